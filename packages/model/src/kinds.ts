@@ -1,0 +1,48 @@
+import type { Kind } from "./resource.ts";
+
+export interface KindSpelling {
+  /** The kind that it is stored as. */
+  readonly kind: Kind;
+  /** The kind as manifests spell it. */
+  readonly spelling: string;
+  readonly group: string;
+  readonly plural: string;
+  readonly shortNames: readonly string[];
+}
+
+const MESSAGING = "messaging.knative.dev";
+const FLOWS = "flows.knative.dev";
+
+function spelled(kind: Kind, spelling: string, group: string, shortNames: string[]): KindSpelling {
+  return { kind, spelling, group, plural: `${spelling.toLowerCase()}s`, shortNames };
+}
+
+export const KINDS: Readonly<Record<Kind, KindSpelling>> = {
+  Sequence: spelled("Sequence", "Sequence", FLOWS, ["seq"]),
+  Parallel: spelled("Parallel", "Parallel", FLOWS, []),
+  Channel: spelled("Channel", "Channel", MESSAGING, ["ch"]),
+  Subscription: spelled("Subscription", "Subscription", MESSAGING, ["sub"]),
+  Endpoint: spelled("Endpoint", "Endpoint", "millrace.dev", []),
+};
+
+export const KIND_SPELLINGS: readonly KindSpelling[] = [
+  ...Object.values(KINDS),
+  spelled("Channel", "InMemoryChannel", MESSAGING, ["imc"]),
+  spelled("Channel", "KafkaChannel", MESSAGING, ["kc"]),
+  spelled("Channel", "NatsJetStreamChannel", MESSAGING, []),
+];
+
+/** All are read like `v1`. */
+export const API_VERSIONS: readonly string[] = ["v1", "v1beta1", "v1alpha1"];
+
+export function apiVersionOf(kind: Kind): string {
+  return `${KINDS[kind].group}/v1`;
+}
+
+/** Finds a kind by any word that a person may type for it. */
+export function findKind(word: string): KindSpelling | undefined {
+  const lower = word.toLowerCase();
+  return KIND_SPELLINGS.find(({ spelling, plural, shortNames }) =>
+    [spelling.toLowerCase(), plural, ...shortNames].includes(lower),
+  );
+}

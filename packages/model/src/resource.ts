@@ -1,0 +1,175 @@
+/** What users write, in the one spelling that is stored: manifests are converted on the way in. */
+
+export type Kind = "Channel" | "Subscription" | "Sequence" | "Parallel" | "Endpoint";
+
+/** Without a `kind` it names a Service, which is looked up as an Endpoint. */
+export interface Reference {
+  readonly apiVersion?: string;
+  /** A {@link Kind} other than Subscription, or "Service". */
+  readonly kind?: string;
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+/** Has `ref`, `uri` or both. A lone `uri` is absolute, and one beside a `ref` is relative. */
+export interface Destination {
+  readonly ref?: Reference;
+  readonly uri?: string;
+}
+
+/** Durations keep the spelling they were written in. */
+export interface DeliverySpec {
+  readonly retry?: number;
+  readonly backoffPolicy?: "exponential" | "linear";
+  readonly backoffDelay?: string;
+  readonly backoffMax?: string;
+  readonly timeout?: string;
+  readonly retryAfterMax?: string;
+  readonly format?: "binary" | "json";
+  readonly deadLetterSink?: Destination;
+}
+
+export interface ChannelTemplate {
+  readonly apiVersion?: string;
+  readonly kind?: string;
+  readonly spec?: { readonly delivery?: DeliverySpec };
+}
+
+export interface ChannelSpec {
+  readonly channelTemplate?: ChannelTemplate;
+  readonly delivery?: DeliverySpec;
+}
+
+export interface SubscriptionSpec {
+  readonly channel: {
+    readonly apiVersion: string;
+    readonly kind: "Channel";
+    readonly name: string;
+  };
+  readonly subscriber: Destination;
+  readonly reply?: Destination;
+  readonly delivery?: DeliverySpec;
+}
+
+export interface Step extends Destination {
+  readonly name?: string;
+  readonly delivery?: DeliverySpec;
+}
+
+export interface Branch {
+  readonly name?: string;
+  readonly filter?: Destination;
+  readonly subscriber: Destination;
+  readonly reply?: Destination;
+  readonly delivery?: DeliverySpec;
+}
+
+export interface FlowSpec {
+  readonly channelTemplate?: ChannelTemplate;
+  readonly reply?: Destination;
+  readonly delivery?: DeliverySpec;
+}
+
+export interface SequenceSpec extends FlowSpec {
+  readonly steps: readonly Step[];
+}
+
+export interface ParallelSpec extends FlowSpec {
+  readonly branches: readonly Branch[];
+}
+
+export interface EndpointSpec {
+  readonly url: string;
+}
+
+interface Specs {
+  Channel: ChannelSpec;
+  Subscription: SubscriptionSpec;
+  Sequence: SequenceSpec;
+  Parallel: ParallelSpec;
+  Endpoint: EndpointSpec;
+}
+
+export interface ManifestMetadata {
+  readonly name: string;
+  readonly namespace: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+export interface OwnerReference {
+  readonly apiVersion: string;
+  readonly kind: "Sequence" | "Parallel";
+  readonly name: string;
+  readonly uid: string;
+  readonly controller: true;
+}
+
+export interface Metadata extends ManifestMetadata {
+  readonly uid: string;
+  /** Rises only when `spec` changes. */
+  readonly generation: number;
+  readonly creationTimestamp: string;
+  /** Set once deletion is asked for. The resource stays until its actor has retired it. */
+  readonly deletionTimestamp?: string;
+  /** Zero when the deletion is forced: undelivered events are then discarded. */
+  readonly deletionGracePeriodSeconds?: 0;
+  readonly ownerReferences?: readonly [OwnerReference];
+}
+
+type Shaped<K extends Kind, M> = K extends Kind
+  ? { readonly apiVersion: string; readonly kind: K; readonly metadata: M; readonly spec: Specs[K] }
+  : never;
+
+/** A resource as it is asked for. */
+export type Manifest<K extends Kind = Kind> = Shaped<K, ManifestMetadata>;
+
+/** A resource as it is stored. */
+export type Resource<K extends Kind = Kind> = Shaped<K, Metadata>;
+
+export type Flow = Resource<"Sequence" | "Parallel">;
+
+/** Names a resource, whichever uid holds that name now. */
+export interface ResourceName<K extends Kind = Kind> {
+  readonly kind: K;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export function nameOf<K extends Kind>(resource: {
+  readonly kind: K;
+  readonly metadata: ManifestMetadata;
+}): ResourceName<K> {
+  const { namespace, name } = resource.metadata;
+  return { kind: resource.kind, namespace, name };
+}
+
+/** As commands and messages spell it: `sequence/orders`. */
+export function displayName({ kind, name }: Pick<ResourceName, "kind" | "name">): string {
+  return `${kind.toLowerCase()}/${name}`;
+}
+
+export function isFlow<R extends { readonly kind: Kind }>(
+  resource: R,
+): resource is R & { readonly kind: Flow["kind"] } {
+  return resource.kind === "Sequence" || resource.kind === "Parallel";
+}
+
+export function ownerOf({ metadata }: Resource): OwnerReference | undefined {
+  return metadata.ownerReferences?.[0];
+}
+
+export function isRetiring({ metadata }: Resource): boolean {
+  return metadata.deletionTimestamp !== undefined;
+}
+
+export function isForced({ metadata }: Resource): boolean {
+  return metadata.deletionGracePeriodSeconds === 0;
+}
+
+/** Asks for deletion. Asking again can only add force. */
+export function retire<R extends Resource>(resource: R, now: string, force: boolean): R {
+  const { deletionTimestamp = now } = resource.metadata;
+  const forced = force ? { deletionGracePeriodSeconds: 0 } : {};
+  return { ...resource, metadata: { ...resource.metadata, deletionTimestamp, ...forced } };
+}
