@@ -1,0 +1,78 @@
+import { admit } from "./admission.ts";
+import {
+  addContentType,
+  finishDraft,
+  hasAttributeHeaders,
+  readAttributeHeaders,
+} from "./binary-mode.ts";
+import { hasImpliedType, IMPLIED_TYPE } from "./data-form.ts";
+import { type CloudEvent, dataContentType } from "./event.ts";
+import { headerValue, toHttpBytes } from "./header-value.ts";
+import { fromJson } from "./json-reader.ts";
+import { toJson } from "./json-writer.ts";
+import type { EventLimits } from "./limits.ts";
+import { httpMode } from "./media-type.ts";
+import { findHeader, type Header, type HeaderList, type Message, NO_BODY } from "./message.ts";
+import { invalid, type Reading } from "./reading.ts";
+
+const JSON_EVENT_TYPE = "application/cloudevents+json";
+
+/** Tells a response that is a broken event from one that was never meant to be an event. */
+export function claimsToBeEvent(headers: HeaderList): boolean {
+  return (
+    httpMode(findHeader(headers, "content-type")) !== "binary" ||
+    findHeader(headers, "ce-specversion") !== undefined
+  );
+}
+
+/** Reads one event, in binary or structured mode. */
+export function fromHttp(message: Message, limits: EventLimits): Reading {
+  const contentType = findHeader(message.headers, "content-type");
+  switch (httpMode(contentType)) {
+    case "binary":
+      return fromBinary(message, contentType, limits);
+    case "structured":
+      return fromJson(message.body, limits);
+    case "batch":
+      return invalid(`a batch is not accepted here; send one event as ${JSON_EVENT_TYPE}`);
+  }
+}
+
+/**
+ * An event whose data has a CloudEvents content type goes as JSON whatever `format` says: in binary
+ * mode the receiver would take the data for the event.
+ */
+export function toHttp(event: CloudEvent, format: "binary" | "json"): Message {
+  const contentType = hasImpliedType(event) ? IMPLIED_TYPE : dataContentType(event.attributes);
+  if (format === "json" || httpMode(contentType) !== "binary") {
+    return { headers: [["content-type", JSON_EVENT_TYPE]], body: Buffer.from(toJson(event)) };
+  }
+
+  const headers: Header[] = [];
+  for (const [name, value] of event.attributes) {
+    if (name === "datacontenttype") continue;
+    headers.push([`ce-${name}`, toHttpBytes(headerValue(event, name, value))]);
+  }
+  if (contentType !== undefined) headers.push(["content-type", contentType]);
+  return { headers, body: event.data ?? NO_BODY };
+}
+
+function fromBinary(
+  { headers, body }: Message,
+  contentType: string | undefined,
+  limits: EventLimits,
+): Reading {
+  if (!hasAttributeHeaders(headers)) {
+    return invalid(
+      "this is not a CloudEvent; set the headers ce-specversion, ce-id, ce-source and ce-type, " +
+        `or send a JSON event as ${JSON_EVENT_TYPE}`,
+    );
+  }
+  const draft = readAttributeHeaders(headers, "http");
+  if (draft.kind !== "draft") return draft;
+  if (draft.attributes.has("datacontenttype")) {
+    return invalid("the header ce-datacontenttype is not allowed over HTTP; use Content-Type");
+  }
+  addContentType(draft, contentType);
+  return admit(finishDraft(draft, body), limits);
+}

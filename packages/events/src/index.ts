@@ -1,0 +1,10 @@
+export { carriedHeaders } from "./carried-headers.ts";
+export { type AttributeValue, type CloudEvent, createEvent, withAttributes } from "./event.ts";
+export { claimsToBeEvent, fromHttp, toHttp } from "./http.ts";
+export { fromJsonBatch as fromHttpBatch, fromJson } from "./json-reader.ts";
+export { toJson } from "./json-writer.ts";
+export { type EventLimits, NO_LIMITS } from "./limits.ts";
+export { httpMode, isMediaType } from "./media-type.ts";
+export type { HeaderList, Message } from "./message.ts";
+export { fromNats, toNats } from "./nats.ts";
+export type { BatchReading, Reading, Refusal } from "./reading.ts";

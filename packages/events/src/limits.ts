@@ -1,0 +1,53 @@
+import type { CloudEvent } from "./event.ts";
+import { headerBytes } from "./message.ts";
+import { natsHeaders } from "./nats-headers.ts";
+import { type Refusal, tooLarge } from "./reading.ts";
+
+export interface EventLimits {
+  readonly dataBytes: number;
+  /**
+   * Bounds the header lines that `toNats` writes, whichever way the event came. So what was accepted
+   * fits in a stream, and is accepted again when it is read back.
+   */
+  readonly attributeBytes: number;
+  readonly batchEvents: number;
+}
+
+export const NO_LIMITS: EventLimits = {
+  dataBytes: Infinity,
+  attributeBytes: Infinity,
+  batchEvents: Infinity,
+};
+
+export function checkSize(event: CloudEvent, limits: EventLimits): Refusal | undefined {
+  const dataBytes = event.data?.length ?? 0;
+  if (dataBytes > limits.dataBytes) {
+    return tooLarge(
+      `the data is ${dataBytes} bytes, over the limit of ${limits.dataBytes}; ` +
+        "send less or raise --max-event-bytes",
+    );
+  }
+  if (!attributesFit(event, limits.attributeBytes)) {
+    return tooLarge(
+      `the attributes, as headers, are over the limit of ${limits.attributeBytes} bytes; ` +
+        "move some into the data or raise --max-attribute-bytes",
+    );
+  }
+  return undefined;
+}
+
+export function batchTooLong(limits: EventLimits): Refusal {
+  return tooLarge(
+    `the batch has more than the limit of ${limits.batchEvents} events; ` +
+      "split it or raise --max-batch-events",
+  );
+}
+
+function attributesFit(event: CloudEvent, bytesMax: number): boolean {
+  if (bytesMax === Infinity) return true;
+  // Encoding only lengthens, so megabytes of attributes can be refused without being encoded.
+  let unencoded = 0;
+  for (const [name, value] of event.attributes) unencoded += name.length + String(value).length;
+  if (unencoded > bytesMax) return false;
+  return natsHeaders(event).reduce((sum, header) => sum + headerBytes(header), 0) <= bytesMax;
+}

@@ -1,0 +1,24 @@
+const MEDIA_TYPE = /^[\w!#$%&'*+.^`|~-]+\/[\w!#$%&'*+.^`|~-]+ *(?:;[ -~]*)?$/;
+const JSON_TYPE = /^[^/]+\/(?:[^;]*\+)?json *(?:;|$)/i;
+const TEXT_TYPE = /^text\/|^[^/]+\/(?:[^;]*\+)?(?:xml|yaml|x-www-form-urlencoded) *(?:;|$)/i;
+const FOREIGN_CHARSET = /charset=(?!"?(?:utf-?8|us-ascii))/i;
+const BATCH_TYPE = /^\s*application\/cloudevents-batch/i;
+const STRUCTURED_TYPE = /^\s*application\/cloudevents/i;
+
+export function httpMode(contentType: string | undefined): "binary" | "structured" | "batch" {
+  if (contentType === undefined || !STRUCTURED_TYPE.test(contentType)) return "binary";
+  return BATCH_TYPE.test(contentType) ? "batch" : "structured";
+}
+
+/** Whether `text` is a valid `datacontenttype`. Parameters need only survive as an HTTP header. */
+export function isMediaType(text: string): boolean {
+  return MEDIA_TYPE.test(text) && !text.endsWith(" ");
+}
+
+export function isJsonType(contentType: string): boolean {
+  return JSON_TYPE.test(contentType);
+}
+
+export function isUtf8TextType(contentType: string): boolean {
+  return TEXT_TYPE.test(contentType) && !FOREIGN_CHARSET.test(contentType);
+}

@@ -1,0 +1,27 @@
+export type Header = readonly [name: string, value: string];
+
+/**
+ * Names come in any case. On HTTP a value has one character for each byte, as Node gives and takes
+ * it; on NATS it is ordinary Unicode.
+ */
+export type HeaderList = readonly Header[];
+
+export interface Message {
+  readonly headers: HeaderList;
+  readonly body: Uint8Array;
+}
+
+export const NO_BODY: Uint8Array = new Uint8Array(0);
+
+/** The first of repeated headers wins. */
+export function findHeader(headers: HeaderList, lowerCaseName: string): string | undefined {
+  for (const [name, value] of headers) {
+    if (name.length === lowerCaseName.length && name.toLowerCase() === lowerCaseName) return value;
+  }
+  return undefined;
+}
+
+/** The size of the line `name: value` with its CR LF. */
+export function headerBytes([name, value]: Header): number {
+  return name.length + ": \r\n".length + Buffer.byteLength(value);
+}
