@@ -1,0 +1,23 @@
+import { API_VERSIONS, KIND_SPELLINGS, type KindSpelling } from "../kinds.ts";
+import { anyOf, quote } from "./wording.ts";
+
+/** Empty for Kubernetes' core group, whose apiVersion is only a version. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
+export function spellingOf(kind: string | undefined): KindSpelling | undefined {
+  return KIND_SPELLINGS.find(({ spelling }) => spelling === kind);
+}
+
+export function apiVersionProblem(
+  apiVersion: string,
+  { spelling, group }: Pick<KindSpelling, "spelling" | "group">,
+): string | undefined {
+  if (groupOf(apiVersion) !== group) {
+    return `must be "${group}/v1" for the kind ${spelling}, not ${quote(apiVersion)}`;
+  }
+  const version = apiVersion.slice(group.length + 1);
+  if (API_VERSIONS.includes(version)) return undefined;
+  return `has the unknown version ${quote(version)}; expected ${anyOf(API_VERSIONS)}`;
+}

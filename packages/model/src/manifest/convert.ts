@@ -1,0 +1,81 @@
+import type { KindSpelling } from "../kinds.ts";
+import type { Manifest } from "../resource.ts";
+import { isExportedChild, withoutServerFields } from "./exported.ts";
+import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields.ts";
+import { type Finding, finding } from "./finding.ts";
+import { identify } from "./identify.ts";
+import { FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
+import { respell } from "./respell.ts";
+import { manifestSchema } from "./schema/manifest.ts";
+import { validate } from "./schema/validate.ts";
+import { describeValue, quote } from "./wording.ts";
+
+export type Conversion =
+  | { readonly kind: "valid"; readonly manifest: Manifest; readonly warnings: readonly Finding[] }
+  | { readonly kind: "invalid"; readonly errors: readonly Finding[] }
+  /** A kind that is not ours, or an exported child of a flow. */
+  | { readonly kind: "skipped"; readonly reason: string };
+
+function capped(findings: readonly Finding[], noun: string): readonly Finding[] {
+  if (findings.length <= FINDINGS_MAX + 1) return findings;
+  const rest = finding([], `has ${findings.length - FINDINGS_MAX} more ${noun}, not shown`);
+  return [...findings.slice(0, FINDINGS_MAX), rest];
+}
+
+function invalid(errors: readonly Finding[]): Conversion {
+  return { kind: "invalid", errors: capped(errors, "errors") };
+}
+
+function skipped(document: Fields, kind: string, why: string): Conversion {
+  const { name } = fieldsOf(document.metadata);
+  const subject = typeof name === "string" ? `${kind} ${quote(name)}` : kind;
+  return { kind: "skipped", reason: `skipped ${subject}: ${why}` };
+}
+
+/** Done before validation, so that a bad default namespace is refused like a written one. */
+function withDefaults(document: Fields, defaultNamespace: string): Fields {
+  const spec = document.spec ?? {};
+  const metadata = document.metadata ?? {};
+  if (!isFields(metadata)) return { ...document, spec };
+  const isUnset = (metadata.namespace ?? "") === "";
+  const namespace = isUnset ? defaultNamespace : metadata.namespace;
+  return { ...document, metadata: { ...metadata, namespace }, spec };
+}
+
+function convertOurs(
+  document: Fields,
+  spelling: KindSpelling,
+  defaultNamespace: string,
+): Conversion {
+  const asked = withDefaults(withoutServerFields(document, spelling.kind), defaultNamespace);
+  const pruned = pruneNulls(asked);
+  if (pruned.kind === "refused") return invalid([pruned.error]);
+
+  const validation = validate(manifestSchema(spelling), pruned.value);
+  if (validation.kind === "invalid") return invalid(validation.errors);
+
+  const warnings: Finding[] = [];
+  const json = JSON.stringify(respell(validation.value, defaultNamespace, warnings));
+  if (new TextEncoder().encode(json).length > RESOURCE_BYTES) return invalid([TOO_LARGE]);
+  // Read back, it has no undefined fields, and so compares equal to its stored copy.
+  const manifest: Manifest = JSON.parse(json);
+  return { kind: "valid", manifest, warnings: capped(warnings, "warnings") };
+}
+
+/** Validates one document and gives it in the spelling that is stored. Never throws. */
+export function convertManifest(value: unknown, defaultNamespace: string): Conversion {
+  if (!isFields(value)) {
+    const expected = "a mapping with apiVersion, kind, metadata and spec";
+    return invalid([finding([], `must be ${expected}, not ${describeValue(value)}`)]);
+  }
+  const identity = identify(value);
+  if (identity.kind === "invalid") return invalid([identity.error]);
+  if (identity.kind === "foreign") {
+    return skipped(value, identity.spelling, "Millrace does not run this kind");
+  }
+  const { spelling } = identity;
+  if (isExportedChild(value, spelling.kind)) {
+    return skipped(value, spelling.spelling, "it is the child of a flow, which makes its own");
+  }
+  return convertOurs(value, spelling, defaultNamespace);
+}

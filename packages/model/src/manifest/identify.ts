@@ -1,0 +1,71 @@
+import { apiVersionOf, KIND_SPELLINGS, type KindSpelling } from "../kinds.ts";
+import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
+import { type Fields, isAbsent } from "./fields.ts";
+import { type Finding, finding } from "./finding.ts";
+import { NOT_SUPPORTED, UNSUPPORTED } from "./unsupported.ts";
+import { describeValue, nearest, quote, suggest } from "./wording.ts";
+
+type Identity =
+  | { readonly kind: "ours"; readonly spelling: KindSpelling }
+  | { readonly kind: "foreign"; readonly spelling: string }
+  | { readonly kind: "invalid"; readonly error: Finding };
+
+const API_VERSION = /^(?:[a-z\d.-]{1,253}\/)?[a-z\d]{1,63}$/i;
+const KIND = /^[a-z][a-z\d-]{0,62}$/i;
+
+function invalid(field: string, problem: string): Identity {
+  return { kind: "invalid", error: finding([field], problem) };
+}
+
+function malformed(document: Fields, field: string, example: string): Identity {
+  const value = document[field];
+  if (!isAbsent(value)) {
+    return invalid(field, `must be like "${example}", not ${describeValue(value)}`);
+  }
+  const names = Object.keys(document);
+  // A stray character or comment before a name becomes part of it.
+  const misspelt = nearest(field, names) ?? names.find((name) => name.includes(field));
+  if (misspelt === undefined || misspelt === field) {
+    return invalid(field, `is required, as in "${field}: ${example}"`);
+  }
+  return invalid(misspelt, `is not a field; did you mean "${field}"?`);
+}
+
+/** A typing mistake must not pass for somebody else's kind, which would be skipped. */
+function identifyUnknown(kind: string, group: string): Identity {
+  if (kind === "Choice" && group.endsWith(".knative.dev")) {
+    const successor = `"Parallel", in ${apiVersionOf("Parallel")}, with "branches" for "cases"`;
+    return invalid("kind", `"Choice" is retired; it is now ${successor}`);
+  }
+  const inGroup = KIND_SPELLINGS.filter((known) => known.group === group);
+  if (inGroup.length > 0) {
+    const choices = inGroup.map(({ spelling }) => spelling);
+    return invalid("kind", `${quote(kind)} is not a kind of ${group}; ${suggest(kind, choices)}`);
+  }
+  // These groups also have kinds that are not ours, so only a near miss is a mistake.
+  const planned = [...UNSUPPORTED.kinds].filter(([, itsGroup]) => itsGroup === group);
+  const meant = planned.map(([name]) => name).find((name) => isNearMiss(kind, name));
+  if (meant === undefined) return { kind: "foreign", spelling: kind };
+  return invalid("kind", `${quote(kind)} is close to "${meant}", which ${NOT_SUPPORTED}`);
+}
+
+/** The first letter tells PingSorce from real kinds such as GitSource. */
+function isNearMiss(kind: string, name: string): boolean {
+  return kind[0]?.toUpperCase() === name[0] && nearest(kind, [name]) !== undefined;
+}
+
+/** Decides from `apiVersion` and `kind` whose document this is. */
+export function identify(document: Fields): Identity {
+  const { apiVersion, kind } = document;
+  if (typeof kind !== "string" || !KIND.test(kind)) return malformed(document, "kind", "Sequence");
+
+  const spelling = spellingOf(kind);
+  if (typeof apiVersion !== "string" || !API_VERSION.test(apiVersion)) {
+    return malformed(document, "apiVersion", apiVersionOf(spelling?.kind ?? "Sequence"));
+  }
+  if (UNSUPPORTED.kinds.has(kind)) return invalid("kind", `${kind} ${NOT_SUPPORTED}`);
+  if (spelling === undefined) return identifyUnknown(kind, groupOf(apiVersion));
+
+  const problem = apiVersionProblem(apiVersion, spelling);
+  return problem === undefined ? { kind: "ours", spelling } : invalid("apiVersion", problem);
+}

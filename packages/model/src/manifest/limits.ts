@@ -1,0 +1,16 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+export const MANIFEST_FILE_BYTES = 8 * MIB;
+/** What one file's aliases would add to it, were they written out. */
+export const ALIAS_EXPANSION_BYTES = 8 * MIB;
+export const NESTING_MAX = 64;
+/** One converted resource, as JSON. */
+export const RESOURCE_BYTES = 256 * KIB;
+export const FLOW_PARTS_MAX = 100;
+export const URL_LENGTH_MAX = 2048;
+export const DURATION_DAYS_MAX = 365;
+/** For one resource. Past this, a longer list helps nobody. */
+export const FINDINGS_MAX = 50;
+/** For one file, which by then is unlikely to hold manifests at all. */
+export const FILE_ERRORS_MAX = 200;

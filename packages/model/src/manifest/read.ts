@@ -1,0 +1,116 @@
+import { convertManifest } from "./convert.ts";
+import { crossCheck, type LocatedManifest } from "./cross-check.ts";
+import type { Diagnostic, Place } from "./diagnostic.ts";
+import { fieldsOf } from "./fields.ts";
+import type { FieldPath, Finding } from "./finding.ts";
+import { FILE_ERRORS_MAX } from "./limits.ts";
+import { decode } from "./text/decode.ts";
+import { TextFault } from "./text/fault.ts";
+import { findLookalike } from "./text/lookalike.ts";
+import { parseDocuments } from "./text/parse.ts";
+import { Source } from "./text/source.ts";
+import { offsetOf, type Tree } from "./text/tree.ts";
+
+export interface ManifestFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+interface Reading {
+  readonly manifests: readonly LocatedManifest[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const SINK_BINDING_ADVICE =
+  "set K_SINK by hand in the workload's environment, to the address of the binding's sink";
+
+function combine(readings: readonly Reading[]): Reading {
+  return {
+    manifests: readings.flatMap(({ manifests }) => manifests),
+    diagnostics: readings.flatMap(({ diagnostics }) => diagnostics),
+  };
+}
+
+function faultDiagnostic(source: Source, { offset, message }: TextFault): Diagnostic {
+  return { severity: "error", place: source.placeOf(offset), message };
+}
+
+/** Opens top-level arrays, and kubectl's `List`, `SequenceList` and so on. */
+function resourcesIn(tree: Tree): Tree[] {
+  const { kind } = fieldsOf(tree.value);
+  const isListKind = typeof kind === "string" && kind.endsWith("List");
+  const items = isListKind ? tree.children.get("items") : undefined;
+  const list = items ?? tree;
+  if (list.value === null) return [];
+  return Array.isArray(list.value) ? [...list.children.values()].flatMap(resourcesIn) : [tree];
+}
+
+/** A pasted character that breaks one line misleads about others, so it is reported alone. */
+function explained(source: Source, errors: readonly Diagnostic[]): readonly Diagnostic[] {
+  const lines = new Set(errors.map(({ place }) => place.line));
+  const faults = [...lines].flatMap((line) => findLookalike(source, line) ?? []);
+  return faults.length === 0 ? errors : faults.map((fault) => faultDiagnostic(source, fault));
+}
+
+function skipDiagnostic(tree: Tree, place: Place, reason: string): Diagnostic {
+  if (fieldsOf(tree.value).kind !== "SinkBinding") {
+    return { severity: "note", place, message: reason };
+  }
+  return { severity: "warning", place, message: `${reason}; ${SINK_BINDING_ADVICE}` };
+}
+
+function readResource(source: Source, tree: Tree, defaultNamespace: string): Reading {
+  function locate(path: FieldPath): Place {
+    return source.placeOf(offsetOf(tree, path));
+  }
+  function placed(severity: Diagnostic["severity"], findings: readonly Finding[]): Diagnostic[] {
+    return findings
+      .toSorted((one, other) => offsetOf(tree, one.path) - offsetOf(tree, other.path))
+      .map(({ path, message }) => ({ severity, place: locate(path), message }));
+  }
+
+  const conversion = convertManifest(tree.value, defaultNamespace);
+  switch (conversion.kind) {
+    case "valid":
+      return {
+        manifests: [{ manifest: conversion.manifest, locate }],
+        diagnostics: placed("warning", conversion.warnings),
+      };
+    case "invalid":
+      return { manifests: [], diagnostics: explained(source, placed("error", conversion.errors)) };
+    case "skipped":
+      return { manifests: [], diagnostics: [skipDiagnostic(tree, locate([]), conversion.reason)] };
+  }
+}
+
+function readFile({ name, bytes }: ManifestFile, defaultNamespace: string): Reading {
+  const { text, fault } = decode(bytes);
+  const source = new Source(name, text);
+  if (fault !== undefined) return { manifests: [], diagnostics: [faultDiagnostic(source, fault)] };
+
+  const readings: Reading[] = [];
+  let errors = 0;
+  try {
+    for (const document of parseDocuments(source)) {
+      for (const tree of resourcesIn(document)) {
+        if (errors >= FILE_ERRORS_MAX) {
+          throw new TextFault(tree.offset, "too many errors; the rest of the file was not read");
+        }
+        const reading = readResource(source, tree, defaultNamespace);
+        errors += reading.diagnostics.filter(({ severity }) => severity === "error").length;
+        readings.push(reading);
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof TextFault)) throw error;
+    readings.push({ manifests: [], diagnostics: [faultDiagnostic(source, error)] });
+  }
+  return combine(readings);
+}
+
+/** The manifests are the valid ones. While any diagnostic is an error, none should be applied. */
+export function readManifests(files: readonly ManifestFile[], defaultNamespace: string): Reading {
+  const read = combine(files.map((file) => readFile(file, defaultNamespace)));
+  const { manifests, diagnostics } = crossCheck(read.manifests);
+  return { manifests, diagnostics: [...read.diagnostics, ...diagnostics] };
+}

@@ -1,0 +1,185 @@
+/** Turns a valid manifest into the one spelling that is stored. Nothing here can fail. */
+
+import { apiVersionOf } from "../kinds.ts";
+import type {
+  Branch,
+  ChannelSpec,
+  ChannelTemplate,
+  DeliverySpec,
+  Destination,
+  FlowSpec,
+  Manifest,
+  ManifestMetadata,
+  Reference,
+  Step,
+  SubscriptionSpec,
+} from "../resource.ts";
+import { spellingOf } from "./api-version.ts";
+import { type FieldPath, type Finding, finding } from "./finding.ts";
+import type { WrittenChannel, WrittenChannelTemplate } from "./schema/channel.ts";
+import type { WrittenDelivery } from "./schema/delivery.ts";
+import type { WrittenDestination } from "./schema/destination.ts";
+import type { WrittenFlow, WrittenParallel, WrittenSequence } from "./schema/flow.ts";
+import type { WrittenManifest } from "./schema/manifest.ts";
+import type { WrittenMetadata } from "./schema/metadata.ts";
+import type { WrittenSubscription } from "./schema/subscription.ts";
+import { withScheme } from "./url.ts";
+import { nearest, quote } from "./wording.ts";
+
+/** Where in the manifest a value is, and where warnings about it are collected. */
+interface Site {
+  readonly path: FieldPath;
+  readonly warnings: Finding[];
+}
+
+const CHANNEL = { apiVersion: apiVersionOf("Channel"), kind: "Channel" } as const;
+
+function at({ path, warnings }: Site, ...segments: FieldPath): Site {
+  return { path: [...path, ...segments], warnings };
+}
+
+function warn({ path, warnings }: Site, problem: string): void {
+  warnings.push(finding(path, problem));
+}
+
+function warnOfIgnored(settings: object, site: Site): void {
+  for (const [name, value] of Object.entries(settings)) {
+    if (value === undefined) continue;
+    const hint = nearest(name, ["delivery"]) === undefined ? "" : '; did you mean "delivery"?';
+    warn(at(site, name), `has no meaning in Millrace and is ignored${hint}`);
+  }
+}
+
+function reference(written: NonNullable<WrittenDestination["ref"]>, site: Site): Reference {
+  if (typeof written === "string") return { name: written };
+  const { address, ...target } = written;
+  warnOfIgnored({ address }, site);
+  const kind = spellingOf(target.kind)?.kind;
+  if (kind === undefined) return target;
+  return { apiVersion: apiVersionOf(kind), kind, name: target.name, namespace: target.namespace };
+}
+
+function destination({ ref, uri, audience }: WrittenDestination, site: Site): Destination {
+  warnOfIgnored({ audience }, site);
+  if (ref !== undefined) return { ref: reference(ref, at(site, "ref")), uri };
+  const absolute = withScheme(uri ?? "");
+  if (absolute !== uri) warn(at(site, "uri"), `has no scheme; reading it as ${quote(absolute)}`);
+  return { uri: absolute };
+}
+
+function optionalDestination(
+  written: WrittenDestination | undefined,
+  site: Site,
+): Destination | undefined {
+  if (written?.ref === undefined && written?.uri === undefined) return undefined;
+  return destination(written, site);
+}
+
+function delivery(written: WrittenDelivery | undefined, site: Site): DeliverySpec | undefined {
+  if (written === undefined) return undefined;
+  const deadLetterSink = optionalDestination(written.deadLetterSink, at(site, "deadLetterSink"));
+  return { ...written, deadLetterSink };
+}
+
+function channelTemplate(
+  written: WrittenChannelTemplate | undefined,
+  site: Site,
+): ChannelTemplate | undefined {
+  if (written === undefined) return undefined;
+  const { delivery: policy, ...settings } = written.spec ?? {};
+  warnOfIgnored(settings, at(site, "spec"));
+  if (policy === undefined) return CHANNEL;
+  return { ...CHANNEL, spec: { delivery: delivery(policy, at(site, "spec", "delivery")) } };
+}
+
+function channel(written: WrittenChannel, site: Site): ChannelSpec {
+  const { channelTemplate: template, delivery: policy, ...settings } = written;
+  warnOfIgnored(settings, site);
+  return {
+    channelTemplate: channelTemplate(template, at(site, "channelTemplate")),
+    delivery: delivery(policy, at(site, "delivery")),
+  };
+}
+
+function subscription(written: WrittenSubscription, site: Site): SubscriptionSpec {
+  return {
+    channel: { ...CHANNEL, name: written.channel.name },
+    subscriber: destination(written.subscriber, at(site, "subscriber")),
+    reply: optionalDestination(written.reply, at(site, "reply")),
+    delivery: delivery(written.delivery, at(site, "delivery")),
+  };
+}
+
+function step(written: WrittenSequence["steps"][number], site: Site): Step {
+  const { name, subscriber, audience } = written;
+  if (subscriber !== undefined) warnOfIgnored({ audience }, site);
+  const target =
+    subscriber === undefined
+      ? destination(written, site)
+      : destination(subscriber, at(site, "subscriber"));
+  return { name, ...target, delivery: delivery(written.delivery, at(site, "delivery")) };
+}
+
+function branch(written: WrittenParallel["branches"][number], site: Site): Branch {
+  return {
+    name: written.name,
+    filter: optionalDestination(written.filter, at(site, "filter")),
+    subscriber: destination(written.subscriber, at(site, "subscriber")),
+    reply: optionalDestination(written.reply, at(site, "reply")),
+    delivery: delivery(written.delivery, at(site, "delivery")),
+  };
+}
+
+function flow(written: WrittenFlow, site: Site): FlowSpec {
+  return {
+    channelTemplate: channelTemplate(written.channelTemplate, at(site, "channelTemplate")),
+    reply: optionalDestination(written.reply, at(site, "reply")),
+    delivery: delivery(written.delivery, at(site, "delivery")),
+  };
+}
+
+/** Sorted, so that reordering a file changes nothing that is stored. */
+function sortedByKey(record: ManifestMetadata["labels"]): ManifestMetadata["labels"] {
+  const entries = Object.entries(record ?? {});
+  if (entries.length === 0) return undefined;
+  return Object.fromEntries(entries.toSorted(([one], [other]) => (one < other ? -1 : 1)));
+}
+
+function metadataOf(written: WrittenMetadata, defaultNamespace: string): ManifestMetadata {
+  return {
+    name: written.name,
+    namespace: written.namespace ?? defaultNamespace,
+    labels: sortedByKey(written.labels),
+    annotations: sortedByKey(written.annotations),
+  };
+}
+
+/** Absent fields come out as `undefined`. Warnings are added to `warnings`. */
+export function respell(
+  written: WrittenManifest,
+  defaultNamespace: string,
+  warnings: Finding[],
+): Manifest {
+  const { kind, spec } = written;
+  const apiVersion = apiVersionOf(kind);
+  const metadata = metadataOf(written.metadata, defaultNamespace);
+  const site: Site = { path: ["spec"], warnings };
+  switch (kind) {
+    case "Channel":
+      return { apiVersion, kind, metadata, spec: channel(spec, site) };
+    case "Subscription":
+      return { apiVersion, kind, metadata, spec: subscription(spec, site) };
+    case "Sequence": {
+      const steps = spec.steps.map((each, index) => step(each, at(site, "steps", index)));
+      return { apiVersion, kind, metadata, spec: { steps, ...flow(spec, site) } };
+    }
+    case "Parallel": {
+      const branches = spec.branches.map((each, index) =>
+        branch(each, at(site, "branches", index)),
+      );
+      return { apiVersion, kind, metadata, spec: { branches, ...flow(spec, site) } };
+    }
+    case "Endpoint":
+      return { apiVersion, kind, metadata, spec };
+  }
+}

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { KIND_SPELLINGS } from "../../kinds.ts";
+import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
+import { NOT_SUPPORTED, UNSUPPORTED } from "../unsupported.ts";
+import { absoluteUriProblem, relativeUriProblem } from "../url.ts";
+import { nearest, quote } from "../wording.ts";
+import {
+  ignoredSetting,
+  mapping,
+  type Refusals,
+  refuseAll,
+  report,
+  retired,
+  unsupported,
+} from "./mapping.ts";
+import { namespaceName, resourceName } from "./names.ts";
+
+const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
+const TARGET_KINDS: readonly string[] = [
+  "Service",
+  ...KIND_SPELLINGS.filter(({ kind }) => kind !== "Subscription").map(({ spelling }) => spelling),
+];
+
+function targetKindProblem(kind: string): string | undefined {
+  if (TARGET_KINDS.includes(kind)) return undefined;
+  if (UNSUPPORTED.kinds.has(kind)) return `names a ${kind}, which ${NOT_SUPPORTED}`;
+  const meant = nearest(kind, TARGET_KINDS);
+  const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
+  return `must be Service, Endpoint, Channel, Sequence or Parallel, not ${quote(kind)}${hint}`;
+}
+
+function targetVersionProblem(apiVersion: string, kind: string | undefined): string | undefined {
+  const spelling = spellingOf(kind);
+  if (spelling !== undefined) return apiVersionProblem(apiVersion, spelling);
+  const isVersioned = /(?:^|\/)v\d[a-z\d]*$/.test(apiVersion);
+  if (isVersioned && SERVICE_GROUPS.includes(groupOf(apiVersion))) return undefined;
+  const target = kind === undefined ? "a ref without a kind, which names a Service" : "a Service";
+  return `must be "serving.knative.dev/v1" or "v1" for ${target}, not ${quote(apiVersion)}`;
+}
+
+const reference = mapping({
+  apiVersion: z.string().optional().describe("The target's group and version."),
+  kind: z.string().optional().describe("Service (the default), Endpoint, Channel or a flow."),
+  name: resourceName.describe("The target's name."),
+  namespace: namespaceName.optional().describe("Defaults to this resource's namespace."),
+  address: ignoredSetting,
+}).superRefine(({ apiVersion, kind }, context) => {
+  const kindProblem = targetKindProblem(kind ?? "Service");
+  report(context, ["kind"], kindProblem);
+  if (kindProblem === undefined && apiVersion !== undefined) {
+    report(context, ["apiVersion"], targetVersionProblem(apiVersion, kind));
+  }
+});
+
+export const destinationFields = {
+  ref: z.union([resourceName, reference]).optional().describe("A resource, or a Service's name."),
+  uri: z.string().optional().describe("An http or https URL. Beside a ref, a relative one."),
+  audience: ignoredSetting,
+};
+
+export const DESTINATION_REFUSALS: Refusals = {
+  ...unsupported(UNSUPPORTED.destinationFields),
+  ...refuseAll(
+    ["apiVersion", "kind", "name", "namespace"],
+    'belongs inside "ref"; a bare reference is a retired spelling of ref: {apiVersion, kind, name}',
+  ),
+  dnsName: retired('"uri"'),
+};
+
+export type WrittenDestination = z.output<z.ZodObject<typeof destinationFields>>;
+
+function uriProblem(uri: string, ref: WrittenDestination["ref"]): string | undefined {
+  if (ref === undefined) return absoluteUriProblem(uri);
+  const kind = typeof ref === "string" ? undefined : spellingOf(ref.kind)?.kind;
+  if (kind === undefined || kind === "Endpoint") return relativeUriProblem(uri);
+  return `cannot stand beside a ref to a ${kind}, which is reached over NATS and has no paths`;
+}
+
+export function checkDestination(
+  { ref, uri }: WrittenDestination,
+  context: z.core.ParsePayload,
+): void {
+  if (uri !== undefined) report(context, ["uri"], uriProblem(uri, ref));
+  else if (ref === undefined) report(context, [], 'needs a "ref" or a "uri"');
+}
+
+export const destination = mapping(destinationFields, DESTINATION_REFUSALS).superRefine(
+  checkDestination,
+);
+
+/** Unlike other Destinations it may be empty, which means that there is no reply. */
+export const reply = mapping(destinationFields, {
+  ...DESTINATION_REFUSALS,
+  channel: retired('"ref" or "uri" directly under "reply"'),
+}).superRefine((written, context) => {
+  if (Object.keys(written).length > 0) checkDestination(written, context);
+});

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { KindSpelling } from "../../kinds.ts";
+import { channelSpec, type WrittenChannel } from "./channel.ts";
+import { endpointSpec } from "./endpoint.ts";
+import { parallelSpec, sequenceSpec, type WrittenParallel, type WrittenSequence } from "./flow.ts";
+import { mapping } from "./mapping.ts";
+import { childlikeMetadata, metadata, type WrittenMetadata } from "./metadata.ts";
+import { subscriptionSpec, type WrittenSubscription } from "./subscription.ts";
+
+interface Written<K, Spec> {
+  readonly kind: K;
+  readonly metadata: WrittenMetadata;
+  readonly spec: Spec;
+}
+
+/** Valid, and still in whichever spelling the user chose. */
+export type WrittenManifest =
+  | Written<"Channel", WrittenChannel>
+  | Written<"Subscription", WrittenSubscription>
+  | Written<"Sequence", WrittenSequence>
+  | Written<"Parallel", WrittenParallel>
+  | Written<"Endpoint", z.output<typeof endpointSpec>>;
+
+function envelope<const K extends string, Spec>(
+  kind: K,
+  spelling: string,
+  spec: z.ZodType<Spec>,
+): z.ZodType<Written<K, Spec>> {
+  const canBeChild = kind === "Channel" || kind === "Subscription";
+  return mapping({
+    apiVersion: z.string().describe("The kind's group, at v1."),
+    kind: z.literal(spelling),
+    metadata: canBeChild ? childlikeMetadata : metadata,
+    spec,
+  }).transform((written) => ({ ...written, kind }));
+}
+
+function schemaFor({ kind, spelling }: KindSpelling): z.ZodType<WrittenManifest> {
+  switch (kind) {
+    case "Channel":
+      return envelope(kind, spelling, channelSpec(spelling));
+    case "Subscription":
+      return envelope(kind, spelling, subscriptionSpec);
+    case "Sequence":
+      return envelope(kind, spelling, sequenceSpec);
+    case "Parallel":
+      return envelope(kind, spelling, parallelSpec);
+    case "Endpoint":
+      return envelope(kind, spelling, endpointSpec);
+  }
+}
+
+const schemas = new Map<string, z.ZodType<WrittenManifest>>();
+
+/** Built on first use, since most commands read one or two kinds, or none. */
+export function manifestSchema(spelling: KindSpelling): z.ZodType<WrittenManifest> {
+  const schema = schemas.get(spelling.spelling) ?? schemaFor(spelling);
+  schemas.set(spelling.spelling, schema);
+  return schema;
+}

@@ -1,0 +1,31 @@
+import type { z } from "zod";
+import { channelApiVersion, channelKind, SPEC_REFUSALS } from "./channel.ts";
+import { delivery } from "./delivery.ts";
+import { destination, reply } from "./destination.ts";
+import { mapping, retired } from "./mapping.ts";
+import { resourceName } from "./names.ts";
+
+const channel = mapping(
+  {
+    apiVersion: channelApiVersion.describe("messaging.knative.dev/v1."),
+    kind: channelKind.describe("Any of them finds the Channel."),
+    name: resourceName.describe("The Channel's name."),
+  },
+  { namespace: "must be left out: a Subscription is always in its Channel's namespace" },
+);
+
+export const subscriptionSpec = mapping(
+  {
+    channel: channel.describe("Where the events come from."),
+    subscriber: destination.describe("Receives each event."),
+    reply: reply.optional().describe("Receives the events that the subscriber answers with."),
+    delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
+  },
+  {
+    ...SPEC_REFUSALS,
+    subscriberURI: retired("subscriber: {uri: ...}"),
+    replyURI: retired("reply: {uri: ...}"),
+  },
+);
+
+export type WrittenSubscription = z.output<typeof subscriptionSpec>;

@@ -1,0 +1,96 @@
+import type { z } from "zod";
+import { fieldsOf, isFields } from "../fields.ts";
+import { type FieldPath, type Finding, fieldName, finding } from "../finding.ts";
+import { anyOf, describeValue, nearest } from "../wording.ts";
+
+type Validation<T> =
+  | { readonly kind: "valid"; readonly value: T }
+  | { readonly kind: "invalid"; readonly errors: readonly Finding[] };
+
+const REQUIRED = "is required";
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: "text",
+  array: "a list",
+  object: "a mapping",
+  record: "a mapping",
+};
+
+function wrongType(expected: string, input: unknown): string {
+  const problem = `must be ${TYPE_NAMES[expected] ?? expected}, not ${describeValue(input)}`;
+  if (expected === "string" && (typeof input === "number" || typeof input === "boolean")) {
+    return `${problem}; put it in quotes`;
+  }
+  if (expected === "array" && isFields(input)) return `${problem}; start each item with "- "`;
+  return problem;
+}
+
+function wrongChoice(choices: readonly string[], input: unknown): string {
+  const meant = typeof input === "string" ? nearest(input, choices) : undefined;
+  const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
+  return `must be ${anyOf(choices)}, not ${describeValue(input)}${hint}`;
+}
+
+/** Words the issues for which a schema has no message of its own. */
+function problemOf(issue: z.core.$ZodRawIssue): string {
+  if (issue.input === undefined) return REQUIRED;
+  switch (issue.code) {
+    case "invalid_type":
+      return wrongType(issue.expected, issue.input);
+    case "invalid_value":
+      return wrongChoice(issue.values.map(String), issue.input);
+    case "invalid_union":
+      return `must be a name or a mapping, not ${describeValue(issue.input)}`;
+    case "too_small":
+      return "must not be empty";
+    case "too_big":
+      return issue.origin === "array"
+        ? `has more than the limit of ${issue.maximum} items`
+        : `is longer than the limit of ${issue.maximum} characters`;
+    default:
+      return "is not valid";
+  }
+}
+
+interface Problem {
+  readonly path: FieldPath;
+  readonly text: string;
+  /** The field that an unknown one seems to be a misspelling of. */
+  readonly meant?: FieldPath;
+}
+
+function isOfAnotherType(issue: z.core.$ZodIssue): boolean {
+  return issue.code === "invalid_type" && issue.path.length === 0;
+}
+
+function problemsOf(issue: z.core.$ZodIssue, parent: FieldPath): Problem[] {
+  const segments = issue.path.map((key) => (typeof key === "number" ? key : String(key)));
+  const path = [...parent, ...segments];
+  if (issue.code === "invalid_key") return issue.issues.flatMap((each) => problemsOf(each, path));
+  if (issue.code === "invalid_union") {
+    const chosen = issue.errors.find((option) => !option.some(isOfAnotherType));
+    if (chosen !== undefined) return chosen.flatMap((each) => problemsOf(each, path));
+  }
+  const meant = issue.code === "custom" ? fieldsOf(issue.params).meant : undefined;
+  if (typeof meant !== "string") return [{ path, text: issue.message }];
+  return [{ path, text: issue.message, meant: [...path.slice(0, -1), meant] }];
+}
+
+/** One finding for each mistake: a misspelt field is not also reported as missing. */
+function findingsOf(problems: readonly Problem[]): Finding[] {
+  const misspelt = new Set(problems.flatMap(({ meant }) => (meant ? [fieldName(meant)] : [])));
+  const byField = new Map<string, Finding>();
+  for (const { path, text } of problems) {
+    const field = fieldName(path);
+    if (byField.has(field) || (text === REQUIRED && misspelt.has(field))) continue;
+    byField.set(field, finding(path, text));
+  }
+  return [...byField.values()];
+}
+
+export function validate<T>(schema: z.ZodType<T>, value: unknown): Validation<T> {
+  const result = schema.safeParse(value, { error: problemOf });
+  if (result.success) return { kind: "valid", value: result.data };
+  const problems = result.error.issues.flatMap((issue) => problemsOf(issue, []));
+  return { kind: "invalid", errors: findingsOf(problems) };
+}
