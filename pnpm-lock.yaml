@@ -122,6 +122,9 @@ importers:
       '@millrace/model':
         specifier: workspace:*
         version: link:../model
+      '@millrace/runtime':
+        specifier: workspace:*
+        version: link:../runtime
       '@nats-io/jetstream':
         specifier: 3.4.0
         version: 3.4.0

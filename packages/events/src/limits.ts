@@ -1,4 +1,5 @@
 import type { CloudEvent } from "./event.ts";
+import { httpMode } from "./media-type.ts";
 import { headerBytes } from "./message.ts";
 import { natsHeaders } from "./nats-headers.ts";
 import { type Refusal, tooLarge } from "./reading.ts";
@@ -50,4 +51,13 @@ function attributesFit(event: CloudEvent, bytesMax: number): boolean {
   for (const [name, value] of event.attributes) unencoded += name.length + String(value).length;
   if (unencoded > bytesMax) return false;
   return natsHeaders(event).reduce((sum, header) => sum + headerBytes(header), 0) <= bytesMax;
+}
+
+/** JSON may spell a byte as `\u0000`, so a structured event can be six times its size. */
+const JSON_GROWTH = 6;
+
+/** The most that is worth reading of an HTTP body that holds one event. */
+export function largestBodyBytes(contentType: string | undefined, limits: EventLimits): number {
+  if (httpMode(contentType) === "binary") return limits.dataBytes;
+  return (limits.dataBytes + limits.attributeBytes) * JSON_GROWTH;
 }

@@ -1,0 +1,105 @@
+import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
+import { ApiError } from "./errors.ts";
+import { ROUTES, resourcePath } from "./routes.ts";
+import { type Request, Transport } from "./transport.ts";
+import type {
+  Applied,
+  ApplyRequest,
+  DeadLetter,
+  Description,
+  LetterSelection,
+  LetterTally,
+  Pending,
+  Scope,
+  Served,
+  Summary,
+} from "./types.ts";
+
+export interface DeleteOptions {
+  readonly force?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export interface LetterCommand extends LetterSelection {
+  readonly dryRun?: boolean;
+}
+
+function post(path: string, body: object): Request {
+  return { method: "POST", path, body: JSON.stringify(body) };
+}
+
+/** The control API of one gateway. */
+export class Client {
+  readonly #transport: Transport;
+
+  constructor(server: string) {
+    this.#transport = new Transport(server);
+  }
+
+  /** Checks all the manifests before it stores any. */
+  apply(request: ApplyRequest): Promise<Applied[]> {
+    return this.#transport.json(post(ROUTES.apply, request));
+  }
+
+  /**
+   * Those of `names` that are not Ready, and whatever refers to them and has not caught up.
+   * Answers as soon as there are none, or after `waitMs`.
+   */
+  pending(names: readonly ResourceName[], waitMs: number): Promise<Pending[]> {
+    return this.#transport.json(post(ROUTES.pending, { names, waitMs }));
+  }
+
+  async get(name: ResourceName): Promise<Served | undefined> {
+    try {
+      return await this.#transport.json({ method: "GET", path: resourcePath(name) });
+    } catch (error) {
+      if (error instanceof ApiError && error.code === 404) return undefined;
+      throw error;
+    }
+  }
+
+  summaries(scope: Scope): Promise<Summary[]> {
+    return this.#transport.json(post(ROUTES.summaries, scope));
+  }
+
+  describe(name: ResourceName): Promise<Description> {
+    return this.#transport.json(post(ROUTES.description, name));
+  }
+
+  /** Resolves to whether it is gone. If it is not, it goes once its last events are delivered. */
+  async delete(name: ResourceName, { force, dryRun }: DeleteOptions = {}): Promise<boolean> {
+    const query = new URLSearchParams({
+      ...(force && { force: "true" }),
+      ...(dryRun && { dryRun: "All" }),
+    });
+    const path = `${resourcePath(name)}?${query.toString()}`;
+    const answer = await this.#transport.json<{ kind: string }>({ method: "DELETE", path });
+    return answer.kind === "Status";
+  }
+
+  /** `events` are in JSON format. Resolves once all are stored. */
+  async publish(to: Addressable, events: readonly string[]): Promise<void> {
+    await this.#transport.send({
+      method: "POST",
+      path: ingressPath(to),
+      body: `[${events.join(",")}]`,
+      contentType: "application/cloudevents-batch+json",
+    });
+  }
+
+  /** `total` counts the letters in the selection's scope, before its ids and limit. */
+  listDeadLetters(
+    selection: LetterSelection,
+    onLetter: (letter: DeadLetter) => void,
+  ): Promise<{ readonly total: number }> {
+    return this.#transport.lines(post(ROUTES.listLetters, selection), onLetter);
+  }
+
+  replayDeadLetters(command: LetterCommand): Promise<LetterTally> {
+    return this.#transport.lines(post(ROUTES.replayLetters, command), () => undefined);
+  }
+
+  purgeDeadLetters(command: LetterCommand): Promise<LetterTally> {
+    return this.#transport.lines(post(ROUTES.purgeLetters, command), () => undefined);
+  }
+}

@@ -1,0 +1,18 @@
+import { KINDS, type ResourceName } from "@millrace/model";
+
+/** Our own routes. They are internal, and may change between releases. */
+export const ROUTES = {
+  apply: "/millrace/v1/apply",
+  pending: "/millrace/v1/pending",
+  summaries: "/millrace/v1/summaries",
+  description: "/millrace/v1/description",
+  listLetters: "/millrace/v1/dead-letters/list",
+  replayLetters: "/millrace/v1/dead-letters/replay",
+  purgeLetters: "/millrace/v1/dead-letters/purge",
+} as const;
+
+export function resourcePath({ kind, namespace, name }: ResourceName): string {
+  const { group, plural } = KINDS[kind];
+  const tail = [namespace, plural, name].map(encodeURIComponent).join("/");
+  return `/apis/${group}/v1/namespaces/${tail}`;
+}

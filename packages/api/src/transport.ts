@@ -1,0 +1,84 @@
+import { ApiError, UnreachableError } from "./errors.ts";
+import type { FailureStatus, Line } from "./types.ts";
+
+export interface Request {
+  readonly method: "GET" | "POST" | "DELETE";
+  readonly path: string;
+  readonly body?: string;
+  readonly contentType?: string;
+}
+
+/** HTTP to one gateway. Every failure becomes an ApiError or an UnreachableError. */
+export class Transport {
+  readonly server: string;
+
+  constructor(server: string) {
+    this.server = server.replace(/\/+$/, "");
+  }
+
+  async send({ method, path, body, contentType = "application/json" }: Request): Promise<Response> {
+    const headers = body === undefined ? undefined : { "content-type": contentType };
+    const response = await this.#guard(fetch(this.server + path, { method, headers, body }));
+    if (response.ok) return response;
+
+    const text = await this.#guard(response.text());
+    const status = parse(text) as Partial<FailureStatus> | undefined;
+    if (status?.kind === "Status") throw ApiError.from(status as FailureStatus);
+    const isPlain = response.headers.get("content-type")?.startsWith("text/plain") && text !== "";
+    if (isPlain) throw new ApiError(response.status, text.trim().slice(0, 1_000));
+    throw this.#stranger(response);
+  }
+
+  async json<Result>(request: Request): Promise<Result> {
+    const response = await this.send(request);
+    const value = parse(await this.#guard(response.text()));
+    if (value === undefined) throw this.#stranger(response);
+    return value as Result;
+  }
+
+  async lines<Item, Result>(request: Request, onItem: (item: Item) => void): Promise<Result> {
+    const response = await this.send(request);
+    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = "";
+    while (reader) {
+      const { done, value } = await this.#guard(reader.read());
+      if (done) break;
+      const texts = value.split("\n");
+      texts[0] = rest + texts[0];
+      rest = texts.pop() ?? "";
+      for (const text of texts) {
+        const line = parse(text) as Line<Item, Result> | undefined;
+        if (line === undefined) throw this.#stranger(response);
+        if ("failure" in line) throw ApiError.from(line.failure);
+        if ("result" in line) return line.result;
+        onItem(line.item);
+      }
+    }
+    throw new UnreachableError(`the answer from ${this.server} was cut short`);
+  }
+
+  async #guard<T>(step: Promise<T>): Promise<T> {
+    try {
+      return await step;
+    } catch (error) {
+      const { code, message } = ((error as Error).cause ?? error) as Error & { code?: string };
+      const cause = code === "ECONNREFUSED" ? "nothing listens there" : message || code;
+      throw new UnreachableError(`cannot reach Millrace at ${this.server}: ${cause}`, {
+        cause: error,
+      });
+    }
+  }
+
+  #stranger({ status }: Response): UnreachableError {
+    return new UnreachableError(`${this.server} answered ${status}, but not as Millrace does`);
+  }
+}
+
+function parse(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,2 @@
+/** A failure that the user can mend. Its message names the cause and is shown with no stack. */
+export class UserError extends Error {}

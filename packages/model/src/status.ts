@@ -1,0 +1,93 @@
+import type { Condition } from "./conditions.ts";
+import type { DeliverySpec, Kind, ResourceName } from "./resource.ts";
+import type { Revision } from "./revision.ts";
+
+/** Something that a policy was resolved from. Without a uid, it was looked for and not found. */
+export interface Input extends ResourceName {
+  readonly uid?: string;
+  readonly generation?: number;
+}
+
+export interface Status {
+  readonly observedGeneration?: number;
+  readonly conditions: readonly Condition[];
+  /** Added by the gateway that was asked, and never stored. */
+  readonly address?: { readonly url: string; readonly subject?: string };
+  readonly inputs?: readonly Input[];
+}
+
+export interface SubscriberStatus {
+  readonly uid: string;
+  readonly observedGeneration: number;
+  readonly ready: "True" | "False";
+  readonly message?: string;
+}
+
+export interface ChannelStatus extends Status {
+  readonly subscribers?: readonly SubscriberStatus[];
+  readonly deadLetterSinkUri?: string;
+}
+
+export interface SubscriptionStatus extends Status {
+  readonly physicalSubscription?: {
+    readonly subscriberUri?: string;
+    readonly replyUri?: string;
+    readonly deadLetterSinkUri?: string;
+  };
+  /** The policy in effect, after inheritance and defaults. */
+  readonly delivery?: DeliverySpec;
+}
+
+export interface ChildReference extends ResourceName {
+  readonly apiVersion: string;
+}
+
+export interface ChildChannelStatus {
+  readonly channel: ChildReference;
+  readonly ready: Condition;
+}
+
+export interface ChildSubscriptionStatus {
+  readonly subscription: ChildReference;
+  readonly ready: Condition;
+}
+
+export interface SequenceStatus extends Status {
+  readonly channelStatuses?: readonly ChildChannelStatus[];
+  readonly subscriptionStatuses?: readonly ChildSubscriptionStatus[];
+}
+
+export interface ParallelStatus extends Status {
+  readonly ingressChannelStatus?: ChildChannelStatus;
+  readonly branchStatuses?: readonly {
+    readonly filterSubscriptionStatus: ChildSubscriptionStatus;
+    readonly filterChannelStatus: ChildChannelStatus;
+    readonly subscriberSubscriptionStatus: ChildSubscriptionStatus;
+  }[];
+}
+
+interface Records {
+  Channel: {
+    readonly status: ChannelStatus;
+    /** The revisions for which a dispatcher has answered `serving`. */
+    readonly served: readonly Revision[];
+  };
+  Subscription: {
+    readonly status: SubscriptionStatus;
+    readonly revision: Revision;
+    /** What the channel actor has said of this revision, if anything. */
+    readonly answer?: "serving" | "held";
+  };
+  Sequence: FlowRecord<SequenceStatus>;
+  Parallel: FlowRecord<ParallelStatus>;
+  Endpoint: { readonly status: Status };
+}
+
+interface FlowRecord<S> {
+  readonly status: S;
+  /** The revisions for which a step has sent `stepReady`. */
+  readonly reported: readonly Revision[];
+}
+
+/** All that an actor remembers: the public status, and what it has been told. */
+export type StatusRecord<K extends Kind = Kind> = Records[K];

@@ -1,0 +1,5 @@
+export * from "./connection.ts";
+export * from "./health.ts";
+export * from "./log.ts";
+export * from "./post.ts";
+export * from "./supervisor.ts";

@@ -1,0 +1,65 @@
+/** Acts on the mail that has gathered since the last turn, which may be none. */
+export type Turn<Message> = (mail: readonly Message[]) => Promise<"settled" | "waiting">;
+
+const CAPACITY = 10_000;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 2_000;
+
+/**
+ * Runs one actor, one turn at a time. An actor keeps nothing in memory between turns, so a turn
+ * that fails is simply taken again.
+ */
+export class Mailbox<Message> {
+  readonly #turn: Turn<Message>;
+  readonly #onFailure: (error: unknown) => void;
+  readonly #onSettled: () => void;
+  #mail: Message[] = [];
+  #due = false;
+  #closed = false;
+  #running: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = FIRST_RETRY_MS;
+
+  constructor(turn: Turn<Message>, onFailure: (error: unknown) => void, onSettled: () => void) {
+    this.#turn = turn;
+    this.#onFailure = onFailure;
+    this.#onSettled = onSettled;
+  }
+
+  /** A full mailbox drops the message. Its sender will ask again. */
+  deliver(message: Message): void {
+    if (this.#mail.length < CAPACITY) this.#mail.push(message);
+    this.wake();
+  }
+
+  /** Asks for a turn that begins after this call. Many calls share one turn. */
+  wake(): void {
+    if (this.#closed) return;
+    this.#due = true;
+    this.#running ??= this.#run();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#retry);
+    await this.#running;
+  }
+
+  async #run(): Promise<void> {
+    clearTimeout(this.#retry);
+    let outcome: "settled" | "waiting";
+    do {
+      this.#due = false;
+      outcome = await this.#turn(this.#mail.splice(0)).catch((error: unknown) => {
+        this.#onFailure(error);
+        return "waiting" as const;
+      });
+    } while (this.#due && !this.#closed);
+    this.#running = undefined;
+
+    if (this.#closed) return;
+    if (outcome === "settled") return this.#onSettled();
+    this.#retry = setTimeout(() => this.wake(), this.#retryMs);
+    this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+  }
+}

@@ -1,0 +1,69 @@
+import { type Log, messageOf } from "./log.ts";
+import { Mailbox } from "./mailbox.ts";
+import type { Post } from "./post.ts";
+
+export interface ActorKind<Message> {
+  /** The subjects, with wildcards, on which these actors get their mail. */
+  readonly subjects: readonly string[];
+  /** Every actor that should exist. */
+  addresses(): Iterable<string>;
+  turn(address: string, mail: readonly Message[]): Promise<"settled" | "waiting">;
+  /** Failures that another turn mends, such as a lost compare-and-set, are not worth a warning. */
+  isRoutine(error: unknown): boolean;
+}
+
+const RESYNC_MS = 30_000;
+
+/** Gives each actor a mailbox for as long as it has something to do. */
+export class Supervisor<Message> {
+  readonly #kind: ActorKind<Message>;
+  readonly #log: Log;
+  readonly #mailboxes = new Map<string, Mailbox<Message>>();
+  readonly #stopListening: (() => void)[];
+  readonly #resync: NodeJS.Timeout;
+  #stopped = false;
+
+  constructor(kind: ActorKind<Message>, post: Post, log: Log) {
+    this.#kind = kind;
+    this.#log = log;
+    this.#stopListening = kind.subjects.map((subject) =>
+      post.listen<Message>(subject, (message, address) => this.#mailbox(address)?.deliver(message)),
+    );
+    this.#resync = setInterval(() => this.wakeAll(), RESYNC_MS);
+    this.wakeAll();
+  }
+
+  wake(address: string): void {
+    this.#mailbox(address)?.wake();
+  }
+
+  wakeAll(): void {
+    for (const address of this.#kind.addresses()) this.wake(address);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    clearInterval(this.#resync);
+    for (const stop of this.#stopListening) stop();
+    await Promise.all([...this.#mailboxes.values()].map((mailbox) => mailbox.close()));
+  }
+
+  #mailbox(address: string): Mailbox<Message> | undefined {
+    if (this.#stopped) return undefined;
+    let mailbox = this.#mailboxes.get(address);
+    if (mailbox === undefined) {
+      mailbox = new Mailbox(
+        (mail) => this.#kind.turn(address, mail),
+        (error) => this.#report(address, error),
+        () => this.#mailboxes.delete(address),
+      );
+      this.#mailboxes.set(address, mailbox);
+    }
+    return mailbox;
+  }
+
+  #report(actor: string, err: unknown): void {
+    const level = this.#kind.isRoutine(err) ? "debug" : "warn";
+    this.#log[level]({ actor, err }, `${actor} failed and will try again: ${messageOf(err)}`);
+  }
+}

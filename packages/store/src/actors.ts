@@ -1,0 +1,75 @@
+import type { CommonEffect, Decision, Envelope, Kind, ResourceName } from "@millrace/model";
+import { type Log, type Post, Supervisor } from "@millrace/runtime";
+import { ConflictError } from "./errors.ts";
+import { nameAtEnd } from "./layout.ts";
+import type { Store } from "./store.ts";
+
+/** What every service runs on. */
+export interface Mesh {
+  readonly store: Store;
+  readonly post: Post;
+  readonly log: Log;
+}
+
+export interface Service {
+  stop(): Promise<void>;
+}
+
+/** One actor for each resource of some kinds. */
+export interface ResourceActors<K extends Kind, Message, Effect> {
+  readonly kinds: readonly K[];
+  names(): readonly ResourceName<K>[];
+  /** Looks at the world, and decides. The catalog is up to date when this is called. */
+  decide(
+    name: ResourceName<K>,
+    mail: readonly Message[],
+  ): Decision<Effect> | Promise<Decision<Effect>>;
+  perform(effect: Effect): Promise<void>;
+}
+
+export interface RunningActors<K extends Kind> extends Service {
+  wake(name: ResourceName<K>): void;
+}
+
+export function runActors<K extends Kind, Message, Effect>(
+  { store, post, log }: Mesh,
+  actors: ResourceActors<K, Message, Effect>,
+): RunningActors<K> {
+  const { layout } = store;
+  const supervisor = new Supervisor<Message>(
+    {
+      subjects: actors.kinds.map((kind) => layout.actors(kind)),
+      addresses: () => actors.names().map((name) => layout.actor(name)),
+      isRoutine: (error) => error instanceof ConflictError || !store.connected,
+      async turn(address, mail) {
+        // Mail can outrun the news of the write that it speaks of.
+        await store.resources.sync();
+        const name = nameAtEnd(address) as ResourceName<K>;
+        const { effects, waiting } = await actors.decide(name, mail);
+        for (const effect of effects) await actors.perform(effect);
+        return waiting ? "waiting" : "settled";
+      },
+    },
+    post,
+    log,
+  );
+  store.jetStream.link.on("reconnect", () => supervisor.wakeAll());
+  store.resources.on("settings", () => supervisor.wakeAll());
+  return { wake: (name) => supervisor.wake(layout.actor(name)), stop: () => supervisor.stop() };
+}
+
+export function sendEnvelope({ store, post }: Mesh, { to, message }: Envelope): void {
+  post.send(to === "dispatchers" ? store.layout.dispatchers : store.layout.actor(to), message);
+}
+
+export async function performCommon(mesh: Mesh, effect: CommonEffect): Promise<void> {
+  const { resources } = mesh.store;
+  switch (effect.kind) {
+    case "send":
+      return sendEnvelope(mesh, effect);
+    case "writeRecord":
+      return resources.writeRecord(effect.uid, effect.record, effect.previous);
+    case "erase":
+      return resources.erase(effect.resource);
+  }
+}

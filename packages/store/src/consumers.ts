@@ -1,0 +1,133 @@
+import type { Policy, ResourceName } from "@millrace/model";
+import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
+import { nanos } from "@nats-io/transport-node";
+import type { ChannelIdentity } from "./channels.ts";
+import { unless } from "./errors.ts";
+import type { JetStream } from "./jetstream.ts";
+
+/** How long an event stays with a dispatcher that has gone silent. */
+export const ACK_WAIT_MS = 10_000;
+
+const POLICY_KEY = "millrace.policy";
+
+/** While a sink is down, only this many of its letters are retried, and the rest wait. */
+const SINK_WINDOW = 1_000;
+
+export interface ConsumerAddress {
+  readonly stream: string;
+  readonly name: string;
+}
+
+export interface ConsumerState {
+  readonly uid: string;
+  readonly policy: Policy | undefined;
+  /** Accepted and not yet settled. */
+  readonly backlog: number;
+  /** The part of the backlog that is in a call or waits for a retry. */
+  readonly inProgress: number;
+}
+
+/**
+ * Each Subscription's durable consumer, which carries its policy, and a second one that feeds its
+ * dead letters to its sink. Both are named by the Subscription's uid.
+ *
+ * Retries are the dispatcher's to count and to time. JetStream's `backoff` list would redeliver
+ * during a call, and its `max_deliver` would strand the event.
+ */
+export class Consumers {
+  readonly #jetStream: JetStream;
+
+  constructor(jetStream: JetStream) {
+    this.#jetStream = jetStream;
+  }
+
+  ofEvents(channelUid: string, uid: string): ConsumerAddress {
+    return { stream: this.#jetStream.layout.channelStream(channelUid), name: uid };
+  }
+
+  ofLetters(uid: string): ConsumerAddress {
+    return { stream: this.#jetStream.layout.shelfStream("dead"), name: uid };
+  }
+
+  async list(channelUid: string): Promise<ConsumerState[]> {
+    const stream = this.#jetStream.layout.channelStream(channelUid);
+    return (await this.#infos(stream)).map(stateOf);
+  }
+
+  async get(channelUid: string, uid: string): Promise<ConsumerState | undefined> {
+    const { stream, name } = this.ofEvents(channelUid, uid);
+    const asked = this.#jetStream.manager.consumers.info(stream, name);
+    const info = await unless(["streamNotFound", "consumerNotFound"], asked);
+    return info && stateOf(info);
+  }
+
+  /** From now on the channel keeps events for this Subscription, policy or none. */
+  async create(channel: ChannelIdentity, uid: string): Promise<void> {
+    const { manager, layout } = this.#jetStream;
+    const created = manager.consumers.add(layout.channelStream(channel.uid), {
+      durable_name: uid,
+      deliver_policy: DeliverPolicy.New,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(ACK_WAIT_MS),
+      // Events that wait for a retry count as pending, and must not hold up the rest.
+      max_ack_pending: -1,
+      // Literal only: nats-server 2.10 skips messages when filters mix in wildcards.
+      filter_subjects: [
+        ...channel.addresses.map((address) => layout.address(address)),
+        layout.replay(channel.uid, uid),
+      ],
+    });
+    await unless(["consumerExists"], created);
+  }
+
+  /** Not a compare-and-set, which JetStream lacks here. Floors guard against a late write. */
+  async setPolicy(channelUid: string, policy: Policy): Promise<void> {
+    const { stream, name } = this.ofEvents(channelUid, policy.revision.uid);
+    const metadata = { [POLICY_KEY]: JSON.stringify(policy) };
+    await this.#jetStream.manager.consumers.update(stream, name, { metadata });
+  }
+
+  /** Starts with the letters that are already there, so a sink named late still gets them. */
+  async createForSink(subscription: ResourceName, uid: string): Promise<void> {
+    const { manager, layout } = this.#jetStream;
+    const created = manager.consumers.add(layout.shelfStream("dead"), {
+      durable_name: uid,
+      deliver_policy: DeliverPolicy.All,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(ACK_WAIT_MS),
+      max_ack_pending: SINK_WINDOW,
+      filter_subject: layout.letters("dead", subscription),
+    });
+    await unless(["consumerExists"], created);
+  }
+
+  /** By Subscription uid, the dead letters that its sink has neither taken nor refused. */
+  async sinkBacklogs(): Promise<Map<string, number>> {
+    const infos = await this.#infos(this.#jetStream.layout.shelfStream("dead"));
+    return new Map(infos.map(stateOf).map(({ uid, backlog }) => [uid, backlog]));
+  }
+
+  async delete({ stream, name }: ConsumerAddress): Promise<void> {
+    const deleted = this.#jetStream.manager.consumers.delete(stream, name);
+    await unless(["streamNotFound", "consumerNotFound"], deleted);
+  }
+
+  async #infos(stream: string): Promise<ConsumerInfo[]> {
+    const collect = async (): Promise<ConsumerInfo[]> => {
+      const infos: ConsumerInfo[] = [];
+      for await (const info of this.#jetStream.manager.consumers.list(stream)) infos.push(info);
+      return infos;
+    };
+    return (await unless(["streamNotFound"], collect())) ?? [];
+  }
+}
+
+function stateOf({ name, config, num_pending, num_ack_pending }: ConsumerInfo): ConsumerState {
+  const policy = config.metadata?.[POLICY_KEY];
+  return {
+    uid: name,
+    policy: policy === undefined ? undefined : (JSON.parse(policy) as Policy),
+    backlog: num_pending + num_ack_pending,
+    inProgress: num_ack_pending,
+  };
+}

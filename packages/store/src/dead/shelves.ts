@@ -1,0 +1,139 @@
+import type { Message } from "@millrace/events";
+import type { ResourceName, Settings } from "@millrace/model";
+import { DiscardPolicy, type StreamConfig } from "@nats-io/jetstream";
+import { nanos } from "@nats-io/transport-node";
+import type { Delivered } from "../delivered.ts";
+import { UnavailableError, unless } from "../errors.ts";
+import { headerCount } from "../headers.ts";
+import { type JetStream, MAX_CONSUMERS } from "../jetstream.ts";
+import type { Layout, Shelf } from "../layout.ts";
+import { causeOf, type Published, publish } from "../publish.ts";
+import { scan } from "../scan.ts";
+
+export const SHELVES: readonly Shelf[] = ["dead", "taken"];
+
+const TAKEN_MAX_AGE_MS = 7 * 24 * 3_600_000;
+/** A letter's id is its sequence on the first shelf. This header keeps it on the second. */
+const ID = "Millrace-Id";
+
+export interface ShelvedLetter {
+  readonly id: number;
+  readonly shelf: Shelf;
+  readonly sequence: number;
+  readonly subscription: ResourceName<"Subscription">;
+  readonly message: Message;
+}
+
+export interface LetterCount {
+  readonly subscription: ResourceName<"Subscription">;
+  readonly shelf: Shelf;
+  readonly count: number;
+}
+
+export interface ShelfRange {
+  readonly shelf: Shelf;
+  /** Unset, the letters of all Subscriptions. */
+  readonly subscriptions?: readonly ResourceName[];
+  readonly from: number;
+  readonly to: number;
+  readonly headersOnly: boolean;
+}
+
+export function shelfConfig(
+  layout: Layout,
+  shelf: Shelf,
+  settings: Settings,
+): Partial<StreamConfig> & { name: string } {
+  const common = {
+    name: layout.shelfStream(shelf),
+    subjects: [`${layout.shelfRoot(shelf)}.*.*.*`],
+    max_msgs: settings.maxDeadLetters,
+    max_consumers: MAX_CONSUMERS,
+  };
+  // A sink has the letters that it took, so these alone may make way for newer ones.
+  return shelf === "dead"
+    ? { ...common, discard: DiscardPolicy.New }
+    : { ...common, discard: DiscardPolicy.Old, max_age: nanos(TAKEN_MAX_AGE_MS) };
+}
+
+/** The two streams that keep dead letters. */
+export class Shelves {
+  readonly #jetStream: JetStream;
+
+  constructor(jetStream: JetStream) {
+    this.#jetStream = jetStream;
+  }
+
+  /** Storing a letter and announcing it on its advisory subject are one publish. */
+  add(subscription: ResourceName, letter: Message, deduplicationId: string): Promise<Published> {
+    const { link, layout } = this.#jetStream;
+    return publish(link, layout.letters("dead", subscription), letter, deduplicationId);
+  }
+
+  /** Copies before it removes, so a crash leaves the letter twice rather than not at all. */
+  async markTaken(letter: Delivered): Promise<void> {
+    const { link, layout } = this.#jetStream;
+    const id = String(letter.sequence);
+    const own = (letter.headers ?? []).filter(([name]) => !/^nats-/i.test(name));
+    const subject = layout.letters("taken", layout.ownerOfLetters(letter.subject));
+    const copy = await publish(
+      link,
+      subject,
+      { headers: [[ID, id], ...own], body: letter.body },
+      id,
+    );
+    if (copy.kind !== "stored") throw new UnavailableError(causeOf(copy));
+    await this.remove({ shelf: "dead", sequence: letter.sequence });
+  }
+
+  async remove({ shelf, sequence }: Pick<ShelvedLetter, "shelf" | "sequence">): Promise<void> {
+    const { manager, layout } = this.#jetStream;
+    const stream = layout.shelfStream(shelf);
+    // Erasing would overwrite the bytes on disk, at ten times the cost.
+    const removal = manager.streams.deleteMessage(stream, sequence, false);
+    if (await unless(["sequenceNotFound", "messageNotFound", "messageDeleteFailed"], removal))
+      return;
+    // The same errors stand for a letter that is already gone, and for a removal that failed.
+    if (await manager.streams.getMessage(stream, { seq: sequence })) {
+      throw new UnavailableError("JetStream could not remove a dead letter");
+    }
+  }
+
+  async counts(): Promise<LetterCount[]> {
+    const { manager, layout } = this.#jetStream;
+    const ofShelf = async (shelf: Shelf): Promise<LetterCount[]> => {
+      const { state } = await manager.streams.info(layout.shelfStream(shelf), {
+        subjects_filter: ">",
+      });
+      return Object.entries(state.subjects ?? {}).map(([subject, count]) => ({
+        subscription: layout.ownerOfLetters(subject),
+        shelf,
+        count,
+      }));
+    };
+    return (await Promise.all(SHELVES.map(ofShelf))).flat();
+  }
+
+  async extentOf(shelf: Shelf): Promise<{ readonly from: number; readonly to: number }> {
+    const { manager, layout } = this.#jetStream;
+    const { state } = await manager.streams.info(layout.shelfStream(shelf));
+    return { from: Math.max(state.first_seq, 1), to: state.last_seq };
+  }
+
+  async *read({ shelf, subscriptions, ...range }: ShelfRange): AsyncGenerator<ShelvedLetter[]> {
+    const { layout } = this.#jetStream;
+    const subjects = subscriptions?.map((name) => layout.letters(shelf, name)) ?? [
+      `${layout.shelfRoot(shelf)}.*.*.*`,
+    ];
+    const stream = layout.shelfStream(shelf);
+    for await (const page of scan(this.#jetStream, { stream, subjects, ...range })) {
+      yield page.map(({ subject, sequence, headers = [], body }) => ({
+        id: shelf === "dead" ? sequence : headerCount(headers, ID),
+        shelf,
+        sequence,
+        subscription: layout.ownerOfLetters(subject),
+        message: { headers, body },
+      }));
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import type { HeaderList } from "@millrace/events";
+import type { Msg } from "@nats-io/transport-node";
+import { headersOf } from "./headers.ts";
+
+/** A message that a consumer has handed out. */
+export interface Delivered {
+  readonly subject: string;
+  readonly headers: HeaderList | undefined;
+  readonly body: Uint8Array;
+  /** Its position in its stream. */
+  readonly sequence: number;
+  /** How often the consumer has handed it out, this time included. */
+  readonly count: number;
+  /** Where its acknowledgement goes. */
+  readonly receipt: string;
+}
+
+/** A pull's own status messages have no reply subject, whatever headers an event may forge. */
+export function isStatus(message: Msg): boolean {
+  return !message.reply;
+}
+
+export function readDelivered(message: Msg): Delivered & { readonly position: number } {
+  const receipt = message.reply ?? "";
+  // $JS.ACK.[DOMAIN.ACCOUNT.]STREAM.CONSUMER.COUNT.SEQUENCE.POSITION.TIME.PENDING
+  const tokens = receipt.split(".");
+  const at = tokens.length === 9 ? 4 : 6;
+  return {
+    subject: message.subject,
+    headers: headersOf(message),
+    body: message.data,
+    count: Number(tokens[at]),
+    sequence: Number(tokens[at + 1]),
+    position: Number(tokens[at + 2]),
+    receipt,
+  };
+}

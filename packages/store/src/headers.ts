@@ -1,0 +1,36 @@
+import type { HeaderList } from "@millrace/events";
+import { type Msg, type MsgHdrs, MsgHdrsImpl } from "@nats-io/transport-node";
+
+export function toMsgHeaders(list: HeaderList): MsgHdrs {
+  // `append` scans all earlier names, and what we write needs none of its checks.
+  const headers = new MsgHdrsImpl();
+  for (const [name, value] of list) {
+    const values = headers.headers.get(name);
+    if (values) values.push(value);
+    else headers.headers.set(name, [value]);
+  }
+  return headers;
+}
+
+/** Undefined when a producer wrote headers that the client cannot read, as NATS lets it. */
+export function headersOf(message: Pick<Msg, "headers">): HeaderList | undefined {
+  const list: [string, string][] = [];
+  try {
+    for (const [name, values] of message.headers ?? []) {
+      for (const value of values) list.push([name, value]);
+    }
+  } catch {
+    return undefined;
+  }
+  return list;
+}
+
+export function headerValue(list: HeaderList, name: string): string | undefined {
+  return list.find(([candidate]) => candidate === name)?.[1];
+}
+
+/** Zero unless the header holds a whole number. */
+export function headerCount(list: HeaderList, name: string): number {
+  const value = headerValue(list, name) ?? "";
+  return /^\d{1,15}$/.test(value) ? Number(value) : 0;
+}

@@ -1,0 +1,21 @@
+export * from "./actors.ts";
+export type { ChannelIdentity, StreamState } from "./channels.ts";
+export { ACK_WAIT_MS, type ConsumerAddress, type ConsumerState } from "./consumers.ts";
+export * from "./dead/letter.ts";
+export { type LetterCount, SHELVES, type ShelfRange, type ShelvedLetter } from "./dead/shelves.ts";
+export type { Delivered } from "./delivered.ts";
+export {
+  ConflictError,
+  IncompatibleError,
+  isOutage,
+  isRefusal,
+  UnavailableError,
+} from "./errors.ts";
+export { floorKey } from "./floors.ts";
+export type { Shelf } from "./layout.ts";
+export * from "./parcel.ts";
+export { causeOf, type Published } from "./publish.ts";
+export { Puller } from "./puller.ts";
+export { Receipts } from "./receipts.ts";
+export { Store } from "./store.ts";
+export { shared } from "./shared.ts";

@@ -1,0 +1,94 @@
+import { type Addressable, findKind, type Kind, KINDS, type ResourceName } from "@millrace/model";
+
+/** `KIND.NS.NAME`, as three subject tokens. Names hold no `_`, so it can stand for their dots. */
+export function tokensOf({ kind, namespace, name }: ResourceName): string {
+  return `${KINDS[kind].plural}.${namespace}.${name.replaceAll(".", "_")}`;
+}
+
+/** Reads back a subject or key that ends in {@link tokensOf}. */
+export function nameAtEnd(subject: string): ResourceName | undefined {
+  const [plural = "", namespace = "", name = ""] = subject.split(".").slice(-3);
+  const kind = findKind(plural)?.kind;
+  return kind && { kind, namespace, name: name.replaceAll("_", ".") };
+}
+
+/** Dead letters wait on one shelf, and move to the other once a sink has taken them. */
+export type Shelf = "dead" | "taken";
+
+/**
+ * The name of every subject, stream and bucket of one installation.
+ *
+ * Streams and consumers are named by uid: under a reused name, a late acknowledgement meant for
+ * the old one would remove an event of the new one.
+ */
+export class Layout {
+  readonly prefix: string;
+
+  constructor(prefix: string) {
+    this.prefix = prefix;
+  }
+
+  address(to: Addressable): string {
+    return `${this.prefix}.${tokensOf(to)}`;
+  }
+
+  actor(name: ResourceName): string {
+    return `${this.prefix}.actors.${tokensOf(name)}`;
+  }
+
+  actors(kind: Kind): string {
+    return `${this.prefix}.actors.${KINDS[kind].plural}.*.*`;
+  }
+
+  get dispatchers(): string {
+    return `${this.prefix}.actors.dispatchers`;
+  }
+
+  bucket(name: string): string {
+    return `${this.prefix}_${name}`;
+  }
+
+  /** Where the server repeats each write to a bucket, once it is stored. */
+  changes(bucket: string): string {
+    return `${this.prefix}.changes.${bucket}`;
+  }
+
+  channelStream(channelUid: string): string {
+    return `${this.prefix}_channel_${channelUid}`;
+  }
+
+  /** The uid in a channel's stream name, if the stream is one of ours. */
+  channelUidOf(stream: string): string | undefined {
+    const start = this.channelStream("");
+    return stream.startsWith(start) ? stream.slice(start.length) : undefined;
+  }
+
+  /** The subject that a channel's stream keeps even while it is closed. */
+  barrier(channelUid: string): string {
+    return `${this.prefix}.barrier.${channelUid}`;
+  }
+
+  /** Reaches one Subscription of a channel, and no other. */
+  replay(channelUid: string, subscriptionUid: string): string {
+    return `${this.prefix}.replay.${channelUid}.${subscriptionUid}`;
+  }
+
+  shelfStream(shelf: Shelf): string {
+    return `${this.prefix}_${shelf}`;
+  }
+
+  shelfRoot(shelf: Shelf): string {
+    return shelf === "dead" ? `${this.prefix}.advisory.dead` : `${this.prefix}.taken`;
+  }
+
+  letters(shelf: Shelf, { kind, namespace, name }: ResourceName): string {
+    const tokens = `${namespace}.${KINDS[kind].plural}.${name.replaceAll(".", "_")}`;
+    return `${this.shelfRoot(shelf)}.${tokens}`;
+  }
+
+  /** Reads back {@link letters}. */
+  ownerOfLetters(subject: string): ResourceName<"Subscription"> {
+    const [namespace = "", , name = ""] = subject.split(".").slice(-3);
+    return { kind: "Subscription", namespace, name: name.replaceAll("_", ".") };
+  }
+}

@@ -1,0 +1,119 @@
+import { EventEmitter } from "node:events";
+import type { HeaderList } from "@millrace/events";
+import { createInbox, type Msg, type NatsConnection } from "@nats-io/transport-node";
+import { toMsgHeaders } from "./headers.ts";
+
+export type Silence = "disconnected" | "timeout" | "noResponders" | "tooLarge";
+
+interface Outgoing {
+  readonly subject: string;
+  readonly body: Uint8Array | string;
+  readonly headers?: HeaderList;
+  readonly reply?: string;
+}
+
+interface Awaited {
+  readonly settle: (answer: Msg | Silence) => void;
+  readonly deadline: number;
+}
+
+const REQUEST_TIMEOUT_MS = 5_000;
+const SWEEP_MS = 250;
+
+/**
+ * The NATS connection as events use it. It writes once for each turn of the event loop, and all
+ * requests share one inbox and one timer, which together about double what a core can relay.
+ */
+export class Link extends EventEmitter<{ reconnect: [] }> {
+  readonly nats: NatsConnection;
+  readonly #inbox: string;
+  readonly #awaited = new Map<string, Awaited>();
+  #outgoing: Outgoing[] = [];
+  #requests = 0;
+  #connected = true;
+
+  constructor(nats: NatsConnection) {
+    super();
+    this.nats = nats;
+    this.#inbox = createInbox();
+    nats.subscribe(`${this.#inbox}.*`, {
+      callback: (error, answer) => {
+        if (error) return;
+        this.#settle(answer.subject, answer.headers?.code === 503 ? "noResponders" : answer);
+      },
+    });
+    void this.#followStatus();
+  }
+
+  get connected(): boolean {
+    return this.#connected;
+  }
+
+  send(subject: string, body: Uint8Array | string, reply?: string): void {
+    this.#enqueue({ subject, body, reply });
+  }
+
+  request(
+    subject: string,
+    body: Uint8Array | string,
+    headers?: HeaderList,
+  ): Promise<Msg | Silence> {
+    if (!this.#connected) return Promise.resolve("disconnected");
+    return new Promise((settle) => {
+      const reply = `${this.#inbox}.${++this.#requests}`;
+      this.#awaited.set(reply, { settle, deadline: performance.now() + REQUEST_TIMEOUT_MS });
+      this.#enqueue({ subject, body, headers, reply });
+    });
+  }
+
+  /** Hands what is queued to the client now, rather than at the end of this turn. */
+  flush(): void {
+    const outgoing = this.#outgoing;
+    this.#outgoing = [];
+    for (const { subject, body, headers, reply } of outgoing) {
+      try {
+        this.nats.publish(subject, body, { reply, headers: headers && toMsgHeaders(headers) });
+      } catch {
+        // The client throws for a closed connection, and for a message above max_payload.
+        const closed = this.nats.isClosed() || this.nats.isDraining();
+        if (reply) this.#settle(reply, closed ? "disconnected" : "tooLarge");
+      }
+    }
+  }
+
+  #enqueue(message: Outgoing): void {
+    if (this.#outgoing.push(message) === 1) setImmediate(() => this.flush());
+  }
+
+  #settle(reply: string, answer: Msg | Silence): void {
+    this.#awaited.get(reply)?.settle(answer);
+    this.#awaited.delete(reply);
+  }
+
+  #expire(): void {
+    const now = performance.now();
+    for (const [reply, { deadline }] of this.#awaited) {
+      if (deadline > now) return;
+      this.#settle(reply, "timeout");
+    }
+  }
+
+  async #followStatus(): Promise<void> {
+    const sweep = setInterval(() => this.#expire(), SWEEP_MS);
+    for await (const { type } of this.nats.status()) {
+      if (type === "disconnect") this.#disconnected();
+      if (type === "reconnect") {
+        this.#connected = true;
+        this.emit("reconnect");
+      }
+    }
+    clearInterval(sweep);
+    this.#disconnected();
+  }
+
+  /** Answers in flight are gone with the socket, so nobody should wait out the timeout. */
+  #disconnected(): void {
+    this.#connected = false;
+    for (const reply of this.#awaited.keys()) this.#settle(reply, "disconnected");
+  }
+}

@@ -1,0 +1,86 @@
+import { createInbox, type Msg, nanos, type Subscription } from "@nats-io/transport-node";
+import { ACK_WAIT_MS, type ConsumerAddress } from "./consumers.ts";
+import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
+import type { JetStream } from "./jetstream.ts";
+
+/** Shorter than the ack wait, or a frozen replica's pull would take one event again and again. */
+const PULL_MS = ACK_WAIT_MS / 2;
+const GRACE_MS = 1_000;
+const EXPIRED = 408;
+
+interface Pull {
+  remaining: number;
+  readonly deadline: number;
+}
+
+/**
+ * Asks one consumer for as many messages as there is room for, and no more: a prefetched message
+ * would use up its ack wait unseen. A permanent inbox keeps an idle one nearly free.
+ */
+export class Puller {
+  readonly #jetStream: JetStream;
+  readonly #subject: string;
+  readonly #inbox = createInbox();
+  readonly #subscription: Subscription;
+  /** By reply subject, oldest first, which is the order that the server fills them in. */
+  readonly #pulls = new Map<string, Pull>();
+  #count = 0;
+
+  /** `onExpiry` is called when a pull has run its time, and another can take its place. */
+  constructor(
+    jetStream: JetStream,
+    { stream, name }: ConsumerAddress,
+    onMessage: (message: Delivered) => void,
+    onExpiry: () => void,
+  ) {
+    this.#jetStream = jetStream;
+    this.#subject = `${jetStream.apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${name}`;
+    this.#subscription = jetStream.link.nats.subscribe(`${this.#inbox}.*`, {
+      callback: (error, message) => {
+        if (error) return;
+        if (!isStatus(message)) return onMessage(this.#take(message));
+        this.#pulls.delete(message.subject);
+        // Any other status is a refusal, and pulling again at once would spin.
+        if (message.headers?.code === EXPIRED) onExpiry();
+      },
+    });
+  }
+
+  /** The messages that were asked for and may still come. */
+  get expected(): number {
+    let expected = 0;
+    for (const { remaining } of this.#pulls.values()) expected += remaining;
+    return expected;
+  }
+
+  pull(batch: number): void {
+    const { link } = this.#jetStream;
+    if (!link.connected) return;
+    const reply = `${this.#inbox}.${++this.#count}`;
+    this.#pulls.set(reply, { remaining: batch, deadline: performance.now() + PULL_MS + GRACE_MS });
+    link.send(this.#subject, JSON.stringify({ batch, expires: nanos(PULL_MS) }), reply);
+  }
+
+  /** Forgets pulls that were never answered, as when their server has died. */
+  forgetOverdue(now = performance.now()): void {
+    for (const [reply, { deadline }] of this.#pulls) {
+      if (deadline <= now) this.#pulls.delete(reply);
+    }
+  }
+
+  /** Takes what is already on its way, and nothing more. */
+  async drain(): Promise<void> {
+    if (this.#jetStream.link.connected && !this.#subscription.isClosed()) {
+      await this.#subscription.drain().catch(() => undefined);
+    }
+    this.#subscription.unsubscribe();
+  }
+
+  #take(message: Msg): Delivered {
+    for (const [reply, pull] of this.#pulls) {
+      if (--pull.remaining === 0) this.#pulls.delete(reply);
+      break;
+    }
+    return readDelivered(message);
+  }
+}

@@ -1,0 +1,162 @@
+import { EventEmitter } from "node:events";
+import {
+  type Catalog,
+  DEFAULT_SETTINGS,
+  equalJson,
+  type Kind,
+  nameOf,
+  type Resource,
+  type ResourceName,
+  type Settings,
+  type StatusRecord,
+} from "@millrace/model";
+import type { Bucket, Change } from "./bucket.ts";
+import { nameAtEnd, tokensOf } from "./layout.ts";
+
+const specKey = (name: ResourceName): string => `spec.${tokensOf(name)}`;
+const statusKey = (uid: string): string => `status.${uid}`;
+const deletionKey = (uid: string): string => `deleted.${uid}`;
+
+interface Changes {
+  /** A resource was stored or removed. This is the last form that it had. */
+  spec: [resource: Resource];
+  status: [resource: Resource];
+  settings: [];
+}
+
+/** Specs, statuses, records of deletion and settings. One bucket makes them one snapshot. */
+export class Resources extends EventEmitter<Changes> implements Catalog {
+  readonly #bucket: Bucket;
+  readonly #byKind = new Map<Kind, Map<string, Resource>>();
+  readonly #byUid = new Map<string, Resource>();
+
+  constructor(bucket: Bucket) {
+    super();
+    this.setMaxListeners(0);
+    this.#bucket = bucket;
+    bucket.on("change", (changes) => {
+      // The indexes must be whole before any listener reads them.
+      for (const change of changes) this.#index(change);
+      for (const change of changes) this.#announce(change);
+    });
+  }
+
+  sync(): Promise<void> {
+    return this.#bucket.sync();
+  }
+
+  /** Rises with every write. */
+  get version(): number {
+    return this.#bucket.sequence;
+  }
+
+  get settings(): Settings {
+    return { ...DEFAULT_SETTINGS, ...this.#read("settings") };
+  }
+
+  get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
+    return this.#read(specKey(name)) as Resource<K> | undefined;
+  }
+
+  list<K extends Kind>(kind: K): Resource<K>[] {
+    return [...(this.#byKind.get(kind)?.values() ?? [])] as Resource<K>[];
+  }
+
+  recordOf<K extends Kind>({ metadata }: Resource<K>): StatusRecord<K> | undefined {
+    return this.#read(statusKey(metadata.uid)) as StatusRecord<K> | undefined;
+  }
+
+  isDeleted(uid: string): boolean {
+    return this.#read(deletionKey(uid)) !== undefined;
+  }
+
+  /** The versions at which its spec and its status were last written. */
+  versionsOf(resource: Resource): { readonly spec: number; readonly status: number } {
+    return {
+      spec: this.#bucket.entry(specKey(nameOf(resource)))?.sequence ?? 0,
+      status: this.#bucket.entry(statusKey(resource.metadata.uid))?.sequence ?? 0,
+    };
+  }
+
+  removedSince(version: number): ResourceName[] {
+    return [...this.#bucket.entries()]
+      .filter(({ key, sequence, value }) => !value && sequence > version && key.startsWith("spec."))
+      .flatMap(({ key }) => nameAtEnd(key) ?? []);
+  }
+
+  write(resource: Resource, previous: Resource | undefined): Promise<void> {
+    return this.#bucket.write(specKey(nameOf(resource)), resource, previous);
+  }
+
+  writeRecord(
+    uid: string,
+    record: StatusRecord,
+    previous: StatusRecord | undefined,
+  ): Promise<void> {
+    return this.#bucket.write(statusKey(uid), record, previous);
+  }
+
+  async writeSettings(settings: Settings): Promise<void> {
+    const previous = this.#read("settings");
+    if (!equalJson(previous, settings)) await this.#bucket.write("settings", settings, previous);
+  }
+
+  /** The spec goes last, so that its actor is still there to finish an interrupted erasure. */
+  async erase(resource: Resource): Promise<void> {
+    const { uid } = resource.metadata;
+    if (!this.isDeleted(uid)) {
+      await this.#bucket.write(deletionKey(uid), nameOf(resource), undefined);
+    }
+    await this.#eraseStatus(uid);
+    await this.#bucket.write(specKey(nameOf(resource)), undefined, resource);
+  }
+
+  /** Removes statuses that a late actor wrote after their resource was deleted. */
+  async eraseStrayStatuses(): Promise<void> {
+    for (const { key } of this.#bucket.entries()) {
+      const [type, uid = ""] = key.split(".");
+      if (type === "status" && this.isDeleted(uid)) await this.#eraseStatus(uid);
+    }
+  }
+
+  /** Forgets deletions that happened before `time`. */
+  forgetDeletions(time: Date): Promise<void> {
+    return this.#bucket.forgetBefore(
+      time,
+      ({ key, value }) => !value || key.startsWith("deleted."),
+    );
+  }
+
+  async #eraseStatus(uid: string): Promise<void> {
+    const record = this.#read(statusKey(uid));
+    if (record) await this.#bucket.write(statusKey(uid), undefined, record);
+  }
+
+  #read(key: string): object | undefined {
+    return this.#bucket.entry(key)?.value;
+  }
+
+  #index({ key, before, after }: Change): void {
+    if (!key.startsWith("spec.")) return;
+    if (before) {
+      const { kind, metadata } = before as Resource;
+      this.#byKind.get(kind)?.delete(key);
+      this.#byUid.delete(metadata.uid);
+    }
+    if (after) {
+      const resource = after as Resource;
+      const ofKind = this.#byKind.get(resource.kind) ?? new Map<string, Resource>();
+      this.#byKind.set(resource.kind, ofKind.set(key, resource));
+      this.#byUid.set(resource.metadata.uid, resource);
+    }
+  }
+
+  #announce({ key, before, after }: Change): void {
+    const [type, uid = ""] = key.split(".");
+    const latest = after ?? before;
+    if (type === "spec" && latest) this.emit("spec", latest as Resource);
+    if (type === "settings") this.emit("settings");
+    const owner = type === "status" ? this.#byUid.get(uid) : undefined;
+    if (owner) this.emit("status", owner);
+  }
+}

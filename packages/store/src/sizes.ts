@@ -1,0 +1,27 @@
+import type { EventLimits } from "@millrace/events";
+import type { Settings } from "@millrace/model";
+
+const KIB = 1024;
+/** Trace context, the hop count and the message id travel beside the attributes. */
+const BESIDE_ATTRIBUTES = 16 * KIB;
+/** A dead letter adds its error, and for a malformed message a copy of its headers. */
+const DEAD_LETTER_ADDITIONS = 56 * KIB;
+
+export interface Sizes extends EventLimits {
+  /** The largest message that a channel stores. Its dead letter always fits in `max_payload`. */
+  readonly messageBytes: number;
+}
+
+export function sizesOf(settings: Settings, maxPayload: number): Sizes {
+  const { maxEventBytes, maxAttributeBytes, maxBatchEvents } = settings;
+  const envelope = maxAttributeBytes + BESIDE_ATTRIBUTES;
+  // A NATS producer may send the largest data as base64, in a structured event.
+  const wanted = Math.ceil((maxEventBytes * 4) / 3) + envelope;
+  const messageBytes = Math.min(wanted, maxPayload - DEAD_LETTER_ADDITIONS);
+  return {
+    dataBytes: Math.min(maxEventBytes, messageBytes - envelope),
+    attributeBytes: maxAttributeBytes,
+    batchEvents: maxBatchEvents,
+    messageBytes,
+  };
+}

@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Message } from "@millrace/events";
+import type { Settings } from "@millrace/model";
+import { type Log, messageOf, type NatsConnection } from "@millrace/runtime";
+import { jetstreamManager } from "@nats-io/jetstream";
+import { Bucket } from "./bucket.ts";
+import { Channels } from "./channels.ts";
+import { Consumers } from "./consumers.ts";
+import { Shelves } from "./dead/shelves.ts";
+import { IncompatibleError } from "./errors.ts";
+import { Floors } from "./floors.ts";
+import type { JetStream } from "./jetstream.ts";
+import { Layout } from "./layout.ts";
+import { Link } from "./link.ts";
+import { checkServer, isProvisioned, provision } from "./provision.ts";
+import { type Published, publish } from "./publish.ts";
+import { Resources } from "./resources.ts";
+import { type Sizes, sizesOf } from "./sizes.ts";
+
+export interface StoreOptions {
+  readonly prefix: string;
+  /** The gateway brings the settings, and sets the installation up. Other services wait for it. */
+  readonly settings?: Settings;
+  readonly log: Log;
+  readonly signal?: AbortSignal;
+}
+
+/** A repeated write can be lost, so the copies are also checked this often. */
+const SYNC_MS = 2_000;
+const OPEN_RETRY_MS = 250;
+
+/** One installation's data in JetStream. */
+export class Store {
+  readonly jetStream: JetStream;
+  readonly resources: Resources;
+  readonly floors: Floors;
+  readonly channels: Channels;
+  readonly consumers: Consumers;
+  readonly shelves: Shelves;
+  readonly #resourceBucket: Bucket;
+  #maxPayload = 0;
+  #sizes: Sizes | undefined;
+
+  private constructor(jetStream: JetStream) {
+    this.jetStream = jetStream;
+    this.#resourceBucket = new Bucket(jetStream, "resources");
+    this.resources = new Resources(this.#resourceBucket);
+    this.floors = new Floors(new Bucket(jetStream, "floors"));
+    this.channels = new Channels(jetStream, () => ({ ...this.resources.settings, ...this.sizes }));
+    this.consumers = new Consumers(jetStream);
+    this.shelves = new Shelves(jetStream);
+    this.resources.on("settings", () => this.#measure());
+    this.#measure();
+  }
+
+  /** Waits for as long as JetStream is not up, or the gateway has not yet set things up. */
+  static async open(nats: NatsConnection, options: StoreOptions): Promise<Store> {
+    const { prefix, settings, log, signal } = options;
+    checkServer(nats.info?.version ?? "0");
+    if (!nats.info?.jetstream) {
+      throw new IncompatibleError("this nats-server has JetStream turned off; start it with -js");
+    }
+    const manager = await jetstreamManager(nats, { checkAPI: false });
+    const layout = new Layout(prefix);
+    const store = new Store({ link: new Link(nats), manager, apiPrefix: "$JS.API", layout });
+
+    let reported: string | undefined;
+    for (;;) {
+      const obstacle = await store.#load(settings);
+      if (obstacle === undefined) break;
+      if (obstacle !== reported) log.info(`waiting for ${obstacle}`);
+      reported = obstacle;
+      await sleep(OPEN_RETRY_MS, undefined, { signal });
+    }
+    store.#keepInSync();
+    return store;
+  }
+
+  get layout(): Layout {
+    return this.jetStream.layout;
+  }
+
+  get connected(): boolean {
+    return this.jetStream.link.connected;
+  }
+
+  /** The limits on events, after what the server's `max_payload` leaves room for. */
+  get sizes(): Sizes {
+    return (this.#sizes ??= sizesOf(this.resources.settings, this.#maxPayload));
+  }
+
+  publish(subject: string, message: Message, deduplicationId?: string): Promise<Published> {
+    return publish(this.jetStream.link, subject, message, deduplicationId);
+  }
+
+  async sync(): Promise<void> {
+    await Promise.all([this.resources.sync(), this.floors.sync()]);
+  }
+
+  /** Says what is in the way, if anything is. */
+  async #load(settings: Settings | undefined): Promise<string | undefined> {
+    try {
+      if (settings) await provision(this.jetStream, this.#resourceBucket, settings);
+      if (!(await isProvisioned(this.#resourceBucket))) return "a gateway to set up the mesh";
+      if (settings) await this.resources.writeSettings(settings);
+      await this.sync();
+      return undefined;
+    } catch (error) {
+      if (error instanceof IncompatibleError) throw error;
+      return `JetStream: ${messageOf(error)}`;
+    }
+  }
+
+  #measure(): void {
+    this.#maxPayload = this.jetStream.link.nats.info?.max_payload ?? this.#maxPayload;
+    this.#sizes = undefined;
+  }
+
+  #keepInSync(): void {
+    const { link } = this.jetStream;
+    const sync = (): void => void this.sync().catch(() => undefined);
+    const timer = setInterval(sync, SYNC_MS);
+    link.on("reconnect", sync).on("reconnect", () => this.#measure());
+    void link.nats.closed().then(() => clearInterval(timer));
+  }
+}

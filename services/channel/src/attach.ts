@@ -1,0 +1,129 @@
+import {
+  type ChannelMessage,
+  type Floor,
+  isOlder,
+  nameOf,
+  type Policy,
+  type Resource,
+  type Revision,
+  sameRevision,
+  send,
+  type SubscriberStatus,
+} from "@millrace/model";
+import type { ChannelEffect } from "./effects.ts";
+import type { ChannelView } from "./view.ts";
+
+/** One Subscription's share of a turn. */
+export interface Attachment {
+  /** Changes to its consumer and its floor. */
+  readonly work: readonly ChannelEffect[];
+  readonly status: SubscriberStatus;
+  readonly served?: Revision;
+  /** Sent only after the Channel's status is stored, so that no Subscription is Ready before it. */
+  readonly messages: readonly ChannelEffect[];
+  readonly waiting: boolean;
+}
+
+/** `mail` is all that names this Subscription's uid. `served` is what was known before it. */
+export function attach(
+  view: ChannelView,
+  subscription: Resource<"Subscription">,
+  mail: readonly ChannelMessage[],
+  served: Revision | undefined,
+): Attachment {
+  const { uid, generation } = subscription.metadata;
+  const to = nameOf(subscription);
+  const offered = newestOffer(view, mail);
+  const { work, floor, installed } = install(view, subscription, offered);
+  const notReady = (message: string): SubscriberStatus => ({
+    uid,
+    observedGeneration: floor?.revision.generation ?? generation,
+    ready: "False",
+    message,
+  });
+
+  if (floor === undefined) {
+    return { work, status: notReady("its policy has not arrived"), messages: [], waiting: false };
+  }
+  const { revision } = floor;
+  if (isOlder(installed, revision)) {
+    // A stale actor overwrote the only copy of the policy.
+    const messages = [send({ to, message: { kind: "reattach" } })];
+    return { work, status: notReady("its policy is being restored"), messages, waiting: true };
+  }
+
+  const wasAsked = sameRevision(offered?.revision, revision);
+  if (floor.hold !== undefined) {
+    const answer = send({ to, message: { kind: "subscriberReady", revision, ready: false } });
+    return {
+      work,
+      status: notReady(floor.hold),
+      messages: wasAsked ? [answer] : [],
+      waiting: false,
+    };
+  }
+
+  const wasServed = sameRevision(served, revision);
+  const isServed = mail.some((m) => m.kind === "serving" && sameRevision(m.revision, revision));
+  if (!wasServed && !isServed) {
+    const messages = [send({ to: "dispatchers", message: { kind: "serve", floor } })];
+    return { work, status: notReady("no dispatcher serves it yet"), messages, waiting: true };
+  }
+
+  const answer = send({ to, message: { kind: "subscriberReady", revision, ready: true } });
+  return {
+    work,
+    status: { uid, observedGeneration: revision.generation, ready: "True" },
+    served: revision,
+    messages: wasAsked || !wasServed ? [answer] : [],
+    waiting: false,
+  };
+}
+
+function newestOffer(view: ChannelView, mail: readonly ChannelMessage[]): Policy | undefined {
+  let newest: Policy | undefined;
+  for (const message of mail) {
+    if (message.kind !== "attach" || message.channelUid !== view.channel.metadata.uid) continue;
+    if (isOlder(newest?.revision, message.policy.revision)) newest = message.policy;
+  }
+  return newest;
+}
+
+interface Installation {
+  readonly work: readonly ChannelEffect[];
+  /** The floor and the consumer's policy, as they are once the work is done. */
+  readonly floor: Floor | undefined;
+  readonly installed: Revision | undefined;
+}
+
+function install(
+  { channel, consumers, floors }: ChannelView,
+  subscription: Resource<"Subscription">,
+  policy: Policy | undefined,
+): Installation {
+  const { uid } = subscription.metadata;
+  const previous = floors.get(uid);
+  const installed = consumers.get(uid);
+
+  // The consumer does not wait for a policy: it is what makes the stream keep events.
+  const work: ChannelEffect[] = consumers.has(uid)
+    ? []
+    : [{ kind: "createConsumer", channel, uid }];
+  const superseded = [previous?.revision, installed].some(
+    (known) => policy && known && isOlder(policy.revision, known),
+  );
+  if (policy === undefined || superseded) return { work, floor: previous, installed };
+
+  const { revision, action } = policy;
+  const floor: Floor = {
+    revision,
+    subscription: nameOf(subscription),
+    channel: nameOf(channel),
+    channelUid: channel.metadata.uid,
+    hold: action.kind === "hold" ? action.message : undefined,
+  };
+  // The policy goes first, so that a dispatcher that sees the floor finds a policy that meets it.
+  if (isOlder(installed, revision)) work.push({ kind: "setPolicy", floor, policy });
+  if (isOlder(previous?.revision, revision)) work.push({ kind: "raiseFloor", floor, previous });
+  return { work, floor, installed: revision };
+}

@@ -1,0 +1,61 @@
+import { type ChannelMessage, type Decision, isRetiring, writeRecord } from "@millrace/model";
+import { attach } from "./attach.ts";
+import type { ChannelEffect } from "./effects.ts";
+import { openStatus } from "./status.ts";
+import type { ChannelView } from "./view.ts";
+
+/** The channel actor: it keeps one stream, a consumer and a floor for each Subscription. */
+export function decideChannel(
+  view: ChannelView,
+  mail: readonly ChannelMessage[],
+  now: string,
+): Decision<ChannelEffect> {
+  const { channel, record, stream } = view;
+  const retiring = isRetiring(channel);
+  const retire: ChannelEffect = { kind: "retire", channel };
+  if (retiring && stream === "missing") return { effects: [retire], waiting: true };
+
+  const mailOf = groupByUid(mail);
+  const servedOf = new Map(record?.served.map((revision) => [revision.uid, revision]));
+  const attachments = view.subscriptions
+    .filter((subscription) => !isRetiring(subscription))
+    .map((subscription) => {
+      const { uid } = subscription.metadata;
+      return attach(view, subscription, mailOf.get(uid) ?? [], servedOf.get(uid));
+    });
+  const subscribers = attachments.map(({ status }) => status);
+  const served = attachments.flatMap((attachment) => attachment.served ?? []);
+
+  const effects: ChannelEffect[] = [];
+  if (stream === "missing") effects.push({ kind: "createStream", channel });
+  effects.push(...attachments.flatMap(({ work }) => work), ...detachments(view));
+  // Only now, or the stream would acknowledge events that no consumer is there to keep.
+  if (stream !== "open" && !retiring) effects.push({ kind: "openStream", channel });
+  effects.push(
+    ...writeRecord(channel, { status: openStatus(view, subscribers, now), served }, record),
+    ...attachments.flatMap(({ messages }) => messages),
+  );
+  if (retiring) effects.push(retire);
+
+  return { effects, waiting: retiring || attachments.some(({ waiting }) => waiting) };
+}
+
+/** Deleting a consumer discards its backlog, so it takes a recorded deletion of that very uid. */
+function detachments(view: ChannelView): ChannelEffect[] {
+  const leaving = new Set(
+    view.subscriptions.filter(isRetiring).map(({ metadata }) => metadata.uid),
+  );
+  const attached = new Set([...view.consumers.keys(), ...view.floors.keys()]);
+  return [...attached]
+    .filter((uid) => leaving.has(uid) || view.isDeleted(uid))
+    .map((uid) => ({ kind: "deleteConsumer", channel: view.channel, uid }));
+}
+
+function groupByUid(mail: readonly ChannelMessage[]): Map<string, ChannelMessage[]> {
+  const groups = new Map<string, ChannelMessage[]>();
+  for (const message of mail) {
+    const { uid } = message.kind === "attach" ? message.policy.revision : message.revision;
+    groups.set(uid, [...(groups.get(uid) ?? []), message]);
+  }
+  return groups;
+}

@@ -1,0 +1,68 @@
+import {
+  type ChannelMessage,
+  channelDelivery,
+  channelOf,
+  type Decision,
+  nameOf,
+  type ResourceName,
+  timestamp,
+} from "@millrace/model";
+import { messageOf } from "@millrace/runtime";
+import { type Mesh, runActors, type Service } from "@millrace/store";
+import { decideChannel } from "./decide.ts";
+import type { ChannelEffect } from "./effects.ts";
+import { performChannel } from "./perform.ts";
+import { sweep } from "./sweep.ts";
+import { storedChannel } from "./view.ts";
+
+const SWEEP_MS = 60_000;
+
+export function startChannelService(mesh: Mesh): Service {
+  const { store, log } = mesh;
+  const { resources } = store;
+
+  const actors = runActors<"Channel", ChannelMessage, ChannelEffect>(mesh, {
+    kinds: ["Channel"],
+    names: () => resources.list("Channel").map(nameOf),
+    decide: (name, mail) => takeTurn(mesh, name, mail),
+    perform: (effect) => performChannel(mesh, effect),
+  });
+
+  resources.on("spec", (resource) => {
+    if (resource.kind === "Subscription") return actors.wake(channelOf(resource));
+    if (resource.kind === "Channel") actors.wake(nameOf(resource));
+    for (const channel of resources.list("Channel")) {
+      if (channelDelivery(channel).deadLetterSink) actors.wake(nameOf(channel));
+    }
+  });
+
+  const sweeper = setInterval(() => {
+    sweep(mesh).catch((err: unknown) => log.debug({ err }, `sweep failed: ${messageOf(err)}`));
+  }, SWEEP_MS);
+
+  return {
+    async stop() {
+      clearInterval(sweeper);
+      await actors.stop();
+    },
+  };
+}
+
+async function takeTurn(
+  { store }: Mesh,
+  name: ResourceName<"Channel">,
+  mail: readonly ChannelMessage[],
+): Promise<Decision<ChannelEffect>> {
+  // Floors are read before consumers, or a policy that was just raised would look overwritten.
+  await store.floors.sync();
+  const stored = storedChannel(name, store.resources, store.floors.list());
+  if (stored === undefined) return { effects: [], waiting: false };
+
+  const { uid } = stored.channel.metadata;
+  const [stream, states] = await Promise.all([
+    store.channels.stateOf(uid),
+    store.consumers.list(uid),
+  ]);
+  const consumers = new Map(states.map((state) => [state.uid, state.policy?.revision]));
+  return decideChannel({ ...stored, stream, consumers }, mail, timestamp(new Date()));
+}

@@ -1,0 +1,51 @@
+import {
+  type Assessment,
+  type ChannelStatus,
+  conclude,
+  fails,
+  holds,
+  type Lookup,
+  type SubscriberStatus,
+  uriOf,
+} from "@millrace/model";
+import type { StoredChannel } from "./view.ts";
+
+/** A Channel is Ready when it can receive, whatever state its subscribers are in. */
+export function openStatus(
+  { channel, record, sink }: StoredChannel,
+  subscribers: readonly SubscriberStatus[],
+  now: string,
+): ChannelStatus {
+  const assessments = [holds("BackingChannelReady"), holds("Addressable"), sinkAssessment(sink)];
+  return {
+    observedGeneration: channel.metadata.generation,
+    conditions: conclude(assessments, record?.status, now),
+    subscribers,
+    deadLetterSinkUri: sink?.target && uriOf(sink.target),
+  };
+}
+
+export function refusedStatus(
+  { channel, record, sink }: StoredChannel,
+  refusal: string,
+  now: string,
+): ChannelStatus {
+  const assessments = [
+    fails("BackingChannelReady", "ChannelFailure", `JetStream refuses its stream: ${refusal}`),
+    fails("Addressable", "EmptyHostname", "it has no stream to receive events"),
+    sinkAssessment(sink),
+  ];
+  return {
+    observedGeneration: channel.metadata.generation,
+    conditions: conclude(assessments, record?.status, now),
+  };
+}
+
+/** An unresolved sink holds the Subscriptions that inherit it, and not the Channel. */
+function sinkAssessment(sink: Lookup | undefined): Assessment {
+  const type = "DeadLetterSinkResolved";
+  const resolved = { ...holds(type), severity: "Info" } as const;
+  if (sink === undefined) return { ...resolved, reason: "DeadLetterSinkNotConfigured" };
+  if (sink.problem === undefined) return resolved;
+  return { ...fails(type, "DeadLetterSinkResolveFailed", sink.problem), severity: "Info" };
+}

@@ -1,0 +1,27 @@
+import type { Mesh } from "@millrace/store";
+import { detach } from "./perform.ts";
+
+const DELETION_KEPT_MS = 7 * 24 * 3_600_000;
+
+/** Removes what a late actor made for a resource that was already deleted. */
+export async function sweep(mesh: Mesh): Promise<void> {
+  const { channels, consumers, floors, resources } = mesh.store;
+  await mesh.store.sync();
+
+  for (const uid of await channels.uids()) {
+    if (resources.isDeleted(uid)) await channels.delete(uid);
+  }
+  for (const { channelUid, revision } of floors.list()) {
+    if (resources.isDeleted(revision.uid)) await detach(mesh, channelUid, revision.uid);
+    // The Subscription may be on a new Channel of that name by now, and keeps its sink's consumer.
+    else if (resources.isDeleted(channelUid)) await floors.remove(channelUid, revision.uid);
+  }
+  for (const uid of (await consumers.sinkBacklogs()).keys()) {
+    if (resources.isDeleted(uid)) await consumers.delete(consumers.ofLetters(uid));
+  }
+  await resources.eraseStrayStatuses();
+
+  const longAgo = new Date(Date.now() - DELETION_KEPT_MS);
+  await resources.forgetDeletions(longAgo);
+  await floors.forgetRemovals(longAgo);
+}

@@ -1,0 +1,2 @@
+export { decideFlow, type FlowEffect } from "./decide.ts";
+export { startCoordinatorService } from "./service.ts";

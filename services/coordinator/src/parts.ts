@@ -1,0 +1,46 @@
+import {
+  type Assessment,
+  awaits,
+  type Catalog,
+  type Child,
+  conditionOf,
+  partName,
+  type ResourceName,
+  type Revision,
+  readinessOf,
+  sameRevision,
+} from "@millrace/model";
+import { findChild } from "./children.ts";
+
+/** One child, as its flow sees it. */
+export interface Part {
+  readonly name: ResourceName<Child["kind"]>;
+  readonly label: string;
+  readonly ready: Assessment;
+  /** When its own Ready last changed. */
+  readonly since?: string;
+  /** Set for a step whose `stepReady` has come, for the revision that it is now at. */
+  readonly reported?: Revision;
+  /** Its status says Ready, but its `stepReady` has not come. */
+  readonly silent?: boolean;
+}
+
+export function partOf(
+  name: ResourceName<Child["kind"]>,
+  children: readonly Child[],
+  catalog: Catalog,
+  heard: readonly Revision[],
+): Part {
+  const child = findChild(children, name.kind, name.name);
+  if (child === undefined) {
+    return { name, label: name.name, ready: awaits("Ready", "Pending", "it is being made") };
+  }
+  const since = conditionOf(catalog.recordOf(child)?.status, "Ready")?.lastTransitionTime;
+  const part = { name, label: partName(child), ready: readinessOf(child, catalog), since };
+  if (child.kind === "Channel" || part.ready.status !== "True") return part;
+
+  const revision = catalog.recordOf(child)?.revision;
+  const reported = heard.find((candidate) => sameRevision(revision, candidate));
+  if (reported) return { ...part, reported };
+  return { ...part, ready: awaits("Ready", "Pending", "it has not reported yet"), silent: true };
+}

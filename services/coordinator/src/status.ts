@@ -1,0 +1,80 @@
+import {
+  type Assessment,
+  apiVersionOf,
+  type ChildChannelStatus,
+  type ChildReference,
+  type ChildSubscriptionStatus,
+  type Condition,
+  conclude,
+  distinctInputs,
+  type Flow,
+  holds,
+  type Input,
+  type ParallelStatus,
+  type SequenceStatus,
+  type Status,
+} from "@millrace/model";
+import type { Part } from "./parts.ts";
+
+export interface FlowState {
+  readonly flow: Flow;
+  /** Front to back, as are the Subscriptions. */
+  readonly channels: readonly Part[];
+  readonly subscriptions: readonly Part[];
+  readonly inputs: readonly Input[];
+  readonly previous: Status | undefined;
+}
+
+export function flowStatus(state: FlowState, now: string): SequenceStatus | ParallelStatus {
+  const { flow, channels, subscriptions } = state;
+  // Knative shows a Sequence that is not ready as Unknown, but a Parallel as False.
+  const unready = flow.kind === "Sequence" ? "Unknown" : "False";
+  const all = (type: string, reason: string, parts: readonly Part[]): Assessment => {
+    const holding =
+      parts.find(({ ready }) => ready.status === "False") ??
+      parts.find(({ ready }) => ready.status === "Unknown");
+    if (holding === undefined) return holds(type);
+    return { type, status: unready, reason, message: `${holding.label}: ${holding.ready.message}` };
+  };
+  const assessments = [
+    all("ChannelsReady", "ChannelsNotReady", channels),
+    all("SubscriptionsReady", "SubscriptionsNotReady", subscriptions),
+    all("Addressable", "emptyAddress", channels.slice(0, 1)),
+  ];
+  return {
+    observedGeneration: flow.metadata.generation,
+    conditions: conclude(assessments, state.previous, now),
+    ...childStatuses(state),
+    inputs: distinctInputs(state.inputs),
+  };
+}
+
+function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatus> {
+  const readyOf = ({ ready, since }: Part): Condition => ({
+    ...ready,
+    lastTransitionTime: since ?? state.flow.metadata.creationTimestamp,
+  });
+  const channelStatuses = state.channels.map(
+    (part): ChildChannelStatus => ({ channel: referenceTo(part), ready: readyOf(part) }),
+  );
+  const subscriptionStatuses = state.subscriptions.map(
+    (part): ChildSubscriptionStatus => ({ subscription: referenceTo(part), ready: readyOf(part) }),
+  );
+  if (state.flow.kind === "Sequence") return { channelStatuses, subscriptionStatuses };
+
+  const [ingressChannelStatus, ...branchChannels] = channelStatuses;
+  const branchStatuses = branchChannels.flatMap((filterChannelStatus, index) => {
+    const [filter, subscriber] = subscriptionStatuses.slice(index * 2);
+    if (filter === undefined || subscriber === undefined) return [];
+    return {
+      filterSubscriptionStatus: filter,
+      filterChannelStatus,
+      subscriberSubscriptionStatus: subscriber,
+    };
+  });
+  return { ingressChannelStatus, branchStatuses };
+}
+
+function referenceTo({ name }: Part): ChildReference {
+  return { apiVersion: apiVersionOf(name.kind), ...name };
+}

@@ -1,0 +1,53 @@
+import { ROUTES } from "@millrace/api";
+import type { Mesh } from "@millrace/store";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { readAs } from "./http/body.ts";
+import { refuseStrangers } from "./http/guard.ts";
+import { letterRoutes } from "./letters/routes.ts";
+import { describe, summarize } from "./reports.ts";
+import { waitUntil } from "./resources/changes.ts";
+import { nameSchema, scopeSchema } from "./resources/names.ts";
+import { pendingAmong } from "./resources/pending.ts";
+import { resourceRoutes } from "./resources/routes.ts";
+import { presenterFor } from "./resources/serve.ts";
+import { applyAll } from "./resources/write.ts";
+
+const applySchema = z.object({
+  manifests: z.array(z.unknown()),
+  dryRun: z.boolean().default(false),
+});
+
+const pendingSchema = z.object({
+  names: z.array(nameSchema),
+  waitMs: z.number().min(0).max(5_000),
+});
+
+/** Every route that reads or changes the mesh. */
+export function controlRoutes(app: FastifyInstance, mesh: Mesh): void {
+  const { store } = mesh;
+  app.addHook("onRequest", async (request) => refuseStrangers(request));
+
+  resourceRoutes(app, store);
+  letterRoutes(app, mesh);
+
+  app.post(ROUTES.apply, async (request) => {
+    const { manifests, dryRun } = await readAs(request.raw, applySchema);
+    return applyAll(store, manifests, dryRun);
+  });
+
+  app.post(ROUTES.pending, async (request) => {
+    const { names, waitMs } = await readAs(request.raw, pendingSchema);
+    await store.resources.sync();
+    await waitUntil(store, waitMs, () => pendingAmong(store.resources, names).length === 0);
+    return pendingAmong(store.resources, names);
+  });
+
+  app.post(ROUTES.summaries, async (request) =>
+    summarize(store, await readAs(request.raw, scopeSchema), presenterFor(store, request)),
+  );
+
+  app.post(ROUTES.description, async (request) =>
+    describe(store, await readAs(request.raw, nameSchema), presenterFor(store, request)),
+  );
+}

@@ -1,0 +1,20 @@
+import { ApiError } from "@millrace/api";
+import { type Log, messageOf } from "@millrace/runtime";
+import { ConflictError, isOutage } from "@millrace/store";
+import type { FastifyError } from "fastify";
+
+/** Whatever went wrong, as an answer that names the cause and shows no internals. */
+export function toApiError(error: unknown, log: Log): ApiError {
+  if (error instanceof ApiError) return error;
+  if (error instanceof ConflictError) return new ApiError(409, `${error.message}; try again`);
+  if (isOutage(error)) return new ApiError(503, `NATS is not answering: ${messageOf(error)}`);
+
+  const { code, statusCode = 500 } = error as Partial<FastifyError>;
+  if (code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") {
+    return new ApiError(400, 'Content-Type, the attribute "datacontenttype", is not a media type');
+  }
+  if (statusCode < 500) return new ApiError(statusCode, messageOf(error));
+
+  log.error({ err: error }, `a request failed: ${messageOf(error)}`);
+  return new ApiError(500, "the request failed; the gateway's log has the cause");
+}

@@ -1,0 +1,110 @@
+import type { IncomingMessage } from "node:http";
+import { ApiError } from "@millrace/api";
+import {
+  type CloudEvent,
+  carriedHeaders,
+  fromHttp,
+  fromHttpBatch,
+  type HeaderList,
+  httpMode,
+  largestBodyBytes,
+} from "@millrace/events";
+import { type Addressable, displayName, isRetiring, KINDS } from "@millrace/model";
+import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
+import type { FastifyInstance } from "fastify";
+import { readBody } from "./http/body.ts";
+import { toApiError } from "./http/failure.ts";
+import { notFound } from "./resources/lookup.ts";
+
+const ALLOW = "POST, OPTIONS";
+
+interface Address {
+  readonly Params: { readonly namespace: string; readonly name: string };
+}
+
+/** Takes events over HTTP, and answers 202 only once JetStream has stored them. */
+export function ingressRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+  app.setErrorHandler((error, _request, reply) => {
+    const { code, message } = toApiError(error, log);
+    if (code === 429 || code === 503) reply.header("retry-after", "1");
+    return reply.code(code).header("allow", ALLOW).type("text/plain").send(`${message}\n`);
+  });
+
+  for (const kind of ["Channel", "Sequence", "Parallel"] as const) {
+    app.all<Address>(`/${KINDS[kind].plural}/:namespace/:name`, async (request, reply) => {
+      const to = { kind, ...request.params };
+      if (request.method !== "POST" && request.method !== "OPTIONS") {
+        throw new ApiError(405, "events are sent with POST");
+      }
+      if (!exists(store, to)) await confirmExists(store, to);
+      reply.header("allow", ALLOW);
+      if (request.method === "OPTIONS") {
+        return reply.headers({ "webhook-allowed-origin": "*", "webhook-allowed-rate": "*" }).send();
+      }
+      await accept(store, to, request.raw);
+      return reply.code(202).send();
+    });
+  }
+}
+
+function exists({ resources }: Store, to: Addressable): boolean {
+  const resource = resources.get(to);
+  return resource !== undefined && !isRetiring(resource);
+}
+
+/** Another gateway may have stored it a moment ago. */
+async function confirmExists(store: Store, to: Addressable): Promise<void> {
+  await store.resources.sync();
+  if (!exists(store, to)) throw notFound(to);
+}
+
+async function accept(store: Store, to: Addressable, request: IncomingMessage): Promise<void> {
+  const headers = pairs(request.rawHeaders);
+  const events = await readEvents(store, request, headers);
+  const baggage = { carried: carriedHeaders(headers), hops: 0 };
+  const subject = store.layout.address(to);
+
+  const results = await Promise.all(
+    events.map((event) => store.publish(subject, pack(event, baggage))),
+  );
+  for (const result of results) {
+    if (result.kind !== "stored") throw refusal(store, to, result);
+  }
+}
+
+async function readEvents(
+  { sizes, resources }: Store,
+  request: IncomingMessage,
+  headers: HeaderList,
+): Promise<readonly CloudEvent[]> {
+  const contentType = request.headers["content-type"];
+  const isBatch = httpMode(contentType) === "batch";
+  const body = isBatch
+    ? await readBody(request, resources.settings.maxBatchBytes, "--max-batch-bytes")
+    : await readBody(request, largestBodyBytes(contentType, sizes), "--max-event-bytes");
+
+  const reading = isBatch ? fromHttpBatch(body, sizes) : fromHttp({ headers, body }, sizes);
+  if (reading.kind === "event") return [reading.event];
+  if (reading.kind === "events") return reading.events;
+  throw new ApiError(reading.kind === "tooLarge" ? 413 : 400, reading.message);
+}
+
+function pairs(raw: readonly string[]): HeaderList {
+  const headers: [string, string][] = [];
+  for (let index = 0; index < raw.length; index += 2) {
+    headers.push([raw[index] ?? "", raw[index + 1] ?? ""]);
+  }
+  return headers;
+}
+
+function refusal({ resources }: Store, to: Addressable, result: Published): ApiError {
+  const name = displayName(to);
+  if (result.kind === "tooLarge") {
+    return new ApiError(413, `the event is larger than ${name} can store (--max-event-bytes)`);
+  }
+  if (result.kind === "full" && result.bound === "limit") {
+    const { maxBacklog } = resources.settings;
+    return new ApiError(429, `${name} is full, at ${maxBacklog} waiting events (--max-backlog)`);
+  }
+  return new ApiError(503, `${name} cannot store events right now: ${causeOf(result)}`);
+}

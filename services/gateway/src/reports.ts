@@ -1,0 +1,132 @@
+import type {
+  DeadLetter,
+  Description,
+  Scope,
+  Served,
+  SubscriptionReport,
+  Summary,
+} from "@millrace/api";
+import {
+  type Catalog,
+  type DeliverySpec,
+  flowOf,
+  isFlow,
+  nameOf,
+  originOf,
+  ownerOf,
+  type Resource,
+  type ResourceName,
+  resolveSubscription,
+  type Stage,
+  sameName,
+  stagesOf,
+  subscriptionLayers,
+  subscriptionsOf,
+  timingOf,
+  totalBackoffMs,
+} from "@millrace/model";
+import type { LetterCount, Store } from "@millrace/store";
+import { presentLetter } from "./letters/present.ts";
+import { countsWithin, ownersOf, selectLetters } from "./letters/select.ts";
+import { backlogOf, consumerOf } from "./resources/backlog.ts";
+import { inScope, mustGet } from "./resources/lookup.ts";
+import type { Presenter } from "./resources/serve.ts";
+
+type Subscription = Resource<"Subscription">;
+
+/** With no kind asked for, a flow stands for its children. */
+export async function summarize(
+  store: Store,
+  scope: Scope,
+  present: Presenter,
+): Promise<Summary[]> {
+  const counts = await countsWithin(store, { namespace: scope.namespace });
+  const resources = inScope(store.resources, scope).filter((each) => scope.kind || !ownerOf(each));
+  return Promise.all(
+    resources.map(async (resource) => ({
+      resource: present(resource),
+      backlog: await backlogOf(store, resource),
+      deadLetters: sum(countsOf(store.resources, counts, nameOf(resource))),
+    })),
+  );
+}
+
+export async function describe(
+  store: Store,
+  name: ResourceName,
+  present: Presenter,
+): Promise<Description> {
+  const counts = await countsWithin(store, name);
+  const resource = mustGet(store.resources, name);
+  const sinkBacklogs = await store.consumers.sinkBacklogs();
+
+  const report = async (subscription: Subscription): Promise<SubscriptionReport> => {
+    const own = countsOf(store.resources, counts, nameOf(subscription));
+    const consumer = await consumerOf(store, subscription);
+    return {
+      resource: present(subscription) as Served<"Subscription">,
+      backlog: consumer?.backlog ?? 0,
+      inProgress: consumer?.inProgress ?? 0,
+      deadLetters: sum(own),
+      awaitingSink: sinkBacklogs.get(subscription.metadata.uid) ?? 0,
+      lastDeadLetter: await lastLetter(store, own),
+      ...explainPolicy(store.resources, subscription),
+    };
+  };
+  return {
+    resource: present(resource),
+    backlog: await backlogOf(store, resource),
+    deadLetters: sum(counts),
+    subscriptions: await Promise.all(subscriptionsIn(store.resources, resource).map(report)),
+  };
+}
+
+function subscriptionsIn(catalog: Catalog, resource: Resource): Subscription[] {
+  if (resource.kind === "Subscription") return [resource];
+  if (resource.kind === "Channel") return subscriptionsOf(catalog, nameOf(resource));
+  if (!isFlow(resource)) return [];
+  const { namespace } = resource.metadata;
+  return stagesOf(resource).flatMap(
+    ({ subscription: name }) => catalog.get({ kind: "Subscription", namespace, name }) ?? [],
+  );
+}
+
+function explainPolicy(
+  catalog: Catalog,
+  subscription: Subscription,
+): Pick<SubscriptionReport, "stage" | "delivery" | "origins" | "givesUpAfterMs"> {
+  const { delivery, channel } = resolveSubscription(subscription, catalog);
+  const stage = stageOf(catalog, subscription);
+  const layers = stage?.layers ?? subscriptionLayers(subscription, channel);
+  const fields = Object.keys(delivery) as (keyof DeliverySpec)[];
+  return {
+    stage: stage && { role: stage.role, index: stage.index, label: stage.label },
+    delivery,
+    origins: Object.fromEntries(fields.map((field) => [field, originOf(layers, field)])),
+    givesUpAfterMs: totalBackoffMs(timingOf(delivery)),
+  };
+}
+
+function stageOf(catalog: Catalog, subscription: Subscription): Stage | undefined {
+  const name = flowOf(subscription);
+  const flow = name && catalog.get(name);
+  return flow && stagesOf(flow).find((stage) => stage.subscription === subscription.metadata.name);
+}
+
+async function lastLetter(store: Store, counts: LetterCount[]): Promise<DeadLetter | undefined> {
+  if (counts.length === 0) return undefined;
+  for await (const [letter] of selectLetters(store, { limit: 1 }, counts)) {
+    if (letter) return presentLetter(letter, store.resources);
+  }
+  return undefined;
+}
+
+function countsOf(catalog: Catalog, counts: LetterCount[], name: ResourceName): LetterCount[] {
+  return counts.filter(({ subscription }) =>
+    ownersOf(catalog, subscription).some((owner) => sameName(owner, name)),
+  );
+}
+
+function sum(counts: readonly LetterCount[]): number {
+  return counts.reduce((total, { count }) => total + count, 0);
+}

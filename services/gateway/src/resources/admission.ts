@@ -1,0 +1,54 @@
+import { ApiError, type Cause } from "@millrace/api";
+import {
+  displayName,
+  flowOf,
+  isFlow,
+  isRetiring,
+  type Manifest,
+  nameOf,
+  type Resource,
+  restructures,
+} from "@millrace/model";
+import type { Finding } from "@millrace/model/manifest";
+
+/** What stands against storing a valid manifest over what is there. */
+export function objections(previous: Resource | undefined, manifest: Manifest): Finding[] {
+  if (previous === undefined) return [];
+  const name = displayName(nameOf(manifest));
+
+  if (isRetiring(previous)) {
+    const message = `${name} is being deleted; wait until it is gone, or delete it with --force`;
+    return [{ path: ["metadata", "name"], message }];
+  }
+  if (previous.kind === "Subscription" && manifest.kind === "Subscription") {
+    const channel = previous.spec.channel.name;
+    if (channel === manifest.spec.channel.name) return [];
+    const message =
+      `spec.channel cannot change: ${name} belongs to channel/${channel}; ` +
+      "delete it first, or use another name";
+    return [{ path: ["spec", "channel", "name"], message }];
+  }
+  if (isFlow(previous) && isFlow(manifest) && restructures(previous, manifest)) {
+    const field = manifest.kind === "Sequence" ? "steps" : "branches";
+    const message =
+      `spec.${field}: adding, removing or moving ${field} of a running flow is not supported by ` +
+      `this version of Millrace; delete ${name} first, or use another name`;
+    return [{ path: ["spec", field], message }];
+  }
+  return [];
+}
+
+export function refuseChild(resource: Resource | undefined): void {
+  const flow = resource && flowOf(resource);
+  if (resource === undefined || flow === undefined) return;
+  const name = displayName(nameOf(resource));
+  throw new ApiError(403, `${name} is part of ${displayName(flow)}; change or delete that instead`);
+}
+
+export function causesOf(findings: readonly Finding[], index: number): Cause[] {
+  return findings.map(({ path, message }) => ({ message, field: path.join("."), index, path }));
+}
+
+export function invalid(causes: readonly Cause[]): ApiError {
+  return new ApiError(422, causes.map(({ message }) => message).join("; "), { causes });
+}

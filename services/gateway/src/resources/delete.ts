@@ -1,0 +1,73 @@
+import { ApiError, type DeleteOptions } from "@millrace/api";
+import {
+  displayName,
+  equalJson,
+  isRetiring,
+  type Resource,
+  type ResourceName,
+  retire,
+  timestamp,
+} from "@millrace/model";
+import type { Store } from "@millrace/store";
+import { refuseChild } from "./admission.ts";
+import { backlogOf } from "./backlog.ts";
+import { waitUntil } from "./changes.ts";
+import { mustGet } from "./lookup.ts";
+import { laggingBehind } from "./pending.ts";
+import { untilStored } from "./write.ts";
+
+/** Most deletions are over in milliseconds, and their caller should find them so. */
+const LINGER_MS = 3_000;
+
+/** Resolves to the resource if it is still there, being retired. */
+export async function deleteResource(
+  store: Store,
+  name: ResourceName,
+  { force = false, dryRun = false }: DeleteOptions,
+): Promise<Resource | undefined> {
+  const { resources } = store;
+  const uid = await untilStored(store, async () => {
+    const resource = mustGet(resources, name);
+    refuseChild(resource);
+    if (!force && !isRetiring(resource)) await refuseUndelivered(store, resource, name);
+    if (!dryRun) await beginDeletion(store, resource, force);
+    return resource.metadata.uid;
+  });
+  if (dryRun) return undefined;
+
+  const remains = (): Resource | undefined => {
+    const resource = resources.get(name);
+    return resource?.metadata.uid === uid ? resource : undefined;
+  };
+  await waitUntil(
+    store,
+    LINGER_MS,
+    () => !remains() && laggingBehind(resources, [name]).length === 0,
+  );
+  return remains();
+}
+
+async function refuseUndelivered(
+  store: Store,
+  resource: Resource,
+  name: ResourceName,
+): Promise<void> {
+  const backlog = await backlogOf(store, resource);
+  if (backlog === 0) return;
+  const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;
+  throw new ApiError(
+    409,
+    `${displayName(name)} has ${events}; wait until it is drained, or discard them with --force`,
+  );
+}
+
+async function beginDeletion(
+  { resources }: Store,
+  resource: Resource,
+  force: boolean,
+): Promise<void> {
+  // An Endpoint has no actor, and nothing to wind down.
+  if (resource.kind === "Endpoint") return resources.erase(resource);
+  const retiring = retire(resource, timestamp(new Date()), force);
+  if (!equalJson(retiring, resource)) await resources.write(retiring, resource);
+}

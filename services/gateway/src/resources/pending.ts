@@ -1,0 +1,55 @@
+import type { Pending } from "@millrace/api";
+import {
+  type Catalog,
+  childrenOf,
+  flowOf,
+  isCurrent,
+  isRetiring,
+  nameOf,
+  type Resource,
+  type ResourceName,
+  readinessOf,
+  resolveSubscription,
+} from "@millrace/model";
+
+const keyOf = ({ kind, namespace, name }: ResourceName): string => `${kind} ${namespace} ${name}`;
+
+/** Those of `names` that are not Ready, and whatever refers to them and has not caught up. */
+export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
+  const unready = names.flatMap((name): Pending[] => {
+    const resource = catalog.get(name);
+    if (resource === undefined) return [{ ...name, message: "it does not exist" }];
+    const { status, message = "" } = readinessOf(resource, catalog);
+    return status === "True" ? [] : [{ ...name, message }];
+  });
+  const all = [...laggingBehind(catalog, names), ...unready];
+  return [...new Map(all.map((pending) => [keyOf(pending), pending])).values()];
+}
+
+/**
+ * What refers to `names`, and may still act on an earlier state of them. It need not turn Ready:
+ * it may be held for a reason of its own.
+ */
+export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
+  const changed = new Set(names.map(keyOf));
+  return catalog.list("Subscription").flatMap((subscription): Pending[] => {
+    const resolution = resolveSubscription(subscription, catalog);
+    const refers = resolution.inputs.some((input) => changed.has(keyOf(input)));
+    if (!refers || isRetiring(subscription)) return [];
+
+    const record = catalog.recordOf(subscription);
+    const isAttached = record?.answer !== undefined || resolution.channel === undefined;
+    const flow = flowOf(subscription);
+    const message = "waiting for it to take up the change";
+    if (isCurrent(record, subscription, resolution) && isAttached) {
+      const owner = flow && catalog.get(flow);
+      return flow && owner && trailsItsParts(owner, catalog) ? [{ ...flow, message }] : [];
+    }
+    return [{ ...(flow ?? nameOf(subscription)), message }];
+  });
+}
+
+function trailsItsParts(flow: Resource<"Sequence" | "Parallel">, catalog: Catalog): boolean {
+  const isReady = (resource: Resource): boolean => readinessOf(resource, catalog).status === "True";
+  return !isRetiring(flow) && !isReady(flow) && childrenOf(catalog, nameOf(flow)).every(isReady);
+}

@@ -1,0 +1,162 @@
+import { ApiError, type Served } from "@millrace/api";
+import {
+  API_VERSIONS,
+  displayName,
+  KIND_SPELLINGS,
+  type KindSpelling,
+  nameOf,
+  type Resource,
+  type ResourceName,
+} from "@millrace/model";
+import type { Finding } from "@millrace/model/manifest";
+import type { Store } from "@millrace/store";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { readJson } from "../http/body.ts";
+import { LineWriter } from "../http/lines.ts";
+import { refuseChild } from "./admission.ts";
+import { deleteResource } from "./delete.ts";
+import { checkPreconditions, convertBody, manifestOf } from "./edits.ts";
+import { inScope, mustGet, notFound } from "./lookup.ts";
+import { mergePatch } from "./merge-patch.ts";
+import { type Presenter, presenterFor } from "./serve.ts";
+import { type WatchEvent, watch } from "./watch.ts";
+import { save } from "./write.ts";
+
+interface Route {
+  readonly Params: Readonly<Record<"group" | "version" | "plural", string>> & {
+    readonly namespace?: string;
+    readonly name?: string;
+  };
+  readonly Querystring: Readonly<Record<string, string | undefined>>;
+}
+type Request = FastifyRequest<Route>;
+
+const ALL = "/apis/:group/:version/:plural";
+const MANY = "/apis/:group/:version/namespaces/:namespace/:plural";
+const ONE = `${MANY}/:name`;
+
+/** Resources, under the routes and in the shapes that Kubernetes' clients expect. */
+export function resourceRoutes(app: FastifyInstance, store: Store): void {
+  const watchers = new Set<LineWriter<WatchEvent>>();
+  app.addHook("preClose", async () => {
+    for (const watcher of watchers) watcher.end();
+  });
+
+  async function read(request: Request, reply: FastifyReply): Promise<object | undefined> {
+    const { kind, spelling } = spellingOf(request);
+    const { group, version, namespace, name } = request.params;
+    const scope = { kind, namespace, name };
+    const present = presenter(store, request);
+    await store.resources.sync();
+
+    if (isSet(request.query.watch)) {
+      const writer = new LineWriter<WatchEvent>(reply);
+      watchers.add(writer);
+      writer.onClose(() => watchers.delete(writer));
+      watch(store, { scope, present, since: Number(request.query.resourceVersion) || 0 }, writer);
+      return undefined;
+    }
+    if (name !== undefined) return present(mustGet(store.resources, nameIn(request)));
+    return {
+      apiVersion: `${group}/${version}`,
+      kind: `${spelling}List`,
+      metadata: { resourceVersion: String(store.resources.version) },
+      items: inScope(store.resources, scope).map(present),
+    };
+  }
+
+  for (const path of [ALL, MANY, ONE]) app.get<Route>(path, read);
+  app.post<Route>(MANY, (request, reply) => create(store, request, reply));
+  app.put<Route>(ONE, (request, reply) => update(store, request, reply, (_stored, body) => body));
+  app.patch<Route>(ONE, (request, reply) => {
+    if (!/^application\/(merge-patch\+)?json\b/i.test(request.headers["content-type"] ?? "")) {
+      throw new ApiError(415, "a patch must have the type application/merge-patch+json");
+    }
+    return update(store, request, reply, (stored, body) => mergePatch(manifestOf(stored), body));
+  });
+  app.delete<Route>(ONE, (request, reply) => remove(store, request, reply));
+}
+
+async function create(store: Store, request: Request, reply: FastifyReply): Promise<Served> {
+  const { kind, namespace } = nameIn(request);
+  const { manifest, warnings } = convertBody(await readJson(request.raw), { kind, namespace });
+  const name = nameOf(manifest);
+  const edit = (stored: Resource | undefined): typeof manifest => {
+    if (stored === undefined) return manifest;
+    throw new ApiError(409, `${displayName(name)} already exists`, { reason: "AlreadyExists" });
+  };
+  const { resource } = await save(store, name, edit, isDryRun(request));
+  warn(reply.code(201), warnings);
+  return presenter(store, request)(resource);
+}
+
+async function update(
+  store: Store,
+  request: Request,
+  reply: FastifyReply,
+  combine: (stored: Resource, body: unknown) => unknown,
+): Promise<Served> {
+  const name = nameIn(request);
+  const body = await readJson(request.raw);
+  let warnings: readonly Finding[] = [];
+  const { resource } = await save(
+    store,
+    name,
+    (stored) => {
+      if (stored === undefined) throw notFound(name);
+      refuseChild(stored);
+      checkPreconditions(store, stored, body);
+      const converted = convertBody(combine(stored, body), name);
+      warnings = converted.warnings;
+      return converted.manifest;
+    },
+    isDryRun(request),
+  );
+  warn(reply, warnings);
+  return presenter(store, request)(resource);
+}
+
+async function remove(store: Store, request: Request, reply: FastifyReply): Promise<object> {
+  const options = { force: isSet(request.query.force), dryRun: isDryRun(request) };
+  const remains = await deleteResource(store, nameIn(request), options);
+  if (remains === undefined) return { apiVersion: "v1", kind: "Status", status: "Success" };
+  reply.code(202);
+  return presenter(store, request)(remains);
+}
+
+function spellingOf({ params }: Request): KindSpelling {
+  const { group, version, plural } = params;
+  const found = KIND_SPELLINGS.find((each) => each.group === group && each.plural === plural);
+  if (found && API_VERSIONS.includes(version)) return found;
+  throw new ApiError(404, `there is no resource ${plural} in ${group}/${version}`);
+}
+
+function nameIn(request: Request): ResourceName {
+  const { namespace = "", name = "" } = request.params;
+  return { kind: spellingOf(request).kind, namespace, name };
+}
+
+/** Answers in the spelling of the question: a KafkaChannel to who asks for one. */
+function presenter(store: Store, request: Request): Presenter {
+  const present = presenterFor(store, request);
+  const { group, version } = request.params;
+  const asked = { apiVersion: `${group}/${version}`, kind: spellingOf(request).spelling };
+  return (resource) => ({ ...present(resource), ...asked }) as Served;
+}
+
+function isSet(flag: string | undefined): boolean {
+  return flag === "true" || flag === "1";
+}
+
+function isDryRun({ query }: Request): boolean {
+  return query.dryRun !== undefined;
+}
+
+function warn(reply: FastifyReply, warnings: readonly Finding[]): void {
+  const quoted = warnings.map(({ message }) => JSON.stringify(message.replace(/[^ -~]/g, "?")));
+  if (quoted.length > 0)
+    reply.header(
+      "warning",
+      quoted.slice(0, 20).map((text) => `299 - ${text}`),
+    );
+}

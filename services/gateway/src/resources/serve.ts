@@ -1,0 +1,66 @@
+import type { Served } from "@millrace/api";
+import {
+  type ChannelStatus,
+  type Condition,
+  conditionOf,
+  ingressPath,
+  nameOf,
+  type Resource,
+  readinessOf,
+  type Status,
+  type SubscriptionStatus,
+} from "@millrace/model";
+import type { Store } from "@millrace/store";
+import type { FastifyRequest } from "fastify";
+
+/** Shows stored resources to one client, under the address by which it reached this gateway. */
+export type Presenter = (resource: Resource) => Served;
+
+export function presenterFor(store: Store, request: FastifyRequest): Presenter {
+  const baseUrl = `${request.protocol}://${request.host}`;
+  return (resource) => {
+    const { spec, status } = store.resources.versionsOf(resource);
+    const metadata = { ...resource.metadata, resourceVersion: String(Math.max(spec, status)) };
+    return { ...resource, metadata, status: statusOf(resource, store, baseUrl) } as Served;
+  };
+}
+
+function statusOf(
+  resource: Resource,
+  { resources, layout }: Store,
+  baseUrl: string,
+): ChannelStatus | SubscriptionStatus {
+  const stored = resources.recordOf(resource)?.status;
+  const status = { ...stored, conditions: conditionsNow(resource, stored, resources) };
+  const absolute = (uri: string | undefined): string | undefined =>
+    uri?.startsWith("/") ? baseUrl + uri : uri;
+
+  if (resource.kind === "Endpoint") {
+    const { metadata, spec } = resource;
+    return { observedGeneration: metadata.generation, ...status, address: { url: spec.url } };
+  }
+  if (resource.kind === "Subscription") {
+    const uris = Object.entries((stored as SubscriptionStatus)?.physicalSubscription ?? {});
+    const physicalSubscription = Object.fromEntries(uris.map(([key, uri]) => [key, absolute(uri)]));
+    return { ...status, physicalSubscription };
+  }
+  const name = nameOf(resource);
+  const address = { url: baseUrl + ingressPath(name), subject: layout.address(name) };
+  const deadLetterSinkUri = absolute((stored as ChannelStatus | undefined)?.deadLetterSinkUri);
+  return { ...status, address, deadLetterSinkUri };
+}
+
+/** A client that reads Ready and nothing else must not see the True of an earlier spec. */
+function conditionsNow(
+  resource: Resource,
+  stored: Status | undefined,
+  resources: Store["resources"],
+): Condition[] {
+  const { creationTimestamp, deletionTimestamp } = resource.metadata;
+  const since = deletionTimestamp ?? conditionOf(stored, "Ready")?.lastTransitionTime;
+  const ready = {
+    ...readinessOf(resource, resources),
+    lastTransitionTime: since ?? creationTimestamp,
+  };
+  return [ready, ...(stored?.conditions.filter(({ type }) => type !== "Ready") ?? [])];
+}

@@ -1,0 +1,78 @@
+import type { Scope, Served } from "@millrace/api";
+import { apiVersionOf, equalJson } from "@millrace/model";
+import type { Store } from "@millrace/store";
+import type { LineWriter } from "../http/lines.ts";
+import { onChanges } from "./changes.ts";
+import { inScope, isWithin } from "./lookup.ts";
+import type { Presenter } from "./serve.ts";
+
+export interface WatchEvent {
+  readonly type: "ADDED" | "MODIFIED" | "DELETED";
+  readonly object: object;
+}
+
+export interface Watch {
+  readonly scope: Scope;
+  readonly present: Presenter;
+  /** The version that the client already knows. Zero for none. */
+  readonly since: number;
+}
+
+/**
+ * Sends the difference between what the client was last told and what is so now. States in
+ * between may be skipped, so a slow client costs no memory.
+ */
+export function watch(store: Store, request: Watch, writer: LineWriter<WatchEvent>): void {
+  const current = (): Map<string, Served> => {
+    const served = inScope(store.resources, request.scope).map(request.present);
+    return new Map(served.map((object) => [object.metadata.uid, object]));
+  };
+
+  let told = current();
+  let behind = false;
+  let sending = false;
+
+  async function send(first: readonly WatchEvent[]): Promise<void> {
+    sending = true;
+    for (const event of first) await writer.write(event);
+    while (behind && writer.isOpen) {
+      behind = false;
+      const before = told;
+      told = current();
+      for (const event of differences(before, told)) await writer.write(event);
+    }
+    sending = false;
+  }
+
+  writer.onClose(
+    onChanges(store, () => {
+      behind = true;
+      if (!sending) void send([]);
+    }),
+  );
+  void send(missed(store, request, [...told.values()]));
+}
+
+function missed(store: Store, { scope, since }: Watch, served: readonly Served[]): WatchEvent[] {
+  if (since === 0) return served.map((object) => ({ type: "ADDED", object }));
+  const removed = store.resources.removedSince(since).filter((name) => isWithin(scope, name));
+  const changed = served.filter(({ metadata }) => Number(metadata.resourceVersion) > since);
+  return [
+    ...removed.map(({ kind, ...metadata }): WatchEvent => {
+      return { type: "DELETED", object: { apiVersion: apiVersionOf(kind), kind, metadata } };
+    }),
+    ...changed.map((object): WatchEvent => ({ type: "MODIFIED", object })),
+  ];
+}
+
+function differences(before: Map<string, Served>, after: Map<string, Served>): WatchEvent[] {
+  const events: WatchEvent[] = [];
+  for (const [uid, object] of before) {
+    if (!after.has(uid)) events.push({ type: "DELETED", object });
+  }
+  for (const [uid, object] of after) {
+    const old = before.get(uid);
+    if (!equalJson(old, object)) events.push({ type: old ? "MODIFIED" : "ADDED", object });
+  }
+  return events;
+}

@@ -1,0 +1,109 @@
+import { randomUUID } from "node:crypto";
+import { ApiError, type Applied, type Cause } from "@millrace/api";
+import {
+  equalJson,
+  type Kind,
+  type Manifest,
+  nameOf,
+  type Resource,
+  type ResourceName,
+  revise,
+  timestamp,
+} from "@millrace/model";
+import { convertManifest } from "@millrace/model/manifest";
+import { ConflictError, type Store } from "@millrace/store";
+import { causesOf, invalid, objections } from "./admission.ts";
+
+const ATTEMPTS = 10;
+const WRITES_AT_ONCE = 32;
+
+/** Subscriptions come before Channels, so that a new Channel opens with its consumers in place. */
+const STORING_ORDER: readonly Kind[] = [
+  "Endpoint",
+  "Subscription",
+  "Channel",
+  "Sequence",
+  "Parallel",
+];
+
+/** Runs `attempt` on an up-to-date catalog, and again if it loses a compare-and-set. */
+export async function untilStored<T>(store: Store, attempt: () => Promise<T>): Promise<T> {
+  for (let left = ATTEMPTS; ; left--) {
+    await store.resources.sync();
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof ConflictError) || left === 1) throw error;
+    }
+  }
+}
+
+export interface Saved {
+  readonly resource: Resource;
+  readonly action: Applied["action"];
+}
+
+/** `edit` makes the manifest from what is stored, and may refuse. It can be called again. */
+export function save(
+  store: Store,
+  name: ResourceName,
+  edit: (previous: Resource | undefined) => Manifest,
+  dryRun: boolean,
+): Promise<Saved> {
+  return untilStored(store, async (): Promise<Saved> => {
+    const previous = store.resources.get(name);
+    const manifest = edit(previous);
+    const findings = objections(previous, manifest);
+    if (findings.length > 0) throw invalid(causesOf(findings, 0));
+
+    const resource = revise(previous, manifest, { uid: randomUUID(), now: timestamp(new Date()) });
+    if (equalJson(resource, previous)) return { resource, action: "unchanged" };
+    if (!dryRun) await store.resources.write(resource, previous);
+    return { resource, action: previous ? "configured" : "created" };
+  });
+}
+
+/** Checks everything first, so that an error stores nothing. Results come in the given order. */
+export async function applyAll(
+  store: Store,
+  documents: readonly unknown[],
+  dryRun: boolean,
+): Promise<Applied[]> {
+  await store.resources.sync();
+  const manifests = checkAll(store, documents);
+
+  const actions = new Map<Manifest, Applied["action"]>();
+  const saveOne = async (manifest: Manifest): Promise<void> => {
+    const { action } = await save(store, nameOf(manifest), () => manifest, dryRun).catch(unplaced);
+    actions.set(manifest, action);
+  };
+  for (const kind of STORING_ORDER) {
+    const ofKind = manifests.filter((manifest) => manifest.kind === kind);
+    while (ofKind.length > 0) await Promise.all(ofKind.splice(0, WRITES_AT_ONCE).map(saveOne));
+  }
+  return manifests.map((each) => ({ ...nameOf(each), action: actions.get(each) ?? "unchanged" }));
+}
+
+/** An objection that arises after the check comes from someone else's write, not from a file. */
+function unplaced(error: unknown): never {
+  throw error instanceof ApiError ? new ApiError(409, error.message) : error;
+}
+
+function checkAll({ resources }: Store, documents: readonly unknown[]): Manifest[] {
+  const manifests: Manifest[] = [];
+  const causes: Cause[] = [];
+  for (const [index, document] of documents.entries()) {
+    const conversion = convertManifest(document, "default");
+    if (conversion.kind === "valid") {
+      const { manifest } = conversion;
+      manifests.push(manifest);
+      causes.push(...causesOf(objections(resources.get(nameOf(manifest)), manifest), index));
+    } else if (conversion.kind === "invalid") {
+      causes.push(...causesOf(conversion.errors, index));
+    } else {
+      causes.push(...causesOf([{ path: ["kind"], message: conversion.reason }], index));
+    }
+  }
+  if (causes.length > 0) throw invalid(causes);
+  return manifests;
+}

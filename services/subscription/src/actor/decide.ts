@@ -1,0 +1,96 @@
+import {
+  type Catalog,
+  channelOf,
+  type CommonEffect,
+  type Decision,
+  displayName,
+  flowOf,
+  isCurrent,
+  isReady,
+  isRetiring,
+  nameOf,
+  type Policy,
+  type Resolution,
+  type Resource,
+  type ResourceName,
+  type Revision,
+  resolveSubscription,
+  sameRevision,
+  send,
+  STEP_ANNOTATION,
+  type StatusRecord,
+  type SubscriptionMessage,
+  writeRecord,
+} from "@millrace/model";
+import { subscriptionStatus } from "./status.ts";
+
+type Subscription = Resource<"Subscription">;
+type Memory = StatusRecord<"Subscription">;
+
+const NOTHING: Decision<CommonEffect> = { effects: [], waiting: false };
+
+/** The subscription actor: it turns a spec into a numbered policy, and gets that attached. */
+export function decideSubscription(
+  name: ResourceName<"Subscription">,
+  catalog: Catalog,
+  mail: readonly SubscriptionMessage[],
+  now: string,
+): Decision<CommonEffect> {
+  const subscription = catalog.get(name);
+  if (subscription === undefined) return NOTHING;
+  if (isRetiring(subscription)) return leave(subscription, catalog);
+
+  const previous = catalog.recordOf(subscription);
+  const resolution = resolveSubscription(subscription, catalog);
+  const known = isCurrent(previous, subscription, resolution) ? previous : undefined;
+  const revision = known?.revision ?? nextRevision(subscription, previous);
+  const answer = known?.answer ?? answerTo(revision, mail);
+  const status = subscriptionStatus(subscription, resolution, answer, previous?.status, now);
+
+  // The write comes first. It is what makes this revision mean this policy, and no other.
+  const effects = writeRecord(subscription, { status, revision, answer }, previous);
+
+  const { channel } = resolution;
+  const waiting = channel !== undefined && answer === undefined;
+  if (channel && (waiting || mail.some(({ kind }) => kind === "reattach"))) {
+    const policy = policyOf(subscription, revision, resolution);
+    const message = { kind: "attach", channelUid: channel.metadata.uid, policy } as const;
+    effects.push(send({ to: nameOf(channel), message }));
+  }
+
+  const flow = flowOf(subscription);
+  const isNews = known?.answer === undefined || mail.some(({ kind }) => kind === "report");
+  if (flow && isReady(status) && isNews) {
+    effects.push(send({ to: flow, message: { kind: "stepReady", revision } }));
+  }
+  return { effects, waiting };
+}
+
+function nextRevision({ metadata }: Subscription, previous: Memory | undefined): Revision {
+  const { uid, generation } = metadata;
+  const last = previous?.revision.generation === generation ? previous.revision.number : 0;
+  return { uid, generation, number: last + 1 };
+}
+
+function answerTo(revision: Revision, mail: readonly SubscriptionMessage[]): Memory["answer"] {
+  for (const message of mail) {
+    if (message.kind === "subscriberReady" && sameRevision(message.revision, revision)) {
+      return message.ready ? "serving" : "held";
+    }
+  }
+  return undefined;
+}
+
+function policyOf(subscription: Subscription, revision: Revision, { action }: Resolution): Policy {
+  const flow = flowOf(subscription);
+  const step = subscription.metadata.annotations?.[STEP_ANNOTATION];
+  return flow ? { revision, flow: displayName(flow), step, action } : { revision, action };
+}
+
+/** The Channel drops it from its status only after its consumer is gone. */
+function leave(subscription: Subscription, catalog: Catalog): Decision<CommonEffect> {
+  const channel = catalog.get(channelOf(subscription));
+  const listed = (channel && catalog.recordOf(channel)?.status.subscribers) ?? [];
+  if (listed.some(({ uid }) => uid === subscription.metadata.uid)) return NOTHING;
+  return { effects: [{ kind: "erase", resource: subscription }], waiting: false };
+}

@@ -1,0 +1,93 @@
+import type { DispatcherMessage, Floor } from "@millrace/model";
+import { floorKey, type Mesh, Receipts, type Service } from "@millrace/store";
+import { Courier } from "./courier.ts";
+import type { Depot } from "./depot.ts";
+import { HttpCaller } from "./http.ts";
+import { Run } from "./run.ts";
+
+export interface DispatchOptions {
+  readonly logDeliveries: boolean;
+  /** How long a stop waits for calls that are under way. */
+  readonly drainTimeoutMs: number;
+}
+
+const TEND_MS = 1_000;
+
+/** Delivers for every Subscription that has a floor. Each replica runs one, and all share the load. */
+export class Dispatcher implements Service {
+  readonly #depot: Depot;
+  readonly #drainTimeoutMs: number;
+  readonly #http = new HttpCaller();
+  readonly #cutOff = new AbortController();
+  readonly #runs = new Map<string, Run>();
+  readonly #stopListening: (() => void)[];
+  readonly #tending = setInterval(() => this.#tend(), TEND_MS);
+  #stopping = false;
+
+  constructor(mesh: Mesh, { logDeliveries, drainTimeoutMs }: DispatchOptions) {
+    const { store, post, log } = mesh;
+    this.#drainTimeoutMs = drainTimeoutMs;
+    this.#depot = {
+      ...mesh,
+      courier: new Courier(store, this.#http),
+      receipts: new Receipts(store.jetStream.link),
+      deliveryLog: logDeliveries ? log : undefined,
+      cutOff: this.#cutOff.signal,
+    };
+    this.#stopListening = [
+      store.floors.watch((key) => void this.#follow(key)?.update()),
+      post.listen<DispatcherMessage>(store.layout.dispatchers, ({ floor }) => {
+        // The channel actor asks again if this fails.
+        this.#serve(floor).catch(() => undefined);
+      }),
+    ];
+    store.jetStream.link.on("reconnect", () => {
+      for (const run of this.#runs.values()) run.reconnected();
+    });
+    for (const floor of store.floors.list()) void this.#follow(floorKey(floor))?.update();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    for (const stop of this.#stopListening) stop();
+
+    const runs = [...this.#runs.values()];
+    const deadline = setTimeout(() => {
+      this.#cutOff.abort();
+      for (const run of runs) run.abandon();
+      void this.#http.close();
+    }, this.#drainTimeoutMs);
+    await Promise.all(runs.map((run) => run.drain()));
+
+    clearTimeout(deadline);
+    clearInterval(this.#tending);
+    this.#depot.receipts.flush();
+    await this.#http.close();
+  }
+
+  /** Starts or ends the run for this key, as its floor has come or gone. */
+  #follow(key: string): Run | undefined {
+    const floor = this.#depot.store.floors.get(key);
+    const run = this.#runs.get(key);
+    if (floor === undefined) {
+      this.#runs.delete(key);
+      run?.abandon();
+      void run?.drain();
+      return undefined;
+    }
+    if (run || this.#stopping) return run;
+    const started = new Run(this.#depot, floor);
+    this.#runs.set(key, started);
+    return started;
+  }
+
+  async #serve(floor: Floor): Promise<void> {
+    await this.#depot.store.floors.sync();
+    await this.#follow(floorKey(floor))?.confirm(floor);
+  }
+
+  #tend(): void {
+    const now = performance.now();
+    for (const run of this.#runs.values()) run.tend(now);
+  }
+}

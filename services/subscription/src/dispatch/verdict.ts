@@ -1,0 +1,63 @@
+import { backoffMs, type RetryPolicy } from "@millrace/model";
+import type { DeadReason, Failure } from "@millrace/store";
+import type { CallResult } from "./http.ts";
+
+/** A failed attempt, and whether another could go better. */
+export interface Setback {
+  readonly kind: "setback";
+  readonly failure: Failure;
+  readonly retryable: boolean;
+  readonly retryAfterMs?: number;
+}
+
+export type Verdict =
+  { readonly kind: "retry"; readonly delayMs: number } | { readonly kind: "dead" };
+
+const RETRYABLE_REFUSALS = new Set([404, 408, 409, 429]);
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}
+
+export function setbackOf(result: CallResult, destination: string, nowMs: number): Setback {
+  if (result.kind !== "response") {
+    // Knative's code and wording for a call that got no status.
+    const detail = Buffer.from(`dispatch error: ${result.cause}`);
+    const failure = { reason: result.kind, destination, code: 500, detail };
+    return { kind: "setback", failure, retryable: true };
+  }
+  const { status, headers, body } = result;
+  const retryAfter = headers.find(([name]) => name === "retry-after")?.[1];
+  return {
+    kind: "setback",
+    failure: { reason: "status", destination, code: status, detail: body },
+    retryable: status >= 500 || RETRYABLE_REFUSALS.has(status),
+    retryAfterMs: status === 429 || status === 503 ? readRetryAfter(retryAfter, nowMs) : undefined,
+  };
+}
+
+/** A failure that Millrace itself finds, and that no retry would mend. */
+export function finalSetback(
+  reason: DeadReason,
+  destination: string,
+  code: number,
+  explanation: string,
+): Setback {
+  const failure = { reason, destination, code, detail: Buffer.from(explanation) };
+  return { kind: "setback", failure, retryable: false };
+}
+
+/** The header holds seconds or a date. */
+function readRetryAfter(value: string | undefined, nowMs: number): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  const date = /^[a-z]{3}/i.test(value) ? Date.parse(value) : Number.NaN;
+  return Number.isNaN(date) ? undefined : date - nowMs;
+}
+
+/** `attempt` starts at 1 and is JetStream's count, so it survives our restarts. */
+export function judge(policy: RetryPolicy, attempt: number, setback: Setback): Verdict {
+  if (!setback.retryable || attempt > policy.retry) return { kind: "dead" };
+  const askedMs = Math.min(setback.retryAfterMs ?? 0, policy.retryAfterMaxMs);
+  return { kind: "retry", delayMs: Math.max(backoffMs(policy, attempt), askedMs) };
+}
