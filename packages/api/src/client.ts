@@ -58,6 +58,10 @@ export class Client {
     }
   }
 
+  summary(name: ResourceName): Promise<Summary> {
+    return this.#transport.json(post(ROUTES.summary, name));
+  }
+
   summaries(scope: Scope): Promise<Summary[]> {
     return this.#transport.json(post(ROUTES.summaries, scope));
   }

@@ -4,6 +4,7 @@ import { KINDS, type ResourceName } from "@millrace/model";
 export const ROUTES = {
   apply: "/millrace/v1/apply",
   pending: "/millrace/v1/pending",
+  summary: "/millrace/v1/summary",
   summaries: "/millrace/v1/summaries",
   description: "/millrace/v1/description",
   listLetters: "/millrace/v1/dead-letters/list",

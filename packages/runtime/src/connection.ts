@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect, type NatsConnection, type NodeConnectionOptions } from "@nats-io/transport-node";
 import type { Log } from "./log.ts";
 
@@ -21,6 +22,13 @@ export async function connectNats(
   });
   void logStatus(nats, log);
   return nats;
+}
+
+/** Gives what is still unsent a moment to leave, but does not wait out an outage. */
+export async function closeNats(nats: NatsConnection): Promise<void> {
+  const patience = sleep(1_000, undefined, { ref: false });
+  await Promise.race([nats.flush().catch(() => undefined), patience]);
+  await nats.close();
 }
 
 async function logStatus(nats: NatsConnection, log: Log): Promise<void> {

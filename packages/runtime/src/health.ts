@@ -39,6 +39,7 @@ export async function serveHealth(
   return {
     port: (server.address() as AddressInfo).port,
     async stop() {
+      if (!server.listening) return;
       server.close().closeAllConnections();
       await once(server, "close");
     },

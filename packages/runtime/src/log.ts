@@ -3,8 +3,7 @@ import pretty from "pino-pretty";
 
 export type Log = Logger;
 
-export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
-export type LogLevel = (typeof LOG_LEVELS)[number];
+export type LogLevel = "debug" | "info" | "warn" | "error" | "silent";
 
 /** Logs go to standard error: as plain lines in a terminal, and as JSON anywhere else. */
 export function createLog(level: LogLevel): Log {

@@ -7,6 +7,7 @@ import { refuseStrangers } from "./http/guard.ts";
 import { letterRoutes } from "./letters/routes.ts";
 import { describe, summarize } from "./reports.ts";
 import { waitUntil } from "./resources/changes.ts";
+import { notFound } from "./resources/lookup.ts";
 import { nameSchema, scopeSchema } from "./resources/names.ts";
 import { pendingAmong } from "./resources/pending.ts";
 import { resourceRoutes } from "./resources/routes.ts";
@@ -41,6 +42,13 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh): void {
     await store.resources.sync();
     await waitUntil(store, waitMs, () => pendingAmong(store.resources, names).length === 0);
     return pendingAmong(store.resources, names);
+  });
+
+  app.post(ROUTES.summary, async (request) => {
+    const name = await readAs(request.raw, nameSchema);
+    const [summary] = await summarize(store, name, presenterFor(store, request));
+    if (summary === undefined) throw notFound(name);
+    return summary;
   });
 
   app.post(ROUTES.summaries, async (request) =>

@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, Client } from "@millrace/api";
+import { formatDuration, type Kind, nameOf, type ResourceName } from "@millrace/model";
+import { print, tell } from "../terminal/output.ts";
+import { UsageError, UserError } from "../user-error.ts";
+import { type ClientFlags, located, readTarget } from "./target.ts";
+
+export interface DeleteFlags extends ClientFlags {
+  readonly filename?: readonly string[];
+  readonly recursive?: boolean;
+  readonly force?: boolean;
+  readonly timeout: number;
+}
+
+/** What holds events goes first, while the Subscriptions and Endpoints that drain it are there. */
+const DELETING_ORDER: readonly Kind[] = [
+  "Sequence",
+  "Parallel",
+  "Channel",
+  "Subscription",
+  "Endpoint",
+];
+const POLL_MS = 100;
+
+export async function remove(words: readonly string[], flags: DeleteFlags): Promise<void> {
+  const client = new Client(flags.server);
+  const { filename } = flags;
+  if (filename === undefined) return removeOne(client, readTarget(words, flags), flags);
+  if (words.length > 0) throw new UsageError("give either KIND/NAME or -f, not both");
+
+  const { loadManifests } = await import("./manifests.ts");
+  const manifests = await loadManifests({ ...flags, filename });
+  await removeAll(
+    client,
+    manifests.map(({ manifest }) => nameOf(manifest)),
+    flags,
+  );
+}
+
+/** Asks about each before it deletes any, so that a refusal leaves the whole set working. */
+async function removeAll(
+  client: Client,
+  names: readonly ResourceName[],
+  flags: DeleteFlags,
+): Promise<void> {
+  const present: ResourceName[] = [];
+  for (const name of DELETING_ORDER.flatMap((kind) => names.filter((each) => each.kind === kind))) {
+    try {
+      await client.delete(name, { force: flags.force, dryRun: true });
+      present.push(name);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === 404)) throw error;
+      print(`${located(name)} is already gone`);
+    }
+  }
+  for (const name of present) await removeOne(client, name, flags);
+}
+
+async function removeOne(client: Client, name: ResourceName, flags: DeleteFlags): Promise<void> {
+  const deadline = performance.now() + flags.timeout;
+  if (!(await client.delete(name, { force: flags.force }))) {
+    tell(`waiting for ${located(name)} to go`);
+    while ((await client.get(name))?.metadata.deletionTimestamp) {
+      if (performance.now() >= deadline) throw stillThere(name, flags);
+      await sleep(POLL_MS);
+    }
+  }
+  print(`${located(name)} deleted`);
+}
+
+function stillThere(name: ResourceName, { timeout, force }: DeleteFlags): UserError {
+  const next = force
+    ? "it goes once the channel, subscription and coordinator services are running"
+    : "it goes once its last events are delivered, or at once with --force";
+  return new UserError(`${located(name)} is still there after ${formatDuration(timeout)}; ${next}`);
+}

@@ -1,0 +1,21 @@
+import { isUtf8 } from "node:buffer";
+import type { CloudEvent } from "@millrace/events";
+import { dim } from "../terminal/style.ts";
+import { align } from "../terminal/table.ts";
+import { count, printable } from "../terminal/text.ts";
+
+/** An event's attributes and data, as lines for a person. */
+export function eventLines({ attributes, data }: CloudEvent): string[] {
+  const rows = [...attributes]
+    .filter(([name]) => name !== "specversion")
+    .map(([name, value]) => [dim(name), printable(String(value))]);
+  const dataRows = dataLines(data).map((line, index) => [dim(index === 0 ? "data" : ""), line]);
+  return align([...rows, ...dataRows]);
+}
+
+function dataLines(data: Uint8Array | undefined): string[] {
+  if (data === undefined || data.length === 0) return [];
+  const bytes = Buffer.from(data);
+  if (isUtf8(bytes)) return bytes.toString().trimEnd().split(/\r?\n/).map(printable);
+  return [`${bytes.toString("base64")} ${dim(`(${count(bytes.length, "byte")}, in base64)`)}`];
+}

@@ -1,0 +1,68 @@
+import type { DeadLetter } from "@millrace/api";
+import { fromJson, NO_LIMITS, withAttributes } from "@millrace/events";
+import { bold, dim } from "../terminal/style.ts";
+import { align, table } from "../terminal/table.ts";
+import { age, count, printable, shorten } from "../terminal/text.ts";
+import { eventLines } from "./event-text.ts";
+
+export function causeOfDeath({ reason, code, response }: DeadLetter): string {
+  const detail = printable(response.replace(/^dispatch error: /, "").trim());
+  if (reason !== "status") return detail ? `${reason}: ${detail}` : `${reason}: ${code}`;
+  return `${code} ${detail}`.trim();
+}
+
+function placeOf({ flow, step, subscription }: DeadLetter): string {
+  return printable(flow && step ? `${flow} step ${step}` : `subscription/${subscription}`);
+}
+
+export function letterTable(letters: readonly DeadLetter[], withNamespace: boolean): string {
+  const heads = ["NAMESPACE", "ID", "AGE", "FAILED AT", "EVENT", "TRIES", "CAUSE"];
+  const shown = (cells: readonly string[]): string[] => cells.slice(withNamespace ? 0 : 1);
+  const rows = letters.map((letter) => {
+    const { id } = JSON.parse(letter.eventJson) as { id: string };
+    return shown([
+      printable(letter.namespace),
+      letter.id,
+      age(letter.time),
+      placeOf(letter),
+      shorten(printable(id), 36),
+      String(letter.attempts),
+      shorten(causeOfDeath(letter), 60),
+    ]);
+  });
+  return table(shown(heads), rows);
+}
+
+export function letterText(letter: DeadLetter): string {
+  const facts = align([
+    [dim("failed at"), placeOf(letter)],
+    [dim("time"), printable(`${letter.time}, after ${count(letter.attempts, "attempt")}`)],
+    [dim("destination"), printable(letter.destination)],
+    [dim("cause"), causeOfDeath(letter)],
+    [dim("sink"), letter.takenBySink ? "has taken it" : "none has taken it"],
+  ]);
+  const reading = fromJson(Buffer.from(letter.eventJson), NO_LIMITS);
+  const shownAbove = {
+    knativeerrordest: undefined,
+    knativeerrorcode: undefined,
+    knativeerrordata: undefined,
+  };
+  const event =
+    reading.kind === "event" ? eventLines(withAttributes(reading.event, shownAbove)) : [];
+  const indent = (line: string): string => `  ${line}`;
+  return [
+    bold(`Dead letter ${letter.id}`),
+    ...facts.map(indent),
+    bold("Event"),
+    ...event.map(indent),
+  ].join("\n");
+}
+
+/** The event goes in as text, so that its numbers keep their digits. */
+export function lettersJson(letters: readonly DeadLetter[]): string {
+  const objects = letters.map(({ eventJson, ...fields }) => {
+    const withoutEnd = JSON.stringify(fields).slice(0, -1);
+    return `\n  ${withoutEnd},"event":${eventJson}}`;
+  });
+  return letters.length === 0 ? "[]" : `[${objects.join(",")}\n]`;
+}

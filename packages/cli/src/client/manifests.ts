@@ -1,0 +1,63 @@
+import { ApiError, type Applied, type Client } from "@millrace/api";
+import {
+  type Diagnostic,
+  formatDiagnostic,
+  type LocatedManifest,
+  MANIFEST_FILE_BYTES,
+  type ManifestFile,
+  readManifests,
+} from "@millrace/model/manifest";
+import { tell } from "../terminal/output.ts";
+import { count } from "../terminal/text.ts";
+import { UserError } from "../user-error.ts";
+import { manifestPaths, readInput } from "./files.ts";
+
+export interface ManifestFlags {
+  readonly filename: readonly string[];
+  readonly recursive?: boolean;
+  readonly namespace?: string;
+}
+
+/** Reads and checks the manifests, and shows each finding at its place. */
+export async function loadManifests(flags: ManifestFlags): Promise<readonly LocatedManifest[]> {
+  const files: ManifestFile[] = [];
+  for (const path of await manifestPaths(flags.filename, flags.recursive ?? false)) {
+    const bytes = await readInput(path, MANIFEST_FILE_BYTES);
+    files.push({ name: path === "-" ? "<stdin>" : path, bytes });
+  }
+
+  const { manifests, diagnostics } = readManifests(files, flags.namespace ?? "default");
+  show(diagnostics);
+  if (manifests.length === 0 && diagnostics.length === 0) {
+    const hint = files.length === 0 && !flags.recursive ? "; -R also reads the folders inside" : "";
+    throw new UserError(`there are no manifests in ${flags.filename.join(", ")}${hint}`);
+  }
+  return manifests;
+}
+
+/** The server's objections are shown at their place in the files, like any other error. */
+export async function storeManifests(
+  client: Client,
+  located: readonly LocatedManifest[],
+): Promise<Applied[]> {
+  try {
+    return await client.apply({ manifests: located.map(({ manifest }) => manifest) });
+  } catch (error) {
+    const causes = error instanceof ApiError ? error.causes : [];
+    show(
+      causes.flatMap(({ index, path, message }): Diagnostic[] => {
+        const place = located[index]?.locate(path);
+        return place ? [{ severity: "error", place, message }] : [];
+      }),
+    );
+    throw error;
+  }
+}
+
+function show(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) tell(formatDiagnostic(diagnostic));
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  if (errors > 0) {
+    throw new UserError(`the manifests have ${count(errors, "error")}; nothing was changed`);
+  }
+}

@@ -1,0 +1,57 @@
+import { Client } from "@millrace/api";
+import { type CloudEvent, toJson } from "@millrace/events";
+import type { Addressable } from "@millrace/model";
+import { print, tell } from "../terminal/output.ts";
+import { count, printable } from "../terminal/text.ts";
+import { UsageError } from "../user-error.ts";
+import { composeEvent, type EventFlags, readEventFile } from "./event-input.ts";
+import { type ClientFlags, located, readTarget } from "./target.ts";
+
+export interface SendFlags extends ClientFlags, EventFlags {
+  readonly filename?: string;
+}
+
+/** Well inside a gateway's default limits on a batch. */
+const BATCH_EVENTS = 100;
+const BATCH_BYTES = 1024 * 1024;
+
+export async function send(words: readonly string[], flags: SendFlags): Promise<void> {
+  const { kind, ...name } = readTarget(words, flags);
+  if (kind === "Subscription" || kind === "Endpoint") {
+    throw new UsageError("events are sent to a channel, a sequence or a parallel");
+  }
+  const to: Addressable = { kind, ...name };
+  const events = flags.filename ? await readEventFile(flags.filename) : [await composeEvent(flags)];
+
+  const client = new Client(flags.server);
+  let sent = 0;
+  try {
+    for (const batch of batchesOf(events)) {
+      await client.publish(to, batch);
+      sent += batch.length;
+    }
+  } catch (error) {
+    if (sent > 0) tell(`The first ${count(sent, "event")} of ${events.length} were accepted.`);
+    throw error;
+  }
+  const what = flags.filename
+    ? count(sent, "event")
+    : `event ${String(events[0]?.attributes.get("id"))}`;
+  print(`${located(to)} accepted ${printable(what)}`);
+}
+
+function* batchesOf(events: readonly CloudEvent[]): Generator<string[]> {
+  let batch: string[] = [];
+  let bytes = 0;
+  for (const event of events) {
+    const json = toJson(event);
+    if (batch.length === BATCH_EVENTS || (batch.length > 0 && bytes + json.length > BATCH_BYTES)) {
+      yield batch;
+      batch = [];
+      bytes = 0;
+    }
+    batch.push(json);
+    bytes += json.length;
+  }
+  if (batch.length > 0) yield batch;
+}

@@ -1,0 +1,50 @@
+import type { Scope } from "@millrace/api";
+import { displayName, findKind, KINDS, type ResourceName } from "@millrace/model";
+import type { OutputFormat } from "../terminal/output.ts";
+import { UsageError } from "../user-error.ts";
+
+export interface ClientFlags {
+  readonly server: string;
+  readonly namespace: string;
+}
+
+export interface ListingFlags extends ClientFlags {
+  readonly allNamespaces?: boolean;
+  readonly output?: OutputFormat;
+}
+
+/** Reads `KIND`, `KIND/NAME` or `KIND NAME`. */
+export function readScope(words: readonly string[], flags: ListingFlags): Scope {
+  const namespace = flags.allNamespaces ? undefined : flags.namespace;
+  const [word, name, ...rest] = words.flatMap((each) => each.split("/"));
+  if (word === undefined || (word === "all" && name === undefined)) return { namespace };
+  if (rest.length > 0 || name === "") {
+    throw new UsageError(`"${words.join(" ")}" must name one resource, such as sequence/orders`);
+  }
+
+  const kind = findKind(word)?.kind;
+  if (kind === undefined) {
+    const kinds = Object.keys(KINDS).join(", ").toLowerCase();
+    throw new UsageError(`"${word}" is not a kind; write KIND/NAME, where KIND is one of ${kinds}`);
+  }
+  return { kind, namespace, name };
+}
+
+export function readTarget(words: readonly string[], flags: ClientFlags): ResourceName {
+  const { kind, name } = readScope(words, flags);
+  if (kind === undefined || name === undefined) {
+    throw new UsageError("name one resource as KIND/NAME, such as sequence/orders");
+  }
+  return { kind, namespace: flags.namespace, name };
+}
+
+/** As it is typed after a command, so that it can be pasted into the next one. */
+export function typed(name: ResourceName): string {
+  const shown = displayName(name);
+  return name.namespace === "default" ? shown : `${shown} -n ${name.namespace}`;
+}
+
+export function located(name: ResourceName): string {
+  const shown = displayName(name);
+  return name.namespace === "default" ? shown : `${shown} in ${name.namespace}`;
+}

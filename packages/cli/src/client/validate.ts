@@ -1,0 +1,14 @@
+import { nameOf } from "@millrace/model";
+import { type OutputFormat, print, printAs } from "../terminal/output.ts";
+import { loadManifests, type ManifestFlags } from "./manifests.ts";
+import { located } from "./target.ts";
+
+export interface ValidateFlags extends ManifestFlags {
+  readonly output?: OutputFormat;
+}
+
+export async function validate(flags: ValidateFlags): Promise<void> {
+  const manifests = (await loadManifests(flags)).map(({ manifest }) => manifest);
+  if (flags.output) return printAs(flags.output, manifests);
+  for (const manifest of manifests) print(`${located(nameOf(manifest))} is valid`);
+}

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@millrace/api";
+import { formatDuration, type ResourceName } from "@millrace/model";
+import { print } from "../terminal/output.ts";
+import { count } from "../terminal/text.ts";
+import { UserError } from "../user-error.ts";
+import { awaitEffect } from "./effect.ts";
+import { type ClientFlags, located, readTarget, typed } from "./target.ts";
+
+export interface WaitFlags extends ClientFlags {
+  readonly for: "ready" | "drained";
+  readonly timeout: number;
+}
+
+const POLL_MS = 50;
+
+export async function wait(words: readonly string[], flags: WaitFlags): Promise<void> {
+  const client = new Client(flags.server);
+  const name = readTarget(words, flags);
+  if (flags.for === "ready") await awaitEffect(client, [name], flags.timeout);
+  else await awaitDrained(client, name, flags.timeout);
+  print(`${located(name)} is ${flags.for}`);
+}
+
+export async function awaitDrained(
+  client: Client,
+  name: ResourceName,
+  timeoutMs: number,
+): Promise<void> {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    const { backlog } = await client.summary(name);
+    if (backlog === 0) return;
+    if (performance.now() >= deadline) {
+      throw new UserError(
+        `${located(name)} still has ${count(backlog, "event")} after ${formatDuration(timeoutMs)}; ` +
+          `see \`millrace describe ${typed(name)}\``,
+      );
+    }
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { ApiError, UnreachableError } from "@millrace/api";
+import { CommanderError } from "commander";
+import { createProgram } from "./program/program.ts";
+import { tell } from "./terminal/output.ts";
+import { printable } from "./terminal/text.ts";
+import { UsageError, UserError } from "./user-error.ts";
+
+// A reader such as `head` may close the pipe once it has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(0);
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+/** Tells the user what went wrong, and returns the exit status. Only a bug shows a stack. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const isExpected =
+    error instanceof UserError || error instanceof ApiError || error instanceof UnreachableError;
+  if (!isExpected) throw error;
+
+  tell(`error: ${error.message.split("\n").map(printable).join("\n")}`);
+  if (error instanceof UnreachableError) {
+    tell("Start one with `millrace up`, or name another with --server or MILLRACE_SERVER.");
+  }
+  return error instanceof UsageError ? 2 : 1;
+}

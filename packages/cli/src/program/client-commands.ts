@@ -1,0 +1,116 @@
+import { type Command, Option } from "commander";
+import type { ApplyFlags } from "../client/apply.ts";
+import type { DeleteFlags } from "../client/delete.ts";
+import type { ListenFlags } from "../client/listen.ts";
+import type { SendFlags } from "../client/send.ts";
+import type { ClientFlags, ListingFlags } from "../client/target.ts";
+import type { ValidateFlags } from "../client/validate.ts";
+import type { WaitFlags } from "../client/wait.ts";
+import {
+  allNamespacesFlag,
+  filesFlag,
+  namespaceFlag,
+  outputFlag,
+  recursiveFlag,
+  serverFlag,
+  timeoutFlag,
+} from "./flags.ts";
+import { port, repeated, wholeNumber } from "./values.ts";
+
+/** A command that talks to a gateway. `KIND NAME` is read like `KIND/NAME`. */
+export function clientCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .addOption(serverFlag())
+    .addOption(namespaceFlag());
+}
+
+const TARGET_HELP = "such as sequence/orders";
+
+export function addClientCommands(program: Command): void {
+  addResourceCommands(program.commandsGroup("Resources:"));
+  addEventCommands(program.commandsGroup("Events:"));
+}
+
+function addResourceCommands(program: Command): void {
+  program
+    .command("validate")
+    .description("check manifests, with no server")
+    .addOption(filesFlag().makeOptionMandatory())
+    .addOption(recursiveFlag())
+    .addOption(namespaceFlag())
+    .addOption(outputFlag())
+    .action(async (flags: ValidateFlags) =>
+      (await import("../client/validate.ts")).validate(flags),
+    );
+
+  clientCommand(program, "apply", "create or change resources")
+    .addOption(filesFlag().makeOptionMandatory())
+    .addOption(recursiveFlag())
+    .option("--wait", "return once the change is in effect")
+    .addOption(timeoutFlag())
+    .action(async (flags: ApplyFlags) => (await import("../client/apply.ts")).apply(flags));
+
+  clientCommand(program, "get", "list resources, with readiness, backlog and dead letters")
+    .argument("[kind/name...]", "a kind, such as sequences, or one resource")
+    .addOption(allNamespacesFlag())
+    .addOption(outputFlag())
+    .action(async (words: string[], flags: ListingFlags) =>
+      (await import("../client/get.ts")).get(words, flags),
+    );
+
+  clientCommand(program, "describe", "show each step's policy, and what is holding it")
+    .argument("<kind/name...>", TARGET_HELP)
+    .action(async (words: string[], flags: ClientFlags) =>
+      (await import("../client/describe.ts")).describe(words, flags),
+    );
+
+  clientCommand(program, "wait", "wait until a resource is Ready, or has no events left")
+    .argument("<kind/name...>", TARGET_HELP)
+    .addOption(
+      new Option("--for <state>", "what to wait for")
+        .choices(["ready", "drained"])
+        .default("ready"),
+    )
+    .addOption(timeoutFlag())
+    .action(async (words: string[], flags: WaitFlags) =>
+      (await import("../client/wait.ts")).wait(words, flags),
+    );
+
+  clientCommand(program, "delete", "delete resources; their dead letters stay")
+    .argument("[kind/name...]", TARGET_HELP)
+    .addOption(filesFlag())
+    .addOption(recursiveFlag())
+    .option("--force", "discard events that are not yet delivered")
+    .addOption(timeoutFlag())
+    .action(async (words: string[], flags: DeleteFlags) =>
+      (await import("../client/delete.ts")).remove(words, flags),
+    );
+}
+
+function addEventCommands(program: Command): void {
+  const fromFile = new Option("-f, --filename <path>", "a file of events in JSON format, or -");
+  clientCommand(program, "send", "publish one event, or a file of them")
+    .argument("<kind/name...>", "a channel, sequence or parallel")
+    .option("--type <type>", "the event's type")
+    .option("--data <data>", "JSON or text, or @FILE to read it from a file")
+    .option(
+      "--attr <name=value>",
+      "another attribute, such as id or subject; can be repeated",
+      repeated,
+    )
+    .addOption(fromFile.conflicts(["type", "data", "attr"]))
+    .action(async (words: string[], flags: SendFlags) =>
+      (await import("../client/send.ts")).send(words, flags),
+    );
+
+  program
+    .command("listen")
+    .description("be a subscriber that prints the events it gets")
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--port <number>", "0 picks a free one", port, 9000)
+    .option("--count <number>", "exit after this many events", wholeNumber(1))
+    .addOption(outputFlag(["json"]))
+    .action(async (flags: ListenFlags) => (await import("../client/listen.ts")).listen(flags));
+}

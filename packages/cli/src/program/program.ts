@@ -1,0 +1,27 @@
+import { Command } from "commander";
+import manifest from "../../../../package.json" with { type: "json" };
+import { addClientCommands } from "./client-commands.ts";
+import { addDeadCommands } from "./dead-commands.ts";
+import { addServerCommands } from "./server-commands.ts";
+
+const FIRST_STEPS = `
+First steps:
+  millrace demo                  see a flow survive an outage
+  millrace up -f flow.yaml       run your own
+  millrace send sequence/orders --type order.placed --data '{"id": 1}'
+  millrace describe sequence/orders`;
+
+/** Each command loads its code only when it runs, so that none pays for the others. */
+export function createProgram(): Command {
+  const program = new Command("millrace")
+    .description("Durable CloudEvents pipelines between ordinary services.")
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError("Add --help to see how it is used.")
+    .addHelpText("after", FIRST_STEPS);
+
+  addServerCommands(program);
+  addClientCommands(program);
+  addDeadCommands(program);
+  return program;
+}

@@ -1,0 +1,34 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Log } from "@millrace/runtime";
+import { findNatsServer, startNatsServer } from "../nats-server/index.ts";
+import { tell } from "../terminal/output.ts";
+import { UserError } from "../user-error.ts";
+import type { OwnNatsFlags } from "./flags.ts";
+import type { Lifetime } from "./lifetime.ts";
+
+/** Runs a nats-server for as long as `lifetime` lasts, and returns its address. */
+export async function startOwnNats(
+  flags: OwnNatsFlags,
+  lifetime: Lifetime,
+  log: Log,
+): Promise<string> {
+  const binary = await findNatsServer({ env: process.env, say: tell });
+  lifetime.signal.throwIfAborted();
+
+  const dataDir = flags.ephemeral ? await mkdtemp(join(tmpdir(), "millrace-")) : flags.data;
+  if (flags.ephemeral) lifetime.onEnd(() => rm(dataDir, { recursive: true, force: true }));
+
+  const server = await startNatsServer({
+    binary,
+    dataDir,
+    host: flags.natsHost,
+    port: flags.natsPort,
+    syncMs: flags.sync,
+    onLog: (line) => log.warn(`nats-server: ${line}`),
+  });
+  lifetime.onEnd(() => server.stop());
+  void server.exited.then((how) => lifetime.fail(new UserError(`nats-server ${how}`)));
+  return server.url;
+}

@@ -1,0 +1,82 @@
+import { type Applied, Client } from "@millrace/api";
+import { isLoopback } from "@millrace/gateway";
+import { ingressPath } from "@millrace/model";
+import { createLog, type Log } from "@millrace/runtime";
+import { located } from "../client/target.ts";
+import { print } from "../terminal/output.ts";
+import { bold, dim } from "../terminal/style.ts";
+import { align } from "../terminal/table.ts";
+import { UsageError } from "../user-error.ts";
+import type { NatsPlace } from "./connect.ts";
+import type { ServerFlags, ServiceName } from "./flags.ts";
+import { Lifetime } from "./lifetime.ts";
+import { type Running, startServices } from "./services.ts";
+import { StandingManifests } from "./standing-manifests.ts";
+
+const ADDRESSES_SHOWN = 10;
+
+/** Runs services until a signal ends them. */
+export async function runServer(
+  services: readonly ServiceName[],
+  flags: ServerFlags,
+  findNats: (lifetime: Lifetime, log: Log) => Promise<NatsPlace>,
+): Promise<void> {
+  const { filename, recursive, watch } = flags;
+  if (watch && (filename === undefined || filename.includes("-"))) {
+    throw new UsageError("--watch needs files or folders to watch, given with -f");
+  }
+  if (services.includes("gateway")) requireLoopback("--host", flags.host);
+  const manifests = filename && (await StandingManifests.load({ filename, recursive }));
+  const log = createLog(flags.logLevel);
+
+  await Lifetime.run(async (lifetime) => {
+    let applied: readonly Applied[] | undefined = manifests ? undefined : [];
+    const running = await startServices(
+      {
+        services,
+        flags,
+        log,
+        findNats: () => findNats(lifetime, log),
+        obstacle: () => (applied ? undefined : "waiting for the manifests to take effect"),
+      },
+      lifetime,
+    );
+
+    if (manifests) {
+      const { signal } = lifetime;
+      const client = new Client(running.url);
+      await manifests.apply(client, signal);
+      if (watch) manifests.watch(client, log, signal).catch((error: Error) => lifetime.fail(error));
+      applied = await manifests.inEffect(client, signal);
+    }
+
+    if (flags.output) print(JSON.stringify(running));
+    else print(greeting(services, running, applied ?? []));
+    await lifetime.ended();
+  });
+}
+
+export function requireLoopback(flag: string, host: string): void {
+  if (isLoopback(host)) return;
+  throw new UsageError(`${flag} must be a loopback address, since nothing asks who is calling`);
+}
+
+function greeting(
+  services: readonly ServiceName[],
+  running: Running,
+  applied: readonly Applied[],
+): string {
+  const addresses = applied.flatMap(({ kind, ...name }) =>
+    kind === "Subscription" || kind === "Endpoint"
+      ? []
+      : [[dim(located({ kind, ...name })), running.url + ingressPath({ kind, ...name })]],
+  );
+  const rows = [
+    [dim("HTTP"), running.url],
+    [dim("NATS"), running.nats],
+    ...addresses.slice(0, ADDRESSES_SHOWN),
+  ];
+  const what = services.length === 1 ? `Millrace's ${services[0]} service` : "Millrace";
+  const more = addresses.length > ADDRESSES_SHOWN ? ["`millrace get -A` lists the rest."] : [];
+  return [bold(`${what} is ready.`), ...align(rows).map((row) => `  ${row}`), ...more].join("\n");
+}

@@ -1,0 +1,9 @@
+import { UsageError } from "../user-error.ts";
+import type { ServerFlags, ServiceName } from "./flags.ts";
+import { runServer } from "./run.ts";
+
+export async function serve(service: ServiceName, flags: ServerFlags): Promise<void> {
+  if (flags.filename && service !== "gateway") throw new UsageError("only the gateway takes -f");
+  const urls = flags.nats ?? "nats://127.0.0.1:4222";
+  await runServer([service], flags, async () => ({ urls, patient: true }));
+}

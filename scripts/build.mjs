@@ -1,0 +1,43 @@
+// Bundles the command with all its dependencies, so that the published package needs none.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const outdir = process.env.MILLRACE_DIST ?? "dist";
+rmSync(outdir, { recursive: true, force: true });
+
+const { metafile } = await build({
+  entryPoints: { millrace: "packages/cli/src/main.ts" },
+  outdir,
+  bundle: true,
+  // Each command loads only its own chunks, which keeps the client commands quick to start.
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  metafile: true,
+  // Bundled CommonJS packages call require() for Node's own modules.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+});
+
+writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licenses(Object.keys(metafile.inputs)));
+
+// Says that the chunks are modules, wherever the folder is copied to.
+writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "module" }));
+
+function licenses(inputs) {
+  const packageFolder = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+  const folders = new Set(inputs.flatMap((input) => packageFolder.exec(input) ?? []));
+  const notices = [...folders].map((folder) => {
+    const { name, version, license } = JSON.parse(
+      readFileSync(join(folder, "package.json"), "utf8"),
+    );
+    const texts = readdirSync(folder)
+      .filter((file) => /^(licen[sc]e|notice)/i.test(file))
+      .map((file) => readFileSync(join(folder, file), "utf8"));
+    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  });
+  return notices.toSorted((a, b) => a.localeCompare(b)).join(`\n${"-".repeat(80)}\n\n`);
+}

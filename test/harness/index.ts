@@ -1,0 +1,47 @@
+import { connect, type NatsConnection } from "@nats-io/transport-node";
+import { test as base } from "vitest";
+import type { Defer } from "./command.ts";
+import { type Server, startUp } from "./servers.ts";
+import { type Behaviour, Service } from "./service.ts";
+import { User } from "./user.ts";
+
+export * from "./command.ts";
+export * from "./manifests.ts";
+export * from "./servers.ts";
+export * from "./service.ts";
+export * from "./user.ts";
+
+interface Fixtures {
+  /** One `up` for the whole file. */
+  mesh: Server;
+  /** A user of `mesh`, in a namespace that no other test has. */
+  user: User;
+  /** A client of the NATS that `mesh` runs. */
+  nats: NatsConnection;
+  defer: Defer;
+  service: (behaviour?: Behaviour) => Promise<Service>;
+}
+
+async function deferring(use: (defer: Defer) => Promise<void>) {
+  const cleanUps: (() => unknown)[] = [];
+  try {
+    await use((cleanUp) => void cleanUps.push(cleanUp));
+  } finally {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}
+
+let namespaces = 0;
+
+/* oxlint-disable no-empty-pattern -- vitest reads a fixture's needs from this pattern */
+export const test = base.extend<Fixtures>({
+  mesh: [({}, use) => deferring(async (defer) => use(await startUp(defer))), { scope: "file" }],
+  user: ({ mesh }, use) => use(new User(mesh.url, `test-${++namespaces}`)),
+  defer: ({}, use) => deferring(use),
+  service: ({ defer }, use) => use((behaviour) => Service.start(defer, behaviour)),
+  nats: async ({ mesh }, use) => {
+    const connection = await connect({ servers: mesh.nats });
+    await use(connection);
+    await connection.close();
+  },
+});

@@ -1,0 +1,39 @@
+const MESSAGING = "messaging.knative.dev/v1";
+const FLOWS = "flows.knative.dev/v1";
+
+export const API_VERSIONS = {
+  Channel: MESSAGING,
+  Subscription: MESSAGING,
+  Sequence: FLOWS,
+  Parallel: FLOWS,
+  Endpoint: "millrace.dev/v1",
+};
+
+export type Kind = keyof typeof API_VERSIONS;
+
+function manifest(kind: Kind, name: string, spec: object) {
+  return { apiVersion: API_VERSIONS[kind], kind, metadata: { name }, spec };
+}
+
+export type Manifest = ReturnType<typeof manifest>;
+
+/** A Destination for one of a test's services. */
+export const at = ({ url }: { url: string }) => ({ uri: url });
+
+export const ref = (kind: Kind, name: string) => ({
+  ref: { apiVersion: API_VERSIONS[kind], kind, name },
+});
+
+export const channel = (name: string, spec = {}) => manifest("Channel", name, spec);
+
+export const subscription = (name: string, channelName: string, subscriber: object, more = {}) =>
+  manifest("Subscription", name, { channel: ref("Channel", channelName).ref, subscriber, ...more });
+
+export const sequence = (name: string, steps: object[], more = {}) =>
+  manifest("Sequence", name, { steps, ...more });
+
+export const parallel = (name: string, branches: object[], more = {}) =>
+  manifest("Parallel", name, { branches, ...more });
+
+export const endpoint = (name: string, { url }: { url: string }) =>
+  manifest("Endpoint", name, { url });

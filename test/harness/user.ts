@@ -1,0 +1,95 @@
+import { expect } from "vitest";
+import { millrace, type RunOptions } from "./command.ts";
+import { API_VERSIONS, type Kind, type Manifest } from "./manifests.ts";
+
+export const eventHeaders = (id: string) => ({
+  "ce-specversion": "1.0",
+  "ce-id": id,
+  "ce-source": "test",
+  "ce-type": "test.event",
+  "content-type": "application/json",
+});
+
+export const ids = (amount: number, prefix = "e") =>
+  Array.from({ length: amount }, (_, index) => `${prefix}${index}`);
+
+export const readyOf = (resource) =>
+  resource.status?.conditions?.find(({ type }) => type === "Ready");
+
+/** Someone who works in one namespace of a mesh, by its command and its public routes alone. */
+export class User {
+  url: string;
+  readonly namespace: string;
+
+  constructor(url: string, namespace = "default") {
+    this.url = url;
+    this.namespace = namespace;
+  }
+
+  cli(args: string[], options?: RunOptions) {
+    return millrace([...args, "--server", this.url, "-n", this.namespace], options);
+  }
+
+  /** Runs a command that must succeed, and returns its output. */
+  async must(args: string[], options?: RunOptions) {
+    const { code, stdout, stderr } = await this.cli(args, options);
+    if (code !== 0) throw new Error(`millrace ${args.join(" ")} ended with ${code}:\n${stderr}`);
+    return stdout;
+  }
+
+  /** Applies, and waits until it is all in effect. */
+  apply(...manifests: Manifest[]) {
+    return this.must(["apply", "-f", "-", "--wait"], { stdin: JSON.stringify(manifests) });
+  }
+
+  /** Applies, and does not wait. */
+  store(...manifests: Manifest[]) {
+    return this.must(["apply", "-f", "-"], { stdin: JSON.stringify(manifests) });
+  }
+
+  resourceUrl(kind: Kind, name = "") {
+    const path = `${API_VERSIONS[kind]}/namespaces/${this.namespace}/${kind.toLowerCase()}s`;
+    return `${this.url}/apis/${path}${name && `/${name}`}`;
+  }
+
+  async get(kind: Kind, name: string) {
+    return (await fetch(this.resourceUrl(kind, name))).json();
+  }
+
+  async ready(kind: Kind, name: string) {
+    return readyOf(await this.get(kind, name));
+  }
+
+  /** `target` is spelled as on the command line: `sequence/orders`. */
+  addressOf(target: string) {
+    const [kind, name] = target.split("/");
+    return `${this.url}/${kind}s/${this.namespace}/${name}`;
+  }
+
+  subjectOf(target: string) {
+    const [kind, name] = target.split("/");
+    return `millrace.${kind}s.${this.namespace}.${name.replaceAll(".", "_")}`;
+  }
+
+  async post(target: string, headers: Record<string, string>, body?: string | Uint8Array) {
+    const response = await fetch(this.addressOf(target), { method: "POST", headers, body });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  }
+
+  /** Sends an event for each id, one after the other. Each must be accepted. */
+  async send(target: string, ...eventIds: string[]) {
+    for (const id of eventIds) {
+      const { status, text } = await this.post(target, eventHeaders(id), JSON.stringify({ id }));
+      expect({ id, status, text }).toEqual({ id, status: 202, text: "" });
+    }
+  }
+
+  /** Once this returns, no more calls are to come, so a test can assert that one never came. */
+  drained(target: string) {
+    return this.must(["wait", target, "--for", "drained", "--timeout", "45s"]);
+  }
+
+  async deadLetters(...args: string[]) {
+    return JSON.parse(await this.must(["dead", "list", "--all", "-o", "json", ...args]));
+  }
+}
