@@ -224,6 +224,9 @@ importers:
       cloudevents:
         specifier: 10.0.0
         version: 10.0.0
+      msgpackr:
+        specifier: 2.1.4
+        version: 2.1.4
       yaml:
         specifier: 2.9.1
         version: 2.9.1

@@ -128,7 +128,7 @@ test("each field comes from the step, the flow, the template or the default", as
   expect(description).toContain("retry 3 (from the step)");
   expect(description).toContain("timeout 7s (from the flow)");
   expect(description).toContain("backoffPolicy linear (from the channelTemplate)");
-  expect(description).toContain("after 4 attempts, with 1s200ms of waits");
+  expect(description).toContain("after 4 attempts, with 1.2s of waits");
 });
 
 test("flows that reply into each other become Ready", async ({ user, service }) => {
