@@ -149,9 +149,6 @@ importers:
       '@millrace/model':
         specifier: workspace:*
         version: link:../../packages/model
-      '@millrace/runtime':
-        specifier: workspace:*
-        version: link:../../packages/runtime
       '@millrace/store':
         specifier: workspace:*
         version: link:../../packages/store

@@ -1,11 +1,23 @@
 import { defineConfig } from "vitest/config";
 
+const project = (name: string, include: string[], testTimeout: number) => ({
+  extends: true as const,
+  test: { name, include, testTimeout, hookTimeout: testTimeout },
+});
+
 export default defineConfig({
   test: {
-    include: ["{packages,services}/*/src/**/*.test.ts", "test/**/*.test.ts"],
     globalSetup: "test/harness/find-nats.ts",
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
+    projects: [
+      project(
+        "unit",
+        ["{packages,services}/*/src/**/*.test.ts", "test/simulation/*.test.ts"],
+        60_000,
+      ),
+      project("command", ["test/*.test.ts"], 120_000),
+      // Installs the last commit, and so needs git and the npm registry.
+      project("install", ["test/*.install.ts"], 300_000),
+    ],
   },
 });

@@ -1,0 +1,49 @@
+import { expect, test, vi } from "vitest";
+import { Mailbox } from "./mailbox.ts";
+
+test("mail that comes during a turn is all taken by the next, and turns never overlap", async () => {
+  const turns: string[] = [];
+  const settled = vi.fn();
+  const mailbox = new Mailbox<string>(
+    async (mail) => {
+      turns.push(`begin ${mail.join()}`);
+      await new Promise(setImmediate);
+      turns.push("end");
+      return "settled";
+    },
+    vi.fn(),
+    settled,
+  );
+
+  for (const message of ["a", "b", "c"]) mailbox.deliver(message);
+
+  await expect.poll(() => settled).toHaveBeenCalledOnce();
+  expect(turns).toEqual(["begin a", "end", "begin b,c", "end"]);
+});
+
+test("a turn that fails or waits is taken again, with no mail to bring it on", async () => {
+  const failure = new Error("broken");
+  const turn = vi
+    .fn()
+    .mockRejectedValueOnce(failure)
+    .mockResolvedValueOnce("waiting")
+    .mockResolvedValue("settled");
+  const [failed, settled] = [vi.fn(), vi.fn()];
+
+  new Mailbox(turn, failed, settled).deliver("a");
+
+  await expect.poll(() => settled).toHaveBeenCalledOnce();
+  expect(turn.mock.calls).toEqual([[["a"]], [[]], [[]]]);
+  expect(failed.mock.calls).toEqual([[failure]]);
+});
+
+test("a flood of mail is cut off", async () => {
+  const turn = vi.fn().mockResolvedValue("settled");
+  const settled = vi.fn();
+  const mailbox = new Mailbox(turn, vi.fn(), settled);
+
+  for (let message = 0; message < 50_000; message++) mailbox.deliver(message);
+
+  await expect.poll(() => settled).toHaveBeenCalledOnce();
+  expect(turn.mock.calls.map(([mail]) => mail.length)).toEqual([1, 10_000]);
+});

@@ -1,0 +1,61 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { type Defer, millrace, Process, ROOT, test } from "./harness/index.ts";
+
+const read = (path: string) => readFile(join(ROOT, path), "utf8");
+
+async function startServices(defer: Defer, env = {}) {
+  const command = join(ROOT, "examples/orders/services.mjs");
+  const services = new Process([], { command, env: { PORT: "0", ...env } });
+  defer(() => services.stop());
+  const [, port] = await services.printed(/port (\d+)/);
+  return { services, port };
+}
+
+async function applyExample(user, name: string, port: string) {
+  const stdin = (await read(`examples/${name}/flow.yaml`)).replaceAll("9001", port);
+  await user.must(["apply", "-f", "-", "--wait"], { stdin });
+}
+
+test("the orders example fails at its charge, and ships after a replay", async ({
+  user,
+  defer,
+}) => {
+  const { services, port } = await startServices(defer, { CHARGE: "down" });
+  await applyExample(user, "orders", port);
+
+  await user.must(["send", "sequence/orders", "--type", "order.placed", "--data", '{"id": 1}']);
+  await services.printed(/failed-charges order.validated/);
+  expect(services.stdout.match(/^\/charge/gm)).toHaveLength(5);
+  await expect.poll(() => user.deadLetters()).toMatchObject([{ takenBySink: true }]);
+
+  await services.stop();
+  const mended = await startServices(defer, { PORT: port });
+  await user.must(["dead", "replay", "sequence/orders", "--all"]);
+  await expect.poll(() => mended.services.stdout).toContain('/ship order.charged {"id": 1}');
+});
+
+test("the fan-out example reaches the audit and both branches", async ({ user, defer }) => {
+  const { services, port } = await startServices(defer);
+  await applyExample(user, "fan-out", port);
+
+  await user.send("channel/paid", "a");
+
+  const paths = () => services.stdout.match(/^\/\w+/gm)?.toSorted();
+  await expect.poll(paths).toEqual(["/audit", "/mail", "/ship", "/validate"]);
+});
+
+test("the README shows the orders example", async () => {
+  expect(await read("README.md")).toContain(await read("examples/orders/flow.yaml"));
+});
+
+test("every manifest in the reference is valid", async () => {
+  const blocks = [...(await read("docs/manifests.md")).matchAll(/```yaml\n(.*?)```/gs)];
+  const stdin = blocks.map(([, yaml]) => yaml).join("---\n");
+
+  const { code, stdout, stderr } = await millrace(["validate", "-f", "-"], { stdin });
+
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  expect(stdout.match(/is valid/g)).toHaveLength(blocks.length);
+});
