@@ -3,7 +3,7 @@ export { type AttributeValue, type CloudEvent, createEvent, withAttributes } fro
 export { claimsToBeEvent, fromHttp, toHttp } from "./http.ts";
 export { fromJsonBatch as fromHttpBatch, fromJson } from "./json-reader.ts";
 export { toJson } from "./json-writer.ts";
-export { type EventLimits, largestBodyBytes, NO_LIMITS } from "./limits.ts";
+export { type EventLimits, dataSettingOf, largestBodyBytes, NO_LIMITS } from "./limits.ts";
 export { httpMode, isMediaType } from "./media-type.ts";
 export type { HeaderList, Message } from "./message.ts";
 export { fromNats, toNats } from "./nats.ts";

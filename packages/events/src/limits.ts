@@ -6,6 +6,8 @@ import { type Refusal, tooLarge } from "./reading.ts";
 
 export interface EventLimits {
   readonly dataBytes: number;
+  /** What to raise for more data, where `--max-event-bytes` would not help. */
+  readonly dataSetting?: string | undefined;
   /**
    * Bounds the header lines that `toNats` writes, whichever way the event came. So what was accepted
    * fits in a stream, and is accepted again when it is read back.
@@ -20,12 +22,16 @@ export const NO_LIMITS: EventLimits = {
   batchEvents: Infinity,
 };
 
+export function dataSettingOf(limits: EventLimits): string {
+  return limits.dataSetting ?? "--max-event-bytes";
+}
+
 export function checkSize(event: CloudEvent, limits: EventLimits): Refusal | undefined {
   const dataBytes = event.data?.length ?? 0;
   if (dataBytes > limits.dataBytes) {
     return tooLarge(
       `the data is ${dataBytes} bytes, over the limit of ${limits.dataBytes}; ` +
-        "send less or raise --max-event-bytes",
+        `send less or raise ${dataSettingOf(limits)}`,
     );
   }
   if (!attributesFit(event, limits.attributeBytes)) {

@@ -11,7 +11,7 @@ export const ACK_WAIT_MS = 10_000;
 const POLICY_KEY = "millrace.policy";
 
 /** While a sink is down, only this many of its letters are retried, and the rest wait. */
-const SINK_WINDOW = 1_000;
+export const SINK_WINDOW = 1_000;
 
 export interface ConsumerAddress {
   readonly stream: string;

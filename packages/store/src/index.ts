@@ -1,6 +1,6 @@
 export * from "./actors.ts";
 export type { ChannelIdentity, StreamState } from "./channels.ts";
-export { ACK_WAIT_MS, type ConsumerAddress, type ConsumerState } from "./consumers.ts";
+export { ACK_WAIT_MS, type ConsumerAddress, type ConsumerState, SINK_WINDOW } from "./consumers.ts";
 export * from "./dead/letter.ts";
 export { type LetterCount, SHELVES, type ShelfRange, type ShelvedLetter } from "./dead/shelves.ts";
 export type { Delivered } from "./delivered.ts";

@@ -18,8 +18,10 @@ export function sizesOf(settings: Settings, maxPayload: number): Sizes {
   // A NATS producer may send the largest data as base64, in a structured event.
   const wanted = Math.ceil((maxEventBytes * 4) / 3) + envelope;
   const messageBytes = Math.min(wanted, maxPayload - DEAD_LETTER_ADDITIONS);
+  const dataBytes = Math.min(maxEventBytes, messageBytes - envelope);
   return {
-    dataBytes: Math.min(maxEventBytes, messageBytes - envelope),
+    dataBytes,
+    dataSetting: dataBytes < maxEventBytes ? "the NATS server's max_payload" : undefined,
     attributeBytes: maxAttributeBytes,
     batchEvents: maxBatchEvents,
     messageBytes,

@@ -3,6 +3,7 @@ import { ApiError } from "@millrace/api";
 import {
   type CloudEvent,
   carriedHeaders,
+  dataSettingOf,
   fromHttp,
   fromHttpBatch,
   type HeaderList,
@@ -81,7 +82,7 @@ async function readEvents(
   const isBatch = httpMode(contentType) === "batch";
   const body = isBatch
     ? await readBody(request, resources.settings.maxBatchBytes, "--max-batch-bytes")
-    : await readBody(request, largestBodyBytes(contentType, sizes), "--max-event-bytes");
+    : await readBody(request, largestBodyBytes(contentType, sizes), dataSettingOf(sizes));
 
   const reading = isBatch ? fromHttpBatch(body, sizes) : fromHttp({ headers, body }, sizes);
   if (reading.kind === "event") return [reading.event];
@@ -97,10 +98,13 @@ function pairs(raw: readonly string[]): HeaderList {
   return headers;
 }
 
-function refusal({ resources }: Store, to: Addressable, result: Published): ApiError {
+function refusal({ resources, sizes }: Store, to: Addressable, result: Published): ApiError {
   const name = displayName(to);
   if (result.kind === "tooLarge") {
-    return new ApiError(413, `the event is larger than ${name} can store (--max-event-bytes)`);
+    return new ApiError(
+      413,
+      `the event is larger than ${name} can store (${dataSettingOf(sizes)})`,
+    );
   }
   if (result.kind === "full" && result.bound === "limit") {
     const { maxBacklog } = resources.settings;

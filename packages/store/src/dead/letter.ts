@@ -2,6 +2,7 @@ import {
   type AttributeValue,
   type CloudEvent,
   createEvent,
+  type EventLimits,
   fromNats,
   type HeaderList,
   type Message,
@@ -48,8 +49,14 @@ const ERROR_ATTRIBUTES = ["knativeerrordest", "knativeerrorcode", "knativeerrord
 /** As much as fits in Knative's 1,024 characters of base64. */
 export const DETAIL_BYTES = 768;
 const DESTINATION_LENGTH = 2_048;
-/** NATS refuses a message whose headers pass 64 KiB. */
+/** The three at their longest, with every character of the destination percent-encoded. */
+const ERROR_ATTRIBUTE_BYTES = 3 * DESTINATION_LENGTH + 1_024 + 128;
+/** NATS refuses a message whose headers pass 64 KiB, and a letter gains a few more on its way. */
+const HEADER_BYTES = 63 * 1024;
+/** What `max_payload` has room for, beside the largest message and its error. */
 const KEPT_HEADER_BYTES = 44 * 1024;
+/** Stands for what was too large to keep. */
+const NOT_KEPT = "-";
 
 export interface Death {
   readonly content: Content;
@@ -68,13 +75,21 @@ export function writeLetter({ content, failure, baggage, attempts, time }: Death
     knativeerrordata: Buffer.from(failure.detail.subarray(0, DETAIL_BYTES)).toString("base64"),
   });
   const { headers, body } = pack(marked, baggage);
-  const ours: HeaderList = [
+  const all: HeaderList = [
+    ...headers,
     [REASON, failure.reason],
     [ATTEMPTS, String(attempts)],
     [TIME, time.toISOString()],
-    ...keptForReplay(content),
   ];
-  return { headers: [...headers, ...ours], body };
+  const used = all.reduce((sum, [name, value]) => sum + Buffer.byteLength(name + value) + 4, 0);
+  const room = Math.min(HEADER_BYTES - used, KEPT_HEADER_BYTES);
+  return { headers: [...all, ...keptForReplay(content, room)], body };
+}
+
+/** A channel that is a sink holds dead letters, whose error must not count against them. */
+export function withRoomForError(limits: EventLimits, headers: HeaderList): EventLimits {
+  if (headerValue(headers, "ce-knativeerrordest") === undefined) return limits;
+  return { ...limits, attributeBytes: limits.attributeBytes + ERROR_ATTRIBUTE_BYTES };
 }
 
 function wrap({ body }: Message, id: string): CloudEvent {
@@ -88,31 +103,32 @@ function wrap({ body }: Message, id: string): CloudEvent {
   return createEvent(attributes, body);
 }
 
-function keptForReplay(content: Content): HeaderList {
+function keptForReplay(content: Content, room: number): HeaderList {
   if (content.kind === "junk") {
-    const { headers } = content.message;
-    return [[JUNK_HEADERS, encode(headers.filter(([name]) => !/^(nats|millrace)-/i.test(name)))]];
+    const own = content.message.headers.filter(([name]) => !/^(nats|millrace)-/i.test(name));
+    return [[JUNK_HEADERS, encode(own, room)]];
   }
-  const { attributes } = content.event;
-  const overwritten = [...attributes].filter(([name]) => name.startsWith("knativeerror"));
-  return overwritten.length > 0 ? [[OVERWRITTEN, encode(overwritten)]] : [];
+  const overwritten = [...content.event.attributes].filter(([name]) =>
+    ERROR_ATTRIBUTES.some((ours) => ours === name),
+  );
+  return overwritten.length > 0 ? [[OVERWRITTEN, encode(overwritten, room)]] : [];
 }
 
-/** Keeps as many pairs as fit, in order. */
-function encode(pairs: readonly (readonly [string, AttributeValue])[]): string {
-  let bytes = 0;
-  const fitting = pairs.filter((pair) => {
-    const size = Buffer.byteLength(JSON.stringify(pair)) + 1;
-    if (((bytes + size) * 4) / 3 > KEPT_HEADER_BYTES) return false;
-    bytes += size;
-    return true;
-  });
-  return Buffer.from(JSON.stringify(fitting)).toString("base64");
+/** All or nothing: with some of them, a replay would deliver an event that nobody sent. */
+function encode(pairs: readonly (readonly [string, AttributeValue])[], room: number): string {
+  const text = Buffer.from(JSON.stringify(pairs)).toString("base64");
+  return text.length <= room ? text : NOT_KEPT;
 }
 
-function decode<Value>(text: string | undefined): (readonly [string, Value])[] {
+/** Undefined for what was not kept, or was not written by us. */
+function decode<Value>(text: string | undefined): (readonly [string, Value])[] | undefined {
   if (text === undefined) return [];
-  return JSON.parse(Buffer.from(text, "base64").toString()) as [string, Value][];
+  try {
+    const pairs = JSON.parse(Buffer.from(text, "base64").toString()) as [string, Value][];
+    return pairs.map(([name, value]) => [name, value]);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
@@ -128,14 +144,18 @@ export function readLetter(message: Message): Letter {
   };
 }
 
-/** The message as it was before it failed, with its hops counted afresh. */
-export function reviveLetter(message: Message): Message {
+/** The message as it was before it failed, with its hops counted afresh, if all of it was kept. */
+export function reviveLetter(message: Message): Message | undefined {
   const junkHeaders = headerValue(message.headers, JUNK_HEADERS);
-  if (junkHeaders !== undefined) return { headers: decode(junkHeaders), body: message.body };
+  if (junkHeaders !== undefined) {
+    const headers = decode<string>(junkHeaders);
+    return headers && { headers, body: message.body };
+  }
 
   const { event, baggage } = readLetter(message);
   const cleared = ERROR_ATTRIBUTES.map((name) => [name, undefined] as const);
   const overwritten = decode<AttributeValue>(headerValue(message.headers, OVERWRITTEN));
+  if (overwritten === undefined) return undefined;
   const original = withAttributes(event, Object.fromEntries([...cleared, ...overwritten]));
   return pack(original, { ...baggage, hops: 0 });
 }

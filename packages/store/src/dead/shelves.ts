@@ -73,6 +73,9 @@ export class Shelves {
   /** Copies before it removes, so a crash leaves the letter twice rather than not at all. */
   async markTaken(letter: Delivered): Promise<void> {
     const { link, layout } = this.#jetStream;
+    // It may have been replayed or purged during the call, and a copy would bring it back.
+    if (!(await this.#holds("dead", letter.sequence))) return;
+
     const id = String(letter.sequence);
     const own = (letter.headers ?? []).filter(([name]) => !/^nats-/i.test(name));
     const subject = layout.letters("taken", layout.ownerOfLetters(letter.subject));
@@ -94,7 +97,7 @@ export class Shelves {
     if (await unless(["sequenceNotFound", "messageNotFound", "messageDeleteFailed"], removal))
       return;
     // The same errors stand for a letter that is already gone, and for a removal that failed.
-    if (await manager.streams.getMessage(stream, { seq: sequence })) {
+    if (await this.#holds(shelf, sequence)) {
       throw new UnavailableError("JetStream could not remove a dead letter");
     }
   }
@@ -135,5 +138,10 @@ export class Shelves {
         message: { headers, body },
       }));
     }
+  }
+
+  async #holds(shelf: Shelf, seq: number): Promise<boolean> {
+    const { manager, layout } = this.#jetStream;
+    return (await manager.streams.getMessage(layout.shelfStream(shelf), { seq })) !== null;
   }
 }

@@ -4,6 +4,8 @@ import { causeOf, reviveLetter, type ShelvedLetter, type Store } from "@millrace
 /** For each letter, why it was left as it is, or undefined if it was dealt with. */
 export type Outcomes = (string | undefined)[];
 
+const INCOMPLETE = "the original headers were too large to store; send the event again";
+
 export async function replayPage(
   store: Store,
   letters: readonly ShelvedLetter[],
@@ -42,21 +44,26 @@ async function replayTo(
 
   const uids = [channel.metadata.uid, subscription.metadata.uid] as const;
   if (!(await consumers.get(...uids))) return absent;
-  if (dryRun) return letters.map(() => undefined);
+  const messages = letters.map(({ message }) => reviveLetter(message));
+  if (dryRun) return messages.map((message) => (message ? undefined : INCOMPLETE));
 
-  // The id makes an interrupted replay safe to repeat.
-  const results = await Promise.all(
-    letters.map(({ id, message }) =>
-      store.publish(layout.replay(...uids), reviveLetter(message), `replay.${id}.${uids[1]}`),
-    ),
+  const outcomes = await Promise.all(
+    letters.map(async ({ id }, index) => {
+      const message = messages[index];
+      if (message === undefined) return INCOMPLETE;
+      // The id makes an interrupted replay safe to repeat.
+      const result = await store.publish(
+        layout.replay(...uids),
+        message,
+        `replay.${id}.${uids[1]}`,
+      );
+      if (result.kind === "stored") return undefined;
+      return `${displayName(name)} cannot take them: ${causeOf(result)}`;
+    }),
   );
   if (!(await consumers.get(...uids))) return absent;
 
-  const stored = letters.filter((_letter, index) => results[index]?.kind === "stored");
+  const stored = letters.filter((_letter, index) => outcomes[index] === undefined);
   await Promise.all(stored.map((letter) => shelves.remove(letter)));
-  return results.map((result) =>
-    result.kind === "stored"
-      ? undefined
-      : `${displayName(name)} cannot take them: ${causeOf(result)}`,
-  );
+  return outcomes;
 }

@@ -3,6 +3,7 @@ import { type Catalog, channelOf, flowOfChildName, type ResourceName } from "@mi
 import {
   type LetterCount,
   SHELVES,
+  SINK_WINDOW,
   type ShelfRange,
   type ShelvedLetter,
   type Store,
@@ -68,7 +69,9 @@ async function chooseIds(
     candidates = [];
     for (const shelf of SHELVES) {
       const range = { shelf, subscriptions, ...(await store.shelves.extentOf(shelf)) };
-      const found = await newest(store, range, () => true, limit);
+      // A sink takes the letters that it is offered together in any order.
+      const count = shelf === "taken" ? limit + SINK_WINDOW : limit;
+      const found = await newest(store, range, () => true, count);
       candidates = candidates.concat(found.map(({ id }) => id));
     }
   }

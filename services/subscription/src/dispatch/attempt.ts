@@ -16,16 +16,10 @@ export interface Attempt {
   isOutdated(): boolean;
 }
 
-const LAST_HOP = 255;
-
 /** Calls the subscriber and passes on its reply. The event is "taken" only if both succeed. */
 export async function attempt(courier: Courier, given: Attempt): Promise<Arrival> {
   const { baggage, route, namespace, limits } = given;
   const subscriber = courier.addressOf(route.subscriber);
-  if (baggage.hops > LAST_HOP) {
-    const why = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;
-    return finalSetback("loop", subscriber, 508, why);
-  }
 
   const called = await courier.take(route.subscriber, {
     ...given,

@@ -2,8 +2,16 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fromNats, type Reading } from "@millrace/events";
 import type { Floor } from "@millrace/model";
-import { baggageOf, causeOf, type Death, type Delivered, writeLetter } from "@millrace/store";
+import {
+  baggageOf,
+  causeOf,
+  type Death,
+  type Delivered,
+  withRoomForError,
+  writeLetter,
+} from "@millrace/store";
 import { attempt } from "./attempt.ts";
+import type { Arrival } from "./courier.ts";
 import type { Depot } from "./depot.ts";
 import type { Fence } from "./fence.ts";
 import { logDelivery } from "./journal.ts";
@@ -12,6 +20,8 @@ import { finalSetback, judge } from "./verdict.ts";
 
 const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are not valid" };
 const SHELF_RETRY_MS = 1_000;
+const LAST_HOP = 255;
+const LOOPING = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;
 
 /** Delivers one Subscription's events. */
 export class EventWork implements LaneWork {
@@ -38,7 +48,8 @@ export class EventWork implements LaneWork {
     const { subscription, channelUid } = this.#floor;
     const route = policy.action;
     const message = { headers: delivered.headers ?? [], body: delivered.body };
-    const reading = delivered.headers ? fromNats(message, store.sizes) : UNREADABLE;
+    const limits = withRoomForError(store.sizes, message.headers);
+    const reading = delivered.headers ? fromNats(message, limits) : UNREADABLE;
     const { carried, hops, key: replayedKey } = baggageOf(message.headers);
     const baggage = { carried, hops: hops + 1 };
     // The position names the delivery. The event's id cannot: equal ids are separate events.
@@ -46,18 +57,28 @@ export class EventWork implements LaneWork {
     const key = createHash("sha256").update(position).digest("base64url").slice(0, 22);
 
     const event = reading.kind === "event" ? reading.event : undefined;
-    const arrival =
-      reading.kind === "event"
-        ? await attempt(courier, {
-            event: reading.event,
-            baggage,
-            key,
-            route,
-            namespace: subscription.namespace,
-            limits: store.sizes,
-            isOutdated: () => this.#fence.lastSeen !== policy,
-          })
-        : finalSetback("malformed", courier.addressOf(route.subscriber), 400, reading.message);
+    let arrival: Arrival;
+    // Hops come first, because a message that cannot be read can loop too, through a sink.
+    if (baggage.hops > LAST_HOP) {
+      arrival = finalSetback("loop", courier.addressOf(route.subscriber), 508, LOOPING);
+    } else if (reading.kind === "event") {
+      arrival = await attempt(courier, {
+        event: reading.event,
+        baggage,
+        key,
+        route,
+        namespace: subscription.namespace,
+        limits: store.sizes,
+        isOutdated: () => this.#fence.lastSeen !== policy,
+      });
+    } else {
+      arrival = finalSetback(
+        "malformed",
+        courier.addressOf(route.subscriber),
+        400,
+        reading.message,
+      );
+    }
 
     // A call that we broke off ourselves is no failure of the subscriber's.
     if (arrival.kind === "interrupted" || (arrival.kind === "setback" && cutOff.aborted)) {

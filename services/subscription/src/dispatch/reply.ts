@@ -2,6 +2,7 @@ import {
   type CloudEvent,
   carriedHeaders,
   claimsToBeEvent,
+  dataSettingOf,
   type EventLimits,
   fromHttp,
   type HeaderList,
@@ -30,7 +31,7 @@ export function replyBodyLimit(status: number, headers: HeaderList, limits: Even
 export function readReply(response: Response, limits: EventLimits): Reply {
   if (!carriesReply(response.status, response.headers)) return { kind: "none" };
   if (response.truncated) {
-    const message = `its data is over the limit of ${limits.dataBytes} bytes (--max-event-bytes)`;
+    const message = `its data is over the limit of ${limits.dataBytes} bytes (${dataSettingOf(limits)})`;
     return { kind: "invalid", message };
   }
   const reading = fromHttp(response, limits);
