@@ -1,7 +1,7 @@
 import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
 import { ApiError } from "./errors.ts";
 import { ROUTES, resourcePath } from "./routes.ts";
-import { type Request, Transport } from "./transport.ts";
+import { type HttpMessage, type Request, Transport } from "./transport.ts";
 import type {
   Applied,
   ApplyRequest,
@@ -25,7 +25,8 @@ export interface LetterCommand extends LetterSelection {
 }
 
 function post(path: string, body: object): Request {
-  return { method: "POST", path, body: JSON.stringify(body) };
+  const headers = [["content-type", "application/json"]] as const;
+  return { method: "POST", path, headers, body: JSON.stringify(body) };
 }
 
 /** The control API of one gateway. */
@@ -82,13 +83,16 @@ export class Client {
   }
 
   /** `events` are in JSON format. Resolves once all are stored. */
-  async publish(to: Addressable, events: readonly string[]): Promise<void> {
-    await this.#transport.send({
-      method: "POST",
-      path: ingressPath(to),
+  publish(to: Addressable, events: readonly string[]): Promise<void> {
+    return this.publishMessage(to, {
+      headers: [["content-type", "application/cloudevents-batch+json"]],
       body: `[${events.join(",")}]`,
-      contentType: "application/cloudevents-batch+json",
     });
+  }
+
+  /** `message` is in any of the modes of CloudEvents' HTTP binding. */
+  async publishMessage(to: Addressable, message: HttpMessage): Promise<void> {
+    await this.#transport.send({ method: "POST", path: ingressPath(to), ...message });
   }
 
   /** `total` counts the letters in the selection's scope, before its ids and limit. */

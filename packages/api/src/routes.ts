@@ -1,5 +1,8 @@
 import { KINDS, type ResourceName } from "@millrace/model";
 
+/** Marks the control API's answers, so that another server's JSON is not taken for one. */
+export const API_HEADER = "millrace-api";
+
 /** Our own routes. They are internal, and may change between releases. */
 export const ROUTES = {
   apply: "/millrace/v1/apply",

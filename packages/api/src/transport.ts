@@ -1,11 +1,15 @@
 import { ApiError, UnreachableError } from "./errors.ts";
+import { API_HEADER } from "./routes.ts";
 import type { FailureStatus, Line } from "./types.ts";
 
-export interface Request {
+export interface HttpMessage {
+  readonly headers: readonly (readonly [name: string, value: string])[];
+  readonly body: string | Uint8Array;
+}
+
+export interface Request extends Partial<HttpMessage> {
   readonly method: "GET" | "POST" | "DELETE";
   readonly path: string;
-  readonly body?: string;
-  readonly contentType?: string;
 }
 
 /** HTTP to one gateway. Every failure becomes an ApiError or an UnreachableError. */
@@ -16,8 +20,8 @@ export class Transport {
     this.server = server.replace(/\/+$/, "");
   }
 
-  async send({ method, path, body, contentType = "application/json" }: Request): Promise<Response> {
-    const headers = body === undefined ? undefined : { "content-type": contentType };
+  async send({ method, path, headers: list = [], body }: Request): Promise<Response> {
+    const headers = Object.fromEntries(list);
     const response = await this.#guard(fetch(this.server + path, { method, headers, body }));
     if (response.ok) return response;
 
@@ -32,7 +36,7 @@ export class Transport {
   async json<Result>(request: Request): Promise<Result> {
     const response = await this.send(request);
     const value = parse(await this.#guard(response.text()));
-    if (value === undefined) throw this.#stranger(response);
+    if (value === undefined || !response.headers.has(API_HEADER)) throw this.#stranger(response);
     return value as Result;
   }
 

@@ -3,7 +3,7 @@ import { ApiError, UnreachableError } from "@millrace/api";
 import { CommanderError } from "commander";
 import { createProgram } from "./program/program.ts";
 import { tell } from "./terminal/output.ts";
-import { printable } from "./terminal/text.ts";
+import { printableLines } from "./terminal/text.ts";
 import { UsageError, UserError } from "./user-error.ts";
 
 // A reader such as `head` may close the pipe once it has seen enough.
@@ -25,7 +25,7 @@ function report(error: unknown): number {
     error instanceof UserError || error instanceof ApiError || error instanceof UnreachableError;
   if (!isExpected) throw error;
 
-  tell(`error: ${error.message.split("\n").map(printable).join("\n")}`);
+  tell(`error: ${printableLines(error.message)}`);
   if (error instanceof UnreachableError) {
     tell("Start one with `millrace up`, or name another with --server or MILLRACE_SERVER.");
   }

@@ -1,4 +1,4 @@
-import { ROUTES } from "@millrace/api";
+import { API_HEADER, ROUTES } from "@millrace/api";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
@@ -27,7 +27,10 @@ const pendingSchema = z.object({
 /** Every route that reads or changes the mesh. */
 export function controlRoutes(app: FastifyInstance, mesh: Mesh): void {
   const { store } = mesh;
-  app.addHook("onRequest", async (request) => refuseStrangers(request));
+  app.addHook("onRequest", async (request, reply) => {
+    refuseStrangers(request);
+    reply.header(API_HEADER, "v1");
+  });
 
   resourceRoutes(app, store);
   letterRoutes(app, mesh);

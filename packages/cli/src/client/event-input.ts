@@ -39,9 +39,10 @@ export async function composeEvent(flags: EventFlags): Promise<CloudEvent> {
     ...Object.fromEntries((flags.attr ?? []).map(readAttribute)),
   };
 
-  const reading = fromJson(Buffer.from(toJson(createEvent(attributes, data))), NO_LIMITS);
+  const event = createEvent(attributes, data);
+  const reading = fromJson(Buffer.from(toJson(event)), NO_LIMITS);
   if (reading.kind !== "event") throw new UsageError(reading.message);
-  return reading.event;
+  return event;
 }
 
 function readAttribute(text: string): [string, string] {

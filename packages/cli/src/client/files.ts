@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { UserError } from "../user-error.ts";
 
@@ -14,7 +14,8 @@ export async function manifestPaths(
     const isFolder = path !== "-" && (await stat(path).catch(unreadable(path))).isDirectory();
     found.push(...(isFolder ? await filesIn(path, recursive) : [path]));
   }
-  return [...new Set(found)];
+  // A file that is named twice, in whatever spelling, is read once.
+  return [...new Map(found.map((path) => [path === "-" ? path : resolve(path), path])).values()];
 }
 
 async function filesIn(folder: string, recursive: boolean): Promise<string[]> {

@@ -21,7 +21,7 @@ export async function listen({ host, port, count, output }: ListenFlags): Promis
   const server = createServer({ maxHeaderSize: 128 * 1024 }, (request, response) => {
     void readEvent(request).then((reading) => {
       if (reading.kind !== "event") {
-        tell(`refused a request: ${reading.message}`);
+        tell(`refused a request: ${printable(reading.message)}`);
         return response.writeHead(400, { "content-type": "text/plain" }).end(reading.message);
       }
       // An event that is not printed must not be acknowledged.

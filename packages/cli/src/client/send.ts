@@ -1,5 +1,5 @@
 import { Client } from "@millrace/api";
-import { type CloudEvent, toJson } from "@millrace/events";
+import { type CloudEvent, toHttp, toJson } from "@millrace/events";
 import type { Addressable } from "@millrace/model";
 import { print, tell } from "../terminal/output.ts";
 import { count, printable } from "../terminal/text.ts";
@@ -21,9 +21,22 @@ export async function send(words: readonly string[], flags: SendFlags): Promise<
     throw new UsageError("events are sent to a channel, a sequence or a parallel");
   }
   const to: Addressable = { kind, ...name };
-  const events = flags.filename ? await readEventFile(flags.filename) : [await composeEvent(flags)];
-
   const client = new Client(flags.server);
+  const what = await (flags.filename
+    ? sendFile(client, to, flags.filename)
+    : sendOne(client, to, flags));
+  print(`${located(to)} accepted ${printable(what)}`);
+}
+
+/** In binary mode, since the JSON format would lose the white space around JSON data. */
+async function sendOne(client: Client, to: Addressable, flags: EventFlags): Promise<string> {
+  const event = await composeEvent(flags);
+  await client.publishMessage(to, toHttp(event, "binary"));
+  return `event ${String(event.attributes.get("id"))}`;
+}
+
+async function sendFile(client: Client, to: Addressable, path: string): Promise<string> {
+  const events = await readEventFile(path);
   let sent = 0;
   try {
     for (const batch of batchesOf(events)) {
@@ -34,10 +47,7 @@ export async function send(words: readonly string[], flags: SendFlags): Promise<
     if (sent > 0) tell(`The first ${count(sent, "event")} of ${events.length} were accepted.`);
     throw error;
   }
-  const what = flags.filename
-    ? count(sent, "event")
-    : `event ${String(events[0]?.attributes.get("id"))}`;
-  print(`${located(to)} accepted ${printable(what)}`);
+  return count(sent, "event");
 }
 
 function* batchesOf(events: readonly CloudEvent[]): Generator<string[]> {

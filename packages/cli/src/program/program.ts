@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../../../package.json" with { type: "json" };
+import { printableLines } from "../terminal/text.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
@@ -17,6 +18,7 @@ export function createProgram(): Command {
     .description("Durable CloudEvents pipelines between ordinary services.")
     .version(manifest.version)
     .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .showHelpAfterError("Add --help to see how it is used.")
     .addHelpText("after", FIRST_STEPS);
 

@@ -15,9 +15,7 @@ export function tell(text: string): void {
 /** Takes JSON text rather than a value, so that an event's long numbers keep their digits. */
 export async function printJsonAs(format: OutputFormat, json: string): Promise<void> {
   if (format === "json") return print(printableJson(json));
-  const { parse, stringify } = await import("yaml");
-  const value: unknown = parse(json, { intAsBigInt: true, uniqueKeys: false });
-  print(printableJson(stringify(value, { lineWidth: 0 })).trimEnd());
+  print((await import("./yaml.ts")).printableYaml(json));
 }
 
 export function printAs(format: OutputFormat, value: unknown): Promise<void> {

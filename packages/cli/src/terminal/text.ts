@@ -12,6 +12,10 @@ export function printable(text: string): string {
   );
 }
 
+export function printableLines(text: string): string {
+  return text.split("\n").map(printable).join("\n");
+}
+
 /** The same JSON value, safe to print. Whitespace between tokens is all that may stay raw. */
 export function printableJson(json: string): string {
   return json

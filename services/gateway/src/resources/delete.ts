@@ -12,6 +12,7 @@ import type { Store } from "@millrace/store";
 import { refuseChild } from "./admission.ts";
 import { backlogOf } from "./backlog.ts";
 import { waitUntil } from "./changes.ts";
+import { checkPreconditions } from "./edits.ts";
 import { mustGet } from "./lookup.ts";
 import { laggingBehind } from "./pending.ts";
 import { untilStored } from "./write.ts";
@@ -19,16 +20,21 @@ import { untilStored } from "./write.ts";
 /** Most deletions are over in milliseconds, and their caller should find them so. */
 const LINGER_MS = 3_000;
 
+interface Deletion extends DeleteOptions {
+  readonly preconditions?: unknown;
+}
+
 /** Resolves to the resource if it is still there, being retired. */
 export async function deleteResource(
   store: Store,
   name: ResourceName,
-  { force = false, dryRun = false }: DeleteOptions,
+  { force = false, dryRun = false, preconditions }: Deletion,
 ): Promise<Resource | undefined> {
   const { resources } = store;
   const uid = await untilStored(store, async () => {
     const resource = mustGet(resources, name);
     refuseChild(resource);
+    checkPreconditions(store, resource, preconditions);
     if (!force && !isRetiring(resource)) await refuseUndelivered(store, resource, name);
     if (!dryRun) await beginDeletion(store, resource, force);
     return resource.metadata.uid;

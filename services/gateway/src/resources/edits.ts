@@ -34,13 +34,12 @@ export function convertBody(
   return conversion;
 }
 
-/** A body that names a uid or a version applies only to that. A newer status is no conflict. */
-export function checkPreconditions({ resources }: Store, stored: Resource, body: unknown): void {
-  const { metadata } = (body ?? {}) as { metadata?: { uid?: unknown; resourceVersion?: unknown } };
-  const isOtherUid = Boolean(metadata?.uid) && metadata?.uid !== stored.metadata.uid;
+/** A request that names a uid or a version applies only to that. A newer status is no conflict. */
+export function checkPreconditions({ resources }: Store, stored: Resource, given: unknown): void {
+  const { uid, resourceVersion } = (given ?? {}) as { uid?: unknown; resourceVersion?: unknown };
+  const isOtherUid = Boolean(uid) && uid !== stored.metadata.uid;
   const isOutdated =
-    Boolean(metadata?.resourceVersion) &&
-    !(Number(metadata?.resourceVersion) >= resources.versionsOf(stored).spec);
+    Boolean(resourceVersion) && !(Number(resourceVersion) >= resources.versionsOf(stored).spec);
   if (isOtherUid || isOutdated) {
     const name = displayName(nameOf(stored));
     throw new ApiError(409, `${name} has changed since it was read; read it again and retry`);

@@ -11,13 +11,14 @@ import {
   readinessOf,
   resolveSubscription,
 } from "@millrace/model";
+import { find } from "./lookup.ts";
 
 const keyOf = ({ kind, namespace, name }: ResourceName): string => `${kind} ${namespace} ${name}`;
 
 /** Those of `names` that are not Ready, and whatever refers to them and has not caught up. */
 export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
   const unready = names.flatMap((name): Pending[] => {
-    const resource = catalog.get(name);
+    const resource = find(catalog, name);
     if (resource === undefined) return [{ ...name, message: "it does not exist" }];
     const { status, message = "" } = readinessOf(resource, catalog);
     return status === "True" ? [] : [{ ...name, message }];

@@ -11,7 +11,8 @@ import {
 import type { Finding } from "@millrace/model/manifest";
 import type { Store } from "@millrace/store";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { readJson } from "../http/body.ts";
+import { z } from "zod";
+import { readAs, readJson } from "../http/body.ts";
 import { LineWriter } from "../http/lines.ts";
 import { refuseChild } from "./admission.ts";
 import { deleteResource } from "./delete.ts";
@@ -35,6 +36,19 @@ const ALL = "/apis/:group/:version/:plural";
 const MANY = "/apis/:group/:version/namespaces/:namespace/:plural";
 const ONE = `${MANY}/:name`;
 
+const WRITES = ["POST", "PUT", "PATCH", "DELETE"];
+const METHODS = {
+  [ALL]: ["GET"],
+  [MANY]: ["GET", "POST"],
+  [ONE]: ["GET", "PUT", "PATCH", "DELETE"],
+};
+
+/** Kubernetes' clients put these in the body of a DELETE, not in its query. */
+const deleteOptionsSchema = z.object({
+  dryRun: z.array(z.literal("All")).nullish(),
+  preconditions: z.unknown().optional(),
+});
+
 /** Resources, under the routes and in the shapes that Kubernetes' clients expect. */
 export function resourceRoutes(app: FastifyInstance, store: Store): void {
   const watchers = new Set<LineWriter<WatchEvent>>();
@@ -50,10 +64,11 @@ export function resourceRoutes(app: FastifyInstance, store: Store): void {
     await store.resources.sync();
 
     if (isSet(request.query.watch)) {
+      const since = knownVersion(request);
       const writer = new LineWriter<WatchEvent>(reply);
       watchers.add(writer);
       writer.onClose(() => watchers.delete(writer));
-      watch(store, { scope, present, since: Number(request.query.resourceVersion) || 0 }, writer);
+      watch(store, { scope, present, since }, writer);
       return undefined;
     }
     if (name !== undefined) return present(mustGet(store.resources, nameIn(request)));
@@ -69,12 +84,27 @@ export function resourceRoutes(app: FastifyInstance, store: Store): void {
   app.post<Route>(MANY, (request, reply) => create(store, request, reply));
   app.put<Route>(ONE, (request, reply) => update(store, request, reply, (_stored, body) => body));
   app.patch<Route>(ONE, (request, reply) => {
-    if (!/^application\/(merge-patch\+)?json\b/i.test(request.headers["content-type"] ?? "")) {
+    if (
+      !/^application\/(merge-patch\+)?json\s*(;|$)/i.test(request.headers["content-type"] ?? "")
+    ) {
       throw new ApiError(415, "a patch must have the type application/merge-patch+json");
     }
     return update(store, request, reply, (stored, body) => mergePatch(manifestOf(stored), body));
   });
   app.delete<Route>(ONE, (request, reply) => remove(store, request, reply));
+
+  for (const [url, allowed] of Object.entries(METHODS)) {
+    const method = WRITES.filter((each) => !allowed.includes(each));
+    app.route<Route>({ url, method, handler: refuseMethod(allowed.join(", ")) });
+  }
+}
+
+function refuseMethod(allowed: string): (request: Request, reply: FastifyReply) => never {
+  return (request, reply) => {
+    spellingOf(request);
+    reply.header("allow", allowed);
+    throw new ApiError(405, `this path takes ${allowed}, not ${request.method}`);
+  };
 }
 
 async function create(store: Store, request: Request, reply: FastifyReply): Promise<Served> {
@@ -105,7 +135,7 @@ async function update(
     (stored) => {
       if (stored === undefined) throw notFound(name);
       refuseChild(stored);
-      checkPreconditions(store, stored, body);
+      checkPreconditions(store, stored, (body as { metadata?: unknown } | null)?.metadata);
       const converted = convertBody(combine(stored, body), name);
       warnings = converted.warnings;
       return converted.manifest;
@@ -117,8 +147,12 @@ async function update(
 }
 
 async function remove(store: Store, request: Request, reply: FastifyReply): Promise<object> {
-  const options = { force: isSet(request.query.force), dryRun: isDryRun(request) };
-  const remains = await deleteResource(store, nameIn(request), options);
+  const body = hasBody(request) ? await readAs(request.raw, deleteOptionsSchema) : {};
+  const remains = await deleteResource(store, nameIn(request), {
+    force: isSet(request.query.force),
+    dryRun: isDryRun(request) || Boolean(body.dryRun?.length),
+    preconditions: body.preconditions,
+  });
   if (remains === undefined) return { apiVersion: "v1", kind: "Status", status: "Success" };
   reply.code(202);
   return presenter(store, request)(remains);
@@ -149,7 +183,18 @@ function isSet(flag: string | undefined): boolean {
 }
 
 function isDryRun({ query }: Request): boolean {
-  return query.dryRun !== undefined;
+  if (query.dryRun === undefined) return false;
+  if (query.dryRun === "All") return true;
+  throw new ApiError(400, 'dryRun must be "All", or be left out');
+}
+
+function hasBody({ headers }: Request): boolean {
+  return Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
+}
+
+function knownVersion({ query: { resourceVersion = "" } }: Request): number {
+  if (/^\d*$/.test(resourceVersion)) return Number(resourceVersion);
+  throw new ApiError(400, "resourceVersion must be one that a list or an event gave");
 }
 
 function warn(reply: FastifyReply, warnings: readonly Finding[]): void {

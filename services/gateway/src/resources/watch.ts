@@ -54,15 +54,22 @@ export function watch(store: Store, request: Watch, writer: LineWriter<WatchEven
 }
 
 function missed(store: Store, { scope, since }: Watch, served: readonly Served[]): WatchEvent[] {
-  if (since === 0) return served.map((object) => ({ type: "ADDED", object }));
-  const removed = store.resources.removedSince(since).filter((name) => isWithin(scope, name));
-  const changed = served.filter(({ metadata }) => Number(metadata.resourceVersion) > since);
-  return [
-    ...removed.map(({ kind, ...metadata }): WatchEvent => {
+  const removed = since === 0 ? [] : store.resources.removedSince(since);
+  const deletions = removed
+    .filter((name) => isWithin(scope, name))
+    .map(({ kind, ...name }): WatchEvent => {
+      const metadata = { ...name, resourceVersion: String(since) };
       return { type: "DELETED", object: { apiVersion: apiVersionOf(kind), kind, metadata } };
-    }),
-    ...changed.map((object): WatchEvent => ({ type: "MODIFIED", object })),
-  ];
+    });
+
+  // No history is kept, so a first spec whose labels have changed also counts as new.
+  const isNew = (object: Served): boolean =>
+    since === 0 ||
+    (object.metadata.generation === 1 && store.resources.versionsOf(object).spec > since);
+  const changes = oldestFirst(served)
+    .filter((object) => versionOf(object) > since)
+    .map((object): WatchEvent => ({ type: isNew(object) ? "ADDED" : "MODIFIED", object }));
+  return [...deletions, ...changes];
 }
 
 function differences(before: Map<string, Served>, after: Map<string, Served>): WatchEvent[] {
@@ -70,9 +77,18 @@ function differences(before: Map<string, Served>, after: Map<string, Served>): W
   for (const [uid, object] of before) {
     if (!after.has(uid)) events.push({ type: "DELETED", object });
   }
-  for (const [uid, object] of after) {
-    const old = before.get(uid);
+  for (const object of oldestFirst([...after.values()])) {
+    const old = before.get(object.metadata.uid);
     if (!equalJson(old, object)) events.push({ type: old ? "MODIFIED" : "ADDED", object });
   }
   return events;
+}
+
+/** A client that is cut off goes on from the version of its last event, and must skip none. */
+function oldestFirst(served: readonly Served[]): Served[] {
+  return served.toSorted((a, b) => versionOf(a) - versionOf(b));
+}
+
+function versionOf({ metadata }: Served): number {
+  return Number(metadata.resourceVersion);
 }

@@ -13,6 +13,7 @@ import {
 import { convertManifest } from "@millrace/model/manifest";
 import { ConflictError, type Store } from "@millrace/store";
 import { causesOf, invalid, objections } from "./admission.ts";
+import { find } from "./lookup.ts";
 
 const ATTEMPTS = 10;
 const WRITES_AT_ONCE = 32;
@@ -51,7 +52,7 @@ export function save(
   dryRun: boolean,
 ): Promise<Saved> {
   return untilStored(store, async (): Promise<Saved> => {
-    const previous = store.resources.get(name);
+    const previous = find(store.resources, name);
     const manifest = edit(previous);
     const findings = objections(previous, manifest);
     if (findings.length > 0) throw invalid(causesOf(findings, 0));
