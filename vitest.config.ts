@@ -8,6 +8,8 @@ const project = (name: string, include: string[], testTimeout: number) => ({
 export default defineConfig({
   test: {
     globalSetup: "test/harness/find-nats.ts",
+    // Most tests wait on other processes, so more of them than cores can run at once.
+    maxWorkers: 3,
     expect: { poll: { timeout: 30_000, interval: 20 } },
     projects: [
       project(

@@ -148,7 +148,7 @@ describe("a flow that is stuck", () => {
     const undrained = ["wait", "sequence/flow", "--for", "drained", "--timeout", "100ms"];
     expectMistake(await user.cli(undrained), 1, /still has 2 events.*millrace describe/);
 
-    const [, advice] = /apply (\{.*\})$/m.exec(secondStep);
+    const advice = secondStep.match(/(apiVersion|kind|metadata|spec): .*/g).join("\n");
     const stdin = advice.replace("http://HOST:PORT", till.url);
     await user.must(["apply", "-f", "-"], { stdin });
     expect(await user.must(["wait", "sequence", "flow"])).toContain("is ready");
@@ -344,7 +344,7 @@ describe("control characters", () => {
       expect(stdout + stderr).not.toMatch(RAW);
     }
     expect(mesh.process.stderr).toContain("dead letter");
-    expect(mesh.process.stderr).not.toMatch(/[^\P{Cc}\n]/u);
+    expect(mesh.process.stderr).not.toMatch(RAW);
     expect(asText.process.stdout).toContain("\\u001b[2J");
     const data = linesOf(asJson.process.stdout).map((line) => JSON.parse(line).data);
     expect(data).toEqual([NOISE, [NOISE]]);

@@ -8,7 +8,7 @@ const { PORT = "9001", HOST = "localhost", CHARGE } = process.env;
 // A step passes an event on by answering 200 with a CloudEvent. Any other 2xx ends the flow.
 const nextType = { "/validate": "order.validated", "/charge": "order.charged" };
 
-const server = createServer(async (request, response) => {
+async function answer(request, response) {
   const { url, headers } = request;
   const data = await text(request).catch(() => "");
   console.log(url, headers["ce-type"], data);
@@ -27,6 +27,7 @@ const server = createServer(async (request, response) => {
   } else {
     response.writeHead(202).end();
   }
-});
+}
 
+const server = createServer((request, response) => void answer(request, response));
 server.listen(Number(PORT), HOST, () => console.log(`listening on port ${server.address().port}`));

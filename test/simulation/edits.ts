@@ -9,8 +9,9 @@ const direct = (variant) => subscription("direct", "events", { uri: url(variant)
 const indirect = (variant) =>
   subscription("indirect", "events", byEndpoint, { delivery: { retry: variant } });
 const service = (variant) => endpoint("service", { url: url(variant) });
-const flow = (variant) =>
-  sequence("flow", [{ uri: url(variant) }, byEndpoint], { delivery: { retry: variant } });
+const stepsOf = (variant) =>
+  [{ uri: url(variant) }, byEndpoint, { uri: url(9) }].slice(0, variant === 2 ? 3 : 2);
+const flow = (variant) => sequence("flow", stepsOf(variant), { delivery: { retry: variant } });
 const events = (variant) => channel("events", { delivery: { retry: variant } });
 
 /** In the order that `apply` stores them. */

@@ -1,17 +1,20 @@
 import assert from "node:assert/strict";
 import {
   channelOf,
+  childrenOf,
   isOlder,
   isReady,
   mergeLayers,
+  nameOf,
   type Resource,
   readinessOf,
   resolveSubscription,
+  stageLayers,
   stagesOf,
 } from "@millrace/model";
 import type { World } from "./world.ts";
 
-export const showsReady = (world: World, resource: Resource) =>
+const showsReady = (world: World, resource: Resource) =>
   readinessOf(resource, world.ledger).status === "True";
 
 /** Throws if anything shows Ready before it is true. */
@@ -33,7 +36,7 @@ export function assertReadyIsTrue(world: World) {
       assert.deepEqual(child.spec.subscriber, stage.subscriber, "a Ready flow has an old step");
       assert.deepEqual(
         child.spec.delivery,
-        mergeLayers(stage.layers),
+        mergeLayers(stageLayers(flow, stage)),
         "a Ready flow has an old policy",
       );
     }
@@ -62,6 +65,10 @@ function assertInEffect(world: World, subscription: Resource<"Subscription">) {
 
 /** Throws unless everything is Ready, and every replica would deliver for every Subscription. */
 export function assertAllDelivering(world: World) {
+  for (const flow of world.ledger.list("Sequence")) {
+    const children = childrenOf(world.ledger, nameOf(flow));
+    assert.equal(children.length, stagesOf(flow).length * 2, "a former step was left behind");
+  }
   for (const actor of world.actors) {
     assert(showsReady(world, world.ledger.get(actor)), `${actor.name} never became Ready`);
   }

@@ -19,6 +19,7 @@ vi.mock("../../packages/model/src/revision.ts", async (importOriginal) => {
 const WEIGHTS = {
   edit: 4,
   remove: 1,
+  remake: 1,
   begin: 8,
   advance: 8,
   crash: 1,
@@ -49,6 +50,7 @@ class Game {
 
     if (kind === "edit") edit(world, which, picks[0] ?? 0);
     if (kind === "remove") remove(world, which);
+    if (kind === "remake") this.#remake(which);
     if (kind === "begin") this.#begin(which, picks);
     if (kind === "advance" && turn)
       this.#advance(turn, picks.length === 0 ? Infinity : picks.length);
@@ -65,7 +67,7 @@ class Game {
     this.#delivered = this.world.sent.length;
     this.calm(12);
     applyMissing(this.world);
-    this.calm(10);
+    this.calm(14);
   }
 
   /** Rounds in which each actor takes a whole turn, and gets the last round's mail. */
@@ -78,6 +80,13 @@ class Game {
       for (const actor of world.actors)
         this.#advance(world.turn(actor, mail.filter(isFor(actor))), Infinity);
     }
+  }
+
+  /** The name comes back with another uid, while mail for the old one is still about. */
+  #remake(which: number) {
+    remove(this.world, which);
+    this.calm(3);
+    applyMissing(this.world);
   }
 
   #begin(which: number, picks: number[]) {

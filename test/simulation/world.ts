@@ -1,5 +1,5 @@
 import { type ChannelEffect, decideChannel, storedChannel } from "@millrace/channel";
-import { decideFlow, type FlowEffect } from "@millrace/coordinator";
+import { decideFlow, type FlowEffect, withCutoff } from "@millrace/coordinator";
 import {
   type Envelope,
   type Floor,
@@ -104,6 +104,10 @@ export class World {
         return this.ledger.writeRecord(effect.uid, effect.record, effect.previous);
       case "writeChild":
         return this.ledger.write(effect.child, effect.previous);
+      case "cutOff":
+        return this.ledger.write(withCutoff(effect.subscription, 0), effect.subscription);
+      case "retireIfFinished":
+        return this.#perform(effect.retirement);
       case "erase":
         return this.ledger.erase(effect.resource);
       case "raiseFloor": {

@@ -1,7 +1,7 @@
 import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
 import { ApiError } from "./errors.ts";
 import { ROUTES, resourcePath } from "./routes.ts";
-import { type HttpMessage, type Request, Transport } from "./transport.ts";
+import { type Connection, type HttpMessage, type Request, Transport } from "./transport.ts";
 import type {
   Applied,
   ApplyRequest,
@@ -33,8 +33,8 @@ function post(path: string, body: object): Request {
 export class Client {
   readonly #transport: Transport;
 
-  constructor(server: string) {
-    this.#transport = new Transport(server);
+  constructor(connection: Connection) {
+    this.#transport = new Transport(connection);
   }
 
   /** Checks all the manifests before it stores any. */
@@ -92,7 +92,12 @@ export class Client {
 
   /** `message` is in any of the modes of CloudEvents' HTTP binding. */
   async publishMessage(to: Addressable, message: HttpMessage): Promise<void> {
-    await this.#transport.send({ method: "POST", path: ingressPath(to), ...message });
+    await this.#transport.send({
+      method: "POST",
+      path: ingressPath(to),
+      isIngress: true,
+      ...message,
+    });
   }
 
   /** `total` counts the letters in the selection's scope, before its ids and limit. */

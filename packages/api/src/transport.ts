@@ -10,26 +10,54 @@ export interface HttpMessage {
 export interface Request extends Partial<HttpMessage> {
   readonly method: "GET" | "POST" | "DELETE";
   readonly path: string;
+  readonly isIngress?: boolean;
+}
+
+export interface Tokens {
+  readonly adminToken?: string;
+  readonly publishToken?: string;
+}
+
+/** The part of `fetch` that is needed. */
+export type Send = (
+  url: string,
+  request: Pick<Request, "method" | "body"> & { readonly headers: Record<string, string> },
+) => Promise<Response>;
+
+export interface Connection extends Tokens {
+  readonly server: string;
+  readonly send?: Send;
 }
 
 /** HTTP to one gateway. Every failure becomes an ApiError or an UnreachableError. */
 export class Transport {
   readonly server: string;
+  readonly #send: Send;
+  readonly #tokens: Tokens;
 
-  constructor(server: string) {
+  constructor({ server, send = (url, request) => fetch(url, request), ...tokens }: Connection) {
     this.server = server.replace(/\/+$/, "");
+    this.#send = send;
+    this.#tokens = tokens;
   }
 
-  async send({ method, path, headers: list = [], body }: Request): Promise<Response> {
-    const headers = Object.fromEntries(list);
-    const response = await this.#guard(fetch(this.server + path, { method, headers, body }));
+  async send({ method, path, isIngress, headers: list = [], body }: Request): Promise<Response> {
+    const { adminToken, publishToken = adminToken } = this.#tokens;
+    const token = isIngress ? publishToken : adminToken;
+    const headers = {
+      ...Object.fromEntries(list),
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const response = await this.#guard(this.#send(this.server + path, { method, headers, body }));
     if (response.ok) return response;
 
     const text = await this.#guard(response.text());
     const status = parse(text) as Partial<FailureStatus> | undefined;
     if (status?.kind === "Status") throw ApiError.from(status as FailureStatus);
     const isPlain = response.headers.get("content-type")?.startsWith("text/plain") && text !== "";
-    if (isPlain) throw new ApiError(response.status, text.trim().slice(0, 1_000));
+    // Only ingress answers in plain text, and a gateway that is still waiting for NATS.
+    if (isPlain && (isIngress || response.status === 503))
+      throw new ApiError(response.status, text.trim().slice(0, 1_000));
     throw this.#stranger(response);
   }
 

@@ -43,6 +43,14 @@ export interface ApplyRequest {
 
 export interface Applied extends ResourceName {
   readonly action: "created" | "configured" | "unchanged";
+  /** Filled in by a dry run. */
+  readonly changes: readonly FieldChange[];
+}
+
+export interface FieldChange {
+  readonly field: string;
+  readonly before?: unknown;
+  readonly after?: unknown;
 }
 
 /** A resource whose latest change is not in effect yet. */
@@ -67,7 +75,7 @@ export interface Description extends Summary {
 
 export interface SubscriptionReport extends Summary {
   readonly resource: Served<"Subscription">;
-  readonly stage?: Pick<Stage, "role" | "index" | "label">;
+  readonly stage?: Pick<Stage, "role" | "index" | "label" | "feeds" | "former">;
   /** The part of the backlog that is in a call or waits for a retry. */
   readonly inProgress: number;
   /** Dead letters that the sink has still to take. */

@@ -13,7 +13,7 @@ export function headerValue(event: CloudEvent, name: string, value: AttributeVal
   return event.spellings?.get(name) ?? encodeHeaderValue(String(value));
 }
 
-export function encodeHeaderValue(text: string): string {
+function encodeHeaderValue(text: string): string {
   return NEEDS_ENCODING.test(text) ? text.replace(RUNS_TO_ENCODE, percentEncode) : text;
 }
 

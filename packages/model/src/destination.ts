@@ -32,8 +32,11 @@ export function resolveDestination(
     const to = { kind, namespace, name } as const;
     const found = catalog.get(to);
     if (found && !isRetiring(found)) return { target: { kind: "mesh", to }, input: inputOf(found) };
-    const problem = `${displayName(to)} does not exist in namespace ${namespace}; apply it`;
-    return { problem, input: to };
+    const state = found ? "is being deleted" : `does not exist in namespace ${namespace}`;
+    return {
+      problem: `${displayName(to)} ${state}`,
+      input: found ? { ...to, uid: found.metadata.uid } : to,
+    };
   }
 
   const wanted = { kind: "Endpoint", namespace, name } as const;

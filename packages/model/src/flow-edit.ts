@@ -1,29 +1,53 @@
 import { equalJson } from "./equal.ts";
-import type { Destination, Manifest } from "./resource.ts";
+import type { Destination, Flow, Manifest } from "./resource.ts";
 
-type FlowManifest = Manifest<"Sequence" | "Parallel">;
+type FlowManifest = Manifest<Flow["kind"]>;
 
-/**
- * Whether an edit adds, removes or moves steps. Applied in place, such an edit would make waiting
- * events skip a step or pass through one twice.
- */
-export function restructures(before: FlowManifest, after: FlowManifest): boolean {
-  const old = destinationsOf(before);
-  const wanted = destinationsOf(after);
+/** For each step or branch, how its children's names end: `1`, or `1-r4` if generation 4 made it. */
+export function positionsOf(flow: Flow): readonly string[] {
+  return flow.positions ?? identitiesOf(flow).map((_identity, index) => String(index));
+}
+
+/** The positions after an edit. A step or branch that keeps its position keeps its waiting events. */
+export function positionsAfter(
+  before: Flow,
+  after: FlowManifest,
+  generation: number,
+): readonly string[] {
+  const [old, wanted] = [identitiesOf(before), identitiesOf(after)];
+  const positions = positionsOf(before);
+  if (!restructures(old, wanted)) return positions;
+  const fresh = (index: number): string => `${index}-r${generation}`;
+
+  // The entry stays, and switches to a whole new list. Events in the old list finish it.
+  if (after.kind === "Sequence")
+    return wanted.map((_step, index) => (index === 0 ? "0" : fresh(index)));
+
+  // Branches know nothing of each other, so one that has only moved keeps its children.
+  const unclaimed = new Map(positions.map((position, index) => [position, old[index]]));
+  return wanted.map((identity, index) => {
+    const [kept] = [...unclaimed].find(([, other]) => equalJson(other, identity)) ?? [];
+    if (kept !== undefined) unclaimed.delete(kept);
+    return kept ?? fresh(index);
+  });
+}
+
+/** Applied in place, such an edit would make waiting events skip a step, or pass one twice. */
+function restructures(old: readonly unknown[], wanted: readonly unknown[]): boolean {
   if (old.length !== wanted.length) return true;
   return wanted.some(
-    (destination, index) =>
-      !equalJson(destination, old[index]) && old.some((other) => equalJson(other, destination)),
+    (identity, index) =>
+      !equalJson(identity, old[index]) && old.some((other) => equalJson(other, identity)),
   );
 }
 
-function destinationsOf(flow: FlowManifest): unknown[] {
+function identitiesOf(flow: FlowManifest): unknown[] {
   const { namespace } = flow.metadata;
-  const destinations =
-    flow.kind === "Sequence"
-      ? flow.spec.steps
-      : flow.spec.branches.map(({ subscriber }) => subscriber);
-  return destinations.map((destination) => identify(destination, namespace));
+  if (flow.kind === "Sequence") return flow.spec.steps.map((step) => identify(step, namespace));
+  return flow.spec.branches.map(({ filter, subscriber }) => ({
+    filter: filter && identify(filter, namespace),
+    subscriber: identify(subscriber, namespace),
+  }));
 }
 
 /** Two spellings of one service are one destination. */

@@ -1,4 +1,4 @@
-import type { ResourceName } from "./resource.ts";
+import type { Part, ResourceName } from "./resource.ts";
 import type { Revision } from "./revision.ts";
 
 /** What accepts events inside the mesh. */
@@ -37,6 +37,9 @@ export interface Policy {
   /** For a flow's child, as screens and logs show it: `sequence/orders` and `charge`. */
   readonly flow?: string;
   readonly step?: string;
+  readonly role?: Part["role"];
+  /** For a branch that was removed: events after this sequence are not for it. */
+  readonly cutoff?: number;
   readonly action: Route | Hold;
 }
 

@@ -1,8 +1,9 @@
 import type { Catalog } from "./catalog.ts";
 import { awaits, conditionOf, fails, type Assessment } from "./conditions.ts";
-import { childrenOf, STEP_ANNOTATION } from "./flow.ts";
-import { isCurrent, resolveSubscription } from "./resolution.ts";
-import { displayName, isFlow, isRetiring, nameOf, ownerOf, type Resource } from "./resource.ts";
+import { STEP_ANNOTATION } from "./flow.ts";
+import { isAttached, isCurrent, resolveSubscription } from "./resolution.ts";
+import { displayName, type Flow, isFlow, isRetiring, nameOf, type Resource } from "./resource.ts";
+import { allStagesOf } from "./stage.ts";
 
 const SERVICES = {
   Channel: "channel",
@@ -29,12 +30,28 @@ export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
   }
   if (stored.status !== "True" || !isFlow(resource)) return stored;
 
-  for (const child of childrenOf(catalog, nameOf(resource))) {
-    if (ownerOf(child)?.uid !== resource.metadata.uid) continue;
-    const { status: childStatus, message } = readinessOf(child, catalog);
-    if (childStatus !== "True") return awaits("Ready", "Pending", `${partName(child)}: ${message}`);
+  const obstacle = obstacleAmongChildren(resource, catalog);
+  return obstacle === undefined ? stored : awaits("Ready", "Pending", obstacle);
+}
+
+/** A former stage need not be Ready, but the edit that took it out must have reached it. */
+export function obstacleAmongChildren(flow: Flow, catalog: Catalog): string | undefined {
+  const { namespace } = flow.metadata;
+  for (const stage of allStagesOf(flow, catalog)) {
+    const subscription = catalog.get({ kind: "Subscription", namespace, name: stage.subscription });
+    const channel = catalog.get({ kind: "Channel", namespace, name: stage.channel });
+    if (subscription && stage.former) {
+      const isReached = stage.cutoff !== undefined && isAttached(subscription, catalog);
+      if (isReached || isRetiring(subscription)) continue;
+      return `former ${partName(subscription)}: waiting for it to take up the change`;
+    }
+    for (const child of [channel, subscription]) {
+      if (child === undefined) return `step ${stage.label}: it is being made`;
+      const { status, message } = readinessOf(child, catalog);
+      if (status !== "True") return `${partName(child)}: ${message}`;
+    }
   }
-  return stored;
+  return undefined;
 }
 
 function isObserved(resource: Resource, catalog: Catalog): boolean {

@@ -92,3 +92,11 @@ export function isCurrent(
     equalJson(record.status.inputs, resolution.inputs)
   );
 }
+
+/** Whether what it means right now is in effect, even if that is to hold its events. */
+export function isAttached(subscription: Resource<"Subscription">, catalog: Catalog): boolean {
+  const record = catalog.recordOf(subscription);
+  const resolution = resolveSubscription(subscription, catalog);
+  const isAnswered = record?.answer !== undefined || resolution.channel === undefined;
+  return isAnswered && isCurrent(record, subscription, resolution);
+}

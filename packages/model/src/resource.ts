@@ -125,7 +125,34 @@ type Shaped<K extends Kind, M> = K extends Kind
 export type Manifest<K extends Kind = Kind> = Shaped<K, ManifestMetadata>;
 
 /** A resource as it is stored. */
-export type Resource<K extends Kind = Kind> = Shaped<K, Metadata>;
+export type Resource<K extends Kind = Kind> = Shaped<K, Metadata> & Bookkeeping;
+
+/** Stored with a resource, and never shown. */
+interface Bookkeeping {
+  /** On a flow that has been edited: how the names of its children end. */
+  readonly positions?: readonly string[];
+  /** On a flow's Subscription. */
+  readonly part?: Part;
+}
+
+/** A Subscription's place in its flow: enough to go on after an edit has taken that place away. */
+export interface Part {
+  readonly role: "step" | "filter" | "branch";
+  /** The index of its step or branch. */
+  readonly index: number;
+  /** The name of its step or branch, or else the index. */
+  readonly label: string;
+  /** What the step or branch itself sets. */
+  readonly delivery: DeliverySpec | undefined;
+  /** The flow's Channel that it passes events on to. */
+  readonly feeds?: string;
+  /** Its replies go to the flow's `reply`. */
+  readonly endsFlow: boolean;
+  /** Once it is out of the flow: the last sequence at the entry that can still concern it. */
+  readonly cutoff?: number;
+  /** Makes every edit rewrite it, so that a stale coordinator's write of an earlier one fails. */
+  readonly flowGeneration?: number;
+}
 
 export type Flow = Resource<"Sequence" | "Parallel">;
 

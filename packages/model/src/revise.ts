@@ -1,5 +1,6 @@
 import { equalJson } from "./equal.ts";
-import type { Manifest, Resource } from "./resource.ts";
+import { positionsAfter } from "./flow-edit.ts";
+import { isFlow, type Manifest, type Resource } from "./resource.ts";
 
 /** The resource that storing `manifest` over `previous` gives. */
 export function revise(
@@ -12,5 +13,8 @@ export function revise(
   const kept = previous?.metadata ?? { uid, generation: 0, creationTimestamp };
   const generation = kept.generation + (equalJson(previous?.spec, manifest.spec) ? 0 : 1);
   const metadata = Object.assign({ name, namespace }, kept, { labels, annotations, generation });
-  return { ...manifest, metadata };
+  if (previous && isFlow(previous) && isFlow(manifest) && generation > kept.generation) {
+    return { ...manifest, metadata, positions: positionsAfter(previous, manifest, generation) };
+  }
+  return { ...manifest, metadata, positions: previous?.positions };
 }

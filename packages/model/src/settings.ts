@@ -8,6 +8,9 @@ export interface Settings {
   readonly maxBatchEvents: number;
   readonly maxBatchBytes: number;
   readonly maxBacklog: number;
+  /** -1 for no limit. */
+  readonly maxBacklogBytes: number;
+  readonly maxSteps: number;
   readonly maxDeadLetters: number;
   readonly dedupeWindowMs: number;
   readonly streamReplicas: number;
@@ -19,7 +22,12 @@ export const DEFAULT_SETTINGS: Settings = {
   maxBatchEvents: 1_000,
   maxBatchBytes: 16 * MIB,
   maxBacklog: 1_000_000,
+  maxBacklogBytes: -1,
+  maxSteps: 100,
   maxDeadLetters: 1_000_000,
   dedupeWindowMs: 120_000,
   streamReplicas: 1,
 };
+
+/** Not a setting of the mesh, since files are read by the command that is given them. */
+export const MANIFEST_BYTES = 8 * MIB;

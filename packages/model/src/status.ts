@@ -2,7 +2,7 @@ import type { Condition } from "./conditions.ts";
 import type { DeliverySpec, Kind, ResourceName } from "./resource.ts";
 import type { Revision } from "./revision.ts";
 
-/** Something that a policy was resolved from. Without a uid, it was looked for and not found. */
+/** Something that a policy was resolved from. Without a generation, it is missing or going. */
 export interface Input extends ResourceName {
   readonly uid?: string;
   readonly generation?: number;

@@ -1,15 +1,38 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, type NatsConnection, type NodeConnectionOptions } from "@nats-io/transport-node";
+import {
+  connect,
+  credsAuthenticator,
+  errors,
+  type NatsConnection,
+  type NodeConnectionOptions,
+  nkeyAuthenticator,
+} from "@nats-io/transport-node";
 import type { Log } from "./log.ts";
 
 export type { NatsConnection };
 
+export interface NatsAccess {
+  /** With no credentials in them, so that they are safe to show. */
+  readonly servers: readonly string[];
+  readonly user?: string;
+  readonly pass?: string;
+  readonly token?: string;
+  /** The text of a credentials file. */
+  readonly creds?: string;
+  readonly nkeySeed?: string;
+  readonly tls?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
+}
+
 /** Connects once. From then on the connection outlasts any outage. */
 export async function connectNats(
-  options: NodeConnectionOptions,
+  access: NatsAccess,
+  prefix: string,
   log: Log,
 ): Promise<NatsConnection> {
   const nats = await connect({
+    ...optionsFor(access),
+    // Lets a permission cover this installation's inboxes, and nobody else's.
+    inboxPrefix: `_INBOX.${prefix}`,
     name: "millrace",
     timeout: 5_000,
     maxReconnectAttempts: -1,
@@ -18,10 +41,35 @@ export async function connectNats(
     pingInterval: 2_000,
     maxPingOut: 3,
     noAsyncTraces: true,
-    ...options,
   });
   void logStatus(nats, log);
   return nats;
+}
+
+function optionsFor({
+  servers,
+  creds,
+  nkeySeed,
+  tls,
+  ...login
+}: NatsAccess): NodeConnectionOptions {
+  const authenticator = [
+    ...(creds ? [credsAuthenticator(Buffer.from(creds))] : []),
+    ...(nkeySeed ? [nkeyAuthenticator(Buffer.from(nkeySeed))] : []),
+  ];
+  // For a server that is named by its address, the client would check the name "localhost".
+  const verified = tls && {
+    ...tls,
+    host: new URL(servers[0] ?? "").hostname.replace(/^\[|\]$/g, ""),
+  };
+  return { servers: [...servers], authenticator, ...login, ...(verified && { tls: verified }) };
+}
+
+export function isAuthRefusal(error: unknown): boolean {
+  return (
+    error instanceof errors.AuthorizationError ||
+    error instanceof errors.UserAuthenticationExpiredError
+  );
 }
 
 /** Gives what is still unsent a moment to leave, but does not wait out an outage. */

@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
 
 export interface HealthAnswer {
@@ -14,9 +15,10 @@ export const HEALTH_PATHS = ["/healthz", "/readyz"] as const;
 
 export function answerHealth(path: string, probe: ReadinessProbe): HealthAnswer {
   if (path === "/healthz") return { status: 200, body: "ok\n" };
-  if (path !== "/readyz") return { status: 404, body: "not found\n" };
+  // While it is not ready, a producer must hear "later", and not "no such channel".
   const problem = probe();
-  return problem ? { status: 503, body: `${problem}\n` } : { status: 200, body: "ok\n" };
+  if (problem) return { status: 503, body: `${problem}\n` };
+  return path === "/readyz" ? { status: 200, body: "ok\n" } : { status: 404, body: "not found\n" };
 }
 
 export interface HealthServer {
@@ -24,17 +26,30 @@ export interface HealthServer {
   stop(): Promise<void>;
 }
 
-/** For the services that have no HTTP server of their own. */
+/** A certificate and its key, as PEM. */
+export interface TlsIdentity {
+  readonly cert: string;
+  readonly key: string;
+}
+
+interface Listening {
+  readonly host: string;
+  readonly port: number;
+  readonly tls: TlsIdentity | undefined;
+}
+
+/** For the services that have no HTTP server of their own, and the gateway until it has one. */
 export async function serveHealth(
-  host: string,
-  port: number,
+  { host, port, tls }: Listening,
   probe: ReadinessProbe,
 ): Promise<HealthServer> {
-  const server = createServer((request, response) => {
+  const answer: RequestListener = (request, response) => {
     const [path = ""] = (request.url ?? "").split("?");
     const { status, body } = answerHealth(path, probe);
-    response.writeHead(status, { "content-type": "text/plain" }).end(body);
-  });
+    const retry = status === 503 && { "retry-after": "1" };
+    response.writeHead(status, { "content-type": "text/plain", ...retry }).end(body);
+  };
+  const server = tls ? createTlsServer(tls, answer) : createServer(answer);
   await once(server.listen(port, host), "listening");
   return {
     port: (server.address() as AddressInfo).port,

@@ -1,8 +1,11 @@
 import { type Log, messageOf } from "./log.ts";
 import { Mailbox } from "./mailbox.ts";
+import { Membership } from "./membership.ts";
 import type { Post } from "./post.ts";
 
 export interface ActorKind<Message> {
+  /** The subject on which the replicas that run these actors find each other. */
+  readonly members: string;
   /** The subjects, with wildcards, on which these actors get their mail. */
   readonly subjects: readonly string[];
   /** Every actor that should exist. */
@@ -14,10 +17,11 @@ export interface ActorKind<Message> {
 
 const RESYNC_MS = 30_000;
 
-/** Gives each actor a mailbox for as long as it has something to do. */
+/** Gives each of this replica's actors a mailbox, for as long as it has something to do. */
 export class Supervisor<Message> {
   readonly #kind: ActorKind<Message>;
   readonly #log: Log;
+  readonly #membership: Membership;
   readonly #mailboxes = new Map<string, Mailbox<Message>>();
   readonly #stopListening: (() => void)[];
   readonly #resync: NodeJS.Timeout;
@@ -26,6 +30,7 @@ export class Supervisor<Message> {
   constructor(kind: ActorKind<Message>, post: Post, log: Log) {
     this.#kind = kind;
     this.#log = log;
+    this.#membership = new Membership(post, kind.members, () => this.wakeAll());
     this.#stopListening = kind.subjects.map((subject) =>
       post.listen<Message>(subject, (message, address) => this.#mailbox(address)?.deliver(message)),
     );
@@ -43,17 +48,19 @@ export class Supervisor<Message> {
 
   async stop(): Promise<void> {
     this.#stopped = true;
+    this.#membership.leave();
     clearInterval(this.#resync);
     for (const stop of this.#stopListening) stop();
     await Promise.all([...this.#mailboxes.values()].map((mailbox) => mailbox.close()));
   }
 
   #mailbox(address: string): Mailbox<Message> | undefined {
-    if (this.#stopped) return undefined;
+    if (this.#stopped || !this.#membership.owns(address)) return undefined;
     let mailbox = this.#mailboxes.get(address);
     if (mailbox === undefined) {
       mailbox = new Mailbox(
-        (mail) => this.#kind.turn(address, mail),
+        async (mail) =>
+          this.#membership.owns(address) ? this.#kind.turn(address, mail) : "settled",
         (error) => this.#report(address, error),
         () => this.#mailboxes.delete(address),
       );

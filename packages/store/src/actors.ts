@@ -17,6 +17,7 @@ export interface Service {
 
 /** One actor for each resource of some kinds. */
 export interface ResourceActors<K extends Kind, Message, Effect> {
+  readonly service: string;
   readonly kinds: readonly K[];
   names(): readonly ResourceName<K>[];
   /** Looks at the world, and decides. The catalog is up to date when this is called. */
@@ -38,6 +39,7 @@ export function runActors<K extends Kind, Message, Effect>(
   const { layout } = store;
   const supervisor = new Supervisor<Message>(
     {
+      members: layout.members(actors.service),
       subjects: actors.kinds.map((kind) => layout.actors(kind)),
       addresses: () => actors.names().map((name) => layout.actor(name)),
       isRoutine: (error) => error instanceof ConflictError || !store.connected,

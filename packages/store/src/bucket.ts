@@ -1,11 +1,12 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
-import { DiscardPolicy, type StoredMsg, type StreamConfig } from "@nats-io/jetstream";
+import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
 import { ConflictError, UnavailableError } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
 import type { Layout } from "./layout.ts";
 import { causeOf, publish } from "./publish.ts";
+import type { WantedConfig } from "./reconfigure.ts";
 import { shared } from "./shared.ts";
 
 export interface Entry {
@@ -22,10 +23,7 @@ export interface Change {
 }
 
 /** An ordinary key-value bucket, which also repeats each stored write on a plain subject. */
-export function bucketConfig(
-  layout: Layout,
-  name: string,
-): Partial<StreamConfig> & { name: string } {
+export function bucketConfig(layout: Layout, name: string): WantedConfig {
   const keys = `$KV.${layout.bucket(name)}.>`;
   return {
     name: `KV_${layout.bucket(name)}`,
@@ -95,7 +93,8 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     const headers: HeaderList = value ? [condition] : [condition, ["KV-Operation", "DEL"]];
     const body = Buffer.from(value ? JSON.stringify(value) : "");
 
-    const result = await publish(this.#jetStream.link, this.#keyPrefix + key, { headers, body });
+    const { link, bucketPrefix } = this.#jetStream;
+    const result = await publish(link, bucketPrefix + this.#keyPrefix + key, { headers, body });
     if (result.kind === "conflict") {
       if (current && !current.value) await this.#dropIfForgotten(current);
       throw new ConflictError(`${key} was changed by someone else`);

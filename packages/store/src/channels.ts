@@ -1,9 +1,9 @@
-import { type Addressable, displayName, equalJson, type Settings } from "@millrace/model";
+import { type Addressable, displayName, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { UnavailableError, unless } from "./errors.ts";
-import { type JetStream, MAX_CONSUMERS } from "./jetstream.ts";
-import { causeOf, publish } from "./publish.ts";
+import { unless } from "./errors.ts";
+import { consumerLimit, type JetStream } from "./jetstream.ts";
+import { closeStream, isConfigured, reconfigure, type WantedConfig } from "./reconfigure.ts";
 import type { Sizes } from "./sizes.ts";
 
 export interface ChannelIdentity {
@@ -26,53 +26,57 @@ export class Channels {
 
   /** "outdated" is open, under settings that have since changed. */
   async stateOf(uid: string): Promise<StreamState> {
-    const config = (await this.#info(uid))?.config;
-    if (config === undefined) return "missing";
-    if (config.subjects.length === 1) return "closed";
-    return equalJson({ ...config, ...this.#bounds() }, config) ? "open" : "outdated";
+    const info = await this.#info(uid);
+    if (info === undefined) return "missing";
+    if (info.config.subjects.length === 1) return "closed";
+    return isConfigured(info, this.#bounded(uid)) ? "open" : "outdated";
   }
 
   /** Closed at first: with no consumer, a stream acknowledges events and discards them. */
   async create({ uid, addresses }: ChannelIdentity): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const created = manager.streams.add({
-      name: layout.channelStream(uid),
+      ...this.#bounded(uid),
       description: addresses.map(displayName).join(", "),
       subjects: [layout.barrier(uid)],
       retention: RetentionPolicy.Interest,
       discard: DiscardPolicy.New,
-      max_consumers: MAX_CONSUMERS,
-      ...this.#bounds(),
+      max_consumers: await consumerLimit(this.#jetStream),
     });
     await unless(["streamNameInUse"], created);
   }
 
-  async open({ uid, addresses }: ChannelIdentity): Promise<void> {
-    const { manager, layout } = this.#jetStream;
+  open({ uid, addresses }: ChannelIdentity): Promise<void> {
+    const { layout } = this.#jetStream;
+    const barrier = layout.barrier(uid);
     const subjects = [
-      layout.barrier(uid),
+      barrier,
       layout.replay(uid, "*"),
-      ...addresses.map((address) => layout.address(address)),
+      ...addresses.map((to) => layout.address(to)),
     ];
-    await manager.streams.update(layout.channelStream(uid), { subjects, ...this.#bounds() });
+    return reconfigure(this.#jetStream, { ...this.#bounded(uid), subjects }, barrier);
   }
 
   /** Once this resolves, the stream stores nothing more. */
-  async close(uid: string): Promise<void> {
-    const { manager, layout, link } = this.#jetStream;
-    await manager.streams.update(layout.channelStream(uid), { subjects: [layout.barrier(uid)] });
-
-    // Publishes that were already queued are still stored after the update. They share one queue
-    // with this one, so its answer, even a refusal for lack of room, comes after them all.
-    const barrier = await publish(link, layout.barrier(uid), { headers: [], body: Buffer.of() });
-    if (barrier.kind === "unavailable") {
-      throw new UnavailableError(`cannot close the channel: ${causeOf(barrier)}`);
-    }
+  close(uid: string): Promise<void> {
+    const { layout } = this.#jetStream;
+    return closeStream(this.#jetStream, layout.channelStream(uid), layout.barrier(uid));
   }
 
   /** The events that at least one Subscription has still to settle. */
   async backlogOf(uid: string): Promise<number> {
     return (await this.#info(uid))?.state.messages ?? 0;
+  }
+
+  async lastSequenceOf(uid: string): Promise<number> {
+    const { manager, layout } = this.#jetStream;
+    return (await manager.streams.info(layout.channelStream(uid))).state.last_seq;
+  }
+
+  async holdsReplays(uid: string, subscriptionUid: string): Promise<boolean> {
+    const { manager, layout } = this.#jetStream;
+    const query = { last_by_subj: layout.replay(uid, subscriptionUid) };
+    return (await manager.streams.getMessage(layout.channelStream(uid), query)) !== null;
   }
 
   async delete(uid: string): Promise<void> {
@@ -95,10 +99,13 @@ export class Channels {
     return unless(["streamNotFound"], manager.streams.info(layout.channelStream(uid)));
   }
 
-  #bounds(): Record<"max_msgs" | "max_msg_size" | "duplicate_window" | "num_replicas", number> {
-    const { maxBacklog, messageBytes, dedupeWindowMs, streamReplicas } = this.#limits();
+  #bounded(uid: string): WantedConfig {
+    const { maxBacklog, maxBacklogBytes, messageBytes, dedupeWindowMs, streamReplicas } =
+      this.#limits();
     return {
+      name: this.#jetStream.layout.channelStream(uid),
       max_msgs: maxBacklog,
+      max_bytes: maxBacklogBytes,
       max_msg_size: messageBytes,
       duplicate_window: nanos(dedupeWindowMs),
       num_replicas: streamReplicas,

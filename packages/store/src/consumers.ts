@@ -25,6 +25,8 @@ export interface ConsumerState {
   readonly backlog: number;
   /** The part of the backlog that is in a call or waits for a retry. */
   readonly inProgress: number;
+  /** All of its events up to this sequence are settled. */
+  readonly settledUpTo: number;
 }
 
 /**
@@ -122,12 +124,14 @@ export class Consumers {
   }
 }
 
-function stateOf({ name, config, num_pending, num_ack_pending }: ConsumerInfo): ConsumerState {
+function stateOf(info: ConsumerInfo): ConsumerState {
+  const { name, config, num_pending, num_ack_pending, ack_floor } = info;
   const policy = config.metadata?.[POLICY_KEY];
   return {
     uid: name,
     policy: policy === undefined ? undefined : (JSON.parse(policy) as Policy),
     backlog: num_pending + num_ack_pending,
     inProgress: num_ack_pending,
+    settledUpTo: ack_floor.stream_seq,
   };
 }

@@ -11,9 +11,11 @@ export class UnavailableError extends Error {}
 export class IncompatibleError extends Error {}
 
 export const API_CODES = {
+  noPeers: 10005,
   consumerNotFound: 10014,
   storageExhausted: 10023,
   accountExhausted: 10002,
+  diskExhausted: 10047,
   messageTooLarge: 10054,
   messageDeleteFailed: 10057,
   messageNotFound: 10037,
@@ -44,7 +46,10 @@ export async function unless<T>(
 
 /** JetStream heard the request, and will not do it. */
 export function isRefusal(error: unknown): error is Error {
-  return error instanceof JetStreamApiError && error.status !== 503;
+  // A cluster that is still forming has no peers to place a stream on.
+  return (
+    error instanceof JetStreamApiError && error.status !== 503 && error.code !== API_CODES.noPeers
+  );
 }
 
 /** NATS or JetStream is away, or busy choosing a leader. */
@@ -54,4 +59,8 @@ export function isOutage(error: unknown): boolean {
   // The client reports "no responders" as its own error, with the request's as the cause.
   const cause = error instanceof Error ? error.cause : undefined;
   return silences.some((silence) => error instanceof silence || cause instanceof silence);
+}
+
+export function isMissingStream(error: unknown): boolean {
+  return error instanceof JetStreamApiError && error.code === API_CODES.streamNotFound;
 }

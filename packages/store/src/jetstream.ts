@@ -8,8 +8,14 @@ export interface JetStream {
   readonly manager: JetStreamManager;
   /** `$JS.API`, or a domain's. */
   readonly apiPrefix: string;
+  /** Goes before a bucket's subjects, which reach another domain only through its API. */
+  readonly bucketPrefix: string;
   readonly layout: Layout;
 }
 
-/** Unset, nats-server 2.15 refuses a stream's 1,001st consumer. */
-export const MAX_CONSUMERS = 100_000;
+/** Unset, nats-server 2.15 refuses a stream's 1,001st consumer. An account may allow fewer. */
+export async function consumerLimit({ manager }: JetStream): Promise<number> {
+  const { limits, tiers = {} } = await manager.getAccountInfo();
+  const allowed = [limits, ...Object.values(tiers).flatMap((tier) => tier?.limits ?? [])];
+  return Math.min(100_000, ...allowed.map((each) => each.max_consumers).filter((most) => most > 0));
+}

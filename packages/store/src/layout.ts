@@ -40,8 +40,16 @@ export class Layout {
     return `${this.prefix}.actors.${KINDS[kind].plural}.*.*`;
   }
 
+  members(service: string): string {
+    return `${this.prefix}.members.${service}`;
+  }
+
   get dispatchers(): string {
     return `${this.prefix}.actors.dispatchers`;
+  }
+
+  get inboxes(): string {
+    return `_INBOX.${this.prefix}`;
   }
 
   bucket(name: string): string {
@@ -63,9 +71,9 @@ export class Layout {
     return stream.startsWith(start) ? stream.slice(start.length) : undefined;
   }
 
-  /** The subject that a channel's stream keeps even while it is closed. */
-  barrier(channelUid: string): string {
-    return `${this.prefix}.barrier.${channelUid}`;
+  /** The subject that a channel's stream, or a shelf, keeps even while it is closed. */
+  barrier(channelUidOrShelf: string): string {
+    return `${this.prefix}.barrier.${channelUidOrShelf}`;
   }
 
   /** Reaches one Subscription of a channel, and no other. */

@@ -26,16 +26,18 @@ const SWEEP_MS = 250;
  */
 export class Link extends EventEmitter<{ reconnect: [] }> {
   readonly nats: NatsConnection;
+  readonly #inboxPrefix: string;
   readonly #inbox: string;
   readonly #awaited = new Map<string, Awaited>();
   #outgoing: Outgoing[] = [];
   #requests = 0;
   #connected = true;
 
-  constructor(nats: NatsConnection) {
+  constructor(nats: NatsConnection, inboxPrefix: string) {
     super();
     this.nats = nats;
-    this.#inbox = createInbox();
+    this.#inboxPrefix = inboxPrefix;
+    this.#inbox = this.newInbox();
     nats.subscribe(`${this.#inbox}.*`, {
       callback: (error, answer) => {
         if (error) return;
@@ -47,6 +49,10 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
 
   get connected(): boolean {
     return this.#connected;
+  }
+
+  newInbox(): string {
+    return createInbox(this.#inboxPrefix);
   }
 
   send(subject: string, body: Uint8Array | string, reply?: string): void {

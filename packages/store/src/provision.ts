@@ -1,9 +1,9 @@
-import { equalJson, type Settings } from "@millrace/model";
-import type { StreamConfig } from "@nats-io/jetstream";
+import type { Settings } from "@millrace/model";
 import { type Bucket, bucketConfig } from "./bucket.ts";
 import { SHELVES, shelfConfig } from "./dead/shelves.ts";
 import { ConflictError, IncompatibleError, unless } from "./errors.ts";
-import type { JetStream } from "./jetstream.ts";
+import { consumerLimit, type JetStream } from "./jetstream.ts";
+import { reconfigure, type WantedConfig } from "./reconfigure.ts";
 
 /** Rises when stored data changes in a way that an older Millrace would misread. */
 const FORMAT_VERSION = 1;
@@ -40,13 +40,16 @@ export async function provision(
 ): Promise<void> {
   const { layout } = jetStream;
   const existed = await isProvisioned(resources);
-  const configs = [
-    bucketConfig(layout, "resources"),
-    bucketConfig(layout, "floors"),
-    ...SHELVES.map((shelf) => shelfConfig(layout, shelf, settings)),
-  ];
-  const num_replicas = settings.streamReplicas;
-  await Promise.all(configs.map((config) => ensureStream(jetStream, { ...config, num_replicas })));
+  const ensure = (name: string, config: WantedConfig): Promise<void> =>
+    ensureStream(
+      jetStream,
+      { ...config, num_replicas: settings.streamReplicas },
+      layout.barrier(name),
+    );
+  await Promise.all([
+    ...["resources", "floors"].map((name) => ensure(name, bucketConfig(layout, name))),
+    ...SHELVES.map((shelf) => ensure(shelf, shelfConfig(layout, shelf, settings))),
+  ]);
   if (existed) return;
 
   await resources
@@ -57,13 +60,14 @@ export async function provision(
 }
 
 async function ensureStream(
-  { manager }: JetStream,
-  wanted: Partial<StreamConfig> & { name: string },
+  jetStream: JetStream,
+  wanted: WantedConfig,
+  barrier: string,
 ): Promise<void> {
-  const info = await unless(["streamNotFound"], manager.streams.info(wanted.name));
-  if (info === undefined) {
-    await manager.streams.add(wanted);
-  } else if (!equalJson({ ...info.config, ...wanted }, info.config)) {
-    await manager.streams.update(wanted.name, wanted);
+  const { streams } = jetStream.manager;
+  if (await unless(["streamNotFound"], streams.info(wanted.name))) {
+    await reconfigure(jetStream, wanted, barrier);
+  } else {
+    await streams.add({ ...wanted, max_consumers: await consumerLimit(jetStream) });
   }
 }

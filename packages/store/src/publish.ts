@@ -6,7 +6,7 @@ import type { Link, Silence } from "./link.ts";
 export type Published =
   | { readonly kind: "stored"; readonly sequence: number }
   | { readonly kind: "conflict" | "tooLarge" }
-  /** `limit` is the stream's own bound on messages, and `storage` is JetStream's on bytes. */
+  /** `limit` is the stream's own bound, and `storage` is JetStream's on all its streams. */
   | { readonly kind: "full"; readonly bound: "limit" | "storage" }
   /** It may have been stored all the same. */
   | { readonly kind: "unavailable"; readonly cause: string };
@@ -64,6 +64,7 @@ function refusal({ err_code, description }: NonNullable<Acknowledgement["error"]
     case API_CODES.headersTooLarge:
       return { kind: "tooLarge" };
     case API_CODES.storageExhausted:
+    case API_CODES.diskExhausted:
     case API_CODES.accountExhausted:
       return { kind: "full", bound: "storage" };
     default:

@@ -1,4 +1,4 @@
-import { createInbox, type Msg, nanos, type Subscription } from "@nats-io/transport-node";
+import { type Msg, nanos, type Subscription } from "@nats-io/transport-node";
 import { ACK_WAIT_MS, type ConsumerAddress } from "./consumers.ts";
 import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
 import type { JetStream } from "./jetstream.ts";
@@ -20,9 +20,9 @@ interface Pull {
 export class Puller {
   readonly #jetStream: JetStream;
   readonly #subject: string;
-  readonly #inbox = createInbox();
+  readonly #inbox: string;
   readonly #subscription: Subscription;
-  /** By reply subject, oldest first, which is the order that the server fills them in. */
+  /** By reply subject, oldest first. A message does not say which it fills, so only the sum is exact. */
   readonly #pulls = new Map<string, Pull>();
   #count = 0;
 
@@ -34,6 +34,7 @@ export class Puller {
     onExpiry: () => void,
   ) {
     this.#jetStream = jetStream;
+    this.#inbox = jetStream.link.newInbox();
     this.#subject = `${jetStream.apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${name}`;
     this.#subscription = jetStream.link.nats.subscribe(`${this.#inbox}.*`, {
       callback: (error, message) => {

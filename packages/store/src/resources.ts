@@ -55,7 +55,9 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
-    return this.#read(specKey(name)) as Resource<K> | undefined;
+    const resource = this.#read(specKey(name)) as Resource<K> | undefined;
+    // A name that nobody has checked may be `a_b`, which is how a key spells `a.b`.
+    return resource?.metadata.name === name.name ? resource : undefined;
   }
 
   list<K extends Kind>(kind: K): Resource<K>[] {

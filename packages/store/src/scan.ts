@@ -1,5 +1,5 @@
 import { AckPolicy, DeliverPolicy } from "@nats-io/jetstream";
-import { createInbox, type Msg, nanos } from "@nats-io/transport-node";
+import { type Msg, nanos } from "@nats-io/transport-node";
 import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
 import { UnavailableError } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
@@ -58,7 +58,7 @@ async function readPage(
   stream: string,
   consumer: string,
 ): Promise<{ messages: Msg[]; more: boolean }> {
-  const inbox = createInbox();
+  const inbox = link.newInbox();
   const subscription = link.nats.subscribe(inbox);
   const timeout = setTimeout(() => subscription.unsubscribe(), PAGE_TIMEOUT_MS);
   const max_bytes = PAGE_BYTES + (link.nats.info?.max_payload ?? 0);

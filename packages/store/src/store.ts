@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@millrace/events";
-import type { Settings } from "@millrace/model";
+import { channelOf, type Resource, type Settings } from "@millrace/model";
 import { type Log, messageOf, type NatsConnection } from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { Bucket } from "./bucket.ts";
 import { Channels } from "./channels.ts";
-import { Consumers } from "./consumers.ts";
+import { type ConsumerState, Consumers } from "./consumers.ts";
 import { Shelves } from "./dead/shelves.ts";
-import { IncompatibleError } from "./errors.ts";
+import { IncompatibleError, isMissingStream, isRefusal } from "./errors.ts";
 import { Floors } from "./floors.ts";
 import type { JetStream } from "./jetstream.ts";
 import { Layout } from "./layout.ts";
@@ -21,12 +21,17 @@ export interface StoreOptions {
   readonly prefix: string;
   /** The gateway brings the settings, and sets the installation up. Other services wait for it. */
   readonly settings?: Settings;
+  readonly domain?: string;
+  /** Called when NATS answers, but no longer has the installation. */
+  readonly onLost: () => void;
   readonly log: Log;
   readonly signal?: AbortSignal;
 }
 
 /** A repeated write can be lost, so the copies are also checked this often. */
 const SYNC_MS = 2_000;
+/** A cluster's node can deny a stream while it catches up, but not for this many syncs. */
+const SYNCS_UNTIL_LOST = 8;
 const OPEN_RETRY_MS = 250;
 
 /** One installation's data in JetStream. */
@@ -55,14 +60,21 @@ export class Store {
 
   /** Waits for as long as JetStream is not up, or the gateway has not yet set things up. */
   static async open(nats: NatsConnection, options: StoreOptions): Promise<Store> {
-    const { prefix, settings, log, signal } = options;
+    const { prefix, domain, settings, log, signal } = options;
     checkServer(nats.info?.version ?? "0");
-    if (!nats.info?.jetstream) {
+    // A leaf node, or one node of a cluster, may have none and still reach it.
+    if (!nats.info?.jetstream && !nats.info?.cluster && domain === undefined) {
       throw new IncompatibleError("this nats-server has JetStream turned off; start it with -js");
     }
-    const manager = await jetstreamManager(nats, { checkAPI: false });
+    const apiPrefix = domain === undefined ? "$JS.API" : `$JS.${domain}.API`;
     const layout = new Layout(prefix);
-    const store = new Store({ link: new Link(nats), manager, apiPrefix: "$JS.API", layout });
+    const store = new Store({
+      link: new Link(nats, layout.inboxes),
+      manager: await jetstreamManager(nats, { apiPrefix, checkAPI: false }),
+      apiPrefix,
+      bucketPrefix: domain === undefined ? "" : `${apiPrefix}.`,
+      layout,
+    });
 
     let reported: string | undefined;
     for (;;) {
@@ -72,7 +84,7 @@ export class Store {
       reported = obstacle;
       await sleep(OPEN_RETRY_MS, undefined, { signal });
     }
-    store.#keepInSync();
+    store.#keepInSync(options.onLost);
     return store;
   }
 
@@ -93,6 +105,11 @@ export class Store {
     return publish(this.jetStream.link, subject, message, deduplicationId);
   }
 
+  async consumerOf(subscription: Resource<"Subscription">): Promise<ConsumerState | undefined> {
+    const channel = this.resources.get(channelOf(subscription));
+    return channel && (await this.consumers.get(channel.metadata.uid, subscription.metadata.uid));
+  }
+
   async sync(): Promise<void> {
     await Promise.all([this.resources.sync(), this.floors.sync()]);
   }
@@ -107,6 +124,9 @@ export class Store {
       return undefined;
     } catch (error) {
       if (error instanceof IncompatibleError) throw error;
+      if (isRefusal(error) && !isMissingStream(error)) {
+        throw new IncompatibleError(`JetStream refuses to set up the mesh: ${error.message}`);
+      }
       return `JetStream: ${messageOf(error)}`;
     }
   }
@@ -116,9 +136,15 @@ export class Store {
     this.#sizes = undefined;
   }
 
-  #keepInSync(): void {
+  #keepInSync(onLost: () => void): void {
     const { link } = this.jetStream;
-    const sync = (): void => void this.sync().catch(() => undefined);
+    let denials = 0;
+    const sync = (): void => {
+      this.sync().then(
+        () => (denials = 0),
+        (error: unknown) => isMissingStream(error) && ++denials === SYNCS_UNTIL_LOST && onLost(),
+      );
+    };
     const timer = setInterval(sync, SYNC_MS);
     link.on("reconnect", sync).on("reconnect", () => this.#measure());
     void link.nats.closed().then(() => clearInterval(timer));

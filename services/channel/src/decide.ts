@@ -1,4 +1,10 @@
-import { type ChannelMessage, type Decision, isRetiring, writeRecord } from "@millrace/model";
+import {
+  type ChannelMessage,
+  type Decision,
+  isForced,
+  isRetiring,
+  writeRecord,
+} from "@millrace/model";
 import { attach } from "./attach.ts";
 import type { ChannelEffect } from "./effects.ts";
 import { openStatus } from "./status.ts";
@@ -13,7 +19,8 @@ export function decideChannel(
   const { channel, record, stream } = view;
   const retiring = isRetiring(channel);
   const retire: ChannelEffect = { kind: "retire", channel };
-  if (retiring && stream === "missing") return { effects: [retire], waiting: true };
+  if (retiring && (stream === "missing" || isForced(channel)))
+    return { effects: [retire], waiting: true };
 
   const mailOf = groupByUid(mail);
   const servedOf = new Map(record?.served.map((revision) => [revision.uid, revision]));
@@ -28,7 +35,8 @@ export function decideChannel(
 
   const effects: ChannelEffect[] = [];
   if (stream === "missing") effects.push({ kind: "createStream", channel });
-  effects.push(...attachments.flatMap(({ work }) => work), ...detachments(view));
+  // Detachments come first, since they may make room for a consumer that JetStream refuses.
+  effects.push(...detachments(view), ...attachments.flatMap(({ work }) => work));
   // Only now, or the stream would acknowledge events that no consumer is there to keep.
   if (stream !== "open" && !retiring) effects.push({ kind: "openStream", channel });
   effects.push(

@@ -1,12 +1,19 @@
 import {
   addressesOf,
   isForced,
+  isRetiring,
   nameOf,
   type Resource,
   timestamp,
   writeRecord,
 } from "@millrace/model";
-import { type ChannelIdentity, isRefusal, type Mesh, performCommon } from "@millrace/store";
+import {
+  type ChannelIdentity,
+  ConflictError,
+  isRefusal,
+  type Mesh,
+  performCommon,
+} from "@millrace/store";
 import type { ChannelEffect } from "./effects.ts";
 import { refusedStatus } from "./status.ts";
 import { storedChannel } from "./view.ts";
@@ -19,7 +26,7 @@ export async function performChannel(mesh: Mesh, effect: ChannelEffect): Promise
     case "createStream":
       return showingRefusal(mesh, effect.channel, channels.create(identityOf(effect.channel)));
     case "openStream":
-      return showingRefusal(mesh, effect.channel, channels.open(identityOf(effect.channel)));
+      return showingRefusal(mesh, effect.channel, open(mesh, effect.channel));
     case "createConsumer":
       return consumers.create(identityOf(effect.channel), effect.uid);
     case "deleteConsumer":
@@ -42,6 +49,21 @@ export async function performChannel(mesh: Mesh, effect: ChannelEffect): Promise
 
 function identityOf(channel: Channel): ChannelIdentity {
   return { uid: channel.metadata.uid, addresses: addressesOf(channel) };
+}
+
+/** Opening is no compare-and-set, and a stale actor must not leave a deleted Channel accepting. */
+async function open({ store }: Mesh, channel: Channel): Promise<void> {
+  const { channels, resources } = store;
+  const { uid } = channel.metadata;
+  const isLive = async (): Promise<boolean> => {
+    await resources.sync();
+    const now = resources.get(nameOf(channel));
+    return now?.metadata.uid === uid && !isRetiring(now);
+  };
+  if (await isLive()) await channels.open(identityOf(channel));
+  if (await isLive()) return;
+  if (resources.isDeleted(uid)) await channels.delete(uid);
+  throw new ConflictError("the Channel was deleted while it was being opened");
 }
 
 /** An account's limit, or a stream of someone else's on our subject, is for the user to mend. */

@@ -22,6 +22,7 @@ export function startChannelService(mesh: Mesh): Service {
   const { resources } = store;
 
   const actors = runActors<"Channel", ChannelMessage, ChannelEffect>(mesh, {
+    service: "channel",
     kinds: ["Channel"],
     names: () => resources.list("Channel").map(nameOf),
     decide: (name, mail) => takeTurn(mesh, name, mail),

@@ -7,29 +7,18 @@ import {
   isRetiring,
   type Manifest,
   type OwnerReference,
+  type Part,
+  type Resource,
   revise,
-  STEP_ANNOTATION,
   type Stage,
   subscriptionManifest,
 } from "@millrace/model";
-
-export interface WriteChild {
-  readonly kind: "writeChild";
-  readonly child: Child;
-  /** The write is a compare-and-set on this. */
-  readonly previous: Child | undefined;
-}
+import type { WriteChild } from "./effects.ts";
 
 export interface Births {
   readonly now: string;
-  newUid(): string;
+  readonly newUid: () => string;
 }
-
-/**
- * Every edit of a flow rewrites all of its Subscriptions, even those that stay as they are. That
- * makes a stale coordinator's write of an earlier edit fail.
- */
-const FLOW_GENERATION = "millrace.dev/flow-generation";
 
 export function findChild<K extends Child["kind"]>(
   children: readonly Child[],
@@ -43,8 +32,8 @@ export function findChild<K extends Child["kind"]>(
 }
 
 /**
- * Subscriptions come before Channels, so that each Channel opens with all its consumers in place.
- * The entry comes last.
+ * New Subscriptions come first, so that each Channel opens with all its consumers in place. Then
+ * the Channels, back to front. Changes come last, so that an entry switches to a finished list.
  */
 export function childWrites(
   flow: Flow,
@@ -52,23 +41,43 @@ export function childWrites(
   children: readonly Child[],
   births: Births,
 ): WriteChild[] {
-  const { namespace, generation } = flow.metadata;
-  const subscriptions = stages
-    .map((stage) => subscriptionManifest(namespace, stage))
-    .map((manifest) => annotate(manifest, FLOW_GENERATION, String(generation)));
-  const channels = channelNamesOf(stages).map((name) => channelManifest(namespace, name));
-
-  return [...subscriptions, ...channels.reverse()].flatMap((manifest): WriteChild[] => {
-    const previous = findChild(children, manifest.kind, manifest.metadata.name);
-    if (previous && isRetiring(previous)) return [];
-    const child = adopt(flow, manifest, previous, births);
-    return equalJson(child, previous) ? [] : [{ kind: "writeChild", child, previous }];
+  const subscriptions = stages.flatMap((stage) => {
+    const previous = findChild(children, "Subscription", stage.subscription);
+    return writeOf(subscriptionFor(flow, stage, previous, births), previous);
   });
+  const channels = channelNamesOf(stages.filter(({ former }) => !former))
+    .filter((name) => !findChild(children, "Channel", name))
+    .flatMap((name) => writeOf(adopt(flow, channelManifest(flow, name), undefined, births)));
+
+  return [
+    ...subscriptions.filter(({ previous }) => previous === undefined),
+    ...channels.reverse(),
+    ...subscriptions.filter(({ previous }) => previous && !isRetiring(previous)),
+  ];
 }
 
-function annotate<M extends Manifest>(manifest: M, key: string, value: string): M {
-  const annotations = { ...manifest.metadata.annotations, [key]: value };
-  return { ...manifest, metadata: { ...manifest.metadata, annotations } };
+export function writeOf(child: Child, previous?: Child): WriteChild[] {
+  return equalJson(child, previous) ? [] : [{ kind: "writeChild", child, previous }];
+}
+
+function subscriptionFor(
+  flow: Flow,
+  stage: Stage,
+  previous: Resource<"Subscription"> | undefined,
+  births: Births,
+): Child {
+  const { role, index, label, delivery, feeds, endsFlow, cutoff } = stage;
+  const flowGeneration = flow.metadata.generation;
+  const part: Part = { role, index, label, delivery, feeds, endsFlow, cutoff, flowGeneration };
+  const child = { ...adopt(flow, subscriptionManifest(flow, stage), previous, births), part };
+
+  // A step's name is part of its policy, so a new name needs a new generation.
+  return previous && previous.part?.label !== label ? nextGeneration(child, previous) : child;
+}
+
+export function nextGeneration(child: Child, previous: Child): Child {
+  const generation = previous.metadata.generation + 1;
+  return { ...child, metadata: { ...child.metadata, generation } };
 }
 
 function adopt(flow: Flow, manifest: Manifest, previous: Child | undefined, births: Births): Child {
@@ -76,13 +85,5 @@ function adopt(flow: Flow, manifest: Manifest, previous: Child | undefined, birt
   const { name, uid } = metadata;
   const owner: OwnerReference = { apiVersion, kind, name, uid, controller: true };
   const child = revise(previous, manifest, { uid: births.newUid(), now: births.now }) as Child;
-
-  // A step's name is part of its policy, so a new name needs a new generation.
-  const renamed = previous !== undefined && stepOf(previous) !== stepOf(child);
-  const generation = renamed ? previous.metadata.generation + 1 : child.metadata.generation;
-  return { ...child, metadata: { ...child.metadata, generation, ownerReferences: [owner] } };
-}
-
-function stepOf({ metadata }: Child): string | undefined {
-  return metadata.annotations?.[STEP_ANNOTATION];
+  return { ...child, metadata: { ...child.metadata, ownerReferences: [owner] } };
 }

@@ -1,2 +1,4 @@
-export { decideFlow, type FlowEffect } from "./decide.ts";
+export { decideFlow } from "./decide.ts";
+export type { FlowEffect } from "./effects.ts";
+export { withCutoff } from "./perform.ts";
 export { startCoordinatorService } from "./service.ts";

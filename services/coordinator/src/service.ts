@@ -9,8 +9,10 @@ import {
   type Resource,
   timestamp,
 } from "@millrace/model";
-import { type Mesh, performCommon, runActors, type Service } from "@millrace/store";
-import { decideFlow, type FlowEffect } from "./decide.ts";
+import { type Mesh, runActors, type Service } from "@millrace/store";
+import { decideFlow } from "./decide.ts";
+import type { FlowEffect } from "./effects.ts";
+import { performFlow } from "./perform.ts";
 
 export function startCoordinatorService(mesh: Mesh): Service {
   const { resources } = mesh.store;
@@ -23,14 +25,12 @@ export function startCoordinatorService(mesh: Mesh): Service {
   }
 
   const actors = runActors<Flow["kind"], CoordinatorMessage, FlowEffect>(mesh, {
+    service: "coordinator",
     kinds: ["Sequence", "Parallel"],
     names: flowNames,
     decide: (name, mail) =>
       decideFlow(name, resources, mail, { now: timestamp(new Date()), newUid: randomUUID }),
-    perform: (effect) =>
-      effect.kind === "writeChild"
-        ? resources.write(effect.child, effect.previous)
-        : performCommon(mesh, effect),
+    perform: (effect) => performFlow(mesh, effect),
   });
 
   function wakeOwner(child: Resource): void {

@@ -14,13 +14,13 @@ import {
   type SequenceStatus,
   type Status,
 } from "@millrace/model";
-import type { Part } from "./parts.ts";
+import type { Member } from "./members.ts";
 
 export interface FlowState {
   readonly flow: Flow;
   /** Front to back, as are the Subscriptions. */
-  readonly channels: readonly Part[];
-  readonly subscriptions: readonly Part[];
+  readonly channels: readonly Member[];
+  readonly subscriptions: readonly Member[];
   readonly inputs: readonly Input[];
   readonly previous: Status | undefined;
 }
@@ -29,10 +29,10 @@ export function flowStatus(state: FlowState, now: string): SequenceStatus | Para
   const { flow, channels, subscriptions } = state;
   // Knative shows a Sequence that is not ready as Unknown, but a Parallel as False.
   const unready = flow.kind === "Sequence" ? "Unknown" : "False";
-  const all = (type: string, reason: string, parts: readonly Part[]): Assessment => {
+  const all = (type: string, reason: string, members: readonly Member[]): Assessment => {
     const holding =
-      parts.find(({ ready }) => ready.status === "False") ??
-      parts.find(({ ready }) => ready.status === "Unknown");
+      members.find(({ ready }) => ready.status === "False") ??
+      members.find(({ ready }) => ready.status === "Unknown");
     if (holding === undefined) return holds(type);
     return { type, status: unready, reason, message: `${holding.label}: ${holding.ready.message}` };
   };
@@ -50,15 +50,18 @@ export function flowStatus(state: FlowState, now: string): SequenceStatus | Para
 }
 
 function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatus> {
-  const readyOf = ({ ready, since }: Part): Condition => ({
+  const readyOf = ({ ready, since }: Member): Condition => ({
     ...ready,
     lastTransitionTime: since ?? state.flow.metadata.creationTimestamp,
   });
   const channelStatuses = state.channels.map(
-    (part): ChildChannelStatus => ({ channel: referenceTo(part), ready: readyOf(part) }),
+    (member): ChildChannelStatus => ({ channel: referenceTo(member), ready: readyOf(member) }),
   );
   const subscriptionStatuses = state.subscriptions.map(
-    (part): ChildSubscriptionStatus => ({ subscription: referenceTo(part), ready: readyOf(part) }),
+    (member): ChildSubscriptionStatus => ({
+      subscription: referenceTo(member),
+      ready: readyOf(member),
+    }),
   );
   if (state.flow.kind === "Sequence") return { channelStatuses, subscriptionStatuses };
 
@@ -75,6 +78,6 @@ function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatu
   return { ingressChannelStatus, branchStatuses };
 }
 
-function referenceTo({ name }: Part): ChildReference {
+function referenceTo({ name }: Member): ChildReference {
   return { apiVersion: apiVersionOf(name.kind), ...name };
 }

@@ -3,7 +3,7 @@ import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "./http/body.ts";
-import { refuseStrangers } from "./http/guard.ts";
+import { type Access, controlGuard } from "./http/guard.ts";
 import { letterRoutes } from "./letters/routes.ts";
 import { describe, summarize } from "./reports.ts";
 import { waitUntil } from "./resources/changes.ts";
@@ -11,7 +11,7 @@ import { notFound } from "./resources/lookup.ts";
 import { nameSchema, scopeSchema } from "./resources/names.ts";
 import { pendingAmong } from "./resources/pending.ts";
 import { resourceRoutes } from "./resources/routes.ts";
-import { presenterFor } from "./resources/serve.ts";
+import { presenters } from "./resources/serve.ts";
 import { applyAll } from "./resources/write.ts";
 
 const applySchema = z.object({
@@ -25,14 +25,16 @@ const pendingSchema = z.object({
 });
 
 /** Every route that reads or changes the mesh. */
-export function controlRoutes(app: FastifyInstance, mesh: Mesh): void {
+export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access): void {
   const { store } = mesh;
+  const guard = controlGuard(access);
+  const presenter = presenters(store, access.publicUrl);
   app.addHook("onRequest", async (request, reply) => {
-    refuseStrangers(request);
+    guard(request);
     reply.header(API_HEADER, "v1");
   });
 
-  resourceRoutes(app, store);
+  resourceRoutes(app, store, presenter);
   letterRoutes(app, mesh);
 
   app.post(ROUTES.apply, async (request) => {
@@ -49,16 +51,16 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh): void {
 
   app.post(ROUTES.summary, async (request) => {
     const name = await readAs(request.raw, nameSchema);
-    const [summary] = await summarize(store, name, presenterFor(store, request));
+    const [summary] = await summarize(store, name, presenter(request));
     if (summary === undefined) throw notFound(name);
     return summary;
   });
 
   app.post(ROUTES.summaries, async (request) =>
-    summarize(store, await readAs(request.raw, scopeSchema), presenterFor(store, request)),
+    summarize(store, await readAs(request.raw, scopeSchema), presenter(request)),
   );
 
   app.post(ROUTES.description, async (request) =>
-    describe(store, await readAs(request.raw, nameSchema), presenterFor(store, request)),
+    describe(store, await readAs(request.raw, nameSchema), presenter(request)),
   );
 }

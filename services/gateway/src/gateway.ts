@@ -1,75 +1,79 @@
 import type { AddressInfo } from "node:net";
-import { ApiError } from "@millrace/api";
-import { answerHealth, HEALTH_PATHS, type ReadinessProbe } from "@millrace/runtime";
+import type { Send } from "@millrace/api";
+import {
+  answerHealth,
+  HEALTH_PATHS,
+  type ReadinessProbe,
+  type TlsIdentity,
+} from "@millrace/runtime";
 import type { Mesh, Service } from "@millrace/store";
-import { type FastifyInstance, fastify } from "fastify";
+import type { FastifyInstance } from "fastify";
 import { controlRoutes } from "./control.ts";
-import { toApiError } from "./http/failure.ts";
+import { closeApp, createApp } from "./http/app.ts";
+import { BodyBudget } from "./http/budget.ts";
+import type { Access } from "./http/guard.ts";
 import { ingressRoutes } from "./ingress.ts";
 
-export interface GatewayOptions {
+export interface GatewayOptions extends Access {
   readonly host: string;
   readonly port: number;
+  /** A second port, which serves ingress alone. */
+  readonly ingressPort?: number;
+  readonly tls?: TlsIdentity;
   readonly probe: ReadinessProbe;
   readonly drainTimeoutMs: number;
 }
 
 export interface Gateway extends Service {
-  readonly port: number;
+  readonly ingressPort: number | undefined;
+  /** Reaches the gateway from its own process, whatever its address and its certificate are. */
+  readonly send: Send;
 }
-
-/** Room for the largest attributes, so that too many get our 413 rather than Node's 431. */
-const HEADER_BYTES = 128 * 1024;
-const REQUEST_TIMEOUT_MS = 30_000;
-const LONGEST_NAME = 512;
 
 /** Event ingress and the control API. It keeps nothing, so any number can run. */
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
-  const app = createApp(mesh);
+  const { host, port, ingressPort, tls, drainTimeoutMs } = options;
+  const budget = new BodyBudget();
+  const withIngress = (): FastifyInstance => {
+    const app = createApp(mesh.log, tls);
+    void app.register(async (scope) => ingressRoutes(scope, mesh, options, budget));
+    return app;
+  };
+
+  const main = withIngress();
+  await main.register(async (scope) => controlRoutes(scope, mesh, options));
   for (const path of HEALTH_PATHS) {
-    app.get(path, (_request, reply) => {
+    main.get(path, (_request, reply) => {
       const { status, body } = answerHealth(path, options.probe);
       return reply.code(status).type("text/plain").send(body);
     });
   }
-  await app.register(async (scope) => ingressRoutes(scope, mesh));
-  await app.register(async (scope) => controlRoutes(scope, mesh));
-  await app.listen({ host: options.host, port: options.port });
 
+  const second = ingressPort === undefined ? undefined : withIngress();
+  async function stop(): Promise<void> {
+    await Promise.all([closeApp(main, drainTimeoutMs), second && closeApp(second, drainTimeoutMs)]);
+  }
+  try {
+    await main.listen({ host, port });
+    await second?.listen({ host, port: ingressPort });
+  } catch (error) {
+    await stop();
+    throw error;
+  }
   return {
-    port: (app.server.address() as AddressInfo).port,
-    async stop() {
-      // A connection that is busy when the server closes would be kept alive after its answer.
-      const idle = setInterval(() => app.server.closeIdleConnections(), 50);
-      const deadline = setTimeout(() => app.server.closeAllConnections(), options.drainTimeoutMs);
-      await app.close();
-      clearInterval(idle);
-      clearTimeout(deadline);
-    },
+    ingressPort: second && (second.server.address() as AddressInfo).port,
+    send: (url, request) => inject(main, url, request),
+    stop,
   };
 }
 
-function createApp({ log }: Mesh): FastifyInstance {
-  const app = fastify({
-    http: { maxHeaderSize: HEADER_BYTES },
-    requestTimeout: REQUEST_TIMEOUT_MS,
-    forceCloseConnections: "idle",
-    routerOptions: { maxParamLength: LONGEST_NAME, ignoreTrailingSlash: true },
-  });
-  // Past its default count, Node drops headers, and so attributes, without a word.
-  app.server.maxHeadersCount = 0;
-
-  // Routes read their own bodies, because their limits depend on the request.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", (_request, _payload, done) => done(null));
-
-  app.setErrorHandler((error, _request, reply) => {
-    const failure = toApiError(error, log);
-    return reply.code(failure.code).send(failure.toStatus());
-  });
-  app.setNotFoundHandler(({ method }) => {
-    const hint = "events go to /channels, /sequences or /parallels, followed by /NAMESPACE/NAME";
-    throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
-  });
-  return app;
+async function inject(
+  app: FastifyInstance,
+  ...[url, request]: Parameters<Send>
+): Promise<Response> {
+  const { method, headers, body } = request;
+  const payload = body === undefined ? undefined : Buffer.from(body);
+  const answer = await app.inject({ url: new URL(url).pathname, method, headers, payload });
+  const answered = Object.entries(answer.headers).map(([name, value]) => [name, String(value)]);
+  return new Response(answer.body, { status: answer.statusCode, headers: answered });
 }

@@ -13,8 +13,10 @@ import {
 import { type Addressable, displayName, isRetiring, KINDS } from "@millrace/model";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
-import { readBody } from "./http/body.ts";
-import { toApiError } from "./http/failure.ts";
+import { type BodyLimit, readBody } from "./http/body.ts";
+import type { BodyBudget } from "./http/budget.ts";
+import { headersFor, toApiError } from "./http/failure.ts";
+import { type Access, ingressGuard } from "./http/guard.ts";
 import { notFound } from "./resources/lookup.ts";
 
 const ALLOW = "POST, OPTIONS";
@@ -24,15 +26,22 @@ interface Address {
 }
 
 /** Takes events over HTTP, and answers 202 only once JetStream has stored them. */
-export function ingressRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+export function ingressRoutes(
+  app: FastifyInstance,
+  { store, log }: Mesh,
+  access: Access,
+  budget: BodyBudget,
+): void {
+  const guard = ingressGuard(access);
   app.setErrorHandler((error, _request, reply) => {
-    const { code, message } = toApiError(error, log);
-    if (code === 429 || code === 503) reply.header("retry-after", "1");
-    return reply.code(code).header("allow", ALLOW).type("text/plain").send(`${message}\n`);
+    const failure = toApiError(error, log);
+    reply.code(failure.code).headers({ ...headersFor(failure), allow: ALLOW });
+    return reply.type("text/plain").send(`${failure.message}\n`);
   });
 
   for (const kind of ["Channel", "Sequence", "Parallel"] as const) {
     app.all<Address>(`/${KINDS[kind].plural}/:namespace/:name`, async (request, reply) => {
+      guard?.(request);
       const to = { kind, ...request.params };
       if (request.method !== "POST" && request.method !== "OPTIONS") {
         throw new ApiError(405, "events are sent with POST");
@@ -42,7 +51,7 @@ export function ingressRoutes(app: FastifyInstance, { store, log }: Mesh): void 
       if (request.method === "OPTIONS") {
         return reply.headers({ "webhook-allowed-origin": "*", "webhook-allowed-rate": "*" }).send();
       }
-      await accept(store, to, request.raw);
+      await budget.during((reserve) => accept(store, to, request.raw, reserve));
       return reply.code(202).send();
     });
   }
@@ -59,9 +68,14 @@ async function confirmExists(store: Store, to: Addressable): Promise<void> {
   if (!exists(store, to)) throw notFound(to);
 }
 
-async function accept(store: Store, to: Addressable, request: IncomingMessage): Promise<void> {
+async function accept(
+  store: Store,
+  to: Addressable,
+  request: IncomingMessage,
+  reserve: BodyLimit["reserve"],
+): Promise<void> {
   const headers = pairs(request.rawHeaders);
-  const events = await readEvents(store, request, headers);
+  const events = await readEvents(store, request, headers, reserve);
   const baggage = { carried: carriedHeaders(headers), hops: 0 };
   const subject = store.layout.address(to);
 
@@ -77,12 +91,14 @@ async function readEvents(
   { sizes, resources }: Store,
   request: IncomingMessage,
   headers: HeaderList,
+  reserve: BodyLimit["reserve"],
 ): Promise<readonly CloudEvent[]> {
   const contentType = request.headers["content-type"];
   const isBatch = httpMode(contentType) === "batch";
-  const body = isBatch
-    ? await readBody(request, resources.settings.maxBatchBytes, "--max-batch-bytes")
-    : await readBody(request, largestBodyBytes(contentType, sizes), dataSettingOf(sizes));
+  const limit = isBatch
+    ? { bytes: resources.settings.maxBatchBytes, setting: "--max-batch-bytes" }
+    : { bytes: largestBodyBytes(contentType, sizes), setting: dataSettingOf(sizes) };
+  const body = await readBody(request, { ...limit, reserve });
 
   const reading = isBatch ? fromHttpBatch(body, sizes) : fromHttp({ headers, body }, sizes);
   if (reading.kind === "event") return [reading.event];
@@ -107,8 +123,10 @@ function refusal({ resources, sizes }: Store, to: Addressable, result: Published
     );
   }
   if (result.kind === "full" && result.bound === "limit") {
-    const { maxBacklog } = resources.settings;
-    return new ApiError(429, `${name} is full, at ${maxBacklog} waiting events (--max-backlog)`);
+    const { maxBacklog, maxBacklogBytes } = resources.settings;
+    const orBytes = maxBacklogBytes > 0 ? ` or ${maxBacklogBytes} bytes (--max-backlog-bytes)` : "";
+    const limit = `${maxBacklog} waiting events (--max-backlog)${orBytes}`;
+    return new ApiError(429, `${name} is full, at ${limit}`);
   }
   return new ApiError(503, `${name} cannot store events right now: ${causeOf(result)}`);
 }

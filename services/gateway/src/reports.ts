@@ -7,6 +7,7 @@ import type {
   Summary,
 } from "@millrace/api";
 import {
+  allStagesOf,
   type Catalog,
   type DeliverySpec,
   flowOf,
@@ -17,9 +18,8 @@ import {
   type Resource,
   type ResourceName,
   resolveSubscription,
-  type Stage,
   sameName,
-  stagesOf,
+  stageLayers,
   subscriptionLayers,
   subscriptionsOf,
   timingOf,
@@ -28,7 +28,7 @@ import {
 import type { LetterCount, Store } from "@millrace/store";
 import { presentLetter } from "./letters/present.ts";
 import { countsWithin, ownersOf, selectLetters } from "./letters/select.ts";
-import { backlogOf, consumerOf } from "./resources/backlog.ts";
+import { backlogOf } from "./resources/backlog.ts";
 import { inScope, mustGet } from "./resources/lookup.ts";
 import type { Presenter } from "./resources/serve.ts";
 
@@ -62,7 +62,7 @@ export async function describe(
 
   const report = async (subscription: Subscription): Promise<SubscriptionReport> => {
     const own = countsOf(store.resources, counts, nameOf(subscription));
-    const consumer = await consumerOf(store, subscription);
+    const consumer = await store.consumerOf(subscription);
     return {
       resource: present(subscription) as Served<"Subscription">,
       backlog: consumer?.backlog ?? 0,
@@ -86,7 +86,7 @@ function subscriptionsIn(catalog: Catalog, resource: Resource): Subscription[] {
   if (resource.kind === "Channel") return subscriptionsOf(catalog, nameOf(resource));
   if (!isFlow(resource)) return [];
   const { namespace } = resource.metadata;
-  return stagesOf(resource).flatMap(
+  return allStagesOf(resource, catalog).flatMap(
     ({ subscription: name }) => catalog.get({ kind: "Subscription", namespace, name }) ?? [],
   );
 }
@@ -96,27 +96,26 @@ function explainPolicy(
   subscription: Subscription,
 ): Pick<SubscriptionReport, "stage" | "delivery" | "origins" | "givesUpAfterMs"> {
   const { delivery, channel } = resolveSubscription(subscription, catalog);
-  const stage = stageOf(catalog, subscription);
-  const layers = stage?.layers ?? subscriptionLayers(subscription, channel);
+  const owner = flowOf(subscription);
+  const flow = owner && catalog.get(owner);
+  const stage =
+    flow &&
+    allStagesOf(flow, catalog).find((each) => each.subscription === subscription.metadata.name);
+  const layers =
+    flow && stage ? stageLayers(flow, stage) : subscriptionLayers(subscription, channel);
   const fields = Object.keys(delivery) as (keyof DeliverySpec)[];
   return {
-    stage: stage && { role: stage.role, index: stage.index, label: stage.label },
+    stage,
     delivery,
     origins: Object.fromEntries(fields.map((field) => [field, originOf(layers, field)])),
     givesUpAfterMs: totalBackoffMs(timingOf(delivery)),
   };
 }
 
-function stageOf(catalog: Catalog, subscription: Subscription): Stage | undefined {
-  const name = flowOf(subscription);
-  const flow = name && catalog.get(name);
-  return flow && stagesOf(flow).find((stage) => stage.subscription === subscription.metadata.name);
-}
-
 async function lastLetter(store: Store, counts: LetterCount[]): Promise<DeadLetter | undefined> {
   if (counts.length === 0) return undefined;
   for await (const [letter] of selectLetters(store, { limit: 1 }, counts)) {
-    if (letter) return presentLetter(letter, store.resources);
+    if (letter) return presentLetter(letter);
   }
   return undefined;
 }

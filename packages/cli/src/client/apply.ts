@@ -1,15 +1,71 @@
-import { Client } from "@millrace/api";
+import type { Applied, Client, FieldChange } from "@millrace/api";
+import { nameOf, type ResourceName, type Selector, sameName } from "@millrace/model";
 import { print } from "../terminal/output.ts";
+import { printable, shorten } from "../terminal/text.ts";
+import { UsageError } from "../user-error.ts";
+import { type DeleteFlags, deletable, removeOne } from "./delete.ts";
 import { awaitEffect } from "./effect.ts";
 import { loadManifests, type ManifestFlags, storeManifests } from "./manifests.ts";
-import { type ClientFlags, located } from "./target.ts";
+import { clientOf, located } from "./target.ts";
 
-export type ApplyFlags = ClientFlags &
-  ManifestFlags & { readonly wait?: boolean; readonly timeout: number };
+export type ApplyFlags = DeleteFlags &
+  ManifestFlags & {
+    readonly wait?: boolean;
+    readonly dryRun?: boolean;
+    readonly prune?: boolean;
+    readonly selector?: Selector;
+  };
 
 export async function apply(flags: ApplyFlags): Promise<void> {
-  const client = new Client(flags.server);
-  const applied = await storeManifests(client, await loadManifests(flags));
-  for (const each of applied) print(`${located(each)} ${each.action}`);
-  if (flags.wait) await awaitEffect(client, applied, flags.timeout);
+  const { selector, dryRun = false } = flags;
+  if ((flags.prune ?? false) !== (selector !== undefined)) {
+    throw new UsageError("--prune and -l go together: -l says which resources the files stand for");
+  }
+  const client = clientOf(flags);
+  const manifests = await loadManifests(flags);
+  const wanted = manifests.map(({ manifest }) => nameOf(manifest));
+
+  // Asked first, so that a refusal to prune changes nothing.
+  const surplus = selector
+    ? await deletable(client, await unwanted(client, wanted, selector, flags), flags)
+    : [];
+  const applied = await storeManifests(client, manifests, dryRun);
+  for (const each of applied) print(dryRun ? preview(each) : `${located(each)} ${each.action}`);
+
+  for (const name of surplus) {
+    if (dryRun) print(`${located(name)} would be deleted`);
+    else await removeOne(client, name, flags);
+  }
+  if (flags.wait && !dryRun) await awaitEffect(client, applied, flags.timeout);
+}
+
+/** Looks only in the command's namespace, and in those that the files name. */
+async function unwanted(
+  client: Client,
+  wanted: readonly ResourceName[],
+  selector: Selector,
+  flags: ApplyFlags,
+): Promise<ResourceName[]> {
+  const namespaces = new Set([flags.namespace, ...wanted.map(({ namespace }) => namespace)]);
+  const summaries = await Promise.all(
+    [...namespaces].map((namespace) => client.summaries({ namespace })),
+  );
+  return summaries
+    .flat()
+    .filter(({ resource }) => selector(resource.metadata.labels))
+    .map(({ resource }) => nameOf(resource))
+    .filter((name) => !wanted.some((other) => sameName(name, other)));
+}
+
+function preview(applied: Applied): string {
+  if (applied.action === "unchanged") return `${located(applied)} unchanged`;
+  return [
+    `${located(applied)} would be ${applied.action}`,
+    ...applied.changes.map(changeLine),
+  ].join("\n");
+}
+
+function changeLine({ field, before, after }: FieldChange): string {
+  const shown = (value: unknown): string => shorten(JSON.stringify(value) ?? "unset", 80);
+  return printable(`  ${field}: ${shown(before)} -> ${shown(after)}`);
 }

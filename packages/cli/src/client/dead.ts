@@ -1,9 +1,9 @@
-import { Client, type DeadLetter, type LetterSelection, type LetterTally } from "@millrace/api";
+import { type DeadLetter, type LetterSelection, type LetterTally } from "@millrace/api";
 import { print, printJsonAs, tell } from "../terminal/output.ts";
 import { count, printable } from "../terminal/text.ts";
 import { UsageError, UserError } from "../user-error.ts";
 import { lettersJson, letterTable, letterText } from "./letter-text.ts";
-import { type ListingFlags, readScope } from "./target.ts";
+import { clientOf, type ListingFlags, located, readScope } from "./target.ts";
 
 export interface DeadFlags extends ListingFlags {
   readonly id?: readonly string[];
@@ -21,6 +21,7 @@ export async function list(words: readonly string[], flags: DeadFlags): Promise<
   if (flags.output) await printJsonAs(flags.output, lettersJson(letters));
   else if (letters.length > 0) print(letterTable(letters, flags.allNamespaces ?? false));
   else tell("No dead letters.");
+  if (total === 0) await noteIfMissing(words, flags);
 
   if (!isNarrowed(flags) && letters.length === usual && total > usual) {
     tell(`These are the newest ${usual} of ${total}; --limit or --all shows more.`);
@@ -36,12 +37,23 @@ export async function show(words: readonly string[], flags: DeadFlags): Promise<
 
 export async function replay(words: readonly string[], flags: DeadFlags): Promise<void> {
   const command = { ...deliberate("replay", words, flags), dryRun: flags.dryRun };
-  report(await new Client(flags.server).replayDeadLetters(command), "replayed", flags);
+  const tally = await clientOf(flags).replayDeadLetters(command);
+  report(tally, "replayed", flags);
+  if (tally.done === 0) await noteIfMissing(words, flags);
 }
 
 export async function purge(words: readonly string[], flags: DeadFlags): Promise<void> {
   const command = { ...deliberate("purge", words, flags), dryRun: flags.dryRun };
-  report(await new Client(flags.server).purgeDeadLetters(command), "purged", flags);
+  report(await clientOf(flags).purgeDeadLetters(command), "purged", flags);
+}
+
+/** Letters outlive their flow, so its absence is no error. But a typing slip must not look healthy. */
+async function noteIfMissing(words: readonly string[], flags: DeadFlags): Promise<void> {
+  const { kind, namespace, name } = readScope(words, flags);
+  if (kind === undefined || namespace === undefined || name === undefined) return;
+  const target = { kind, namespace, name };
+  if (!(await clientOf(flags).get(target)))
+    tell(`warning: ${printable(located(target))} does not exist`);
 }
 
 function isNarrowed({ id, limit, all }: DeadFlags): boolean {
@@ -49,6 +61,8 @@ function isNarrowed({ id, limit, all }: DeadFlags): boolean {
 }
 
 function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelection {
+  if (/^\d+$/.test(words.join()))
+    throw new UsageError(`name a dead letter with --id ${words.join()}`);
   // An id names one letter in the whole installation.
   const isByIdAlone = flags.id !== undefined && words.length === 0;
   return { ...(isByIdAlone ? {} : readScope(words, flags)), ids: flags.id, limit: flags.limit };
@@ -69,7 +83,7 @@ async function fetchLetters(
     ...(!isNarrowed(flags) && { limit: usualLimit }),
   };
   const letters: DeadLetter[] = [];
-  const client = new Client(flags.server);
+  const client = clientOf(flags);
   const { total } = await client.listDeadLetters(selection, (letter) => letters.push(letter));
   return { letters: letters.sort((a, b) => Number(a.id) - Number(b.id)), total };
 }

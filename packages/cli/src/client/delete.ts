@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, Client } from "@millrace/api";
+import { ApiError, type Client } from "@millrace/api";
 import { formatDuration, type Kind, nameOf, type ResourceName } from "@millrace/model";
 import { print, tell } from "../terminal/output.ts";
 import { UsageError, UserError } from "../user-error.ts";
-import { type ClientFlags, located, readTarget } from "./target.ts";
+import { clientOf, type ClientFlags, located, readTarget } from "./target.ts";
 
 export interface DeleteFlags extends ClientFlags {
   readonly filename?: readonly string[];
   readonly recursive?: boolean;
+  readonly maxManifestBytes: number;
   readonly force?: boolean;
   readonly timeout: number;
 }
@@ -23,26 +24,26 @@ const DELETING_ORDER: readonly Kind[] = [
 const POLL_MS = 100;
 
 export async function remove(words: readonly string[], flags: DeleteFlags): Promise<void> {
-  const client = new Client(flags.server);
+  const client = clientOf(flags);
   const { filename } = flags;
   if (filename === undefined) return removeOne(client, readTarget(words, flags), flags);
   if (words.length > 0) throw new UsageError("give either KIND/NAME or -f, not both");
 
   const { loadManifests } = await import("./manifests.ts");
   const manifests = await loadManifests({ ...flags, filename });
-  await removeAll(
-    client,
-    manifests.map(({ manifest }) => nameOf(manifest)),
-    flags,
-  );
+  const names = manifests.map(({ manifest }) => nameOf(manifest));
+  for (const name of await deletable(client, names, flags)) await removeOne(client, name, flags);
 }
 
-/** Asks about each before it deletes any, so that a refusal leaves the whole set working. */
-async function removeAll(
+/**
+ * Those of `names` that are there, in the order to delete them in. It asks about each before any
+ * is deleted, so that a refusal leaves the whole set working.
+ */
+export async function deletable(
   client: Client,
   names: readonly ResourceName[],
   flags: DeleteFlags,
-): Promise<void> {
+): Promise<ResourceName[]> {
   const present: ResourceName[] = [];
   for (const name of DELETING_ORDER.flatMap((kind) => names.filter((each) => each.kind === kind))) {
     try {
@@ -53,10 +54,14 @@ async function removeAll(
       print(`${located(name)} is already gone`);
     }
   }
-  for (const name of present) await removeOne(client, name, flags);
+  return present;
 }
 
-async function removeOne(client: Client, name: ResourceName, flags: DeleteFlags): Promise<void> {
+export async function removeOne(
+  client: Client,
+  name: ResourceName,
+  flags: DeleteFlags,
+): Promise<void> {
   const deadline = performance.now() + flags.timeout;
   if (!(await client.delete(name, { force: flags.force }))) {
     tell(`waiting for ${located(name)} to go`);

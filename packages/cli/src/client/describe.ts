@@ -1,4 +1,4 @@
-import { Client, type Description, type Served, type SubscriptionReport } from "@millrace/api";
+import { type Description, type Served, type SubscriptionReport } from "@millrace/api";
 import {
   channelOf,
   conditionOf,
@@ -12,15 +12,19 @@ import { print } from "../terminal/output.ts";
 import { bad, bold, dim, good, warn } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
+import { explanation } from "./explanation.ts";
 import { causeOfDeath } from "./letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
-import { type ClientFlags, located, readTarget, typed } from "./target.ts";
+import { clientOf, type ClientFlags, located, readTarget, typed } from "./target.ts";
+
+const FORMER_NOTE =
+  "an edit took it out; it goes once it has no event and no dead letter to replay";
 
 export async function describe(words: readonly string[], flags: ClientFlags): Promise<void> {
-  print(describeText(await new Client(flags.server).describe(readTarget(words, flags))));
+  print(describeText(await clientOf(flags).describe(readTarget(words, flags))));
 }
 
-export function describeText(description: Description): string {
+function describeText(description: Description): string {
   const { resource, subscriptions } = description;
   const title = `${bold(located(nameOf(resource)))}   ${readiness(resource)}`;
   const [own] = resource.kind === "Subscription" ? subscriptions : [];
@@ -56,7 +60,8 @@ function readiness({ status }: Served): string {
 
 function heldRows({ status }: Served): Row[] {
   const message = conditionOf(status, "Ready")?.message ?? "";
-  return isReady(status) ? [] : [["held by", warn(printable(message))]];
+  const lines = isReady(status) ? [] : explanation(message);
+  return lines.map((line, index) => [index === 0 ? "held by" : "", warn(line)]);
 }
 
 function ownRows({ resource, backlog, deadLetters, subscriptions }: Description): Row[] {
@@ -87,8 +92,8 @@ function isIdleFilter({ stage, resource, backlog, deadLetters }: SubscriptionRep
 
 function nodeName({ stage, resource }: SubscriptionReport): string {
   if (stage === undefined) return displayName(nameOf(resource));
-  const { role, index, label } = stage;
-  const position = `${role === "step" ? "step" : "branch"} ${index}`;
+  const { role, index, label, former } = stage;
+  const position = `${former ? "former " : ""}${role === "step" ? "step" : "branch"} ${index}`;
   const named = label === String(index) ? position : `${position}: ${label}`;
   return role === "filter" ? `${named} (filter)` : named;
 }
@@ -99,10 +104,11 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
   const { subscriberUri, replyUri, deadLetterSinkUri } = resource.status.physicalSubscription ?? {};
   const sink = report.delivery.deadLetterSink;
   // Inside a flow, a reply to the next step goes without saying.
-  const goesOn = stage !== undefined && /-kn-(sequence|parallel)-/.test(reply?.ref?.name ?? "");
+  const goesOn = stage?.feeds !== undefined;
 
   return [
     ...heldRows(resource),
+    ...(stage?.former ? [["note", FORMER_NOTE] as const] : []),
     ["calls", place(subscriber, subscriberUri)],
     ...(reply && !goesOn ? [["replies to", place(reply, replyUri)] as const] : []),
     ...policyRows(report, sink && place(sink, deadLetterSinkUri)),

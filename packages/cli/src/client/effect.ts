@@ -3,6 +3,7 @@ import { formatDuration, type ResourceName } from "@millrace/model";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { UserError } from "../user-error.ts";
+import { explanation } from "./explanation.ts";
 import { located } from "./target.ts";
 
 /** A wait shorter than this passes in silence. */
@@ -37,6 +38,6 @@ export async function awaitEffect(
 function explain(pending: readonly Pending[]): string[] {
   const lines = pending
     .slice(0, SHOWN)
-    .map((each) => printable(`${located(each)}: ${each.message}`));
+    .map((each) => `${printable(located(each))}: ${explanation(each.message).join("\n  ")}`);
   return pending.length > SHOWN ? [...lines, `${pending.length - SHOWN} more`] : lines;
 }

@@ -8,6 +8,7 @@ import {
   toJson,
 } from "@millrace/events";
 import { CloudEvent as SdkEvent } from "cloudevents";
+import { tell } from "../terminal/output.ts";
 import { UsageError, UserError } from "../user-error.ts";
 import { readInput } from "./files.ts";
 
@@ -67,7 +68,10 @@ async function readWhole(path: string): Promise<Buffer> {
 
 function contentTypeOf(data: Buffer): string {
   if (!isUtf8(data)) return "application/octet-stream";
-  return isJson(data.toString()) ? "application/json" : "text/plain; charset=utf-8";
+  const text = data.toString();
+  if (isJson(text)) return "application/json";
+  if (/^\s*[{[]/.test(text)) tell("warning: --data is not valid JSON, so it is sent as text");
+  return "text/plain; charset=utf-8";
 }
 
 function isJson(text: string): boolean {

@@ -8,9 +8,14 @@ import { count, printable } from "../terminal/text.ts";
 export function eventLines({ attributes, data }: CloudEvent): string[] {
   const rows = [...attributes]
     .filter(([name]) => name !== "specversion")
-    .map(([name, value]) => [dim(name), printable(String(value))]);
+    .map(([name, value]) => [dim(name), attributeText(name, String(value))]);
   const dataRows = dataLines(data).map((line, index) => [dim(index === 0 ? "data" : ""), line]);
   return align([...rows, ...dataRows]);
+}
+
+function attributeText(name: string, value: string): string {
+  if (name !== "knativeerrordata") return printable(value);
+  return `${printable(Buffer.from(value, "base64").toString())} ${dim("(decoded)")}`;
 }
 
 function dataLines(data: Uint8Array | undefined): string[] {

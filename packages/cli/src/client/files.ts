@@ -47,7 +47,7 @@ export async function readInput(path: string, limitBytes: number): Promise<Buffe
   return Buffer.concat(chunks);
 }
 
-function unreadable(path: string): (error: unknown) => never {
+export function unreadable(path: string): (error: unknown) => never {
   return (error) => {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new UserError(`cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);

@@ -1,13 +1,14 @@
-import { Client, type Summary } from "@millrace/api";
+import { type Summary } from "@millrace/api";
 import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";
 import { print, printAs, tell } from "../terminal/output.ts";
 import { bad, good, warn } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
-import { age, printable } from "../terminal/text.ts";
-import { type ListingFlags, located, readScope } from "./target.ts";
+import { age } from "../terminal/text.ts";
+import { explanation } from "./explanation.ts";
+import { clientOf, type ListingFlags, located, readScope } from "./target.ts";
 
 export async function get(words: readonly string[], flags: ListingFlags): Promise<void> {
-  const client = new Client(flags.server);
+  const client = clientOf(flags);
   const scope = readScope(words, flags);
   const { kind, namespace, name } = scope;
   const isOne = kind !== undefined && namespace !== undefined && name !== undefined;
@@ -35,7 +36,7 @@ export function summaryTable(summaries: readonly Summary[], withNamespace: boole
     .filter(({ resource }) => !isReady(resource.status))
     .map(({ resource }) => {
       const message = conditionOf(resource.status, "Ready")?.message ?? "";
-      return `${located(nameOf(resource))}: ${printable(message)}`;
+      return `${located(nameOf(resource))}: ${explanation(message).join("\n")}`;
     });
   return [table(shown(heads), rows), ...(reasons.length > 0 ? ["", ...reasons] : [])].join("\n");
 }

@@ -5,6 +5,8 @@ import { align, table } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
 import { eventLines } from "./event-text.ts";
 
+const WIDE = 140;
+
 export function causeOfDeath({ reason, code, response }: DeadLetter): string {
   const detail = printable(response.replace(/^dispatch error: /, "").trim());
   if (reason !== "status") return detail ? `${reason}: ${detail}` : `${reason}: ${code}`;
@@ -18,6 +20,7 @@ function placeOf({ flow, step, subscription }: DeadLetter): string {
 export function letterTable(letters: readonly DeadLetter[], withNamespace: boolean): string {
   const heads = ["NAMESPACE", "ID", "AGE", "FAILED AT", "EVENT", "TRIES", "CAUSE"];
   const shown = (cells: readonly string[]): string[] => cells.slice(withNamespace ? 0 : 1);
+  const width = process.stdout.isTTY ? process.stdout.columns : Number.POSITIVE_INFINITY;
   const rows = letters.map((letter) => {
     const { id } = JSON.parse(letter.eventJson) as { id: string };
     return shown([
@@ -25,20 +28,24 @@ export function letterTable(letters: readonly DeadLetter[], withNamespace: boole
       letter.id,
       age(letter.time),
       placeOf(letter),
-      shorten(printable(id), 36),
+      shorten(printable(id), width < WIDE ? 14 : 36),
       String(letter.attempts),
-      shorten(causeOfDeath(letter), 60),
+      shorten(causeOfDeath(letter), 80),
     ]);
   });
-  return table(shown(heads), rows);
+  // The cause comes last, so it is what a narrow terminal cuts. No row has colours to cut through.
+  const [head = "", ...lines] = table(shown(heads), rows).split("\n");
+  return [head, ...lines.map((line) => shorten(line, width))].join("\n");
 }
 
 export function letterText(letter: DeadLetter): string {
+  const [firstLine = "", ...moreLines] = letter.response.trim().split(/\r?\n/);
   const facts = align([
     [dim("failed at"), placeOf(letter)],
     [dim("time"), printable(`${letter.time}, after ${count(letter.attempts, "attempt")}`)],
     [dim("destination"), printable(letter.destination)],
-    [dim("cause"), causeOfDeath(letter)],
+    [dim("cause"), causeOfDeath({ ...letter, response: firstLine })],
+    ...moreLines.map((line) => ["", printable(line)]),
     [dim("sink"), letter.takenBySink ? "has taken it" : "none has taken it"],
   ]);
   const reading = fromJson(Buffer.from(letter.eventJson), NO_LIMITS);

@@ -34,7 +34,7 @@ export async function listen({ host, port, count, output }: ListenFlags): Promis
     });
   });
 
-  await once(server.listen(port, host), "listening").catch(listenFailure(host, port, "--port"));
+  await once(server.listen(port, host), "listening").catch(listenFailure({ host, port }));
   tell(`Listening on ${urlOf(host, (server.address() as AddressInfo).port)}`);
   await once(server, "close");
 }

@@ -3,7 +3,6 @@ import {
   type Diagnostic,
   formatDiagnostic,
   type LocatedManifest,
-  MANIFEST_FILE_BYTES,
   type ManifestFile,
   readManifests,
 } from "@millrace/model/manifest";
@@ -16,17 +15,24 @@ export interface ManifestFlags {
   readonly filename: readonly string[];
   readonly recursive?: boolean;
   readonly namespace?: string;
+  readonly maxManifestBytes: number;
+  /** Unset where the server, which has the setting, will check. */
+  readonly maxSteps?: number;
 }
 
 /** Reads and checks the manifests, and shows each finding at its place. */
 export async function loadManifests(flags: ManifestFlags): Promise<readonly LocatedManifest[]> {
   const files: ManifestFile[] = [];
   for (const path of await manifestPaths(flags.filename, flags.recursive ?? false)) {
-    const bytes = await readInput(path, MANIFEST_FILE_BYTES);
+    const bytes = await readInput(path, flags.maxManifestBytes);
     files.push({ name: path === "-" ? "<stdin>" : path, bytes });
   }
 
-  const { manifests, diagnostics } = readManifests(files, flags.namespace ?? "default");
+  const { namespace = "default", maxManifestBytes, maxSteps = Number.POSITIVE_INFINITY } = flags;
+  const { manifests, diagnostics } = readManifests(files, namespace, {
+    maxManifestBytes,
+    maxSteps,
+  });
   show(diagnostics);
   if (manifests.length === 0 && diagnostics.length === 0) {
     const hint = files.length === 0 && !flags.recursive ? "; -R also reads the folders inside" : "";
@@ -39,9 +45,10 @@ export async function loadManifests(flags: ManifestFlags): Promise<readonly Loca
 export async function storeManifests(
   client: Client,
   located: readonly LocatedManifest[],
+  dryRun = false,
 ): Promise<Applied[]> {
   try {
-    return await client.apply({ manifests: located.map(({ manifest }) => manifest) });
+    return await client.apply({ manifests: located.map(({ manifest }) => manifest), dryRun });
   } catch (error) {
     const causes = error instanceof ApiError ? error.causes : [];
     show(
@@ -58,6 +65,6 @@ function show(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) tell(formatDiagnostic(diagnostic));
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   if (errors > 0) {
-    throw new UserError(`the manifests have ${count(errors, "error")}; nothing was changed`);
+    throw new UserError(`the manifests have ${count(errors, "error")}, so none of them is applied`);
   }
 }

@@ -1,11 +1,11 @@
-import { Client } from "@millrace/api";
+import type { Client } from "@millrace/api";
 import { type CloudEvent, toHttp, toJson } from "@millrace/events";
 import type { Addressable } from "@millrace/model";
 import { print, tell } from "../terminal/output.ts";
 import { count, printable } from "../terminal/text.ts";
 import { UsageError } from "../user-error.ts";
 import { composeEvent, type EventFlags, readEventFile } from "./event-input.ts";
-import { type ClientFlags, located, readTarget } from "./target.ts";
+import { clientOf, type ClientFlags, located, readTarget } from "./target.ts";
 
 export interface SendFlags extends ClientFlags, EventFlags {
   readonly filename?: string;
@@ -21,7 +21,7 @@ export async function send(words: readonly string[], flags: SendFlags): Promise<
     throw new UsageError("events are sent to a channel, a sequence or a parallel");
   }
   const to: Addressable = { kind, ...name };
-  const client = new Client(flags.server);
+  const client = clientOf(flags);
   const what = await (flags.filename
     ? sendFile(client, to, flags.filename)
     : sendOne(client, to, flags));

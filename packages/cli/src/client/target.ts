@@ -1,6 +1,7 @@
-import type { Scope } from "@millrace/api";
+import { Client, type Scope } from "@millrace/api";
 import { displayName, findKind, KINDS, type ResourceName } from "@millrace/model";
 import type { OutputFormat } from "../terminal/output.ts";
+import { readTokens } from "../tokens.ts";
 import { UsageError } from "../user-error.ts";
 
 export interface ClientFlags {
@@ -11,6 +12,10 @@ export interface ClientFlags {
 export interface ListingFlags extends ClientFlags {
   readonly allNamespaces?: boolean;
   readonly output?: OutputFormat;
+}
+
+export function clientOf({ server }: ClientFlags): Client {
+  return new Client({ server, ...readTokens() });
 }
 
 /** Reads `KIND`, `KIND/NAME` or `KIND NAME`. */
@@ -25,7 +30,10 @@ export function readScope(words: readonly string[], flags: ListingFlags): Scope 
   const kind = findKind(word)?.kind;
   if (kind === undefined) {
     const kinds = Object.keys(KINDS).join(", ").toLowerCase();
-    throw new UsageError(`"${word}" is not a kind; write KIND/NAME, where KIND is one of ${kinds}`);
+    const example = name === undefined ? `, as in sequence/${word}` : "";
+    throw new UsageError(
+      `"${word}" is not a kind; write KIND/NAME${example}. The kinds are ${kinds}`,
+    );
   }
   return { kind, namespace, name };
 }

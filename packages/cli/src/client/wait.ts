@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "@millrace/api";
+import type { Client } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
 import { print } from "../terminal/output.ts";
 import { count } from "../terminal/text.ts";
 import { UserError } from "../user-error.ts";
 import { awaitEffect } from "./effect.ts";
-import { type ClientFlags, located, readTarget, typed } from "./target.ts";
+import { clientOf, type ClientFlags, located, readTarget, typed } from "./target.ts";
 
 export interface WaitFlags extends ClientFlags {
   readonly for: "ready" | "drained";
@@ -15,7 +15,7 @@ export interface WaitFlags extends ClientFlags {
 const POLL_MS = 50;
 
 export async function wait(words: readonly string[], flags: WaitFlags): Promise<void> {
-  const client = new Client(flags.server);
+  const client = clientOf(flags);
   const name = readTarget(words, flags);
   if (flags.for === "ready") await awaitEffect(client, [name], flags.timeout);
   else await awaitDrained(client, name, flags.timeout);

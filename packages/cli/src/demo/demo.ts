@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@millrace/api";
-import { DEFAULT_SETTINGS } from "@millrace/model";
+import { DEFAULT_SETTINGS, MANIFEST_BYTES } from "@millrace/model";
 import { createLog } from "@millrace/runtime";
 import { SERVICE_NAMES, type UpFlags } from "../server/flags.ts";
 import { Lifetime } from "../server/lifetime.ts";
@@ -8,6 +8,7 @@ import { startOwnNats } from "../server/own-nats.ts";
 import { startServices } from "../server/services.ts";
 import { print } from "../terminal/output.ts";
 import { bad, bold, good } from "../terminal/style.ts";
+import { readTokens } from "../tokens.ts";
 import { openShop } from "./shop.ts";
 import { Story } from "./story.ts";
 
@@ -23,6 +24,7 @@ const FLAGS: UpFlags = {
   sync: "always",
   prefix: "millrace",
   dedupeWindow: DEFAULT_SETTINGS.dedupeWindowMs,
+  maxManifestBytes: MANIFEST_BYTES,
   drainTimeout: 1_000,
   logLevel: "error",
   logDeliveries: false,
@@ -38,13 +40,15 @@ export function demo({ once }: { readonly once?: boolean }): Promise<void> {
         services: SERVICE_NAMES,
         flags: FLAGS,
         log,
-        findNats: async () => ({ urls: await startOwnNats(FLAGS, lifetime, log), patient: false }),
+        findNats: () => startOwnNats(FLAGS, lifetime, log),
       },
       lifetime,
     );
 
     const pauseMs = process.stdout.isTTY ? READING_TIME_MS : 0;
-    const story = new Story(new Client(url), shop, () => sleep(pauseMs, undefined, { signal }));
+    const story = new Story(new Client({ server: url, ...readTokens() }), shop, () =>
+      sleep(pauseMs, undefined, { signal }),
+    );
     await story.tell();
 
     const arrived = new Set(shop.shipped);

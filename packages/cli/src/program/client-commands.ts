@@ -15,7 +15,8 @@ import {
   serverFlag,
   timeoutFlag,
 } from "./flags.ts";
-import { port, repeated, wholeNumber } from "./values.ts";
+import { manifestBytesFlag, stepsFlag } from "./limit-flags.ts";
+import { port, repeated, selector, wholeNumber } from "./values.ts";
 
 /** A command that talks to a gateway. `KIND NAME` is read like `KIND/NAME`. */
 export function clientCommand(parent: Command, name: string, description: string): Command {
@@ -39,6 +40,8 @@ function addResourceCommands(program: Command): void {
     .description("check manifests, with no server")
     .addOption(filesFlag().makeOptionMandatory())
     .addOption(recursiveFlag())
+    .addOption(manifestBytesFlag())
+    .addOption(stepsFlag())
     .addOption(namespaceFlag())
     .addOption(outputFlag())
     .action(async (flags: ValidateFlags) =>
@@ -48,7 +51,12 @@ function addResourceCommands(program: Command): void {
   clientCommand(program, "apply", "create or change resources")
     .addOption(filesFlag().makeOptionMandatory())
     .addOption(recursiveFlag())
+    .addOption(manifestBytesFlag())
     .option("--wait", "return once the change is in effect")
+    .option("--dry-run", "show what would change, and change nothing")
+    .option("--prune", "delete what matches -l and is not in the files")
+    .option("-l, --selector <labels>", "for --prune, such as app=shop", selector)
+    .option("--force", "let --prune discard events that are not yet delivered")
     .addOption(timeoutFlag())
     .action(async (flags: ApplyFlags) => (await import("../client/apply.ts")).apply(flags));
 
@@ -82,6 +90,7 @@ function addResourceCommands(program: Command): void {
     .argument("[kind/name...]", TARGET_HELP)
     .addOption(filesFlag())
     .addOption(recursiveFlag())
+    .addOption(manifestBytesFlag())
     .option("--force", "discard events that are not yet delivered")
     .addOption(timeoutFlag())
     .action(async (words: string[], flags: DeleteFlags) =>

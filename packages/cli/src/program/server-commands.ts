@@ -7,7 +7,16 @@ import {
   type UpFlags,
 } from "../server/flags.ts";
 import { filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
-import { dnsLabel, duration, port, syncInterval } from "./values.ts";
+import { limitFlags } from "./limit-flags.ts";
+import {
+  dnsLabel,
+  duration,
+  httpUrl,
+  port,
+  subjectToken,
+  syncInterval,
+  wholeNumber,
+} from "./values.ts";
 
 export function addServerCommands(program: Command): void {
   program.commandsGroup("Run:");
@@ -16,6 +25,7 @@ export function addServerCommands(program: Command): void {
   addManifestFlags(up);
   addServerFlags(up);
   addOwnNatsFlags(up);
+  up.showHelpAfterError("Manifests are given with -f. Add --help to see how it is used.");
   up.action(async (flags: UpFlags) => (await import("../server/up.ts")).up(flags));
 
   const serve = program
@@ -50,11 +60,30 @@ function addManifestFlags(command: Command): void {
 
 function addServerFlags(command: Command): void {
   addGroup(command, "Listening:", [
-    setting("--host <address>", "a loopback address to listen on").default("127.0.0.1"),
+    setting("--host <address>", "beyond loopback, the gateway needs MILLRACE_ADMIN_TOKEN").default(
+      "127.0.0.1",
+    ),
     setting("--port <number>", "0 picks a free one").argParser(port).default(7070),
+    setting("--ingress-port <number>", "a second port, which only takes events").argParser(port),
+    setting("--public-url <url>", "the gateway's address, as clients see it").argParser(httpUrl),
+    setting("--tls-cert <file>", "serve HTTPS with this certificate"),
+    setting("--tls-key <file>", "its private key"),
+    setting("--allow-anonymous", "listen beyond loopback with no token"),
   ]);
   addGroup(command, "An existing NATS:", [
-    setting("--nats <urls>", "its addresses, separated by commas"),
+    setting(
+      "--nats <urls>",
+      "its addresses, with any user:password@ or token@, separated by commas",
+    ),
+    setting("--nats-creds <file>", "a credentials file"),
+    setting("--nats-nkey <file>", "a file with an nkey's seed"),
+    setting("--nats-ca <file>", "the authority that signed its certificate"),
+    setting("--nats-cert <file>", "a client certificate"),
+    setting("--nats-key <file>", "its private key"),
+    setting("--nats-domain <name>", "a JetStream domain").argParser(subjectToken),
+    setting("--stream-replicas <number>", "the nodes of a cluster that hold each stream")
+      .argParser(wholeNumber(1, 5))
+      .default(DEFAULT_SETTINGS.streamReplicas),
     setting("--prefix <name>", "starts the name of every subject and stream")
       .argParser(dnsLabel)
       .default("millrace"),
@@ -72,13 +101,16 @@ function addServerFlags(command: Command): void {
     setting("--log-deliveries", "log every attempt; on by default in a terminal"),
     new Option("--no-log-deliveries", "do not log attempts"),
   ]);
+  addGroup(command, "Limits, which the gateway sets for the whole mesh:", limitFlags());
 }
 
 function addOwnNatsFlags(command: Command): void {
   addGroup(command, "Its own NATS, without --nats:", [
     setting("--data <folder>", "where events and resources are kept").default(".millrace"),
     setting("--ephemeral", "keep nothing after it stops").conflicts("data"),
-    setting("--nats-host <address>", "a loopback address for NATS").default("127.0.0.1"),
+    setting("--nats-host <address>", "beyond loopback, it needs --allow-anonymous").default(
+      "127.0.0.1",
+    ),
     setting("--nats-port <number>", "0 picks a free one").argParser(port).default(4222),
     setting("--sync <when>", 'write to disk "always", or at an interval such as 2m')
       .argParser(syncInterval)

@@ -1,5 +1,6 @@
-import { parseDuration } from "@millrace/model";
+import { parseDuration, parseSelector, type Selector } from "@millrace/model";
 import { InvalidArgumentError } from "commander";
+import { UsageError } from "../user-error.ts";
 
 /* Readers of flag values. Commander puts the flag and the value in front of each message. */
 
@@ -40,6 +41,9 @@ export function dnsLabel(text: string): string {
 export function httpUrl(text: string): string {
   const url = text.includes("://") ? text : `http://${text}`;
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  // Commander would repeat the value, and so the password.
+  if (text.includes("@"))
+    throw new UsageError("an address cannot hold a password; set MILLRACE_ADMIN_TOKEN");
   if (parsed && /^https?:$/.test(parsed.protocol)) return url.replace(/\/+$/, "");
   throw new InvalidArgumentError("It must be an address such as http://127.0.0.1:7070.");
 }
@@ -52,4 +56,31 @@ export function letterIds(text: string, earlier: readonly string[] = []): string
   const ids = text.split(",");
   if (ids.every((id) => /^[1-9]\d{0,14}$/.test(id))) return [...earlier, ...ids];
   throw new InvalidArgumentError("It must be a number from the ID column of `millrace dead list`.");
+}
+
+const UNIT_BYTES: Readonly<Record<string, number>> = { "": 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30 };
+
+export function byteSize(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const [, digits, unit = ""] = /^(\d+) ?(?:([kmg])i?)?b?$/.exec(text.toLowerCase()) ?? [];
+    const bytes = Number(digits) * (UNIT_BYTES[unit] ?? Number.NaN);
+    if (bytes >= least && bytes <= most) return bytes;
+    const range = most === Number.MAX_SAFE_INTEGER ? `at least ${least}` : `${least} to ${most}`;
+    throw new InvalidArgumentError(
+      `It must be a size such as 4096, 64KiB or 2MiB: ${range} bytes.`,
+    );
+  };
+}
+
+export function selector(text: string): Selector {
+  const parsed = parseSelector(text);
+  if (parsed) return parsed;
+  throw new InvalidArgumentError(
+    "It must be a label selector such as app=shop or 'tier in (a,b)'.",
+  );
+}
+
+export function subjectToken(text: string): string {
+  if (/^[\w-]+$/.test(text)) return text;
+  throw new InvalidArgumentError("It must be letters, digits, dashes and underscores.");
 }

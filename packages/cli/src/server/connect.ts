@@ -1,9 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connectNats, type Log, messageOf, type NatsConnection } from "@millrace/runtime";
+import {
+  connectNats,
+  isAuthRefusal,
+  type Log,
+  messageOf,
+  type NatsAccess,
+  type NatsConnection,
+} from "@millrace/runtime";
 import { UserError } from "../user-error.ts";
 
 export interface NatsPlace {
-  readonly urls: string;
+  readonly access: NatsAccess;
   /** One service of several waits for NATS, since they start in any order. */
   readonly patient: boolean;
 }
@@ -11,23 +18,30 @@ export interface NatsPlace {
 const RETRY_MS = 500;
 
 export async function connectTo(
-  place: NatsPlace,
+  { access, patient }: NatsPlace,
+  prefix: string,
   log: Log,
   signal: AbortSignal,
 ): Promise<NatsConnection> {
-  const servers = place.urls.split(",").map((url) => url.trim());
-  for (let isFirst = true; ; isFirst = false) {
+  let reported: string | undefined;
+  for (;;) {
     try {
-      return await connectNats({ servers }, log);
+      return await connectNats(access, prefix, log);
     } catch (error) {
-      const problem = `cannot connect to NATS at ${place.urls}: ${messageOf(error)}`;
-      if (!place.patient) {
-        throw new UserError(
-          `${problem}; start it, or leave out --nats to run one of Millrace's own`,
-        );
+      const problem = `cannot connect to NATS at ${access.servers.join(",")}: ${messageOf(error)}`;
+      if (isAuthRefusal(error)) {
+        throw new UserError(`${problem}; check the user in --nats, or --nats-creds or --nats-nkey`);
       }
-      if (isFirst) log.warn(`${problem}; trying until it answers`);
+      if (!patient) throw new UserError(`${problem}; ${adviceOn(error)}`);
+      if (problem !== reported) log.warn(`${problem}; trying until it answers`);
+      reported = problem;
       await sleep(RETRY_MS, undefined, { signal });
     }
   }
+}
+
+function adviceOn(error: unknown): string {
+  return /certificate|tls|ssl/i.test(messageOf(error))
+    ? "check --nats-ca, --nats-cert and --nats-key"
+    : "start it, or leave out --nats to run one of Millrace's own";
 }

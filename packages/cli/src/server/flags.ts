@@ -1,17 +1,30 @@
+import type { Settings } from "@millrace/model";
 import type { LogLevel } from "@millrace/runtime";
 
 export const SERVICE_NAMES = ["gateway", "channel", "subscription", "coordinator"] as const;
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 
 /** Durations are in milliseconds. */
-export interface ServerFlags {
+export interface ServerFlags extends Partial<Settings> {
   readonly filename?: readonly string[];
   readonly recursive?: boolean;
   readonly watch?: boolean;
   readonly output?: "json";
   readonly host: string;
   readonly port: number;
+  readonly ingressPort?: number;
+  readonly publicUrl?: string;
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly allowAnonymous?: boolean;
   readonly nats?: string;
+  readonly natsCreds?: string;
+  readonly natsNkey?: string;
+  readonly natsCa?: string;
+  readonly natsCert?: string;
+  readonly natsKey?: string;
+  readonly natsDomain?: string;
+  readonly maxManifestBytes: number;
   readonly prefix: string;
   readonly dedupeWindow: number;
   readonly drainTimeout: number;

@@ -22,7 +22,7 @@ export class Lifetime {
       if (!lifetime.signal.aborted) throw error;
     } finally {
       lifetime.#ending.abort();
-      for (const stop of lifetime.#stops.reverse()) await stop();
+      await lifetime.#stopAll();
     }
     if (lifetime.#failure) throw lifetime.#failure;
   }
@@ -44,8 +44,20 @@ export class Lifetime {
     if (!this.signal.aborted) await once(this.signal, "abort");
   }
 
+  /** One that fails must not leave the rest running. */
+  async #stopAll(): Promise<void> {
+    for (const stop of this.#stops.reverse()) {
+      try {
+        await stop();
+      } catch (error) {
+        this.#failure ??= error as Error;
+      }
+    }
+  }
+
   #interrupt(): void {
     if (!this.signal.aborted) {
+      if (process.stderr.isTTY) tell("\nStopping, once the calls that are under way have ended.");
       this.#interruptedAt = performance.now();
       return this.#ending.abort();
     }

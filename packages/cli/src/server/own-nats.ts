@@ -5,15 +5,16 @@ import type { Log } from "@millrace/runtime";
 import { findNatsServer, startNatsServer } from "../nats-server/index.ts";
 import { tell } from "../terminal/output.ts";
 import { UserError } from "../user-error.ts";
+import type { NatsPlace } from "./connect.ts";
 import type { OwnNatsFlags } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
 
-/** Runs a nats-server for as long as `lifetime` lasts, and returns its address. */
+/** Runs a nats-server for as long as `lifetime` lasts. */
 export async function startOwnNats(
   flags: OwnNatsFlags,
   lifetime: Lifetime,
   log: Log,
-): Promise<string> {
+): Promise<NatsPlace> {
   const binary = await findNatsServer({ env: process.env, say: tell });
   lifetime.signal.throwIfAborted();
 
@@ -30,5 +31,5 @@ export async function startOwnNats(
   });
   lifetime.onEnd(() => server.stop());
   void server.exited.then((how) => lifetime.fail(new UserError(`nats-server ${how}`)));
-  return server.url;
+  return { access: { servers: [server.url] }, patient: false };
 }

@@ -6,6 +6,7 @@ import { located } from "../client/target.ts";
 import { print } from "../terminal/output.ts";
 import { bold, dim } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
+import { readTokens } from "../tokens.ts";
 import { UsageError } from "../user-error.ts";
 import type { NatsPlace } from "./connect.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
@@ -14,6 +15,7 @@ import { type Running, startServices } from "./services.ts";
 import { StandingManifests } from "./standing-manifests.ts";
 
 const ADDRESSES_SHOWN = 10;
+const NOTICE_MS = 1_500;
 
 /** Runs services until a signal ends them. */
 export async function runServer(
@@ -21,12 +23,12 @@ export async function runServer(
   flags: ServerFlags,
   findNats: (lifetime: Lifetime, log: Log) => Promise<NatsPlace>,
 ): Promise<void> {
-  const { filename, recursive, watch } = flags;
+  const { filename, watch } = flags;
   if (watch && (filename === undefined || filename.includes("-"))) {
     throw new UsageError("--watch needs files or folders to watch, given with -f");
   }
-  if (services.includes("gateway")) requireLoopback("--host", flags.host);
-  const manifests = filename && (await StandingManifests.load({ filename, recursive }));
+  if (services.includes("gateway")) refuseOpenGateway(flags);
+  const manifests = filename && (await StandingManifests.load({ ...flags, filename }));
   const log = createLog(flags.logLevel);
 
   await Lifetime.run(async (lifetime) => {
@@ -44,21 +46,28 @@ export async function runServer(
 
     if (manifests) {
       const { signal } = lifetime;
-      const client = new Client(running.url);
+      const client = new Client({ server: running.url, send: running.send, ...readTokens() });
       await manifests.apply(client, signal);
       if (watch) manifests.watch(client, log, signal).catch((error: Error) => lifetime.fail(error));
-      applied = await manifests.inEffect(client, signal);
+      const notice = setTimeout(
+        () => log.info(`listening on ${running.url}, but not ready`),
+        NOTICE_MS,
+      );
+      applied = await manifests.inEffect(client, signal).finally(() => clearTimeout(notice));
     }
 
-    if (flags.output) print(JSON.stringify(running));
+    if (flags.output) print(JSON.stringify(running, ["url", "nats", "ingress"]));
     else print(greeting(services, running, applied ?? []));
     await lifetime.ended();
   });
 }
 
-export function requireLoopback(flag: string, host: string): void {
-  if (isLoopback(host)) return;
-  throw new UsageError(`${flag} must be a loopback address, since nothing asks who is calling`);
+function refuseOpenGateway({ host, allowAnonymous }: ServerFlags): void {
+  if (readTokens().adminToken || allowAnonymous || isLoopback(host)) return;
+  throw new UsageError(
+    `on ${host}, anyone who reaches the port could change the mesh; ` +
+      "set MILLRACE_ADMIN_TOKEN, or pass --allow-anonymous",
+  );
 }
 
 function greeting(
@@ -73,6 +82,7 @@ function greeting(
   );
   const rows = [
     [dim("HTTP"), running.url],
+    ...(running.ingress ? [[dim("Ingress"), running.ingress]] : []),
     [dim("NATS"), running.nats],
     ...addresses.slice(0, ADDRESSES_SHOWN),
   ];

@@ -1,9 +1,10 @@
 import { UsageError } from "../user-error.ts";
+import { natsAccess } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import { runServer } from "./run.ts";
 
 export async function serve(service: ServiceName, flags: ServerFlags): Promise<void> {
   if (flags.filename && service !== "gateway") throw new UsageError("only the gateway takes -f");
-  const urls = flags.nats ?? "nats://127.0.0.1:4222";
-  await runServer([service], flags, async () => ({ urls, patient: true }));
+  const access = natsAccess(flags.nats ?? "nats://127.0.0.1:4222", flags);
+  await runServer([service], flags, async () => ({ access, patient: true }));
 }

@@ -1,9 +1,12 @@
+import type { Send } from "@millrace/api";
 import { DEFAULT_SETTINGS, type Settings } from "@millrace/model";
 import { closeNats, type Log, messageOf, Post, serveHealth } from "@millrace/runtime";
 import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/store";
 import { listenFailure, urlOf } from "../listening.ts";
+import { readTokens } from "../tokens.ts";
 import { UserError } from "../user-error.ts";
 import { connectTo, type NatsPlace } from "./connect.ts";
+import { readIdentity } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
 
@@ -19,12 +22,16 @@ export interface Plan {
 export interface Running {
   readonly url: string;
   readonly nats: string;
+  readonly ingress?: string;
+  /** Reaches the gateway, if this process has one. */
+  readonly send?: Send;
 }
 
 /** Starts the services of one process. They stop when `lifetime` ends. */
 export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Running> {
   const { services, flags } = plan;
-  const { host } = flags;
+  const { host, ingressPort, publicUrl, drainTimeout: drainTimeoutMs } = flags;
+  const tls = readIdentity(flags.tlsCert, flags.tlsKey, "--tls-cert and --tls-key");
   let mesh: Mesh | undefined;
   const probe = (): string | undefined => {
     if (lifetime.signal.aborted) return "stopping";
@@ -32,37 +39,57 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   };
 
   // The port is taken first: it answers probes while NATS is awaited, and fails before all else.
-  const health = await serveHealth(host, flags.port, probe).catch(
-    listenFailure(host, flags.port, "--port"),
+  const health = await serveHealth({ host, port: flags.port, tls }, probe).catch(
+    listenFailure(flags),
   );
   lifetime.onEnd(() => health.stop());
   const { port } = health;
 
   const place = await plan.findNats();
   mesh = await openMesh(plan, place, lifetime);
+  const addresses = { url: urlOf(host, port, tls), nats: place.access.servers.join(",") };
   const running: Service[] = [];
   lifetime.onEnd(() => Promise.all(running.map((service) => service.stop())));
 
-  if (services.includes("channel")) {
-    running.push((await import("@millrace/channel")).startChannelService(mesh));
+  for (const name of services) {
+    if (name !== "gateway") running.push(await startActors(name, mesh, flags));
   }
-  if (services.includes("coordinator")) {
-    running.push((await import("@millrace/coordinator")).startCoordinatorService(mesh));
+  if (!services.includes("gateway")) return addresses;
+
+  const { startGateway } = await import("@millrace/gateway");
+  await health.stop();
+  const options = {
+    host,
+    port,
+    ingressPort,
+    tls,
+    publicUrl,
+    probe,
+    drainTimeoutMs,
+    ...readTokens(),
+  };
+  const gateway = await startGateway(mesh, options).catch(listenFailure(flags));
+  running.push(gateway);
+  const ingress = gateway.ingressPort ? urlOf(host, gateway.ingressPort, tls) : undefined;
+  return { ...addresses, ingress, send: gateway.send };
+}
+
+async function startActors(
+  name: Exclude<ServiceName, "gateway">,
+  mesh: Mesh,
+  flags: ServerFlags,
+): Promise<Service> {
+  switch (name) {
+    case "channel":
+      return (await import("@millrace/channel")).startChannelService(mesh);
+    case "coordinator":
+      return (await import("@millrace/coordinator")).startCoordinatorService(mesh);
+    case "subscription":
+      return (await import("@millrace/subscription")).startSubscriptionService(mesh, {
+        logDeliveries: flags.logDeliveries ?? process.stderr.isTTY === true,
+        drainTimeoutMs: flags.drainTimeout,
+      });
   }
-  if (services.includes("subscription")) {
-    const { startSubscriptionService } = await import("@millrace/subscription");
-    const logDeliveries = flags.logDeliveries ?? process.stderr.isTTY === true;
-    running.push(
-      startSubscriptionService(mesh, { logDeliveries, drainTimeoutMs: flags.drainTimeout }),
-    );
-  }
-  if (services.includes("gateway")) {
-    const { startGateway } = await import("@millrace/gateway");
-    await health.stop();
-    const options = { host, port, probe, drainTimeoutMs: flags.drainTimeout };
-    running.push(await startGateway(mesh, options).catch(listenFailure(host, port, "--port")));
-  }
-  return { url: urlOf(host, port), nats: place.urls };
 }
 
 async function openMesh(
@@ -71,21 +98,26 @@ async function openMesh(
   lifetime: Lifetime,
 ): Promise<Mesh> {
   const { signal } = lifetime;
-  const nats = await connectTo(place, log, signal);
+  const { prefix, natsDomain: domain } = flags;
+  const nats = await connectTo(place, prefix, log, signal);
   lifetime.onEnd(() => closeNats(nats));
   void nats.closed().then((error) => {
     lifetime.fail(new UserError(`NATS closed the connection: ${messageOf(error)}`));
   });
 
   const settings = services.includes("gateway") ? settingsOf(flags) : undefined;
+  const onLost = (): void =>
+    lifetime.fail(new UserError("the mesh's data is no longer in NATS; a restart sets it up anew"));
   try {
-    const store = await Store.open(nats, { prefix: flags.prefix, settings, log, signal });
+    const store = await Store.open(nats, { prefix, domain, settings, log, signal, onLost });
     return { store, post: new Post(nats, log), log };
   } catch (error) {
     throw error instanceof IncompatibleError ? new UserError(error.message) : error;
   }
 }
 
+/** Each setting but one has the name of its flag. */
 function settingsOf(flags: ServerFlags): Settings {
-  return { ...DEFAULT_SETTINGS, dedupeWindowMs: flags.dedupeWindow };
+  const given = Object.entries(flags).filter(([name]) => name in DEFAULT_SETTINGS);
+  return { ...DEFAULT_SETTINGS, ...Object.fromEntries(given), dedupeWindowMs: flags.dedupeWindow };
 }

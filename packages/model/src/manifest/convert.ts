@@ -4,7 +4,7 @@ import { isExportedChild, withoutServerFields } from "./exported.ts";
 import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields.ts";
 import { type Finding, finding } from "./finding.ts";
 import { identify } from "./identify.ts";
-import { FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
+import { DEFAULT_LIMITS, FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
 import { respell } from "./respell.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 import { validate } from "./schema/validate.ts";
@@ -42,6 +42,15 @@ function withDefaults(document: Fields, defaultNamespace: string): Fields {
   return { ...document, metadata: { ...metadata, namespace }, spec };
 }
 
+function excessSteps(document: Fields, maxSteps: number): Finding | undefined {
+  const spec = fieldsOf(document.spec);
+  const field = ["steps", "branches"].find(
+    (name) => Array.isArray(spec[name]) && spec[name].length > maxSteps,
+  );
+  const problem = `has more than the limit of ${maxSteps} items (--max-steps)`;
+  return field === undefined ? undefined : finding(["spec", field], problem);
+}
+
 function convertOurs(
   document: Fields,
   spelling: KindSpelling,
@@ -63,7 +72,11 @@ function convertOurs(
 }
 
 /** Validates one document and gives it in the spelling that is stored. Never throws. */
-export function convertManifest(value: unknown, defaultNamespace: string): Conversion {
+export function convertManifest(
+  value: unknown,
+  defaultNamespace: string,
+  maxSteps = DEFAULT_LIMITS.maxSteps,
+): Conversion {
   if (!isFields(value)) {
     const expected = "a mapping with apiVersion, kind, metadata and spec";
     return invalid([finding([], `must be ${expected}, not ${describeValue(value)}`)]);
@@ -77,5 +90,6 @@ export function convertManifest(value: unknown, defaultNamespace: string): Conve
   if (isExportedChild(value, spelling.kind)) {
     return skipped(value, spelling.spelling, "it is the child of a flow, which makes its own");
   }
-  return convertOurs(value, spelling, defaultNamespace);
+  const excess = excessSteps(value, maxSteps);
+  return excess ? invalid([excess]) : convertOurs(value, spelling, defaultNamespace);
 }

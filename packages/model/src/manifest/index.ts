@@ -2,5 +2,4 @@ export { type Conversion, convertManifest } from "./convert.ts";
 export type { LocatedManifest } from "./cross-check.ts";
 export { type Diagnostic, formatDiagnostic, type Place } from "./diagnostic.ts";
 export type { FieldPath, Finding } from "./finding.ts";
-export { MANIFEST_FILE_BYTES } from "./limits.ts";
 export { type ManifestFile, readManifests } from "./read.ts";

@@ -1,13 +1,24 @@
+import { DEFAULT_SETTINGS, MANIFEST_BYTES } from "../settings.ts";
+
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
 
-export const MANIFEST_FILE_BYTES = 8 * MIB;
+/** The limits that are settings. */
+export interface ManifestLimits {
+  readonly maxManifestBytes: number;
+  readonly maxSteps: number;
+}
+
+export const DEFAULT_LIMITS: ManifestLimits = {
+  maxManifestBytes: MANIFEST_BYTES,
+  maxSteps: DEFAULT_SETTINGS.maxSteps,
+};
+
 /** What one file's aliases would add to it, were they written out. */
 export const ALIAS_EXPANSION_BYTES = 8 * MIB;
 export const NESTING_MAX = 64;
 /** One converted resource, as JSON. */
 export const RESOURCE_BYTES = 256 * KIB;
-export const FLOW_PARTS_MAX = 100;
 export const URL_LENGTH_MAX = 2048;
 export const DURATION_DAYS_MAX = 365;
 /** For one resource. Past this, a longer list helps nobody. */

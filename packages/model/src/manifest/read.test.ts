@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { formatDiagnostic, MANIFEST_FILE_BYTES, readManifests } from "./index.ts";
+import { formatDiagnostic, readManifests } from "./index.ts";
 
 const CLEAN = `apiVersion: flows.knative.dev/v1
 kind: Sequence
@@ -116,7 +116,7 @@ describe("one error names the cause and the place", () => {
     ["an alias bomb", bomb, /^8:10: .*aliases expand to more than the limit of 8 MiB/],
     ["65 levels", `${"[".repeat(65)}${"]".repeat(65)}`, /^1:\d+: .*limit of 64/],
     ["endless nesting", "[".repeat(1_000_000), /^1:\d+: .*limit of 64/],
-    ["a large file", Buffer.alloc(MANIFEST_FILE_BYTES + 1, "#"), /^1:1: .*limit of 8 MiB/],
+    ["a large file", Buffer.alloc(8 * 1024 * 1024 + 1, "#"), /^1:1: .*limit of 8 MiB/],
   ])("%s", (_name, content, want) => {
     const { manifests, lines } = read(content);
     expect(lines.map((line) => line.replace("a.yaml:", ""))).toEqual([expect.stringMatching(want)]);

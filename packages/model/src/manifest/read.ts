@@ -3,7 +3,7 @@ import { crossCheck, type LocatedManifest } from "./cross-check.ts";
 import type { Diagnostic, Place } from "./diagnostic.ts";
 import { fieldsOf } from "./fields.ts";
 import type { FieldPath, Finding } from "./finding.ts";
-import { FILE_ERRORS_MAX } from "./limits.ts";
+import { DEFAULT_LIMITS, FILE_ERRORS_MAX, type ManifestLimits } from "./limits.ts";
 import { decode } from "./text/decode.ts";
 import { TextFault } from "./text/fault.ts";
 import { findLookalike } from "./text/lookalike.ts";
@@ -59,7 +59,12 @@ function skipDiagnostic(tree: Tree, place: Place, reason: string): Diagnostic {
   return { severity: "warning", place, message: `${reason}; ${SINK_BINDING_ADVICE}` };
 }
 
-function readResource(source: Source, tree: Tree, defaultNamespace: string): Reading {
+function readResource(
+  source: Source,
+  tree: Tree,
+  defaultNamespace: string,
+  maxSteps: number,
+): Reading {
   function locate(path: FieldPath): Place {
     return source.placeOf(offsetOf(tree, path));
   }
@@ -69,7 +74,7 @@ function readResource(source: Source, tree: Tree, defaultNamespace: string): Rea
       .map(({ path, message }) => ({ severity, place: locate(path), message }));
   }
 
-  const conversion = convertManifest(tree.value, defaultNamespace);
+  const conversion = convertManifest(tree.value, defaultNamespace, maxSteps);
   switch (conversion.kind) {
     case "valid":
       return {
@@ -83,8 +88,12 @@ function readResource(source: Source, tree: Tree, defaultNamespace: string): Rea
   }
 }
 
-function readFile({ name, bytes }: ManifestFile, defaultNamespace: string): Reading {
-  const { text, fault } = decode(bytes);
+function readFile(
+  { name, bytes }: ManifestFile,
+  defaultNamespace: string,
+  limits: ManifestLimits,
+): Reading {
+  const { text, fault } = decode(bytes, limits.maxManifestBytes);
   const source = new Source(name, text);
   if (fault !== undefined) return { manifests: [], diagnostics: [faultDiagnostic(source, fault)] };
 
@@ -96,7 +105,7 @@ function readFile({ name, bytes }: ManifestFile, defaultNamespace: string): Read
         if (errors >= FILE_ERRORS_MAX) {
           throw new TextFault(tree.offset, "too many errors; the rest of the file was not read");
         }
-        const reading = readResource(source, tree, defaultNamespace);
+        const reading = readResource(source, tree, defaultNamespace, limits.maxSteps);
         errors += reading.diagnostics.filter(({ severity }) => severity === "error").length;
         readings.push(reading);
       }
@@ -109,8 +118,12 @@ function readFile({ name, bytes }: ManifestFile, defaultNamespace: string): Read
 }
 
 /** The manifests are the valid ones. While any diagnostic is an error, none should be applied. */
-export function readManifests(files: readonly ManifestFile[], defaultNamespace: string): Reading {
-  const read = combine(files.map((file) => readFile(file, defaultNamespace)));
+export function readManifests(
+  files: readonly ManifestFile[],
+  defaultNamespace: string,
+  limits = DEFAULT_LIMITS,
+): Reading {
+  const read = combine(files.map((file) => readFile(file, defaultNamespace, limits)));
   const { manifests, diagnostics } = crossCheck(read.manifests);
   return { manifests, diagnostics: [...read.diagnostics, ...diagnostics] };
 }

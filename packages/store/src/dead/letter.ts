@@ -28,7 +28,14 @@ export type Content =
   | { readonly kind: "event"; readonly event: CloudEvent }
   | { readonly kind: "junk"; readonly message: Message };
 
+/** The Subscription that failed it. A flow that is made anew may give its name to another step. */
+export interface Origin {
+  readonly uid: string | undefined;
+  readonly step: string | undefined;
+}
+
 export interface Letter {
+  readonly origin: Origin;
   readonly reason: DeadReason;
   readonly attempts: number;
   readonly time: string;
@@ -37,6 +44,8 @@ export interface Letter {
   readonly baggage: Baggage;
 }
 
+const UID = "Millrace-Subscription-Uid";
+const STEP = "Millrace-Step";
 const REASON = "Millrace-Reason";
 const ATTEMPTS = "Millrace-Attempts";
 const TIME = "Millrace-Time";
@@ -59,6 +68,7 @@ const KEPT_HEADER_BYTES = 44 * 1024;
 const NOT_KEPT = "-";
 
 export interface Death {
+  readonly origin: Origin;
   readonly content: Content;
   readonly failure: Failure;
   readonly baggage: Required<Baggage>;
@@ -67,7 +77,7 @@ export interface Death {
 }
 
 /** The dead letter: a CloudEvent in binary mode that any NATS client can read. */
-export function writeLetter({ content, failure, baggage, attempts, time }: Death): Message {
+export function writeLetter({ origin, content, failure, baggage, attempts, time }: Death): Message {
   const event = content.kind === "event" ? content.event : wrap(content.message, baggage.key);
   const marked = withAttributes(event, {
     knativeerrordest: failure.destination.slice(0, DESTINATION_LENGTH),
@@ -80,6 +90,8 @@ export function writeLetter({ content, failure, baggage, attempts, time }: Death
     [REASON, failure.reason],
     [ATTEMPTS, String(attempts)],
     [TIME, time.toISOString()],
+    ...(origin.uid ? [[UID, origin.uid] as const] : []),
+    ...(origin.step ? [[STEP, origin.step] as const] : []),
   ];
   const used = all.reduce((sum, [name, value]) => sum + Buffer.byteLength(name + value) + 4, 0);
   const room = Math.min(HEADER_BYTES - used, KEPT_HEADER_BYTES);
@@ -136,6 +148,7 @@ export function readLetter(message: Message): Letter {
   const { headers } = message;
   const reading = fromNats(message, NO_LIMITS);
   return {
+    origin: { uid: headerValue(headers, UID), step: headerValue(headers, STEP) },
     reason: DEAD_REASONS.find((reason) => reason === headerValue(headers, REASON)) ?? "malformed",
     attempts: headerCount(headers, ATTEMPTS),
     time: headerValue(headers, TIME) ?? "",

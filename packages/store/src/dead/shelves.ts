@@ -1,13 +1,14 @@
 import type { Message } from "@millrace/events";
 import type { ResourceName, Settings } from "@millrace/model";
-import { DiscardPolicy, type StreamConfig } from "@nats-io/jetstream";
+import { DiscardPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "../delivered.ts";
 import { UnavailableError, unless } from "../errors.ts";
 import { headerCount } from "../headers.ts";
-import { type JetStream, MAX_CONSUMERS } from "../jetstream.ts";
+import type { JetStream } from "../jetstream.ts";
 import type { Layout, Shelf } from "../layout.ts";
 import { causeOf, type Published, publish } from "../publish.ts";
+import type { WantedConfig } from "../reconfigure.ts";
 import { scan } from "../scan.ts";
 
 export const SHELVES: readonly Shelf[] = ["dead", "taken"];
@@ -39,16 +40,11 @@ export interface ShelfRange {
   readonly headersOnly: boolean;
 }
 
-export function shelfConfig(
-  layout: Layout,
-  shelf: Shelf,
-  settings: Settings,
-): Partial<StreamConfig> & { name: string } {
+export function shelfConfig(layout: Layout, shelf: Shelf, settings: Settings): WantedConfig {
   const common = {
     name: layout.shelfStream(shelf),
-    subjects: [`${layout.shelfRoot(shelf)}.*.*.*`],
+    subjects: [layout.barrier(shelf), `${layout.shelfRoot(shelf)}.*.*.*`],
     max_msgs: settings.maxDeadLetters,
-    max_consumers: MAX_CONSUMERS,
   };
   // A sink has the letters that it took, so these alone may make way for newer ones.
   return shelf === "dead"

@@ -2,35 +2,70 @@ import type { IncomingMessage } from "node:http";
 import { ApiError } from "@millrace/api";
 import type { z } from "zod";
 
-/** Refuses as soon as the body is known to be too long, and keeps none of the rest. */
-export function readBody(
-  request: IncomingMessage,
-  limitBytes: number,
-  limitName: string,
-): Promise<Buffer> {
+export interface BodyLimit {
+  readonly bytes: number;
+  /** What to raise for more. */
+  readonly setting: string;
+  /** Waits until there is memory for this many bytes. Small bodies never ask. */
+  readonly reserve?: (bytes: number) => Promise<void>;
+}
+
+/** A body must end, or grow by this much, in each period. */
+const STRIDE_BYTES = 64 * 1024;
+const STRIDE_MS = 10_000;
+
+/** Refuses as soon as the body is known to be too long or too slow, and keeps none of the rest. */
+export function readBody(request: IncomingMessage, limit: BodyLimit): Promise<Buffer> {
   const tooLarge = (): ApiError =>
-    new ApiError(413, `the body is over the limit of ${limitBytes} bytes (${limitName})`);
-  if (Number(request.headers["content-length"]) > limitBytes) return Promise.reject(tooLarge());
+    new ApiError(413, `the body is over the limit of ${limit.bytes} bytes (${limit.setting})`);
+  const declared = Number(request.headers["content-length"] ?? limit.bytes);
+  if (declared > limit.bytes) return Promise.reject(tooLarge());
 
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
-    request.on("data", function collect(chunk: Buffer): void {
-      bytes += chunk.length;
-      if (bytes <= limitBytes) return void chunks.push(chunk);
+    let strideEnd = STRIDE_BYTES;
+    const stall = setTimeout(() => {
+      if (request.isPaused()) return void stall.refresh();
+      refuse(new ApiError(408, "the body came too slowly: the limit is 10 s for each 64 KiB"));
+    }, STRIDE_MS);
+
+    function refuse(error: ApiError): void {
+      clearTimeout(stall);
       request.off("data", collect);
       chunks.length = 0;
-      reject(tooLarge());
+      reject(error);
+    }
+    function collect(chunk: Buffer): void {
+      bytes += chunk.length;
+      if (bytes > limit.bytes) return refuse(tooLarge());
+      chunks.push(chunk);
+      if (bytes < strideEnd) return;
+
+      if (strideEnd === STRIDE_BYTES && limit.reserve) {
+        request.pause();
+        void limit.reserve(declared).then(() => request.resume());
+      }
+      strideEnd = bytes + STRIDE_BYTES;
+      stall.refresh();
+    }
+
+    request.on("data", collect);
+    request.on("error", () => refuse(new ApiError(400, "the request was cut short")));
+    request.on("end", () => {
+      clearTimeout(stall);
+      resolve(Buffer.concat(chunks.splice(0)));
     });
-    request.on("end", () => resolve(Buffer.concat(chunks)));
-    request.on("error", () => reject(new ApiError(400, "the request was cut short")));
   });
 }
 
 const CONTROL_BODY_BYTES = 32 * 1024 * 1024;
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const body = await readBody(request, CONTROL_BODY_BYTES, "for a control request");
+  const body = await readBody(request, {
+    bytes: CONTROL_BODY_BYTES,
+    setting: "for a control request",
+  });
   try {
     return JSON.parse(new TextDecoder().decode(body));
   } catch (error) {

@@ -18,3 +18,9 @@ export function toApiError(error: unknown, log: Log): ApiError {
   log.error({ err: error }, `a request failed: ${messageOf(error)}`);
   return new ApiError(500, "the request failed; the gateway's log has the cause");
 }
+
+export function headersFor({ code }: ApiError): Record<string, string> {
+  if (code === 401) return { "www-authenticate": "Bearer" };
+  if (code === 408) return { connection: "close" };
+  return code === 429 || code === 503 ? { "retry-after": "1" } : {};
+}

@@ -1,6 +1,16 @@
+import { createHash, timingSafeEqual } from "node:crypto";
 import { BlockList, isIP } from "node:net";
 import { ApiError } from "@millrace/api";
 import type { FastifyRequest } from "fastify";
+
+export interface Access {
+  readonly adminToken?: string;
+  readonly publishToken?: string;
+  readonly publicUrl?: string;
+}
+
+/** Throws unless the request may pass. */
+export type Guard = (request: FastifyRequest) => void;
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet("127.0.0.0", 8);
@@ -13,12 +23,46 @@ export function isLoopback(host: string): boolean {
   return LOOPBACK.check(bare, family === 6 ? "ipv6" : "ipv4");
 }
 
-/** Any web page can make a browser call loopback, but it cannot choose these two headers. */
-export function refuseStrangers({ headers }: FastifyRequest): void {
-  const named = { Host: `http://${headers.host}`, Origin: headers.origin };
-  for (const [header, url] of Object.entries(named)) {
-    if (url !== undefined && !(URL.canParse(url) && isLoopback(new URL(url).hostname))) {
-      throw new ApiError(403, `the control API answers only to a ${header} on loopback`);
+export function controlGuard({ adminToken, publicUrl }: Access): Guard {
+  return adminToken ? tokenGuard([adminToken], "MILLRACE_ADMIN_TOKEN") : strangerGuard(publicUrl);
+}
+
+export function ingressGuard({ adminToken, publishToken }: Access): Guard | undefined {
+  if (!publishToken) return undefined;
+  return tokenGuard(
+    adminToken ? [publishToken, adminToken] : [publishToken],
+    "MILLRACE_PUBLISH_TOKEN",
+  );
+}
+
+function tokenGuard(tokens: readonly string[], variable: string): Guard {
+  // Digests have one length, so comparing them tells nothing of a token's.
+  const digestOf = (token: string): Buffer => createHash("sha256").update(token).digest();
+  const digests = tokens.map(digestOf);
+  return ({ headers }) => {
+    const [, token] = /^Bearer +(.+)$/i.exec(headers.authorization ?? "") ?? [];
+    if (token === undefined) throw new ApiError(401, `this needs a bearer token; set ${variable}`);
+    const given = digestOf(token);
+    if (!digests.some((digest) => timingSafeEqual(digest, given))) {
+      throw new ApiError(401, `the bearer token is not the server's ${variable}`);
     }
-  }
+  };
+}
+
+/** Any web page can make a browser call loopback, but it cannot choose these two headers. */
+function strangerGuard(publicUrl: string | undefined): Guard {
+  const own = publicUrl === undefined ? undefined : new URL(publicUrl);
+  return ({ headers }) => {
+    const named = { Host: `${own?.protocol ?? "http:"}//${headers.host}`, Origin: headers.origin };
+    for (const [header, text] of Object.entries(named)) {
+      if (text === undefined) continue;
+      const url = URL.canParse(text) ? new URL(text) : undefined;
+      if (url && (isLoopback(url.hostname) || url.origin === own?.origin)) continue;
+      throw new ApiError(
+        403,
+        `without MILLRACE_ADMIN_TOKEN, the control API answers only to a ${header} that is ` +
+          "loopback or --public-url",
+      );
+    }
+  };
 }

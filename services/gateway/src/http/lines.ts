@@ -30,7 +30,8 @@ export class LineWriter<Value> {
   }
 
   onClose(listener: () => void): void {
-    this.#response.on("close", listener);
+    if (this.#response.destroyed) listener();
+    else this.#response.on("close", listener);
   }
 
   end(): void {

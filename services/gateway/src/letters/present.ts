@@ -1,11 +1,11 @@
 import type { DeadLetter } from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { type Catalog, displayName, flowOfChildName, STEP_ANNOTATION } from "@millrace/model";
+import { displayName, flowOfChildName } from "@millrace/model";
 import { readLetter, type ShelvedLetter } from "@millrace/store";
 
-export function presentLetter(shelved: ShelvedLetter, catalog: Catalog): DeadLetter {
+export function presentLetter(shelved: ShelvedLetter): DeadLetter {
   const { subscription } = shelved;
-  const { reason, attempts, time, event } = readLetter(shelved.message);
+  const { origin, reason, attempts, time, event } = readLetter(shelved.message);
   const attribute = (name: string): string => String(event.attributes.get(name) ?? "");
   const flow = flowOfChildName(subscription);
   return {
@@ -13,7 +13,7 @@ export function presentLetter(shelved: ShelvedLetter, catalog: Catalog): DeadLet
     namespace: subscription.namespace,
     subscription: subscription.name,
     flow: flow && displayName(flow),
-    step: flow && catalog.get(subscription)?.metadata.annotations?.[STEP_ANNOTATION],
+    step: origin.step,
     reason,
     code: Number(attribute("knativeerrorcode")) || 0,
     attempts,

@@ -37,7 +37,7 @@ async function* list(
 ): AsyncGenerator<DeadLetter, { total: number }> {
   const counts = await countsWithin(store, selection);
   for await (const page of selectLetters(store, selection, counts)) {
-    for (const letter of page) yield presentLetter(letter, store.resources);
+    for (const letter of page) yield presentLetter(letter);
   }
   return { total: counts.reduce((sum, { count }) => sum + count, 0) };
 }

@@ -2,12 +2,10 @@ import { ApiError, type Cause } from "@millrace/api";
 import {
   displayName,
   flowOf,
-  isFlow,
   isRetiring,
   type Manifest,
   nameOf,
   type Resource,
-  restructures,
 } from "@millrace/model";
 import type { Finding } from "@millrace/model/manifest";
 
@@ -27,13 +25,6 @@ export function objections(previous: Resource | undefined, manifest: Manifest): 
       `spec.channel cannot change: ${name} belongs to channel/${channel}; ` +
       "delete it first, or use another name";
     return [{ path: ["spec", "channel", "name"], message }];
-  }
-  if (isFlow(previous) && isFlow(manifest) && restructures(previous, manifest)) {
-    const field = manifest.kind === "Sequence" ? "steps" : "branches";
-    const message =
-      `spec.${field}: adding, removing or moving ${field} of a running flow is not supported by ` +
-      `this version of Millrace; delete ${name} first, or use another name`;
-    return [{ path: ["spec", field], message }];
   }
   return [];
 }

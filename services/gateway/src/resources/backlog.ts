@@ -1,5 +1,5 @@
-import { channelNamesOf, channelOf, type Resource, stagesOf } from "@millrace/model";
-import type { ConsumerState, Store } from "@millrace/store";
+import { allStagesOf, channelNamesOf, type Resource } from "@millrace/model";
+import type { Store } from "@millrace/store";
 
 /** Events that were accepted and are not yet delivered or dead. */
 export async function backlogOf(store: Store, resource: Resource): Promise<number> {
@@ -9,24 +9,16 @@ export async function backlogOf(store: Store, resource: Resource): Promise<numbe
     case "Channel":
       return store.channels.backlogOf(resource.metadata.uid);
     case "Subscription":
-      return (await consumerOf(store, resource))?.backlog ?? 0;
+      return (await store.consumerOf(resource))?.backlog ?? 0;
     default: {
       // Front to back. A reply is stored before its event is removed, so none slips past uncounted.
       const { namespace } = resource.metadata;
       let backlog = 0;
-      for (const name of channelNamesOf(stagesOf(resource))) {
+      for (const name of channelNamesOf(allStagesOf(resource, store.resources))) {
         const channel = store.resources.get({ kind: "Channel", namespace, name });
         if (channel) backlog += await backlogOf(store, channel);
       }
       return backlog;
     }
   }
-}
-
-export async function consumerOf(
-  { resources, consumers }: Store,
-  subscription: Resource<"Subscription">,
-): Promise<ConsumerState | undefined> {
-  const channel = resources.get(channelOf(subscription));
-  return channel && (await consumers.get(channel.metadata.uid, subscription.metadata.uid));
 }

@@ -17,10 +17,11 @@ export interface Converted {
 
 /** A request's body, which must be the resource that its URL names. */
 export function convertBody(
+  { resources }: Store,
   body: unknown,
   expected: Omit<ResourceName, "name"> & { readonly name?: string },
 ): Converted {
-  const conversion = convertManifest(body, expected.namespace);
+  const conversion = convertManifest(body, expected.namespace, resources.settings.maxSteps);
   if (conversion.kind === "invalid") throw invalid(causesOf(conversion.errors, 0));
   if (conversion.kind === "skipped") throw new ApiError(400, conversion.reason);
 

@@ -7,21 +7,14 @@ import {
   nameOf,
   type Resource,
   type ResourceName,
-  sameName,
 } from "@millrace/model";
 
 export function notFound(name: ResourceName): ApiError {
   return new ApiError(404, `${displayName(name)} does not exist in namespace ${name.namespace}`);
 }
 
-/** For names that nobody has checked: in a key, `a_b` is the spelling of `a.b`. */
-export function find(catalog: Catalog, name: ResourceName): Resource | undefined {
-  const resource = catalog.get(name);
-  return resource && sameName(nameOf(resource), name) ? resource : undefined;
-}
-
 export function mustGet(catalog: Catalog, name: ResourceName): Resource {
-  const resource = find(catalog, name);
+  const resource = catalog.get(name);
   if (resource === undefined) throw notFound(name);
   return resource;
 }

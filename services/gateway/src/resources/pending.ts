@@ -1,24 +1,23 @@
 import type { Pending } from "@millrace/api";
 import {
   type Catalog,
-  childrenOf,
   flowOf,
-  isCurrent,
+  isAttached,
   isRetiring,
   nameOf,
+  obstacleAmongChildren,
   type Resource,
   type ResourceName,
   readinessOf,
   resolveSubscription,
 } from "@millrace/model";
-import { find } from "./lookup.ts";
 
 const keyOf = ({ kind, namespace, name }: ResourceName): string => `${kind} ${namespace} ${name}`;
 
 /** Those of `names` that are not Ready, and whatever refers to them and has not caught up. */
 export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
   const unready = names.flatMap((name): Pending[] => {
-    const resource = find(catalog, name);
+    const resource = catalog.get(name);
     if (resource === undefined) return [{ ...name, message: "it does not exist" }];
     const { status, message = "" } = readinessOf(resource, catalog);
     return status === "True" ? [] : [{ ...name, message }];
@@ -38,11 +37,9 @@ export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]):
     const refers = resolution.inputs.some((input) => changed.has(keyOf(input)));
     if (!refers || isRetiring(subscription)) return [];
 
-    const record = catalog.recordOf(subscription);
-    const isAttached = record?.answer !== undefined || resolution.channel === undefined;
     const flow = flowOf(subscription);
     const message = "waiting for it to take up the change";
-    if (isCurrent(record, subscription, resolution) && isAttached) {
+    if (isAttached(subscription, catalog)) {
       const owner = flow && catalog.get(flow);
       return flow && owner && trailsItsParts(owner, catalog) ? [{ ...flow, message }] : [];
     }
@@ -51,6 +48,6 @@ export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]):
 }
 
 function trailsItsParts(flow: Resource<"Sequence" | "Parallel">, catalog: Catalog): boolean {
-  const isReady = (resource: Resource): boolean => readinessOf(resource, catalog).status === "True";
-  return !isRetiring(flow) && !isReady(flow) && childrenOf(catalog, nameOf(flow)).every(isReady);
+  if (isRetiring(flow) || readinessOf(flow, catalog).status === "True") return false;
+  return obstacleAmongChildren(flow, catalog) === undefined;
 }

@@ -19,7 +19,8 @@ import { deleteResource } from "./delete.ts";
 import { checkPreconditions, convertBody, manifestOf } from "./edits.ts";
 import { inScope, mustGet, notFound } from "./lookup.ts";
 import { mergePatch } from "./merge-patch.ts";
-import { type Presenter, presenterFor } from "./serve.ts";
+import { selectorsOf } from "./selectors.ts";
+import { type Presenter, type Presenters } from "./serve.ts";
 import { type WatchEvent, watch } from "./watch.ts";
 import { save } from "./write.ts";
 
@@ -32,10 +33,16 @@ interface Route {
 }
 type Request = FastifyRequest<Route>;
 
+interface Context {
+  readonly store: Store;
+  readonly presenter: (request: Request) => Presenter;
+}
+
 const ALL = "/apis/:group/:version/:plural";
 const MANY = "/apis/:group/:version/namespaces/:namespace/:plural";
 const ONE = `${MANY}/:name`;
 
+const MERGE_PATCH = /^application\/(merge-patch\+)?json\s*(;|$)/i;
 const WRITES = ["POST", "PUT", "PATCH", "DELETE"];
 const METHODS = {
   [ALL]: ["GET"],
@@ -50,7 +57,9 @@ const deleteOptionsSchema = z.object({
 });
 
 /** Resources, under the routes and in the shapes that Kubernetes' clients expect. */
-export function resourceRoutes(app: FastifyInstance, store: Store): void {
+export function resourceRoutes(app: FastifyInstance, store: Store, presenters: Presenters): void {
+  const presenter = (request: Request): Presenter => asAsked(request, presenters(request));
+  const context = { store, presenter };
   const watchers = new Set<LineWriter<WatchEvent>>();
   app.addHook("preClose", async () => {
     for (const watcher of watchers) watcher.end();
@@ -60,7 +69,9 @@ export function resourceRoutes(app: FastifyInstance, store: Store): void {
     const { kind, spelling } = spellingOf(request);
     const { group, version, namespace, name } = request.params;
     const scope = { kind, namespace, name };
-    const present = presenter(store, request);
+    const present = presenter(request);
+    const isSelected = selectorsOf(request.query);
+    const list = (): Served[] => inScope(store.resources, scope).filter(isSelected).map(present);
     await store.resources.sync();
 
     if (isSet(request.query.watch)) {
@@ -68,7 +79,7 @@ export function resourceRoutes(app: FastifyInstance, store: Store): void {
       const writer = new LineWriter<WatchEvent>(reply);
       watchers.add(writer);
       writer.onClose(() => watchers.delete(writer));
-      watch(store, { scope, present, since }, writer);
+      watch(store, { scope, list, since }, writer);
       return undefined;
     }
     if (name !== undefined) return present(mustGet(store.resources, nameIn(request)));
@@ -76,22 +87,20 @@ export function resourceRoutes(app: FastifyInstance, store: Store): void {
       apiVersion: `${group}/${version}`,
       kind: `${spelling}List`,
       metadata: { resourceVersion: String(store.resources.version) },
-      items: inScope(store.resources, scope).map(present),
+      items: list(),
     };
   }
 
   for (const path of [ALL, MANY, ONE]) app.get<Route>(path, read);
-  app.post<Route>(MANY, (request, reply) => create(store, request, reply));
-  app.put<Route>(ONE, (request, reply) => update(store, request, reply, (_stored, body) => body));
+  app.post<Route>(MANY, (request, reply) => create(context, request, reply));
+  app.put<Route>(ONE, (request, reply) => update(context, request, reply, (_stored, body) => body));
   app.patch<Route>(ONE, (request, reply) => {
-    if (
-      !/^application\/(merge-patch\+)?json\s*(;|$)/i.test(request.headers["content-type"] ?? "")
-    ) {
+    if (!MERGE_PATCH.test(request.headers["content-type"] ?? "")) {
       throw new ApiError(415, "a patch must have the type application/merge-patch+json");
     }
-    return update(store, request, reply, (stored, body) => mergePatch(manifestOf(stored), body));
+    return update(context, request, reply, (stored, body) => mergePatch(manifestOf(stored), body));
   });
-  app.delete<Route>(ONE, (request, reply) => remove(store, request, reply));
+  app.delete<Route>(ONE, (request, reply) => remove(context, request, reply));
 
   for (const [url, allowed] of Object.entries(METHODS)) {
     const method = WRITES.filter((each) => !allowed.includes(each));
@@ -107,9 +116,16 @@ function refuseMethod(allowed: string): (request: Request, reply: FastifyReply) 
   };
 }
 
-async function create(store: Store, request: Request, reply: FastifyReply): Promise<Served> {
+async function create(
+  { store, presenter }: Context,
+  request: Request,
+  reply: FastifyReply,
+): Promise<Served> {
   const { kind, namespace } = nameIn(request);
-  const { manifest, warnings } = convertBody(await readJson(request.raw), { kind, namespace });
+  const { manifest, warnings } = convertBody(store, await readJson(request.raw), {
+    kind,
+    namespace,
+  });
   const name = nameOf(manifest);
   const edit = (stored: Resource | undefined): typeof manifest => {
     if (stored === undefined) return manifest;
@@ -117,11 +133,11 @@ async function create(store: Store, request: Request, reply: FastifyReply): Prom
   };
   const { resource } = await save(store, name, edit, isDryRun(request));
   warn(reply.code(201), warnings);
-  return presenter(store, request)(resource);
+  return presenter(request)(resource);
 }
 
 async function update(
-  store: Store,
+  { store, presenter }: Context,
   request: Request,
   reply: FastifyReply,
   combine: (stored: Resource, body: unknown) => unknown,
@@ -136,17 +152,21 @@ async function update(
       if (stored === undefined) throw notFound(name);
       refuseChild(stored);
       checkPreconditions(store, stored, (body as { metadata?: unknown } | null)?.metadata);
-      const converted = convertBody(combine(stored, body), name);
+      const converted = convertBody(store, combine(stored, body), name);
       warnings = converted.warnings;
       return converted.manifest;
     },
     isDryRun(request),
   );
   warn(reply, warnings);
-  return presenter(store, request)(resource);
+  return presenter(request)(resource);
 }
 
-async function remove(store: Store, request: Request, reply: FastifyReply): Promise<object> {
+async function remove(
+  { store, presenter }: Context,
+  request: Request,
+  reply: FastifyReply,
+): Promise<object> {
   const body = hasBody(request) ? await readAs(request.raw, deleteOptionsSchema) : {};
   const remains = await deleteResource(store, nameIn(request), {
     force: isSet(request.query.force),
@@ -155,7 +175,7 @@ async function remove(store: Store, request: Request, reply: FastifyReply): Prom
   });
   if (remains === undefined) return { apiVersion: "v1", kind: "Status", status: "Success" };
   reply.code(202);
-  return presenter(store, request)(remains);
+  return presenter(request)(remains);
 }
 
 function spellingOf({ params }: Request): KindSpelling {
@@ -171,8 +191,7 @@ function nameIn(request: Request): ResourceName {
 }
 
 /** Answers in the spelling of the question: a KafkaChannel to who asks for one. */
-function presenter(store: Store, request: Request): Presenter {
-  const present = presenterFor(store, request);
+function asAsked(request: Request, present: Presenter): Presenter {
   const { group, version } = request.params;
   const asked = { apiVersion: `${group}/${version}`, kind: spellingOf(request).spelling };
   return (resource) => ({ ...present(resource), ...asked }) as Served;

@@ -16,12 +16,19 @@ import type { FastifyRequest } from "fastify";
 /** Shows stored resources to one client, under the address by which it reached this gateway. */
 export type Presenter = (resource: Resource) => Served;
 
-export function presenterFor(store: Store, request: FastifyRequest): Presenter {
-  const baseUrl = `${request.protocol}://${request.host}`;
-  return (resource) => {
-    const { spec, status } = store.resources.versionsOf(resource);
-    const metadata = { ...resource.metadata, resourceVersion: String(Math.max(spec, status)) };
-    return { ...resource, metadata, status: statusOf(resource, store, baseUrl) } as Served;
+export type Presenters = (request: FastifyRequest) => Presenter;
+
+export function presenters(store: Store, publicUrl: string | undefined): Presenters {
+  return (request) => {
+    const baseUrl = publicUrl ?? `${request.protocol}://${request.host}`;
+    return (resource) => {
+      const { apiVersion, kind, spec } = resource;
+      const versions = store.resources.versionsOf(resource);
+      const resourceVersion = String(Math.max(versions.spec, versions.status));
+      const metadata = { ...resource.metadata, resourceVersion };
+      const status = statusOf(resource, store, baseUrl);
+      return { apiVersion, kind, metadata, spec, status } as Served;
+    };
   };
 }
 

@@ -3,8 +3,7 @@ import { apiVersionOf, equalJson } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { LineWriter } from "../http/lines.ts";
 import { onChanges } from "./changes.ts";
-import { inScope, isWithin } from "./lookup.ts";
-import type { Presenter } from "./serve.ts";
+import { isWithin } from "./lookup.ts";
 
 export interface WatchEvent {
   readonly type: "ADDED" | "MODIFIED" | "DELETED";
@@ -13,7 +12,8 @@ export interface WatchEvent {
 
 export interface Watch {
   readonly scope: Scope;
-  readonly present: Presenter;
+  /** What the client would get now, if it asked for a list. */
+  readonly list: () => Served[];
   /** The version that the client already knows. Zero for none. */
   readonly since: number;
 }
@@ -23,10 +23,8 @@ export interface Watch {
  * between may be skipped, so a slow client costs no memory.
  */
 export function watch(store: Store, request: Watch, writer: LineWriter<WatchEvent>): void {
-  const current = (): Map<string, Served> => {
-    const served = inScope(store.resources, request.scope).map(request.present);
-    return new Map(served.map((object) => [object.metadata.uid, object]));
-  };
+  const current = (): Map<string, Served> =>
+    new Map(request.list().map((object) => [object.metadata.uid, object]));
 
   let told = current();
   let behind = false;

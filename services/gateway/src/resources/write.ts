@@ -13,7 +13,8 @@ import {
 import { convertManifest } from "@millrace/model/manifest";
 import { ConflictError, type Store } from "@millrace/store";
 import { causesOf, invalid, objections } from "./admission.ts";
-import { find } from "./lookup.ts";
+import { changedFields } from "./changed-fields.ts";
+import { manifestOf } from "./edits.ts";
 
 const ATTEMPTS = 10;
 const WRITES_AT_ONCE = 32;
@@ -41,6 +42,7 @@ export async function untilStored<T>(store: Store, attempt: () => Promise<T>): P
 
 export interface Saved {
   readonly resource: Resource;
+  readonly previous: Resource | undefined;
   readonly action: Applied["action"];
 }
 
@@ -52,15 +54,15 @@ export function save(
   dryRun: boolean,
 ): Promise<Saved> {
   return untilStored(store, async (): Promise<Saved> => {
-    const previous = find(store.resources, name);
+    const previous = store.resources.get(name);
     const manifest = edit(previous);
     const findings = objections(previous, manifest);
     if (findings.length > 0) throw invalid(causesOf(findings, 0));
 
     const resource = revise(previous, manifest, { uid: randomUUID(), now: timestamp(new Date()) });
-    if (equalJson(resource, previous)) return { resource, action: "unchanged" };
+    if (equalJson(resource, previous)) return { resource, previous, action: "unchanged" };
     if (!dryRun) await store.resources.write(resource, previous);
-    return { resource, action: previous ? "configured" : "created" };
+    return { resource, previous, action: previous ? "configured" : "created" };
   });
 }
 
@@ -73,16 +75,21 @@ export async function applyAll(
   await store.resources.sync();
   const manifests = checkAll(store, documents);
 
-  const actions = new Map<Manifest, Applied["action"]>();
+  const results = new Map<Manifest, Applied>();
   const saveOne = async (manifest: Manifest): Promise<void> => {
-    const { action } = await save(store, nameOf(manifest), () => manifest, dryRun).catch(unplaced);
-    actions.set(manifest, action);
+    const name = nameOf(manifest);
+    const { resource, previous, action } = await save(store, name, () => manifest, dryRun).catch(
+      unplaced,
+    );
+    const changes =
+      dryRun && previous ? changedFields(manifestOf(previous), manifestOf(resource)) : [];
+    results.set(manifest, { ...name, action, changes });
   };
   for (const kind of STORING_ORDER) {
     const ofKind = manifests.filter((manifest) => manifest.kind === kind);
     while (ofKind.length > 0) await Promise.all(ofKind.splice(0, WRITES_AT_ONCE).map(saveOne));
   }
-  return manifests.map((each) => ({ ...nameOf(each), action: actions.get(each) ?? "unchanged" }));
+  return manifests.flatMap((manifest) => results.get(manifest) ?? []);
 }
 
 /** An objection that arises after the check comes from someone else's write, not from a file. */
@@ -94,7 +101,7 @@ function checkAll({ resources }: Store, documents: readonly unknown[]): Manifest
   const manifests: Manifest[] = [];
   const causes: Cause[] = [];
   for (const [index, document] of documents.entries()) {
-    const conversion = convertManifest(document, "default");
+    const conversion = convertManifest(document, "default", resources.settings.maxSteps);
     if (conversion.kind === "valid") {
       const { manifest } = conversion;
       manifests.push(manifest);

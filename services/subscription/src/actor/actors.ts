@@ -17,6 +17,7 @@ export function startSubscriptionActors(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
   const actors = runActors<"Subscription", SubscriptionMessage, CommonEffect>(mesh, {
+    service: "subscription",
     kinds: ["Subscription"],
     names: () => resources.list("Subscription").map(nameOf),
     decide: (name, mail) => decideSubscription(name, resources, mail, timestamp(new Date())),

@@ -84,7 +84,11 @@ function answerTo(revision: Revision, mail: readonly SubscriptionMessage[]): Mem
 function policyOf(subscription: Subscription, revision: Revision, { action }: Resolution): Policy {
   const flow = flowOf(subscription);
   const step = subscription.metadata.annotations?.[STEP_ANNOTATION];
-  return flow ? { revision, flow: displayName(flow), step, action } : { revision, action };
+  if (flow === undefined) return { revision, action };
+  // Only a filter shares its Channel with stages that stay.
+  const role = subscription.part?.role;
+  const cutoff = role === "filter" ? subscription.part?.cutoff : undefined;
+  return { revision, flow: displayName(flow), step, role, cutoff, action };
 }
 
 /** The Channel drops it from its status only after its consumer is gone. */

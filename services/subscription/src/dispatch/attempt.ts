@@ -11,6 +11,8 @@ export interface Attempt {
   readonly baggage: Baggage;
   readonly key: string;
   readonly route: Route;
+  /** A filter answers with no event on purpose. */
+  readonly isFilter: boolean;
   readonly namespace: string;
   readonly limits: EventLimits;
   isOutdated(): boolean;
@@ -35,7 +37,8 @@ export async function attempt(courier: Courier, given: Attempt): Promise<Arrival
   if (reply.kind === "invalid") {
     return finalSetback("reply", subscriber, 502, `invalid reply: ${reply.message}`);
   }
-  if (reply.kind === "none" || route.reply === undefined) return called;
+  if (route.reply === undefined) return called;
+  if (reply.kind === "none") return { ...called, endedEarly: !given.isFilter };
 
   const forwarded = await courier.take(route.reply, {
     ...given,

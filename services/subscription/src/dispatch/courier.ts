@@ -20,7 +20,12 @@ export interface Errand {
 }
 
 export type Arrival =
-  | { readonly kind: "taken"; readonly response?: Response }
+  | {
+      readonly kind: "taken";
+      readonly response?: Response;
+      /** There was somewhere to pass a reply on to, and no reply. */
+      readonly endedEarly?: boolean;
+    }
   /** Neither delivered nor failed: the whole delivery is to start again. */
   | { readonly kind: "interrupted" }
   | Setback;

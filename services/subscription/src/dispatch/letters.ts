@@ -2,6 +2,7 @@ import { backoffMs, displayName, type Floor, type RetryPolicy } from "@millrace/
 import { type Delivered, readLetter } from "@millrace/store";
 import type { Depot } from "./depot.ts";
 import type { Fence } from "./fence.ts";
+import { logDelivery } from "./journal.ts";
 import { HAND_BACK, type LaneWork, type Settlement } from "./lane.ts";
 import { judge } from "./verdict.ts";
 
@@ -38,7 +39,7 @@ export class LetterWork implements LaneWork {
     const later = { kind: "retry", delayMs: backoffMs(SINK_RETRIES, delivered.count) } as const;
     if (sink === undefined) return later;
 
-    const { courier, store, log } = this.#depot;
+    const { courier, store, log, deliveryLog } = this.#depot;
     const { subscription } = this.#floor;
     const letter = readLetter({ headers: delivered.headers ?? [], body: delivered.body });
     // Sending it back into the mesh would only go on with the loop.
@@ -54,7 +55,15 @@ export class LetterWork implements LaneWork {
       isOutdated: () => this.#fence.lastSeen !== policy,
     });
     if (arrival.kind === "interrupted") return later;
+    const entry = {
+      subscription,
+      policy,
+      event: letter.event,
+      attempt: delivered.count,
+      toSink: true,
+    };
     if (arrival.kind === "taken") {
+      if (deliveryLog) logDelivery(deliveryLog, entry, arrival);
       await store.shelves.markTaken(delivered);
       return { kind: "delivered" };
     }
@@ -64,6 +73,7 @@ export class LetterWork implements LaneWork {
     // A full channel is a 429 too, and unlike a reply, a letter can wait for room without end.
     const retryable = arrival.retryable || code === 429;
     const verdict = judge(retries, delivered.count, { ...arrival, retryable });
+    if (deliveryLog) logDelivery(deliveryLog, entry, { ...arrival, verdict });
     if (verdict.kind === "dead") {
       const letterId = delivered.sequence;
       log.warn(

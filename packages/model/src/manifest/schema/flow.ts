@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { FLOW_PARTS_MAX } from "../limits.ts";
 import { quote } from "../wording.ts";
 import { channelTemplate, SPEC_REFUSALS } from "./channel.ts";
 import { delivery, STRAY_DELIVERY_FIELDS } from "./delivery.ts";
@@ -47,7 +46,6 @@ function parts<Part extends z.ZodType<{ name?: string }>>(part: Part): z.ZodArra
   return z
     .array(part)
     .min(1)
-    .max(FLOW_PARTS_MAX)
     .superRefine((list, context) => {
       const positions = new Map<string, number>();
       for (const [position, { name }] of list.entries()) {

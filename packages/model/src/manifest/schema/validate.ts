@@ -21,6 +21,9 @@ function wrongType(expected: string, input: unknown): string {
   if (expected === "string" && (typeof input === "number" || typeof input === "boolean")) {
     return `${problem}; put it in quotes`;
   }
+  if (expected === "object" && typeof input === "string" && input.includes("://")) {
+    return `${problem}; write it as { uri: "..." }`;
+  }
   if (expected === "array" && isFields(input)) return `${problem}; start each item with "- "`;
   return problem;
 }

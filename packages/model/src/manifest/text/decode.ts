@@ -1,4 +1,4 @@
-import { MANIFEST_FILE_BYTES, MIB } from "../limits.ts";
+import { MIB } from "../limits.ts";
 import { TextFault } from "./fault.ts";
 
 interface Decoded {
@@ -49,9 +49,10 @@ function validPrefix(bytes: Uint8Array, encoding: Encoding): string {
   return new TextDecoder(encoding).decode(bytes.subarray(0, good), { stream: true });
 }
 
-export function decode(bytes: Uint8Array): Decoded {
-  if (bytes.length > MANIFEST_FILE_BYTES) {
-    const problem = `the file is larger than the limit of ${MANIFEST_FILE_BYTES / MIB} MiB`;
+export function decode(bytes: Uint8Array, limitBytes: number): Decoded {
+  if (bytes.length > limitBytes) {
+    const limit = limitBytes % MIB === 0 ? `${limitBytes / MIB} MiB` : `${limitBytes} bytes`;
+    const problem = `the file is larger than the limit of ${limit} (--max-manifest-bytes)`;
     return { text: "", fault: new TextFault(0, problem) };
   }
   const encoding = encodingOf(bytes);

@@ -13,7 +13,7 @@ import {
 import { findChild } from "./children.ts";
 
 /** One child, as its flow sees it. */
-export interface Part {
+export interface Member {
   readonly name: ResourceName<Child["kind"]>;
   readonly label: string;
   readonly ready: Assessment;
@@ -25,22 +25,22 @@ export interface Part {
   readonly silent?: boolean;
 }
 
-export function partOf(
+export function memberOf(
   name: ResourceName<Child["kind"]>,
   children: readonly Child[],
   catalog: Catalog,
   heard: readonly Revision[],
-): Part {
+): Member {
   const child = findChild(children, name.kind, name.name);
   if (child === undefined) {
     return { name, label: name.name, ready: awaits("Ready", "Pending", "it is being made") };
   }
   const since = conditionOf(catalog.recordOf(child)?.status, "Ready")?.lastTransitionTime;
-  const part = { name, label: partName(child), ready: readinessOf(child, catalog), since };
-  if (child.kind === "Channel" || part.ready.status !== "True") return part;
+  const member = { name, label: partName(child), ready: readinessOf(child, catalog), since };
+  if (child.kind === "Channel" || member.ready.status !== "True") return member;
 
   const revision = catalog.recordOf(child)?.revision;
   const reported = heard.find((candidate) => sameRevision(revision, candidate));
-  if (reported) return { ...part, reported };
-  return { ...part, ready: awaits("Ready", "Pending", "it has not reported yet"), silent: true };
+  if (reported) return { ...member, reported };
+  return { ...member, ready: awaits("Ready", "Pending", "it has not reported yet"), silent: true };
 }

@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { unescape } from "node:querystring";
+import { createSecureContext } from "node:tls";
+import { messageOf, type NatsAccess, type TlsIdentity } from "@millrace/runtime";
+import { unreadable } from "../client/files.ts";
+import { UsageError, UserError } from "../user-error.ts";
+import type { ServerFlags } from "./flags.ts";
+
+/** No message from here repeats `--nats` or a file's content, since they hold secrets. */
+export function natsAccess(urls: string, flags: ServerFlags): NatsAccess {
+  const parsed = urls.split(",").map(parseUrl);
+  const login = parsed.find(({ username, password }) => username !== "" || password !== "");
+  const { natsCreds, natsNkey, natsCa } = flags;
+  if ([login, natsCreds, natsNkey].filter(Boolean).length > 1) {
+    throw new UsageError("give only one of a user in --nats, --nats-creds and --nats-nkey");
+  }
+
+  const identity = readIdentity(flags.natsCert, flags.natsKey, "--nats-cert and --nats-key");
+  const ca = natsCa && readSecret("--nats-ca", natsCa, /BEGIN CERTIFICATE/, "a PEM certificate");
+  const wantsTls = ca || identity || parsed.some(({ protocol }) => protocol === "tls:");
+  return {
+    servers: parsed.map(({ protocol, host }) => `${protocol}//${host}`),
+    ...(login && loginOf(login)),
+    creds:
+      natsCreds &&
+      readSecret("--nats-creds", natsCreds, /USER JWT[^]*NKEY SEED/, "a NATS credentials file"),
+    nkeySeed:
+      natsNkey && SEED.exec(readSecret("--nats-nkey", natsNkey, SEED, "a user's nkey seed"))?.[0],
+    tls: wantsTls ? { ca, ...identity } : undefined,
+  };
+}
+
+const SEED = /\bSU[A-Z2-7]{56}\b/;
+
+function parseUrl(text: string, index: number): URL {
+  const written = text.includes("://") ? text.trim() : `nats://${text.trim()}`;
+  const url = URL.canParse(written) ? new URL(written) : undefined;
+  // A password with a raw "/", "?" or "#" would otherwise be taken for the host, and be shown.
+  const isWhole = url?.hostname && url.pathname.length <= 1 && !/[?#]/.test(written);
+  if (url && isWhole && /^(nats|tls):$/.test(url.protocol)) return url;
+  throw new UsageError(
+    `address ${index + 1} in --nats must look like nats://HOST:PORT or ` +
+      "tls://USER:PASSWORD@HOST:PORT, with any / ? # or , in a password percent-encoded",
+  );
+}
+
+function loginOf({ username, password }: URL): Pick<NatsAccess, "user" | "pass" | "token"> {
+  if (password === "") return { token: unescape(username) };
+  return { user: unescape(username), pass: unescape(password) };
+}
+
+function readText(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    return unreadable(path)(error);
+  }
+}
+
+function readSecret(flag: string, path: string, shape: RegExp, what: string): string {
+  if (shape.test(path)) throw new UsageError(`${flag} takes the path of a file, not its content`);
+  const text = readText(path);
+  if (!shape.test(text)) throw new UserError(`${flag}: ${path} is not ${what}`);
+  return text;
+}
+
+export function readIdentity(
+  certPath: string | undefined,
+  keyPath: string | undefined,
+  flags: string,
+): TlsIdentity | undefined {
+  if (certPath === undefined && keyPath === undefined) return undefined;
+  if (certPath === undefined || keyPath === undefined) throw new UsageError(`${flags} go together`);
+
+  const identity = {
+    cert: readSecret(flags, certPath, /BEGIN CERTIFICATE/, "a PEM certificate"),
+    key: readSecret(flags, keyPath, /BEGIN [A-Z ]*PRIVATE KEY/, "a PEM private key"),
+  };
+  try {
+    createSecureContext(identity);
+  } catch (error) {
+    throw new UserError(`${flags} are not a certificate and its key: ${messageOf(error)}`);
+  }
+  return identity;
+}

@@ -1,0 +1,17 @@
+import type { Tokens } from "@millrace/api";
+import { UsageError } from "./user-error.ts";
+
+/** Tokens come only from the environment: a flag would show in the list of processes. */
+export function readTokens(): Tokens {
+  return {
+    adminToken: readToken("MILLRACE_ADMIN_TOKEN"),
+    publishToken: readToken("MILLRACE_PUBLISH_TOKEN"),
+  };
+}
+
+function readToken(variable: string): string | undefined {
+  const token = process.env[variable]?.trim();
+  if (!token) return undefined;
+  if (/^[ -~]+$/.test(token)) return token;
+  throw new UsageError(`${variable} must be printable ASCII on one line, to fit in a header`);
+}

@@ -1,0 +1,138 @@
+import type { Catalog } from "./catalog.ts";
+import { type DeliveryLayer, mergeLayers } from "./delivery.ts";
+import { childrenOf, entryOf, STEP_ANNOTATION } from "./flow.ts";
+import { positionsOf } from "./flow-edit.ts";
+import { apiVersionOf } from "./kinds.ts";
+import {
+  type Destination,
+  type Flow,
+  type Manifest,
+  nameOf,
+  ownerOf,
+  type Part,
+  type Resource,
+} from "./resource.ts";
+
+/** One Subscription of a flow: a Sequence's step, or either half of a Parallel's branch. */
+export interface Stage extends Part {
+  readonly subscription: string;
+  readonly channel: string;
+  readonly subscriber: Destination;
+  readonly reply: Destination | undefined;
+  /** An edit has taken it out of the flow, and it is finishing what it holds. */
+  readonly former?: true;
+}
+
+/** The stages that the spec asks for, in the order that events pass through them. */
+export function stagesOf(flow: Flow): Stage[] {
+  return flow.kind === "Sequence" ? stepsOf(flow) : branchesOf(flow);
+}
+
+function stepsOf(flow: Resource<"Sequence">): Stage[] {
+  const names = positionsOf(flow).map(
+    (position) => `${flow.metadata.name}-kn-sequence-${position}`,
+  );
+  return flow.spec.steps.map(({ name, delivery, ...subscriber }, index) => {
+    const [own = "", feeds] = names.slice(index);
+    return {
+      role: "step",
+      index,
+      label: name ?? String(index),
+      delivery,
+      feeds,
+      endsFlow: feeds === undefined,
+      subscription: own,
+      channel: own,
+      subscriber,
+      reply: feeds === undefined ? flow.spec.reply : toChannel(feeds),
+    };
+  });
+}
+
+function branchesOf(flow: Resource<"Parallel">): Stage[] {
+  const entry = entryOf(nameOf(flow)).name;
+  const positions = positionsOf(flow);
+  return flow.spec.branches.flatMap((branch, index): Stage[] => {
+    const channel = `${entry}-${positions[index]}`;
+    const common = { index, label: branch.name ?? String(index), delivery: branch.delivery };
+    const filter: Stage = {
+      ...common,
+      role: "filter",
+      feeds: channel,
+      endsFlow: false,
+      subscription: `${entry}-filter-${positions[index]}`,
+      channel: entry,
+      // With no filter to ask, every event goes straight into the branch.
+      subscriber: branch.filter ?? toChannel(channel),
+      reply: branch.filter && toChannel(channel),
+    };
+    const delivery: Stage = {
+      ...common,
+      role: "branch",
+      endsFlow: branch.reply === undefined,
+      subscription: channel,
+      channel,
+      subscriber: branch.subscriber,
+      reply: branch.reply ?? flow.spec.reply,
+    };
+    return [filter, delivery];
+  });
+}
+
+/** The spec's stages, then the former ones. None feeds one that comes before it. */
+export function allStagesOf(flow: Flow, catalog: Catalog): Stage[] {
+  const current = stagesOf(flow);
+  const names = new Set(current.map(({ subscription }) => subscription));
+  const former = childrenOf(catalog, nameOf(flow)).flatMap((child): Stage[] => {
+    if (child.kind !== "Subscription" || child.part === undefined) return [];
+    const { metadata, spec, part } = child;
+    if (names.has(metadata.name) || ownerOf(child)?.uid !== flow.metadata.uid) return [];
+    const reply = part.endsFlow ? flow.spec.reply : spec.reply;
+    const links = { channel: spec.channel.name, subscriber: spec.subscriber, reply };
+    return [{ ...part, ...links, subscription: metadata.name, former: true }];
+  });
+  const rank = ({ index, role }: Stage): number => index * 2 + (role === "filter" ? 0 : 1);
+  return [...current, ...former.sort((a, b) => rank(a) - rank(b))];
+}
+
+export function stageLayers({ spec }: Flow, { delivery }: Stage): DeliveryLayer[] {
+  return [
+    { origin: "step", delivery },
+    { origin: "flow", delivery: spec.delivery },
+    { origin: "channelTemplate", delivery: spec.channelTemplate?.spec?.delivery },
+  ];
+}
+
+/** Front to back. */
+export function channelNamesOf(stages: readonly Stage[]): string[] {
+  return [...new Set(stages.map(({ channel }) => channel))];
+}
+
+function toChannel(name: string): Destination {
+  return { ref: { apiVersion: apiVersionOf("Channel"), kind: "Channel", name } };
+}
+
+export function subscriptionManifest(flow: Flow, stage: Stage): Manifest<"Subscription"> {
+  const step = stage.role === "filter" ? `${stage.label} (filter)` : stage.label;
+  const { namespace } = flow.metadata;
+  return {
+    apiVersion: apiVersionOf("Subscription"),
+    kind: "Subscription",
+    metadata: { namespace, name: stage.subscription, annotations: { [STEP_ANNOTATION]: step } },
+    spec: {
+      channel: { apiVersion: apiVersionOf("Channel"), kind: "Channel", name: stage.channel },
+      subscriber: stage.subscriber,
+      reply: stage.reply,
+      delivery: mergeLayers(stageLayers(flow, stage)),
+    },
+  };
+}
+
+export function channelManifest({ metadata }: Flow, name: string): Manifest<"Channel"> {
+  return {
+    apiVersion: apiVersionOf("Channel"),
+    kind: "Channel",
+    metadata: { namespace: metadata.namespace, name },
+    spec: {},
+  };
+}

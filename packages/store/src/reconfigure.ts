@@ -1,0 +1,66 @@
+import { equalJson } from "@millrace/model";
+import type { StreamConfig, StreamInfo } from "@nats-io/jetstream";
+import { UnavailableError } from "./errors.ts";
+import type { JetStream } from "./jetstream.ts";
+import { causeOf, publish } from "./publish.ts";
+
+export type WantedConfig = Partial<StreamConfig> & { readonly name: string };
+
+/** Once this resolves, the stream stores nothing more. It keeps `barrier` as its only subject. */
+export async function closeStream(
+  { manager, link }: JetStream,
+  name: string,
+  barrier: string,
+): Promise<void> {
+  await manager.streams.update(name, { subjects: [barrier] });
+
+  // Publishes that were already queued are still stored after the update. They share one queue
+  // with this one, so its answer comes after them all. It asks for a sequence that cannot be the
+  // last, so that it is refused and leaves nothing behind.
+  const never = ["Nats-Expected-Last-Sequence", String(Number.MAX_SAFE_INTEGER)] as const;
+  const answer = await publish(link, barrier, { headers: [never], body: Buffer.of() });
+  if (answer.kind === "unavailable")
+    throw new UnavailableError(`cannot close ${name}: ${causeOf(answer)}`);
+}
+
+/** Whether {@link reconfigure} would leave the stream as it is. */
+export function isConfigured(info: StreamInfo, wanted: WantedConfig): boolean {
+  return equalJson({ ...info.config, ...withoutLoss(wanted, info) }, info.config);
+}
+
+/**
+ * JetStream meets a lowered limit by dropping the oldest messages. So one is applied only once all
+ * that is stored fits under it, and with the stream closed, so that nothing slips in meanwhile.
+ */
+export async function reconfigure(
+  jetStream: JetStream,
+  wanted: WantedConfig,
+  barrier: string,
+): Promise<void> {
+  const { streams } = jetStream.manager;
+  let info = await streams.info(wanted.name);
+  if (isConfigured(info, wanted)) return;
+
+  const safe = withoutLoss(wanted, info);
+  if (
+    isLower(safe.max_msgs, info.config.max_msgs) ||
+    isLower(safe.max_bytes, info.config.max_bytes)
+  ) {
+    await closeStream(jetStream, wanted.name, barrier);
+    info = await streams.info(wanted.name);
+  }
+  await streams.update(wanted.name, withoutLoss(wanted, info));
+}
+
+function withoutLoss(wanted: WantedConfig, { config, state }: StreamInfo): WantedConfig {
+  return {
+    ...wanted,
+    ...(isLower(wanted.max_msgs, state.messages) && { max_msgs: config.max_msgs }),
+    ...(isLower(wanted.max_bytes, state.bytes) && { max_bytes: config.max_bytes }),
+  };
+}
+
+/** To JetStream, -1 is no limit. */
+function isLower(limit: number | undefined, other: number): boolean {
+  return limit !== undefined && limit !== -1 && (other === -1 || limit < other);
+}

@@ -1,0 +1,53 @@
+import type { Server } from "node:http";
+import { ApiError } from "@millrace/api";
+import type { Log, TlsIdentity } from "@millrace/runtime";
+import { type FastifyInstance, fastify } from "fastify";
+import { headersFor, toApiError } from "./failure.ts";
+
+const SERVER_OPTIONS = {
+  /** Room for the largest attributes, so that too many get our 413 rather than Node's 431. */
+  maxHeaderSize: 128 * 1024,
+  headersTimeout: 10_000,
+  connectionsCheckingInterval: 1_000,
+};
+
+/** Ends the upload of a body that was refused, and so is only being thrown away. */
+const REQUEST_TIMEOUT_MS = 300_000;
+const LONGEST_NAME = 512;
+
+/** An HTTP server with no routes yet, whose every error is a `Status`. */
+export function createApp(log: Log, tls: TlsIdentity | undefined): FastifyInstance {
+  const app = fastify({
+    ...(tls ? { https: { ...SERVER_OPTIONS, ...tls } } : { http: SERVER_OPTIONS }),
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    forceCloseConnections: "idle",
+    routerOptions: { maxParamLength: LONGEST_NAME, ignoreTrailingSlash: true },
+  }) as FastifyInstance;
+  // Past its default count, Node drops headers, and so attributes, without a word.
+  app.server.maxHeadersCount = 0;
+
+  // Routes read their own bodies, because their limits depend on the request.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", (_request, _payload, done) => done(null));
+
+  app.setErrorHandler((error, _request, reply) => {
+    const failure = toApiError(error, log);
+    return reply.code(failure.code).headers(headersFor(failure)).send(failure.toStatus());
+  });
+  app.setNotFoundHandler(({ method }) => {
+    const hint = "events go to /channels, /sequences or /parallels, followed by /NAMESPACE/NAME";
+    throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
+  });
+  return app;
+}
+
+/** Answers the requests that are under way, for up to `drainTimeoutMs`. */
+export async function closeApp(app: FastifyInstance, drainTimeoutMs: number): Promise<void> {
+  const server: Server = app.server;
+  // A connection that is busy when the server closes would be kept alive after its answer.
+  const idle = setInterval(() => server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => server.closeAllConnections(), drainTimeoutMs);
+  await app.close();
+  clearInterval(idle);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,32 @@
+const BUDGET_BYTES = 32 * 1024 * 1024;
+
+/** Bounds the memory that large bodies take together. One that does not fit waits its turn. */
+export class BodyBudget {
+  #usedBytes = 0;
+  readonly #waiting: { readonly bytes: number; readonly admit: () => void }[] = [];
+
+  /** Whatever `work` reserves is given back when it ends. */
+  async during<T>(work: (reserve: (bytes: number) => Promise<void>) => Promise<T>): Promise<T> {
+    let giveBack: (() => void) | undefined;
+    try {
+      return await work((bytes) => {
+        const admitted = new Promise<void>((admit) => this.#waiting.push({ bytes, admit }));
+        giveBack = () => void admitted.then(() => this.#release(bytes));
+        this.#release(0);
+        return admitted;
+      });
+    } finally {
+      giveBack?.();
+    }
+  }
+
+  #release(bytes: number): void {
+    this.#usedBytes -= bytes;
+    for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
+      if (this.#usedBytes > 0 && this.#usedBytes + next.bytes > BUDGET_BYTES) return;
+      this.#waiting.shift();
+      this.#usedBytes += next.bytes;
+      next.admit();
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { displayName, type ResourceName } from "@millrace/model";
+import { causeOf, type Death, type Published, writeLetter } from "@millrace/store";
+import type { Depot } from "./depot.ts";
+import type { Fence } from "./fence.ts";
+import { HAND_BACK, type Settlement } from "./lane.ts";
+
+const RETRY_MS = 1_000;
+/** Failed events that may wait in memory for room. The other slots are for healthy events. */
+const MOST_WAITING = 32;
+const FAIL_AGAIN_LATER: Settlement = { kind: "retry", delayMs: 10_000 };
+
+/** Stores one Subscription's dead letters. An event leaves its channel only once that is done. */
+export class Burials {
+  readonly #depot: Depot;
+  readonly #subscription: ResourceName;
+  readonly #fence: Fence;
+  #waiting = 0;
+
+  constructor(depot: Depot, subscription: ResourceName, fence: Fence) {
+    this.#depot = depot;
+    this.#subscription = subscription;
+    this.#fence = fence;
+  }
+
+  async bury(key: string, death: Death): Promise<Settlement> {
+    const letter = writeLetter(death);
+    const store = (): Promise<Published> =>
+      this.#depot.store.shelves.add(this.#subscription, letter, key);
+
+    const first = await store();
+    if (first.kind === "stored") return { kind: "dead" };
+    if (first.kind === "full" && this.#waiting >= MOST_WAITING) return FAIL_AGAIN_LATER;
+
+    if (this.#waiting++ === 0) this.#warn(first);
+    try {
+      while (!this.#fence.isClosed) {
+        await sleep(RETRY_MS);
+        if ((await store()).kind === "stored") return { kind: "dead" };
+      }
+      return HAND_BACK;
+    } finally {
+      this.#waiting--;
+    }
+  }
+
+  #warn(refusal: Published): void {
+    const { log, store } = this.#depot;
+    const subscription = this.#subscription;
+    const cause =
+      refusal.kind === "full" && refusal.bound === "limit"
+        ? `${store.resources.settings.maxDeadLetters} are stored (--max-dead-letters); replay or purge some`
+        : causeOf(refusal);
+    log.warn(
+      { subscription },
+      `${displayName(subscription)}: failed events wait, as no dead letter can be stored: ${cause}`,
+    );
+  }
+}
