@@ -7,5 +7,8 @@ verifyDepsBeforeRun: install
 
 # Each of these works without its install script.
 ignoredBuiltDependencies:
+  - cpu-features
   - esbuild
   - msgpackr-extract
+  - protobufjs
+  - ssh2

@@ -20,6 +20,8 @@ export default defineConfig({
       project("command", ["test/*.test.ts"], 120_000),
       // Installs the last commit, and so needs git and the npm registry.
       project("install", ["test/*.install.ts"], 300_000),
+      // Needs a Docker engine, and the image that `npm run image` builds.
+      project("docker", ["test/docker/*.test.ts"], 240_000),
     ],
   },
 });
