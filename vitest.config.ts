@@ -18,6 +18,7 @@ export default defineConfig({
         60_000,
       ),
       project("command", ["test/*.test.ts"], 120_000),
+      project("faults", ["test/faults/*.run.ts"], 7_200_000),
       // Installs the last commit, and so needs git and the npm registry.
       project("install", ["test/*.install.ts"], 300_000),
       // Needs a Docker engine, and the image that `npm run image` builds.

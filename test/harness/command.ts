@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "../..");
-const COMMAND = join(process.env.MILLRACE_DIST ?? join(ROOT, "dist"), "millrace.js");
+export const COMMAND = join(process.env.MILLRACE_DIST ?? join(ROOT, "dist"), "millrace.js");
 
 /** Registers work for the end of a test or a file, which runs last first. */
 export type Defer = (cleanUp: () => unknown) => void;

@@ -1,0 +1,83 @@
+import { expect } from "vitest";
+import { request } from "../harness/control.ts";
+import { type Defer, User } from "../harness/index.ts";
+import { startCluster } from "./cluster.ts";
+import { startFleet } from "./fleet.ts";
+import { flowOf, LISTS, startSteps } from "./flow.ts";
+import { Nemesis } from "./nemesis.ts";
+import { startProducers } from "./producers.ts";
+import { schedule } from "./schedule.ts";
+import { Tally } from "./tally.ts";
+
+export interface Plan {
+  seed: number;
+  faults: number;
+  events: number;
+  /** Holds the nodes' data, and every log. */
+  folder: string;
+  command?: string;
+}
+
+const PATIENT = { timeout: 300_000, interval: 100 };
+
+/** Sends events through a flow while things break, then counts them at the far end. */
+export async function faultRun(defer: Defer, { seed, faults, events, folder, command }: Plan) {
+  const tally = new Tally();
+  const stepsUrl = await startSteps(defer, tally);
+  const cluster = await startCluster(defer, folder);
+  const natsUrls = cluster.urls;
+  const { replicas, gateways, crashes } = await startFleet(defer, { natsUrls, folder, command });
+  const user = new User(gateways[0]);
+  await user.apply(flowOf(stepsUrl, LISTS[0], 1_000));
+
+  async function edit(pick: number) {
+    const flow = flowOf(stepsUrl, LISTS[pick % LISTS.length], 1_000 + pick);
+    const put = (gateway: string) =>
+      request("PUT", new User(gateway).resourceUrl("Sequence", "flow"), flow);
+    let tries = 0;
+    await expect.poll(async () => (await put(gateways[tries++ % 2])).status, PATIENT).toBe(200);
+  }
+
+  // Each fault has its share of the events, and strikes when half of those are in.
+  const share = events / faults;
+  let quota = share;
+  tally.lastArrivalAt = performance.now();
+  const stopProducers = await startProducers(defer, {
+    gateways,
+    natsUrls,
+    tally,
+    quota: () => quota,
+  });
+  const accepted = (least: number) =>
+    expect.poll(() => tally.accepted.size, PATIENT).toBeGreaterThanOrEqual(least);
+
+  const nemesis = new Nemesis({ cluster, replicas, edit });
+  for (const [index, fault] of schedule(seed, faults).entries()) {
+    await accepted(share * (index + 0.5));
+    quota = Math.min(events, share * (index + 2));
+    await nemesis.inflict(fault);
+    if ((index + 1) % 20 === 0) {
+      process.stderr.write(
+        `${index + 1} faults, ${tally.accepted.size} accepted, ${tally.underWay} under way\n`,
+      );
+    }
+  }
+  await accepted(events);
+  await stopProducers();
+  await nemesis.healed();
+
+  await settle(user);
+  const letters = await user.deadLetters();
+  const stored = new Set<number>(letters.map(({ event }) => Number(event.id)));
+  return { ...tally.report(stored), crashes };
+}
+
+/** Waits until the mesh itself says that nothing is left to do. What has not come by then is lost. */
+async function settle(user: User) {
+  const state = async () => (await user.cli(["describe", "sequence/flow"])).stdout;
+  const isAtRest = (text: string) =>
+    /^sequence\/flow +Ready/.test(text) &&
+    text.includes(" 0 waiting") &&
+    !/former|on the way/.test(text);
+  await expect.poll(state, { ...PATIENT, interval: 1_000 }).toSatisfy(isAtRest);
+}
