@@ -1,9 +1,12 @@
 import { findNatsServer, startNatsServer } from "@millrace/cli/nats-server";
 import { type Defer, Process, type RunOptions, scratchFolder } from "./command.ts";
+import { lastingPort } from "./ports.ts";
 
 export interface Server {
   url: string;
   nats: string;
+  /** With `--ingress-port`. */
+  ingress?: string;
   process: Process;
 }
 
@@ -31,18 +34,16 @@ export function startUp(defer: Defer, args: string[] = [], options?: RunOptions)
 export async function startNats(defer: Defer) {
   const binary = await findNatsServer({ env: process.env, say: () => {} });
   const options = { binary, dataDir: await scratchFolder(defer), host: "127.0.0.1" };
-  let server = await startNatsServer({ ...options, port: 0, syncMs: "always" });
+  const start = () => startNatsServer({ ...options, port, syncMs: "always" });
+  const port = await lastingPort();
+  let server = await start();
   const { url } = server;
   defer(() => server.stop());
   return {
     url,
     stop: () => server.stop(),
     async start() {
-      server = await startNatsServer({
-        ...options,
-        port: Number(new URL(url).port),
-        syncMs: "always",
-      });
+      server = await start();
     },
   };
 }
