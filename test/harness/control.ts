@@ -38,7 +38,7 @@ export const isReady = (resource) => readyOf(resource)?.status === "True";
 /** Reads `?watch=true`, one event after the other. */
 export async function watch(defer: Defer, url: string, resourceVersion?: string) {
   const from = resourceVersion === undefined ? "" : `&resourceVersion=${resourceVersion}`;
-  const asking = get(`${url}?watch=true${from}`, { agent: false });
+  const asking = get(`${url}${url.includes("?") ? "&" : "?"}watch=true${from}`, { agent: false });
   const [response] = await once(asking, "response");
   const reader = createInterface({ input: response }).on("error", () => {});
   const lines = reader[Symbol.asyncIterator]();
