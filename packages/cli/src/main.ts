@@ -27,7 +27,11 @@ function report(error: unknown): number {
 
   tell(`error: ${printableLines(error.message)}`);
   if (error instanceof UnreachableError) {
-    tell("Start one with `millrace up`, or name another with --server or MILLRACE_SERVER.");
+    tell(
+      /certificate/i.test(error.message)
+        ? "To trust a private authority, set NODE_EXTRA_CA_CERTS to the file of its certificate."
+        : "Start one with `millrace up`, or name another with --server or MILLRACE_SERVER.",
+    );
   }
   return error instanceof UsageError ? 2 : 1;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  type Authenticator,
   connect,
   credsAuthenticator,
   errors,
@@ -22,6 +23,8 @@ export interface NatsAccess {
   readonly nkeySeed?: string;
   readonly tls?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
 }
+
+type Keys = Pick<NatsAccess, "creds" | "nkeySeed">;
 
 /** Connects once. From then on the connection outlasts any outage. */
 export async function connectNats(
@@ -46,6 +49,23 @@ export async function connectNats(
   return nats;
 }
 
+function authenticatorsFor({ creds, nkeySeed }: Keys): Authenticator[] {
+  return [
+    ...(creds ? [credsAuthenticator(Buffer.from(creds))] : []),
+    ...(nkeySeed ? [nkeyAuthenticator(Buffer.from(nkeySeed))] : []),
+  ];
+}
+
+/** The client reads keys only once it has connected, where damage would pass for an outage. */
+export function canSign(keys: Keys): boolean {
+  try {
+    for (const authenticate of authenticatorsFor(keys)) authenticate("nonce");
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function optionsFor({
   servers,
   creds,
@@ -53,10 +73,7 @@ function optionsFor({
   tls,
   ...login
 }: NatsAccess): NodeConnectionOptions {
-  const authenticator = [
-    ...(creds ? [credsAuthenticator(Buffer.from(creds))] : []),
-    ...(nkeySeed ? [nkeyAuthenticator(Buffer.from(nkeySeed))] : []),
-  ];
+  const authenticator = authenticatorsFor({ creds, nkeySeed });
   // For a server that is named by its address, the client would check the name "localhost".
   const verified = tls && {
     ...tls,

@@ -12,6 +12,9 @@ export interface ChannelIdentity {
   readonly addresses: readonly Addressable[];
 }
 
+/** What JetStream stores beside a message, its subject included, at most. */
+const RECORD_BYTES = 512;
+
 export type StreamState = "missing" | "closed" | "open" | "outdated";
 
 /** Each channel's stream. It keeps an event until every consumer has acknowledged it. */
@@ -106,7 +109,9 @@ export class Channels {
       name: this.#jetStream.layout.channelStream(uid),
       max_msgs: maxBacklog,
       max_bytes: maxBacklogBytes,
-      max_msg_size: messageBytes,
+      // A message that even an empty stream has no room for is too large, and must not wait.
+      max_msg_size:
+        maxBacklogBytes > 0 ? Math.min(messageBytes, maxBacklogBytes - RECORD_BYTES) : messageBytes,
       duplicate_window: nanos(dedupeWindowMs),
       num_replicas: streamReplicas,
     };

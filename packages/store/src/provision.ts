@@ -1,4 +1,5 @@
 import type { Settings } from "@millrace/model";
+import { messageOf } from "@millrace/runtime";
 import { type Bucket, bucketConfig } from "./bucket.ts";
 import { SHELVES, shelfConfig } from "./dead/shelves.ts";
 import { ConflictError, IncompatibleError, unless } from "./errors.ts";
@@ -39,6 +40,13 @@ export async function provision(
   settings: Settings,
 ): Promise<void> {
   const { layout } = jetStream;
+  const { info } = jetStream.link.nats;
+  // Asked to change a stream that it already has, a lone server may agree and keep one copy.
+  if (settings.streamReplicas > 1 && !info?.cluster && jetStream.bucketPrefix === "") {
+    throw new IncompatibleError(
+      `--stream-replicas ${settings.streamReplicas} needs a cluster, and this nats-server is alone`,
+    );
+  }
   const existed = await isProvisioned(resources);
   const ensure = (name: string, config: WantedConfig): Promise<void> =>
     ensureStream(
@@ -57,6 +65,26 @@ export async function provision(
     .catch((error: unknown) => {
       if (!(error instanceof ConflictError)) throw error;
     });
+}
+
+/** Applies a lowered limit on dead letters, which has to wait until those that are stored fit. */
+export async function fitShelves(jetStream: JetStream, settings: Settings): Promise<void> {
+  const { layout } = jetStream;
+  for (const shelf of SHELVES) {
+    await reconfigure(jetStream, shelfConfig(layout, shelf, settings), layout.barrier(shelf));
+  }
+}
+
+/** Says why JetStream is silent, and throws if waiting will not help. */
+export async function explainSilence(
+  { manager }: JetStream,
+  domain: string | undefined,
+): Promise<string> {
+  const answer = await manager.getAccountInfo().then(() => "", messageOf);
+  if (/not enabled for account/i.test(answer) && domain === undefined) {
+    throw new IncompatibleError("JetStream is not enabled for this NATS account");
+  }
+  return domain === undefined ? "JetStream" : `JetStream in the domain ${domain} (--nats-domain)`;
 }
 
 async function ensureStream(

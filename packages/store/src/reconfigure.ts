@@ -23,9 +23,9 @@ export async function closeStream(
     throw new UnavailableError(`cannot close ${name}: ${causeOf(answer)}`);
 }
 
-/** Whether {@link reconfigure} would leave the stream as it is. */
+/** False also while a lowered limit waits for what is stored to fit. */
 export function isConfigured(info: StreamInfo, wanted: WantedConfig): boolean {
-  return equalJson({ ...info.config, ...withoutLoss(wanted, info) }, info.config);
+  return equalJson({ ...info.config, ...wanted }, info.config);
 }
 
 /**
@@ -39,9 +39,9 @@ export async function reconfigure(
 ): Promise<void> {
   const { streams } = jetStream.manager;
   let info = await streams.info(wanted.name);
-  if (isConfigured(info, wanted)) return;
-
   const safe = withoutLoss(wanted, info);
+  if (isConfigured(info, safe)) return;
+
   if (
     isLower(safe.max_msgs, info.config.max_msgs) ||
     isLower(safe.max_bytes, info.config.max_bytes)

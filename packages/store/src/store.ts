@@ -12,7 +12,7 @@ import { Floors } from "./floors.ts";
 import type { JetStream } from "./jetstream.ts";
 import { Layout } from "./layout.ts";
 import { Link } from "./link.ts";
-import { checkServer, isProvisioned, provision } from "./provision.ts";
+import { checkServer, explainSilence, fitShelves, isProvisioned, provision } from "./provision.ts";
 import { type Published, publish } from "./publish.ts";
 import { Resources } from "./resources.ts";
 import { type Sizes, sizesOf } from "./sizes.ts";
@@ -78,13 +78,14 @@ export class Store {
 
     let reported: string | undefined;
     for (;;) {
-      const obstacle = await store.#load(settings);
+      const obstacle = await store.#load(options);
       if (obstacle === undefined) break;
       if (obstacle !== reported) log.info(`waiting for ${obstacle}`);
       reported = obstacle;
       await sleep(OPEN_RETRY_MS, undefined, { signal });
     }
     store.#keepInSync(options.onLost);
+    if (settings) void store.#keepShelvesFitted(log);
     return store;
   }
 
@@ -115,7 +116,7 @@ export class Store {
   }
 
   /** Says what is in the way, if anything is. */
-  async #load(settings: Settings | undefined): Promise<string | undefined> {
+  async #load({ settings, domain }: StoreOptions): Promise<string | undefined> {
     try {
       if (settings) await provision(this.jetStream, this.#resourceBucket, settings);
       if (!(await isProvisioned(this.#resourceBucket))) return "a gateway to set up the mesh";
@@ -127,7 +128,17 @@ export class Store {
       if (isRefusal(error) && !isMissingStream(error)) {
         throw new IncompatibleError(`JetStream refuses to set up the mesh: ${error.message}`);
       }
-      return `JetStream: ${messageOf(error)}`;
+      return `${await explainSilence(this.jetStream, domain)}: ${messageOf(error)}`;
+    }
+  }
+
+  async #keepShelvesFitted(log: Log): Promise<void> {
+    for (;;) {
+      await sleep(SYNC_MS, undefined, { ref: false });
+      if (this.jetStream.link.nats.isClosed()) return;
+      await fitShelves(this.jetStream, this.resources.settings).catch((err: unknown) =>
+        log.debug({ err }, `cannot check the limit on dead letters: ${messageOf(err)}`),
+      );
     }
   }
 

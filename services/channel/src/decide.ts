@@ -45,7 +45,9 @@ export function decideChannel(
   );
   if (retiring) effects.push(retire);
 
-  return { effects, waiting: retiring || attachments.some(({ waiting }) => waiting) };
+  // A lowered limit is applied only once the backlog fits, and nothing announces that.
+  const unsettled = retiring || stream === "outdated";
+  return { effects, waiting: unsettled || attachments.some(({ waiting }) => waiting) };
 }
 
 /** Deleting a consumer discards its backlog, so it takes a recorded deletion of that very uid. */

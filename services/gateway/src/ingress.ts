@@ -117,10 +117,10 @@ function pairs(raw: readonly string[]): HeaderList {
 function refusal({ resources, sizes }: Store, to: Addressable, result: Published): ApiError {
   const name = displayName(to);
   if (result.kind === "tooLarge") {
-    return new ApiError(
-      413,
-      `the event is larger than ${name} can store (${dataSettingOf(sizes)})`,
-    );
+    const { maxBacklogBytes } = resources.settings;
+    const isTighter = maxBacklogBytes > 0 && maxBacklogBytes < sizes.messageBytes;
+    const setting = isTighter ? "--max-backlog-bytes" : dataSettingOf(sizes);
+    return new ApiError(413, `the event is larger than ${name} can store (${setting})`);
   }
   if (result.kind === "full" && result.bound === "limit") {
     const { maxBacklog, maxBacklogBytes } = resources.settings;

@@ -32,7 +32,7 @@ export async function connectTo(
       if (isAuthRefusal(error)) {
         throw new UserError(`${problem}; check the user in --nats, or --nats-creds or --nats-nkey`);
       }
-      if (!patient) throw new UserError(`${problem}; ${adviceOn(error)}`);
+      if (!patient) throw new UserError(`${problem}; ${adviceOn(error, access)}`);
       if (problem !== reported) log.warn(`${problem}; trying until it answers`);
       reported = problem;
       await sleep(RETRY_MS, undefined, { signal });
@@ -40,8 +40,10 @@ export async function connectTo(
   }
 }
 
-function adviceOn(error: unknown): string {
-  return /certificate|tls|ssl/i.test(messageOf(error))
+function adviceOn(error: unknown, { tls }: NatsAccess): string {
+  const message = messageOf(error);
+  // A server that rejects our certificate may hang up after the handshake, and give no reason.
+  return (tls ? !/refused|ENOTFOUND/i.test(message) : /certificate|tls|ssl/i.test(message))
     ? "check --nats-ca, --nats-cert and --nats-key"
     : "start it, or leave out --nats to run one of Millrace's own";
 }

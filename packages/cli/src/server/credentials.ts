@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { unescape } from "node:querystring";
 import { createSecureContext } from "node:tls";
-import { messageOf, type NatsAccess, type TlsIdentity } from "@millrace/runtime";
+import { canSign, messageOf, type NatsAccess, type TlsIdentity } from "@millrace/runtime";
 import { unreadable } from "../client/files.ts";
 import { UsageError, UserError } from "../user-error.ts";
 import type { ServerFlags } from "./flags.ts";
@@ -10,6 +10,10 @@ import type { ServerFlags } from "./flags.ts";
 export function natsAccess(urls: string, flags: ServerFlags): NatsAccess {
   const parsed = urls.split(",").map(parseUrl);
   const login = parsed.find(({ username, password }) => username !== "" || password !== "");
+  // A raw "," cuts a login in two, and its first half would be taken for a host, and be shown.
+  if (login && login !== parsed[0]) {
+    throw new UsageError(`a login goes in the first address of --nats, ${ESCAPING}`);
+  }
   const { natsCreds, natsNkey, natsCa } = flags;
   if ([login, natsCreds, natsNkey].filter(Boolean).length > 1) {
     throw new UsageError("give only one of a user in --nats, --nats-creds and --nats-nkey");
@@ -21,16 +25,14 @@ export function natsAccess(urls: string, flags: ServerFlags): NatsAccess {
   return {
     servers: parsed.map(({ protocol, host }) => `${protocol}//${host}`),
     ...(login && loginOf(login)),
-    creds:
-      natsCreds &&
-      readSecret("--nats-creds", natsCreds, /USER JWT[^]*NKEY SEED/, "a NATS credentials file"),
-    nkeySeed:
-      natsNkey && SEED.exec(readSecret("--nats-nkey", natsNkey, SEED, "a user's nkey seed"))?.[0],
+    creds: natsCreds && readCreds(natsCreds),
+    nkeySeed: natsNkey && readSeed(natsNkey),
     tls: wantsTls ? { ca, ...identity } : undefined,
   };
 }
 
 const SEED = /\bSU[A-Z2-7]{56}\b/;
+const ESCAPING = "with any / ? # or , in a password percent-encoded";
 
 function parseUrl(text: string, index: number): URL {
   const written = text.includes("://") ? text.trim() : `nats://${text.trim()}`;
@@ -40,7 +42,7 @@ function parseUrl(text: string, index: number): URL {
   if (url && isWhole && /^(nats|tls):$/.test(url.protocol)) return url;
   throw new UsageError(
     `address ${index + 1} in --nats must look like nats://HOST:PORT or ` +
-      "tls://USER:PASSWORD@HOST:PORT, with any / ? # or , in a password percent-encoded",
+      `tls://USER:PASSWORD@HOST:PORT, ${ESCAPING}`,
   );
 }
 
@@ -62,6 +64,20 @@ function readSecret(flag: string, path: string, shape: RegExp, what: string): st
   const text = readText(path);
   if (!shape.test(text)) throw new UserError(`${flag}: ${path} is not ${what}`);
   return text;
+}
+
+function readCreds(path: string): string {
+  const what = "a NATS credentials file";
+  const creds = readSecret("--nats-creds", path, /USER JWT[^]*NKEY SEED/, what);
+  if (!canSign({ creds }))
+    throw new UserError(`--nats-creds: ${path} is not ${what}, or is damaged`);
+  return creds;
+}
+
+function readSeed(path: string): string | undefined {
+  const nkeySeed = SEED.exec(readSecret("--nats-nkey", path, SEED, "a user's nkey seed"))?.[0];
+  if (!canSign({ nkeySeed })) throw new UserError(`--nats-nkey: ${path} holds a damaged seed`);
+  return nkeySeed;
 }
 
 export function readIdentity(

@@ -6,6 +6,7 @@ import { startOwnNats } from "./own-nats.ts";
 import { runServer } from "./run.ts";
 
 export async function up(flags: UpFlags): Promise<void> {
+  if (flags.nats === undefined) refuseUnusedFlags(flags);
   const access = flags.nats === undefined ? undefined : natsAccess(flags.nats, flags);
   if (access === undefined && !isLoopback(flags.natsHost) && !flags.allowAnonymous) {
     throw new UsageError(
@@ -15,4 +16,25 @@ export async function up(flags: UpFlags): Promise<void> {
   await runServer(SERVICE_NAMES, flags, async (lifetime, log) =>
     access ? { access, patient: false } : startOwnNats(flags, lifetime, log),
   );
+}
+
+/** Whoever gives one of these expects their events in their own NATS, and not in a new one. */
+function refuseUnusedFlags({
+  natsCreds,
+  natsNkey,
+  natsCa,
+  natsCert,
+  natsKey,
+  natsDomain,
+}: UpFlags): void {
+  const given = {
+    creds: natsCreds,
+    nkey: natsNkey,
+    ca: natsCa,
+    cert: natsCert,
+    key: natsKey,
+    domain: natsDomain,
+  };
+  const [name] = Object.entries(given).find(([, value]) => value !== undefined) ?? [];
+  if (name) throw new UsageError(`--nats-${name} is for an existing NATS; name it with --nats`);
 }

@@ -1,4 +1,5 @@
 import type { Server } from "node:http";
+import type { Duplex } from "node:stream";
 import { ApiError } from "@millrace/api";
 import type { Log, TlsIdentity } from "@millrace/runtime";
 import { type FastifyInstance, fastify } from "fastify";
@@ -23,6 +24,7 @@ export function createApp(log: Log, tls: TlsIdentity | undefined): FastifyInstan
     forceCloseConnections: "idle",
     routerOptions: { maxParamLength: LONGEST_NAME, ignoreTrailingSlash: true },
   }) as FastifyInstance;
+  app.server.prependListener("clientError", refuseLongHeaders);
   // Past its default count, Node drops headers, and so attributes, without a word.
   app.server.maxHeadersCount = 0;
 
@@ -39,6 +41,14 @@ export function createApp(log: Log, tls: TlsIdentity | undefined): FastifyInstan
     throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
   });
   return app;
+}
+
+/** Node refuses these before any route sees them, and would not say which limit they broke. */
+function refuseLongHeaders({ code }: NodeJS.ErrnoException, socket: Duplex): void {
+  if (code !== "HPE_HEADER_OVERFLOW" || !socket.writable) return;
+  const body = `the headers are over ${SERVER_OPTIONS.maxHeaderSize} bytes, far more than attributes may take (--max-attribute-bytes)\n`;
+  const head = `content-type: text/plain\r\ncontent-length: ${body.length}\r\nconnection: close`;
+  socket.end(`HTTP/1.1 431 Request Header Fields Too Large\r\n${head}\r\n\r\n${body}`);
 }
 
 /** Answers the requests that are under way, for up to `drainTimeoutMs`. */

@@ -60,12 +60,32 @@ export function readBody(request: IncomingMessage, limit: BodyLimit): Promise<Bu
 }
 
 const CONTROL_BODY_BYTES = 32 * 1024 * 1024;
+/** Parsed, the three bytes of `{},` take some sixty, so the size alone does not bound memory. */
+const CONTROL_BODY_VALUES = 500_000;
+
+const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
+
+function countValues(json: Buffer): number {
+  let values = 0;
+  let isInString = false;
+  for (let index = 0; index < json.length; index++) {
+    const byte = json[index];
+    if (byte === BACKSLASH) index++;
+    else if (byte === QUOTE) isInString = !isInString;
+    else if (!isInString && (byte === COMMA || byte === BRACE || byte === BRACKET)) values++;
+  }
+  return values;
+}
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const body = await readBody(request, {
     bytes: CONTROL_BODY_BYTES,
     setting: "for a control request",
   });
+  if (countValues(body) > CONTROL_BODY_VALUES) {
+    const limit = `${CONTROL_BODY_VALUES} JSON values (for a control request)`;
+    throw new ApiError(413, `the body is over the limit of ${limit}; send it in parts`);
+  }
   try {
     return JSON.parse(new TextDecoder().decode(body));
   } catch (error) {

@@ -70,8 +70,11 @@ export function resourceRoutes(app: FastifyInstance, store: Store, presenters: P
     const { group, version, namespace, name } = request.params;
     const scope = { kind, namespace, name };
     const present = presenter(request);
-    const isSelected = selectorsOf(request.query);
-    const list = (): Served[] => inScope(store.resources, scope).filter(isSelected).map(present);
+    const selection = selectorsOf(request.query);
+    const list = (): Served[] =>
+      inScope(store.resources, scope)
+        .filter(({ metadata }) => selection.byName(metadata) && selection.byLabel(metadata.labels))
+        .map(present);
     await store.resources.sync();
 
     if (isSet(request.query.watch)) {
@@ -79,7 +82,7 @@ export function resourceRoutes(app: FastifyInstance, store: Store, presenters: P
       const writer = new LineWriter<WatchEvent>(reply);
       watchers.add(writer);
       writer.onClose(() => watchers.delete(writer));
-      watch(store, { scope, list, since }, writer);
+      watch(store, { scope, selection, list, since }, writer);
       return undefined;
     }
     if (name !== undefined) return present(mustGet(store.resources, nameIn(request)));

@@ -1,22 +1,27 @@
 import { ApiError } from "@millrace/api";
-import { parseSelector, type Resource, type Selector } from "@millrace/model";
+import { parseSelector, type ResourceName, type Selector } from "@millrace/model";
 
 type Query = Readonly<Record<string, string | undefined>>;
 
 const FIELD_TERM = /^metadata\.(name|namespace)(==?|!=)/;
 
+export interface Selection {
+  readonly byName: (name: Pick<ResourceName, "name" | "namespace">) => boolean;
+  readonly byLabel: Selector;
+}
+
 /** A selector that was ignored would let a client delete everything that it then listed. */
-export function selectorsOf({
-  labelSelector,
-  fieldSelector,
-}: Query): (resource: Resource) => boolean {
+export function selectorsOf({ labelSelector, fieldSelector }: Query): Selection {
   const byLabel = read("labelSelector", labelSelector);
   const byField = read("fieldSelector", fieldSelector);
   if (fieldSelector && !fieldSelector.split(",").every((term) => FIELD_TERM.test(term))) {
     throw new ApiError(400, "fieldSelector can compare only metadata.name and metadata.namespace");
   }
-  return ({ metadata: { labels, name, namespace } }) =>
-    byLabel(labels) && byField({ "metadata.name": name, "metadata.namespace": namespace });
+  return {
+    byLabel,
+    byName: ({ name, namespace }) =>
+      byField({ "metadata.name": name, "metadata.namespace": namespace }),
+  };
 }
 
 function read(parameter: string, text: unknown): Selector {

@@ -1,9 +1,10 @@
 import type { Scope, Served } from "@millrace/api";
-import { apiVersionOf, equalJson } from "@millrace/model";
+import { apiVersionOf, equalJson, nameOf, type ResourceName } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { LineWriter } from "../http/lines.ts";
 import { onChanges } from "./changes.ts";
-import { isWithin } from "./lookup.ts";
+import { inScope, isWithin } from "./lookup.ts";
+import type { Selection } from "./selectors.ts";
 
 export interface WatchEvent {
   readonly type: "ADDED" | "MODIFIED" | "DELETED";
@@ -12,6 +13,7 @@ export interface WatchEvent {
 
 export interface Watch {
   readonly scope: Scope;
+  readonly selection: Selection;
   /** What the client would get now, if it asked for a list. */
   readonly list: () => Served[];
   /** The version that the client already knows. Zero for none. */
@@ -51,14 +53,23 @@ export function watch(store: Store, request: Watch, writer: LineWriter<WatchEven
   void send(missed(store, request, [...told.values()]));
 }
 
-function missed(store: Store, { scope, since }: Watch, served: readonly Served[]): WatchEvent[] {
-  const removed = since === 0 ? [] : store.resources.removedSince(since);
-  const deletions = removed
-    .filter((name) => isWithin(scope, name))
-    .map(({ kind, ...name }): WatchEvent => {
-      const metadata = { ...name, resourceVersion: String(since) };
-      return { type: "DELETED", object: { apiVersion: apiVersionOf(kind), kind, metadata } };
-    });
+/** Old labels are not kept, so this also names what may never have been selected. */
+function departed({ resources }: Store, { scope, selection, since }: Watch): ResourceName[] {
+  if (since === 0) return [];
+  const unselected = inScope(resources, scope).filter(
+    (each) => resources.versionsOf(each).spec > since && !selection.byLabel(each.metadata.labels),
+  );
+  return [...resources.removedSince(since), ...unselected.map(nameOf)].filter(
+    (name) => isWithin(scope, name) && selection.byName(name),
+  );
+}
+
+function missed(store: Store, request: Watch, served: readonly Served[]): WatchEvent[] {
+  const { since } = request;
+  const deletions = departed(store, request).map(({ kind, ...name }): WatchEvent => {
+    const metadata = { ...name, resourceVersion: String(since) };
+    return { type: "DELETED", object: { apiVersion: apiVersionOf(kind), kind, metadata } };
+  });
 
   // No history is kept, so a first spec whose labels have changed also counts as new.
   const isNew = (object: Served): boolean =>

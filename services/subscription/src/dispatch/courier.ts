@@ -73,12 +73,19 @@ export class Courier {
 
     let fullSince: number | undefined;
     for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS)) {
-      const { kind } = await this.#store.publish(subject, message, errand.key);
+      const result = await this.#store.publish(subject, message, errand.key);
+      const { kind } = result;
       if (kind === "stored") return { kind: "taken" };
       if (kind === "tooLarge") return refusal(413, "takes no message this large");
       if (kind === "full") {
         fullSince ??= performance.now();
-        if (performance.now() - fullSince >= errand.route.timeoutMs) return refusal(429, "is full");
+        if (performance.now() - fullSince >= errand.route.timeoutMs) {
+          const limit =
+            result.bound === "limit"
+              ? "--max-backlog or --max-backlog-bytes"
+              : "JetStream's storage limit";
+          return refusal(429, `is full (${limit})`);
+        }
       }
       await sleep(waitMs);
       if (errand.isOutdated()) return { kind: "interrupted" };
