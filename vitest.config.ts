@@ -19,6 +19,7 @@ export default defineConfig({
       ),
       project("command", ["test/*.test.ts"], 120_000),
       project("faults", ["test/faults/*.run.ts"], 7_200_000),
+      project("measure", ["test/measure/*.run.ts"], 3_600_000),
       // Installs the last commit, and so needs git and the npm registry.
       project("install", ["test/*.install.ts"], 300_000),
       // Needs a Docker engine, and the image that `npm run image` builds.
