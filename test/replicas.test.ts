@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { replace } from "./harness/control.ts";
 import { sendMany } from "./harness/events.ts";
 import {
   at,
@@ -76,23 +77,35 @@ test.concurrent("frozen replicas hold up no edit, and wake without calling the o
 }) => {
   const { user, named } = await startMesh(defer, "subscription", "channel", "coordinator");
   const [old, fresh] = [await service(), await service()];
-  const names = ids(6, "flow");
-  await user.apply(...names.map((name) => sequence(name, [at(old)])));
-  await sendMany(user, "sequence/flow0", ids(200, "before"));
-  await user.drained("sequence/flow0");
+  const names = ids(16, "c");
+  const direct = (subscriber) => names.map((name) => subscription(name, name, at(subscriber)));
+  await user.apply(
+    ...names.map((name) => channel(name)),
+    ...direct(old),
+    sequence("flow", [at(old)]),
+  );
 
   const frozen = ["subscription", "channel", "coordinator"].map((name) => named(name)[0]);
   for (const replica of frozen) replica.signal("SIGSTOP");
-  await user.apply(...names.map((name) => sequence(name, [at(fresh)])));
-  await sendMany(user, "sequence/flow0", ids(200, "after"));
+  // Edits that need no takeover are Ready at once, while the frozen replica's pulls are still
+  // open. So it finds new events in its socket when it wakes.
+  await Promise.all(
+    direct(fresh).map(async (edit) => {
+      const { name } = edit.metadata;
+      await replace(user, edit);
+      await expect.poll(() => user.ready("Subscription", name)).toMatchObject({ status: "True" });
+      await sendMany(user, `channel/${name}`, ids(10, `${name}-`));
+    }),
+  );
+  await user.apply(sequence("flow", [at(fresh)]));
   for (const replica of frozen) replica.signal("SIGCONT");
-  await user.drained("sequence/flow0");
-  await named("subscription")[1].stop();
-  await user.send("sequence/flow0", "last");
-  await user.drained("sequence/flow0");
 
-  expect(old.ids.toSorted()).toEqual(ids(200, "before").toSorted());
-  expect(new Set(fresh.ids)).toEqual(new Set([...ids(200, "after"), "last"]));
+  await named("subscription")[1].stop();
+  await user.send("sequence/flow", "last");
+  const sent = [...names.flatMap((name) => ids(10, `${name}-`)), "last"];
+  await expect.poll(() => new Set(fresh.ids)).toEqual(new Set(sent));
+  expect(await frozen[0].stop()).toBe(0);
+  expect(old.ids).toEqual([]);
 });
 
 test.concurrent("a rolling restart repeats no call, and makes no dead letter", async ({

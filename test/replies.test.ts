@@ -6,6 +6,7 @@ import {
   eventIdsOf,
   jsonEvent,
   STRUCTURED,
+  sendMany,
   settled,
   withHeaders,
 } from "./harness/events.ts";
@@ -15,6 +16,7 @@ import {
   channel,
   echo,
   eventHeaders,
+  ids,
   ref,
   replying,
   sequence,
@@ -25,6 +27,17 @@ import {
 const QUICK = { backoffDelay: "10ms" };
 const MIB = 1024 * 1024;
 const TRACEPARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+
+test("many large replies at once all go on, whole", async ({ user, service }) => {
+  const body = Buffer.alloc(1024 * 1024, "x");
+  const [large, end] = [await service((call) => ({ ...echo(call), body })), await service()];
+  await user.apply(sequence("flow", [at(large), at(end)]));
+
+  await sendMany(user, "sequence/flow", ids(40));
+  await user.drained("sequence/flow");
+
+  expect(end.calls.map((call) => call.body.equals(body))).toEqual(Array(40).fill(true));
+});
 
 test("a success that is not a 200 with an event ends the flow there", async ({ user, service }) => {
   const asEvent = { headers: eventHeaders("reply"), body: "{}" };

@@ -1,3 +1,4 @@
+export * from "./budget.ts";
 export * from "./connection.ts";
 export * from "./health.ts";
 export * from "./log.ts";

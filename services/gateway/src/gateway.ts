@@ -2,6 +2,7 @@ import type { AddressInfo } from "node:net";
 import type { Send } from "@millrace/api";
 import {
   answerHealth,
+  BodyBudget,
   HEALTH_PATHS,
   type ReadinessProbe,
   type TlsIdentity,
@@ -10,7 +11,6 @@ import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { controlRoutes } from "./control.ts";
 import { closeApp, createApp } from "./http/app.ts";
-import { BodyBudget } from "./http/budget.ts";
 import type { Access } from "./http/guard.ts";
 import { ingressRoutes } from "./ingress.ts";
 
@@ -30,10 +30,12 @@ export interface Gateway extends Service {
   readonly send: Send;
 }
 
+const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
+
 /** Event ingress and the control API. It keeps nothing, so any number can run. */
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
   const { host, port, ingressPort, tls, drainTimeoutMs } = options;
-  const budget = new BodyBudget();
+  const budget = new BodyBudget(BODY_BUDGET_BYTES);
   const withIngress = (): FastifyInstance => {
     const app = createApp(mesh.log, tls);
     void app.register(async (scope) => ingressRoutes(scope, mesh, options, budget));

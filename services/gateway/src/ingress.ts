@@ -11,10 +11,10 @@ import {
   largestBodyBytes,
 } from "@millrace/events";
 import { type Addressable, displayName, isRetiring, KINDS } from "@millrace/model";
+import type { BodyBudget } from "@millrace/runtime";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { type BodyLimit, readBody } from "./http/body.ts";
-import type { BodyBudget } from "./http/budget.ts";
 import { headersFor, toApiError } from "./http/failure.ts";
 import { type Access, ingressGuard } from "./http/guard.ts";
 import { notFound } from "./resources/lookup.ts";

@@ -1,7 +1,7 @@
 import type { CloudEvent, EventLimits } from "@millrace/events";
 import type { Route } from "@millrace/model";
 import type { Baggage } from "@millrace/store";
-import type { Arrival, Courier } from "./courier.ts";
+import type { Arrival, Courier, Errand } from "./courier.ts";
 import { carriedOnward, readReply, replyBodyLimit } from "./reply.ts";
 import { finalSetback } from "./verdict.ts";
 
@@ -19,7 +19,11 @@ export interface Attempt {
 }
 
 /** Calls the subscriber and passes on its reply. The event is "taken" only if both succeed. */
-export async function attempt(courier: Courier, given: Attempt): Promise<Arrival> {
+export async function attempt(
+  courier: Courier,
+  given: Attempt,
+  reserve: Errand["reserve"],
+): Promise<Arrival> {
   const { baggage, route, namespace, limits } = given;
   const subscriber = courier.addressOf(route.subscriber);
 
@@ -29,6 +33,7 @@ export async function attempt(courier: Courier, given: Attempt): Promise<Arrival
       ["prefer", "reply"],
       ["kn-namespace", namespace],
     ],
+    reserve,
     bodyLimit: (status, headers) => replyBodyLimit(status, headers, limits),
   });
   if (called.kind !== "taken" || called.response === undefined) return called;

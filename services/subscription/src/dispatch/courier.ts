@@ -15,6 +15,7 @@ export interface Errand {
   readonly route: Route;
   readonly headers?: HeaderList;
   readonly bodyLimit?: Call["bodyLimit"];
+  readonly reserve?: Call["reserve"];
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
   isOutdated(): boolean;
 }
@@ -57,7 +58,14 @@ export class Courier {
     const encoded = toHttp(event, route.format);
     const message = { ...encoded, headers: [...encoded.headers, ...baggage.carried, ...headers] };
 
-    const result = await this.#http.post({ url, message, timeoutMs: route.timeoutMs, bodyLimit });
+    const { timeoutMs } = route;
+    const result = await this.#http.post({
+      url,
+      message,
+      timeoutMs,
+      bodyLimit,
+      reserve: errand.reserve,
+    });
     if (result.kind === "response" && isSuccess(result.status)) {
       return { kind: "taken", response: result };
     }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { fromNats, type Reading } from "@millrace/events";
 import type { Floor } from "@millrace/model";
+import { BodyBudget } from "@millrace/runtime";
 import { type Baggage, baggageOf, type Delivered, withRoomForError } from "@millrace/store";
-import { attempt } from "./attempt.ts";
+import { type Attempt, attempt } from "./attempt.ts";
 import { Burials } from "./burials.ts";
 import type { Arrival } from "./courier.ts";
 import type { Depot } from "./depot.ts";
@@ -12,6 +13,7 @@ import { HAND_BACK, type LaneWork, type Settlement } from "./lane.ts";
 import { finalSetback, judge } from "./verdict.ts";
 
 const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are not valid" };
+const REPLY_BUDGET_BYTES = 16 * 1024 * 1024;
 const LAST_HOP = 255;
 const LOOPING = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;
 
@@ -21,6 +23,8 @@ export class EventWork implements LaneWork {
   readonly #floor: Floor;
   readonly #fence: Fence;
   readonly #burials: Burials;
+  /** Its own, so that one subscriber's large replies keep no other's waiting. */
+  readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
   constructor(depot: Depot, floor: Floor, fence: Fence) {
     this.#depot = depot;
@@ -103,7 +107,7 @@ export class EventWork implements LaneWork {
     if (reading.kind !== "event")
       return finalSetback("malformed", subscriber, 400, reading.message);
 
-    return attempt(courier, {
+    const given: Attempt = {
       event: reading.event,
       baggage,
       key,
@@ -112,6 +116,7 @@ export class EventWork implements LaneWork {
       namespace: this.#floor.subscription.namespace,
       limits: store.sizes,
       isOutdated: () => this.#fence.lastSeen !== policy,
-    });
+    };
+    return this.#replyBudget.during((reserve) => attempt(courier, given, reserve));
   }
 }

@@ -1,5 +1,6 @@
 import type { HeaderList, Message } from "@millrace/events";
 import { messageOf } from "@millrace/runtime";
+import { DETAIL_BYTES } from "@millrace/store";
 import { Agent, type Dispatcher } from "undici";
 
 export interface Response extends Message {
@@ -18,8 +19,11 @@ export interface Call {
   readonly timeoutMs: number;
   /** How much of this response's body is worth reading. */
   bodyLimit(status: number, headers: HeaderList): number;
+  /** Waits until there is memory for this many bytes of it. Small bodies never ask. */
+  readonly reserve?: (bytes: number) => Promise<void>;
 }
 
+const SMALL_BODY_BYTES = 64 * 1024;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Room for the largest attributes, which Node's default of 16 KiB is not. */
 const HEADER_BYTES = 128 * 1024;
@@ -55,7 +59,8 @@ class Exchange implements Dispatcher.DispatchHandler {
   #controller: Dispatcher.DispatchController | undefined;
   #abandoned = false;
   #status = 0;
-  #room = 0;
+  #bytes = 0;
+  #limitBytes = 0;
 
   constructor(call: Call, resolve: (result: CallResult) => void) {
     this.#call = call;
@@ -82,13 +87,23 @@ class Exchange implements Dispatcher.DispatchHandler {
       const first = Array.isArray(value) ? value[0] : value;
       if (first !== undefined) this.#headers.push([name, first]);
     }
-    this.#room = this.#call.bodyLimit(status, this.#headers);
+    this.#limitBytes = this.#call.bodyLimit(status, this.#headers);
   }
 
-  onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    const wasSmall = this.#bytes <= SMALL_BODY_BYTES;
     this.#chunks.push(chunk);
-    this.#room -= chunk.length;
-    if (this.#room < 0) this.#abandon(this.#response(true));
+    this.#bytes += chunk.length;
+    if (this.#bytes > this.#limitBytes) return this.#abandon(this.#response(true));
+
+    const { reserve } = this.#call;
+    if (reserve && wasSmall && this.#bytes > SMALL_BODY_BYTES) {
+      const declared = Number(this.#headers.find(([name]) => name === "content-length")?.[1]);
+      controller.pause();
+      void reserve(Math.min(declared || Infinity, this.#limitBytes)).then(() =>
+        controller.resume(),
+      );
+    }
   }
 
   onResponseEnd(): void {
@@ -100,7 +115,8 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #response(truncated: boolean): Response {
-    const body = Buffer.concat(this.#chunks);
+    // Of a body that was cut, only the start is ever shown.
+    const body = Buffer.concat(this.#chunks, truncated ? DETAIL_BYTES : this.#bytes);
     return { kind: "response", status: this.#status, headers: this.#headers, body, truncated };
   }
 
@@ -113,6 +129,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   /** The first result stands. */
   #finish(result: CallResult): void {
     clearTimeout(this.#timer);
+    this.#chunks.length = 0;
     this.#resolve(result);
   }
 }

@@ -1,9 +1,12 @@
-const BUDGET_BYTES = 32 * 1024 * 1024;
-
 /** Bounds the memory that large bodies take together. One that does not fit waits its turn. */
 export class BodyBudget {
+  readonly #budgetBytes: number;
   #usedBytes = 0;
   readonly #waiting: { readonly bytes: number; readonly admit: () => void }[] = [];
+
+  constructor(budgetBytes: number) {
+    this.#budgetBytes = budgetBytes;
+  }
 
   /** Whatever `work` reserves is given back when it ends. */
   async during<T>(work: (reserve: (bytes: number) => Promise<void>) => Promise<T>): Promise<T> {
@@ -23,7 +26,7 @@ export class BodyBudget {
   #release(bytes: number): void {
     this.#usedBytes -= bytes;
     for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
-      if (this.#usedBytes > 0 && this.#usedBytes + next.bytes > BUDGET_BYTES) return;
+      if (this.#usedBytes > 0 && this.#usedBytes + next.bytes > this.#budgetBytes) return;
       this.#waiting.shift();
       this.#usedBytes += next.bytes;
       next.admit();
