@@ -4,14 +4,24 @@ import { text } from "node:stream/consumers";
 import { type Defer, eventHeaders, sequence } from "../harness/index.ts";
 import { isFlaky, isPoison, type Tally } from "./tally.ts";
 
-/** Each letter is a step. Going from any of these lists to another restructures the flow. */
-export const LISTS = ["abz", "baz", "az", "abcz", "cbaz"];
+/** Each letter is a step. No two lists are as long, so going from one to another restructures. */
+export const LISTS = ["abz", "az", "bacz", "cadbz"];
 
-/** The steps and the sink. Each step adds its letter to the data, so the last sees the whole path. */
+/** A step's address names its list, so that a skipped step cannot pass for another list. */
+const routeOf = (list: string) => list.split("").map((step) => `/${list}/${step}`);
+const WHOLE_PATHS = LISTS.map((list) => routeOf(list).join(""));
+
+/** The steps and the sink. Each step adds its address to the data, so the last sees the whole path. */
 export async function startSteps(defer: Defer, tally: Tally) {
   const failedOnce = new Set<number>();
 
-  function answer(step: string, event: number, path: string): [status: number, reply?: string] {
+  function answer(
+    address: string,
+    event: number,
+    before: string,
+  ): [status: number, reply?: string] {
+    const step = address.split("/").at(-1);
+    const path = before + address;
     if (step === "sink") {
       tally.arrive("sink", event);
       return [202];
@@ -20,9 +30,9 @@ export async function startSteps(defer: Defer, tally: Tally) {
       failedOnce.add(event);
       return [503];
     }
-    if (step !== "z") return [200, path + step];
+    if (step !== "z") return [200, path];
 
-    if (!LISTS.includes(path + step)) tally.mixed.push(`${event}: ${path}${step}`);
+    if (!WHOLE_PATHS.includes(path)) tally.mixed.push(`${event}: ${path}`);
     if (isPoison(event)) return [400];
     tally.arrive("end", event);
     return [202];
@@ -32,7 +42,7 @@ export async function startSteps(defer: Defer, tally: Tally) {
     const id = String(request.headers["ce-id"]);
     text(request).then(
       (body) => {
-        const [status, reply] = answer(request.url!.slice(1), Number(id), JSON.parse(body));
+        const [status, reply] = answer(request.url!, Number(id), JSON.parse(body));
         response
           .writeHead(status, reply ? eventHeaders(id) : {})
           .end(reply && JSON.stringify(reply));
@@ -47,7 +57,7 @@ export async function startSteps(defer: Defer, tally: Tally) {
 
 /** `retry` differs between edits, so that each changes the policy even if it keeps the list. */
 export function flowOf(stepsUrl: string, list: string, retry: number) {
-  const steps = list.split("").map((name) => ({ name, uri: `${stepsUrl}/${name}` }));
+  const steps = routeOf(list).map((address) => ({ name: address.at(-1), uri: stepsUrl + address }));
   const delivery = {
     retry,
     backoffMax: "1s",

@@ -5,7 +5,7 @@ import type { Fault } from "./schedule.ts";
 interface Targets {
   cluster: Awaited<ReturnType<typeof startCluster>>;
   replicas: Victim[];
-  edit(pick: number): Promise<void>;
+  edit: (pick: number) => Promise<void>;
 }
 
 /** Long enough for others to notice a death. Only a freeze need outlast the ack wait. */

@@ -16,7 +16,7 @@ interface Production {
   natsUrls: string[];
   tally: Tally;
   /** How many events should have been accepted by now. */
-  quota(): number;
+  quota: () => number;
 }
 
 /**

@@ -116,7 +116,8 @@ test("memory with a subscriber that streams without end", async ({ defer, servic
       while (!response.destroyed && response.write(chunk));
     };
     response.on("drain", pour);
-    return void pour();
+    pour();
+    return undefined;
   });
   await user.apply(channel("c"), subscription("s", "c", at(endless)));
 

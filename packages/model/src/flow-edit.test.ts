@@ -2,13 +2,17 @@ import { expect, test } from "vitest";
 import { positionsOf } from "./flow-edit.ts";
 import { revise } from "./revise.ts";
 
-/** Each letter is a service. Applies the lists one after the other, from generation 1. */
+const branchOf = (letter: string) => ({
+  filter: /[A-Z]/.test(letter) ? { ref: { name: "filter" } } : undefined,
+  subscriber: { ref: { name: letter.toLowerCase() } },
+});
+
+/** Each letter is a service, a capital one with a filter. Applies the lists one after the other, from generation 1. */
 function positions(kind: string, ...lists: string[]) {
   let stored;
   for (const list of lists) {
     const steps = list.split("").map((name) => ({ ref: { name } }));
-    const spec =
-      kind === "Sequence" ? { steps } : { branches: steps.map((subscriber) => ({ subscriber })) };
+    const spec = kind === "Sequence" ? { steps } : { branches: list.split("").map(branchOf) };
     const manifest = { kind, metadata: { name: "flow", namespace: "default" }, spec };
     stored = revise(stored, manifest as never, { uid: "uid", now: "now" });
   }
@@ -32,6 +36,8 @@ test.each([
   ["a removed branch leaves the others theirs", ["abc", "bc"], "1 2"],
   ["a moved branch keeps its children", ["ab", "ba"], "1 0"],
   ["an added branch gets new ones", ["ab", "xab"], "0-r2 0 1"],
+  ["a new filter applies in place", ["ab", "aB"], "0 1"],
+  ["a subscriber that moves under a new filter takes no other's events", ["ab", "Bc"], "0-r2 1-r2"],
   ["twin branches each have their own", ["a", "aa"], "0 1-r2"],
 ])("in a Parallel, %s", (_title, lists, expected) => {
   expect(positions("Parallel", ...lists)).toBe(expected);

@@ -16,7 +16,8 @@ export function positionsAfter(
 ): readonly string[] {
   const [old, wanted] = [identitiesOf(before), identitiesOf(after)];
   const positions = positionsOf(before);
-  if (!restructures(old, wanted)) return positions;
+  const subscribersMove = restructures(subscribersOf(before), subscribersOf(after));
+  if (!subscribersMove && !restructures(old, wanted)) return positions;
   const fresh = (index: number): string => `${index}-r${generation}`;
 
   // The entry stays, and switches to a whole new list. Events in the old list finish it.
@@ -41,12 +42,21 @@ function restructures(old: readonly unknown[], wanted: readonly unknown[]): bool
   );
 }
 
+function subscribersOf(flow: FlowManifest): unknown[] {
+  const destinations =
+    flow.kind === "Sequence"
+      ? flow.spec.steps
+      : flow.spec.branches.map(({ subscriber }) => subscriber);
+  return destinations.map((destination) => identify(destination, flow.metadata.namespace));
+}
+
+/** Branches with one subscriber are told apart by their filters. */
 function identitiesOf(flow: FlowManifest): unknown[] {
-  const { namespace } = flow.metadata;
-  if (flow.kind === "Sequence") return flow.spec.steps.map((step) => identify(step, namespace));
-  return flow.spec.branches.map(({ filter, subscriber }) => ({
-    filter: filter && identify(filter, namespace),
-    subscriber: identify(subscriber, namespace),
+  const subscribers = subscribersOf(flow);
+  if (flow.kind === "Sequence") return subscribers;
+  return flow.spec.branches.map(({ filter }, index) => ({
+    filter: filter && identify(filter, flow.metadata.namespace),
+    subscriber: subscribers[index],
   }));
 }
 

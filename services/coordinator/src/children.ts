@@ -45,7 +45,9 @@ export function childWrites(
     const previous = findChild(children, "Subscription", stage.subscription);
     return writeOf(subscriptionFor(flow, stage, previous, births), previous);
   });
-  const channels = channelNamesOf(stages.filter(({ former }) => !former))
+  // A former stage can lack its Channel too, if a crash cut its making short.
+  const isFed = ({ channel }: Stage): boolean => stages.some(({ feeds }) => feeds === channel);
+  const channels = channelNamesOf(stages.filter((stage) => !stage.former || isFed(stage)))
     .filter((name) => !findChild(children, "Channel", name))
     .flatMap((name) => writeOf(adopt(flow, channelManifest(flow, name), undefined, births)));
 

@@ -47,13 +47,15 @@ export function windDown(
     return stage.former || (subscription && isAttached(subscription, catalog));
   });
 
-  return stages.flatMap((stage): FlowEffect[] => {
+  const steps = stages.flatMap((stage): FlowEffect[] => {
     const subscription = subscriptionOf(stage);
     if (!stage.former || subscription === undefined || isRetiring(subscription)) return [];
     if (stage.cutoff === undefined) {
       return hasSwitched ? [{ kind: "cutOff", subscription, entryUid: entry.metadata.uid }] : [];
     }
     if (stages.some(({ feeds }) => feeds === stage.channel)) return [];
+    // Until its cutoff is in effect, a filter still takes new events.
+    if (stage.role === "filter" && !isAttached(subscription, catalog)) return [];
 
     // A filter has no Channel of its own. Any other stage goes after its Channel.
     const channel =
@@ -67,4 +69,11 @@ export function windDown(
       retirement,
     }));
   });
+
+  // A stale coordinator can make a Channel for a list that has already gone.
+  const used = new Set(stages.flatMap(({ channel, feeds }) => [channel, feeds]));
+  const strays = children.filter(
+    ({ kind, metadata }) => kind === "Channel" && !used.has(metadata.name),
+  );
+  return [...steps, ...retirements(strays, false, now)];
 }

@@ -32,11 +32,13 @@ export async function apply(flags: ApplyFlags): Promise<void> {
   const applied = await storeManifests(client, manifests, dryRun);
   for (const each of applied) print(dryRun ? preview(each) : `${located(each)} ${each.action}`);
 
+  // What replaces a pruned resource must be in effect first, or events would fall between the two.
+  if (!dryRun && (flags.wait || surplus.length > 0))
+    await awaitEffect(client, applied, flags.timeout);
   for (const name of surplus) {
     if (dryRun) print(`${located(name)} would be deleted`);
     else await removeOne(client, name, flags);
   }
-  if (flags.wait && !dryRun) await awaitEffect(client, applied, flags.timeout);
 }
 
 /** Looks only in the command's namespace, and in those that the files name. */

@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@millrace/api";
-import { formatDuration, type Kind, nameOf, type ResourceName } from "@millrace/model";
+import {
+  flowOf,
+  formatDuration,
+  isReady,
+  type Kind,
+  nameOf,
+  type ResourceName,
+  sameName,
+} from "@millrace/model";
 import { print, tell } from "../terminal/output.ts";
 import { UsageError, UserError } from "../user-error.ts";
 import { clientOf, type ClientFlags, located, readTarget } from "./target.ts";
@@ -71,6 +79,19 @@ export async function removeOne(
     }
   }
   print(`${located(name)} deleted`);
+  if (name.kind === "Endpoint") await warnOfWaiting(client, name);
+}
+
+async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<void> {
+  const waiting = (await client.summaries({ kind: "Subscription" }))
+    .map(({ resource }) => resource)
+    .filter(
+      ({ status }) => !isReady(status) && status.inputs?.some((input) => sameName(input, endpoint)),
+    )
+    .map((resource) => located(flowOf(resource) ?? nameOf(resource)));
+  for (const name of new Set(waiting)) {
+    tell(`warning: ${name} still refers to it, and holds events until it is applied again`);
+  }
 }
 
 function stillThere(name: ResourceName, { timeout, force }: DeleteFlags): UserError {

@@ -51,17 +51,18 @@ function loginOf({ username, password }: URL): Pick<NatsAccess, "user" | "pass" 
   return { user: unescape(username), pass: unescape(password) };
 }
 
-function readText(path: string): string {
+/** What is no path may be a secret that was given in its place, so it is not repeated. */
+function readText(flag: string, path: string): string {
   try {
     return readFileSync(path, "utf8");
   } catch (error) {
-    return unreadable(path)(error);
+    return unreadable(`the file named by ${flag}`)(error);
   }
 }
 
 function readSecret(flag: string, path: string, shape: RegExp, what: string): string {
   if (shape.test(path)) throw new UsageError(`${flag} takes the path of a file, not its content`);
-  const text = readText(path);
+  const text = readText(flag, path);
   if (!shape.test(text)) throw new UserError(`${flag}: ${path} is not ${what}`);
   return text;
 }
