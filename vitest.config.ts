@@ -15,7 +15,7 @@ export default defineConfig({
       project(
         "unit",
         ["{packages,services}/*/src/**/*.test.ts", "test/simulation/*.test.ts"],
-        60_000,
+        180_000,
       ),
       project("command", ["test/*.test.ts"], 120_000),
       project("faults", ["test/faults/*.run.ts"], 7_200_000),

@@ -2,8 +2,18 @@ import type { Catalog } from "./catalog.ts";
 import { awaits, conditionOf, fails, type Assessment } from "./conditions.ts";
 import { STEP_ANNOTATION } from "./flow.ts";
 import { isAttached, isCurrent, resolveSubscription } from "./resolution.ts";
-import { displayName, type Flow, isFlow, isRetiring, nameOf, type Resource } from "./resource.ts";
+import {
+  displayName,
+  type Flow,
+  isFlow,
+  isForced,
+  isRetiring,
+  nameOf,
+  type Resource,
+} from "./resource.ts";
 import { allStagesOf } from "./stage.ts";
+
+const ALL_RUN = "the channel, subscription and coordinator services are running";
 
 const SERVICES = {
   Channel: "channel",
@@ -19,7 +29,11 @@ const SERVICES = {
 export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
   if (resource.kind === "Endpoint") return { type: "Ready", status: "True" };
   if (isRetiring(resource)) {
-    return fails("Ready", "Deleting", "it is being deleted, once its events are delivered");
+    return fails(
+      "Ready",
+      "Deleting",
+      `it is being deleted, and goes once ${isForced(resource) ? "" : "it is drained and "}${ALL_RUN}`,
+    );
   }
 
   const status = catalog.recordOf(resource)?.status;

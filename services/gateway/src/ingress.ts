@@ -126,7 +126,10 @@ function refusal({ resources, sizes }: Store, to: Addressable, result: Published
     const { maxBacklog, maxBacklogBytes } = resources.settings;
     const orBytes = maxBacklogBytes > 0 ? ` or ${maxBacklogBytes} bytes (--max-backlog-bytes)` : "";
     const limit = `${maxBacklog} waiting events (--max-backlog)${orBytes}`;
-    return new ApiError(429, `${name} is full, at ${limit}`);
+    return new ApiError(
+      429,
+      `${name} is full, at ${limit}${to.kind === "Channel" ? "" : " at its entry"}`,
+    );
   }
   return new ApiError(503, `${name} cannot store events right now: ${causeOf(result)}`);
 }

@@ -18,7 +18,7 @@ import { policyRows, type Row } from "./policy-text.ts";
 import { clientOf, type ClientFlags, located, readTarget, typed } from "./target.ts";
 
 const FORMER_NOTE =
-  "an edit took it out; it goes once it has no event and no dead letter to replay";
+  "from before an edit; it keeps its destination, and goes when its events are done";
 
 export async function describe(words: readonly string[], flags: ClientFlags): Promise<void> {
   print(describeText(await clientOf(flags).describe(readTarget(words, flags))));
@@ -95,7 +95,9 @@ function nodeName({ stage, resource }: SubscriptionReport): string {
   const { role, index, label, former } = stage;
   const position = `${former ? "former " : ""}${role === "step" ? "step" : "branch"} ${index}`;
   const named = label === String(index) ? position : `${position}: ${label}`;
-  return role === "filter" ? `${named} (filter)` : named;
+  const title = role === "filter" ? `${named} (filter)` : named;
+  // Several former lists can be finishing at once, and only the child's name tells them apart.
+  return former ? `${title} (${resource.metadata.name})` : title;
 }
 
 function subscriptionRows(report: SubscriptionReport): Row[] {
