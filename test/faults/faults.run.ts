@@ -20,7 +20,7 @@ async function run(defer: Defer, name: string, command?: string) {
 test("no accepted event is lost, and each ends where it should", async ({ defer }) => {
   const report = await run(defer, "as-built");
 
-  expect(report).toMatchObject({ lost: 0, misplaced: 0, mixed: 0, crashes: [] });
+  expect(report).toMatchObject({ lost: 0, misplaced: 0, mixed: 0, formerSteps: 0, crashes: [] });
   expect(report.delivered + report.dead).toBe(report.accepted);
 });
 

@@ -18,6 +18,7 @@ export interface Plan {
   command?: string;
 }
 
+const WIND_DOWN_MS = 60_000;
 const PATIENT = { timeout: 300_000, interval: 100 };
 
 /** Sends events through a flow while things break, then counts them at the far end. */
@@ -66,18 +67,27 @@ export async function faultRun(defer: Defer, { seed, faults, events, folder, com
   await stopProducers();
   await nemesis.healed();
 
-  await settle(user);
+  const formerSteps = await settle(user);
   const letters = await user.deadLetters();
   const stored = new Set<number>(letters.map(({ event }) => Number(event.id)));
-  return { ...tally.report(stored), crashes };
+  return { ...tally.report(stored), formerSteps, crashes };
 }
 
-/** Waits until the mesh itself says that nothing is left to do. What has not come by then is lost. */
+/**
+ * Waits until the mesh itself says that nothing is left to deliver. What has not come by then is
+ * lost. Resolves to the number of former steps that did not go.
+ */
 async function settle(user: User) {
   const state = async () => (await user.cli(["describe", "sequence/flow"])).stdout;
   const isAtRest = (text: string) =>
-    /^sequence\/flow +Ready/.test(text) &&
-    text.includes(" 0 waiting") &&
-    !/former|on the way/.test(text);
+    /^sequence\/flow +Ready/.test(text) && text.includes(" 0 waiting") && !/on the way/.test(text);
   await expect.poll(state, { ...PATIENT, interval: 1_000 }).toSatisfy(isAtRest);
+
+  // One stays for good if its letters were lost on the way to the sink, and that run must end too.
+  const deadline = performance.now() + WIND_DOWN_MS;
+  for (;;) {
+    const text = await state();
+    const former = text.match(/former step/g)?.length ?? 0;
+    if (performance.now() > deadline || (former === 0 && isAtRest(text))) return former;
+  }
 }
