@@ -6,6 +6,6 @@ export function equalJson(a: unknown, b: unknown): boolean {
   return [...keys].every((key) => equalJson(a[key], b[key]));
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
+export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }

@@ -1,7 +1,6 @@
 import type { EventLimits } from "@millrace/events";
-import type { Settings } from "@millrace/model";
+import { KIB, type Settings } from "@millrace/model";
 
-const KIB = 1024;
 /** Trace context, the hop count and the message id travel beside the attributes. */
 const BESIDE_ATTRIBUTES = 16 * KIB;
 /** A dead letter adds its error, and for a malformed message a copy of its headers. */

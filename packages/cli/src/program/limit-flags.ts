@@ -1,10 +1,7 @@
-import { DEFAULT_SETTINGS, MANIFEST_BYTES } from "@millrace/model";
+import { DEFAULT_SETTINGS, KIB, MANIFEST_BYTES, MIB } from "@millrace/model";
 import type { Option } from "commander";
 import { setting } from "./flags.ts";
 import { byteSize, wholeNumber } from "./values.ts";
-
-const KIB = 1024;
-const MIB = 1024 * KIB;
 
 function count(flag: string, description: string, usual: number): Option {
   return setting(`${flag} <number>`, description).argParser(wholeNumber(1)).default(usual);

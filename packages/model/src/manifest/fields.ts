@@ -1,5 +1,6 @@
 import { type FieldPath, type Finding, finding } from "./finding.ts";
-import { KIB, NESTING_MAX, RESOURCE_BYTES } from "./limits.ts";
+import { KIB } from "../settings.ts";
+import { NESTING_MAX, RESOURCE_BYTES } from "./limits.ts";
 
 /** A mapping that has not been validated. */
 export type Fields = Readonly<Record<string, unknown>>;

@@ -1,7 +1,4 @@
-import { DEFAULT_SETTINGS, MANIFEST_BYTES } from "../settings.ts";
-
-export const KIB = 1024;
-export const MIB = 1024 * KIB;
+import { DEFAULT_SETTINGS, KIB, MANIFEST_BYTES, MIB } from "../settings.ts";
 
 /** The limits that are settings. */
 export interface ManifestLimits {

@@ -1,5 +1,5 @@
 import type { FieldChange } from "@millrace/api";
-import { equalJson } from "@millrace/model";
+import { equalJson, isObject } from "@millrace/model";
 
 /** The smallest fields that differ, for `apply --dry-run` to show. */
 export function changedFields(before: unknown, after: unknown, field = ""): FieldChange[] {
@@ -10,8 +10,4 @@ export function changedFields(before: unknown, after: unknown, field = ""): Fiel
     const inner = Array.isArray(after) ? `${field}[${key}]` : field ? `${field}.${key}` : key;
     return changedFields(before[key], after[key], inner);
   });
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
 }

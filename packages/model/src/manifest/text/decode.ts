@@ -1,4 +1,4 @@
-import { MIB } from "../limits.ts";
+import { MIB } from "../../settings.ts";
 import { TextFault } from "./fault.ts";
 
 interface Decoded {

@@ -1,7 +1,8 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
+import { MIB } from "../../settings.ts";
 import { isFields } from "../fields.ts";
 import type { FieldPath } from "../finding.ts";
-import { ALIAS_EXPANSION_BYTES, MIB, NESTING_MAX } from "../limits.ts";
+import { ALIAS_EXPANSION_BYTES, NESTING_MAX } from "../limits.ts";
 import { quote } from "../wording.ts";
 import { TextFault } from "./fault.ts";
 import type { Source } from "./source.ts";
