@@ -9,6 +9,8 @@ import type {
   Description,
   LetterSelection,
   LetterTally,
+  PauseRequest,
+  PauseResult,
   Pending,
   Scope,
   Served,
@@ -80,6 +82,11 @@ export class Client {
     const path = `${resourcePath(name)}?${query.toString()}`;
     const answer = await this.#transport.json<{ kind: string }>({ method: "DELETE", path });
     return answer.kind === "Status";
+  }
+
+  /** Pauses or resumes. Resolves once that is in effect on every replica. */
+  setPaused(request: PauseRequest): Promise<PauseResult> {
+    return this.#transport.json(post(ROUTES.pause, request));
   }
 
   /** `events` are in JSON format. Resolves once all are stored. */

@@ -10,6 +10,7 @@ export const ROUTES = {
   summary: "/millrace/v1/summary",
   summaries: "/millrace/v1/summaries",
   description: "/millrace/v1/description",
+  pause: "/millrace/v1/pause",
   listLetters: "/millrace/v1/dead-letters/list",
   replayLetters: "/millrace/v1/dead-letters/replay",
   purgeLetters: "/millrace/v1/dead-letters/purge",

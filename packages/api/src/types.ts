@@ -82,9 +82,23 @@ export interface SubscriptionReport extends Summary {
   readonly awaitingSink: number;
   readonly delivery: DeliverySpec;
   readonly origins: Readonly<Partial<Record<keyof DeliverySpec, DeliveryOrigin>>>;
+  /** The calls that an event gets if all of them fail. */
+  readonly attempts: number;
   /** How long an event that always fails is retried, calls apart. */
   readonly givesUpAfterMs: number;
   readonly lastDeadLetter?: DeadLetter;
+}
+
+export interface PauseRequest extends ResourceName {
+  /** A step's or branch's name or index. */
+  readonly step?: string;
+  readonly paused: boolean;
+}
+
+export interface PauseResult {
+  readonly changed: boolean;
+  /** After a resume, a Channel's Subscriptions that were paused on their own. */
+  readonly stillPaused: readonly ResourceName[];
 }
 
 export interface LetterSelection extends Scope {

@@ -19,3 +19,17 @@ export function totalBackoffMs(policy: RetryPolicy): number {
   const growing = Math.min(retry, doublings);
   return backoffDelayMs * (2 ** growing - 1) + (retry - growing) * backoffMaxMs;
 }
+
+/** Knative keeps the count in 32 bits. */
+export const RETRY_MAX = 2 ** 31 - 1;
+
+/** The fewest retries whose waits add up to `totalMs`, and no more than the policy allows. */
+export function retriesWithin(policy: RetryPolicy, totalMs: number): number {
+  let [least, most] = [0, policy.retry];
+  while (least < most) {
+    const retry = Math.floor((least + most) / 2);
+    if (totalBackoffMs({ ...policy, retry }) >= totalMs) most = retry;
+    else least = retry + 1;
+  }
+  return least;
+}

@@ -1,3 +1,4 @@
+import type { Activity } from "./activity.ts";
 import type { Kind, Resource, ResourceName } from "./resource.ts";
 import type { Settings } from "./settings.ts";
 import type { StatusRecord } from "./status.ts";
@@ -8,6 +9,7 @@ export interface Catalog {
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined;
   list<K extends Kind>(kind: K): readonly Resource<K>[];
   recordOf<K extends Kind>(resource: Resource<K>): StatusRecord<K> | undefined;
+  activityOf(subscription: Resource): Activity | undefined;
   /** Data is destroyed only on this word, never because a resource seems to be missing. */
   isDeleted(uid: string): boolean;
 }

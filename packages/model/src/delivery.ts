@@ -1,11 +1,12 @@
+import { RETRY_MAX, retriesWithin } from "./backoff.ts";
 import { parseDuration } from "./duration.ts";
-import type { Route } from "./policy.ts";
-import type { DeliverySpec, Destination, Resource } from "./resource.ts";
+import type { RetryPolicy, Route } from "./policy.ts";
+import type { DeliverySpec, Resource } from "./resource.ts";
 
-/** A policy with every default filled in. */
-export type Delivery = Required<Omit<DeliverySpec, "deadLetterSink">> & {
-  readonly deadLetterSink?: Destination;
-};
+type Unsettable = "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit";
+
+/** A policy with every default filled in. It has `retry`, `retryFor` or both. */
+export type Delivery = Required<Omit<DeliverySpec, Unsettable>> & Pick<DeliverySpec, Unsettable>;
 
 export type DeliveryOrigin =
   "step" | "flow" | "channelTemplate" | "subscription" | "channel" | "default";
@@ -23,6 +24,8 @@ const DEFAULTS: Delivery = {
   timeout: "PT5M",
   retryAfterMax: "PT5M",
   format: "binary",
+  onNoReply: "stop",
+  ordered: false,
 };
 
 /** Each field comes from the first layer that sets it. */
@@ -61,24 +64,42 @@ export function withDefaults(spec: DeliverySpec): Delivery {
   const delivery = { ...DEFAULTS, ...spec };
   // The default cap must not shorten a first wait that the user asked for.
   const startsAboveCap = milliseconds(delivery.backoffDelay) > milliseconds(delivery.backoffMax);
-  if (spec.backoffMax === undefined && startsAboveCap) {
-    return { ...delivery, backoffMax: delivery.backoffDelay };
+  if (spec.backoffMax === undefined && startsAboveCap) delivery.backoffMax = delivery.backoffDelay;
+  if (spec.retryFor === undefined || spec.retry !== undefined) return delivery;
+
+  // Waits of zero never add up to anything, and the calls would go on for ever.
+  for (const field of ["backoffDelay", "backoffMax"] as const) {
+    if (milliseconds(delivery[field]) === 0) delivery[field] = DEFAULTS[field];
   }
-  return delivery;
+  return { ...delivery, retry: undefined };
 }
 
-/** The part of a route that needs no reference resolved. */
-export function timingOf(
-  delivery: Delivery,
-): Omit<Route, "kind" | "subscriber" | "reply" | "deadLetterSink"> {
-  return {
-    retry: delivery.retry,
+/** `retryFor` becomes a count of retries, so that a pause or a backlog uses none of it. */
+export function retryPolicyOf(delivery: Delivery): RetryPolicy {
+  const policy = {
+    retry: delivery.retry ?? RETRY_MAX,
     backoffPolicy: delivery.backoffPolicy,
     backoffDelayMs: milliseconds(delivery.backoffDelay),
     backoffMaxMs: milliseconds(delivery.backoffMax),
     retryAfterMaxMs: milliseconds(delivery.retryAfterMax),
-    timeoutMs: milliseconds(delivery.timeout),
-    format: delivery.format,
+  };
+  if (delivery.retryFor === undefined) return policy;
+  return { ...policy, retry: retriesWithin(policy, milliseconds(delivery.retryFor)) };
+}
+
+/** The part of a route that needs no reference resolved. */
+export function conductOf(
+  delivery: Delivery,
+): Omit<Route, "kind" | "subscriber" | "reply" | "deadLetterSink"> {
+  const { timeout, format, onNoReply, concurrency, rateLimit, ordered } = delivery;
+  return {
+    ...retryPolicyOf(delivery),
+    timeoutMs: milliseconds(timeout),
+    format,
+    onNoReply,
+    concurrency,
+    rateLimit,
+    ordered,
   };
 }
 

@@ -4,11 +4,13 @@ import type { Target } from "./policy.ts";
 import {
   type Destination,
   displayName,
+  type EndpointSpec,
   isRetiring,
   nameOf,
   type Resource,
   type ResourceName,
 } from "./resource.ts";
+import { fillServiceUrl } from "./settings.ts";
 import type { Input } from "./status.ts";
 
 /** Has a `target` or a `problem`. */
@@ -21,10 +23,17 @@ export interface Lookup {
 const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
 
 export function resolveDestination(
-  { ref, uri = "" }: Destination,
+  destination: Destination,
   ownNamespace: string,
   catalog: Catalog,
 ): Lookup {
+  const lookup = locate(destination, ownNamespace, catalog);
+  const { CACerts: caCerts } = destination;
+  if (caCerts === undefined || lookup.target?.kind !== "http") return lookup;
+  return { ...lookup, target: { ...lookup.target, caCerts } };
+}
+
+function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: Catalog): Lookup {
   if (ref === undefined) return resolveUri(uri, catalog);
 
   const { kind, name, namespace = ownNamespace } = ref;
@@ -40,29 +49,58 @@ export function resolveDestination(
   }
 
   const wanted = { kind: "Endpoint", namespace, name } as const;
-  const endpoint = catalog.get(wanted);
-  if (endpoint) return beneath(endpoint, uri);
-  return { problem: missingEndpoint(wanted), input: wanted };
+  return findService(wanted, uri, catalog) ?? { problem: missingEndpoint(wanted), input: wanted };
 }
 
-/** A cluster's own name for a Service stands for the Endpoint of that name, if there is one. */
+/** A cluster's own name for a Service stands for that Service, if it is known where it is. */
 function resolveUri(uri: string, catalog: Catalog): Lookup {
-  const target = { kind: "http", url: uri } as const;
+  const target = targetAt({ url: uri });
+  if (target.kind !== "http") return { target };
   const { hostname, pathname, search } = new URL(uri);
   const { name, namespace } = CLUSTER_HOST.exec(hostname)?.groups ?? {};
   if (name === undefined || namespace === undefined) return { target };
 
   const wanted = { kind: "Endpoint", namespace, name } as const;
-  const endpoint = catalog.get(wanted);
-  if (endpoint === undefined) return { target, input: wanted };
   // "/." keeps a path that starts with two slashes from being read as another host.
-  return beneath(endpoint, pathname === "/" ? search : `/.${pathname}${search}`);
+  const relative = pathname === "/" ? search : `/.${pathname}${search}`;
+  return findService(wanted, relative, catalog) ?? { target, input: wanted };
 }
 
-function beneath(endpoint: Resource<"Endpoint">, relative: string): Lookup {
-  const { url: base } = endpoint.spec;
-  const url = relative === "" ? base : new URL(relative, base).href;
-  return { target: { kind: "http", url }, input: inputOf(endpoint) };
+/** Its Endpoint says where it is, or else `--service-url` does. */
+function findService(
+  wanted: ResourceName<"Endpoint">,
+  relative: string,
+  catalog: Catalog,
+): Lookup | undefined {
+  const endpoint = catalog.get(wanted);
+  if (endpoint) return beneath(endpoint.spec, relative, inputOf(endpoint));
+
+  const { serviceUrl } = catalog.settings;
+  if (serviceUrl === undefined) return undefined;
+  const url = fillServiceUrl(serviceUrl, wanted.name, wanted.namespace);
+  const input = { ...wanted, url };
+  if (URL.canParse(url)) return beneath({ url }, relative, input);
+  return { problem: `--service-url gives "${url}", which is no URL`, input };
+}
+
+function beneath(spec: EndpointSpec, relative: string, input: Input): Lookup {
+  const target = targetAt(spec);
+  if (relative === "") return { target, input };
+  if (target.kind !== "http") {
+    return { problem: `"${input.name}" is at ${spec.url}, which has no path "${relative}"`, input };
+  }
+  return { target: { ...target, url: new URL(relative, target.url).href }, input };
+}
+
+function targetAt({ url, ...credentials }: EndpointSpec): Target {
+  const subject = natsSubjectOf(url);
+  if (subject === undefined) return { kind: "http", url, ...credentials };
+  return { kind: "nats", subject, ...credentials };
+}
+
+/** The subject in `nats:SUBJECT`. */
+export function natsSubjectOf(uri: string): string | undefined {
+  return /^nats:/i.test(uri) ? uri.slice("nats:".length) : undefined;
 }
 
 function missingEndpoint({ name, namespace }: ResourceName): string {

@@ -61,7 +61,7 @@ function identitiesOf(flow: FlowManifest): unknown[] {
 }
 
 /** Two spellings of one service are one destination. */
-function identify({ ref, uri }: Destination, ownNamespace: string): unknown {
+export function identify({ ref, uri }: Destination, ownNamespace: string): unknown {
   if (ref === undefined) return { uri };
   const { kind = "Service", name, namespace = ownNamespace } = ref;
   return { kind: kind === "Endpoint" ? "Service" : kind, name, namespace, uri };

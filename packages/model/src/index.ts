@@ -19,3 +19,6 @@ export * from "./settings.ts";
 export * from "./status.ts";
 export * from "./stage.ts";
 export * from "./selector.ts";
+export * from "./activity.ts";
+export * from "./delivering.ts";
+export * from "./pause.ts";

@@ -1,11 +1,15 @@
-import type { Part, ResourceName } from "./resource.ts";
+import type { EndpointSpec, OnNoReply, Part, ResourceName } from "./resource.ts";
 import type { Revision } from "./revision.ts";
 
 /** What accepts events inside the mesh. */
 export type Addressable = ResourceName<"Channel" | "Sequence" | "Parallel">;
 
+/** It names secrets, and never holds one. */
+export type Credentials = Pick<EndpointSpec, "headers" | "signingSecret">;
+
 export type Target =
-  | { readonly kind: "http"; readonly url: string }
+  | ({ readonly kind: "http"; readonly url: string; readonly caCerts?: string } & Credentials)
+  | ({ readonly kind: "nats"; readonly subject: string } & Credentials)
   | { readonly kind: "mesh"; readonly to: Addressable };
 
 export interface RetryPolicy {
@@ -16,13 +20,25 @@ export interface RetryPolicy {
   readonly retryAfterMaxMs: number;
 }
 
-export interface Route extends RetryPolicy {
+/** Each of these holds across replicas, so one replica makes all the calls. */
+export interface FlowControl {
+  readonly concurrency?: number;
+  readonly rateLimit?: number;
+  readonly ordered?: boolean;
+}
+
+export function hasFlowControl({ concurrency, rateLimit, ordered }: FlowControl): boolean {
+  return concurrency !== undefined || rateLimit !== undefined || ordered === true;
+}
+
+export interface Route extends RetryPolicy, FlowControl {
   readonly kind: "route";
   readonly subscriber: Target;
   readonly reply?: Target;
   readonly deadLetterSink?: Target;
   readonly timeoutMs: number;
   readonly format: "binary" | "json";
+  readonly onNoReply?: OnNoReply;
 }
 
 /** Nobody is called, and events wait in their channel. */
@@ -60,5 +76,6 @@ export function ingressPath({ kind, namespace, name }: Addressable): string {
 
 /** A path stands for that path on whichever gateway is asked. */
 export function uriOf(target: Target): string {
-  return target.kind === "http" ? target.url : ingressPath(target.to);
+  if (target.kind === "mesh") return ingressPath(target.to);
+  return target.kind === "http" ? target.url : `nats:${target.subject}`;
 }

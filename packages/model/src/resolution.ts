@@ -3,7 +3,7 @@ import {
   type Delivery,
   mergeLayers,
   subscriptionLayers,
-  timingOf,
+  conductOf,
   withDefaults,
 } from "./delivery.ts";
 import { inputOf, type Lookup, resolveDestination } from "./destination.ts";
@@ -69,7 +69,7 @@ function actionOf(
     subscriber: subscriber.target,
     reply: reply.target,
     deadLetterSink: sink.target,
-    ...timingOf(delivery),
+    ...conductOf(delivery),
   };
 }
 

@@ -15,11 +15,16 @@ export interface Reference {
 export interface Destination {
   readonly ref?: Reference;
   readonly uri?: string;
+  /** Authorities to trust beside the usual ones, as PEM. */
+  readonly CACerts?: string;
 }
+
+export type OnNoReply = "stop" | "continue" | "wrap" | "fail";
 
 /** Durations keep the spelling they were written in. */
 export interface DeliverySpec {
   readonly retry?: number;
+  readonly retryFor?: string;
   readonly backoffPolicy?: "exponential" | "linear";
   readonly backoffDelay?: string;
   readonly backoffMax?: string;
@@ -27,6 +32,11 @@ export interface DeliverySpec {
   readonly retryAfterMax?: string;
   readonly format?: "binary" | "json";
   readonly deadLetterSink?: Destination;
+  readonly onNoReply?: OnNoReply;
+  readonly concurrency?: number;
+  /** Calls per second. */
+  readonly rateLimit?: number;
+  readonly ordered?: boolean;
 }
 
 export interface ChannelTemplate {
@@ -78,8 +88,14 @@ export interface ParallelSpec extends FlowSpec {
   readonly branches: readonly Branch[];
 }
 
+/** Plain text, or the content of a file in `--secrets`. */
+export type HeaderSource = string | { readonly secret: string; readonly prefix?: string };
+
 export interface EndpointSpec {
   readonly url: string;
+  readonly headers?: Readonly<Record<string, HeaderSource>>;
+  /** The name of the secret that signs each call, as Standard Webhooks describes. */
+  readonly signingSecret?: string;
 }
 
 interface Specs {
@@ -133,6 +149,10 @@ interface Bookkeeping {
   readonly positions?: readonly string[];
   /** On a flow's Subscription. */
   readonly part?: Part;
+  /** When the whole of it was paused. */
+  readonly pausedSince?: string;
+  /** On a flow: when each of its Subscriptions, by name, was paused on its own. */
+  readonly pausedStages?: Readonly<Record<string, string>>;
 }
 
 /** A Subscription's place in its flow: enough to go on after an edit has taken that place away. */

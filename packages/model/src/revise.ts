@@ -1,5 +1,6 @@
 import { equalJson } from "./equal.ts";
 import { positionsAfter } from "./flow-edit.ts";
+import { keepPauses } from "./pause.ts";
 import { isFlow, type Manifest, type Resource } from "./resource.ts";
 
 /** The resource that storing `manifest` over `previous` gives. */
@@ -13,8 +14,9 @@ export function revise(
   const kept = previous?.metadata ?? { uid, generation: 0, creationTimestamp };
   const generation = kept.generation + (equalJson(previous?.spec, manifest.spec) ? 0 : 1);
   const metadata = Object.assign({ name, namespace }, kept, { labels, annotations, generation });
-  if (previous && isFlow(previous) && isFlow(manifest) && generation > kept.generation) {
-    return { ...manifest, metadata, positions: positionsAfter(previous, manifest, generation) };
-  }
-  return { ...manifest, metadata, positions: previous?.positions };
+  const positions =
+    previous && isFlow(previous) && isFlow(manifest) && generation > kept.generation
+      ? positionsAfter(previous, manifest, generation)
+      : previous?.positions;
+  return keepPauses(previous, { ...manifest, metadata, positions });
 }

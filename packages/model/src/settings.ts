@@ -14,6 +14,8 @@ export interface Settings {
   readonly maxDeadLetters: number;
   readonly dedupeWindowMs: number;
   readonly streamReplicas: number;
+  /** Where a Service with no Endpoint is, such as `http://{name}:8080`. */
+  readonly serviceUrl?: string;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -31,3 +33,7 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** Not a setting of the mesh, since files are read by the command that is given them. */
 export const MANIFEST_BYTES = 8 * MIB;
+
+export function fillServiceUrl(template: string, name: string, namespace: string): string {
+  return template.replaceAll("{name}", name).replaceAll("{namespace}", namespace);
+}

@@ -1,11 +1,13 @@
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, subscriptionsOf } from "./catalog.ts";
 import { type DeliveryLayer, mergeLayers } from "./delivery.ts";
 import { childrenOf, entryOf, STEP_ANNOTATION } from "./flow.ts";
-import { positionsOf } from "./flow-edit.ts";
+import { equalJson } from "./equal.ts";
+import { identify, positionsOf } from "./flow-edit.ts";
 import { apiVersionOf } from "./kinds.ts";
 import {
   type Destination,
   type Flow,
+  isFlow,
   type Manifest,
   nameOf,
   ownerOf,
@@ -93,6 +95,42 @@ export function allStagesOf(flow: Flow, catalog: Catalog): Stage[] {
   });
   const rank = ({ index, role }: Stage): number => index * 2 + (role === "filter" ? 0 : 1);
   return [...current, ...former.sort((a, b) => rank(a) - rank(b))];
+}
+
+/** A flow's stages, a Channel's Subscriptions, or a Subscription itself. */
+export function subscriptionsIn(resource: Resource, catalog: Catalog): Resource<"Subscription">[] {
+  if (resource.kind === "Subscription") return [resource];
+  if (resource.kind === "Channel") return subscriptionsOf(catalog, nameOf(resource));
+  if (!isFlow(resource)) return [];
+  const { namespace } = resource.metadata;
+  return allStagesOf(resource, catalog).flatMap(
+    ({ subscription: name }) => catalog.get({ kind: "Subscription", namespace, name }) ?? [],
+  );
+}
+
+/** Whether an edit has only moved one into the other: they have one name, or one destination. */
+export function isSameStep(a: Stage, b: Stage, namespace: string): boolean {
+  if (a.role !== b.role) return false;
+  if (isNamed(a) && a.label === b.label) return true;
+  return equalJson(identify(a.subscriber, namespace), identify(b.subscriber, namespace));
+}
+
+/** A name is never all digits. */
+function isNamed({ label, index }: Stage): boolean {
+  return label !== String(index);
+}
+
+/** What `--step NAME|INDEX` picks: a step or both halves of a branch, and their former selves. */
+export function stagesCalled(step: string, flow: Flow, catalog: Catalog): Stage[] {
+  const all = allStagesOf(flow, catalog);
+  const current = all.filter(
+    ({ former, label, index }) => !former && (label === step || String(index) === step),
+  );
+  const isMeant = (stage: Stage): boolean =>
+    current.length === 0
+      ? stage.label === step
+      : current.some((each) => isSameStep(each, stage, flow.metadata.namespace));
+  return [...current, ...all.filter((stage) => stage.former && isMeant(stage))];
 }
 
 export function stageLayers({ spec }: Flow, { delivery }: Stage): DeliveryLayer[] {

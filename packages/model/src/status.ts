@@ -1,3 +1,4 @@
+import type { Stopped } from "./activity.ts";
 import type { Condition } from "./conditions.ts";
 import type { DeliverySpec, Kind, ResourceName } from "./resource.ts";
 import type { Revision } from "./revision.ts";
@@ -6,6 +7,8 @@ import type { Revision } from "./revision.ts";
 export interface Input extends ResourceName {
   readonly uid?: string;
   readonly generation?: number;
+  /** What `--service-url` put in the place of a missing Endpoint. */
+  readonly url?: string;
 }
 
 export interface Status {
@@ -14,6 +17,8 @@ export interface Status {
   /** Added by the gateway that was asked, and never stored. */
   readonly address?: { readonly url: string; readonly subject?: string };
   readonly inputs?: readonly Input[];
+  /** Events that a missing reply has stopped. Added by the gateway. */
+  readonly stopped?: Stopped;
 }
 
 export interface SubscriberStatus {

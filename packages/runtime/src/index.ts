@@ -4,3 +4,5 @@ export * from "./health.ts";
 export * from "./log.ts";
 export * from "./post.ts";
 export * from "./supervisor.ts";
+export { Membership } from "./membership.ts";
+export { Roll } from "./roll.ts";

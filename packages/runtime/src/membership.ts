@@ -1,15 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Post } from "./post.ts";
-
-interface Beat {
-  readonly kind: "alive" | "leaving";
-  readonly member: string;
-  /** A member that the sender has only now heard of, and whose actors it has stopped running. */
-  readonly yieldsTo?: string;
-}
-
-const BEAT_MS = 1_000;
-const SILENCE_MS = 3_500;
+import { BEAT_MS, BEATS_UNTIL_GONE, type Beat } from "./roll.ts";
 
 /** Rendezvous hashing: when a member comes or goes, only its own share of addresses moves. */
 export function ownerAmong(members: Iterable<string>, address: string): string | undefined {
@@ -26,14 +17,15 @@ export function ownerAmong(members: Iterable<string>, address: string): string |
  * moment. That only repeats or delays work, since every write is a compare-and-set.
  */
 export class Membership {
+  readonly self = randomUUID();
   readonly #post: Post;
   readonly #subject: string;
   readonly #onChange: () => void;
-  readonly #self = randomUUID();
-  /** For each other member, our beats since its last. Counted, so our own freeze expires nobody. */
+  /** For each other member, our beats since its last. */
   readonly #silences = new Map<string, number>();
   readonly #stopListening: () => void;
   readonly #beating: NodeJS.Timeout;
+  #beatsListened = 0;
 
   constructor(post: Post, subject: string, onChange: () => void) {
     this.#post = post;
@@ -46,7 +38,18 @@ export class Membership {
 
   owns(address: string): boolean {
     if (this.#silences.size === 0) return true;
-    return ownerAmong([this.#self, ...this.#silences.keys()], address) === this.#self;
+    return ownerAmong([this.self, ...this.#silences.keys()], address) === this.self;
+  }
+
+  /** False also while it is too early to tell. */
+  isGone(member: string): boolean {
+    const isHeard = member === this.self || this.#silences.has(member);
+    return !isHeard && this.#beatsListened >= BEATS_UNTIL_GONE;
+  }
+
+  /** Called while we are cut off, when the others' silence says nothing about them. */
+  listenAfresh(): void {
+    this.#beatsListened = 0;
   }
 
   /** The others take over at once, rather than after a silence. */
@@ -57,25 +60,26 @@ export class Membership {
   }
 
   #announce(kind: Beat["kind"], yieldsTo?: string): void {
-    this.#post.send(this.#subject, { kind, member: this.#self, yieldsTo } satisfies Beat);
+    this.#post.send(this.#subject, { kind, member: this.self, yieldsTo } satisfies Beat);
   }
 
   #hear({ kind, member, yieldsTo }: Beat): void {
-    if (member === this.#self) return;
+    if (member === this.self) return;
     if (kind === "leaving") {
       if (this.#silences.delete(member)) this.#onChange();
       return;
     }
     if (!this.#silences.has(member)) this.#announce("alive", member);
     this.#silences.set(member, 0);
-    if (yieldsTo === this.#self) this.#onChange();
+    if (yieldsTo === this.self) this.#onChange();
   }
 
   #beat(): void {
     this.#announce("alive");
+    this.#beatsListened++;
     const before = this.#silences.size;
     for (const [member, beats] of this.#silences) {
-      if ((beats + 1) * BEAT_MS > SILENCE_MS) this.#silences.delete(member);
+      if (beats + 1 >= BEATS_UNTIL_GONE) this.#silences.delete(member);
       else this.#silences.set(member, beats + 1);
     }
     if (this.#silences.size < before) this.#onChange();

@@ -5,9 +5,17 @@ export function floorKey({ channelUid, revision }: Floor): string {
   return `${channelUid}.${revision.uid}`;
 }
 
+/** The replica that makes all the calls of a Subscription with flow control. */
+export interface Lead {
+  readonly replica: string;
+}
+
+const LEAD = "lead.";
+const NOTICE = "notice";
+
 /**
- * One floor for each attached Subscription. They have a bucket to themselves, so that one small
- * read confirms them all.
+ * What a dispatcher confirms before it calls: each attached Subscription's floor, and its lead if
+ * it needs one. They have a bucket to themselves, so that one small read confirms them all.
  */
 export class Floors {
   readonly #bucket: Bucket;
@@ -26,13 +34,17 @@ export class Floors {
   }
 
   list(): Floor[] {
-    return [...this.#bucket.entries()].flatMap(({ value }) => (value ? [value as Floor] : []));
+    return [...this.#bucket.entries()].flatMap(({ key, value }) =>
+      value && isFloorKey(key) ? [value as Floor] : [],
+    );
   }
 
-  /** Returns a function that stops watching. */
+  /** Tells of each floor that changes, or whose lead does. Returns a function that stops it. */
   watch(changed: (key: string) => void): () => void {
     const listener = (changes: readonly { key: string }[]): void => {
-      for (const { key } of changes) changed(key);
+      for (const { key } of changes) {
+        if (key !== NOTICE) changed(isFloorKey(key) ? key : key.slice(LEAD.length));
+      }
     };
     this.#bucket.on("change", listener);
     return () => this.#bucket.off("change", listener);
@@ -44,11 +56,36 @@ export class Floors {
 
   async remove(channelUid: string, subscriptionUid: string): Promise<void> {
     const key = `${channelUid}.${subscriptionUid}`;
+    if (this.leadOf(key)) await this.setLead(key, undefined);
     const floor = this.get(key);
     if (floor) await this.#bucket.write(key, undefined, floor);
+  }
+
+  leadOf(key: string): Lead | undefined {
+    return this.#bucket.entry(LEAD + key)?.value as Lead | undefined;
+  }
+
+  /** A compare-and-set on the lead as it is known here. */
+  setLead(key: string, lead: Lead | undefined): Promise<void> {
+    return this.#bucket.write(LEAD + key, lead, this.leadOf(key));
+  }
+
+  /** Changes with each {@link giveNotice}. */
+  get notice(): number {
+    return this.#bucket.entry(NOTICE)?.sequence ?? 0;
+  }
+
+  /** Makes every dispatcher read the resources again before its next call. */
+  async giveNotice(): Promise<void> {
+    await this.sync();
+    await this.#bucket.write(NOTICE, {}, this.#bucket.entry(NOTICE)?.value);
   }
 
   forgetRemovals(time: Date): Promise<void> {
     return this.#bucket.forgetBefore(time, ({ value }) => !value);
   }
+}
+
+function isFloorKey(key: string): boolean {
+  return key !== NOTICE && !key.startsWith(LEAD);
 }

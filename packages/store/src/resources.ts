@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import {
+  type Activity,
   type Catalog,
   DEFAULT_SETTINGS,
   equalJson,
@@ -15,7 +16,11 @@ import { nameAtEnd, tokensOf } from "./layout.ts";
 
 const specKey = (name: ResourceName): string => `spec.${tokensOf(name)}`;
 const statusKey = (uid: string): string => `status.${uid}`;
+const activityKey = (uid: string): string => `activity.${uid}`;
 const deletionKey = (uid: string): string => `deleted.${uid}`;
+
+/** The keys that describe a resource's state, and go with it. */
+const STATE_TYPES = new Set(["status", "activity"]);
 
 interface Changes {
   /** A resource was stored or removed. This is the last form that it had. */
@@ -64,8 +69,16 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return [...(this.#byKind.get(kind)?.values() ?? [])] as Resource<K>[];
   }
 
+  withUid(uid: string): Resource | undefined {
+    return this.#byUid.get(uid);
+  }
+
   recordOf<K extends Kind>({ metadata }: Resource<K>): StatusRecord<K> | undefined {
     return this.#read(statusKey(metadata.uid)) as StatusRecord<K> | undefined;
+  }
+
+  activityOf({ metadata }: Resource): Activity | undefined {
+    return this.#read(activityKey(metadata.uid));
   }
 
   isDeleted(uid: string): boolean {
@@ -74,9 +87,11 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
 
   /** The versions at which its spec and its status were last written. */
   versionsOf(resource: Resource): { readonly spec: number; readonly status: number } {
+    const { uid } = resource.metadata;
+    const versionOf = (key: string): number => this.#bucket.entry(key)?.sequence ?? 0;
     return {
-      spec: this.#bucket.entry(specKey(nameOf(resource)))?.sequence ?? 0,
-      status: this.#bucket.entry(statusKey(resource.metadata.uid))?.sequence ?? 0,
+      spec: versionOf(specKey(nameOf(resource))),
+      status: Math.max(versionOf(statusKey(uid)), versionOf(activityKey(uid))),
     };
   }
 
@@ -98,6 +113,10 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#bucket.write(statusKey(uid), record, previous);
   }
 
+  writeActivity(uid: string, activity: Activity, previous: Activity | undefined): Promise<void> {
+    return this.#bucket.write(activityKey(uid), activity, previous);
+  }
+
   async writeSettings(settings: Settings): Promise<void> {
     const previous = this.#read("settings");
     if (!equalJson(previous, settings)) await this.#bucket.write("settings", settings, previous);
@@ -116,8 +135,8 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   /** Removes statuses that a late actor wrote after their resource was deleted. */
   async eraseStrayStatuses(): Promise<void> {
     for (const { key } of this.#bucket.entries()) {
-      const [type, uid = ""] = key.split(".");
-      if (type === "status" && this.isDeleted(uid)) await this.#eraseStatus(uid);
+      const [type = "", uid = ""] = key.split(".");
+      if (STATE_TYPES.has(type) && this.isDeleted(uid)) await this.#eraseStatus(uid);
     }
   }
 
@@ -130,8 +149,10 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   async #eraseStatus(uid: string): Promise<void> {
-    const record = this.#read(statusKey(uid));
-    if (record) await this.#bucket.write(statusKey(uid), undefined, record);
+    for (const key of [activityKey(uid), statusKey(uid)]) {
+      const state = this.#read(key);
+      if (state) await this.#bucket.write(key, undefined, state);
+    }
   }
 
   #read(key: string): object | undefined {
@@ -154,11 +175,11 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   #announce({ key, before, after }: Change): void {
-    const [type, uid = ""] = key.split(".");
+    const [type = "", uid = ""] = key.split(".");
     const latest = after ?? before;
     if (type === "spec" && latest) this.emit("spec", latest as Resource);
     if (type === "settings") this.emit("settings");
-    const owner = type === "status" ? this.#byUid.get(uid) : undefined;
+    const owner = STATE_TYPES.has(type) ? this.#byUid.get(uid) : undefined;
     if (owner) this.emit("status", owner);
   }
 }

@@ -44,6 +44,7 @@ export class Store {
   readonly shelves: Shelves;
   readonly #resourceBucket: Bucket;
   #maxPayload = 0;
+  #noticeTaken = 0;
   #sizes: Sizes | undefined;
 
   private constructor(jetStream: JetStream) {
@@ -113,6 +114,15 @@ export class Store {
 
   async sync(): Promise<void> {
     await Promise.all([this.resources.sync(), this.floors.sync()]);
+  }
+
+  /** Resolves once every floor, lead and pause that was stored before the call is known here. */
+  async confirm(): Promise<void> {
+    await this.floors.sync();
+    const { notice } = this.floors;
+    if (notice === this.#noticeTaken) return;
+    await this.resources.sync();
+    this.#noticeTaken = notice;
   }
 
   /** Says what is in the way, if anything is. */

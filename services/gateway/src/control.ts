@@ -1,4 +1,5 @@
 import { API_HEADER, ROUTES } from "@millrace/api";
+import { Roll } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
@@ -9,6 +10,7 @@ import { describe, summarize } from "./reports.ts";
 import { waitUntil } from "./resources/changes.ts";
 import { notFound } from "./resources/lookup.ts";
 import { nameSchema, scopeSchema } from "./resources/names.ts";
+import { setPaused } from "./resources/pause.ts";
 import { pendingAmong } from "./resources/pending.ts";
 import { resourceRoutes } from "./resources/routes.ts";
 import { presenters } from "./resources/serve.ts";
@@ -24,11 +26,15 @@ const pendingSchema = z.object({
   waitMs: z.number().min(0).max(5_000),
 });
 
+const pauseSchema = nameSchema.extend({ step: z.string().optional(), paused: z.boolean() });
+
 /** Every route that reads or changes the mesh. */
 export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access): void {
   const { store } = mesh;
   const guard = controlGuard(access);
-  const presenter = presenters(store, access.publicUrl);
+  const dispatchers = new Roll(mesh.post, store.layout.members("subscription"));
+  const presenter = presenters(store, access.publicUrl, dispatchers);
+  app.addHook("onClose", async () => dispatchers.stop());
   app.addHook("onRequest", async (request, reply) => {
     guard(request);
     reply.header(API_HEADER, "v1");
@@ -48,6 +54,10 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
     await waitUntil(store, waitMs, () => pendingAmong(store.resources, names).length === 0);
     return pendingAmong(store.resources, names);
   });
+
+  app.post(ROUTES.pause, async (request) =>
+    setPaused(store, await readAs(request.raw, pauseSchema)),
+  );
 
   app.post(ROUTES.summary, async (request) => {
     const name = await readAs(request.raw, nameSchema);

@@ -11,7 +11,6 @@ import {
   type Catalog,
   type DeliverySpec,
   flowOf,
-  isFlow,
   nameOf,
   originOf,
   ownerOf,
@@ -21,8 +20,8 @@ import {
   sameName,
   stageLayers,
   subscriptionLayers,
-  subscriptionsOf,
-  timingOf,
+  subscriptionsIn,
+  retryPolicyOf,
   totalBackoffMs,
 } from "@millrace/model";
 import type { LetterCount, Store } from "@millrace/store";
@@ -77,24 +76,14 @@ export async function describe(
     resource: present(resource),
     backlog: await backlogOf(store, resource),
     deadLetters: sum(counts),
-    subscriptions: await Promise.all(subscriptionsIn(store.resources, resource).map(report)),
+    subscriptions: await Promise.all(subscriptionsIn(resource, store.resources).map(report)),
   };
-}
-
-function subscriptionsIn(catalog: Catalog, resource: Resource): Subscription[] {
-  if (resource.kind === "Subscription") return [resource];
-  if (resource.kind === "Channel") return subscriptionsOf(catalog, nameOf(resource));
-  if (!isFlow(resource)) return [];
-  const { namespace } = resource.metadata;
-  return allStagesOf(resource, catalog).flatMap(
-    ({ subscription: name }) => catalog.get({ kind: "Subscription", namespace, name }) ?? [],
-  );
 }
 
 function explainPolicy(
   catalog: Catalog,
   subscription: Subscription,
-): Pick<SubscriptionReport, "stage" | "delivery" | "origins" | "givesUpAfterMs"> {
+): Pick<SubscriptionReport, "stage" | "delivery" | "origins" | "attempts" | "givesUpAfterMs"> {
   const { delivery, channel } = resolveSubscription(subscription, catalog);
   const owner = flowOf(subscription);
   const flow = owner && catalog.get(owner);
@@ -104,11 +93,13 @@ function explainPolicy(
   const layers =
     flow && stage ? stageLayers(flow, stage) : subscriptionLayers(subscription, channel);
   const fields = Object.keys(delivery) as (keyof DeliverySpec)[];
+  const retries = retryPolicyOf(delivery);
   return {
     stage,
     delivery,
     origins: Object.fromEntries(fields.map((field) => [field, originOf(layers, field)])),
-    givesUpAfterMs: totalBackoffMs(timingOf(delivery)),
+    attempts: retries.retry + 1,
+    givesUpAfterMs: totalBackoffMs(retries),
   };
 }
 

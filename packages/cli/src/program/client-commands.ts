@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { ApplyFlags } from "../client/apply.ts";
 import type { DeleteFlags } from "../client/delete.ts";
 import type { ListenFlags } from "../client/listen.ts";
+import type { PauseFlags } from "../client/pause.ts";
 import type { SendFlags } from "../client/send.ts";
 import type { ClientFlags, ListingFlags } from "../client/target.ts";
 import type { ValidateFlags } from "../client/validate.ts";
@@ -13,6 +14,7 @@ import {
   outputFlag,
   recursiveFlag,
   serverFlag,
+  stepFlag,
   timeoutFlag,
 } from "./flags.ts";
 import { manifestBytesFlag, stepsFlag } from "./limit-flags.ts";
@@ -96,6 +98,19 @@ function addResourceCommands(program: Command): void {
     .action(async (words: string[], flags: DeleteFlags) =>
       (await import("../client/delete.ts")).remove(words, flags),
     );
+
+  const switches = {
+    pause: "hold deliveries; events are still accepted, and wait",
+    resume: "go on delivering",
+  };
+  for (const [name, description] of Object.entries(switches)) {
+    clientCommand(program, name, description)
+      .argument("<kind/name...>", TARGET_HELP)
+      .addOption(stepFlag())
+      .action(async (words: string[], flags: PauseFlags) =>
+        (await import("../client/pause.ts")).setPaused(name === "pause", words, flags),
+      );
+  }
 }
 
 function addEventCommands(program: Command): void {

@@ -45,6 +45,10 @@ export function recursiveFlag(): Option {
   return new Option("-R, --recursive", "also read the folders inside a folder");
 }
 
+export function stepFlag(): Option {
+  return new Option("--step <name|index>", "only this step or branch of a flow");
+}
+
 export function timeoutFlag(): Option {
   return new Option("--timeout <duration>", "how long to wait")
     .argParser(duration)

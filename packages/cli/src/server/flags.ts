@@ -26,6 +26,7 @@ export interface ServerFlags extends Partial<Settings> {
   readonly natsDomain?: string;
   readonly maxManifestBytes: number;
   readonly prefix: string;
+  readonly secrets?: string;
   readonly dedupeWindow: number;
   readonly drainTimeout: number;
   readonly logLevel: LogLevel;

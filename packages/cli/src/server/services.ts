@@ -88,6 +88,7 @@ async function startActors(
       return (await import("@millrace/subscription")).startSubscriptionService(mesh, {
         logDeliveries: flags.logDeliveries ?? process.stderr.isTTY === true,
         drainTimeoutMs: flags.drainTimeout,
+        secretsFolder: flags.secrets,
       });
   }
 }

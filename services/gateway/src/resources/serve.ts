@@ -3,13 +3,17 @@ import {
   type ChannelStatus,
   type Condition,
   conditionOf,
+  deliveringOf,
   ingressPath,
   nameOf,
   type Resource,
   readinessOf,
   type Status,
   type SubscriptionStatus,
+  stoppedIn,
+  timestamp,
 } from "@millrace/model";
+import type { Roll } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
 import type { FastifyRequest } from "fastify";
 
@@ -18,7 +22,11 @@ export type Presenter = (resource: Resource) => Served;
 
 export type Presenters = (request: FastifyRequest) => Presenter;
 
-export function presenters(store: Store, publicUrl: string | undefined): Presenters {
+export function presenters(
+  store: Store,
+  publicUrl: string | undefined,
+  dispatchers: Roll,
+): Presenters {
   return (request) => {
     const baseUrl = publicUrl ?? `${request.protocol}://${request.host}`;
     return (resource) => {
@@ -26,10 +34,22 @@ export function presenters(store: Store, publicUrl: string | undefined): Present
       const versions = store.resources.versionsOf(resource);
       const resourceVersion = String(Math.max(versions.spec, versions.status));
       const metadata = { ...resource.metadata, resourceVersion };
-      const status = statusOf(resource, store, baseUrl);
+      const status = withActivity(statusOf(resource, store, baseUrl), resource, store, dispatchers);
       return { apiVersion, kind, metadata, spec, status } as Served;
     };
   };
+}
+
+function withActivity(
+  status: Status,
+  resource: Resource,
+  { resources }: Store,
+  { emptySince }: Roll,
+): Status {
+  const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
+  if (delivering === undefined) return status;
+  const conditions = [...status.conditions, delivering];
+  return { ...status, conditions, stopped: stoppedIn(resource, resources) };
 }
 
 function statusOf(

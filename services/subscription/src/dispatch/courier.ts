@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CloudEvent, type HeaderList, toHttp } from "@millrace/events";
-import { displayName, type Route, type Target } from "@millrace/model";
+import { displayName, type Route, type Target, uriOf } from "@millrace/model";
 import { type Baggage, pack, type Store } from "@millrace/store";
 import type { Call, HttpCaller, Response } from "./http.ts";
 import { UNWANTED_BODY_BYTES } from "./reply.ts";
@@ -46,11 +46,13 @@ export class Courier {
 
   /** As `knativeerrordest` shows it. */
   addressOf(target: Target): string {
-    return target.kind === "http" ? target.url : `nats:${this.#store.layout.address(target.to)}`;
+    return target.kind === "mesh" ? `nats:${this.#store.layout.address(target.to)}` : uriOf(target);
   }
 
   take(target: Target, errand: Errand): Promise<Arrival> {
-    return target.kind === "http" ? this.#post(target.url, errand) : this.#publish(target, errand);
+    return target.kind === "mesh"
+      ? this.#publish(target, errand)
+      : this.#post(uriOf(target), errand);
   }
 
   async #post(url: string, errand: Errand): Promise<Arrival> {

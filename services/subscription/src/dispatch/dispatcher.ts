@@ -9,6 +9,7 @@ export interface DispatchOptions {
   readonly logDeliveries: boolean;
   /** How long a stop waits for calls that are under way. */
   readonly drainTimeoutMs: number;
+  readonly secretsFolder?: string;
 }
 
 const TEND_MS = 1_000;

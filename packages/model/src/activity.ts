@@ -1,0 +1,21 @@
+/** Why calls do not get through, as a dispatcher found it. */
+export interface Trouble {
+  readonly message: string;
+  readonly since: string;
+}
+
+/** What dispatchers have seen of one Subscription. Any of them writes it, by compare-and-set. */
+export interface Activity {
+  readonly failing?: Trouble;
+  /** Each replica reads its own files, so only the one that lacks a secret can tell. */
+  readonly missingSecret?: Trouble & { readonly replica: string };
+  /** When the last trouble ended. */
+  readonly recoveredAt?: string;
+  /** Events that went no further, because the subscriber answered with no event. */
+  readonly stopped?: Stopped;
+}
+
+export interface Stopped {
+  readonly count: number;
+  readonly lastTime: string;
+}

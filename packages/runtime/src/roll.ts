@@ -1,0 +1,37 @@
+import type { Post } from "./post.ts";
+
+export interface Beat {
+  readonly kind: "alive" | "leaving";
+  readonly member: string;
+  /** A member that the sender has only now heard of, and whose actors it has stopped running. */
+  readonly yieldsTo?: string;
+}
+
+export const BEAT_MS = 1_000;
+/** Silences are counted in beats of our own, so that our own freeze expires nobody. */
+export const BEATS_UNTIL_GONE = 4;
+
+/** Listens to a service's replicas without being one, to tell when there are none. */
+export class Roll {
+  readonly #stopListening: () => void;
+  readonly #counting: NodeJS.Timeout;
+  #silentBeats = 0;
+  #lastHeard = new Date();
+
+  constructor(post: Post, subject: string) {
+    this.#stopListening = post.listen<Beat>(subject, () => {
+      this.#silentBeats = 0;
+      this.#lastHeard = new Date();
+    });
+    this.#counting = setInterval(() => this.#silentBeats++, BEAT_MS);
+  }
+
+  get emptySince(): Date | undefined {
+    return this.#silentBeats >= BEATS_UNTIL_GONE ? this.#lastHeard : undefined;
+  }
+
+  stop(): void {
+    this.#stopListening();
+    clearInterval(this.#counting);
+  }
+}

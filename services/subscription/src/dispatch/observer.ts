@@ -1,0 +1,43 @@
+import type { CloudEvent, HeaderList } from "@millrace/events";
+import type { Policy, ResourceName } from "@millrace/model";
+import type { Arrival } from "./courier.ts";
+import type { Setback, Verdict } from "./verdict.ts";
+
+/** One attempt to hand over an event. */
+export interface Occasion {
+  readonly subscription: ResourceName;
+  readonly policy: Policy;
+  /** Undefined for a malformed message. */
+  readonly event: CloudEvent | undefined;
+  /** Counted from 1. */
+  readonly attempt: number;
+  /** It is a dead letter on its way to the sink. */
+  readonly toSink?: boolean;
+  /** The headers that came with the event. */
+  readonly carried: HeaderList;
+  /** Names the stored message, alike for each attempt and each Subscription that gets it. */
+  readonly position: string;
+}
+
+export type Outcome = Exclude<Arrival, Setback> | (Setback & { readonly verdict: Verdict });
+
+export interface Observation {
+  /** Trace context for this attempt. It goes with the call, and on with the event. */
+  readonly traceContext?: HeaderList;
+  end(outcome: Outcome): void;
+}
+
+/** Is told as each attempt begins. Logs, metrics and traces each have one. */
+export type Observer = (occasion: Occasion) => Observation;
+
+export function combine(observers: readonly Observer[]): Observer {
+  return (occasion) => {
+    const observations = observers.map((observe) => observe(occasion));
+    return {
+      traceContext: observations.find((each) => each.traceContext)?.traceContext,
+      end(outcome) {
+        for (const observation of observations) observation.end(outcome);
+      },
+    };
+  };
+}
