@@ -107,7 +107,11 @@ function missingEndpoint({ name, namespace }: ResourceName): string {
   const endpoint =
     `{apiVersion: ${apiVersionOf("Endpoint")}, kind: Endpoint, ` +
     `metadata: {name: ${name}, namespace: ${namespace}}, spec: {url: "http://HOST:PORT"}}`;
-  return `no Endpoint says where "${name}" is; apply ${endpoint}`;
+  const flag = namespace === "default" ? name : `${namespace}/${name}`;
+  return (
+    `no Endpoint says where "${name}" is; apply ${endpoint}, ` +
+    `or start the server with --endpoint ${flag}=URL or --service-url`
+  );
 }
 
 export function inputOf(resource: Resource): Input {

@@ -22,3 +22,4 @@ export * from "./selector.ts";
 export * from "./activity.ts";
 export * from "./delivering.ts";
 export * from "./pause.ts";
+export * from "./secret-name.ts";

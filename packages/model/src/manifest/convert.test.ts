@@ -197,10 +197,6 @@ describe("one mistake gives one error", () => {
     [endpoint({ url: "localhost:9000" }), `needs its scheme, as in "${uri}"`],
     [resource("eventing.knative.dev/v1", "Broker"), `kind Broker ${later}`],
     [step({ ref: { kind: "Broker", name: "a" } }), `names a Broker, which ${later}`],
-    [delivery({ ordered: true }), `spec.delivery.ordered ${later}`],
-    [endpoint({ url: uri, headers: {} }), `spec.headers ${later}`],
-    [step({ uri, CACerts: "x" }), `CACerts ${later}`],
-    [step({ uri: "nats:shipping.create" }), `"nats:", which ${later}`],
   ])("%#: $1", (document, want) => {
     expect(errorsOf(document)).toEqual([expect.stringContaining(want)]);
   });

@@ -3,3 +3,4 @@ export type { LocatedManifest } from "./cross-check.ts";
 export { type Diagnostic, formatDiagnostic, type Place } from "./diagnostic.ts";
 export type { FieldPath, Finding } from "./finding.ts";
 export { type ManifestFile, readManifests } from "./read.ts";
+export { ownSubjectErrors } from "./own-subjects.ts";

@@ -17,7 +17,16 @@ export const NESTING_MAX = 64;
 /** One converted resource, as JSON. */
 export const RESOURCE_BYTES = 256 * KIB;
 export const URL_LENGTH_MAX = 2048;
+export const SUBJECT_LENGTH_MAX = 255;
 export const DURATION_DAYS_MAX = 365;
+export const CONCURRENCY_MAX = 10_000;
+/** In calls per second. */
+export const RATE_MIN = 0.001;
+export const RATE_MAX = 100_000;
+/** One Destination's `CACerts`. */
+export const CERTIFICATES_BYTES = 16 * KIB;
+/** The names and values of one Endpoint's `headers`, as they are written. */
+export const HEADERS_BYTES = 8 * KIB;
 /** For one resource. Past this, a longer list helps nobody. */
 export const FINDINGS_MAX = 50;
 /** For one file, which by then is unlikely to hold manifests at all. */

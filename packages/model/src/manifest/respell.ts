@@ -7,10 +7,14 @@ import type {
   ChannelTemplate,
   DeliverySpec,
   Destination,
+  EndpointSpec,
   FlowSpec,
+  HeaderSource,
   Manifest,
   ManifestMetadata,
+  ParallelSpec,
   Reference,
+  SequenceSpec,
   Step,
   SubscriptionSpec,
 } from "../resource.ts";
@@ -19,11 +23,12 @@ import { type FieldPath, type Finding, finding } from "./finding.ts";
 import type { WrittenChannel, WrittenChannelTemplate } from "./schema/channel.ts";
 import type { WrittenDelivery } from "./schema/delivery.ts";
 import type { WrittenDestination } from "./schema/destination.ts";
+import type { WrittenEndpoint } from "./schema/endpoint.ts";
 import type { WrittenFlow, WrittenParallel, WrittenSequence } from "./schema/flow.ts";
 import type { WrittenManifest } from "./schema/manifest.ts";
 import type { WrittenMetadata } from "./schema/metadata.ts";
 import type { WrittenSubscription } from "./schema/subscription.ts";
-import { withScheme } from "./url.ts";
+import { mayLeadToHttps, withScheme } from "./url.ts";
 import { nearest, quote } from "./wording.ts";
 
 /** Where in the manifest a value is, and where warnings about it are collected. */
@@ -59,12 +64,27 @@ function reference(written: NonNullable<WrittenDestination["ref"]>, site: Site):
   return { apiVersion: apiVersionOf(kind), kind, name: target.name, namespace: target.namespace };
 }
 
-function destination({ ref, uri, audience }: WrittenDestination, site: Site): Destination {
+function absoluteUri(uri: string, site: Site): string {
+  const absolute = withScheme(uri);
+  if (absolute !== uri) warn(site, `has no scheme; reading it as ${quote(absolute)}`);
+  return absolute;
+}
+
+function mayUseTls({ ref, uri = "" }: Destination): boolean {
+  if (ref !== undefined) return [undefined, "Service", "Endpoint"].includes(ref.kind);
+  return mayLeadToHttps(uri);
+}
+
+function destination({ ref, uri, CACerts, audience }: WrittenDestination, site: Site): Destination {
   warnOfIgnored({ audience }, site);
-  if (ref !== undefined) return { ref: reference(ref, at(site, "ref")), uri };
-  const absolute = withScheme(uri ?? "");
-  if (absolute !== uri) warn(at(site, "uri"), `has no scheme; reading it as ${quote(absolute)}`);
-  return { uri: absolute };
+  const target =
+    ref === undefined
+      ? { uri: absoluteUri(uri ?? "", at(site, "uri")) }
+      : { ref: reference(ref, at(site, "ref")), uri };
+  if (CACerts !== undefined && !mayUseTls(target)) {
+    warn(at(site, "CACerts"), "has no effect, since this destination is not called over https");
+  }
+  return { ...target, CACerts };
 }
 
 function optionalDestination(
@@ -79,6 +99,13 @@ function delivery(written: WrittenDelivery | undefined, site: Site): DeliverySpe
   if (written === undefined) return undefined;
   const deadLetterSink = optionalDestination(written.deadLetterSink, at(site, "deadLetterSink"));
   return { ...written, deadLetterSink };
+}
+
+/** For the `delivery` of a subscriber whose answers go nowhere. */
+function warnOfIdleOnNoReply(policy: DeliverySpec | undefined, site: Site): void {
+  if ((policy?.onNoReply ?? "stop") === "stop") return;
+  const problem = 'has no effect, since no step or "reply" comes after this subscriber';
+  warn(at(site, "delivery", "onNoReply"), problem);
 }
 
 function channelTemplate(
@@ -102,12 +129,14 @@ function channel(written: WrittenChannel, site: Site): ChannelSpec {
 }
 
 function subscription(written: WrittenSubscription, site: Site): SubscriptionSpec {
-  return {
+  const spec = {
     channel: { ...CHANNEL, name: written.channel.name },
     subscriber: destination(written.subscriber, at(site, "subscriber")),
     reply: optionalDestination(written.reply, at(site, "reply")),
     delivery: delivery(written.delivery, at(site, "delivery")),
   };
+  if (spec.reply === undefined) warnOfIdleOnNoReply(spec.delivery, site);
+  return spec;
 }
 
 function step(written: WrittenSequence["steps"][number], site: Site): Step {
@@ -138,8 +167,46 @@ function flow(written: WrittenFlow, site: Site): FlowSpec {
   };
 }
 
+function sequence(written: WrittenSequence, site: Site): SequenceSpec {
+  const steps = written.steps.map((each, index) => step(each, at(site, "steps", index)));
+  const spec = { steps, ...flow(written, site) };
+  if (spec.reply === undefined) {
+    warnOfIdleOnNoReply(steps.at(-1)?.delivery, at(site, "steps", steps.length - 1));
+  }
+  return spec;
+}
+
+function parallel(written: WrittenParallel, site: Site): ParallelSpec {
+  const branches = written.branches.map((each, index) => branch(each, at(site, "branches", index)));
+  const spec = { branches, ...flow(written, site) };
+  for (const [index, { reply = spec.reply, delivery: policy }] of branches.entries()) {
+    if (reply === undefined) warnOfIdleOnNoReply(policy, at(site, "branches", index));
+  }
+  return spec;
+}
+
+function warnOfHeader(name: string, source: HeaderSource, site: Site): void {
+  if (typeof source === "string") {
+    if (!/^(?:proxy-)?authorization$/i.test(name)) return;
+    const advice = "put the value in a file in --secrets, and write { secret: NAME }";
+    warn(site, `is stored and shown as plain text; ${advice}`);
+  } else if (/^(?:basic|bearer|token)$/i.test(source.prefix ?? "")) {
+    // YAML drops the space that ends an unquoted value.
+    warn(at(site, "prefix"), `runs into the secret; write ${quote(`${source.prefix} `)} in quotes`);
+  }
+}
+
+function endpoint({ url, headers, signingSecret }: WrittenEndpoint, site: Site): EndpointSpec {
+  for (const [name, source] of Object.entries(headers ?? {})) {
+    warnOfHeader(name, source, at(site, "headers", name));
+  }
+  return { url, headers: sortedByKey(headers), signingSecret };
+}
+
 /** Sorted, so that reordering a file changes nothing that is stored. */
-function sortedByKey(record: ManifestMetadata["labels"]): ManifestMetadata["labels"] {
+function sortedByKey<T>(
+  record: Readonly<Record<string, T>> | undefined,
+): Record<string, T> | undefined {
   const entries = Object.entries(record ?? {});
   if (entries.length === 0) return undefined;
   return Object.fromEntries(entries.toSorted(([one], [other]) => (one < other ? -1 : 1)));
@@ -169,17 +236,11 @@ export function respell(
       return { apiVersion, kind, metadata, spec: channel(spec, site) };
     case "Subscription":
       return { apiVersion, kind, metadata, spec: subscription(spec, site) };
-    case "Sequence": {
-      const steps = spec.steps.map((each, index) => step(each, at(site, "steps", index)));
-      return { apiVersion, kind, metadata, spec: { steps, ...flow(spec, site) } };
-    }
-    case "Parallel": {
-      const branches = spec.branches.map((each, index) =>
-        branch(each, at(site, "branches", index)),
-      );
-      return { apiVersion, kind, metadata, spec: { branches, ...flow(spec, site) } };
-    }
+    case "Sequence":
+      return { apiVersion, kind, metadata, spec: sequence(spec, site) };
+    case "Parallel":
+      return { apiVersion, kind, metadata, spec: parallel(spec, site) };
     case "Endpoint":
-      return { apiVersion, kind, metadata, spec };
+      return { apiVersion, kind, metadata, spec: endpoint(spec, site) };
   }
 }

@@ -1,5 +1,6 @@
+import { natsSubjectOf } from "../destination.ts";
 import { URL_LENGTH_MAX } from "./limits.ts";
-import { NOT_SUPPORTED, UNSUPPORTED } from "./unsupported.ts";
+import { subjectProblem } from "./subject.ts";
 import { quote } from "./wording.ts";
 
 const SCHEME = /^([a-z][a-z\d+.-]*):/i;
@@ -16,6 +17,12 @@ function schemeOf(uri: string): string | undefined {
 
 export function withScheme(uri: string): string {
   return schemeOf(uri) === undefined ? `http://${uri}` : uri;
+}
+
+/** An Endpoint can put any URL in the place of a cluster's name for a Service. */
+export function mayLeadToHttps(url: string): boolean {
+  if (schemeOf(url) !== "http") return schemeOf(url) === "https";
+  return /\.svc(?:\.cluster\.local)?$/.test(new URL(url).hostname);
 }
 
 function textProblem(uri: string): string | undefined {
@@ -38,6 +45,9 @@ function hasHost(url: string): boolean {
 /** For a `uri` that stands alone. It may leave out `http://`. */
 export function absoluteUriProblem(uri: string): string | undefined {
   if (uri === "") return textProblem(uri);
+  const subject = natsSubjectOf(uri);
+  if (subject !== undefined) return subjectProblem(subject);
+
   const url = withScheme(uri);
   const problem = textProblem(url);
   if (problem !== undefined) return problem;
@@ -45,11 +55,8 @@ export function absoluteUriProblem(uri: string): string | undefined {
     return "must not hold a user name or password, which would show in status and dead letters";
   }
   const scheme = schemeOf(uri) ?? "http";
-  if (UNSUPPORTED.uriSchemes.includes(scheme)) {
-    return `has the scheme "${scheme}:", which ${NOT_SUPPORTED}`;
-  }
   if (scheme !== "http" && scheme !== "https") {
-    return `must be an http or https URL, not ${quote(uri)}`;
+    return `must be an http or https URL or nats:SUBJECT, not ${quote(uri)}`;
   }
   if (hasHost(url)) return undefined;
   return `must be a URL with a valid host and port, like "http://localhost:9000/x", not ${quote(uri)}`;

@@ -1,14 +1,12 @@
 import { z } from "zod";
+import { RETRY_MAX } from "../../backoff.ts";
 import { parseDuration } from "../../duration.ts";
-import { DURATION_DAYS_MAX } from "../limits.ts";
-import { UNSUPPORTED } from "../unsupported.ts";
+import { CONCURRENCY_MAX, DURATION_DAYS_MAX, RATE_MAX, RATE_MIN } from "../limits.ts";
 import { describeValue, quote } from "../wording.ts";
 import { destination } from "./destination.ts";
-import { mapping, type Refusals, report, retired, unsupported } from "./mapping.ts";
+import { mapping, type Refusals, report, retired } from "./mapping.ts";
 
 const DURATION_MS_MAX = DURATION_DAYS_MAX * 24 * 60 * 60 * 1000;
-/** Knative keeps the count in 32 bits. */
-const RETRY_MAX = 2 ** 31 - 1;
 
 function notADuration(value: unknown): string {
   const written = typeof value === "string" || typeof value === "number" ? String(value) : "";
@@ -34,19 +32,38 @@ function unquoteNumber(value: unknown): unknown {
   return typeof value === "string" && /^[+-]?\d+(?:\.00?)?$/.test(value) ? Number(value) : value;
 }
 
-const retry = z.preprocess(
-  unquoteNumber,
+function unquoteFraction(value: unknown): unknown {
+  if (typeof value !== "string" || value.endsWith(".000")) return value;
+  return /^[+-]?(?:\d+|\d*\.\d+)$/.test(value) ? Number(value) : value;
+}
+
+function unquoteBoolean(value: unknown): unknown {
+  if (typeof value !== "string" || !/^(?:true|false)$/i.test(value)) return value;
+  return value.toLowerCase() === "true";
+}
+
+function mustBe(expected: string): { error: (issue: { readonly input?: unknown }) => string } {
+  return { error: ({ input }) => `must be ${expected}, not ${describeValue(input)}` };
+}
+
+function wholeNumber(least: number, most: number): z.ZodType<number> {
+  const whole = z.int(mustBe(`a whole number from ${least} to ${most}`));
+  return z.preprocess(unquoteNumber, whole.min(least).max(most));
+}
+
+const rate = z.preprocess(
+  unquoteFraction,
   z
-    .int({
-      error: ({ input }) =>
-        `must be a whole number from 0 to ${RETRY_MAX}, not ${describeValue(input)}`,
-    })
-    .min(0)
-    .max(RETRY_MAX),
+    .number(mustBe(`a number of calls per second from ${RATE_MIN} to ${RATE_MAX}`))
+    .min(RATE_MIN)
+    .max(RATE_MAX),
 );
 
+const flag = z.preprocess(unquoteBoolean, z.boolean(mustBe("true or false")));
+
 const fields = {
-  retry: retry.optional().describe("Retries after the first attempt."),
+  retry: wholeNumber(0, RETRY_MAX).optional().describe("Retries after the first attempt."),
+  retryFor: duration.optional().describe("Retry until the waits add up to this long."),
   backoffPolicy: z.enum(["exponential", "linear"]).optional().describe("How the waits grow."),
   backoffDelay: duration.optional().describe("The wait before the first retry."),
   backoffMax: duration.optional().describe("The longest wait between attempts."),
@@ -57,11 +74,26 @@ const fields = {
   retryAfterMax: duration.optional().describe("The longest Retry-After that is obeyed."),
   format: z.enum(["binary", "json"]).optional().describe("How events are put into requests."),
   deadLetterSink: destination.optional().describe("Where events go once they have failed."),
+  onNoReply: z
+    .enum(["stop", "continue", "wrap", "fail"])
+    .optional()
+    .describe("What follows a success that carries no event."),
+  concurrency: wholeNumber(1, CONCURRENCY_MAX)
+    .optional()
+    .describe("Calls in flight, over all replicas."),
+  rateLimit: rate.optional().describe("Calls per second, over all replicas."),
+  ordered: flag.optional().describe("Events with the same partitionkey arrive in order."),
 };
 
 export const delivery = mapping(fields, {
-  ...unsupported(UNSUPPORTED.deliveryFields),
   deadLetterSinkURI: retired("deadLetterSink: {uri: ...}"),
+}).superRefine((written, context) => {
+  if (written.retryFor === undefined || written.retry !== undefined) return;
+  for (const field of ["backoffDelay", "backoffMax"] as const) {
+    if (parseDuration(written[field] ?? "") !== 0) continue;
+    const problem = 'is zero, so the waits never add up to "retryFor"; raise it, or add "retry"';
+    report(context, [field], problem);
+  }
 });
 
 /** For the mappings that hold a `delivery`, where its fields land when they lose an indent. */

@@ -1,18 +1,11 @@
 import { z } from "zod";
 import { KIND_SPELLINGS } from "../../kinds.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
+import { certificatesProblem } from "../certificates.ts";
 import { NOT_SUPPORTED, UNSUPPORTED } from "../unsupported.ts";
 import { absoluteUriProblem, relativeUriProblem } from "../url.ts";
 import { nearest, quote } from "../wording.ts";
-import {
-  ignoredSetting,
-  mapping,
-  type Refusals,
-  refuseAll,
-  report,
-  retired,
-  unsupported,
-} from "./mapping.ts";
+import { ignoredSetting, mapping, type Refusals, refuseAll, report, retired } from "./mapping.ts";
 import { namespaceName, resourceName } from "./names.ts";
 
 const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
@@ -54,12 +47,16 @@ const reference = mapping({
 
 export const destinationFields = {
   ref: z.union([resourceName, reference]).optional().describe("A resource, or a Service's name."),
-  uri: z.string().optional().describe("An http or https URL. Beside a ref, a relative one."),
+  uri: z.string().optional().describe("A URL or nats:SUBJECT. Beside a ref, a relative URL."),
+  CACerts: z
+    .string()
+    .superRefine((pem, context) => report(context, [], certificatesProblem(pem)))
+    .optional()
+    .describe("Authorities to trust for https, as PEM certificates."),
   audience: ignoredSetting,
 };
 
 export const DESTINATION_REFUSALS: Refusals = {
-  ...unsupported(UNSUPPORTED.destinationFields),
   ...refuseAll(
     ["apiVersion", "kind", "name", "namespace"],
     'belongs inside "ref"; a bare reference is a retired spelling of ref: {apiVersion, kind, name}',

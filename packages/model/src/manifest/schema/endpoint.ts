@@ -1,14 +1,24 @@
 import { z } from "zod";
-import { UNSUPPORTED } from "../unsupported.ts";
+import { natsSubjectOf } from "../../destination.ts";
 import { endpointUrlProblem } from "../url.ts";
-import { mapping, report, unsupported } from "./mapping.ts";
+import { headers, secretName } from "./headers.ts";
+import { mapping, report } from "./mapping.ts";
 
-export const endpointSpec = mapping(
-  {
-    url: z
-      .string()
-      .superRefine((url, context) => report(context, [], endpointUrlProblem(url)))
-      .describe("Where the service listens: an http or https URL."),
-  },
-  unsupported(UNSUPPORTED.endpointFields),
-);
+export const endpointSpec = mapping({
+  url: z
+    .string()
+    .superRefine((url, context) => report(context, [], endpointUrlProblem(url)))
+    .describe("Where the service listens: an http or https URL, or nats:SUBJECT."),
+  headers: headers.optional().describe("Sent with every call."),
+  signingSecret: secretName.optional().describe("Signs every call, as Standard Webhooks."),
+}).superRefine((written, context) => {
+  if (natsSubjectOf(written.url) === undefined) return;
+  for (const [name, source] of Object.entries(written.headers ?? {})) {
+    if (typeof source === "string") continue;
+    const problem =
+      'cannot come from a secret beside a "nats:" url: its value would pass through NATS';
+    report(context, ["headers", name], problem);
+  }
+});
+
+export type WrittenEndpoint = z.output<typeof endpointSpec>;

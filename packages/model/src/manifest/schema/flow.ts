@@ -29,6 +29,8 @@ const step = mapping(
     checkDestination(written, context);
   } else if (written.ref !== undefined || written.uri !== undefined) {
     report(context, ["subscriber"], `cannot stand beside the step's own "ref" or "uri"; keep one`);
+  } else if (written.CACerts !== undefined) {
+    report(context, ["CACerts"], 'belongs under "subscriber", beside its "ref" or "uri"');
   }
 });
 

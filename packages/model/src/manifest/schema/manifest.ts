@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { KindSpelling } from "../../kinds.ts";
 import { channelSpec, type WrittenChannel } from "./channel.ts";
-import { endpointSpec } from "./endpoint.ts";
+import { endpointSpec, type WrittenEndpoint } from "./endpoint.ts";
 import { parallelSpec, sequenceSpec, type WrittenParallel, type WrittenSequence } from "./flow.ts";
 import { mapping } from "./mapping.ts";
 import { childlikeMetadata, metadata, type WrittenMetadata } from "./metadata.ts";
@@ -19,7 +19,7 @@ export type WrittenManifest =
   | Written<"Subscription", WrittenSubscription>
   | Written<"Sequence", WrittenSequence>
   | Written<"Parallel", WrittenParallel>
-  | Written<"Endpoint", z.output<typeof endpointSpec>>;
+  | Written<"Endpoint", WrittenEndpoint>;
 
 function envelope<const K extends string, Spec>(
   kind: K,

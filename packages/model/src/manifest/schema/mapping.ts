@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { isFields } from "../fields.ts";
 import type { FieldPath } from "../finding.ts";
-import { NOT_SUPPORTED } from "../unsupported.ts";
 import { nearest, suggest } from "../wording.ts";
 
 /** For names that are not fields, but about which there is more to say than that. */
@@ -9,10 +8,6 @@ export type Refusals = Readonly<Record<string, string>>;
 
 export function refuseAll(names: readonly string[], problem: string): Refusals {
   return Object.fromEntries(names.map((name) => [name, problem]));
-}
-
-export function unsupported(names: readonly string[]): Refusals {
-  return refuseAll(names, NOT_SUPPORTED);
 }
 
 export function retired(successor: string): string {
@@ -54,7 +49,7 @@ export function mapping<Shape extends z.ZodRawShape>(
       if (refusal === undefined) {
         const meant = nearest(name, known);
         report(context, [name], `is not a field; ${suggest(name, known)}`, { meant });
-      } else if (refusal === NOT_SUPPORTED || !advised.has(refusal)) {
+      } else if (!advised.has(refusal)) {
         // One piece of advice may cover several fields.
         advised.add(refusal);
         report(context, [name], refusal);
