@@ -86,6 +86,9 @@ importers:
       cloudevents:
         specifier: 10.0.0
         version: 10.0.0
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   packages/model:
     dependencies:

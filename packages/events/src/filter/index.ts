@@ -1,0 +1,2 @@
+export { cesqlProblem, cesqlWarning } from "./cesql/cesql.ts";
+export { compileFilters, type FilterExpression, type TriggerFilters } from "./filters.ts";
