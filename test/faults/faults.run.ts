@@ -34,7 +34,7 @@ async function buildThatAcknowledgesEarly(defer: Defer) {
   const copy = await scratchFolder(defer);
   await cp(dirname(COMMAND), copy, { recursive: true });
 
-  const handling = "const settlement = await this.#work.handle(message)";
+  const handling = "const settlement = await work.catch(";
   let changed = 0;
   for (const file of await readdir(copy)) {
     const code = await readFile(join(copy, file), "utf8");

@@ -31,6 +31,10 @@ export class Ledger implements Catalog {
     return this.#records.get(metadata.uid);
   }
 
+  activityOf() {
+    return undefined;
+  }
+
   isDeleted(uid) {
     return this.#deleted.has(uid);
   }

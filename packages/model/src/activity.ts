@@ -1,3 +1,5 @@
+import type { Revision } from "./revision.ts";
+
 /** Why calls do not get through, as a dispatcher found it. */
 export interface Trouble {
   readonly message: string;
@@ -6,7 +8,8 @@ export interface Trouble {
 
 /** What dispatchers have seen of one Subscription. Any of them writes it, by compare-and-set. */
 export interface Activity {
-  readonly failing?: Trouble;
+  /** It says nothing of a later policy. */
+  readonly failing?: Trouble & { readonly revision: Revision };
   /** Each replica reads its own files, so only the one that lacks a secret can tell. */
   readonly missingSecret?: Trouble & { readonly replica: string };
   /** When the last trouble ended. */

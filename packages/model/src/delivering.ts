@@ -4,6 +4,7 @@ import { type Condition, conditionOf } from "./conditions.ts";
 import { pauseOf } from "./pause.ts";
 import { partName } from "./readiness.ts";
 import { displayName, isFlow, type Resource } from "./resource.ts";
+import { sameRevision } from "./revision.ts";
 import { subscriptionsIn } from "./stage.ts";
 
 export const DELIVERING = "Delivering";
@@ -49,14 +50,17 @@ function ofSubscription(subscription: Resource<"Subscription">, catalog: Catalog
     return held("Paused", `${what} is paused`, pause.since);
   }
 
-  const references = conditionOf(catalog.recordOf(subscription)?.status, "ReferencesResolved");
+  const record = catalog.recordOf(subscription);
+  const references = conditionOf(record?.status, "ReferencesResolved");
   if (references && references.status !== "True") {
     return held("Unresolved", references.message ?? "", references.lastTransitionTime);
   }
 
   const { missingSecret, failing, recoveredAt = "" } = catalog.activityOf(subscription) ?? {};
   if (missingSecret) return held("MissingSecret", missingSecret.message, missingSecret.since);
-  if (failing) return held("Failing", failing.message, failing.since);
+  if (failing && sameRevision(record?.revision, failing.revision)) {
+    return held("Failing", failing.message, failing.since);
+  }
 
   const resolvedAt = references?.lastTransitionTime ?? subscription.metadata.creationTimestamp;
   const lastTransitionTime = recoveredAt > resolvedAt ? recoveredAt : resolvedAt;

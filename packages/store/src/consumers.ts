@@ -2,7 +2,9 @@ import type { Policy, ResourceName } from "@millrace/model";
 import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { ChannelIdentity } from "./channels.ts";
+import type { Delivered } from "./delivered.ts";
 import { unless } from "./errors.ts";
+import { readHeaders } from "./headers.ts";
 import type { JetStream } from "./jetstream.ts";
 
 /** How long an event stays with a dispatcher that has gone silent. */
@@ -12,6 +14,9 @@ const POLICY_KEY = "millrace.policy";
 
 /** While a sink is down, only this many of its letters are retried, and the rest wait. */
 export const SINK_WINDOW = 1_000;
+
+/** The events that an ordered Subscription has in hand, past which no key goes on. */
+const ORDER_WINDOW = 1_000;
 
 export interface ConsumerAddress {
   readonly stream: string;
@@ -63,6 +68,25 @@ export class Consumers {
     return info && stateOf(info);
   }
 
+  /** How many messages are handed out and not settled, and the last that was handed out. */
+  async handedOut({ stream, name }: ConsumerAddress): Promise<{ count: number; upTo: number }> {
+    const { num_ack_pending, delivered } = await this.#jetStream.manager.consumers.info(
+      stream,
+      name,
+    );
+    return { count: num_ack_pending, upTo: delivered.stream_seq };
+  }
+
+  /** Reads again a message that it has handed out. Undefined if that has left the stream. */
+  async reread(
+    { stream }: ConsumerAddress,
+    seq: number,
+  ): Promise<Pick<Delivered, "headers" | "body"> | undefined> {
+    const stored = await this.#jetStream.manager.streams.getMessage(stream, { seq });
+    if (stored === null) return undefined;
+    return { headers: readHeaders(() => stored.header), body: stored.data };
+  }
+
   /** From now on the channel keeps events for this Subscription, policy or none. */
   async create(channel: ChannelIdentity, uid: string): Promise<void> {
     const { manager, layout } = this.#jetStream;
@@ -86,7 +110,9 @@ export class Consumers {
   async setPolicy(channelUid: string, policy: Policy): Promise<void> {
     const { stream, name } = this.ofEvents(channelUid, policy.revision.uid);
     const metadata = { [POLICY_KEY]: JSON.stringify(policy) };
-    await this.#jetStream.manager.consumers.update(stream, name, { metadata });
+    const { action } = policy;
+    const max_ack_pending = action.kind === "route" && action.ordered ? ORDER_WINDOW : -1;
+    await this.#jetStream.manager.consumers.update(stream, name, { metadata, max_ack_pending });
   }
 
   /** Starts with the letters that are already there, so a sink named late still gets them. */

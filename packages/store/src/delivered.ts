@@ -9,6 +9,8 @@ export interface Delivered {
   readonly body: Uint8Array;
   /** Its position in its stream. */
   readonly sequence: number;
+  /** Counts all that its consumer has handed out, repeats too. A gap means one went elsewhere. */
+  readonly position: number;
   /** How often the consumer has handed it out, this time included. */
   readonly count: number;
   /** Where its acknowledgement goes. */
@@ -20,7 +22,7 @@ export function isStatus(message: Msg): boolean {
   return !message.reply;
 }
 
-export function readDelivered(message: Msg): Delivered & { readonly position: number } {
+export function readDelivered(message: Msg): Delivered {
   const receipt = message.reply ?? "";
   // $JS.ACK.[DOMAIN.ACCOUNT.]STREAM.CONSUMER.COUNT.SEQUENCE.POSITION.TIME.PENDING
   const tokens = receipt.split(".");

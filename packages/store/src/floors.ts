@@ -70,6 +70,14 @@ export class Floors {
     return this.#bucket.write(LEAD + key, lead, this.leadOf(key));
   }
 
+  /** Removes leads that a late dispatcher took after their floor had gone. */
+  async removeStrayLeads(): Promise<void> {
+    for (const { key, value } of this.#bucket.entries()) {
+      const isStray = value && key.startsWith(LEAD) && !this.get(key.slice(LEAD.length));
+      if (isStray) await this.#bucket.write(key, undefined, value);
+    }
+  }
+
   /** Changes with each {@link giveNotice}. */
   get notice(): number {
     return this.#bucket.entry(NOTICE)?.sequence ?? 0;

@@ -12,17 +12,30 @@ export function toMsgHeaders(list: HeaderList): MsgHdrs {
   return headers;
 }
 
-/** Undefined when a producer wrote headers that the client cannot read, as NATS lets it. */
 export function headersOf(message: Pick<Msg, "headers">): HeaderList | undefined {
+  return readHeaders(() => message.headers);
+}
+
+/** Undefined when a producer wrote headers that the client cannot decode, as NATS lets it. */
+export function readHeaders(decode: () => MsgHdrs | undefined): HeaderList | undefined {
   const list: [string, string][] = [];
   try {
-    for (const [name, values] of message.headers ?? []) {
+    for (const [name, values] of decode() ?? []) {
       for (const value of values) list.push([name, value]);
     }
   } catch {
     return undefined;
   }
   return list;
+}
+
+/** The code of a message from the server itself, and otherwise zero. */
+export function statusOf(message: Pick<Msg, "headers">): number {
+  try {
+    return message.headers?.code ?? 0;
+  } catch {
+    return 0;
+  }
 }
 
 export function headerValue(list: HeaderList, name: string): string | undefined {

@@ -12,10 +12,12 @@ export {
   UnavailableError,
 } from "./errors.ts";
 export { floorKey } from "./floors.ts";
+export { headersOf } from "./headers.ts";
+export type { Link } from "./link.ts";
 export type { Shelf } from "./layout.ts";
 export * from "./parcel.ts";
 export { causeOf, type Published } from "./publish.ts";
 export { Puller } from "./puller.ts";
-export { Receipts } from "./receipts.ts";
+export { type Receipt, Receipts } from "./receipts.ts";
 export { Store } from "./store.ts";
 export { shared } from "./shared.ts";

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
 import { createInbox, type Msg, type NatsConnection } from "@nats-io/transport-node";
-import { toMsgHeaders } from "./headers.ts";
+import { statusOf, toMsgHeaders } from "./headers.ts";
 
 export type Silence = "disconnected" | "timeout" | "noResponders" | "tooLarge";
 
@@ -41,7 +41,7 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     nats.subscribe(`${this.#inbox}.*`, {
       callback: (error, answer) => {
         if (error) return;
-        this.#settle(answer.subject, answer.headers?.code === 503 ? "noResponders" : answer);
+        this.#settle(answer.subject, statusOf(answer) === 503 ? "noResponders" : answer);
       },
     });
     void this.#followStatus();
@@ -63,11 +63,12 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     subject: string,
     body: Uint8Array | string,
     headers?: HeaderList,
+    timeoutMs = REQUEST_TIMEOUT_MS,
   ): Promise<Msg | Silence> {
     if (!this.#connected) return Promise.resolve("disconnected");
     return new Promise((settle) => {
       const reply = `${this.#inbox}.${++this.#requests}`;
-      this.#awaited.set(reply, { settle, deadline: performance.now() + REQUEST_TIMEOUT_MS });
+      this.#awaited.set(reply, { settle, deadline: performance.now() + timeoutMs });
       this.#enqueue({ subject, body, headers, reply });
     });
   }
@@ -99,8 +100,7 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
   #expire(): void {
     const now = performance.now();
     for (const [reply, { deadline }] of this.#awaited) {
-      if (deadline > now) return;
-      this.#settle(reply, "timeout");
+      if (deadline <= now) this.#settle(reply, "timeout");
     }
   }
 

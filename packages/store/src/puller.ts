@@ -13,6 +13,11 @@ interface Pull {
   readonly deadline: number;
 }
 
+interface Inbox {
+  readonly name: string;
+  readonly subscription: Subscription;
+}
+
 /**
  * Asks one consumer for as many messages as there is room for, and no more: a prefetched message
  * would use up its ack wait unseen. A permanent inbox keeps an idle one nearly free.
@@ -20,8 +25,8 @@ interface Pull {
 export class Puller {
   readonly #jetStream: JetStream;
   readonly #subject: string;
-  readonly #inbox: string;
-  readonly #subscription: Subscription;
+  readonly #listen: () => Inbox;
+  #inbox: Inbox;
   /** By reply subject, oldest first. A message does not say which it fills, so only the sum is exact. */
   readonly #pulls = new Map<string, Pull>();
   #count = 0;
@@ -34,17 +39,20 @@ export class Puller {
     onExpiry: () => void,
   ) {
     this.#jetStream = jetStream;
-    this.#inbox = jetStream.link.newInbox();
     this.#subject = `${jetStream.apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${name}`;
-    this.#subscription = jetStream.link.nats.subscribe(`${this.#inbox}.*`, {
-      callback: (error, message) => {
-        if (error) return;
-        if (!isStatus(message)) return onMessage(this.#take(message));
-        this.#pulls.delete(message.subject);
-        // Any other status is a refusal, and pulling again at once would spin.
-        if (message.headers?.code === EXPIRED) onExpiry();
-      },
-    });
+    const callback = (error: Error | null, message: Msg): void => {
+      if (error) return;
+      if (!isStatus(message)) return onMessage(this.#take(message));
+      this.#pulls.delete(message.subject);
+      // Any other status is a refusal, and pulling again at once would spin.
+      if (message.headers?.code === EXPIRED) onExpiry();
+    };
+    this.#listen = () => {
+      const { link } = jetStream;
+      const inbox = link.newInbox();
+      return { name: inbox, subscription: link.nats.subscribe(`${inbox}.*`, { callback }) };
+    };
+    this.#inbox = this.#listen();
   }
 
   /** The messages that were asked for and may still come. */
@@ -57,7 +65,7 @@ export class Puller {
   pull(batch: number): void {
     const { link } = this.#jetStream;
     if (!link.connected) return;
-    const reply = `${this.#inbox}.${++this.#count}`;
+    const reply = `${this.#inbox.name}.${++this.#count}`;
     this.#pulls.set(reply, { remaining: batch, deadline: performance.now() + PULL_MS + GRACE_MS });
     link.send(this.#subject, JSON.stringify({ batch, expires: nanos(PULL_MS) }), reply);
   }
@@ -71,10 +79,19 @@ export class Puller {
 
   /** Takes what is already on its way, and nothing more. */
   async drain(): Promise<void> {
-    if (this.#jetStream.link.connected && !this.#subscription.isClosed()) {
-      await this.#subscription.drain().catch(() => undefined);
+    const { subscription } = this.#inbox;
+    if (this.#jetStream.link.connected && !subscription.isClosed()) {
+      await subscription.drain().catch(() => undefined);
     }
-    this.#subscription.unsubscribe();
+    subscription.unsubscribe();
+  }
+
+  /** A pull cannot be taken back, but the server drops one whose inbox has gone. */
+  cancel(): void {
+    if (this.#pulls.size === 0) return;
+    void this.drain();
+    this.#pulls.clear();
+    this.#inbox = this.#listen();
   }
 
   #take(message: Msg): Delivered {

@@ -2,6 +2,8 @@ import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "./delivered.ts";
 import type { Link } from "./link.ts";
 
+export type Receipt = Pick<Delivered, "receipt">;
+
 const RETRY_BATCH_MS = 50;
 
 /** Tells JetStream what became of the messages that it handed out. */
@@ -15,15 +17,16 @@ export class Receipts {
   }
 
   /**
-   * Removes the message, and waits to hear so. Unconfirmed acknowledgements would pile up in the
-   * server, and a crash would repeat them all. One that is lost only repeats its own delivery.
+   * Removes the message, and resolves to whether that was confirmed. Acknowledgements that nobody
+   * waits for would pile up in the server, and a crash would repeat them all.
    */
-  async settle({ receipt }: Delivered, how: "delivered" | "dead"): Promise<void> {
-    await this.#link.request(receipt, how === "dead" ? "+TERM" : "+ACK");
+  async settle({ receipt }: Receipt, how: "delivered" | "dead"): Promise<boolean> {
+    const answer = await this.#link.request(receipt, how === "dead" ? "+TERM" : "+ACK");
+    return typeof answer !== "string";
   }
 
   /** Restarts the ack wait. Sent after {@link retryIn}, it would cancel that delay. */
-  keepAlive({ receipt }: Delivered): void {
+  keepAlive({ receipt }: Receipt): void {
     this.#link.send(receipt, "+WPI");
   }
 
@@ -31,7 +34,7 @@ export class Receipts {
    * Each delayed nak pushes back the consumer's one timer, so a steady stream of them starves
    * every retry. They go in batches, each with what remains of its delay.
    */
-  retryIn({ receipt }: Delivered, delayMs: number): void {
+  retryIn({ receipt }: Receipt, delayMs: number): void {
     this.#retries.push({ receipt, dueAt: performance.now() + delayMs });
     this.#timer ??= setTimeout(() => this.flush(), Math.min(delayMs, RETRY_BATCH_MS));
   }

@@ -69,10 +69,6 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return [...(this.#byKind.get(kind)?.values() ?? [])] as Resource<K>[];
   }
 
-  withUid(uid: string): Resource | undefined {
-    return this.#byUid.get(uid);
-  }
-
   recordOf<K extends Kind>({ metadata }: Resource<K>): StatusRecord<K> | undefined {
     return this.#read(statusKey(metadata.uid)) as StatusRecord<K> | undefined;
   }

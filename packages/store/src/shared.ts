@@ -4,17 +4,17 @@ import { setImmediate as nextTurn } from "node:timers/promises";
  * Lets many callers share one run of `task`, but only a run that begins after their call. One run
  * is under way at a time.
  */
-export function shared(task: () => Promise<void>): () => Promise<void> {
+export function shared<T>(task: () => Promise<T>): () => Promise<T> {
   let running: Promise<unknown> = Promise.resolve();
-  let next: Promise<void> | undefined;
+  let next: Promise<T> | undefined;
 
-  async function runNext(): Promise<void> {
+  async function runNext(): Promise<T> {
     await running;
     await nextTurn();
     next = undefined;
     const run = task();
     running = run.catch(() => undefined);
-    await run;
+    return run;
   }
 
   return () => (next ??= runNext());

@@ -19,6 +19,7 @@ export async function sweep(mesh: Mesh): Promise<void> {
   for (const uid of (await consumers.sinkBacklogs()).keys()) {
     if (resources.isDeleted(uid)) await consumers.delete(consumers.ofLetters(uid));
   }
+  await floors.removeStrayLeads();
   await resources.eraseStrayStatuses();
 
   const longAgo = new Date(Date.now() - DELETION_KEPT_MS);

@@ -1,9 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CloudEvent, type HeaderList, toHttp } from "@millrace/events";
+import {
+  type CloudEvent,
+  type HeaderList,
+  type Message,
+  toHttp,
+  toJson,
+  toNats,
+} from "@millrace/events";
 import { displayName, type Route, type Target, uriOf } from "@millrace/model";
 import { type Baggage, pack, type Store } from "@millrace/store";
-import type { Call, HttpCaller, Response } from "./http.ts";
+import type { Call, Response } from "./call.ts";
+import { HttpCaller } from "./http.ts";
+import { NatsCaller } from "./nats.ts";
 import { UNWANTED_BODY_BYTES } from "./reply.ts";
+import { type Proof, withProof } from "./secrets/proof.ts";
 import { finalSetback, isSuccess, type Setback, setbackOf } from "./verdict.ts";
 
 /** One event on its way to one target. */
@@ -12,13 +22,18 @@ export interface Errand {
   readonly baggage: Baggage;
   /** The same on every attempt, so that a channel stores the event once. */
   readonly key: string;
+  /** For a service outside. It is the same on a replay too, which a channel must not drop. */
+  readonly idempotencyKey: string;
   readonly route: Route;
+  readonly proofs: ReadonlyMap<Target, Proof>;
   readonly headers?: HeaderList;
   readonly bodyLimit?: Call["bodyLimit"];
   readonly reserve?: Call["reserve"];
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
   isOutdated(): boolean;
 }
+
+type Outside = Exclude<Target, { kind: "mesh" }>;
 
 export type Arrival =
   | {
@@ -37,11 +52,12 @@ const LONGEST_WAIT_MS = 1_000;
 /** Takes events to subscribers, reply addresses and sinks, inside the mesh or outside it. */
 export class Courier {
   readonly #store: Store;
-  readonly #http: HttpCaller;
+  readonly #http = new HttpCaller();
+  readonly #nats: NatsCaller;
 
-  constructor(store: Store, http: HttpCaller) {
+  constructor(store: Store) {
     this.#store = store;
-    this.#http = http;
+    this.#nats = new NatsCaller(store.jetStream.link);
   }
 
   /** As `knativeerrordest` shows it. */
@@ -50,28 +66,32 @@ export class Courier {
   }
 
   take(target: Target, errand: Errand): Promise<Arrival> {
-    return target.kind === "mesh"
-      ? this.#publish(target, errand)
-      : this.#post(uriOf(target), errand);
+    return target.kind === "mesh" ? this.#publish(target, errand) : this.#call(target, errand);
   }
 
-  async #post(url: string, errand: Errand): Promise<Arrival> {
-    const { event, baggage, route, headers = [], bodyLimit = () => UNWANTED_BODY_BYTES } = errand;
-    const encoded = toHttp(event, route.format);
-    const message = { ...encoded, headers: [...encoded.headers, ...baggage.carried, ...headers] };
+  /** Breaks off any call that is still under way. */
+  async close(): Promise<void> {
+    this.#nats.close();
+    await this.#http.close();
+  }
 
-    const { timeoutMs } = route;
-    const result = await this.#http.post({
-      url,
-      message,
-      timeoutMs,
+  async #call(target: Outside, errand: Errand): Promise<Arrival> {
+    const { route, reserve, bodyLimit = () => UNWANTED_BODY_BYTES } = errand;
+    const call = {
+      message: requestOf(target, errand),
+      timeoutMs: route.timeoutMs,
       bodyLimit,
-      reserve: errand.reserve,
-    });
+      reserve,
+    };
+    const result = await (target.kind === "http"
+      ? this.#http.post(target, call)
+      : this.#nats.request(target.subject, call));
+
+    if (result === undefined) return { kind: "interrupted" };
     if (result.kind === "response" && isSuccess(result.status)) {
       return { kind: "taken", response: result };
     }
-    return setbackOf(result, url, Date.now());
+    return setbackOf(result, uriOf(target), Date.now());
   }
 
   /** A channel that is not open yet, or a NATS that is away, is no fault of the event's. */
@@ -101,4 +121,21 @@ export class Courier {
       if (errand.isOutdated()) return { kind: "interrupted" };
     }
   }
+}
+
+function requestOf(target: Outside, errand: Errand): Message {
+  const { event, baggage, route, idempotencyKey, headers: own = [] } = errand;
+  const { headers, body } = encode(event, target, route);
+  // NATS clients look headers up by their exact spelling.
+  const keyed = ["Idempotency-Key", idempotencyKey] as const;
+  const message = { headers: [...headers, ...baggage.carried, ...own, keyed], body };
+  const proof = errand.proofs.get(target);
+  return proof ? withProof(message, proof, idempotencyKey, new Date()) : message;
+}
+
+function encode(event: CloudEvent, target: Outside, { format }: Route): Message {
+  if (target.kind === "http") return toHttp(event, format);
+  if (format === "binary") return toNats(event);
+  const headers = [["Content-Type", "application/cloudevents+json"]] as const;
+  return { headers, body: Buffer.from(toJson(event)) };
 }

@@ -2,14 +2,18 @@ import type { DispatcherMessage, Floor } from "@millrace/model";
 import { floorKey, type Mesh, Receipts, type Service } from "@millrace/store";
 import { Courier } from "./courier.ts";
 import type { Depot } from "./depot.ts";
-import { HttpCaller } from "./http.ts";
+import { journal } from "./journal.ts";
+import { combine, type Observer } from "./observer.ts";
+import { Leads } from "./pacing/leads.ts";
 import { Run } from "./run.ts";
+import { SecretFolder } from "./secrets/folder.ts";
 
 export interface DispatchOptions {
   readonly logDeliveries: boolean;
   /** How long a stop waits for calls that are under way. */
   readonly drainTimeoutMs: number;
   readonly secretsFolder?: string;
+  readonly observers?: readonly Observer[];
 }
 
 const TEND_MS = 1_000;
@@ -18,21 +22,23 @@ const TEND_MS = 1_000;
 export class Dispatcher implements Service {
   readonly #depot: Depot;
   readonly #drainTimeoutMs: number;
-  readonly #http = new HttpCaller();
   readonly #cutOff = new AbortController();
   readonly #runs = new Map<string, Run>();
   readonly #stopListening: (() => void)[];
   readonly #tending = setInterval(() => this.#tend(), TEND_MS);
   #stopping = false;
 
-  constructor(mesh: Mesh, { logDeliveries, drainTimeoutMs }: DispatchOptions) {
+  constructor(mesh: Mesh, options: DispatchOptions) {
+    const { logDeliveries, drainTimeoutMs, secretsFolder, observers = [] } = options;
     const { store, post, log } = mesh;
     this.#drainTimeoutMs = drainTimeoutMs;
     this.#depot = {
       ...mesh,
-      courier: new Courier(store, this.#http),
+      courier: new Courier(store),
       receipts: new Receipts(store.jetStream.link),
-      deliveryLog: logDeliveries ? log : undefined,
+      leads: new Leads(mesh),
+      secrets: new SecretFolder(secretsFolder),
+      observe: combine(logDeliveries ? [...observers, journal(log)] : observers),
       cutOff: this.#cutOff.signal,
     };
     this.#stopListening = [
@@ -43,6 +49,7 @@ export class Dispatcher implements Service {
       }),
     ];
     store.jetStream.link.on("reconnect", () => {
+      this.#depot.leads.cutOff();
       for (const run of this.#runs.values()) run.reconnected();
     });
     for (const floor of store.floors.list()) void this.#follow(floorKey(floor))?.update();
@@ -56,14 +63,15 @@ export class Dispatcher implements Service {
     const deadline = setTimeout(() => {
       this.#cutOff.abort();
       for (const run of runs) run.abandon();
-      void this.#http.close();
+      void this.#depot.courier.close();
     }, this.#drainTimeoutMs);
     await Promise.all(runs.map((run) => run.drain()));
 
     clearTimeout(deadline);
     clearInterval(this.#tending);
     this.#depot.receipts.flush();
-    await this.#http.close();
+    this.#depot.leads.stop();
+    await this.#depot.courier.close();
   }
 
   /** Starts or ends the run for this key, as its floor has come or gone. */
@@ -88,6 +96,7 @@ export class Dispatcher implements Service {
   }
 
   #tend(): void {
+    if (!this.#depot.store.connected) this.#depot.leads.cutOff();
     const now = performance.now();
     for (const run of this.#runs.values()) run.tend(now);
   }

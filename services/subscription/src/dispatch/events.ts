@@ -1,122 +1,175 @@
-import { createHash } from "node:crypto";
-import { fromNats, type Reading } from "@millrace/events";
-import type { Floor } from "@millrace/model";
+import { fromNats, type HeaderList, type Reading } from "@millrace/events";
+import { type Floor, hasFlowControl, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
-import { type Baggage, baggageOf, type Delivered, withRoomForError } from "@millrace/store";
-import { type Attempt, attempt } from "./attempt.ts";
+import {
+  type Baggage,
+  baggageOf,
+  type ConsumerAddress,
+  type Delivered,
+  withRoomForError,
+} from "@millrace/store";
+import { attempt } from "./attempt.ts";
 import { Burials } from "./burials.ts";
+import type { Checkpoint, Permit } from "./checkpoint.ts";
 import type { Arrival } from "./courier.ts";
 import type { Depot } from "./depot.ts";
-import type { Clearance, Fence } from "./fence.ts";
-import { logDelivery } from "./journal.ts";
-import { HAND_BACK, type LaneWork, type Settlement } from "./lane.ts";
+import type { Clearance } from "./fence.ts";
+import { deliveryKey } from "./keys.ts";
+import { HAND_BACK, type LaneWork, type Settlement, SLOTS } from "./lane.ts";
+import { type Observer, traced } from "./observer.ts";
+import { Order } from "./pacing/order.ts";
+import { Throttle } from "./pacing/throttle.ts";
 import { finalSetback, judge } from "./verdict.ts";
 
 const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are not valid" };
-const REPLY_BUDGET_BYTES = 16 * 1024 * 1024;
+const REPLY_BUDGET_BYTES = 16 * MIB;
 const LAST_HOP = 255;
 const LOOPING = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;
+
+/** What names one delivery, and what travels with it. */
+interface Papers {
+  /** With this hop already counted. */
+  readonly baggage: Baggage;
+  readonly key: string;
+  readonly idempotencyKey: string;
+  readonly traceContext: HeaderList;
+}
 
 /** Delivers one Subscription's events. */
 export class EventWork implements LaneWork {
   readonly #depot: Depot;
   readonly #floor: Floor;
-  readonly #fence: Fence;
+  readonly #checkpoint: Checkpoint;
+  readonly #observe: Observer;
+  readonly #throttle: Throttle;
+  readonly #order: Order;
   readonly #burials: Burials;
+  readonly #replaySubject: string;
   /** Its own, so that one subscriber's large replies keep no other's waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
-  constructor(depot: Depot, floor: Floor, fence: Fence) {
+  constructor(
+    depot: Depot,
+    floor: Floor,
+    consumer: ConsumerAddress,
+    checkpoint: Checkpoint,
+    observe: Observer,
+  ) {
     this.#depot = depot;
     this.#floor = floor;
-    this.#fence = fence;
-    this.#burials = new Burials(depot, floor.subscription, fence);
+    this.#checkpoint = checkpoint;
+    this.#observe = observe;
+    this.#throttle = new Throttle(checkpoint);
+    this.#order = new Order(depot, consumer, checkpoint, this.#throttle, (...turn) =>
+      this.#deliver(...turn),
+    );
+    this.#burials = new Burials(depot, floor.subscription, checkpoint.fence);
+    this.#replaySubject = depot.store.layout.replay(floor.channelUid, floor.revision.uid);
   }
 
-  isOpen(): boolean {
-    return this.#fence.lastSeen !== undefined;
+  room(inHand: number): number | "elsewhere" {
+    const route = this.#checkpoint.lastSeen?.action;
+    if (route === undefined) return this.#checkpoint.standing === "theirs" ? "elsewhere" : 0;
+    // Order needs all that was handed out, so there it is the consumer that sets the bound.
+    return route.ordered ? SLOTS : this.#throttle.capacity(route) - inHand;
   }
 
-  async handle(delivered: Delivered): Promise<Settlement> {
-    const policy = await this.#fence.clear();
-    if (policy === undefined) return HAND_BACK;
-    if (this.#isPastCutoff(policy, delivered)) return { kind: "delivered" };
+  async handle(message: Delivered): Promise<Settlement> {
+    const permit = await this.#checkpoint.clear();
+    if (permit === undefined) return HAND_BACK;
+    if (this.#isPastCutoff(permit.policy, message)) return { kind: "delivered" };
 
-    const { store, cutOff, deliveryLog } = this.#depot;
+    const route = permit.policy.action;
+    if (route.ordered) return this.#order.join(message);
+    const deliver = (fresh: Permit): Promise<Settlement> =>
+      this.#deliver(message, message.count, fresh);
+    return hasFlowControl(route)
+      ? this.#throttle.inTurn(deliver)
+      : this.#throttle.atOnce(deliver(permit));
+  }
+
+  /** A branch that was removed takes no new event, but still takes its own replays. */
+  #isPastCutoff({ cutoff }: Clearance, { sequence, subject }: Delivered): boolean {
+    return cutoff !== undefined && sequence > cutoff && subject !== this.#replaySubject;
+  }
+
+  async #deliver(delivered: Delivered, count: number, permit: Permit): Promise<Settlement> {
+    const { store, cutOff } = this.#depot;
+    const { subscription, channelUid, revision } = this.#floor;
+    const { policy } = permit;
     const message = { headers: delivered.headers ?? [], body: delivered.body };
     const limits = withRoomForError(store.sizes, message.headers);
     const reading = delivered.headers ? fromNats(message, limits) : UNREADABLE;
-    const { carried, hops, key: replayedKey } = baggageOf(message.headers);
-    const baggage = { carried, hops: hops + 1 };
-    const key = this.#keyOf(delivered);
+    const event = reading.kind === "event" ? reading.event : undefined;
 
-    const arrival = await this.#attempt(policy, reading, baggage, key);
+    const { carried, hops, key: failedKey } = baggageOf(message.headers);
+    const position = `${channelUid}.${delivered.sequence}`;
+    const observation = this.#observe({
+      subscription,
+      policy,
+      event,
+      attempt: count,
+      carried,
+      position,
+    });
+    const key = deliveryKey(revision.uid, position);
+    const papers: Papers = {
+      baggage: { carried: traced(carried, observation), hops: hops + 1 },
+      key,
+      // A producer can write any header, but only a replay comes on this subject.
+      idempotencyKey: (delivered.subject === this.#replaySubject && failedKey) || key,
+      traceContext: observation.traceContext ?? [],
+    };
+
+    const arrival = await this.#attempt(permit, reading, papers);
+    if (arrival.kind === "taken") {
+      observation.end(arrival);
+      return { kind: "delivered" };
+    }
     // A call that we broke off ourselves is no failure of the subscriber's.
-    if (arrival.kind === "interrupted" || (arrival.kind === "setback" && cutOff.aborted)) {
+    if (arrival.kind === "interrupted" || cutOff.aborted) {
+      observation.end({ kind: "interrupted" });
       return HAND_BACK;
     }
 
-    const event = reading.kind === "event" ? reading.event : undefined;
-    const entry = {
-      subscription: this.#floor.subscription,
-      policy,
-      event,
-      attempt: delivered.count,
-    };
-    if (arrival.kind === "taken") {
-      if (deliveryLog) logDelivery(deliveryLog, entry, arrival);
-      return { kind: "delivered" };
-    }
-
-    const verdict = judge(policy.action, delivered.count, arrival);
-    if (deliveryLog) logDelivery(deliveryLog, entry, { ...arrival, verdict });
+    const verdict = judge(policy.action, count, arrival);
+    observation.end({ ...arrival, verdict });
     if (verdict.kind === "retry") return verdict;
     return this.#burials.bury(key, {
-      origin: { uid: policy.revision.uid, step: policy.step },
+      origin: { uid: revision.uid, step: policy.step },
       content: event ? { kind: "event", event } : { kind: "junk", message },
       failure: arrival.failure,
-      baggage: { ...baggage, key: replayedKey ?? key },
-      attempts: delivered.count,
+      baggage: { ...papers.baggage, key: papers.idempotencyKey },
+      attempts: count,
       time: new Date(),
     });
   }
 
-  /** A branch that was removed takes no new event, but still takes its own replays. */
-  #isPastCutoff({ cutoff, revision }: Clearance, { sequence, subject }: Delivered): boolean {
-    if (cutoff === undefined || sequence <= cutoff) return false;
-    return subject !== this.#depot.store.layout.replay(this.#floor.channelUid, revision.uid);
-  }
-
-  /** The position names the delivery. The event's id cannot: equal ids are separate events. */
-  #keyOf({ sequence }: Delivered): string {
-    const position = `${this.#floor.revision.uid}.${this.#floor.channelUid}.${sequence}`;
-    return createHash("sha256").update(position).digest("base64url").slice(0, 22);
-  }
-
   #attempt(
-    policy: Clearance,
+    { policy, proofs }: Permit,
     reading: Reading,
-    baggage: Baggage,
-    key: string,
+    papers: Papers,
   ): Arrival | Promise<Arrival> {
     const { courier, store } = this.#depot;
     const route = policy.action;
     const subscriber = courier.addressOf(route.subscriber);
     // Hops come first, because a message that cannot be read can loop too, through a sink.
-    if (baggage.hops > LAST_HOP) return finalSetback("loop", subscriber, 508, LOOPING);
+    if (papers.baggage.hops > LAST_HOP) return finalSetback("loop", subscriber, 508, LOOPING);
     if (reading.kind !== "event")
       return finalSetback("malformed", subscriber, 400, reading.message);
 
-    const given: Attempt = {
-      event: reading.event,
-      baggage,
-      key,
-      route,
-      isFilter: policy.role === "filter",
-      namespace: this.#floor.subscription.namespace,
-      limits: store.sizes,
-      isOutdated: () => this.#fence.lastSeen !== policy,
-    };
-    return this.#replyBudget.during((reserve) => attempt(courier, given, reserve));
+    return this.#replyBudget.during((reserve) =>
+      attempt(courier, {
+        ...papers,
+        event: reading.event,
+        route,
+        proofs,
+        reserve,
+        isFilter: policy.role === "filter",
+        namespace: this.#floor.subscription.namespace,
+        limits: store.sizes,
+        isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,
+      }),
+    );
   }
 }

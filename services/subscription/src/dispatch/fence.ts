@@ -1,10 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Floor, isOlder, type Policy, type Route } from "@millrace/model";
 import { floorKey, type Mesh, sendEnvelope, shared } from "@millrace/store";
 
 export type Clearance = Policy & { readonly action: Route };
-
-const RECHECK_MS = 250;
 
 /** The policy, if it may be used now that the floor is known. */
 export function admit(policy: Policy | undefined, floor: Floor | undefined): Clearance | undefined {
@@ -44,16 +41,11 @@ export class Fence {
     return floor !== undefined && isOlder(this.#policy?.revision, floor.revision);
   }
 
-  /**
-   * The policy for events that have arrived by now. While there is none, as when a reference does
-   * not resolve, they wait here: handing them back would use up an attempt. Undefined once closed.
-   */
-  async clear(): Promise<Clearance | undefined> {
-    for (;;) {
-      const clearance = await this.#confirm().catch(() => undefined);
-      if (clearance || this.#closed) return clearance;
-      await sleep(RECHECK_MS);
-    }
+  /** The policy for events that have arrived by now, if there is one that delivers. */
+  async confirm(): Promise<Clearance | undefined> {
+    await this.#mesh.store.confirm();
+    if (this.isBehind) await this.refresh();
+    return this.lastSeen;
   }
 
   get isClosed(): boolean {
@@ -64,19 +56,18 @@ export class Fence {
     this.#closed = true;
   }
 
-  async #confirm(): Promise<Clearance | undefined> {
-    await this.#mesh.store.floors.sync();
-    if (this.isBehind) await this.refresh();
-    return this.lastSeen;
-  }
-
   async #fetchPolicy(): Promise<void> {
-    const { floors, consumers } = this.#mesh.store;
+    const { floors, consumers, resources } = this.#mesh.store;
     const floor = floors.get(this.#key);
     if (floor === undefined || !this.isBehind) return;
 
     const { revision, channel, channelUid } = floor;
-    const policy = (await consumers.get(channelUid, revision.uid))?.policy;
+    // Its Subscription must be known by then too, since that may have been paused from birth.
+    const [consumer] = await Promise.all([
+      consumers.get(channelUid, revision.uid),
+      resources.sync(),
+    ]);
+    const policy = consumer?.policy;
     if (isOlder(policy?.revision, revision)) {
       sendEnvelope(this.#mesh, { to: channel, message: { kind: "policyLost", revision } });
     } else {

@@ -1,52 +1,48 @@
-import type { HeaderList, Message } from "@millrace/events";
+import { createSecureContext, rootCertificates } from "node:tls";
+import type { Target } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
-import { DETAIL_BYTES } from "@millrace/store";
 import { Agent, type Dispatcher } from "undici";
-
-export interface Response extends Message {
-  readonly kind: "response";
-  readonly status: number;
-  /** The body ran past what the caller would read, and was cut there. */
-  readonly truncated: boolean;
-}
-
-export type CallResult =
-  Response | { readonly kind: "network" | "timeout"; readonly cause: string };
-
-export interface Call {
-  readonly url: string;
-  readonly message: Message;
-  readonly timeoutMs: number;
-  /** How much of this response's body is worth reading. */
-  bodyLimit(status: number, headers: HeaderList): number;
-  /** Waits until there is memory for this many bytes of it. Small bodies never ask. */
-  readonly reserve?: (bytes: number) => Promise<void>;
-}
+import { type Call, type CallResult, headerOf, type Response, startTimeout } from "./call.ts";
 
 const SMALL_BODY_BYTES = 64 * 1024;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-/** Room for the largest attributes, which Node's default of 16 KiB is not. */
-const HEADER_BYTES = 128 * 1024;
+
+const AGENT_OPTIONS = {
+  // One timer of our own covers the whole attempt.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+  /** Room for the largest attributes, which Node's default of 16 KiB is not. */
+  maxHeaderSize: 128 * 1024,
+};
 
 /** POSTs over kept-alive connections, and never follows a redirect. */
 export class HttpCaller {
-  // One timer of our own covers the whole attempt.
-  readonly #agent = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: HEADER_BYTES });
+  /** By `CACerts`, so that a connection made under one trust is never used under another. */
+  readonly #agents = new Map<string | undefined, Agent>([[undefined, new Agent(AGENT_OPTIONS)]]);
 
   /** Uses `dispatch` because `fetch` would cost four fifths of the throughput. */
-  post(call: Call): Promise<CallResult> {
+  post({ url, caCerts }: Target & { kind: "http" }, call: Call): Promise<CallResult> {
     return new Promise((resolve) => {
-      const { origin, pathname, search } = new URL(call.url);
+      const { origin, pathname, search } = new URL(url);
       const { headers, body } = call.message;
       const path = pathname + search;
       const request = { origin, path, method: "POST", headers: headers.flat(), body };
-      this.#agent.dispatch(request, new Exchange(call, resolve));
+      this.#agentFor(caCerts).dispatch(request, new Exchange(call, resolve));
     });
   }
 
   /** Breaks off any call that is still under way. */
   async close(): Promise<void> {
-    await this.#agent.destroy();
+    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+  }
+
+  #agentFor(caCerts: string | undefined): Agent {
+    let agent = this.#agents.get(caCerts);
+    if (agent === undefined) {
+      const secureContext = createSecureContext({ ca: [...rootCertificates, caCerts ?? ""] });
+      agent = new Agent({ ...AGENT_OPTIONS, connect: { secureContext } });
+      this.#agents.set(caCerts, agent);
+    }
+    return agent;
   }
 }
 
@@ -65,9 +61,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   constructor(call: Call, resolve: (result: CallResult) => void) {
     this.#call = call;
     this.#resolve = resolve;
-    const onTimeout = (): void =>
-      this.#abandon({ kind: "timeout", cause: `no whole response within ${call.timeoutMs} ms` });
-    this.#timer = setTimeout(onTimeout, Math.min(call.timeoutMs, LONGEST_TIMER_MS));
+    this.#timer = startTimeout(call, (result) => this.#abandon(result));
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -98,7 +92,7 @@ class Exchange implements Dispatcher.DispatchHandler {
 
     const { reserve } = this.#call;
     if (reserve && wasSmall && this.#bytes > SMALL_BODY_BYTES) {
-      const declared = Number(this.#headers.find(([name]) => name === "content-length")?.[1]);
+      const declared = Number(headerOf({ headers: this.#headers }, "content-length"));
       controller.pause();
       void reserve(Math.min(declared || Infinity, this.#limitBytes)).then(() =>
         controller.resume(),
@@ -115,9 +109,11 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #response(truncated: boolean): Response {
-    // Of a body that was cut, only the start is ever shown.
-    const body = Buffer.concat(this.#chunks, truncated ? DETAIL_BYTES : this.#bytes);
-    return { kind: "response", status: this.#status, headers: this.#headers, body, truncated };
+    // Of a body that was cut, only the start is ever looked at.
+    const kept = truncated ? Math.min(this.#bytes, SMALL_BODY_BYTES) : this.#bytes;
+    const body = Buffer.concat(this.#chunks, kept);
+    const [status, headers] = [this.#status, this.#headers];
+    return { kind: "response", binding: "http", status, headers, body, truncated };
   }
 
   #abandon(result: CallResult): void {

@@ -1,27 +1,18 @@
-import type { CloudEvent } from "@millrace/events";
-import { displayName, formatDuration, type Policy, type ResourceName } from "@millrace/model";
+import { displayName, formatDuration } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
-import type { Failure } from "@millrace/store";
-import type { Arrival } from "./courier.ts";
-import type { Setback, Verdict } from "./verdict.ts";
-
-export interface JournalEntry {
-  readonly subscription: ResourceName;
-  readonly policy: Policy;
-  readonly event: CloudEvent | undefined;
-  readonly attempt: number;
-  /** It is a dead letter on its way to the sink. */
-  readonly toSink?: boolean;
-}
-
-type Outcome = Extract<Arrival, { kind: "taken" }> | (Setback & { readonly verdict: Verdict });
+import type { Observer, Occasion, Outcome } from "./observer.ts";
+import { briefCause } from "./verdict.ts";
 
 const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
-const DETAIL_LENGTH = 60;
 
 /** One line for each attempt. */
-export function logDelivery(log: Log, entry: JournalEntry, outcome: Outcome): void {
-  const { subscription, policy, event, attempt, toSink } = entry;
+export function journal(log: Log): Observer {
+  return (occasion) => ({ end: (outcome) => logAttempt(log, occasion, outcome) });
+}
+
+function logAttempt(log: Log, occasion: Occasion, outcome: Outcome): void {
+  if (outcome.kind === "interrupted") return;
+  const { subscription, policy, event, attempt, toSink } = occasion;
   const { flow, step } = policy;
   const id = event?.attributes.get("id");
   const type = event?.attributes.get("type");
@@ -40,7 +31,7 @@ export function logDelivery(log: Log, entry: JournalEntry, outcome: Outcome): vo
           : "dead letter";
     log.warn(
       { ...fields, reason, code, destination },
-      `${what} failed (${causeOf(outcome.failure)}), ${next}`,
+      `${what} failed (${briefCause(outcome.failure)}), ${next}`,
     );
     return;
   }
@@ -50,12 +41,4 @@ export function logDelivery(log: Log, entry: JournalEntry, outcome: Outcome): vo
   } else {
     log.info({ ...fields, code }, code ? `${what} delivered (${code})` : `${what} passed on`);
   }
-}
-
-/** A response's body is left out: it is the subscriber's text, and may hold anything. */
-function causeOf({ reason, code, detail }: Failure): string {
-  if (reason === "status") return String(code);
-  if (reason !== "network") return reason;
-  const cause = Buffer.from(detail).toString().replace("dispatch error: ", "");
-  return cause.slice(0, DETAIL_LENGTH);
 }

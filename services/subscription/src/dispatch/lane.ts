@@ -1,24 +1,36 @@
-import { ACK_WAIT_MS, type ConsumerAddress, type Delivered, Puller } from "@millrace/store";
+import type { Log } from "@millrace/runtime";
+import {
+  ACK_WAIT_MS,
+  type ConsumerAddress,
+  type Delivered,
+  Puller,
+  type Receipt,
+} from "@millrace/store";
 import type { Depot } from "./depot.ts";
 
-/** What to tell JetStream about a message. */
+/** What to tell JetStream about a message. It is "settled" if JetStream has been told already. */
 export type Settlement =
-  { readonly kind: "delivered" | "dead" } | { readonly kind: "retry"; readonly delayMs: number };
+  | { readonly kind: "delivered" | "dead" | "settled" }
+  | { readonly kind: "retry"; readonly delayMs: number };
 
 export const HAND_BACK: Settlement = { kind: "retry", delayMs: 0 };
 
+export function afterBug(log: Log, err: unknown): Settlement {
+  log.error({ err }, `a delivery broke off and will be repeated: ${String(err)}`);
+  return { kind: "retry", delayMs: 5_000 };
+}
+
 export interface LaneWork {
-  /** Whether to take new messages. */
-  isOpen(): boolean;
+  /** How many more messages it would take. "elsewhere" while they are for another replica. */
+  room(inHand: number): number | "elsewhere";
   handle(message: Delivered): Promise<Settlement>;
 }
 
-/** The calls in flight for one consumer on one replica. */
-const SLOTS = 64;
+/** The calls in flight for one consumer on one replica, unless its policy says otherwise. */
+export const SLOTS = 64;
 /** Refilling in lots keeps the pulls few. */
 const REFILL = SLOTS / 4;
 const KEEP_ALIVE_MS = ACK_WAIT_MS / 4;
-const AFTER_BUG: Settlement = { kind: "retry", delayMs: 5_000 };
 
 /** Works through one consumer. Each has its own slots, so a hung one holds up no other. */
 export class Lane {
@@ -26,7 +38,7 @@ export class Lane {
   readonly #work: LaneWork;
   readonly #puller: Puller;
   /** Messages still being worked on, and when JetStream last heard of each. */
-  readonly #inHand = new Map<Delivered, number>();
+  readonly #inHand = new Map<Receipt, number>();
   /** One for each taken slot. A slot is free only once its settlement is confirmed. */
   readonly #runs = new Set<Promise<void>>();
   #stopping = false;
@@ -39,10 +51,14 @@ export class Lane {
   }
 
   fill(): void {
+    if (this.#stopping) return;
+    const room = this.#work.room(this.#runs.size);
+    // Or what we hand back would come straight to us again.
+    if (room === "elsewhere") return this.#puller.cancel();
+
     const expected = this.#puller.expected;
-    const free = SLOTS - this.#runs.size - expected;
-    const worthPulling = free >= REFILL || (free > 0 && expected === 0);
-    if (worthPulling && !this.#stopping && this.#work.isOpen()) this.#puller.pull(free);
+    const free = room - expected;
+    if (free > 0 && free >= Math.min(REFILL, expected)) this.#puller.pull(free);
   }
 
   /** Called about once a second. */
@@ -53,7 +69,6 @@ export class Lane {
       this.#inHand.set(message, now);
     }
     this.#puller.forgetOverdue(now);
-    this.fill();
   }
 
   /** The server forgot our pulls with the old connection. */
@@ -69,24 +84,23 @@ export class Lane {
     await Promise.all(this.#runs);
   }
 
+  /** Keeps only the receipt, so that the work can let go of a body that has long to wait. */
   #take(message: Delivered): void {
-    const run = this.#run(message).then(() => {
+    const run = this.#run({ receipt: message.receipt }, this.#work.handle(message)).then(() => {
       this.#runs.delete(run);
       this.fill();
     });
     this.#runs.add(run);
+    if (this.#puller.expected === 0) this.fill();
   }
 
-  async #run(message: Delivered): Promise<void> {
+  async #run(message: Receipt, work: Promise<Settlement>): Promise<void> {
     const { receipts, log } = this.#depot;
     this.#inHand.set(message, performance.now());
-    const settlement = await this.#work.handle(message).catch((err: unknown) => {
-      log.error({ err }, `a delivery broke off and will be repeated: ${String(err)}`);
-      return AFTER_BUG;
-    });
+    const settlement = await work.catch((error: unknown) => afterBug(log, error));
     this.#inHand.delete(message);
 
     if (settlement.kind === "retry") receipts.retryIn(message, settlement.delayMs);
-    else await receipts.settle(message, settlement.kind);
+    else if (settlement.kind !== "settled") await receipts.settle(message, settlement.kind);
   }
 }

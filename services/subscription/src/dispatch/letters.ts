@@ -1,9 +1,10 @@
 import { backoffMs, displayName, type Floor, type RetryPolicy } from "@millrace/model";
 import { type Delivered, readLetter } from "@millrace/store";
+import type { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
-import type { Fence } from "./fence.ts";
-import { logDelivery } from "./journal.ts";
-import { HAND_BACK, type LaneWork, type Settlement } from "./lane.ts";
+import { deliveryKey } from "./keys.ts";
+import { HAND_BACK, type LaneWork, type Settlement, SLOTS } from "./lane.ts";
+import { traced } from "./observer.ts";
 import { judge } from "./verdict.ts";
 
 /** A sink is tried until it answers, whatever the Subscription's own retries are. */
@@ -19,51 +20,57 @@ const SINK_RETRIES: RetryPolicy = {
 export class LetterWork implements LaneWork {
   readonly #depot: Depot;
   readonly #floor: Floor;
-  readonly #fence: Fence;
+  readonly #checkpoint: Checkpoint;
 
-  constructor(depot: Depot, floor: Floor, fence: Fence) {
+  constructor(depot: Depot, floor: Floor, checkpoint: Checkpoint) {
     this.#depot = depot;
     this.#floor = floor;
-    this.#fence = fence;
+    this.#checkpoint = checkpoint;
   }
 
-  isOpen(): boolean {
-    return this.#fence.lastSeen?.action.deadLetterSink !== undefined;
+  room(inHand: number): number {
+    return this.#checkpoint.lastSeen?.action.deadLetterSink ? SLOTS - inHand : 0;
   }
 
   async handle(delivered: Delivered): Promise<Settlement> {
-    const policy = await this.#fence.clear();
-    if (policy === undefined) return HAND_BACK;
+    const permit = await this.#checkpoint.clear();
+    if (permit === undefined) return HAND_BACK;
+    const { policy, proofs } = permit;
     const route = policy.action;
     const sink = route.deadLetterSink;
     const later = { kind: "retry", delayMs: backoffMs(SINK_RETRIES, delivered.count) } as const;
     if (sink === undefined) return later;
 
-    const { courier, store, log, deliveryLog } = this.#depot;
+    const { courier, store, log, observe } = this.#depot;
     const { subscription } = this.#floor;
     const letter = readLetter({ headers: delivered.headers ?? [], body: delivered.body });
     // Sending it back into the mesh would only go on with the loop.
     if (letter.reason === "loop" && sink.kind === "mesh") return { kind: "dead" };
 
-    const { carried, hops } = letter.baggage;
-    const arrival = await courier.take(sink, {
-      event: letter.event,
-      baggage: { carried, hops },
-      key: `letter.${delivered.sequence}`,
-      route,
-      headers: [["kn-namespace", subscription.namespace]],
-      isOutdated: () => this.#fence.lastSeen !== policy,
-    });
-    if (arrival.kind === "interrupted") return later;
-    const entry = {
+    const { event, baggage } = letter;
+    const position = `letter.${delivered.sequence}`;
+    const observation = observe({
       subscription,
       policy,
-      event: letter.event,
+      event,
       attempt: delivered.count,
       toSink: true,
-    };
-    if (arrival.kind === "taken") {
-      if (deliveryLog) logDelivery(deliveryLog, entry, arrival);
+      carried: baggage.carried,
+      position: `${policy.revision.uid}.${position}`,
+    });
+    const arrival = await courier.take(sink, {
+      event,
+      baggage: { carried: traced(baggage.carried, observation), hops: baggage.hops },
+      key: position,
+      idempotencyKey: deliveryKey(policy.revision.uid, position),
+      route,
+      proofs,
+      headers: [["kn-namespace", subscription.namespace]],
+      isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,
+    });
+    if (arrival.kind !== "setback") {
+      observation.end(arrival);
+      if (arrival.kind === "interrupted") return later;
       await store.shelves.markTaken(delivered);
       return { kind: "delivered" };
     }
@@ -73,7 +80,7 @@ export class LetterWork implements LaneWork {
     // A full channel is a 429 too, and unlike a reply, a letter can wait for room without end.
     const retryable = arrival.retryable || code === 429;
     const verdict = judge(retries, delivered.count, { ...arrival, retryable });
-    if (deliveryLog) logDelivery(deliveryLog, entry, { ...arrival, verdict });
+    observation.end({ ...arrival, verdict });
     if (verdict.kind === "dead") {
       const letterId = delivered.sequence;
       log.warn(

@@ -1,4 +1,4 @@
-import type { CloudEvent, HeaderList } from "@millrace/events";
+import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
 import type { Policy, ResourceName } from "@millrace/model";
 import type { Arrival } from "./courier.ts";
 import type { Setback, Verdict } from "./verdict.ts";
@@ -40,4 +40,9 @@ export function combine(observers: readonly Observer[]): Observer {
       },
     };
   };
+}
+
+/** The headers that follow an event, with this attempt's trace context if it has one. */
+export function traced(carried: HeaderList, { traceContext }: Observation): HeaderList {
+  return traceContext ? carriedHeaders([...traceContext, ...carried]) : carried;
 }

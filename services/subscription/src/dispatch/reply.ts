@@ -1,14 +1,17 @@
 import {
   type CloudEvent,
-  carriedHeaders,
   claimsToBeEvent,
   dataSettingOf,
   type EventLimits,
   fromHttp,
+  fromNats,
   type HeaderList,
+  isMediaType,
   largestBodyBytes,
+  withAttributes,
 } from "@millrace/events";
-import type { Response } from "./http.ts";
+import type { OnNoReply } from "@millrace/model";
+import { headerOf, type Response } from "./call.ts";
 
 export type Reply =
   | { readonly kind: "none" }
@@ -18,27 +21,65 @@ export type Reply =
 /** Reading a body to its end keeps the connection, which is worth this many bytes and no more. */
 export const UNWANTED_BODY_BYTES = 64 * 1024;
 
+const NONE: Reply = { kind: "none" };
+
 /** Only a 200 can carry a reply. Any other success, 202 above all, never does. */
 function carriesReply(status: number, headers: HeaderList): boolean {
   return status === 200 && claimsToBeEvent(headers);
 }
 
-export function replyBodyLimit(status: number, headers: HeaderList, limits: EventLimits): number {
-  if (!carriesReply(status, headers)) return UNWANTED_BODY_BYTES;
-  return largestBodyBytes(headers.find(([name]) => name === "content-type")?.[1], limits);
+function carriesData(status: number): boolean {
+  return status >= 200 && status < 300 && status !== 202;
+}
+
+export function replyBodyLimit(
+  status: number,
+  headers: HeaderList,
+  limits: EventLimits,
+  onNoReply: OnNoReply,
+): number {
+  if (carriesReply(status, headers)) {
+    return largestBodyBytes(headerOf({ headers }, "content-type"), limits);
+  }
+  return onNoReply === "wrap" && carriesData(status) ? limits.dataBytes : UNWANTED_BODY_BYTES;
 }
 
 export function readReply(response: Response, limits: EventLimits): Reply {
-  if (!carriesReply(response.status, response.headers)) return { kind: "none" };
-  if (response.truncated) {
-    const message = `its data is over the limit of ${limits.dataBytes} bytes (${dataSettingOf(limits)})`;
-    return { kind: "invalid", message };
-  }
-  const reading = fromHttp(response, limits);
+  if (!carriesReply(response.status, response.headers)) return unmarkedReply(response, limits);
+  if (response.truncated) return tooLarge(limits);
+  const reading = (response.binding === "http" ? fromHttp : fromNats)(response, limits);
   return reading.kind === "event" ? reading : { kind: "invalid", message: reading.message };
 }
 
-/** What the step sent back wins, and what it dropped goes on regardless. */
-export function carriedOnward(request: HeaderList, response: HeaderList): HeaderList {
-  return carriedHeaders([...response, ...request]);
+/** On NATS a JSON event needs no header. What does not read as one never claimed to be one. */
+function unmarkedReply(response: Response, limits: EventLimits): Reply {
+  if (response.binding !== "nats" || response.status !== 200) return NONE;
+  const reading = fromNats(response, limits);
+  return reading.kind === "event" ? reading : NONE;
+}
+
+/** The event that was given, with the response's body as its data if there is one. */
+export function wrap(given: CloudEvent, response: Response, limits: EventLimits): Reply {
+  const { status, body, truncated } = response;
+  if (!carriesData(status) || body.length === 0) return { kind: "event", event: given };
+  if (truncated || body.length > limits.dataBytes) return tooLarge(limits);
+  const datacontenttype = contentTypeOf(response);
+  return { kind: "event", event: withAttributes({ ...given, data: body }, { datacontenttype }) };
+}
+
+/** Services on NATS seldom say what they answer with. */
+function contentTypeOf(response: Response): string {
+  const declared = headerOf(response, "content-type");
+  if (declared !== undefined && isMediaType(declared)) return declared;
+  try {
+    JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(response.body));
+    return "application/json";
+  } catch {
+    return "application/octet-stream";
+  }
+}
+
+function tooLarge(limits: EventLimits): Reply {
+  const message = `its data is over the limit of ${limits.dataBytes} bytes (${dataSettingOf(limits)})`;
+  return { kind: "invalid", message };
 }

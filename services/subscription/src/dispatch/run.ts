@@ -1,60 +1,87 @@
 import { type Floor, sameRevision } from "@millrace/model";
-import { sendEnvelope } from "@millrace/store";
+import { floorKey, sendEnvelope } from "@millrace/store";
+import { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
 import { EventWork } from "./events.ts";
 import { Fence } from "./fence.ts";
 import { Lane } from "./lane.ts";
 import { LetterWork } from "./letters.ts";
+import { combine } from "./observer.ts";
+import { Witness } from "./witness.ts";
+
+interface GuardedLane {
+  readonly lane: Lane;
+  readonly checkpoint: Checkpoint;
+}
 
 /** One Subscription's deliveries on this replica: a lane for its events, and one for its sink. */
 export class Run {
   readonly #depot: Depot;
   readonly #floor: Floor;
   readonly #fence: Fence;
-  readonly #events: Lane;
-  #letters: Lane | undefined;
+  readonly #witness: Witness;
+  readonly #events: GuardedLane;
+  #letters: GuardedLane | undefined;
+  #isDraining = false;
 
   constructor(depot: Depot, floor: Floor) {
     this.#depot = depot;
     this.#floor = floor;
     this.#fence = new Fence(depot, floor);
+    this.#witness = new Witness(depot, floor, () => this.#missingSecret);
+
     const consumer = depot.store.consumers.ofEvents(floor.channelUid, floor.revision.uid);
-    this.#events = new Lane(depot, consumer, new EventWork(depot, floor, this.#fence));
+    const checkpoint = new Checkpoint(depot, floor, this.#fence, "events");
+    const observe = combine([depot.observe, this.#witness.observe]);
+    const work = new EventWork(depot, floor, consumer, checkpoint, observe);
+    this.#events = { lane: new Lane(depot, consumer, work), checkpoint };
   }
 
   /** Takes up the policy that the floor asks for. {@link tend} tries again if this fails. */
   async update(): Promise<void> {
     if (this.#fence.isBehind) await this.#fence.refresh().catch(() => undefined);
-    if (this.#letters === undefined && this.#fence.lastSeen?.action.deadLetterSink) {
-      const consumer = this.#depot.store.consumers.ofLetters(this.#floor.revision.uid);
-      const work = new LetterWork(this.#depot, this.#floor, this.#fence);
-      this.#letters = new Lane(this.#depot, consumer, work);
+    if (this.#isDraining) return;
+    if (this.#fence.lastSeen?.action.deadLetterSink) this.#letters ??= this.#openLetters();
+    if (this.#events.checkpoint.standing === "vacant") {
+      await this.#depot.leads.take(floorKey(this.#floor));
     }
-    for (const lane of this.#lanes) lane.fill();
+    for (const { lane, checkpoint } of this.#lanes) {
+      await checkpoint.checkSecrets();
+      lane.fill();
+    }
   }
 
   /** Answers `serve`, if this replica is now delivering under exactly that revision. */
   async confirm({ channel, revision }: Floor): Promise<void> {
     await this.update();
+    // So that a missing secret shows by the time that the Subscription is Ready.
+    await this.#witness.report();
     if (sameRevision(this.#fence.lastSeen?.revision, revision)) {
       sendEnvelope(this.#depot, { to: channel, message: { kind: "serving", revision } });
     }
   }
 
   tend(now: number): void {
-    for (const lane of this.#lanes) lane.tend(now);
-    void this.update();
+    for (const { lane } of this.#lanes) lane.tend(now);
+    void this.update().then(() => this.#witness.report());
   }
 
   reconnected(): void {
-    for (const lane of this.#lanes) lane.reconnected();
+    for (const { lane } of this.#lanes) lane.reconnected();
   }
 
   /** Events that have arrived are still delivered, until {@link abandon} is called. */
   async drain(): Promise<void> {
-    // Those that wait for a policy have nothing to finish.
-    if (this.#fence.lastSeen === undefined && !this.#fence.isBehind) this.abandon();
-    await Promise.all(this.#lanes.map((lane) => lane.drain()));
+    this.#isDraining = true;
+    const drained = Promise.all(this.#lanes.map(({ lane }) => lane.drain()));
+    // Those that are held have nothing to finish, and those that wait in order have too much.
+    const policy = this.#events.checkpoint.lastSeen;
+    if (policy ? policy.action.ordered : !this.#fence.isBehind) this.abandon();
+    await drained;
+
+    this.#depot.receipts.flush();
+    await this.#witness.report();
+    await this.#depot.leads.giveUp(floorKey(this.#floor));
   }
 
   /** Whatever is waiting, rather than in a call, is handed back. */
@@ -62,7 +89,20 @@ export class Run {
     this.#fence.close();
   }
 
-  get #lanes(): Lane[] {
+  #openLetters(): GuardedLane {
+    const consumer = this.#depot.store.consumers.ofLetters(this.#floor.revision.uid);
+    const checkpoint = new Checkpoint(this.#depot, this.#floor, this.#fence, "letters");
+    const work = new LetterWork(this.#depot, this.#floor, checkpoint);
+    return { lane: new Lane(this.#depot, consumer, work), checkpoint };
+  }
+
+  /** A replica that is leaving takes back what it said. */
+  get #missingSecret(): string | undefined {
+    if (this.#isDraining) return undefined;
+    return this.#lanes.map(({ checkpoint }) => checkpoint.missingSecret).find(Boolean);
+  }
+
+  get #lanes(): GuardedLane[] {
     return this.#letters ? [this.#events, this.#letters] : [this.#events];
   }
 }

@@ -1,6 +1,6 @@
 import { backoffMs, type RetryPolicy } from "@millrace/model";
 import type { DeadReason, Failure } from "@millrace/store";
-import type { CallResult } from "./http.ts";
+import { type CallResult, headerOf } from "./call.ts";
 
 /** A failed attempt, and whether another could go better. */
 export interface Setback {
@@ -26,8 +26,8 @@ export function setbackOf(result: CallResult, destination: string, nowMs: number
     const failure = { reason: result.kind, destination, code: 500, detail };
     return { kind: "setback", failure, retryable: true };
   }
-  const { status, headers, body } = result;
-  const retryAfter = headers.find(([name]) => name === "retry-after")?.[1];
+  const { status, body } = result;
+  const retryAfter = headerOf(result, "retry-after");
   return {
     kind: "setback",
     failure: { reason: "status", destination, code: status, detail: body },
@@ -60,4 +60,13 @@ export function judge(policy: RetryPolicy, attempt: number, setback: Setback): V
   if (!setback.retryable || attempt > policy.retry) return { kind: "dead" };
   const askedMs = Math.min(setback.retryAfterMs ?? 0, policy.retryAfterMaxMs);
   return { kind: "retry", delayMs: Math.max(backoffMs(policy, attempt), askedMs) };
+}
+
+const CAUSE_LENGTH = 60;
+
+/** For logs and status. A response's body is left out, since it may hold anything. */
+export function briefCause({ reason, code, detail }: Failure): string {
+  if (reason === "status") return String(code);
+  if (reason !== "network") return reason;
+  return Buffer.from(detail).toString().replace("dispatch error: ", "").slice(0, CAUSE_LENGTH);
 }

@@ -1,0 +1,38 @@
+import type { HeaderList, Message } from "@millrace/events";
+
+/** Header names are in lower case. */
+export interface Response extends Message {
+  readonly kind: "response";
+  readonly binding: "http" | "nats";
+  readonly status: number;
+  /** The body ran past what the caller would read, and was cut short. */
+  readonly truncated: boolean;
+}
+
+export type CallResult =
+  Response | { readonly kind: "network" | "timeout"; readonly cause: string };
+
+/** One request to a service outside the mesh. */
+export interface Call {
+  readonly message: Message;
+  readonly timeoutMs: number;
+  /** How much of this response's body is worth reading. */
+  bodyLimit(status: number, headers: HeaderList): number;
+  /** Waits until there is memory for this many bytes of it. Small bodies never ask. */
+  readonly reserve?: (bytes: number) => Promise<void>;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function startTimeout(
+  { timeoutMs }: Call,
+  end: (result: CallResult) => void,
+): NodeJS.Timeout {
+  const expire = (): void =>
+    end({ kind: "timeout", cause: `no whole response within ${timeoutMs} ms` });
+  return setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
+}
+
+export function headerOf({ headers }: Pick<Message, "headers">, name: string): string | undefined {
+  return headers.find(([candidate]) => candidate === name)?.[1];
+}

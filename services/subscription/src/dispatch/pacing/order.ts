@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { fromNats, NO_LIMITS } from "@millrace/events";
+import { MIB } from "@millrace/model";
+import type { ConsumerAddress, Delivered } from "@millrace/store";
+import type { Checkpoint, Permit } from "../checkpoint.ts";
+import type { Depot } from "../depot.ts";
+import { afterBug, HAND_BACK, type Settlement } from "../lane.ts";
+import { Gate } from "./gate.ts";
+import type { Throttle } from "./throttle.ts";
+
+export type Deliver = (message: Delivered, attempt: number, permit: Permit) => Promise<Settlement>;
+
+type Content = Pick<Delivered, "headers" | "body">;
+
+/** One event in the line of its key. */
+interface Place {
+  readonly envelope: Omit<Delivered, keyof Content>;
+  /** Unset when there was no memory to spare for it. It is then read again for each attempt. */
+  readonly content: Content | undefined;
+  readonly leave: (settlement: Settlement) => void;
+  attempts: number;
+  isSettling: boolean;
+}
+
+const CONTENT_BUDGET_BYTES = 8 * MIB;
+const LOOK_UP_MS = 250;
+const SETTLED: Settlement = { kind: "settled" };
+
+/**
+ * Delivers the events of each `partitionkey` one at a time, in the order that they were stored.
+ * Retries wait here and not in JetStream, which would let later events pass them.
+ */
+export class Order {
+  readonly #depot: Depot;
+  readonly #consumer: ConsumerAddress;
+  readonly #checkpoint: Checkpoint;
+  readonly #throttle: Throttle;
+  readonly #deliver: Deliver;
+  readonly #gate = new Gate(() => this.#holdsAll());
+  readonly #lines = new Map<string, Place[]>();
+  readonly #bySequence = new Map<number, Place>();
+  #contentBytes = 0;
+
+  constructor(
+    depot: Depot,
+    consumer: ConsumerAddress,
+    checkpoint: Checkpoint,
+    throttle: Throttle,
+    deliver: Deliver,
+  ) {
+    this.#depot = depot;
+    this.#consumer = consumer;
+    this.#checkpoint = checkpoint;
+    this.#throttle = throttle;
+    this.#deliver = deliver;
+  }
+
+  /** Resolves once the event is settled, or is to be handed back. */
+  join({ headers, body, ...envelope }: Delivered): Promise<Settlement> {
+    this.#gate.received(envelope.position);
+    // JetStream hands an event out again if it has not heard from us, as during an outage.
+    if (this.#bySequence.has(envelope.sequence)) return Promise.resolve(SETTLED);
+
+    const key = partitionKeyOf({ headers, body });
+    const fits = this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
+    const content = fits ? { headers, body } : undefined;
+    this.#contentBytes += content?.body.length ?? 0;
+    return new Promise((leave) => {
+      this.#enter(key, { envelope, content, leave, attempts: 0, isSettling: false });
+    });
+  }
+
+  #enter(key: string, place: Place): void {
+    const { sequence } = place.envelope;
+    this.#bySequence.set(sequence, place);
+    const line = this.#lines.get(key);
+    if (line === undefined) return void this.#workThrough(key, [place]);
+    line.splice(line.findLastIndex(({ envelope }) => envelope.sequence < sequence) + 1, 0, place);
+  }
+
+  async #workThrough(key: string, line: Place[]): Promise<void> {
+    this.#lines.set(key, line);
+    for (let place = line[0]; place; place = line[0]) {
+      if (this.#isDismissed) this.#leave(line, place, HAND_BACK);
+      else if (!this.#gate.isOpen) await this.#gate.tryOpening();
+      else await this.#advance(line, place);
+    }
+    this.#lines.delete(key);
+  }
+
+  async #advance(line: Place[], place: Place): Promise<void> {
+    const settlement = await this.#throttle
+      .inTurn((permit) => this.#attempt(place, permit))
+      .catch((error: unknown) => afterBug(this.#depot.log, error));
+    if (settlement.kind === "retry") return this.#wait(settlement.delayMs);
+
+    // Until JetStream knows, a crash would bring this event back after the next one.
+    place.isSettling = true;
+    const how = settlement.kind === "dead" ? "dead" : "delivered";
+    while (!(await this.#depot.receipts.settle(place.envelope, how))) {
+      if (this.#isDismissed) return this.#leave(line, place, HAND_BACK);
+      await sleep(LOOK_UP_MS);
+    }
+    this.#leave(line, place, SETTLED);
+  }
+
+  async #attempt(place: Place, permit: Permit): Promise<Settlement> {
+    const { envelope } = place;
+    const { consumers } = this.#depot.store;
+    const content = place.content ?? (await consumers.reread(this.#consumer, envelope.sequence));
+    if (content === undefined) return { kind: "delivered" };
+
+    const settlement = await this.#deliver({ ...envelope, ...content }, place.attempts + 1, permit);
+    if (settlement !== HAND_BACK) place.attempts++;
+    return settlement;
+  }
+
+  async #wait(delayMs: number): Promise<void> {
+    const dueMs = performance.now() + delayMs;
+    do await sleep(Math.min(Math.max(0, Math.ceil(dueMs - performance.now())), LOOK_UP_MS));
+    while (performance.now() < dueMs && !this.#isDismissed);
+  }
+
+  #leave(line: Place[], place: Place, settlement: Settlement): void {
+    if (settlement !== SETTLED) this.#gate.shut();
+    line.splice(line.indexOf(place), 1);
+    this.#bySequence.delete(place.envelope.sequence);
+    this.#contentBytes -= place.content?.body.length ?? 0;
+    place.leave(settlement);
+  }
+
+  /** A pause or a missing reference only holds the lines. These end them. */
+  get #isDismissed(): boolean {
+    const { fence, standing } = this.#checkpoint;
+    const policy = fence.lastSeen;
+    return (
+      fence.isClosed || standing !== "ours" || (policy !== undefined && !policy.action.ordered)
+    );
+  }
+
+  async #holdsAll(): Promise<boolean> {
+    const { count, upTo } = await this.#depot.store.consumers.handedOut(this.#consumer);
+    const held = [...this.#bySequence.values()].filter(
+      ({ envelope, isSettling }) => envelope.sequence <= upTo && !isSettling,
+    );
+    return held.length >= count;
+  }
+}
+
+/** Events with no key, and messages that are no event, share one line. */
+function partitionKeyOf({ headers = [], body }: Content): string {
+  const reading = fromNats({ headers, body }, NO_LIMITS);
+  return reading.kind === "event" ? String(reading.event.attributes.get("partitionkey") ?? "") : "";
+}

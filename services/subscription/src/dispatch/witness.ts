@@ -1,0 +1,95 @@
+import { equalJson, type Floor, type Revision, sameRevision, timestamp } from "@millrace/model";
+import { type Failure, shared } from "@millrace/store";
+import { type Sighting, withSighting } from "./activity.ts";
+import type { Depot } from "./depot.ts";
+import type { Observer, Outcome } from "./observer.ts";
+import { briefCause } from "./verdict.ts";
+
+/** Failed attempts with no success between them. */
+interface Streak {
+  readonly revision: Revision;
+  readonly since: Date;
+  readonly length: number;
+  readonly last: Failure;
+  readonly isRetrying: boolean;
+}
+
+/** A subscriber "keeps failing" after this many in a row, or when a retry has waited this long. */
+const FAILURES = 3;
+const PATIENCE_MS = 5_000;
+
+/** Watches one Subscription's attempts on this replica, and stores what its status needs of them. */
+export class Witness {
+  readonly #depot: Depot;
+  readonly #floor: Floor;
+  readonly #missingSecret: () => string | undefined;
+  #latest: Streak | "success" | undefined;
+  /** Old news is not stored again, as another replica may have seen better since. */
+  #isNews = false;
+  #stopped = 0;
+
+  constructor(depot: Depot, floor: Floor, missingSecret: () => string | undefined) {
+    this.#missingSecret = missingSecret;
+    this.#depot = depot;
+    this.#floor = floor;
+  }
+
+  readonly observe: Observer = ({ policy }) => ({
+    end: (outcome) => this.#note(policy.revision, outcome),
+  });
+
+  /** Writes only if something has changed. What it fails to store goes with the next report. */
+  readonly report = shared(() => this.#store().catch(() => undefined));
+
+  #note(revision: Revision, outcome: Outcome): void {
+    if (outcome.kind === "interrupted") return;
+    if (outcome.kind === "taken") {
+      this.#latest = "success";
+      if (outcome.endedEarly) this.#stopped++;
+    } else {
+      const { failure: last, verdict } = outcome;
+      // These are the event's fault, and nobody was called.
+      if (last.reason === "malformed" || last.reason === "loop") return;
+      const before = this.#latest;
+      const goesOn = typeof before === "object" && sameRevision(before.revision, revision);
+      const { since, length } = goesOn ? before : { since: new Date(), length: 0 };
+      const isRetrying = verdict.kind === "retry";
+      this.#latest = { revision, since, length: length + 1, last, isRetrying };
+    }
+    this.#isNews = true;
+  }
+
+  async #store(): Promise<void> {
+    const { store, leads } = this.#depot;
+    const subscription = store.resources.get(this.#floor.subscription);
+    const { uid } = this.#floor.revision;
+    if (subscription?.metadata.uid !== uid) return;
+
+    const [latest, stopped] = [this.#latest, this.#stopped];
+    const calls = this.#isNews ? judgeCalls(latest) : undefined;
+    const sighting = {
+      replica: leads.replica,
+      calls,
+      missingSecret: this.#missingSecret(),
+      stopped,
+    };
+    const stored = store.resources.activityOf(subscription);
+    const now = timestamp(new Date());
+    const activity = withSighting(stored ?? {}, sighting, (each) => leads.isGone(each), now);
+    if (!equalJson(activity, stored ?? {}))
+      await store.resources.writeActivity(uid, activity, stored);
+
+    this.#stopped -= stopped;
+    if (calls && latest === this.#latest) this.#isNews = false;
+  }
+}
+
+function judgeCalls(latest: Streak | "success" | undefined): Sighting["calls"] {
+  if (latest === undefined) return undefined;
+  if (latest === "success") return "succeeding";
+  const { revision, since, length, last, isRetrying } = latest;
+  const hasLasted = isRetrying && Date.now() - since.getTime() >= PATIENCE_MS;
+  if (length < FAILURES && !hasLasted) return undefined;
+  const message = `calls to ${last.destination} keep failing (${briefCause(last)})`;
+  return { revision, message, since: timestamp(since) };
+}
