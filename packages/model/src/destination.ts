@@ -107,11 +107,8 @@ function missingEndpoint({ name, namespace }: ResourceName): string {
   const endpoint =
     `{apiVersion: ${apiVersionOf("Endpoint")}, kind: Endpoint, ` +
     `metadata: {name: ${name}, namespace: ${namespace}}, spec: {url: "http://HOST:PORT"}}`;
-  const flag = namespace === "default" ? name : `${namespace}/${name}`;
-  return (
-    `no Endpoint says where "${name}" is; apply ${endpoint}, ` +
-    `or start the server with --endpoint ${flag}=URL or --service-url`
-  );
+  const flags = "nor does the server's --endpoint or --service-url";
+  return `no Endpoint says where "${name}" is, ${flags}; apply ${endpoint}`;
 }
 
 export function inputOf(resource: Resource): Input {

@@ -4,6 +4,7 @@ import {
   formatDiagnostic,
   type LocatedManifest,
   type ManifestFile,
+  ownSubjectErrors,
   readManifests,
 } from "@millrace/model/manifest";
 import { tell } from "../terminal/output.ts";
@@ -18,7 +19,12 @@ export interface ManifestFlags {
   readonly maxManifestBytes: number;
   /** Unset where the server, which has the setting, will check. */
   readonly maxSteps?: number;
+  /** The mesh's own, which is unset in the same cases. */
+  readonly prefix?: string;
 }
+
+/** One that comes from a flag has no place in a file. */
+export type Storable = Pick<LocatedManifest, "manifest"> & Partial<LocatedManifest>;
 
 /** Reads and checks the manifests, and shows each finding at its place. */
 export async function loadManifests(flags: ManifestFlags): Promise<readonly LocatedManifest[]> {
@@ -33,7 +39,10 @@ export async function loadManifests(flags: ManifestFlags): Promise<readonly Loca
     maxManifestBytes,
     maxSteps,
   });
-  show(diagnostics);
+  const { prefix } = flags;
+  const refusals =
+    prefix === undefined ? [] : manifests.flatMap((each) => ownSubjects(each, prefix));
+  show([...diagnostics, ...refusals]);
   if (manifests.length === 0 && diagnostics.length === 0) {
     const hint = files.length === 0 && !flags.recursive ? "; -R also reads the folders inside" : "";
     throw new UserError(`there are no manifests in ${flags.filename.join(", ")}${hint}`);
@@ -41,10 +50,18 @@ export async function loadManifests(flags: ManifestFlags): Promise<readonly Loca
   return manifests;
 }
 
+function ownSubjects({ manifest, locate }: LocatedManifest, prefix: string): Diagnostic[] {
+  return ownSubjectErrors(manifest, prefix).map(({ path, message }) => ({
+    severity: "error",
+    place: locate(path),
+    message,
+  }));
+}
+
 /** The server's objections are shown at their place in the files, like any other error. */
 export async function storeManifests(
   client: Client,
-  located: readonly LocatedManifest[],
+  located: readonly Storable[],
   dryRun = false,
 ): Promise<Applied[]> {
   try {
@@ -53,7 +70,7 @@ export async function storeManifests(
     const causes = error instanceof ApiError ? error.causes : [];
     show(
       causes.flatMap(({ index, path, message }): Diagnostic[] => {
-        const place = located[index]?.locate(path);
+        const place = located[index]?.locate?.(path);
         return place ? [{ severity: "error", place, message }] : [];
       }),
     );

@@ -18,6 +18,7 @@ import {
   timeoutFlag,
 } from "./flags.ts";
 import { manifestBytesFlag, stepsFlag } from "./limit-flags.ts";
+import { prefixFlag } from "./prefix-flag.ts";
 import { port, repeated, selector, wholeNumber } from "./values.ts";
 
 /** A command that talks to a gateway. `KIND NAME` is read like `KIND/NAME`. */
@@ -44,6 +45,7 @@ function addResourceCommands(program: Command): void {
     .addOption(recursiveFlag())
     .addOption(manifestBytesFlag())
     .addOption(stepsFlag())
+    .addOption(prefixFlag())
     .addOption(namespaceFlag())
     .addOption(outputFlag())
     .action(async (flags: ValidateFlags) =>

@@ -1,7 +1,7 @@
 import { convertManifest } from "./convert.ts";
 import { crossCheck, type LocatedManifest } from "./cross-check.ts";
 import type { Diagnostic, Place } from "./diagnostic.ts";
-import { fieldsOf } from "./fields.ts";
+import { fieldsOf, isFields } from "./fields.ts";
 import type { FieldPath, Finding } from "./finding.ts";
 import { DEFAULT_LIMITS, FILE_ERRORS_MAX, type ManifestLimits } from "./limits.ts";
 import { decode } from "./text/decode.ts";
@@ -59,6 +59,16 @@ function skipDiagnostic(tree: Tree, place: Place, reason: string): Diagnostic {
   return { severity: "warning", place, message: `${reason}; ${SINK_BINDING_ADVICE}` };
 }
 
+/** A step's Destination is stored inline, even if it was written under `subscriber`. */
+function writtenPath(tree: Tree, path: FieldPath): FieldPath {
+  const [, list, , field] = path;
+  if (list !== "steps" || !["ref", "uri", "CACerts"].includes(String(field))) return path;
+  const step = path.slice(0, 3);
+  const written = step.reduce<Tree | undefined>((parent, key) => parent?.children.get(key), tree);
+  const isNested = isFields(fieldsOf(written?.value).subscriber);
+  return isNested ? [...step, "subscriber", ...path.slice(3)] : path;
+}
+
 function readResource(
   source: Source,
   tree: Tree,
@@ -78,7 +88,9 @@ function readResource(
   switch (conversion.kind) {
     case "valid":
       return {
-        manifests: [{ manifest: conversion.manifest, locate }],
+        manifests: [
+          { manifest: conversion.manifest, locate: (path) => locate(writtenPath(tree, path)) },
+        ],
         diagnostics: placed("warning", conversion.warnings),
       };
     case "invalid":

@@ -19,6 +19,7 @@ import type {
   SubscriptionSpec,
 } from "../resource.ts";
 import { spellingOf } from "./api-version.ts";
+import { serviceOf } from "./destinations.ts";
 import { type FieldPath, type Finding, finding } from "./finding.ts";
 import type { WrittenChannel, WrittenChannelTemplate } from "./schema/channel.ts";
 import type { WrittenDelivery } from "./schema/delivery.ts";
@@ -28,7 +29,7 @@ import type { WrittenFlow, WrittenParallel, WrittenSequence } from "./schema/flo
 import type { WrittenManifest } from "./schema/manifest.ts";
 import type { WrittenMetadata } from "./schema/metadata.ts";
 import type { WrittenSubscription } from "./schema/subscription.ts";
-import { mayLeadToHttps, withScheme } from "./url.ts";
+import { withScheme } from "./url.ts";
 import { nearest, quote } from "./wording.ts";
 
 /** Where in the manifest a value is, and where warnings about it are collected. */
@@ -70,9 +71,9 @@ function absoluteUri(uri: string, site: Site): string {
   return absolute;
 }
 
-function mayUseTls({ ref, uri = "" }: Destination): boolean {
-  if (ref !== undefined) return [undefined, "Service", "Endpoint"].includes(ref.kind);
-  return mayLeadToHttps(uri);
+/** An Endpoint's url is not known here, and can change. */
+function mayUseTls(target: Destination): boolean {
+  return /^https:/i.test(target.uri ?? "") || serviceOf(target) !== undefined;
 }
 
 function destination({ ref, uri, CACerts, audience }: WrittenDestination, site: Site): Destination {

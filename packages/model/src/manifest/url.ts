@@ -19,12 +19,6 @@ export function withScheme(uri: string): string {
   return schemeOf(uri) === undefined ? `http://${uri}` : uri;
 }
 
-/** An Endpoint can put any URL in the place of a cluster's name for a Service. */
-export function mayLeadToHttps(url: string): boolean {
-  if (schemeOf(url) !== "http") return schemeOf(url) === "https";
-  return /\.svc(?:\.cluster\.local)?$/.test(new URL(url).hostname);
-}
-
 function textProblem(uri: string): string | undefined {
   if (uri === "") return "is empty";
   if (uri.length > URL_LENGTH_MAX) {

@@ -7,11 +7,19 @@ import {
   nameOf,
   type Resource,
 } from "@millrace/model";
-import type { Finding } from "@millrace/model/manifest";
+import { type Finding, ownSubjectErrors } from "@millrace/model/manifest";
 
-/** What stands against storing a valid manifest over what is there. */
-export function objections(previous: Resource | undefined, manifest: Manifest): Finding[] {
-  if (previous === undefined) return [];
+/** What stands against storing a valid manifest in this mesh, over what is there. */
+export function objections(
+  previous: Resource | undefined,
+  manifest: Manifest,
+  prefix: string,
+): Finding[] {
+  const conflicts = previous === undefined ? [] : conflictsWith(previous, manifest);
+  return [...conflicts, ...ownSubjectErrors(manifest, prefix)];
+}
+
+function conflictsWith(previous: Resource, manifest: Manifest): Finding[] {
   const name = displayName(nameOf(manifest));
 
   if (isRetiring(previous)) {

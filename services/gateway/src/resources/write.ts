@@ -56,7 +56,7 @@ export function save(
   return untilStored(store, async (): Promise<Saved> => {
     const previous = store.resources.get(name);
     const manifest = edit(previous);
-    const findings = objections(previous, manifest);
+    const findings = objections(previous, manifest, store.layout.prefix);
     if (findings.length > 0) throw invalid(causesOf(findings, 0));
 
     const resource = revise(previous, manifest, { uid: randomUUID(), now: timestamp(new Date()) });
@@ -97,7 +97,7 @@ function unplaced(error: unknown): never {
   throw error instanceof ApiError ? new ApiError(409, error.message) : error;
 }
 
-function checkAll({ resources }: Store, documents: readonly unknown[]): Manifest[] {
+function checkAll({ resources, layout }: Store, documents: readonly unknown[]): Manifest[] {
   const manifests: Manifest[] = [];
   const causes: Cause[] = [];
   for (const [index, document] of documents.entries()) {
@@ -105,7 +105,8 @@ function checkAll({ resources }: Store, documents: readonly unknown[]): Manifest
     if (conversion.kind === "valid") {
       const { manifest } = conversion;
       manifests.push(manifest);
-      causes.push(...causesOf(objections(resources.get(nameOf(manifest)), manifest), index));
+      const previous = resources.get(nameOf(manifest));
+      causes.push(...causesOf(objections(previous, manifest, layout.prefix), index));
     } else if (conversion.kind === "invalid") {
       causes.push(...causesOf(conversion.errors, index));
     } else {
