@@ -6,17 +6,11 @@ import {
   type ServiceName,
   type UpFlags,
 } from "../server/flags.ts";
+import { endpoints } from "./address-values.ts";
 import { filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
 import { limitFlags } from "./limit-flags.ts";
-import {
-  dnsLabel,
-  duration,
-  httpUrl,
-  port,
-  subjectToken,
-  syncInterval,
-  wholeNumber,
-} from "./values.ts";
+import { prefixFlag } from "./prefix-flag.ts";
+import { duration, httpUrl, port, subjectToken, syncInterval, wholeNumber } from "./values.ts";
 
 export function addServerCommands(program: Command): void {
   program.commandsGroup("Run:");
@@ -54,6 +48,10 @@ function addManifestFlags(command: Command): void {
     filesFlag(),
     recursiveFlag(),
     setting("--watch", "apply them again whenever they change"),
+    setting(
+      "--endpoint <name=url>",
+      "where a service is, whatever the files say; can be repeated",
+    ).argParser(endpoints),
     outputFlag(["json"]),
   ]);
 }
@@ -84,11 +82,10 @@ function addServerFlags(command: Command): void {
     setting("--stream-replicas <number>", "the nodes of a cluster that hold each stream")
       .argParser(wholeNumber(1, 5))
       .default(DEFAULT_SETTINGS.streamReplicas),
-    setting("--prefix <name>", "starts the name of every subject and stream")
-      .argParser(dnsLabel)
-      .default("millrace"),
+    prefixFlag(),
   ]);
   addGroup(command, "Running:", [
+    setting("--secrets <folder>", "the secrets that Endpoints name, one in each file"),
     setting("--dedupe-window <duration>", "how long a resent Nats-Msg-Id is dropped")
       .argParser(duration)
       .default(DEFAULT_SETTINGS.dedupeWindowMs, "2m"),

@@ -4,11 +4,19 @@ import type { LogLevel } from "@millrace/runtime";
 export const SERVICE_NAMES = ["gateway", "channel", "subscription", "coordinator"] as const;
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 
+/** One `--endpoint [NAMESPACE/]NAME=URL`, not yet checked. */
+export interface EndpointFlag {
+  readonly namespace?: string;
+  readonly name: string;
+  readonly url: string;
+}
+
 /** Durations are in milliseconds. */
 export interface ServerFlags extends Partial<Settings> {
   readonly filename?: readonly string[];
   readonly recursive?: boolean;
   readonly watch?: boolean;
+  readonly endpoint?: readonly EndpointFlag[];
   readonly output?: "json";
   readonly host: string;
   readonly port: number;

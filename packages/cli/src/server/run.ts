@@ -11,6 +11,7 @@ import { UsageError } from "../user-error.ts";
 import type { NatsPlace } from "./connect.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import { Lifetime } from "./lifetime.ts";
+import { checkSecretsFolder } from "./secrets-folder.ts";
 import { type Running, startServices } from "./services.ts";
 import { StandingManifests } from "./standing-manifests.ts";
 
@@ -23,12 +24,13 @@ export async function runServer(
   flags: ServerFlags,
   findNats: (lifetime: Lifetime, log: Log) => Promise<NatsPlace>,
 ): Promise<void> {
-  const { filename, watch } = flags;
+  const { filename, endpoint, watch, secrets } = flags;
   if (watch && (filename === undefined || filename.includes("-"))) {
     throw new UsageError("--watch needs files or folders to watch, given with -f");
   }
   if (services.includes("gateway")) refuseOpenGateway(flags);
-  const manifests = filename && (await StandingManifests.load({ ...flags, filename }));
+  if (services.includes("subscription") && secrets !== undefined) await checkSecretsFolder(secrets);
+  const manifests = (filename ?? endpoint) && (await StandingManifests.load(flags));
   const log = createLog(flags.logLevel);
 
   await Lifetime.run(async (lifetime) => {

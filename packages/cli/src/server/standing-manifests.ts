@@ -5,35 +5,44 @@ import type { LocatedManifest } from "@millrace/model/manifest";
 import type { Log } from "@millrace/runtime";
 import { awaitEffect } from "../client/effect.ts";
 import { manifestPaths } from "../client/files.ts";
-import { loadManifests, type ManifestFlags, storeManifests } from "../client/manifests.ts";
+import { loadManifests, storeManifests } from "../client/manifests.ts";
 import { located } from "../client/target.ts";
+import { tell } from "../terminal/output.ts";
 import { UserError } from "../user-error.ts";
+import { type Override, overridesOf, withOverrides } from "./endpoint-flags.ts";
+import type { ServerFlags } from "./flags.ts";
 
 const POLL_MS = 200;
 
+/** What `-f` and `--endpoint` ask for. */
+interface Wanted {
+  readonly files: readonly LocatedManifest[];
+  readonly overrides: readonly Override[];
+}
+
 /** The manifests that a server was started with, and keeps applied under `--watch`. */
 export class StandingManifests {
-  readonly #flags: ManifestFlags;
-  readonly #first: readonly LocatedManifest[];
+  readonly #flags: ServerFlags;
+  readonly #first: Wanted;
   #stamp: string;
   #applied: readonly Applied[] = [];
   /** Aborted when newer manifests replace those that are being waited for. */
   #current = new AbortController();
 
-  private constructor(flags: ManifestFlags, first: readonly LocatedManifest[], stamp: string) {
+  private constructor(flags: ServerFlags, first: Wanted, stamp: string) {
     this.#flags = flags;
     this.#first = first;
     this.#stamp = stamp;
   }
 
   /** Read before anything starts, so that a mistake in them costs no time. */
-  static async load(flags: ManifestFlags): Promise<StandingManifests> {
+  static async load(flags: ServerFlags): Promise<StandingManifests> {
     const stamp = await stampOf(flags);
-    return new StandingManifests(flags, await loadManifests(flags), stamp);
+    return new StandingManifests(flags, await readWanted(flags), stamp);
   }
 
   async apply(client: Client, signal: AbortSignal): Promise<void> {
-    this.#applied = await despiteOutage(() => storeManifests(client, this.#first), signal);
+    this.#applied = await despiteOutage(() => this.#store(client, this.#first), signal);
   }
 
   /** Resolves once the latest that were applied are in effect. */
@@ -65,9 +74,9 @@ export class StandingManifests {
   }
 
   async #applyAgain(client: Client, log: Log, signal: AbortSignal): Promise<void> {
-    const manifests = await loadManifests(this.#flags);
+    const wanted = await readWanted(this.#flags);
     const before = this.#applied.map(located);
-    this.#applied = await despiteOutage(() => storeManifests(client, manifests), signal);
+    this.#applied = await despiteOutage(() => this.#store(client, wanted), signal);
     this.#current.abort();
     this.#current = new AbortController();
 
@@ -79,10 +88,26 @@ export class StandingManifests {
       log.warn(`${name} has left the files but still runs; \`millrace delete\` removes it`);
     }
   }
+
+  async #store(client: Client, { files, overrides }: Wanted): Promise<Applied[]> {
+    const manifests = await withOverrides(files, overrides, this.#flags.prefix, client);
+    return storeManifests(client, manifests);
+  }
+}
+
+async function readWanted(flags: ServerFlags): Promise<Wanted> {
+  const { filename, endpoint = [], prefix } = flags;
+  const files = filename ? await loadManifests({ ...flags, filename }) : [];
+  const manifests = files.map(({ manifest }) => manifest);
+  const overrides = overridesOf(endpoint, manifests, prefix);
+  for (const { name, isInFiles } of filename ? overrides : []) {
+    if (!isInFiles) tell(`warning: --endpoint sets ${located(name)}, which the files do not use`);
+  }
+  return { files, overrides };
 }
 
 /** Changes whenever a file is written, added or removed. */
-async function stampOf({ filename, recursive = false }: ManifestFlags): Promise<string> {
+async function stampOf({ filename = [], recursive = false }: ServerFlags): Promise<string> {
   try {
     const paths = (await manifestPaths(filename, recursive)).filter((path) => path !== "-");
     const stats = await Promise.all(paths.map((path) => stat(path)));
