@@ -176,6 +176,9 @@ importers:
       fastify:
         specifier: 5.12.10
         version: 5.12.10
+      rfc6902:
+        specifier: 5.4.0
+        version: 5.4.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -227,6 +230,9 @@ importers:
       '@nats-io/transport-node':
         specifier: 3.4.0
         version: 3.4.0
+      ajv:
+        specifier: 8.20.0
+        version: 8.20.0
       cloudevents:
         specifier: 10.0.0
         version: 10.0.0
@@ -2226,6 +2232,9 @@ packages:
   reusify@1.1.0:
     resolution: {integrity: sha512-g6QUff04oZpHs0eG5p83rFLhHeV00ug/Yf9nZM6fLeUrPguBTkTQOdpAWWspMh55TZfVQDPaN3NQJfbVRAxdIw==}
     engines: {iojs: '>=1.0.0', node: '>=0.10.0'}
+
+  rfc6902@5.4.0:
+    resolution: {integrity: sha512-GT16EIVrrcGvyDkey5Fqa36lzx4X+VF0IwGIRkSW5WVKZYQyDTYTC4wfuCr7nDfs5vzUpiIxtIpSTJY1aZMBZQ==}
 
   rfdc@1.4.1:
     resolution: {integrity: sha512-q1b3N5QkRUWUl7iyylaaj3kOpIT0N2i9MqIEQXP73GVsN9cw3fdx8X63cEmWhJGi2PPCF23Ijp7ktmd39rawIA==}
@@ -4330,6 +4339,8 @@ snapshots:
   retry@0.12.0: {}
 
   reusify@1.1.0: {}
+
+  rfc6902@5.4.0: {}
 
   rfdc@1.4.1: {}
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { get } from "node:http";
 import { text } from "node:stream/consumers";
+import { KIND_SPELLINGS } from "@millrace/model";
 import { expect } from "vitest";
 import { create, isReady, replace, request, watch } from "./harness/control.ts";
 import {
@@ -193,7 +194,13 @@ test("every refusal is a Status that names its cause", async ({ user }) => {
     [["POST", many, channel("Capital")], failure(422, "Invalid", "metadata.name")],
     [["POST", many, misspelt], failure(422, "Invalid", 'did you mean "retry"')],
     [["PATCH", one, { spec: { delivery: { retry: -1 } } }], failure(422, "Invalid", "retry")],
-    [["PATCH", one, [], "application/json-patch+json"], failure(415, "UnsupportedMediaType")],
+    [["PATCH", one, "a: b", "application/yaml"], failure(415, "UnsupportedMediaType")],
+    [["DELETE", one, { propagationPolicy: "Orphan" }], failure(400, "BadRequest", "--cascade")],
+    [["GET", `${many}?watch=true&timeoutSeconds=-1`], failure(400, "BadRequest", "timeoutSeconds")],
+    [["GET", `${one}/status`], failure(404, "NotFound", "Kubernetes' API")],
+    [["GET", `${user.url}/apis/apps`], failure(404, "NotFound", "apps")],
+    [["GET", `${user.url}/openapi/v3/apis/millrace.dev/v2`], failure(404, "NotFound", "v2")],
+    [["POST", `${user.url}/api/v1/namespaces`, {}], failure(405, "MethodNotAllowed", "use any")],
     [
       ["GET", `${many}?watch=true&resourceVersion=x`],
       failure(400, "BadRequest", "resourceVersion"),
@@ -293,7 +300,7 @@ test("a watch from a resourceVersion tells only what came after it", async ({ us
   const missed = [await changes.next(), await changes.next(), await changes.next()];
   await create(user, place("marker"));
 
-  expect(missed.map(told)).toEqual(["DELETED deleted", "MODIFIED changed", "ADDED added"]);
+  expect(missed.map(told)).toEqual(["MODIFIED changed", "DELETED deleted", "ADDED added"]);
   expect(told(await changes.next())).toBe("ADDED marker");
 });
 
@@ -321,6 +328,124 @@ test("a watch that is cut anywhere misses nothing by going on from its last even
     while (!heard.has("ADDED a")) heard.add(told(await second.next()));
     expect(heard).toEqual(expected);
   }
+});
+
+const versionNow = async (url) => (await request("GET", url)).body.metadata.resourceVersion;
+
+/** A whole watch, which `timeoutSeconds` or an error must end. */
+async function watchToEnd(url, query) {
+  const lines = await (await fetch(`${url}?watch=true&${query}`)).text();
+  return lines
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
+test("a resumed watch tells exactly what entered and left it", async ({ user, defer }) => {
+  const many = user.resourceUrl("Endpoint");
+  const labelled = (name, app) => ({ ...place(name), metadata: { name, labels: { app } } });
+  const reborn = await create(user, labelled("reborn", "shop"));
+  for (const name of ["leaves", "relabelled"]) await create(user, labelled(name, "shop"));
+  for (const name of ["enters", "outside"]) await create(user, labelled(name, "bank"));
+  const since = await versionNow(many);
+
+  await request("DELETE", `${many}/reborn`);
+  const deletedAt = await versionNow(many);
+  await create(user, labelled("reborn", "shop"));
+  await replace(user, labelled("leaves", "bank"));
+  await replace(user, labelled("enters", "shop"));
+  await request("PATCH", `${many}/relabelled`, { metadata: { labels: { more: "x" } } });
+  await request("DELETE", `${many}/outside`);
+  await create(user, labelled("fleeting", "shop"));
+  await request("DELETE", `${many}/fleeting`);
+  await create(user, labelled("last", "shop"));
+
+  const changes = await watch(defer, `${many}?labelSelector=app=shop`, since);
+  const events = [await changes.next()];
+  while (told(events.at(-1)) !== "ADDED last") events.push(await changes.next());
+
+  expect(events.map(told)).toEqual([
+    "DELETED reborn",
+    "ADDED reborn",
+    "DELETED leaves",
+    "ADDED enters",
+    "MODIFIED relabelled",
+    "ADDED last",
+  ]);
+  const { metadata, spec } = events[0].object;
+  expect([metadata.uid, spec]).toEqual([reborn.metadata.uid, reborn.spec]);
+  expect(+metadata.resourceVersion).toBeGreaterThan(+since);
+  expect(+metadata.resourceVersion).toBeLessThanOrEqual(+deletedAt);
+});
+
+test("a resumed watch tells of a flow whose parts have changed", async ({ user, defer }) => {
+  const many = user.resourceUrl("Sequence");
+  await user.apply(place("e"), sequence("flow", [{ ref: "e" }]));
+  const since = await versionNow(many);
+  await user.apply(place("e", "moved"));
+
+  const { type, object } = await (await watch(defer, many, since)).next();
+
+  expect([type, isReady(object)]).toEqual(["MODIFIED", true]);
+});
+
+test("a watch from a version that is forgotten, or yet to come, gets a 410", async ({ user }) => {
+  const many = user.resourceUrl("Endpoint");
+  const forgotten = await versionNow(many);
+  // Each new label keeps one former state, and 8 MiB of those are kept.
+  const annotations = { padding: "x".repeat(250_000) };
+  await create(user, { ...place("large"), metadata: { name: "large", annotations } });
+  for (let turn = 0; turn < 35; turn++) {
+    await request("PATCH", `${many}/large`, { metadata: { labels: { turn: `${turn}` } } });
+  }
+
+  for (const since of [forgotten, "999999999"]) {
+    expect(await watchToEnd(many, `resourceVersion=${since}`)).toEqual([
+      { type: "ERROR", object: failure(410, "Expired", "list again").body },
+    ]);
+  }
+});
+
+test("a watch marks the end of its initial events, and where it timed out", async ({ user }) => {
+  const many = user.resourceUrl("Endpoint");
+  const { resourceVersion } = (await create(user, place("a"))).metadata;
+  const query = `resourceVersion=${resourceVersion}&timeoutSeconds=1&allowWatchBookmarks=true`;
+
+  const [listing, quiet] = await Promise.all([
+    watchToEnd(many, `${query}&sendInitialEvents=true&resourceVersionMatch=NotOlderThan`),
+    watchToEnd(many, "timeoutSeconds=1&allowWatchBookmarks=true&sendInitialEvents=false"),
+  ]);
+
+  expect(listing.map(({ type }) => type)).toEqual(["ADDED", "BOOKMARK", "BOOKMARK"]);
+  expect(listing[1].object).toMatchObject({
+    apiVersion: "millrace.dev/v1",
+    kind: "Endpoint",
+    metadata: { annotations: { "k8s.io/initial-events-end": "true" } },
+  });
+  expect(listing[2].object.metadata.annotations).toBeUndefined();
+  expect(+listing[2].object.metadata.resourceVersion).toBeGreaterThanOrEqual(+resourceVersion);
+  expect(quiet.map(({ type }) => type)).toEqual(["BOOKMARK"]);
+});
+
+test.for(KIND_SPELLINGS)("$spelling is in discovery and in OpenAPI", async (each, { user }) => {
+  const { group, plural, spelling: kind, shortNames } = each;
+  const get = async (path) => (await request("GET", user.url + path)).body;
+  const gvk = { group, version: "v1", kind };
+
+  const { groups } = await get("/apis");
+  const { groupVersion } = groups.find(({ name }) => name === group).preferredVersion;
+  const { resources } = await get(`/apis/${groupVersion}`);
+  const link = (await get("/openapi/v3")).paths[`apis/${groupVersion}`];
+  const { paths, components } = await get(link.serverRelativeURL);
+  const { put, patch } = paths[`/apis/${groupVersion}/namespaces/{namespace}/${plural}/{name}`];
+  const { $ref } = put.requestBody.content["application/json"].schema;
+
+  expect(resources).toContainEqual(expect.objectContaining({ name: plural, kind, shortNames }));
+  expect(patch.parameters).toContainEqual(expect.objectContaining({ name: "fieldValidation" }));
+  expect(components.schemas[$ref.split("/").at(-1)]).toMatchObject({
+    "x-kubernetes-group-version-kind": [gvk],
+    properties: { spec: { type: "object" }, status: { type: "object" } },
+  });
 });
 
 test("an open watch does not keep the server from stopping", async ({ defer }) => {

@@ -4,6 +4,7 @@ import { printableLines } from "../terminal/text.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
+import { addToolCommands } from "./tool-commands.ts";
 
 const FIRST_STEPS = `
 First steps:
@@ -25,5 +26,6 @@ export function createProgram(): Command {
   addServerCommands(program);
   addClientCommands(program);
   addDeadCommands(program);
+  addToolCommands(program);
   return program;
 }

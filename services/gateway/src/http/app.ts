@@ -36,7 +36,10 @@ export function createApp(log: Log, tls: TlsIdentity | undefined): FastifyInstan
     const failure = toApiError(error, log);
     return reply.code(failure.code).headers(headersFor(failure)).send(failure.toStatus());
   });
-  app.setNotFoundHandler(({ method }) => {
+  app.setNotFoundHandler(({ method, url }) => {
+    if (/^\/(apis?|openapi)\//.test(url)) {
+      throw new ApiError(404, "Millrace does not have this part of Kubernetes' API");
+    }
     const hint = "events go to /channels, /sequences or /parallels, followed by /NAMESPACE/NAME";
     throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
   });

@@ -2,8 +2,10 @@ import { ApiError, type Served } from "@millrace/api";
 import {
   API_VERSIONS,
   displayName,
+  isObject,
   KIND_SPELLINGS,
   type KindSpelling,
+  type Manifest,
   nameOf,
   type Resource,
   type ResourceName,
@@ -14,14 +16,20 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { readAs, readJson } from "../http/body.ts";
 import { LineWriter } from "../http/lines.ts";
+import { History } from "../kubernetes/history.ts";
+import { blaming } from "../kubernetes/invalid.ts";
+import { asApplied } from "../kubernetes/last-applied.ts";
+import { type Patch, patchOfType } from "../kubernetes/patch.ts";
+import { kubernetesRoutes } from "../kubernetes/routes.ts";
+import { tabulator } from "../kubernetes/table.ts";
+import { isSet, watchOptionsOf } from "../kubernetes/watch-options.ts";
 import { refuseChild } from "./admission.ts";
 import { deleteResource } from "./delete.ts";
-import { checkPreconditions, convertBody, manifestOf } from "./edits.ts";
+import { checkPreconditions, convertBody } from "./edits.ts";
 import { inScope, mustGet, notFound } from "./lookup.ts";
-import { mergePatch } from "./merge-patch.ts";
 import { selectorsOf } from "./selectors.ts";
 import { type Presenter, type Presenters } from "./serve.ts";
-import { type WatchEvent, watch } from "./watch.ts";
+import { type Watch, type WatchEvent, watch } from "./watch.ts";
 import { save } from "./write.ts";
 
 interface Route {
@@ -35,6 +43,8 @@ type Request = FastifyRequest<Route>;
 
 interface Context {
   readonly store: Store;
+  readonly history: History;
+  readonly watchers: Set<LineWriter<WatchEvent>>;
   readonly presenter: (request: Request) => Presenter;
 }
 
@@ -42,7 +52,6 @@ const ALL = "/apis/:group/:version/:plural";
 const MANY = "/apis/:group/:version/namespaces/:namespace/:plural";
 const ONE = `${MANY}/:name`;
 
-const MERGE_PATCH = /^application\/(merge-patch\+)?json\s*(;|$)/i;
 const WRITES = ["POST", "PUT", "PATCH", "DELETE"];
 const METHODS = {
   [ALL]: ["GET"],
@@ -54,55 +63,29 @@ const METHODS = {
 const deleteOptionsSchema = z.object({
   dryRun: z.array(z.literal("All")).nullish(),
   preconditions: z.unknown().optional(),
+  /** `kubectl delete --force` sends zero. */
+  gracePeriodSeconds: z.number().nullish(),
+  propagationPolicy: z.string().nullish(),
 });
 
 /** Resources, under the routes and in the shapes that Kubernetes' clients expect. */
 export function resourceRoutes(app: FastifyInstance, store: Store, presenters: Presenters): void {
   const presenter = (request: Request): Presenter => asAsked(request, presenters(request));
-  const context = { store, presenter };
-  const watchers = new Set<LineWriter<WatchEvent>>();
+  const context: Context = { store, presenter, history: new History(store), watchers: new Set() };
   app.addHook("preClose", async () => {
-    for (const watcher of watchers) watcher.end();
+    context.history.stop();
+    for (const watcher of context.watchers) watcher.end();
   });
 
-  async function read(request: Request, reply: FastifyReply): Promise<object | undefined> {
-    const { kind, spelling } = spellingOf(request);
-    const { group, version, namespace, name } = request.params;
-    const scope = { kind, namespace, name };
-    const present = presenter(request);
-    const selection = selectorsOf(request.query);
-    const list = (): Served[] =>
-      inScope(store.resources, scope)
-        .filter(({ metadata }) => selection.byName(metadata) && selection.byLabel(metadata.labels))
-        .map(present);
-    await store.resources.sync();
-
-    if (isSet(request.query.watch)) {
-      const since = knownVersion(request);
-      const writer = new LineWriter<WatchEvent>(reply);
-      watchers.add(writer);
-      writer.onClose(() => watchers.delete(writer));
-      watch(store, { scope, selection, list, since }, writer);
-      return undefined;
-    }
-    if (name !== undefined) return present(mustGet(store.resources, nameIn(request)));
-    return {
-      apiVersion: `${group}/${version}`,
-      kind: `${spelling}List`,
-      metadata: { resourceVersion: String(store.resources.version) },
-      items: list(),
-    };
+  kubernetesRoutes(app, store);
+  for (const path of [ALL, MANY, ONE]) {
+    app.get<Route>(path, (request, reply) => read(context, request, reply));
   }
-
-  for (const path of [ALL, MANY, ONE]) app.get<Route>(path, read);
   app.post<Route>(MANY, (request, reply) => create(context, request, reply));
   app.put<Route>(ONE, (request, reply) => update(context, request, reply, (_stored, body) => body));
-  app.patch<Route>(ONE, (request, reply) => {
-    if (!MERGE_PATCH.test(request.headers["content-type"] ?? "")) {
-      throw new ApiError(415, "a patch must have the type application/merge-patch+json");
-    }
-    return update(context, request, reply, (stored, body) => mergePatch(manifestOf(stored), body));
-  });
+  app.patch<Route>(ONE, (request, reply) =>
+    update(context, request, reply, patchOfType(request.headers["content-type"])),
+  );
   app.delete<Route>(ONE, (request, reply) => remove(context, request, reply));
 
   for (const [url, allowed] of Object.entries(METHODS)) {
@@ -119,16 +102,56 @@ function refuseMethod(allowed: string): (request: Request, reply: FastifyReply) 
   };
 }
 
+async function read(
+  { store, history, watchers, presenter }: Context,
+  request: Request,
+  reply: FastifyReply,
+): Promise<object | undefined> {
+  const { resources } = store;
+  const { query, headers, params } = request;
+  const scope = { kind: spellingOf(request).kind, namespace: params.namespace, name: params.name };
+  const type = typeAsked(request);
+  const present = presenter(request);
+  const selection = selectorsOf(query);
+  const tabulate = tabulator(headers.accept, query.includeObject);
+  const shape = (one: Served): object => tabulate?.([one], one.metadata.resourceVersion) ?? one;
+  const list = (): Served[] =>
+    inScope(resources, scope)
+      .filter(({ metadata }) => selection.byName(metadata) && selection.byLabel(metadata.labels))
+      .map(present);
+  await resources.sync();
+
+  if (isSet(query.watch)) {
+    const options = watchOptionsOf(query);
+    const writer = new LineWriter<WatchEvent>(reply);
+    watchers.add(writer);
+    writer.onClose(() => watchers.delete(writer));
+    watch({ ...options, store, history, scope, selection, type, present, list, shape }, writer);
+    return undefined;
+  }
+  if (params.name !== undefined) {
+    const one = present(mustGet(resources, nameIn(request)));
+    // Every other client gets the one spelling that is stored.
+    const isApplying = headers["kubectl-command"] === "kubectl apply";
+    return shape(isApplying ? asApplied(one, resources.settings.maxSteps) : one);
+  }
+  const resourceVersion = String(resources.version);
+  if (tabulate) return tabulate(list(), resourceVersion);
+  return { ...type, kind: `${type.kind}List`, metadata: { resourceVersion }, items: list() };
+}
+
 async function create(
   { store, presenter }: Context,
   request: Request,
   reply: FastifyReply,
 ): Promise<Served> {
   const { kind, namespace } = nameIn(request);
-  const { manifest, warnings } = convertBody(store, await readJson(request.raw), {
-    kind,
-    namespace,
-  });
+  const body = await readJson(request.raw);
+  const { manifest, warnings } = await blaming(
+    typeAsked(request).kind,
+    metadataIn(body)?.name,
+    () => convertBody(store, body, { kind, namespace }),
+  );
   const name = nameOf(manifest);
   const edit = (stored: Resource | undefined): typeof manifest => {
     if (stored === undefined) return manifest;
@@ -143,26 +166,26 @@ async function update(
   { store, presenter }: Context,
   request: Request,
   reply: FastifyReply,
-  combine: (stored: Resource, body: unknown) => unknown,
+  patch: Patch,
 ): Promise<Served> {
   const name = nameIn(request);
+  const present = presenter(request);
   const body = await readJson(request.raw);
   let warnings: readonly Finding[] = [];
-  const { resource } = await save(
-    store,
-    name,
-    (stored) => {
-      if (stored === undefined) throw notFound(name);
-      refuseChild(stored);
-      checkPreconditions(store, stored, (body as { metadata?: unknown } | null)?.metadata);
-      const converted = convertBody(store, combine(stored, body), name);
-      warnings = converted.warnings;
-      return converted.manifest;
-    },
-    isDryRun(request),
+  const edit = (stored: Resource | undefined): Manifest => {
+    if (stored === undefined) throw notFound(name);
+    refuseChild(stored);
+    const document = patch(present(stored), body);
+    checkPreconditions(store, stored, metadataIn(document));
+    const converted = convertBody(store, document, name);
+    warnings = converted.warnings;
+    return converted.manifest;
+  };
+  const { resource } = await blaming(typeAsked(request).kind, name.name, () =>
+    save(store, name, edit, isDryRun(request)),
   );
   warn(reply, warnings);
-  return presenter(request)(resource);
+  return present(resource);
 }
 
 async function remove(
@@ -170,15 +193,31 @@ async function remove(
   request: Request,
   reply: FastifyReply,
 ): Promise<object> {
+  const name = nameIn(request);
   const body = hasBody(request) ? await readAs(request.raw, deleteOptionsSchema) : {};
-  const remains = await deleteResource(store, nameIn(request), {
-    force: isSet(request.query.force),
+  if (body.propagationPolicy === "Orphan") {
+    throw new ApiError(400, "children cannot outlive their owner; delete without --cascade=orphan");
+  }
+  await store.resources.sync();
+  const { uid } = mustGet(store.resources, name).metadata;
+
+  const remains = await deleteResource(store, name, {
+    force: isSet(request.query.force) || body.gracePeriodSeconds === 0,
     dryRun: isDryRun(request) || Boolean(body.dryRun?.length),
     preconditions: body.preconditions,
   });
-  if (remains === undefined) return { apiVersion: "v1", kind: "Status", status: "Success" };
-  reply.code(202);
-  return presenter(request)(remains);
+  if (remains !== undefined) {
+    reply.code(202);
+    return presenter(request)(remains);
+  }
+  // Without the uid, kubectl would go on to wait for a successor of the same name to go.
+  const { group, plural } = spellingOf(request);
+  const details = { group, kind: plural, name: name.name, uid };
+  return { apiVersion: "v1", kind: "Status", status: "Success", details };
+}
+
+function metadataIn(document: unknown): Readonly<Record<string, unknown>> | undefined {
+  return isObject(document) && isObject(document.metadata) ? document.metadata : undefined;
 }
 
 function spellingOf({ params }: Request): KindSpelling {
@@ -195,13 +234,13 @@ function nameIn(request: Request): ResourceName {
 
 /** Answers in the spelling of the question: a KafkaChannel to who asks for one. */
 function asAsked(request: Request, present: Presenter): Presenter {
-  const { group, version } = request.params;
-  const asked = { apiVersion: `${group}/${version}`, kind: spellingOf(request).spelling };
-  return (resource) => ({ ...present(resource), ...asked }) as Served;
+  const type = typeAsked(request);
+  return (resource) => ({ ...present(resource), ...type }) as Served;
 }
 
-function isSet(flag: string | undefined): boolean {
-  return flag === "true" || flag === "1";
+function typeAsked(request: Request): Watch["type"] {
+  const { group, version } = request.params;
+  return { apiVersion: `${group}/${version}`, kind: spellingOf(request).spelling };
 }
 
 function isDryRun({ query }: Request): boolean {
@@ -212,11 +251,6 @@ function isDryRun({ query }: Request): boolean {
 
 function hasBody({ headers }: Request): boolean {
   return Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
-}
-
-function knownVersion({ query: { resourceVersion = "" } }: Request): number {
-  if (/^\d*$/.test(resourceVersion)) return Number(resourceVersion);
-  throw new ApiError(400, "resourceVersion must be one that a list or an event gave");
 }
 
 function warn(reply: FastifyReply, warnings: readonly Finding[]): void {

@@ -1,101 +1,204 @@
-import type { Scope, Served } from "@millrace/api";
-import { apiVersionOf, equalJson, nameOf, type ResourceName } from "@millrace/model";
+import { ApiError, type Scope, type Served } from "@millrace/api";
+import { equalJson, isReady, ownerOf, type Resource, type ResourceName } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { LineWriter } from "../http/lines.ts";
+import { type History, keyOf, type Transition } from "../kubernetes/history.ts";
+import type { WatchOptions } from "../kubernetes/watch-options.ts";
 import { onChanges } from "./changes.ts";
 import { inScope, isWithin } from "./lookup.ts";
 import type { Selection } from "./selectors.ts";
+import type { Presenter } from "./serve.ts";
 
 export interface WatchEvent {
-  readonly type: "ADDED" | "MODIFIED" | "DELETED";
+  readonly type: Change["type"] | "BOOKMARK" | "ERROR";
   readonly object: object;
 }
 
-export interface Watch {
+interface Change {
+  readonly type: "ADDED" | "MODIFIED" | "DELETED";
+  readonly object: Served;
+}
+
+export interface Watch extends WatchOptions {
+  readonly store: Store;
+  readonly history: History;
   readonly scope: Scope;
   readonly selection: Selection;
+  readonly type: { readonly apiVersion: string; readonly kind: string };
+  readonly present: Presenter;
   /** What the client would get now, if it asked for a list. */
   readonly list: () => Served[];
-  /** The version that the client already knows. Zero for none. */
-  readonly since: number;
+  /** The form in which the client wants each resource: as it is, or as a Table. */
+  readonly shape: (resource: Served) => object;
 }
+
+/** What a client knows: its resources by uid, as they were at one version of the store. */
+interface View {
+  readonly version: number;
+  readonly served: ReadonlyMap<string, Served>;
+}
+
+const BOOKMARK_EVERY_MS = 60_000;
+const END_OF_INITIAL_EVENTS = { "k8s.io/initial-events-end": "true" };
 
 /**
  * Sends the difference between what the client was last told and what is so now. States in
  * between may be skipped, so a slow client costs no memory.
  */
-export function watch(store: Store, request: Watch, writer: LineWriter<WatchEvent>): void {
-  const current = (): Map<string, Served> =>
-    new Map(request.list().map((object) => [object.metadata.uid, object]));
+export function watch(request: Watch, writer: LineWriter<WatchEvent>): void {
+  const { store, wantsBookmarks, timeoutMs } = request;
+  if (isExpired(request)) {
+    void writer.write(expiry(request)).then(() => writer.end());
+    return;
+  }
 
-  let told = current();
-  let behind = false;
+  let told = viewOf(request);
+  const due = { look: false, bookmark: false, end: false };
   let sending = false;
+
+  function nextEvents(): WatchEvent[] {
+    const before = told;
+    told = viewOf(request);
+    const marks = due.bookmark ? [bookmark(request, told)] : [];
+    due.look = due.bookmark = false;
+    return [...eventsOf(request, differences(request, before, told)), ...marks];
+  }
 
   async function send(first: readonly WatchEvent[]): Promise<void> {
     sending = true;
     for (const event of first) await writer.write(event);
-    while (behind && writer.isOpen) {
-      behind = false;
-      const before = told;
-      told = current();
-      for (const event of differences(before, told)) await writer.write(event);
+    while (due.look && writer.isOpen) {
+      for (const event of nextEvents()) await writer.write(event);
     }
+    if (due.end) writer.end();
     sending = false;
   }
 
-  writer.onClose(
-    onChanges(store, () => {
-      behind = true;
-      if (!sending) void send([]);
-    }),
-  );
-  void send(missed(store, request, [...told.values()]));
+  function wake(more: Partial<typeof due> = {}): void {
+    Object.assign(due, more, { look: true });
+    if (!sending) void send([]);
+  }
+
+  writer.onClose(onChanges(store, wake));
+  if (wantsBookmarks) {
+    const timer = setInterval(wake, BOOKMARK_EVERY_MS, { bookmark: true });
+    writer.onClose(() => clearInterval(timer));
+  }
+  if (timeoutMs !== undefined) {
+    const timer = setTimeout(wake, timeoutMs, { bookmark: wantsBookmarks, end: true });
+    writer.onClose(() => clearTimeout(timer));
+  }
+  void send(opening(request, told));
 }
 
-/** Old labels are not kept, so this also names what may never have been selected. */
-function departed({ resources }: Store, { scope, selection, since }: Watch): ResourceName[] {
-  if (since === 0) return [];
-  const unselected = inScope(resources, scope).filter(
-    (each) => resources.versionsOf(each).spec > since && !selection.byLabel(each.metadata.labels),
-  );
-  return [...resources.removedSince(since), ...unselected.map(nameOf)].filter(
-    (name) => isWithin(scope, name) && selection.byName(name),
-  );
+function viewOf({ store, list }: Watch): View {
+  const served = new Map(list().map((object) => [object.metadata.uid, object]));
+  return { version: store.resources.version, served };
 }
 
-function missed(store: Store, request: Watch, served: readonly Served[]): WatchEvent[] {
-  const { since } = request;
-  const deletions = departed(store, request).map(({ kind, ...name }): WatchEvent => {
-    const metadata = { ...name, resourceVersion: String(since) };
-    return { type: "DELETED", object: { apiVersion: apiVersionOf(kind), kind, metadata } };
+function isExpired({ store, history, since, initialEvents }: Watch): boolean {
+  if (since > store.resources.version) return true;
+  return since > 0 && initialEvents === "none" && !history.reaches(since);
+}
+
+/** Kubernetes' clients answer this by listing again. */
+function expiry({ since }: Watch): WatchEvent {
+  const message = `the changes since resourceVersion ${since} are not known; list again`;
+  return { type: "ERROR", object: new ApiError(410, message, { reason: "Expired" }).toStatus() };
+}
+
+function opening(request: Watch, now: View): WatchEvent[] {
+  const { since, initialEvents } = request;
+  if (initialEvents === "none") return since === 0 ? [] : eventsOf(request, missed(request, now));
+
+  const all = [...now.served.values()].map((object): Change => ({ type: "ADDED", object }));
+  const marks = initialEvents === "plain" ? [] : [bookmark(request, now, END_OF_INITIAL_EVENTS)];
+  return [...eventsOf(request, all), ...marks];
+}
+
+function bookmark({ type }: Watch, { version }: View, annotations?: object): WatchEvent {
+  const metadata = { resourceVersion: String(version), annotations };
+  return { type: "BOOKMARK", object: { ...type, metadata } };
+}
+
+/** Oldest first: a client that is cut off goes on from its last event, and must skip none. */
+function eventsOf({ shape }: Watch, changes: readonly Change[]): WatchEvent[] {
+  return changes
+    .toSorted((a, b) => versionOf(a.object) - versionOf(b.object))
+    .map(({ type, object }) => ({ type, object: shape(object) }));
+}
+
+function differences(request: Watch, before: View, after: View): Change[] {
+  const gone = [...before.served.values()].filter((each) => !after.served.has(each.metadata.uid));
+  const changes = [...after.served.values()].flatMap((object): Change[] => {
+    const old = before.served.get(object.metadata.uid);
+    return equalJson(old, object) ? [] : [{ type: old ? "MODIFIED" : "ADDED", object }];
   });
-
-  // No history is kept, so a first spec whose labels have changed also counts as new.
-  const isNew = (object: Served): boolean =>
-    since === 0 ||
-    (object.metadata.generation === 1 && store.resources.versionsOf(object).spec > since);
-  const changes = oldestFirst(served)
-    .filter((object) => versionOf(object) > since)
-    .map((object): WatchEvent => ({ type: isNew(object) ? "ADDED" : "MODIFIED", object }));
-  return [...deletions, ...changes];
+  return [...deletions(request, gone, before.version), ...changes];
 }
 
-function differences(before: Map<string, Served>, after: Map<string, Served>): WatchEvent[] {
-  const events: WatchEvent[] = [];
-  for (const [uid, object] of before) {
-    if (!after.has(uid)) events.push({ type: "DELETED", object });
+/** What has happened since the version at which the client resumes. */
+function missed(request: Watch, now: View): Change[] {
+  const { history, since, present } = request;
+  // A name's first transition tells what held it when the client last looked.
+  const first = new Map<string, Transition>();
+  const moved = new Set<string | undefined>();
+  for (const transition of history.since(since)) {
+    if (!first.has(keyOf(transition.name))) first.set(keyOf(transition.name), transition);
+    moved.add(transition.after?.uid);
   }
-  for (const object of oldestFirst([...after.values()])) {
-    const old = before.get(object.metadata.uid);
-    if (!equalJson(old, object)) events.push({ type: old ? "MODIFIED" : "ADDED", object });
+  const known = new Map<string, Resource>();
+  for (const { name, before } of first.values()) {
+    if (before && selects(request, name, before.metadata)) known.set(before.metadata.uid, before);
   }
-  return events;
+
+  const gone = [...known.values()].filter(({ metadata }) => !now.served.has(metadata.uid));
+  const mayHaveChanged = changedSince(request);
+  const changes = [...now.served.values()].flatMap((object): Change[] => {
+    const { uid } = object.metadata;
+    if (moved.has(uid) && !known.has(uid)) return [{ type: "ADDED", object }];
+    return mayHaveChanged(object) ? [{ type: "MODIFIED", object }] : [];
+  });
+  return [...deletions(request, gone.map(present), since), ...changes];
 }
 
-/** A client that is cut off goes on from the version of its last event, and must skip none. */
-function oldestFirst(served: readonly Served[]): Served[] {
-  return served.toSorted((a, b) => versionOf(a) - versionOf(b));
+/** Ready also follows from a resource's children and references, which leave its version alone. */
+function changedSince({ store: { resources }, since }: Watch): (object: Served) => boolean {
+  if (since === resources.version) return () => false;
+  const isWritten = (resource: Resource): boolean =>
+    Object.values(resources.versionsOf(resource)).some((version) => version > since);
+  const owners = new Set(
+    inScope(resources, {})
+      .filter(isWritten)
+      .map((child) => ownerOf(child)?.uid),
+  );
+  const isOvertaken = (object: Served): boolean =>
+    isReady(resources.recordOf(object)?.status) && !isReady(object.status);
+  return (object) =>
+    versionOf(object) > since || owners.has(object.metadata.uid) || isOvertaken(object);
+}
+
+/** Each carries the version at which it left the watch, or `since` where that is not known. */
+function deletions(request: Watch, gone: readonly Served[], since: number): Change[] {
+  if (gone.length === 0) return [];
+  const leftAt = new Map<string | undefined, number>();
+  for (const { name, version, before, after } of request.history.since(since).toReversed()) {
+    if (!selects(request, name, after)) leftAt.set(before?.metadata.uid, version);
+  }
+  return gone.map((last) => {
+    const resourceVersion = String(leftAt.get(last.metadata.uid) ?? since);
+    const object = { ...last, metadata: { ...last.metadata, resourceVersion } } as Served;
+    return { type: "DELETED", object };
+  });
+}
+
+function selects(
+  { scope, selection }: Watch,
+  name: ResourceName,
+  metadata: Transition["after"],
+): boolean {
+  if (metadata === undefined || !isWithin(scope, name)) return false;
+  return selection.byName(name) && selection.byLabel(metadata.labels);
 }
 
 function versionOf({ metadata }: Served): number {

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { namedSchemas } from "./json-schema.ts";
+
+const tree = z.object({
+  get children() {
+    return z.array(tree);
+  },
+});
+
+test.each(["draft-7", "openapi-3.0"] as const)("in %s, recursion stays resolvable", (target) => {
+  for (const schema of [tree, z.object({ tree })]) {
+    const schemas = namedSchemas("Kind", schema, { target, home: "#/home/" });
+    const refs = [...JSON.stringify(schemas).matchAll(/"\$ref":"(.*?)"/g)].map(([, ref]) => ref);
+    const recursive = Object.keys(schemas).filter((name) => schemas[name]?.properties?.children);
+
+    expect([...new Set(refs)]).toEqual(recursive.map((name) => `#/home/${name}`));
+    expect(recursive).toEqual([expect.stringMatching(/^Kind/)]);
+  }
+});

@@ -1,0 +1,16 @@
+import { ApiError } from "@millrace/api";
+import { API_VERSIONS, KIND_SPELLINGS, type KindSpelling } from "@millrace/model";
+
+export interface GroupVersion {
+  readonly group: string;
+  readonly version: string;
+}
+
+export const GROUPS: readonly string[] = [...new Set(KIND_SPELLINGS.map(({ group }) => group))];
+
+export function kindsIn({ group, version }: GroupVersion): KindSpelling[] {
+  if (!GROUPS.includes(group) || !API_VERSIONS.includes(version)) {
+    throw new ApiError(404, `there is no API ${group}/${version}`);
+  }
+  return KIND_SPELLINGS.filter((spelling) => spelling.group === group);
+}

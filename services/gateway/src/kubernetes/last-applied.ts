@@ -1,0 +1,27 @@
+import type { Served } from "@millrace/api";
+import { equalJson } from "@millrace/model";
+import { convertManifest } from "@millrace/model/manifest";
+
+const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+/**
+ * With `spec` as the last applied file spelled it, for as long as both mean the same. `kubectl
+ * apply` compares the two field by field, and would take the stored spelling for a change.
+ */
+export function asApplied(resource: Served, maxSteps: number): Served {
+  const { annotations, namespace } = resource.metadata;
+  const applied = parse(annotations?.[LAST_APPLIED] ?? "");
+  const conversion = convertManifest(applied, namespace, maxSteps);
+  const isSame = conversion.kind === "valid" && equalJson(conversion.manifest.spec, resource.spec);
+  return isSame
+    ? ({ ...resource, spec: (applied as Partial<Served>).spec ?? {} } as Served)
+    : resource;
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,72 @@
+import { ApiError, type Served } from "@millrace/api";
+import { type Condition, conditionOf } from "@millrace/model";
+
+interface Column {
+  readonly name: string;
+  readonly format?: "name";
+  /** Above zero, only `-o wide` shows it. */
+  readonly priority?: number;
+  readonly cell: (resource: Served) => string | undefined;
+}
+
+export type Tabulate = (resources: readonly Served[], resourceVersion: string) => object;
+
+const META = "meta.k8s.io/v1";
+const AGE_UNITS = Object.entries({ d: 86_400, h: 3_600, m: 60 });
+
+const ready = ({ status }: Served): Condition | undefined => conditionOf(status, "Ready");
+
+const URL_COLUMN: Column = { name: "URL", cell: ({ status }) => status.address?.url };
+const COLUMNS: readonly Column[] = [
+  { name: "Name", format: "name", cell: ({ metadata }) => metadata.name },
+  URL_COLUMN,
+  { name: "Age", cell: ({ metadata }) => age(metadata.creationTimestamp) },
+  { name: "Ready", cell: (resource) => ready(resource)?.status },
+  { name: "Reason", cell: (resource) => ready(resource)?.reason },
+  { name: "Message", priority: 1, cell: (resource) => ready(resource)?.message },
+];
+
+const ROW_OBJECTS = new Map<string, (resource: Served) => object | undefined>([
+  ["Metadata", ({ metadata }) => ({ apiVersion: META, kind: "PartialObjectMetadata", metadata })],
+  ["Object", (resource) => resource],
+  ["None", () => undefined],
+]);
+
+/** Undefined unless the client asks for a Table, as `kubectl get` does. */
+export function tabulator(accept = "", includeObject = "Metadata"): Tabulate | undefined {
+  if (!accept.split(",").some(namesTable)) return undefined;
+  const rowObject = ROW_OBJECTS.get(includeObject);
+  if (!rowObject) throw new ApiError(400, "includeObject must be Metadata, Object or None");
+
+  return (resources, resourceVersion) => {
+    // A kind has an address always or never, so the columns of a watch do not change.
+    const hasUrl = resources.some(({ status }) => status.address !== undefined);
+    const columns = COLUMNS.filter((column) => hasUrl || column !== URL_COLUMN);
+    return {
+      apiVersion: META,
+      kind: "Table",
+      metadata: { resourceVersion },
+      columnDefinitions: columns.map(definitionOf),
+      rows: resources.map((resource) => ({
+        cells: columns.map(({ cell }) => cell(resource) ?? ""),
+        object: rowObject(resource),
+      })),
+    };
+  };
+}
+
+function namesTable(mediaType: string): boolean {
+  const parameters = mediaType.split(";").map((each) => each.trim());
+  return ["as=Table", "v=v1", "g=meta.k8s.io"].every((each) => parameters.includes(each));
+}
+
+function definitionOf({ name, format, priority = 0 }: Column): object {
+  return { name, type: "string", format: format ?? "", description: "", priority };
+}
+
+/** In the largest unit of which it holds two. */
+function age(time: string): string {
+  const seconds = Math.max(0, (Date.now() - Date.parse(time)) / 1_000);
+  const [unit, length] = AGE_UNITS.find(([, each]) => seconds >= 2 * each) ?? ["s", 1];
+  return `${Math.floor(seconds / length)}${unit}`;
+}
