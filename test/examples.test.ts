@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { type Defer, millrace, Process, ROOT, test } from "./harness/index.ts";
+import { type Defer, millrace, Process, ROOT, startUp, test, User } from "./harness/index.ts";
 
 const read = (path: string) => readFile(join(ROOT, path), "utf8");
 
@@ -44,6 +44,34 @@ test("the fan-out example reaches the audit and both branches", async ({ user, d
 
   const paths = () => services.stdout.match(/^\/\w+/gm)?.toSorted();
   await expect.poll(paths).toEqual(["/audit", "/mail", "/ship", "/validate"]);
+});
+
+test("a flow runs over three services that know nothing of CloudEvents", async ({ defer }) => {
+  const folder = join(ROOT, "examples/existing-services");
+  const mesh = await startUp(defer, ["--secrets", join(folder, "secrets")]);
+  const env = { PORT: "0", NATS: mesh.nats };
+  const services = new Process([], { command: join(folder, "services.mjs"), env });
+  defer(() => services.stop());
+  const [, port] = await services.printed(/port (\d+)/);
+  const user = new User(mesh.url);
+  const stdin = (await read("examples/existing-services/flow.yaml")).replaceAll("9002", port);
+  await user.must(["apply", "-f", "-", "--wait"], { stdin });
+
+  await user.must([
+    "send",
+    "sequence/checkout",
+    "--type",
+    "order.placed",
+    "--data",
+    '{"order": 7}',
+  ]);
+
+  await services.printed(/shipped.*\n/);
+  expect(services.stdout.split("\n").slice(1, -1)).toEqual([
+    'charged {"order": 7}',
+    'booked {"order":7,"charge":1}',
+    'shipped {"order":7,"charge":1}',
+  ]);
 });
 
 test("the README shows the orders example", async () => {

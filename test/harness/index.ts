@@ -22,7 +22,7 @@ interface Fixtures {
   service: (behaviour?: Behaviour) => Promise<Service>;
 }
 
-async function deferring(use: (defer: Defer) => Promise<void>) {
+export async function deferring(use: (defer: Defer) => Promise<void>) {
   const cleanUps: (() => unknown)[] = [];
   try {
     await use((cleanUp) => void cleanUps.push(cleanUp));

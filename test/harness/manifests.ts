@@ -35,5 +35,5 @@ export const sequence = (name: string, steps: object[], more = {}) =>
 export const parallel = (name: string, branches: object[], more = {}) =>
   manifest("Parallel", name, { branches, ...more });
 
-export const endpoint = (name: string, { url }: { url: string }) =>
-  manifest("Endpoint", name, { url });
+export const endpoint = (name: string, { url }: { url: string }, more = {}) =>
+  manifest("Endpoint", name, { url, ...more });

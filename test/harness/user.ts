@@ -60,6 +60,11 @@ export class User {
     return readyOf(await this.get(kind, name));
   }
 
+  async delivering(kind: Kind, name: string) {
+    const { status } = await this.get(kind, name);
+    return status.conditions.find(({ type }) => type === "Delivering");
+  }
+
   /** `target` is spelled as on the command line: `sequence/orders`. */
   addressOf(target: string) {
     const [kind, name] = target.split("/");
