@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { scratchFile } from "./harness/configured-nats.ts";
-import { create, request } from "./harness/control.ts";
+import { create, isReady, request } from "./harness/control.ts";
 import {
   endpoint,
   millrace,
@@ -112,6 +112,44 @@ test("with no files, --endpoint moves a stored Endpoint before the server is rea
   expect((await user.get("Endpoint", "ship")).spec).toEqual({ url: "nats:ship" });
 });
 
+test("--service-url finds what has no Endpoint, until a restart changes or drops it", async ({
+  defer,
+  service,
+}) => {
+  const step = await service(replying);
+  const data = ["--data", await scratchFolder(defer)];
+  const template = (version) => `${step.url}/${version}/{namespace}/{name}`;
+  async function pathsOf(user, id) {
+    await expect.poll(async () => isReady(await user.get("Sequence", "orders"))).toBe(true);
+    await user.send("sequence/orders", id);
+    const calls = () => step.calls.filter((call) => call.id === id);
+    await expect.poll(calls).toHaveLength(3);
+    return calls().map(({ path }) => path);
+  }
+
+  const first = await startUp(defer, [...data, "--service-url", template("v1")]);
+  const user = new User(first.url);
+  const steps = [{ ref: "check" }, { uri: "http://pack.shop.svc.cluster.local" }, { ref: "ship" }];
+  await create(user, endpoint("ship", { url: `${step.url}/own` }));
+  await create(user, sequence("orders", steps));
+  expect(await pathsOf(user, "e1")).toEqual(["/v1/default/check", "/v1/shop/pack", "/own"]);
+  await user.drained("sequence/orders");
+  await first.process.stop();
+
+  const second = await startUp(defer, data, { env: { MILLRACE_SERVICE_URL: template("v2") } });
+  user.url = second.url;
+  expect(await pathsOf(user, "e2")).toEqual(["/v2/default/check", "/v2/shop/pack", "/own"]);
+  // With the template gone, a waiting event would be sent to the cluster's host name itself.
+  await user.drained("sequence/orders");
+  await second.process.stop();
+
+  user.url = (await startUp(defer, data)).url;
+  expect(isReady(await user.get("Sequence", "orders"))).toBe(false);
+  await expect
+    .poll(() => user.ready("Sequence", "orders"))
+    .toMatchObject({ message: expect.stringMatching(/"check" is, .*--endpoint or --service-url/) });
+});
+
 test("a mistake in these flags stops the start", async ({ defer }) => {
   const file = await scratchFile(defer, "token", "");
   const up = ["up", "--ephemeral", "--nats-port", "0"];
@@ -119,6 +157,7 @@ test("a mistake in these flags stops the start", async ({ defer }) => {
     [[...up, "--secrets", join(file, "../absent")], 1, /--secrets .*absent: there is no such/],
     [[...up, "--secrets", file], 1, /--secrets .*token: it must be a folder/],
     [[...up, "--endpoint", "charge=localhost:9000"], 2, /--endpoint charge: .* needs its scheme/],
+    [[...up, "--service-url", "http://{service}"], 2, /--service-url .* only placeholders/],
     [["serve", "channel", "--endpoint", "a=nats:b"], 2, /only the gateway takes --endpoint/],
   ];
   const runs = await Promise.all(cases.map(([args]) => refusedStart(defer, args)));

@@ -1,3 +1,5 @@
+import { fillServiceUrl } from "@millrace/model";
+import { InvalidArgumentError } from "commander";
 import type { EndpointFlag } from "../server/flags.ts";
 import { UsageError } from "../user-error.ts";
 
@@ -20,4 +22,17 @@ export function endpoints(text: string, earlier: readonly EndpointFlag[] = []): 
       );
     });
   return [...earlier, ...given];
+}
+
+export function serviceUrlTemplate(text: string): string {
+  if (/^(?:[^/]*\/\/)?[^/?#]*@/.test(text)) {
+    throw new UsageError("--service-url cannot hold a password, which would show in status");
+  }
+  const url = fillServiceUrl(text, "name", "namespace");
+  // A shell's ${name} is not ours, though it holds it.
+  if (/[{}]/.test(url) || text.includes("${")) {
+    throw new InvalidArgumentError("Its only placeholders are {name} and {namespace}.");
+  }
+  if (/^https?:\/\/[^/\s\\][^\s\\]*$/i.test(url) && URL.canParse(url)) return text;
+  throw new InvalidArgumentError("It must be an http or https URL such as http://{name}:8080.");
 }

@@ -6,7 +6,7 @@ import {
   type ServiceName,
   type UpFlags,
 } from "../server/flags.ts";
-import { endpoints } from "./address-values.ts";
+import { endpoints, serviceUrlTemplate } from "./address-values.ts";
 import { filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
 import { limitFlags } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
@@ -85,6 +85,10 @@ function addServerFlags(command: Command): void {
     prefixFlag(),
   ]);
   addGroup(command, "Running:", [
+    setting(
+      "--service-url <template>",
+      "where a service with no Endpoint is: http://{name}:8080",
+    ).argParser(serviceUrlTemplate),
     setting("--secrets <folder>", "the secrets that Endpoints name, one in each file"),
     setting("--dedupe-window <duration>", "how long a resent Nats-Msg-Id is dropped")
       .argParser(duration)
