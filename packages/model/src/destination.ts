@@ -20,7 +20,7 @@ export interface Lookup {
   readonly input?: Input;
 }
 
-const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
+export const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
 
 export function resolveDestination(
   destination: Destination,

@@ -59,14 +59,14 @@ export function keepPauses(before: Resource | undefined, after: Resource): Resou
     return { ...after, pausedSince };
   if (equalJson(before.spec, after.spec)) return { ...after, pausedSince, pausedStages };
 
-  const old = stagesOf(before);
-  const { namespace } = after.metadata;
-  const pauses = stagesOf(after).map((stage) => {
-    const earlier = old.filter((each) => isSameStep(each, stage, namespace));
-    const inPlace = earlier.find(({ subscription }) => subscription === stage.subscription);
-    // With no earlier self, it has taken the place of whatever step had its Subscription.
-    const sources = inPlace || earlier.length === 0 ? [stage] : earlier;
-    const since = sources.map(({ subscription }) => pausedStages[subscription]).find(Boolean);
+  const [old, wanted] = [stagesOf(before), stagesOf(after)];
+  const isSame = (a: Stage, b: Stage): boolean => isSameStep(a, b, after.metadata.namespace);
+  const pauses = wanted.map((stage) => {
+    const occupant = old.find(({ subscription }) => subscription === stage.subscription);
+    const isInPlace =
+      occupant && (isSame(occupant, stage) || !wanted.some((each) => isSame(occupant, each)));
+    const earlier = isInPlace ? [occupant] : old.filter((each) => isSame(each, stage));
+    const since = earlier.map(({ subscription }) => pausedStages[subscription]).find(Boolean);
     return [stage.subscription, since] as const;
   });
   const all = new Map([...Object.entries(pausedStages), ...pauses]);

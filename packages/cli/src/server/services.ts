@@ -119,6 +119,8 @@ async function openMesh(
 
 /** Each setting but one has the name of its flag. */
 function settingsOf(flags: ServerFlags): Settings {
-  const given = Object.entries(flags).filter(([name]) => name in DEFAULT_SETTINGS);
+  const given = Object.entries(flags).filter(
+    ([name]) => name in DEFAULT_SETTINGS || name === "serviceUrl",
+  );
   return { ...DEFAULT_SETTINGS, ...Object.fromEntries(given), dedupeWindowMs: flags.dedupeWindow };
 }

@@ -1,6 +1,6 @@
 /** Questions about everything that a manifest sends events to. */
 
-import { natsSubjectOf } from "../destination.ts";
+import { CLUSTER_HOST, natsSubjectOf } from "../destination.ts";
 import type {
   DeliverySpec,
   Destination,
@@ -11,8 +11,6 @@ import type {
 } from "../resource.ts";
 import { type FieldPath, type Finding, finding } from "./finding.ts";
 import { quote } from "./wording.ts";
-
-const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
 
 interface Placed {
   /** Below `spec`. */
