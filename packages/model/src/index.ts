@@ -9,6 +9,7 @@ export * from "./equal.ts";
 export * from "./flow.ts";
 export * from "./kinds.ts";
 export * from "./messages.ts";
+export * from "./metric-labels.ts";
 export * from "./policy.ts";
 export * from "./readiness.ts";
 export * from "./resolution.ts";

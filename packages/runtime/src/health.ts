@@ -2,18 +2,29 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
+import { messageOf } from "./log.ts";
 
-export interface HealthAnswer {
+export interface Answer {
   readonly status: number;
+  readonly type?: string;
   readonly body: string;
 }
 
 /** Says what keeps the process from being ready, if anything does. */
 export type ReadinessProbe = () => string | undefined;
 
-export const HEALTH_PATHS = ["/healthz", "/readyz"] as const;
+/** What a process tells of itself, to anyone who asks. */
+export interface Vitals {
+  readonly probe: ReadinessProbe;
+  readonly metrics: { scrape(): Promise<Answer> };
+}
 
-export function answerHealth(path: string, probe: ReadinessProbe): HealthAnswer {
+export const HEALTH_PATHS = ["/healthz", "/readyz", "/metrics"] as const;
+
+export async function answerHealth(path: string, { probe, metrics }: Vitals): Promise<Answer> {
+  if (path === "/metrics") {
+    return metrics.scrape().catch((error) => ({ status: 500, body: `${messageOf(error)}\n` }));
+  }
   if (path === "/healthz") return { status: 200, body: "ok\n" };
   // While it is not ready, a producer must hear "later", and not "no such channel".
   const problem = probe();
@@ -41,13 +52,14 @@ interface Listening {
 /** For the services that have no HTTP server of their own, and the gateway until it has one. */
 export async function serveHealth(
   { host, port, tls }: Listening,
-  probe: ReadinessProbe,
+  vitals: Vitals,
 ): Promise<HealthServer> {
   const answer: RequestListener = (request, response) => {
     const [path = ""] = (request.url ?? "").split("?");
-    const { status, body } = answerHealth(path, probe);
-    const retry = status === 503 && { "retry-after": "1" };
-    response.writeHead(status, { "content-type": "text/plain", ...retry }).end(body);
+    void answerHealth(path, vitals).then(({ status, type = "text/plain", body }) => {
+      const retry = status === 503 && { "retry-after": "1" };
+      return response.writeHead(status, { "content-type": type, ...retry }).end(body);
+    });
   };
   const server = tls ? createTlsServer(tls, answer) : createServer(answer);
   await once(server.listen(port, host), "listening");

@@ -1,4 +1,5 @@
 export * from "./actors.ts";
+export { NONE_WAITING, type Waiting } from "./census.ts";
 export type { ChannelIdentity, StreamState } from "./channels.ts";
 export { ACK_WAIT_MS, type ConsumerAddress, type ConsumerState, SINK_WINDOW } from "./consumers.ts";
 export * from "./dead/letter.ts";

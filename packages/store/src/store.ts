@@ -4,6 +4,7 @@ import { channelOf, type Resource, type Settings } from "@millrace/model";
 import { type Log, messageOf, type NatsConnection } from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { Bucket } from "./bucket.ts";
+import { type ChannelCensus, takeCensus } from "./census.ts";
 import { Channels } from "./channels.ts";
 import { type ConsumerState, Consumers } from "./consumers.ts";
 import { Shelves } from "./dead/shelves.ts";
@@ -110,6 +111,10 @@ export class Store {
   async consumerOf(subscription: Resource<"Subscription">): Promise<ConsumerState | undefined> {
     const channel = this.resources.get(channelOf(subscription));
     return channel && (await this.consumers.get(channel.metadata.uid, subscription.metadata.uid));
+  }
+
+  async census(signal: AbortSignal): Promise<Map<string, ChannelCensus>> {
+    return takeCensus(this.jetStream, await this.channels.uids(), signal);
   }
 
   async sync(): Promise<void> {

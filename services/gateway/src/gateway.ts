@@ -7,12 +7,15 @@ import {
   type ReadinessProbe,
   type TlsIdentity,
 } from "@millrace/runtime";
+import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { controlRoutes } from "./control.ts";
 import { closeApp, createApp } from "./http/app.ts";
 import type { Access } from "./http/guard.ts";
 import { ingressRoutes } from "./ingress.ts";
+import { countIngress } from "./metrics/ingress.ts";
+import { reportState } from "./metrics/state.ts";
 
 export interface GatewayOptions extends Access {
   readonly host: string;
@@ -21,6 +24,7 @@ export interface GatewayOptions extends Access {
   readonly ingressPort?: number;
   readonly tls?: TlsIdentity;
   readonly probe: ReadinessProbe;
+  readonly metrics: Metrics;
   readonly drainTimeoutMs: number;
 }
 
@@ -34,26 +38,32 @@ const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
 
 /** Event ingress and the control API. It keeps nothing, so any number can run. */
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
-  const { host, port, ingressPort, tls, drainTimeoutMs } = options;
+  const { host, port, ingressPort, tls, metrics, drainTimeoutMs } = options;
   const budget = new BodyBudget(BODY_BUDGET_BYTES);
+  const countAnswer = countIngress(metrics, mesh.store);
   const withIngress = (): FastifyInstance => {
     const app = createApp(mesh.log, tls);
-    void app.register(async (scope) => ingressRoutes(scope, mesh, options, budget));
+    void app.register(async (scope) => {
+      scope.addHook("onResponse", countAnswer);
+      ingressRoutes(scope, mesh, options, budget);
+    });
     return app;
   };
 
   const main = withIngress();
   await main.register(async (scope) => controlRoutes(scope, mesh, options));
   for (const path of HEALTH_PATHS) {
-    main.get(path, (_request, reply) => {
-      const { status, body } = answerHealth(path, options.probe);
-      return reply.code(status).type("text/plain").send(body);
+    main.get(path, async (_request, reply) => {
+      const { status, type = "text/plain", body } = await answerHealth(path, options);
+      return reply.code(status).type(type).send(body);
     });
   }
+  const stopReporting = reportState(metrics, mesh);
 
   const second = ingressPort === undefined ? undefined : withIngress();
   async function stop(): Promise<void> {
     await Promise.all([closeApp(main, drainTimeoutMs), second && closeApp(second, drainTimeoutMs)]);
+    stopReporting();
   }
   try {
     await main.listen({ host, port });

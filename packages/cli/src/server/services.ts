@@ -1,6 +1,7 @@
 import type { Send } from "@millrace/api";
 import { DEFAULT_SETTINGS, type Settings } from "@millrace/model";
 import { closeNats, type Log, messageOf, Post, serveHealth } from "@millrace/runtime";
+import { Metrics } from "@millrace/runtime/metrics";
 import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/store";
 import { listenFailure, urlOf } from "../listening.ts";
 import { readTokens } from "../tokens.ts";
@@ -37,9 +38,10 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
     if (lifetime.signal.aborted) return "stopping";
     return mesh?.store.connected ? plan.obstacle?.() : "waiting for NATS";
   };
+  const metrics = processMetrics(services, () => mesh?.store.connected ?? false);
 
   // The port is taken first: it answers probes while NATS is awaited, and fails before all else.
-  const health = await serveHealth({ host, port: flags.port, tls }, probe).catch(
+  const health = await serveHealth({ host, port: flags.port, tls }, { probe, metrics }).catch(
     listenFailure(flags),
   );
   lifetime.onEnd(() => health.stop());
@@ -52,7 +54,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   lifetime.onEnd(() => Promise.all(running.map((service) => service.stop())));
 
   for (const name of services) {
-    if (name !== "gateway") running.push(await startActors(name, mesh, flags));
+    if (name !== "gateway") running.push(await startActors(name, mesh, flags, metrics));
   }
   if (!services.includes("gateway")) return addresses;
 
@@ -65,6 +67,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
     tls,
     publicUrl,
     probe,
+    metrics,
     drainTimeoutMs,
     ...readTokens(),
   };
@@ -74,10 +77,29 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   return { ...addresses, ingress, send: gateway.send };
 }
 
+function processMetrics(services: readonly ServiceName[], isConnected: () => boolean): Metrics {
+  const metrics = new Metrics();
+  const connected = metrics.gauge({
+    name: "millrace_nats_connected",
+    help: "1 if this process is connected to NATS and has opened the mesh.",
+  });
+  const running = metrics.gauge({
+    name: "millrace_service_info",
+    help: "1 for each service that this process runs.",
+    labelNames: ["component"],
+  });
+  metrics.onScrape(() => {
+    connected({}, Number(isConnected()));
+    for (const component of services) running({ component }, 1);
+  });
+  return metrics;
+}
+
 async function startActors(
   name: Exclude<ServiceName, "gateway">,
   mesh: Mesh,
   flags: ServerFlags,
+  metrics: Metrics,
 ): Promise<Service> {
   switch (name) {
     case "channel":
@@ -89,6 +111,7 @@ async function startActors(
         logDeliveries: flags.logDeliveries ?? process.stderr.isTTY === true,
         drainTimeoutMs: flags.drainTimeout,
         secretsFolder: flags.secrets,
+        metrics,
       });
   }
 }

@@ -1,0 +1,74 @@
+import { entryOf, flowOf, type Resource } from "@millrace/model";
+import { NONE_WAITING, type Store, type Waiting } from "@millrace/store";
+import { ownersOf } from "../letters/select.ts";
+import { inScope } from "../resources/lookup.ts";
+
+/** What JetStream holds for each resource, by uid, as `get` and `describe` count it. */
+export interface Figures {
+  /** Lacks a resource that has no stream yet. */
+  readonly waiting: ReadonlyMap<string, Waiting>;
+  readonly stored: ReadonlyMap<string, number>;
+  readonly deadLetters: ReadonlyMap<string, number>;
+  readonly awaitingSink: ReadonlyMap<string, number>;
+  /** The letters that count against the limit, those of deleted Subscriptions included. */
+  readonly shelved: number;
+}
+
+export async function readFigures(store: Store, signal: AbortSignal): Promise<Figures> {
+  const [channels, letters] = await Promise.all([
+    readChannels(store, signal),
+    readLetters(store),
+    store.sync(),
+  ]);
+  return { ...channels, ...letters };
+}
+
+async function readChannels(
+  store: Store,
+  signal: AbortSignal,
+): Promise<Pick<Figures, "waiting" | "stored">> {
+  const { resources, floors } = store;
+  const census = await store.census(signal);
+  const waiting = new Map<string, Waiting>();
+  const stored = new Map<string, number>();
+
+  for (const { channelUid, revision } of floors.list()) {
+    if (census.has(channelUid)) waiting.set(revision.uid, NONE_WAITING);
+  }
+  for (const channel of inScope(resources, {})) {
+    const counted = census.get(channel.metadata.uid);
+    if (counted === undefined) continue;
+    for (const [consumer, own] of counted.consumers) waiting.set(consumer, own);
+
+    const owner = flowOf(channel);
+    const holder = (owner && resources.get(owner)) ?? channel;
+    const sum = together(waiting.get(holder.metadata.uid) ?? NONE_WAITING, counted);
+    waiting.set(holder.metadata.uid, sum);
+    if (isEntry(channel)) stored.set(holder.metadata.uid, counted.stored);
+  }
+  return { waiting, stored };
+}
+
+function isEntry(channel: Resource): boolean {
+  const flow = flowOf(channel);
+  return flow === undefined || entryOf(flow).name === channel.metadata.name;
+}
+
+function together(a: Waiting, b: Waiting): Waiting {
+  return { backlog: a.backlog + b.backlog, oldestMs: Math.max(a.oldestMs, b.oldestMs) };
+}
+
+async function readLetters(store: Store): Promise<Omit<Figures, "waiting" | "stored">> {
+  const { resources, shelves, consumers } = store;
+  const deadLetters = new Map<string, number>();
+  let shelved = 0;
+  for (const { subscription, shelf, count } of await shelves.counts()) {
+    if (shelf === "dead") shelved += count;
+    for (const owner of ownersOf(resources, subscription)) {
+      const uid = resources.get(owner)?.metadata.uid;
+      if (uid !== undefined) deadLetters.set(uid, (deadLetters.get(uid) ?? 0) + count);
+    }
+  }
+  const awaitingSink = shelved > 0 ? await consumers.sinkBacklogs() : new Map<string, number>();
+  return { deadLetters, awaitingSink, shelved };
+}

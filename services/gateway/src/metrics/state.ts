@@ -1,0 +1,125 @@
+import { once } from "node:events";
+import {
+  type Assessment,
+  deliveringOf,
+  METRIC_LABELS,
+  metricLabelsOf,
+  ownerOf,
+  type Resource,
+  readinessOf,
+  timestamp,
+} from "@millrace/model";
+import { messageOf, Roll } from "@millrace/runtime";
+import type { Metrics, Report } from "@millrace/runtime/metrics";
+import type { Mesh } from "@millrace/store";
+import { inScope } from "../resources/lookup.ts";
+import { type Figures, readFigures } from "./figures.ts";
+
+type Figure =
+  | "available"
+  | "ready"
+  | "delivering"
+  | "backlog"
+  | "oldest"
+  | "deadLetters"
+  | "awaitingSink"
+  | "fill"
+  | "stored";
+
+/** Well inside the 10 s that Prometheus gives a scrape. */
+const PATIENCE_MS = 3_000;
+
+/** Reports the state of the whole mesh at each scrape, until the function it returns is called. */
+export function reportState(metrics: Metrics, mesh: Mesh): () => void {
+  const { resources, layout } = mesh.store;
+  const report = declare(metrics);
+  const dispatchers = new Roll(mesh.post, layout.members("subscription"));
+
+  function reportResource(resource: Resource, figures: Figures): void {
+    const { uid } = resource.metadata;
+    const labels = metricLabelsOf(resource);
+    const reportCondition = (to: Report, { status, reason = "" }: Assessment): void =>
+      status === "True" ? to(labels, 1) : to({ ...labels, reason }, 0);
+
+    reportCondition(report.ready, readinessOf(resource, resources));
+    const { emptySince } = dispatchers;
+    const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
+    if (delivering) reportCondition(report.delivering, delivering);
+
+    const waiting = figures.waiting.get(uid);
+    if (waiting) {
+      report.backlog(labels, waiting.backlog);
+      report.oldest(labels, waiting.oldestMs / 1_000);
+    }
+    report.deadLetters(labels, figures.deadLetters.get(uid) ?? 0);
+    const stored = figures.stored.get(uid);
+    if (stored !== undefined) report.stored(labels, stored);
+    const awaitingSink = figures.awaitingSink.get(uid);
+    if (awaitingSink) report.awaitingSink(labels, awaitingSink);
+  }
+
+  metrics.onScrape(async () => {
+    const figures = await readInTime(mesh);
+    report.available({}, figures ? 1 : 0);
+    if (figures === undefined) return;
+    report.fill({}, figures.shelved / resources.settings.maxDeadLetters);
+    for (const resource of inScope(resources, {})) {
+      if (isMeasured(resource)) reportResource(resource, figures);
+    }
+  });
+  return () => dispatchers.stop();
+}
+
+function declare(metrics: Metrics): Record<Figure, Report> {
+  const gauge = (name: string, help: string, ...more: string[]): Report =>
+    metrics.gauge({ name, help, labelNames: [...METRIC_LABELS, ...more] });
+  return {
+    available: gauge(
+      "millrace_state_available",
+      "1 if this scrape could read the mesh's state from JetStream. At 0, that state is left out.",
+    ),
+    ready: gauge("millrace_ready", "1 if it is Ready, else 0 with the reason.", "reason"),
+    delivering: gauge(
+      "millrace_delivering",
+      "1 if its events are getting through, else 0 with the reason.",
+      "reason",
+    ),
+    backlog: gauge("millrace_backlog", "Events that are accepted, and not yet delivered or dead."),
+    oldest: gauge(
+      "millrace_oldest_waiting_seconds",
+      "How long the oldest event of the backlog has been in its channel.",
+    ),
+    deadLetters: gauge("millrace_dead_letters", "Dead letters that are stored."),
+    awaitingSink: gauge(
+      "millrace_dead_letters_awaiting_sink",
+      "Dead letters that the sink has neither taken nor refused. Left out at zero.",
+    ),
+    fill: gauge(
+      "millrace_dead_letter_store_fill_ratio",
+      "The part of --max-dead-letters that is used. At 1, failed events stay in their channel.",
+    ),
+    stored: metrics.counter({
+      name: "millrace_accepted_events_total",
+      help: "Events that JetStream has stored at this address, however they came.",
+      labelNames: METRIC_LABELS,
+    }),
+  };
+}
+
+/** An Endpoint holds no events, and a flow's Channels would only repeat its steps. */
+function isMeasured(resource: Resource): boolean {
+  return resource.kind !== "Endpoint" && !(resource.kind === "Channel" && ownerOf(resource));
+}
+
+/** Old figures would pass for true ones, so a scrape that cannot read them shows none. */
+async function readInTime({ store, log }: Mesh): Promise<Figures | undefined> {
+  if (!store.connected) return undefined;
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const expiry = once(signal, "abort").then(() => Promise.reject(signal.reason as Error));
+  try {
+    return await Promise.race([readFigures(store, signal), expiry]);
+  } catch (error) {
+    log.warn(`cannot read the mesh's state for /metrics: ${messageOf(error)}`);
+    return undefined;
+  }
+}

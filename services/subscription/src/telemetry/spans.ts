@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import type { HeaderList } from "@millrace/events";
+import { displayName, type Target, uriOf } from "@millrace/model";
+import {
+  type Attributes,
+  type Context,
+  ROOT_CONTEXT,
+  type Span,
+  SpanKind,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { W3CTraceContextPropagator } from "@opentelemetry/core";
+import { type IdGenerator, RandomIdGenerator } from "@opentelemetry/sdk-trace-base";
+import type { Observer, Occasion, Outcome } from "../dispatch/observer.ts";
+import { resultOf } from "./result.ts";
+
+const W3C = new W3CTraceContextPropagator();
+const LONGEST_VALUE = 256;
+
+/**
+ * Gives an event that came with no trace the same trace id on each attempt, each replica and each
+ * Subscription. Those spans have no parent: back ends show one that never arrives as a broken trace.
+ */
+export class PositionIds implements IdGenerator {
+  /** Of the span that is about to start. The SDK passes nothing to a generator. */
+  position = "";
+  readonly generateSpanId = new RandomIdGenerator().generateSpanId;
+
+  generateTraceId(): string {
+    return createHash("sha256").update(this.position).digest("hex").slice(0, 32);
+  }
+}
+
+/** One span for each attempt. */
+export function traceAttempts(tracer: Tracer, ids: PositionIds): Observer {
+  return (occasion) => {
+    ids.position = occasion.position;
+    const span = tracer.startSpan(nameOf(occasion), { kind: SpanKind.CLIENT }, parentOf(occasion));
+    return {
+      traceContext: contextOf(span),
+      end(outcome) {
+        if (span.isRecording()) describe(span, occasion, outcome);
+        span.end();
+      },
+    };
+  };
+}
+
+function nameOf({ subscription, policy: { flow, step }, toSink }: Occasion): string {
+  return (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
+}
+
+/** The header tells of the last hop, and the event's attribute only of where the event began. */
+function parentOf({ carried, event }: Occasion): Context {
+  const fromHeaders = extract((name) => carried.find(([each]) => each === name)?.[1]);
+  if (trace.getSpanContext(fromHeaders)) return fromHeaders;
+  return extract((name) => event?.attributes.get(name)?.toString());
+}
+
+function extract(read: (name: string) => string | undefined): Context {
+  return W3C.extract(ROOT_CONTEXT, undefined, { get: (_, name) => read(name), keys: () => [] });
+}
+
+function contextOf(span: Span): HeaderList {
+  const headers: [string, string][] = [];
+  W3C.inject(trace.setSpan(ROOT_CONTEXT, span), undefined, {
+    set: (_, name, value) => value !== "" && headers.push([name, value]),
+  });
+  return headers;
+}
+
+/** Nothing here comes from an event's data or from a response's body, which may hold anything. */
+function describe(span: Span, occasion: Occasion, outcome: Outcome): void {
+  const { subscription, policy, event, attempt, toSink } = occasion;
+  const { action } = policy;
+  const target = action.kind === "route" && (toSink ? action.deadLetterSink : action.subscriber);
+  const attribute = (name: string): string | undefined =>
+    event?.attributes.get(name)?.toString().slice(0, LONGEST_VALUE);
+  span.setAttributes({
+    "millrace.namespace": subscription.namespace,
+    "millrace.kind": subscription.kind,
+    "millrace.name": subscription.name,
+    "millrace.flow": policy.flow?.split("/")[1],
+    "millrace.step": policy.step,
+    "millrace.attempt": attempt,
+    "millrace.outcome": resultOf(occasion, outcome) ?? "interrupted",
+    "cloudevents.event_id": attribute("id"),
+    "cloudevents.event_type": attribute("type"),
+    ...(target && whereabouts(target, outcome)),
+  });
+  if (outcome.kind !== "setback") return;
+  const { reason, code } = outcome.failure;
+  span.setAttribute("error.type", reason === "status" ? String(code) : reason);
+  span.setStatus({ code: SpanStatusCode.ERROR });
+}
+
+function whereabouts(target: Target, outcome: Outcome): Attributes {
+  if (target.kind !== "http") return { "millrace.destination": uriOf(target) };
+  // A query, and what stands before the host, can hold credentials.
+  const { origin, hostname, pathname } = new URL(target.url);
+  return {
+    "millrace.destination": origin + pathname,
+    "server.address": hostname,
+    "http.response.status_code": statusOf(outcome),
+  };
+}
+
+function statusOf(outcome: Outcome): number | undefined {
+  if (outcome.kind === "taken") return outcome.response?.status;
+  const isAnswered = outcome.kind === "setback" && outcome.failure.reason === "status";
+  return isAnswered ? outcome.failure.code : undefined;
+}
