@@ -47,6 +47,9 @@ importers:
 
   packages/api:
     dependencies:
+      '@millrace/events':
+        specifier: workspace:*
+        version: link:../events
       '@millrace/model':
         specifier: workspace:*
         version: link:../model

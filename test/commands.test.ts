@@ -172,6 +172,56 @@ describe("a flow that is stuck", () => {
   });
 });
 
+test("get, describe and wait say what is paused, and how to resume it", async ({
+  user,
+  service,
+}) => {
+  const till = await service(replying);
+  const delivery = {
+    retry: 2,
+    onNoReply: "continue",
+    concurrency: 5,
+    rateLimit: 20,
+    ordered: true,
+  };
+  await user.apply(
+    sequence("flow", [{ name: "charge", ...at(till), delivery }, at(await service())]),
+    channel("c"),
+  );
+  await user.must(["pause", "sequence/flow", "--step", "charge"]);
+  await user.must(["pause", "channel/c"]);
+  await user.send("sequence/flow", "a");
+  const resume = `millrace resume sequence/flow -n ${user.namespace} --step charge`;
+
+  const [all, step, description, waited] = await Promise.all([
+    user.must(["get"]),
+    user.must(["get", "sequence/flow", "--step", "1"]),
+    user.must(["describe", "sequence/flow"]),
+    user.cli(["wait", "sequence/flow", "--for", "drained", "--timeout", "1ms"]),
+  ]);
+
+  expect(all).toMatch(/^sequence\/flow +True +Paused +1 .*\nchannel\/c +True +Paused/m);
+  expect(all).toContain(`millrace resume channel/c -n ${user.namespace}\n`);
+  expect(step).toMatch(/^NAME.*\nsubscription\/flow-kn-sequence-1 +True +- .*\n$/);
+  expect(description).toMatch(/step 0: charge.*\n.*delivering +no \(Paused\), since \d{4}-/);
+  expect(description).toContain("onNoReply continue, concurrency 5, rateLimit 20/s, ordered true");
+  expectMistake(waited, 1, /still has 1 event[^]*step charge: it is paused/);
+  for (const text of [all, description, waited.stderr]) expect(text).toContain(resume);
+  await user.must(["resume", "sequence/flow", "--step", "charge"]);
+  expect(await user.must(["get", "sequence/flow"])).not.toMatch(/paused/i);
+});
+
+test("describe names an Endpoint's headers and secrets, and shows no value", async ({ user }) => {
+  const headers = { "X-Shop": "north", Authorization: { secret: "token", prefix: "Bearer " } };
+  const till = endpoint("till", { url: "http://127.0.0.1:1" });
+  await create(user, { ...till, spec: { ...till.spec, headers, signingSecret: "signing" } });
+
+  const description = await user.must(["describe", "endpoint/till"]);
+
+  expect(description).toMatch(/Authorization, from the secret token\n +X-Shop\n.*secret signing/);
+  expect(description).not.toContain("north");
+});
+
 test("get lists a kind, one resource or all namespaces, also as JSON and YAML", async ({
   user,
   service,

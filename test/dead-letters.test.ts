@@ -13,6 +13,7 @@ import {
 import {
   at,
   channel,
+  echo,
   eventHeaders,
   ids,
   ref,
@@ -353,4 +354,80 @@ test("a replay keeps the letter of a Subscription that is gone, and exits with 1
   expect({ code, stdout }).toEqual({ code: 1, stdout: "1 dead letter replayed\n" });
   expect(stderr).toContain("1 dead letter kept: subscription/gone");
   expect(await user.deadLetters()).toMatchObject([{ subscription: "gone" }]);
+});
+
+test("filters narrow together, and --limit takes the newest that match", async ({
+  user,
+  service,
+}) => {
+  const first = await service((call) => (call.id === "early" ? 422 : echo(call)));
+  const second = await service(({ id }) => (id.startsWith("e") ? 400 : 422));
+  const sink = await service(({ id }) => (id === "b" ? 202 : 400));
+  await user.apply(sequence("flow", [at(first), { name: "charge", ...at(second) }], into(sink)));
+  for (const id of ["early", "a", "b", "c"]) {
+    await user.send("sequence/flow", id);
+    await expect.poll(() => sink.ids).toContain(id);
+  }
+  // Enough newer letters that those four are beyond the first look back.
+  await sendMany(user, "sequence/flow", ids(300));
+  await settled(user, "sequence/flow");
+  const [early, a, , c] = await user.deadLetters();
+  const cases: [string, string[]][] = [
+    ["--code 422", ["a", "b", "c", "early"]],
+    ["--code 422 --limit 2", ["b", "c"]],
+    ["--code 422,503 --step charge", ["a", "b", "c"]],
+    ["--step 0 --reason status", ["early"]],
+    ["--reason timeout --reason network", []],
+    ["--where data.id=b --where type=test.event", ["b"]],
+    ["--where data.id=b --where id=a", []],
+    [`--code 422 --since ${c.time}`, ["c"]],
+    [`--id ${early.id},${a.id} --step 0 --limit 1`, ["early"]],
+  ];
+
+  const lists = await Promise.all(
+    cases.map(([flags]) => listed(user, "sequence/flow", ...flags.split(" "))),
+  );
+  expect(lists.map(eventIdsOf)).toEqual(cases.map(([, expected]) => expected));
+  expect((await user.cli(["dead", "list", "--code", "400"])).stderr).toContain(
+    "the newest 50 that match",
+  );
+  expect((await user.cli(["dead", "list", "--code", "500"])).stderr).toContain(
+    "No match among 304",
+  );
+
+  await user.must(["delete", "sequence/flow"]);
+  expect(await dead(user, "purge", "sequence/flow", "--step", "charge")).toBe(
+    "303 dead letters purged\n",
+  );
+  expect(eventIdsOf(await user.deadLetters())).toEqual(["early"]);
+});
+
+test("data mends a message that was no event, and data that will not do keeps the letter", async ({
+  user,
+  service,
+  nats,
+}) => {
+  const step = await service(({ id }) => (id === "a" ? 400 : 202));
+  await user.apply(oneStep(step));
+  await user.send("sequence/flow", "a");
+  await user.drained("sequence/flow");
+  await nats.request(user.subjectOf("sequence/flow"), "junk");
+  await user.drained("sequence/flow");
+  const [failed, junk] = await user.deadLetters();
+  const mend = ({ id }, stdin) =>
+    user.cli(["dead", "replay", "--id", id, "--data", "@-"], { stdin });
+
+  expect(await mend(failed, "x".repeat(1024 * 1024 + 1))).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/kept: .*--max-event-bytes/),
+  });
+  expect(await mend(junk, "{}")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("kept: with the new data"),
+  });
+  expect(await mend(junk, JSON.stringify(jsonEvent("b")))).toMatchObject({ code: 0 });
+  await user.drained("sequence/flow");
+
+  expect(step.ids).toEqual(["a", "b"]);
+  expect(await user.deadLetters()).toEqual([failed]);
 });

@@ -371,3 +371,44 @@ test.for([
     expect(end.calls.map(read)).toMatchObject([{ ...attributes, type: "order.checked" }]);
   },
 );
+
+test("an Idempotency-Key drops resends to one address, for each position", async ({
+  user,
+  service,
+  nats,
+}) => {
+  const step = await service();
+  await user.apply(sequence("flow", [at(step)]));
+  const post = async (key, eventIds, target = "sequence/flow") => {
+    const events = eventIds.map((id) => jsonEvent(id));
+    const answer = await postJson(user, target, events, { ...BATCH, "idempotency-key": key });
+    expect(answer.status).toBe(202);
+  };
+
+  await post("k", ["a", "b"]);
+  await post("k", ["resent", "resent", "c"]);
+  await post("k", ["d"], "channel/flow-kn-sequence-0");
+  await post("k.1", ["e"]);
+  await post("retry:1", ["f"]);
+  await user.post("sequence/flow", { ...eventHeaders("resent"), "Idempotency-Key": "retry:1" });
+  const event = JSON.stringify(jsonEvent("g"));
+  await nats.request(user.subjectOf("sequence/flow"), event, withHeaders({ "Nats-Msg-Id": "n" }));
+  await post("n", ["h"]);
+  await user.drained("sequence/flow");
+
+  expect(step.ids.toSorted().join("")).toBe("abcdefgh");
+  for (const [key, words] of [
+    ["", "empty"],
+    ["k".repeat(256), "limit of 255"],
+    ["größe", "ASCII"],
+  ]) {
+    const answer = await user.post("sequence/flow", {
+      ...eventHeaders("x"),
+      "idempotency-key": key,
+    });
+    expect(answer).toMatchObject({
+      status: 400,
+      text: expect.stringMatching(`Idempotency-Key.*${words}`),
+    });
+  }
+});

@@ -1,20 +1,32 @@
 import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
 import { ApiError } from "./errors.ts";
 import { ROUTES, resourcePath } from "./routes.ts";
-import { type Connection, type HttpMessage, type Request, Transport } from "./transport.ts";
+import {
+  type Connection,
+  type HttpMessage,
+  type OnProgress,
+  type Request,
+  Transport,
+} from "./transport.ts";
 import type {
   Applied,
   ApplyRequest,
   DeadLetter,
   Description,
+  EventQuery,
+  Finding,
+  LetterCommand,
   LetterSelection,
   LetterTally,
   PauseRequest,
   PauseResult,
   Pending,
+  ReplayCommand,
   Scope,
   Served,
   Summary,
+  TailNews,
+  Target,
 } from "./types.ts";
 
 export interface DeleteOptions {
@@ -22,13 +34,20 @@ export interface DeleteOptions {
   readonly dryRun?: boolean;
 }
 
-export interface LetterCommand extends LetterSelection {
-  readonly dryRun?: boolean;
-}
-
 function post(path: string, body: object): Request {
   const headers = [["content-type", "application/json"]] as const;
   return { method: "POST", path, headers, body: JSON.stringify(body) };
+}
+
+async function toResult<Item, Result>(
+  lines: AsyncGenerator<Item, Result>,
+  onItem?: (item: Item) => void,
+): Promise<Result> {
+  for (;;) {
+    const next = await lines.next();
+    if (next.done) return next.value;
+    onItem?.(next.value);
+  }
 }
 
 /** The control API of one gateway. */
@@ -69,8 +88,8 @@ export class Client {
     return this.#transport.json(post(ROUTES.summaries, scope));
   }
 
-  describe(name: ResourceName): Promise<Description> {
-    return this.#transport.json(post(ROUTES.description, name));
+  describe(target: Target): Promise<Description> {
+    return this.#transport.json(post(ROUTES.description, target));
   }
 
   /** Resolves to whether it is gone. If it is not, it goes once its last events are delivered. */
@@ -107,19 +126,32 @@ export class Client {
     });
   }
 
-  /** `total` counts the letters in the selection's scope, before its ids and limit. */
+  /** Each place at which a matching event waits or is dead, front to back. */
+  find(query: EventQuery, onProgress?: OnProgress): AsyncIterable<Finding> {
+    return this.#transport.lines(post(ROUTES.find, query), onProgress);
+  }
+
+  /** A live view that consumes nothing. It goes on until the caller leaves the loop. */
+  tail(query: EventQuery): AsyncIterable<TailNews> {
+    return this.#transport.lines(post(ROUTES.tail, query));
+  }
+
+  /** `total` counts the letters in the selection's scope, before its filters and limit. */
   listDeadLetters(
     selection: LetterSelection,
     onLetter: (letter: DeadLetter) => void,
+    onProgress?: OnProgress,
   ): Promise<{ readonly total: number }> {
-    return this.#transport.lines(post(ROUTES.listLetters, selection), onLetter);
+    const request = post(ROUTES.listLetters, selection);
+    const lines = this.#transport.lines<DeadLetter, { total: number }>(request, onProgress);
+    return toResult(lines, onLetter);
   }
 
-  replayDeadLetters(command: LetterCommand): Promise<LetterTally> {
-    return this.#transport.lines(post(ROUTES.replayLetters, command), () => undefined);
+  replayDeadLetters(command: ReplayCommand, onProgress?: OnProgress): Promise<LetterTally> {
+    return toResult(this.#transport.lines(post(ROUTES.replayLetters, command), onProgress));
   }
 
-  purgeDeadLetters(command: LetterCommand): Promise<LetterTally> {
-    return this.#transport.lines(post(ROUTES.purgeLetters, command), () => undefined);
+  purgeDeadLetters(command: LetterCommand, onProgress?: OnProgress): Promise<LetterTally> {
+    return toResult(this.#transport.lines(post(ROUTES.purgeLetters, command), onProgress));
   }
 }

@@ -2,4 +2,4 @@ export * from "./client.ts";
 export * from "./errors.ts";
 export * from "./routes.ts";
 export * from "./types.ts";
-export type { Send, Tokens } from "./transport.ts";
+export type { OnProgress, Send, Tokens } from "./transport.ts";

@@ -11,6 +11,8 @@ export const ROUTES = {
   summaries: "/millrace/v1/summaries",
   description: "/millrace/v1/description",
   pause: "/millrace/v1/pause",
+  find: "/millrace/v1/find",
+  tail: "/millrace/v1/tail",
   listLetters: "/millrace/v1/dead-letters/list",
   replayLetters: "/millrace/v1/dead-letters/replay",
   purgeLetters: "/millrace/v1/dead-letters/purge",

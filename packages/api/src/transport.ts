@@ -1,6 +1,6 @@
 import { ApiError, UnreachableError } from "./errors.ts";
 import { API_HEADER } from "./routes.ts";
-import type { FailureStatus, Line } from "./types.ts";
+import type { FailureStatus, Line, Progress } from "./types.ts";
 
 export interface HttpMessage {
   readonly headers: readonly (readonly [name: string, value: string])[];
@@ -23,6 +23,8 @@ export type Send = (
   url: string,
   request: Pick<Request, "method" | "body"> & { readonly headers: Record<string, string> },
 ) => Promise<Response>;
+
+export type OnProgress = (progress: Progress) => void;
 
 export interface Connection extends Tokens {
   readonly server: string;
@@ -68,23 +70,34 @@ export class Transport {
     return value as Result;
   }
 
-  async lines<Item, Result>(request: Request, onItem: (item: Item) => void): Promise<Result> {
+  /** Leaving the loop early hangs up, which ends the work at the gateway. */
+  async *lines<Item, Result>(
+    request: Request,
+    onProgress?: OnProgress,
+  ): AsyncGenerator<Item, Result> {
     const response = await this.send(request);
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    const reader = response.body?.getReader();
+    const decoder = new TextDecoder();
     let rest = "";
-    while (reader) {
-      const { done, value } = await this.#guard(reader.read());
-      if (done) break;
-      const texts = value.split("\n");
-      texts[0] = rest + texts[0];
-      rest = texts.pop() ?? "";
-      for (const text of texts) {
-        const line = parse(text) as Line<Item, Result> | undefined;
-        if (line === undefined) throw this.#stranger(response);
-        if ("failure" in line) throw ApiError.from(line.failure);
-        if ("result" in line) return line.result;
-        onItem(line.item);
+    try {
+      while (reader) {
+        const chunk = await reader.read().catch(() => undefined);
+        if (chunk === undefined || chunk.done) break;
+        const texts = decoder.decode(chunk.value as Uint8Array, { stream: true }).split("\n");
+        texts[0] = rest + texts[0];
+        rest = texts.pop() ?? "";
+        // An empty line only keeps the connection alive.
+        for (const text of texts.filter(Boolean)) {
+          const line = parse(text) as Line<Item, Result> | undefined;
+          if (line === undefined) throw this.#stranger(response);
+          if ("failure" in line) throw ApiError.from(line.failure);
+          if ("result" in line) return line.result;
+          if ("progress" in line) onProgress?.(line.progress);
+          else yield line.item;
+        }
       }
+    } finally {
+      await reader?.cancel().catch(() => undefined);
     }
     throw new UnreachableError(`the answer from ${this.server} was cut short`);
   }

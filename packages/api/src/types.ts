@@ -1,4 +1,6 @@
+import type { FieldTest } from "@millrace/events";
 import type {
+  DeadReason,
   DeliveryOrigin,
   DeliverySpec,
   Kind,
@@ -66,6 +68,19 @@ export interface Summary {
   /** Events accepted and not yet settled. */
   readonly backlog: number;
   readonly deadLetters: number;
+  /** The pauses that hold any of its events. */
+  readonly pauses: readonly PauseReport[];
+}
+
+/** A resource, or with `step` a part of a flow. */
+export interface Target extends ResourceName {
+  /** A step's or branch's name or index. */
+  readonly step?: string;
+}
+
+/** What to resume. */
+export interface PauseReport extends Target {
+  readonly since: string;
 }
 
 export interface Description extends Summary {
@@ -89,9 +104,7 @@ export interface SubscriptionReport extends Summary {
   readonly lastDeadLetter?: DeadLetter;
 }
 
-export interface PauseRequest extends ResourceName {
-  /** A step's or branch's name or index. */
-  readonly step?: string;
+export interface PauseRequest extends Target {
   readonly paused: boolean;
 }
 
@@ -101,18 +114,40 @@ export interface PauseResult {
   readonly stillPaused: readonly ResourceName[];
 }
 
+/** A letter must pass every field that is set, and every test in `where`. */
 export interface LetterSelection extends Scope {
+  readonly step?: string;
   readonly ids?: readonly string[];
-  /** Takes the newest. */
+  readonly where?: readonly FieldTest[];
+  readonly reasons?: readonly DeadReason[];
+  readonly codes?: readonly number[];
+  /** The earliest time of failure, in RFC 3339. */
+  readonly since?: string;
+  /** Takes the newest of those that pass. */
   readonly limit?: number;
 }
 
-export interface DeadLetter {
-  readonly id: string;
+export interface LetterCommand extends LetterSelection {
+  readonly dryRun?: boolean;
+}
+
+export interface ReplayCommand extends LetterCommand {
+  /** New data for the one letter in `ids`, in base64. */
+  readonly data?: string;
+}
+
+/** What delivers an event, and its place in its flow if it has one. */
+export interface Place {
   readonly namespace: string;
+  readonly kind: Kind;
+  /** The name of that resource, whatever its kind. */
   readonly subscription: string;
   readonly flow?: string;
   readonly step?: string;
+}
+
+export interface DeadLetter extends Place {
+  readonly id: string;
   readonly reason: string;
   readonly code: number;
   readonly attempts: number;
@@ -131,6 +166,51 @@ export interface LetterTally {
   readonly left: readonly { readonly count: number; readonly cause: string }[];
 }
 
+export interface EventQuery extends Target {
+  readonly where: readonly FieldTest[];
+}
+
+/** One event at one place. */
+export interface Finding extends Place {
+  readonly id: string;
+  readonly source: string;
+  readonly type: string;
+  /**
+   * `inProgress` is in a call or due for a retry. `uncertain` is that or already settled, where
+   * JetStream cannot tell which.
+   */
+  readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
+  readonly deadLetter?: LetterStub;
+}
+
+export type LetterStub = Pick<DeadLetter, "id" | "reason" | "code">;
+
+/** An event as it is stored. One that is for all who read a Channel has no place. */
+export interface Sighting extends Partial<Place> {
+  readonly time: string;
+  readonly state: "accepted" | "replayed" | "dead";
+  readonly deadLetter?: LetterStub;
+  readonly eventJson: string;
+}
+
+export type TailNews =
+  /** The first. With no `readers`, a Channel stores nothing, so there is nothing to see. */
+  | { readonly kind: "listening"; readonly readers: number }
+  | { readonly kind: "sighting"; readonly sighting: Sighting }
+  /** The client read too slowly for these. */
+  | { readonly kind: "missed"; readonly count: number }
+  /** The gateway lost NATS for a while, and cannot tell what it missed. */
+  | { readonly kind: "reconnected" };
+
+/** How many messages long work has been through. `total` is as it stood at the start. */
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
+}
+
 /** Long answers come as lines of JSON. One that lacks a `result` line was cut short. */
 export type Line<Item, Result> =
-  { readonly item: Item } | { readonly result: Result } | { readonly failure: FailureStatus };
+  | { readonly item: Item }
+  | { readonly progress: Progress }
+  | { readonly result: Result }
+  | { readonly failure: FailureStatus };

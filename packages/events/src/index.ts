@@ -8,3 +8,4 @@ export { httpMode, isMediaType } from "./media-type.ts";
 export type { HeaderList, Message } from "./message.ts";
 export { fromNats, toNats } from "./nats.ts";
 export type { BatchReading, Reading, Refusal } from "./reading.ts";
+export { type EventTest, type FieldTest, isField, where } from "./where.ts";

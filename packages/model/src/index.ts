@@ -1,6 +1,7 @@
 export * from "./backoff.ts";
 export * from "./catalog.ts";
 export * from "./conditions.ts";
+export * from "./dead-reason.ts";
 export * from "./delivery.ts";
 export * from "./destination.ts";
 export * from "./duration.ts";

@@ -1,9 +1,12 @@
 import { type Addressable, displayName, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
+import type { Delivered } from "./delivered.ts";
+import { type Echo, echoConfig, hearEchoes } from "./echoes.ts";
 import { unless } from "./errors.ts";
 import { consumerLimit, type JetStream } from "./jetstream.ts";
 import { closeStream, isConfigured, reconfigure, type WantedConfig } from "./reconfigure.ts";
+import { type ScanRange, scan } from "./scan.ts";
 import type { Sizes } from "./sizes.ts";
 
 export interface ChannelIdentity {
@@ -82,6 +85,28 @@ export class Channels {
     return (await manager.streams.getMessage(layout.channelStream(uid), query)) !== null;
   }
 
+  /** Reads up to the last event that is there at the call, and consumes nothing. */
+  async *read(
+    uid: string,
+    range: Pick<ScanRange, "subjects" | "from">,
+  ): AsyncGenerator<Delivered[]> {
+    const info = await this.#info(uid);
+    if (info === undefined || info.state.messages === 0) return;
+    const { first_seq, last_seq } = info.state;
+    yield* scan(this.#jetStream, {
+      stream: info.config.name,
+      subjects: range.subjects,
+      from: Math.max(range.from, first_seq),
+      to: last_seq,
+      headersOnly: false,
+    });
+  }
+
+  /** Tells of each event as it is stored. Returns a function that stops it. */
+  follow(uid: string, onEvent: (echo: Echo) => void): () => void {
+    return hearEchoes(this.#jetStream, uid, `${this.#jetStream.layout.prefix}.>`, onEvent);
+  }
+
   async delete(uid: string): Promise<void> {
     const { manager, layout } = this.#jetStream;
     await unless(["streamNotFound"], manager.streams.delete(layout.channelStream(uid)));
@@ -114,6 +139,7 @@ export class Channels {
         maxBacklogBytes > 0 ? Math.min(messageBytes, maxBacklogBytes - RECORD_BYTES) : messageBytes,
       duplicate_window: nanos(dedupeWindowMs),
       num_replicas: streamReplicas,
+      republish: echoConfig(this.#jetStream.layout, uid),
     };
   }
 }

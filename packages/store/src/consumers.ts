@@ -32,6 +32,10 @@ export interface ConsumerState {
   readonly inProgress: number;
   /** All of its events up to this sequence are settled. */
   readonly settledUpTo: number;
+  /** None of its events after this sequence has been handed out. */
+  readonly deliveredUpTo: number;
+  /** Those of its stream's subjects that it takes. */
+  readonly subjects: readonly string[];
 }
 
 /**
@@ -58,7 +62,8 @@ export class Consumers {
 
   async list(channelUid: string): Promise<ConsumerState[]> {
     const stream = this.#jetStream.layout.channelStream(channelUid);
-    return (await this.#infos(stream)).map(stateOf);
+    // A scan has a consumer too, for a few seconds.
+    return (await this.#infos(stream)).filter(({ config }) => config.durable_name).map(stateOf);
   }
 
   async get(channelUid: string, uid: string): Promise<ConsumerState | undefined> {
@@ -151,7 +156,7 @@ export class Consumers {
 }
 
 function stateOf(info: ConsumerInfo): ConsumerState {
-  const { name, config, num_pending, num_ack_pending, ack_floor } = info;
+  const { name, config, num_pending, num_ack_pending, ack_floor, delivered } = info;
   const policy = config.metadata?.[POLICY_KEY];
   return {
     uid: name,
@@ -159,5 +164,7 @@ function stateOf(info: ConsumerInfo): ConsumerState {
     backlog: num_pending + num_ack_pending,
     inProgress: num_ack_pending,
     settledUpTo: ack_floor.stream_seq,
+    deliveredUpTo: delivered.stream_seq,
+    subjects: config.filter_subjects ?? (config.filter_subject ? [config.filter_subject] : []),
   };
 }

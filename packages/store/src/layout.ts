@@ -12,6 +12,8 @@ export function nameAtEnd(subject: string): ResourceName | undefined {
   return kind && { kind, namespace, name: name.replaceAll("_", ".") };
 }
 
+const KIND_BY_PLURAL = new Map(Object.values(KINDS).map(({ plural, kind }) => [plural, kind]));
+
 /** Dead letters wait on one shelf, and move to the other once a sink has taken them. */
 export type Shelf = "dead" | "taken";
 
@@ -81,6 +83,11 @@ export class Layout {
     return `${this.prefix}.replay.${channelUid}.${subscriptionUid}`;
   }
 
+  /** Where the server repeats what a channel's stream, or a shelf, has stored. */
+  echoes(channelUidOrShelf: string): string {
+    return `${this.prefix}.tail.${channelUidOrShelf}`;
+  }
+
   shelfStream(shelf: Shelf): string {
     return `${this.prefix}_${shelf}`;
   }
@@ -95,8 +102,12 @@ export class Layout {
   }
 
   /** Reads back {@link letters}. */
-  ownerOfLetters(subject: string): ResourceName<"Subscription"> {
-    const [namespace = "", , name = ""] = subject.split(".").slice(-3);
-    return { kind: "Subscription", namespace, name: name.replaceAll("_", ".") };
+  ownerOfLetters(subject: string): ResourceName {
+    const [namespace = "", plural = "", name = ""] = subject.split(".").slice(-3);
+    return {
+      kind: KIND_BY_PLURAL.get(plural) ?? "Subscription",
+      namespace,
+      name: name.replaceAll("_", "."),
+    };
   }
 }

@@ -1,7 +1,7 @@
-import { AckPolicy, DeliverPolicy } from "@nats-io/jetstream";
+import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
 import { type Msg, nanos } from "@nats-io/transport-node";
 import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
-import { UnavailableError } from "./errors.ts";
+import { isRefusal, UnavailableError } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
 
 export interface ScanRange {
@@ -15,41 +15,66 @@ export interface ScanRange {
 const PAGE_MESSAGES = 500;
 const PAGE_BYTES = 4 * 1024 * 1024;
 const PAGE_TIMEOUT_MS = 10_000;
-/** Long enough for a slow reader to get through one page. */
-const IDLE_MS = 300_000;
+/**
+ * How long a scan's consumer outlives its last pull. While it lives, a channel keeps the events
+ * that it has not read, also once they are delivered.
+ */
+const IDLE_MS = 5_000;
 const END_STATUSES = new Set([404, 408]);
 
 /** Reads part of a stream in pages of bounded size, and changes nothing in it. */
 export async function* scan(jetStream: JetStream, range: ScanRange): AsyncGenerator<Delivered[]> {
-  const { stream, subjects, from, to, headersOnly } = range;
-  if (subjects.length === 0 || from > to) return;
+  if (range.subjects.length === 0) return;
+  for (let { from } = range; from <= range.to; ) {
+    from = yield* readWithOneConsumer(jetStream, { ...range, from });
+  }
+}
 
-  const { consumers } = jetStream.manager;
-  const { name, num_pending } = await consumers.add(stream, {
-    ack_policy: AckPolicy.None,
-    deliver_policy: DeliverPolicy.StartSequence,
-    opt_start_seq: from,
-    filter_subjects: [...subjects],
-    headers_only: headersOnly,
-    inactive_threshold: nanos(IDLE_MS),
-    mem_storage: true,
-    num_replicas: 1,
-  });
+/** Returns the sequence to go on from. It stops early if a slow reader lets the consumer expire. */
+async function* readWithOneConsumer(
+  jetStream: JetStream,
+  range: ScanRange,
+): AsyncGenerator<Delivered[], number> {
+  const { stream, to } = range;
+  const { name, num_pending } = await addConsumer(jetStream, range);
   try {
+    let { from } = range;
     let position = 0;
-    for (let more = num_pending > 0; more; ) {
-      const page = await readPage(jetStream, stream, name);
+    for (let more = num_pending > 0; more && from <= to; ) {
+      const pulledAt = performance.now();
+      const page = await readPage(jetStream, stream, name, Math.min(PAGE_MESSAGES, to - from + 1));
       const messages = page.messages.map(readDelivered);
       if (messages.some((message) => message.position !== ++position)) {
         throw new UnavailableError("the connection to NATS broke while reading; try again");
       }
+      more = page.more;
+      from = (messages.at(-1)?.sequence ?? to) + 1;
       const inRange = messages.filter(({ sequence }) => sequence <= to);
-      more = page.more && inRange.length === messages.length;
       if (inRange.length > 0) yield inRange;
+      if (more && performance.now() - pulledAt > IDLE_MS / 2) return from;
     }
+    return to + 1;
   } finally {
     // It expires by itself if this fails.
-    await consumers.delete(stream, name).catch(() => undefined);
+    await jetStream.manager.consumers.delete(stream, name).catch(() => undefined);
+  }
+}
+
+async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<ConsumerInfo> {
+  try {
+    return await manager.consumers.add(range.stream, {
+      ack_policy: AckPolicy.None,
+      deliver_policy: DeliverPolicy.StartSequence,
+      opt_start_seq: range.from,
+      filter_subjects: [...range.subjects],
+      headers_only: range.headersOnly,
+      inactive_threshold: nanos(IDLE_MS),
+      mem_storage: true,
+      num_replicas: 1,
+    });
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw new UnavailableError(`JetStream refuses a consumer to read with: ${error.message}`);
   }
 }
 
@@ -57,19 +82,20 @@ async function readPage(
   { link, apiPrefix }: JetStream,
   stream: string,
   consumer: string,
+  batch: number,
 ): Promise<{ messages: Msg[]; more: boolean }> {
   const inbox = link.newInbox();
   const subscription = link.nats.subscribe(inbox);
   const timeout = setTimeout(() => subscription.unsubscribe(), PAGE_TIMEOUT_MS);
   const max_bytes = PAGE_BYTES + (link.nats.info?.max_payload ?? 0);
-  const request = JSON.stringify({ batch: PAGE_MESSAGES, max_bytes, no_wait: true });
+  const request = JSON.stringify({ batch, max_bytes, no_wait: true });
   link.send(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, inbox);
 
   const messages: Msg[] = [];
   try {
     for await (const message of subscription) {
       if (!isStatus(message)) {
-        if (messages.push(message) === PAGE_MESSAGES) return { messages, more: true };
+        if (messages.push(message) === batch) return { messages, more: true };
       } else if (END_STATUSES.has(message.headers?.code ?? 0)) {
         return { messages, more: false };
       } else if (messages.length > 0) {

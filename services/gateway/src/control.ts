@@ -5,6 +5,8 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "./http/body.ts";
 import { type Access, controlGuard } from "./http/guard.ts";
+import { inspectionRoutes } from "./inspect/routes.ts";
+import { targetSchema } from "./inspect/schemas.ts";
 import { letterRoutes } from "./letters/routes.ts";
 import { describe, summarize } from "./reports.ts";
 import { waitUntil } from "./resources/changes.ts";
@@ -26,7 +28,7 @@ const pendingSchema = z.object({
   waitMs: z.number().min(0).max(5_000),
 });
 
-const pauseSchema = nameSchema.extend({ step: z.string().optional(), paused: z.boolean() });
+const pauseSchema = targetSchema.extend({ paused: z.boolean() });
 
 /** Every route that reads or changes the mesh. */
 export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access): void {
@@ -42,6 +44,7 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
 
   resourceRoutes(app, store, presenter);
   letterRoutes(app, mesh);
+  inspectionRoutes(app, mesh);
 
   app.post(ROUTES.apply, async (request) => {
     const { manifests, dryRun } = await readAs(request.raw, applySchema);
@@ -71,6 +74,6 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
   );
 
   app.post(ROUTES.description, async (request) =>
-    describe(store, await readAs(request.raw, nameSchema), presenter(request)),
+    describe(store, await readAs(request.raw, targetSchema), presenter(request)),
   );
 }

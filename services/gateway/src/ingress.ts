@@ -17,6 +17,7 @@ import type { FastifyInstance } from "fastify";
 import { type BodyLimit, readBody } from "./http/body.ts";
 import { headersFor, toApiError } from "./http/failure.ts";
 import { type Access, ingressGuard } from "./http/guard.ts";
+import { idempotencyKeyOf, messageIdsOf } from "./idempotency.ts";
 import { notFound } from "./resources/lookup.ts";
 
 const ALLOW = "POST, OPTIONS";
@@ -75,12 +76,14 @@ async function accept(
   reserve: BodyLimit["reserve"],
 ): Promise<void> {
   const headers = pairs(request.rawHeaders);
+  const key = idempotencyKeyOf(headers);
   const events = await readEvents(store, request, headers, reserve);
   const baggage = { carried: carriedHeaders(headers), hops: 0 };
   const subject = store.layout.address(to);
+  const idAt = key === undefined ? undefined : messageIdsOf(subject, key);
 
   const results = await Promise.all(
-    events.map((event) => store.publish(subject, pack(event, baggage))),
+    events.map((event, index) => store.publish(subject, pack(event, baggage), idAt?.(index))),
   );
   for (const result of results) {
     if (result.kind !== "stored") throw refusal(store, to, result);

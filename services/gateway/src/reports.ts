@@ -1,10 +1,12 @@
 import type {
   DeadLetter,
   Description,
+  PauseReport,
   Scope,
   Served,
   SubscriptionReport,
   Summary,
+  Target,
 } from "@millrace/api";
 import {
   allStagesOf,
@@ -14,6 +16,7 @@ import {
   nameOf,
   originOf,
   ownerOf,
+  pauseOf,
   type Resource,
   type ResourceName,
   resolveSubscription,
@@ -25,8 +28,9 @@ import {
   totalBackoffMs,
 } from "@millrace/model";
 import type { LetterCount, Store } from "@millrace/store";
+import { subscriptionsAt } from "./inspect/readers.ts";
 import { presentLetter } from "./letters/present.ts";
-import { countsWithin, ownersOf, selectLetters } from "./letters/select.ts";
+import { countsWithin, newestLetter, ownersOf, totalOf } from "./letters/select.ts";
 import { backlogOf } from "./resources/backlog.ts";
 import { inScope, mustGet } from "./resources/lookup.ts";
 import type { Presenter } from "./resources/serve.ts";
@@ -45,14 +49,15 @@ export async function summarize(
     resources.map(async (resource) => ({
       resource: present(resource),
       backlog: await backlogOf(store, resource),
-      deadLetters: sum(countsOf(store.resources, counts, nameOf(resource))),
+      deadLetters: totalOf(countsOf(store.resources, counts, nameOf(resource))),
+      pauses: pausesIn(store.resources, resource),
     })),
   );
 }
 
 export async function describe(
   store: Store,
-  name: ResourceName,
+  { step, ...name }: Target,
   present: Presenter,
 ): Promise<Description> {
   const counts = await countsWithin(store, name);
@@ -66,7 +71,8 @@ export async function describe(
       resource: present(subscription) as Served<"Subscription">,
       backlog: consumer?.backlog ?? 0,
       inProgress: consumer?.inProgress ?? 0,
-      deadLetters: sum(own),
+      deadLetters: totalOf(own),
+      pauses: pausesIn(store.resources, subscription),
       awaitingSink: sinkBacklogs.get(subscription.metadata.uid) ?? 0,
       lastDeadLetter: await lastLetter(store, own),
       ...explainPolicy(store.resources, subscription),
@@ -75,9 +81,25 @@ export async function describe(
   return {
     resource: present(resource),
     backlog: await backlogOf(store, resource),
-    deadLetters: sum(counts),
-    subscriptions: await Promise.all(subscriptionsIn(resource, store.resources).map(report)),
+    deadLetters: totalOf(counts),
+    pauses: pausesIn(store.resources, resource),
+    subscriptions: await Promise.all(subscriptionsAt(store.resources, resource, step).map(report)),
   };
+}
+
+function pausesIn(catalog: Catalog, resource: Resource): PauseReport[] {
+  if (resource.pausedSince) return [{ ...nameOf(resource), since: resource.pausedSince }];
+  const pauses = new Map<string, PauseReport>();
+  for (const subscription of subscriptionsIn(resource, catalog)) {
+    const pause = pauseOf(subscription, catalog);
+    if (pause === undefined) continue;
+    const { part } = subscription;
+    // A former step's label may be another step's by now, so it is resumed with its whole flow.
+    const isAlone = !catalog.get(pause.of)?.pausedSince && part?.cutoff === undefined;
+    const target = { ...pause.of, step: isAlone ? part?.label : undefined };
+    pauses.set(JSON.stringify(target), { ...target, since: pause.since });
+  }
+  return [...pauses.values()];
 }
 
 function explainPolicy(
@@ -104,19 +126,12 @@ function explainPolicy(
 }
 
 async function lastLetter(store: Store, counts: LetterCount[]): Promise<DeadLetter | undefined> {
-  if (counts.length === 0) return undefined;
-  for await (const [letter] of selectLetters(store, { limit: 1 }, counts)) {
-    if (letter) return presentLetter(letter);
-  }
-  return undefined;
+  const letter = await newestLetter(store, counts);
+  return letter && presentLetter(letter);
 }
 
 function countsOf(catalog: Catalog, counts: LetterCount[], name: ResourceName): LetterCount[] {
   return counts.filter(({ subscription }) =>
     ownersOf(catalog, subscription).some((owner) => sameName(owner, name)),
   );
-}
-
-function sum(counts: readonly LetterCount[]): number {
-  return counts.reduce((total, { count }) => total + count, 0);
 }

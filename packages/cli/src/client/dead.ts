@@ -1,15 +1,24 @@
 import { type DeadLetter, type LetterSelection, type LetterTally } from "@millrace/api";
-import { print, printJsonAs, tell } from "../terminal/output.ts";
+import type { FieldTest } from "@millrace/events";
+import type { DeadReason } from "@millrace/model";
+import { print, printListAs, tell } from "../terminal/output.ts";
+import { withProgress } from "../terminal/progress.ts";
 import { count, printable } from "../terminal/text.ts";
 import { UsageError, UserError } from "../user-error.ts";
-import { lettersJson, letterTable, letterText } from "./letter-text.ts";
-import { clientOf, type ListingFlags, located, readScope } from "./target.ts";
+import { jsonWithEvent } from "./event-text.ts";
+import { letterTable, letterText } from "./letter-text.ts";
+import { clientOf, type ListingFlags, located, readScope, type StepFlags } from "./target.ts";
 
-export interface DeadFlags extends ListingFlags {
+export interface DeadFlags extends ListingFlags, StepFlags {
   readonly id?: readonly string[];
+  readonly where?: readonly FieldTest[];
+  readonly reason?: readonly DeadReason[];
+  readonly code?: readonly number[];
+  readonly since?: string;
   readonly limit?: number;
   readonly all?: boolean;
   readonly dryRun?: boolean;
+  readonly data?: string;
 }
 
 const LIMIT_FOR_PEOPLE = 50;
@@ -17,34 +26,53 @@ const LIMIT_FOR_PROGRAMS = 1_000;
 
 export async function list(words: readonly string[], flags: DeadFlags): Promise<void> {
   const usual = flags.output ? LIMIT_FOR_PROGRAMS : LIMIT_FOR_PEOPLE;
-  const { letters, total } = await fetchLetters(words, flags, usual);
-  if (flags.output) await printJsonAs(flags.output, lettersJson(letters));
+  // One more tells whether the list is cut, without a search of them all to count the matches.
+  const { letters, total } = await fetchLetters(words, flags, usual + 1);
+  const isCut = !saysHowMany(flags) && letters.length > usual;
+  if (isCut) letters.shift();
+
+  if (flags.output) await printListAs(flags.output, letters, jsonWithEvent);
   else if (letters.length > 0) print(letterTable(letters, flags.allNamespaces ?? false));
-  else tell("No dead letters.");
+  else tell(total > 0 ? `No match among ${count(total, "dead letter")}.` : "No dead letters.");
   if (total === 0) await noteIfMissing(words, flags);
 
-  if (!isNarrowed(flags) && letters.length === usual && total > usual) {
-    tell(`These are the newest ${usual} of ${total}; --limit or --all shows more.`);
+  if (isCut) {
+    const whole = hasFilter(flags) ? "that match" : `of ${total}`;
+    tell(`These are the newest ${usual} ${whole}; --limit or --all shows more.`);
   }
 }
 
 export async function show(words: readonly string[], flags: DeadFlags): Promise<void> {
   const { letters } = await fetchLetters(words, flags, 1);
   if (letters.length === 0) throw new UserError("there is no such dead letter");
-  if (flags.output) await printJsonAs(flags.output, lettersJson(letters));
+  if (flags.output) await printListAs(flags.output, letters, jsonWithEvent);
   else print(letters.map(letterText).join("\n\n"));
 }
 
 export async function replay(words: readonly string[], flags: DeadFlags): Promise<void> {
-  const command = { ...deliberate("replay", words, flags), dryRun: flags.dryRun };
-  const tally = await clientOf(flags).replayDeadLetters(command);
-  report(tally, "replayed", flags);
+  const data = await mendedData(flags);
+  const command = { ...deliberate("replay", words, flags), dryRun: flags.dryRun, data };
+  const tally = await withProgress(flags.dryRun ? "Counting" : "Replaying", (onProgress) =>
+    clientOf(flags).replayDeadLetters(command, onProgress),
+  );
+  report(tally, data === undefined ? "replayed" : "replayed with new data", flags);
   if (tally.done === 0) await noteIfMissing(words, flags);
 }
 
 export async function purge(words: readonly string[], flags: DeadFlags): Promise<void> {
   const command = { ...deliberate("purge", words, flags), dryRun: flags.dryRun };
-  report(await clientOf(flags).purgeDeadLetters(command), "purged", flags);
+  const tally = await withProgress(flags.dryRun ? "Counting" : "Purging", (onProgress) =>
+    clientOf(flags).purgeDeadLetters(command, onProgress),
+  );
+  report(tally, "purged", flags);
+  if (tally.done === 0) await noteIfMissing(words, flags);
+}
+
+async function mendedData({ data, id }: DeadFlags): Promise<string | undefined> {
+  if (data === undefined) return undefined;
+  if (id?.length !== 1) throw new UsageError("--data mends one dead letter; name it with --id");
+  const { readMendedData } = await import("./event-input.ts");
+  return (await readMendedData(data))?.toString("base64");
 }
 
 /** Letters outlive their flow, so its absence is no error. But a typing slip must not look healthy. */
@@ -56,21 +84,31 @@ async function noteIfMissing(words: readonly string[], flags: DeadFlags): Promis
     tell(`warning: ${printable(located(target))} does not exist`);
 }
 
-function isNarrowed({ id, limit, all }: DeadFlags): boolean {
+function hasFilter({ step, where, reason, code, since }: DeadFlags): boolean {
+  return [step, where, reason, code, since].some((filter) => filter !== undefined);
+}
+
+function saysHowMany({ id, limit, all }: DeadFlags): boolean {
   return id !== undefined || limit !== undefined || all === true;
 }
 
 function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelection {
   if (/^\d+$/.test(words.join()))
     throw new UsageError(`name a dead letter with --id ${words.join()}`);
+  const { id: ids, step, where, reason: reasons, code: codes, since, limit } = flags;
   // An id names one letter in the whole installation.
-  const isByIdAlone = flags.id !== undefined && words.length === 0;
-  return { ...(isByIdAlone ? {} : readScope(words, flags)), ids: flags.id, limit: flags.limit };
+  const scope = ids !== undefined && words.length === 0 ? {} : readScope(words, flags);
+  if (step !== undefined && (scope.name === undefined || scope.namespace === undefined)) {
+    throw new UsageError("--step needs the name of one flow, such as sequence/orders");
+  }
+  return { ...scope, ids, step, where, reasons, codes, since, limit };
 }
 
 function deliberate(verb: string, words: readonly string[], flags: DeadFlags): LetterSelection {
-  if (isNarrowed(flags)) return selectionOf(words, flags);
-  throw new UsageError(`say which dead letters to ${verb}: --id, --limit or --all`);
+  if (saysHowMany(flags) || hasFilter(flags)) return selectionOf(words, flags);
+  throw new UsageError(
+    `say which dead letters to ${verb}: --id, --step, --where, --reason, --code, --since, --limit or --all`,
+  );
 }
 
 async function fetchLetters(
@@ -80,19 +118,19 @@ async function fetchLetters(
 ): Promise<{ letters: DeadLetter[]; total: number }> {
   const selection = {
     ...selectionOf(words, flags),
-    ...(!isNarrowed(flags) && { limit: usualLimit }),
+    ...(!saysHowMany(flags) && { limit: usualLimit }),
   };
   const letters: DeadLetter[] = [];
-  const client = clientOf(flags);
-  const { total } = await client.listDeadLetters(selection, (letter) => letters.push(letter));
+  const { total } = await withProgress("Searching", (onProgress) =>
+    clientOf(flags).listDeadLetters(selection, (letter) => letters.push(letter), onProgress),
+  );
   return { letters: letters.sort((a, b) => Number(a.id) - Number(b.id)), total };
 }
 
 function report({ done, left }: LetterTally, participle: string, flags: DeadFlags): void {
   if (flags.id && done === 0 && left.length === 0) {
-    throw new UserError(
-      `there is no dead letter ${flags.id.join(" or ")}; see \`millrace dead list\``,
-    );
+    const missing = flags.id.join(" or ") + (hasFilter(flags) ? " that matches" : "");
+    throw new UserError(`there is no dead letter ${missing}; see \`millrace dead list\``);
   }
   print(`${count(done, "dead letter")} ${flags.dryRun ? "would be " : ""}${participle}`);
   if (left.length === 0) return;

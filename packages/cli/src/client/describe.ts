@@ -1,10 +1,16 @@
-import { type Description, type Served, type SubscriptionReport } from "@millrace/api";
+import {
+  type Description,
+  type Served,
+  type SubscriptionReport,
+  type Summary,
+} from "@millrace/api";
 import {
   channelOf,
   conditionOf,
   type Destination,
   describeDestination,
   displayName,
+  type EndpointSpec,
   isReady,
   nameOf,
 } from "@millrace/model";
@@ -12,19 +18,21 @@ import { print } from "../terminal/output.ts";
 import { bad, bold, dim, good, warn } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
+import { holdOf, stoppedLines } from "./delivering-text.ts";
 import { explanation } from "./explanation.ts";
 import { causeOfDeath } from "./letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
-import { clientOf, type ClientFlags, located, readTarget, typed } from "./target.ts";
+import { clientOf, located, readTarget, type StepFlags, typed } from "./target.ts";
 
 const FORMER_NOTE =
   "from before an edit; it keeps its destination, and goes when its events are done";
 
-export async function describe(words: readonly string[], flags: ClientFlags): Promise<void> {
-  print(describeText(await clientOf(flags).describe(readTarget(words, flags))));
+export async function describe(words: readonly string[], flags: StepFlags): Promise<void> {
+  const { step } = flags;
+  print(describeText(await clientOf(flags).describe({ ...readTarget(words, flags), step }), step));
 }
 
-function describeText(description: Description): string {
+function describeText(description: Description, step: string | undefined): string {
   const { resource, subscriptions } = description;
   const title = `${bold(located(nameOf(resource)))}   ${readiness(resource)}`;
   const [own] = resource.kind === "Subscription" ? subscriptions : [];
@@ -33,7 +41,7 @@ function describeText(description: Description): string {
     return [
       title,
       ...block("  ", [channel, ...subscriptionRows(own)]),
-      ...advice(description),
+      ...advice(description, step),
     ].join("\n");
   }
 
@@ -45,7 +53,7 @@ function describeText(description: Description): string {
     return [dim("│"), `${dim(isLast ? "└─" : "├─")} ${head}`, ...rows];
   });
   const top = block(nodes.length > 0 ? `${dim("│")} ` : "  ", ownRows(description));
-  return [title, ...top, ...tree, ...advice(description)].join("\n");
+  return [title, ...top, ...tree, ...advice(description, step)].join("\n");
 }
 
 function block(indent: string, rows: readonly Row[]): string[] {
@@ -61,12 +69,33 @@ function readiness({ status }: Served): string {
 function heldRows({ status }: Served): Row[] {
   const message = conditionOf(status, "Ready")?.message ?? "";
   const lines = isReady(status) ? [] : explanation(message);
-  return lines.map((line, index) => [index === 0 ? "held by" : "", warn(line)]);
+  return labelled("held by", lines.map(warn));
 }
 
-function ownRows({ resource, backlog, deadLetters, subscriptions }: Description): Row[] {
+function labelled(label: string, lines: readonly string[]): Row[] {
+  return lines.map((line, index) => [index === 0 ? label : "", line]);
+}
+
+function deliveringRows(summary: Summary): Row[] {
+  const hold = holdOf(summary);
+  if (hold === undefined) return [];
+  const headline = warn(`no (${hold.reason}), ${hold.since}: ${hold.message}`);
+  return labelled("delivering", [headline, ...hold.advice]);
+}
+
+/** Names only: a header's plain value may be as private as a secret. */
+function endpointRows({ url, headers = {}, signingSecret }: EndpointSpec): Row[] {
+  const names = Object.entries(headers).map(([name, source]) =>
+    printable(typeof source === "string" ? name : `${name}, from the secret ${source.secret}`),
+  );
+  const signed = signingSecret === undefined ? [] : [`with the secret ${printable(signingSecret)}`];
+  return [["url", printable(url)], ...labelled("headers", names), ...labelled("signed", signed)];
+}
+
+function ownRows(description: Description): Row[] {
+  const { resource, backlog, deadLetters, subscriptions } = description;
   const { url = "", subject } = resource.status.address ?? {};
-  if (resource.kind === "Endpoint") return [["url", printable(url)]];
+  if (resource.kind === "Endpoint") return endpointRows(resource.spec);
 
   // A step that is held says so itself, further down.
   const isExplainedBelow = subscriptions.some(
@@ -74,6 +103,9 @@ function ownRows({ resource, backlog, deadLetters, subscriptions }: Description)
   );
   const rows: Row[] = [
     ...(isExplainedBelow ? [] : heldRows(resource)),
+    ...(holdOf(description)?.isWhole && !isHeldBelow(description)
+      ? deliveringRows(description)
+      : []),
     ["HTTP", url],
     ["NATS", subject ?? ""],
     ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
@@ -82,6 +114,14 @@ function ownRows({ resource, backlog, deadLetters, subscriptions }: Description)
     rows.push(["note", warn("it has no Subscription, so it accepts events and keeps none")]);
   }
   return rows;
+}
+
+/** Whether what holds it is one step's trouble, which that step shows. */
+function isHeldBelow({ resource, pauses, subscriptions }: Description): boolean {
+  const isPausedWhole = pauses.some(
+    ({ kind, step }) => kind === resource.kind && step === undefined,
+  );
+  return !isPausedWhole && subscriptions.some((each) => holdOf(each) !== undefined);
 }
 
 /** A branch with no filter still has a Subscription in its place, which is shown only if stuck. */
@@ -110,6 +150,7 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
 
   return [
     ...heldRows(resource),
+    ...deliveringRows(report),
     ...(stage?.former ? [["note", FORMER_NOTE] as const] : []),
     ["calls", place(subscriber, subscriberUri)],
     ...(reply && !goesOn ? [["replies to", place(reply, replyUri)] as const] : []),
@@ -138,12 +179,13 @@ function trafficRows(report: SubscriptionReport): Row[] {
     rows.push(["dead", bad(count(deadLetters, "dead letter")) + unsent]);
   }
   if (last) rows.push(["", `last, ${age(last.time)} ago: ${shorten(causeOfDeath(last), 100)}`]);
-  return rows;
+  return [...rows, ...labelled("stopped", stoppedLines(report.resource.status.stopped))];
 }
 
-function advice({ resource, deadLetters }: Description): string[] {
-  const name = nameOf(resource);
-  if (deadLetters === 0) return [];
+function advice(description: Description, step: string | undefined): string[] {
+  const name = { ...nameOf(description.resource), step };
+  const shown: readonly Summary[] = step === undefined ? [description] : description.subscriptions;
+  if (shown.every(({ deadLetters }) => deadLetters === 0)) return [];
   return [
     "",
     ...align([

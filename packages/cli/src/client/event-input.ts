@@ -55,6 +55,13 @@ function readAttribute(text: string): [string, string] {
   return [name.toLowerCase(), value];
 }
 
+/** What `dead replay --data` gives. The event keeps its content type. */
+export async function readMendedData(flag: string): Promise<Buffer | undefined> {
+  const data = await readData(flag === "-" ? "@-" : flag);
+  if (data && isBrokenJson(data.toString())) tell("warning: --data is not valid JSON");
+  return data;
+}
+
 function readData(data: string | undefined): Promise<Buffer> | Buffer | undefined {
   if (data === undefined) return undefined;
   return data.startsWith("@") ? readWhole(data.slice(1)) : Buffer.from(data);
@@ -70,8 +77,12 @@ function contentTypeOf(data: Buffer): string {
   if (!isUtf8(data)) return "application/octet-stream";
   const text = data.toString();
   if (isJson(text)) return "application/json";
-  if (/^\s*[{[]/.test(text)) tell("warning: --data is not valid JSON, so it is sent as text");
+  if (isBrokenJson(text)) tell("warning: --data is not valid JSON, so it is sent as text");
   return "text/plain; charset=utf-8";
+}
+
+function isBrokenJson(text: string): boolean {
+  return /^\s*[{[]/.test(text) && !isJson(text);
 }
 
 function isJson(text: string): boolean {

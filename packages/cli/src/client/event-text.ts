@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { CloudEvent } from "@millrace/events";
 import { dim } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
-import { count, printable } from "../terminal/text.ts";
+import { count, printable, shorten } from "../terminal/text.ts";
 
 /** An event's attributes and data, as lines for a person. */
 export function eventLines({ attributes, data }: CloudEvent): string[] {
@@ -23,4 +23,18 @@ function dataLines(data: Uint8Array | undefined): string[] {
   const bytes = Buffer.from(data);
   if (isUtf8(bytes)) return bytes.toString().trimEnd().split(/\r?\n/).map(printable);
   return [`${bytes.toString("base64")} ${dim(`(${count(bytes.length, "byte")}, in base64)`)}`];
+}
+
+/** The start of an event's data, on one line. */
+export function dataPreview({ data }: CloudEvent, length: number): string {
+  if (data === undefined || data.length === 0) return "";
+  if (!isUtf8(data)) return `(${count(data.length, "byte")})`;
+  // No character takes more than four bytes.
+  const start = Buffer.from(data.subarray(0, 4 * length + 4)).toString();
+  return shorten(printable(start.trim().replace(/\s*\n\s*/g, " ")), length);
+}
+
+/** The event goes in as text, so that its numbers keep their digits. */
+export function jsonWithEvent({ eventJson, ...fields }: { readonly eventJson: string }): string {
+  return `${JSON.stringify(fields).slice(0, -1)},"event":${eventJson}}`;
 }

@@ -4,17 +4,30 @@ import { print, printAs, tell } from "../terminal/output.ts";
 import { bad, good, warn } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { age } from "../terminal/text.ts";
+import { holdLines, holdOf, stoppedLines } from "./delivering-text.ts";
 import { explanation } from "./explanation.ts";
-import { clientOf, type ListingFlags, located, readScope } from "./target.ts";
+import {
+  clientOf,
+  type ListingFlags,
+  located,
+  readScope,
+  readTarget,
+  type StepFlags,
+} from "./target.ts";
 
-export async function get(words: readonly string[], flags: ListingFlags): Promise<void> {
+export type GetFlags = ListingFlags & StepFlags;
+
+export async function get(words: readonly string[], flags: GetFlags): Promise<void> {
   const client = clientOf(flags);
   const scope = readScope(words, flags);
   const { kind, namespace, name } = scope;
-  const isOne = kind !== undefined && namespace !== undefined && name !== undefined;
-  const summaries = isOne
-    ? [await client.summary({ kind, namespace, name })]
-    : await client.summaries(scope);
+  const { step } = flags;
+  const isOne =
+    kind !== undefined && namespace !== undefined && name !== undefined && step === undefined;
+  let summaries: readonly Summary[];
+  if (isOne) summaries = [await client.summary({ kind, namespace, name })];
+  else if (step === undefined) summaries = await client.summaries(scope);
+  else summaries = (await client.describe({ ...readTarget(words, flags), step })).subscriptions;
 
   if (flags.output) {
     const items = summaries.map(({ resource }) => resource);
@@ -27,22 +40,33 @@ export async function get(words: readonly string[], flags: ListingFlags): Promis
   print(summaryTable(summaries, namespace === undefined));
 }
 
-/** Under the table, each resource that is not Ready says why. */
+/** Under the table, each resource that is not Ready, or not delivering, says why. */
 export function summaryTable(summaries: readonly Summary[], withNamespace: boolean): string {
   const heads = ["NAMESPACE", "NAME", "READY", "REASON", "BACKLOG", "DEAD", "AGE"];
   const shown = (cells: readonly string[]): string[] => cells.slice(withNamespace ? 0 : 1);
   const rows = summaries.map((summary) => shown(rowOf(summary)));
-  const reasons = summaries
-    .filter(({ resource }) => !isReady(resource.status))
-    .map(({ resource }) => {
-      const message = conditionOf(resource.status, "Ready")?.message ?? "";
-      return `${located(nameOf(resource))}: ${explanation(message).join("\n")}`;
-    });
+  const reasons = summaries.flatMap(notesOn);
   return [table(shown(heads), rows), ...(reasons.length > 0 ? ["", ...reasons] : [])].join("\n");
 }
 
-function rowOf({ resource, backlog, deadLetters }: Summary): string[] {
-  const { status = "Unknown", reason = "-" } = conditionOf(resource.status, "Ready") ?? {};
+function notesOn(summary: Summary): string[] {
+  const { resource } = summary;
+  const name = located(nameOf(resource));
+  const note = (lines: readonly string[]): string[] =>
+    lines.map((line, index) => (index === 0 ? `${name}: ${line}` : `  ${line}`));
+  const message = conditionOf(resource.status, "Ready")?.message ?? "";
+  const hold = holdOf(summary);
+  return [
+    ...(isReady(resource.status) ? [] : [`${name}: ${explanation(message).join("\n")}`]),
+    ...note(hold ? holdLines(hold) : []),
+    ...note(stoppedLines(resource.status.stopped)),
+  ];
+}
+
+function rowOf(summary: Summary): string[] {
+  const { resource, backlog, deadLetters } = summary;
+  const { status = "Unknown", reason } = conditionOf(resource.status, "Ready") ?? {};
+  const hold = holdOf(summary);
   const colour = { True: good, False: bad, Unknown: warn }[status];
   const amount = (value: number, alarm: typeof bad): string => {
     if (resource.kind === "Endpoint") return "-";
@@ -52,7 +76,7 @@ function rowOf({ resource, backlog, deadLetters }: Summary): string[] {
     resource.metadata.namespace,
     displayName(nameOf(resource)),
     colour(status),
-    reason,
+    reason ?? (hold?.isWhole ? warn(hold.reason) : "-"),
     amount(backlog, warn),
     amount(deadLetters, bad),
     age(resource.metadata.creationTimestamp),

@@ -1,5 +1,6 @@
-import type { DeadLetter } from "@millrace/api";
+import type { DeadLetter, LetterStub, Place } from "@millrace/api";
 import { fromJson, NO_LIMITS, withAttributes } from "@millrace/events";
+import { displayName } from "@millrace/model";
 import { bold, dim } from "../terminal/style.ts";
 import { align, table } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
@@ -13,8 +14,19 @@ export function causeOfDeath({ reason, code, response }: DeadLetter): string {
   return `${code} ${detail}`.trim();
 }
 
-function placeOf({ flow, step, subscription }: DeadLetter): string {
-  return printable(flow && step ? `${flow} step ${step}` : `subscription/${subscription}`);
+function placeOf({ flow, step, kind, subscription }: Place): string {
+  return printable(
+    flow && step ? `${flow} step ${step}` : displayName({ kind, name: subscription }),
+  );
+}
+
+/** Where the flow goes without saying. */
+export function stepOf(place: Place): string {
+  return place.step === undefined ? placeOf(place) : `step ${printable(place.step)}`;
+}
+
+export function stubText({ id, reason, code }: LetterStub): string {
+  return `dead letter ${id} (${reason === "status" ? code : reason})`;
 }
 
 export function letterTable(letters: readonly DeadLetter[], withNamespace: boolean): string {
@@ -63,13 +75,4 @@ export function letterText(letter: DeadLetter): string {
     bold("Event"),
     ...event.map(indent),
   ].join("\n");
-}
-
-/** The event goes in as text, so that its numbers keep their digits. */
-export function lettersJson(letters: readonly DeadLetter[]): string {
-  const objects = letters.map(({ eventJson, ...fields }) => {
-    const withoutEnd = JSON.stringify(fields).slice(0, -1);
-    return `\n  ${withoutEnd},"event":${eventJson}}`;
-  });
-  return letters.length === 0 ? "[]" : `[${objects.join(",")}\n]`;
 }

@@ -4,21 +4,36 @@ import { dim } from "../terminal/style.ts";
 
 export type Row = readonly [label: string, text: string];
 
-const ALWAYS_SHOWN = ["retry", "timeout"] as const;
 const BACKOFF = ["backoffPolicy", "backoffDelay"] as const;
-const FIELDS = ["retry", ...BACKOFF, "backoffMax", "retryAfterMax", "timeout", "format"] as const;
+const FIELDS = [
+  "retry",
+  "retryFor",
+  ...BACKOFF,
+  "backoffMax",
+  "retryAfterMax",
+  "timeout",
+  "format",
+  "onNoReply",
+  "concurrency",
+  "rateLimit",
+  "ordered",
+] as const;
 
 /** Each field that matters, with where it comes from, and when the step gives up. */
 export function policyRows(report: SubscriptionReport, sink: string | undefined): Row[] {
-  const { delivery, origins, givesUpAfterMs } = report;
-  const { retry = 0 } = delivery;
-  const expected: readonly string[] = retry > 0 ? [...ALWAYS_SHOWN, ...BACKOFF] : ALWAYS_SHOWN;
-  const shown = FIELDS.filter((field) => expected.includes(field) || origins[field] !== "default");
+  const { delivery, origins, attempts, givesUpAfterMs } = report;
+  const expected: readonly string[] = ["retry", "timeout", ...(attempts > 1 ? BACKOFF : [])];
+  const shown = FIELDS.filter((field) => delivery[field] !== undefined).filter(
+    (field) => expected.includes(field) || origins[field] !== "default",
+  );
 
   const byOrigin = new Map<string, string[]>();
   for (const field of shown) {
     const origin = originText(report, field);
-    byOrigin.set(origin, [...(byOrigin.get(origin) ?? []), `${field} ${spelled(delivery[field])}`]);
+    byOrigin.set(origin, [
+      ...(byOrigin.get(origin) ?? []),
+      `${field} ${spelled(delivery[field])}${field === "rateLimit" ? "/s" : ""}`,
+    ]);
   }
   const policy = [...byOrigin].map(
     ([origin, fields], index): Row => [
@@ -28,9 +43,9 @@ export function policyRows(report: SubscriptionReport, sink: string | undefined)
   );
 
   const givesUp =
-    retry === 0
+    attempts === 1
       ? "at the first failure"
-      : `after ${retry + 1} attempts, with ${formatDuration(givesUpAfterMs)} of waits between them`;
+      : `after ${attempts} attempts, with ${formatDuration(givesUpAfterMs)} of waits between them`;
   const then = sink
     ? `${sink} ${originText(report, "deadLetterSink")}`
     : "none; dead letters are stored";
@@ -43,7 +58,7 @@ function originText({ origins, stage }: SubscriptionReport, field: keyof Deliver
   return dim(origin === "default" ? "(default)" : `(from the ${source})`);
 }
 
-function spelled(value: string | number | undefined): string {
+function spelled(value: string | number | boolean | undefined): string {
   const ms = typeof value === "string" ? parseDuration(value) : undefined;
   return ms === undefined ? String(value) : formatDuration(ms);
 }

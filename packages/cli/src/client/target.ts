@@ -1,12 +1,17 @@
-import { Client, type Scope } from "@millrace/api";
+import { Client, type Scope, type Target } from "@millrace/api";
 import { displayName, findKind, KINDS, type ResourceName } from "@millrace/model";
 import type { OutputFormat } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
 import { readTokens } from "../tokens.ts";
 import { UsageError } from "../user-error.ts";
 
 export interface ClientFlags {
   readonly server: string;
   readonly namespace: string;
+}
+
+export interface StepFlags extends ClientFlags {
+  readonly step?: string;
 }
 
 export interface ListingFlags extends ClientFlags {
@@ -47,9 +52,9 @@ export function readTarget(words: readonly string[], flags: ClientFlags): Resour
 }
 
 /** As it is typed after a command, so that it can be pasted into the next one. */
-export function typed(name: ResourceName): string {
-  const shown = displayName(name);
-  return name.namespace === "default" ? shown : `${shown} -n ${name.namespace}`;
+export function typed({ step, ...name }: Target): string {
+  const namespace = name.namespace === "default" ? "" : ` -n ${name.namespace}`;
+  return displayName(name) + namespace + (step === undefined ? "" : ` --step ${printable(step)}`);
 }
 
 export function located(name: ResourceName): string {

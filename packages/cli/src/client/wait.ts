@@ -4,6 +4,7 @@ import { formatDuration, type ResourceName } from "@millrace/model";
 import { print } from "../terminal/output.ts";
 import { count } from "../terminal/text.ts";
 import { UserError } from "../user-error.ts";
+import { holdLines, holdOf } from "./delivering-text.ts";
 import { awaitEffect } from "./effect.ts";
 import { clientOf, type ClientFlags, located, readTarget, typed } from "./target.ts";
 
@@ -29,13 +30,15 @@ export async function awaitDrained(
 ): Promise<void> {
   const deadline = performance.now() + timeoutMs;
   for (;;) {
-    const { backlog } = await client.summary(name);
+    const summary = await client.summary(name);
+    const { backlog } = summary;
     if (backlog === 0) return;
     if (performance.now() >= deadline) {
-      throw new UserError(
+      const failure =
         `${located(name)} still has ${count(backlog, "event")} after ${formatDuration(timeoutMs)}; ` +
-          `see \`millrace describe ${typed(name)}\``,
-      );
+        `see \`millrace describe ${typed(name)}\``;
+      const hold = holdOf(summary);
+      throw new UserError([failure, ...(hold ? holdLines(hold) : [])].join("\n"));
     }
     await sleep(POLL_MS);
   }

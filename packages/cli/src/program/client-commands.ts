@@ -1,10 +1,13 @@
 import { type Command, Option } from "commander";
 import type { ApplyFlags } from "../client/apply.ts";
 import type { DeleteFlags } from "../client/delete.ts";
+import type { FindFlags } from "../client/find.ts";
+import type { GetFlags } from "../client/get.ts";
 import type { ListenFlags } from "../client/listen.ts";
 import type { PauseFlags } from "../client/pause.ts";
 import type { SendFlags } from "../client/send.ts";
-import type { ClientFlags, ListingFlags } from "../client/target.ts";
+import type { TailFlags } from "../client/tail.ts";
+import type { StepFlags } from "../client/target.ts";
 import type { ValidateFlags } from "../client/validate.ts";
 import type { WaitFlags } from "../client/wait.ts";
 import {
@@ -16,6 +19,7 @@ import {
   serverFlag,
   stepFlag,
   timeoutFlag,
+  whereFlag,
 } from "./flags.ts";
 import { manifestBytesFlag, stepsFlag } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
@@ -68,13 +72,15 @@ function addResourceCommands(program: Command): void {
     .argument("[kind/name...]", "a kind, such as sequences, or one resource")
     .addOption(allNamespacesFlag())
     .addOption(outputFlag())
-    .action(async (words: string[], flags: ListingFlags) =>
+    .addOption(stepFlag())
+    .action(async (words: string[], flags: GetFlags) =>
       (await import("../client/get.ts")).get(words, flags),
     );
 
   clientCommand(program, "describe", "show each step's policy, and what is holding it")
     .argument("<kind/name...>", TARGET_HELP)
-    .action(async (words: string[], flags: ClientFlags) =>
+    .addOption(stepFlag())
+    .action(async (words: string[], flags: StepFlags) =>
       (await import("../client/describe.ts")).describe(words, flags),
     );
 
@@ -139,4 +145,23 @@ function addEventCommands(program: Command): void {
     .option("--count <number>", "exit after this many events", wholeNumber(1))
     .addOption(outputFlag(["json"]))
     .action(async (flags: ListenFlags) => (await import("../client/listen.ts")).listen(flags));
+
+  clientCommand(program, "tail", "watch events as they are stored, and consume none")
+    .argument("<kind/name...>", TARGET_HELP)
+    .addOption(stepFlag())
+    .addOption(whereFlag())
+    .option("--count <number>", "exit after this many lines", wholeNumber(1))
+    .addOption(outputFlag(["json"]))
+    .action(async (words: string[], flags: TailFlags) =>
+      (await import("../client/tail.ts")).tail(words, flags),
+    );
+
+  clientCommand(program, "find", "show the step at which an event waits or is dead")
+    .argument("<kind/name...>", TARGET_HELP)
+    .addOption(whereFlag().makeOptionMandatory())
+    .addOption(stepFlag())
+    .addOption(outputFlag())
+    .action(async (words: string[], flags: FindFlags) =>
+      (await import("../client/find.ts")).find(words, flags),
+    );
 }

@@ -1,8 +1,9 @@
+import { DEAD_REASONS } from "@millrace/model";
 import type { Command } from "commander";
 import type { DeadFlags } from "../client/dead.ts";
 import { clientCommand } from "./client-commands.ts";
-import { allNamespacesFlag, outputFlag } from "./flags.ts";
-import { letterIds, wholeNumber } from "./values.ts";
+import { allNamespacesFlag, outputFlag, stepFlag, whereFlag } from "./flags.ts";
+import { deadReasons, letterIds, moment, statusCodes, wholeNumber } from "./values.ts";
 
 const VERBS = {
   list: "list the newest dead letters",
@@ -19,12 +20,20 @@ export function addDeadCommands(program: Command): void {
       .argument("[kind/name...]", "only those of this flow, channel or subscription")
       .addOption(allNamespacesFlag())
       .option("--id <id>", "only this dead letter; can be repeated", letterIds)
-      .option("--limit <number>", "only the newest this many", wholeNumber(1))
-      .option("--all", "all of them")
+      .addOption(stepFlag())
+      .addOption(whereFlag())
+      .option("--reason <reason>", `only these: ${DEAD_REASONS.join(", ")}`, deadReasons)
+      .option("--code <status>", "only these status codes, such as 500,503", statusCodes)
+      .option("--since <duration|time>", "only since then, such as 2h or 2026-03-01T14:30", moment)
+      .option("--limit <number>", "only the newest this many of those that match", wholeNumber(1))
+      .option("--all", "all that match")
       .action(async (words: string[], flags: DeadFlags) =>
         (await import("../client/dead.ts"))[verb](words, flags),
       );
     if (verb === "list" || verb === "show") command.addOption(outputFlag());
     else command.option("--dry-run", "count them, and change nothing");
+    if (verb === "replay") {
+      command.option("--data <data>", "new data for the one --id: JSON, text, @FILE or -");
+    }
   }
 }

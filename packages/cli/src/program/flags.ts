@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { dnsLabel, duration, httpUrl, repeated } from "./values.ts";
+import { dnsLabel, duration, fieldTests, httpUrl, repeated } from "./values.ts";
 
 /** A flag that a variable can also set: `--nats-port` is MILLRACE_NATS_PORT. */
 export function setting(flags: string, description: string): Option {
@@ -47,6 +47,11 @@ export function recursiveFlag(): Option {
 
 export function stepFlag(): Option {
   return new Option("--step <name|index>", "only this step or branch of a flow");
+}
+
+export function whereFlag(): Option {
+  const description = "only events with this attribute or data.PATH; can be repeated";
+  return new Option("--where <field=value>", description).argParser(fieldTests);
 }
 
 export function timeoutFlag(): Option {

@@ -1,4 +1,11 @@
-import { parseDuration, parseSelector, type Selector } from "@millrace/model";
+import { type FieldTest, isField } from "@millrace/events";
+import {
+  DEAD_REASONS,
+  type DeadReason,
+  parseDuration,
+  parseSelector,
+  type Selector,
+} from "@millrace/model";
 import { InvalidArgumentError } from "commander";
 import { UsageError } from "../user-error.ts";
 
@@ -56,6 +63,47 @@ export function letterIds(text: string, earlier: readonly string[] = []): string
   const ids = text.split(",");
   if (ids.every((id) => /^[1-9]\d{0,14}$/.test(id))) return [...earlier, ...ids];
   throw new InvalidArgumentError("It must be a number from the ID column of `millrace dead list`.");
+}
+
+export function fieldTests(text: string, earlier: readonly FieldTest[] = []): FieldTest[] {
+  const { field, value } = /^(?<field>[^=]*[^=!<>])=(?<value>.*)$/s.exec(text)?.groups ?? {};
+  if (field !== undefined && value !== undefined && isField(field)) {
+    return [...earlier, { field, value }];
+  }
+  throw new InvalidArgumentError(
+    "It must be FIELD=VALUE, with an attribute or data.PATH: subject=42 or data.order.id=42.",
+  );
+}
+
+export function deadReasons(text: string, earlier: readonly DeadReason[] = []): DeadReason[] {
+  const reasons = text.split(",").map((word) => DEAD_REASONS.find((reason) => reason === word));
+  if (reasons.every((reason) => reason !== undefined)) return [...earlier, ...reasons];
+  throw new InvalidArgumentError(`It must be one of ${DEAD_REASONS.join(", ")}.`);
+}
+
+export function statusCodes(text: string, earlier: readonly number[] = []): number[] {
+  const codes = text.split(",");
+  if (codes.every((code) => /^[1-9]\d\d$/.test(code))) return [...earlier, ...codes.map(Number)];
+  throw new InvalidArgumentError("It must be a status code such as 422, or several: 500,503.");
+}
+
+const MOMENT =
+  /^(?<day>\d{4}-\d\d-\d\d)(?:[T ](?<time>\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?))?$/i;
+
+/** A duration back from now, or a time, which is local unless it has a zone. Gives RFC 3339. */
+export function moment(text: string): string {
+  const agoMs = parseDuration(text);
+  if (agoMs !== undefined) return new Date(Math.max(0, Date.now() - agoMs)).toISOString();
+
+  const { day = "", time = "00:00" } = MOMENT.exec(text)?.groups ?? {};
+  const ms = Date.parse(`${day}T${time}`.toUpperCase());
+  // Date.parse alone would read February 30 as a day in March.
+  if (day && !Number.isNaN(ms) && new Date(day).toISOString().startsWith(day)) {
+    return new Date(ms).toISOString();
+  }
+  throw new InvalidArgumentError(
+    "It must be a duration such as 2h, or a time such as 2026-03-01T14:30 or 2026-03-01T13:30Z.",
+  );
 }
 
 const UNIT_BYTES: Readonly<Record<string, number>> = { "": 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30 };

@@ -9,11 +9,11 @@ import {
   NO_LIMITS,
   withAttributes,
 } from "@millrace/events";
+import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import { headerCount, headerValue } from "../headers.ts";
 import { type Baggage, baggageOf, pack } from "../parcel.ts";
 
-export const DEAD_REASONS = ["status", "network", "timeout", "reply", "malformed", "loop"] as const;
-export type DeadReason = (typeof DEAD_REASONS)[number];
+export type { DeadReason };
 
 export interface Failure {
   readonly reason: DeadReason;
@@ -34,11 +34,16 @@ export interface Origin {
   readonly step: string | undefined;
 }
 
-export interface Letter {
+/** What a letter's headers say of its failure. */
+export interface Postmark {
   readonly origin: Origin;
   readonly reason: DeadReason;
+  readonly code: number;
   readonly attempts: number;
   readonly time: string;
+}
+
+export interface Letter extends Postmark {
   /** With the attributes that describe its failure. */
   readonly event: CloudEvent;
   readonly baggage: Baggage;
@@ -143,26 +148,37 @@ function decode<Value>(text: string | undefined): (readonly [string, Value])[] |
   }
 }
 
-/** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
-export function readLetter(message: Message): Letter {
-  const { headers } = message;
-  const reading = fromNats(message, NO_LIMITS);
+export function readPostmark(headers: HeaderList): Postmark {
+  const reason = headerValue(headers, REASON);
   return {
     origin: { uid: headerValue(headers, UID), step: headerValue(headers, STEP) },
-    reason: DEAD_REASONS.find((reason) => reason === headerValue(headers, REASON)) ?? "malformed",
+    reason: DEAD_REASONS.find((each) => each === reason) ?? "malformed",
+    code: headerCount(headers, "ce-knativeerrorcode"),
     attempts: headerCount(headers, ATTEMPTS),
     time: headerValue(headers, TIME) ?? "",
-    event: reading.kind === "event" ? reading.event : wrap(message, "unknown"),
-    baggage: baggageOf(headers),
   };
 }
 
-/** The message as it was before it failed, with its hops counted afresh, if all of it was kept. */
-export function reviveLetter(message: Message): Message | undefined {
+/** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
+export function eventOfLetter(message: Message): CloudEvent {
+  const reading = fromNats(message, NO_LIMITS);
+  return reading.kind === "event" ? reading.event : wrap(message, "unknown");
+}
+
+export function readLetter(message: Message): Letter {
+  const { headers } = message;
+  return { ...readPostmark(headers), event: eventOfLetter(message), baggage: baggageOf(headers) };
+}
+
+/**
+ * The message as it was before it failed, with its hops counted afresh, if all of it was kept.
+ * With `mended` data it is another request to the subscriber, so it loses the key of the old one.
+ */
+export function reviveLetter(message: Message, mended?: Uint8Array): Message | undefined {
   const junkHeaders = headerValue(message.headers, JUNK_HEADERS);
   if (junkHeaders !== undefined) {
     const headers = decode<string>(junkHeaders);
-    return headers && { headers, body: message.body };
+    return headers && { headers, body: mended ?? message.body };
   }
 
   const { event, baggage } = readLetter(message);
@@ -170,5 +186,6 @@ export function reviveLetter(message: Message): Message | undefined {
   const overwritten = decode<AttributeValue>(headerValue(message.headers, OVERWRITTEN));
   if (overwritten === undefined) return undefined;
   const original = withAttributes(event, Object.fromEntries([...cleared, ...overwritten]));
-  return pack(original, { ...baggage, hops: 0 });
+  if (mended === undefined) return pack(original, { ...baggage, hops: 0 });
+  return pack({ ...original, data: mended }, { ...baggage, hops: 0, key: undefined });
 }

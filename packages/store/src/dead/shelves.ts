@@ -3,6 +3,7 @@ import type { ResourceName, Settings } from "@millrace/model";
 import { DiscardPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "../delivered.ts";
+import { echoConfig, hearEchoes } from "../echoes.ts";
 import { UnavailableError, unless } from "../errors.ts";
 import { headerCount } from "../headers.ts";
 import type { JetStream } from "../jetstream.ts";
@@ -21,12 +22,13 @@ export interface ShelvedLetter {
   readonly id: number;
   readonly shelf: Shelf;
   readonly sequence: number;
-  readonly subscription: ResourceName<"Subscription">;
+  /** What failed it. */
+  readonly subscription: ResourceName;
   readonly message: Message;
 }
 
 export interface LetterCount {
-  readonly subscription: ResourceName<"Subscription">;
+  readonly subscription: ResourceName;
   readonly shelf: Shelf;
   readonly count: number;
 }
@@ -48,7 +50,7 @@ export function shelfConfig(layout: Layout, shelf: Shelf, settings: Settings): W
   };
   // A sink has the letters that it took, so these alone may make way for newer ones.
   return shelf === "dead"
-    ? { ...common, discard: DiscardPolicy.New }
+    ? { ...common, discard: DiscardPolicy.New, republish: echoConfig(layout, shelf) }
     : { ...common, discard: DiscardPolicy.Old, max_age: nanos(TAKEN_MAX_AGE_MS) };
 }
 
@@ -134,6 +136,16 @@ export class Shelves {
         message: { headers, body },
       }));
     }
+  }
+
+  /** Tells of each new letter of a namespace as it is stored. Returns a function that stops it. */
+  follow(namespace: string, onLetter: (letter: ShelvedLetter) => void): () => void {
+    const { layout } = this.#jetStream;
+    const subjects = `${layout.shelfRoot("dead")}.${namespace}.*.*`;
+    return hearEchoes(this.#jetStream, "dead", subjects, ({ subject, sequence, message }) => {
+      const subscription = layout.ownerOfLetters(subject);
+      onLetter({ id: sequence, shelf: "dead", sequence, subscription, message });
+    });
   }
 
   async #holds(shelf: Shelf, seq: number): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import type { Line } from "@millrace/api";
+import type { Line, Progress } from "@millrace/api";
 import type { Log } from "@millrace/runtime";
 import type { FastifyReply } from "fastify";
 import { toApiError } from "./failure.ts";
@@ -17,9 +17,29 @@ export class LineWriter<Value> {
     return !this.#response.destroyed && !this.#response.writableEnded;
   }
 
+  /** What is written, and still in our memory. */
+  get unsentBytes(): number {
+    return this.#response.writableLength;
+  }
+
+  /** A client gives up on an answer that is silent for long. */
+  keepAlive(): void {
+    if (this.isOpen && this.unsentBytes === 0) this.#response.write("\n");
+  }
+
+  /** Queues a line, for a caller that cannot wait and keeps its own bound on `unsentBytes`. */
+  push(value: Value): void {
+    if (this.isOpen) this.#response.write(`${JSON.stringify(value)}\n`);
+  }
+
+  onDrain(listener: () => void): void {
+    this.#response.on("drain", listener);
+  }
+
   async write(value: Value): Promise<void> {
     const response = this.#response;
-    if (!this.isOpen || response.write(`${JSON.stringify(value)}\n`)) return;
+    this.push(value);
+    if (!this.isOpen || !response.writableNeedDrain) return;
     await new Promise<void>((resolve) => {
       const done = (): void => {
         response.off("drain", done).off("close", done);
@@ -39,23 +59,48 @@ export class LineWriter<Value> {
   }
 }
 
-/** Sends each item, then the result. The work stops when the client goes away. */
+/** How long work tells of its progress. */
+export interface Meter {
+  /** Starts a pass over this many messages. */
+  begin(total: number): void;
+  /** Throws once nobody waits for the work, which so ends at its next page. */
+  advance(count: number): void;
+}
+
+export interface Job<Item> extends Meter {
+  /** Resolves once the client is ready for more. */
+  send(item: Item): Promise<void>;
+}
+
+class Abandoned extends Error {}
+
+const PROGRESS_MS = 250;
+
+/** Sends the work's items and progress, then its result. It stops when the client goes away. */
 export async function sendLines<Item, Result>(
   reply: FastifyReply,
-  work: AsyncIterator<Item, Result>,
   log: Log,
+  work: (job: Job<Item>) => Promise<Result>,
 ): Promise<void> {
   const writer = new LineWriter<Line<Item, Result>>(reply);
+  let progress: Progress = { done: 0, total: 0 };
+  const ticker = setInterval(() => {
+    if (writer.unsentBytes === 0) writer.push({ progress });
+  }, PROGRESS_MS);
   try {
-    while (writer.isOpen) {
-      const next = await work.next();
-      if (next.done) return await writer.write({ result: next.value });
-      await writer.write({ item: next.value });
-    }
-    await work.return?.();
+    const result = await work({
+      begin: (total) => (progress = { done: 0, total }),
+      advance(count) {
+        if (!writer.isOpen) throw new Abandoned();
+        progress = { ...progress, done: Math.min(progress.done + count, progress.total) };
+      },
+      send: (item) => writer.write({ item }),
+    });
+    writer.push({ result });
   } catch (error) {
-    await writer.write({ failure: toApiError(error, log).toStatus() });
+    if (!(error instanceof Abandoned)) writer.push({ failure: toApiError(error, log).toStatus() });
   } finally {
+    clearInterval(ticker);
     writer.end();
   }
 }

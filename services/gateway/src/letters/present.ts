@@ -1,21 +1,16 @@
-import type { DeadLetter } from "@millrace/api";
+import type { DeadLetter, LetterStub, Place } from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { displayName, flowOfChildName } from "@millrace/model";
-import { readLetter, type ShelvedLetter } from "@millrace/store";
+import { readLetter, readPostmark, type ShelvedLetter } from "@millrace/store";
+import { placeOf } from "../inspect/readers.ts";
 
 export function presentLetter(shelved: ShelvedLetter): DeadLetter {
-  const { subscription } = shelved;
-  const { origin, reason, attempts, time, event } = readLetter(shelved.message);
+  const { origin, reason, code, attempts, time, event } = readLetter(shelved.message);
   const attribute = (name: string): string => String(event.attributes.get(name) ?? "");
-  const flow = flowOfChildName(subscription);
   return {
     id: String(shelved.id),
-    namespace: subscription.namespace,
-    subscription: subscription.name,
-    flow: flow && displayName(flow),
-    step: origin.step,
+    ...placeOf(shelved.subscription, origin.step),
     reason,
-    code: Number(attribute("knativeerrorcode")) || 0,
+    code,
     attempts,
     time,
     destination: attribute("knativeerrordest"),
@@ -23,4 +18,13 @@ export function presentLetter(shelved: ShelvedLetter): DeadLetter {
     takenBySink: shelved.shelf === "taken",
     eventJson: toJson(event),
   };
+}
+
+export function placeOfLetter({ subscription, message }: ShelvedLetter): Place {
+  return placeOf(subscription, readPostmark(message.headers).origin.step);
+}
+
+export function stubOf({ id, message }: ShelvedLetter): LetterStub {
+  const { reason, code } = readPostmark(message.headers);
+  return { id: String(id), reason, code };
 }

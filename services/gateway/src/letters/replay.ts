@@ -1,7 +1,8 @@
+import { createHash } from "node:crypto";
+import { fromNats, type Message } from "@millrace/events";
 import {
   allStagesOf,
   type Catalog,
-  channelOf,
   displayName,
   flowOf,
   flowOfChildName,
@@ -10,29 +11,40 @@ import {
   type ResourceName,
   STEP_ANNOTATION,
 } from "@millrace/model";
-import { causeOf, readLetter, reviveLetter, type ShelvedLetter, type Store } from "@millrace/store";
-
-type Subscription = Resource<"Subscription">;
+import {
+  causeOf,
+  readLetter,
+  reviveLetter,
+  type ShelvedLetter,
+  type Store,
+  withRoomForError,
+} from "@millrace/store";
+import { readersOf } from "../inspect/readers.ts";
 
 /** For each letter, why it was left as it is, or undefined if it was dealt with. */
 export type Outcomes = (string | undefined)[];
 
 const INCOMPLETE = "the original headers were too large to store; send the event again";
 
+export interface Replay {
+  readonly dryRun: boolean;
+  /** Takes the place of the letters' data. */
+  readonly mended?: Uint8Array;
+}
+
 export async function replayPage(
   store: Store,
   letters: readonly ShelvedLetter[],
-  dryRun: boolean,
+  replay: Replay,
 ): Promise<Outcomes> {
-  const groups = new Map<string, [ResourceName<"Subscription">, ShelvedLetter[]]>();
+  const groups = new Map<string, [ResourceName, ShelvedLetter[]]>();
   for (const letter of letters) {
-    const { subscription } = letter;
-    const key = `${subscription.namespace}/${subscription.name}`;
-    const group = groups.get(key) ?? [subscription, []];
+    const key = store.layout.letters("dead", letter.subscription);
+    const group = groups.get(key) ?? [letter.subscription, []];
     group[1].push(letter);
     groups.set(key, group);
   }
-  const outcomes = [...groups.values()].map(([name, own]) => replayTo(store, name, own, dryRun));
+  const outcomes = [...groups.values()].map(([name, own]) => replayTo(store, name, own, replay));
   return (await Promise.all(outcomes)).flat();
 }
 
@@ -42,33 +54,29 @@ export async function replayPage(
  */
 async function replayTo(
   store: Store,
-  name: ResourceName<"Subscription">,
+  name: ResourceName,
   letters: readonly ShelvedLetter[],
-  dryRun: boolean,
+  { dryRun, mended }: Replay,
 ): Promise<Outcomes> {
-  const { resources, consumers, layout, shelves } = store;
+  const { resources, consumers, shelves } = store;
   const absent = letters.map(() => absence(name));
-  const subscription = resources.get(name);
-  const channel = subscription && resources.get(channelOf(subscription));
-  if (subscription === undefined || channel === undefined) return absent;
+  const resource = resources.get(name);
+  const reader = resource && readersOf(store, resource).find((each) => each.resource === resource);
+  if (reader === undefined) return absent;
 
-  const { uid } = subscription.metadata;
+  const { uid } = reader;
   const isThere = async (): Promise<boolean> => {
-    const [consumer] = await Promise.all([
-      consumers.get(channel.metadata.uid, uid),
-      resources.sync(),
-    ]);
+    const [consumer] = await Promise.all([consumers.get(reader.channelUid, uid), resources.sync()]);
     const now = resources.get(name);
     return consumer !== undefined && now?.metadata.uid === uid && !isRetiring(now);
   };
   const revive = async (letter: ShelvedLetter): Promise<string | undefined> => {
-    const message = reviveLetter(letter.message);
+    const message = reviveLetter(letter.message, mended);
     if (message === undefined) return INCOMPLETE;
-    const mismatch = otherStep(resources, subscription, letter);
-    if (mismatch || dryRun) return mismatch;
-    // The id makes an interrupted replay safe to repeat.
-    const subject = layout.replay(channel.metadata.uid, uid);
-    const result = await store.publish(subject, message, `replay.${letter.id}.${uid}`);
+    const obstacle =
+      otherStep(resources, reader.resource, letter) ?? (mended && flawOf(store, message));
+    if (obstacle || dryRun) return obstacle;
+    const result = await store.publish(reader.replays, message, replayId(letter, uid, mended));
     return result.kind === "stored"
       ? undefined
       : `${displayName(name)} cannot take them: ${causeOf(result)}`;
@@ -84,6 +92,18 @@ async function replayTo(
   return outcomes;
 }
 
+/** Makes an interrupted replay safe to repeat. A replay with other data is no repeat. */
+function replayId(letter: ShelvedLetter, uid: string, mended: Uint8Array | undefined): string {
+  const id = `replay.${letter.id}.${uid}`;
+  return mended ? `${id}.${createHash("sha256").update(mended).digest("base64url")}` : id;
+}
+
+/** Reads it as a dispatcher will, so that the letter is not given up for one that cannot be read. */
+function flawOf({ sizes }: Store, message: Message): string | undefined {
+  const reading = fromNats(message, withRoomForError(sizes, message.headers));
+  return reading.kind === "event" ? undefined : `with the new data, ${reading.message}`;
+}
+
 function absence(name: ResourceName): string {
   const flow = flowOfChildName(name);
   return flow
@@ -94,7 +114,7 @@ function absence(name: ResourceName): string {
 /** A child's name is only a position. In a flow that was made anew, another step may have it. */
 function otherStep(
   catalog: Catalog,
-  subscription: Subscription,
+  subscription: Resource,
   letter: ShelvedLetter,
 ): string | undefined {
   const name = flowOf(subscription);

@@ -1,62 +1,85 @@
 import { type DeadLetter, type LetterSelection, type LetterTally, ROUTES } from "@millrace/api";
+import { DEAD_REASONS } from "@millrace/model";
 import type { Mesh, ShelvedLetter, Store } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "../http/body.ts";
-import { sendLines } from "../http/lines.ts";
+import { type Job, type Meter, sendLines } from "../http/lines.ts";
+import { whereSchema } from "../inspect/schemas.ts";
 import { scopeSchema } from "../resources/names.ts";
 import { presentLetter } from "./present.ts";
 import { type Outcomes, replayPage } from "./replay.ts";
-import { countsWithin, selectLetters } from "./select.ts";
+import { countsWithin, selectLetters, totalOf } from "./select.ts";
+import { sieveOf } from "./sieve.ts";
 
-const commandSchema = scopeSchema.extend({
+/** Strict, since a purge that ignored a filter would remove too much. */
+const commandSchema = z.strictObject({
+  ...scopeSchema.shape,
+  step: z.string().optional(),
   ids: z.array(z.string().regex(/^[1-9]\d{0,14}$/, "a dead letter's id is a number")).optional(),
+  where: whereSchema.optional(),
+  reasons: z.array(z.enum(DEAD_REASONS)).optional(),
+  codes: z.array(z.int()).optional(),
+  since: z.iso.datetime({ offset: true }).optional(),
   limit: z.int().positive().optional(),
   dryRun: z.boolean().default(false),
 });
 
-type PageAction = (store: Store, letters: ShelvedLetter[], dryRun: boolean) => Promise<Outcomes>;
+const replaySchema = commandSchema
+  .extend({ data: z.base64().optional() })
+  .refine(({ data, ids }) => data === undefined || ids?.length === 1, {
+    path: ["data"],
+    message: "it mends one dead letter, which ids must name",
+  });
 
 export function letterRoutes(app: FastifyInstance, { store, log }: Mesh): void {
   app.post(ROUTES.listLetters, async (request, reply) => {
-    await sendLines(reply, list(store, await readAs(request.raw, commandSchema)), log);
+    const selection = await readAs(request.raw, commandSchema);
+    await sendLines(reply, log, (job: Job<DeadLetter>) => list(store, selection, job));
   });
 
-  const actions = { [ROUTES.replayLetters]: replayPage, [ROUTES.purgeLetters]: purgePage };
-  for (const [path, action] of Object.entries(actions)) {
-    app.post(path, async (request, reply) => {
-      const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
-      await sendLines(reply, forEachPage(store, selection, action, dryRun), log);
-    });
-  }
+  app.post(ROUTES.replayLetters, async (request, reply) => {
+    const { dryRun, data, ...selection } = await readAs(request.raw, replaySchema);
+    const mended = data === undefined ? undefined : Buffer.from(data, "base64");
+    await sendLines(reply, log, (job) =>
+      forEachPage(store, selection, job, (page) => replayPage(store, page, { dryRun, mended })),
+    );
+  });
+
+  app.post(ROUTES.purgeLetters, async (request, reply) => {
+    const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
+    await sendLines(reply, log, (job) =>
+      forEachPage(store, selection, job, (page) => purgePage(store, page, dryRun)),
+    );
+  });
 }
 
-async function* list(
+async function list(
   store: Store,
   selection: LetterSelection,
-): AsyncGenerator<DeadLetter, { total: number }> {
+  job: Job<DeadLetter>,
+): Promise<{ total: number }> {
   const counts = await countsWithin(store, selection);
-  for await (const page of selectLetters(store, selection, counts)) {
-    for (const letter of page) yield presentLetter(letter);
+  for await (const page of selectLetters(store, sieveOf(store.resources, selection, counts), job)) {
+    for (const letter of page) await job.send(presentLetter(letter));
   }
-  return { total: counts.reduce((sum, { count }) => sum + count, 0) };
+  return { total: totalOf(counts) };
 }
 
-/** Yields the number done so far, which also keeps a long request's connection alive. */
-async function* forEachPage(
+async function forEachPage(
   store: Store,
   selection: LetterSelection,
-  action: PageAction,
-  dryRun: boolean,
-): AsyncGenerator<number, LetterTally> {
+  meter: Meter,
+  action: (letters: ShelvedLetter[]) => Promise<Outcomes>,
+): Promise<LetterTally> {
   let done = 0;
   const left = new Map<string, number>();
-  for await (const page of selectLetters(store, selection, await countsWithin(store, selection))) {
-    for (const cause of await action(store, page, dryRun)) {
+  const sieve = sieveOf(store.resources, selection, await countsWithin(store, selection));
+  for await (const page of selectLetters(store, sieve, meter)) {
+    for (const cause of await action(page)) {
       if (cause === undefined) done++;
       else left.set(cause, (left.get(cause) ?? 0) + 1);
     }
-    yield done;
   }
   return { done, left: [...left].map(([cause, count]) => ({ cause, count })) };
 }

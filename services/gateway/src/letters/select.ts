@@ -1,24 +1,31 @@
-import type { LetterSelection, Scope } from "@millrace/api";
+import type { Scope } from "@millrace/api";
 import { type Catalog, channelOf, flowOfChildName, type ResourceName } from "@millrace/model";
 import {
   type LetterCount,
   SHELVES,
   SINK_WINDOW,
+  type Shelf,
   type ShelfRange,
   type ShelvedLetter,
   type Store,
 } from "@millrace/store";
+import type { Meter } from "../http/lines.ts";
 import { isWithin } from "../resources/lookup.ts";
+import { type Sieve, sieveOf } from "./sieve.ts";
 
 type Matches = (letter: ShelvedLetter) => boolean;
+type Slot = Pick<ShelvedLetter, "id" | "sequence">;
 
 const FIRST_WINDOW = 256;
+/** Reading through this many unwanted letters costs about as much as starting a new scan. */
+const LONGEST_GAP = 1_000;
+const UNWATCHED: Meter = { begin: () => undefined, advance: () => undefined };
 
 /** The names under which a Subscription's letters are found: its own, its flow's, its Channel's. */
-export function ownersOf(catalog: Catalog, name: ResourceName<"Subscription">): ResourceName[] {
-  const subscription = catalog.get(name);
-  const owners = [name, flowOfChildName(name), subscription && channelOf(subscription)];
-  return owners.filter((owner) => owner !== undefined);
+export function ownersOf(catalog: Catalog, name: ResourceName): ResourceName[] {
+  const resource = catalog.get(name);
+  const channel = resource?.kind === "Subscription" ? channelOf(resource) : undefined;
+  return [name, flowOfChildName(name), channel].filter((owner) => owner !== undefined);
 }
 
 export async function countsWithin(store: Store, scope: Scope): Promise<LetterCount[]> {
@@ -28,91 +35,116 @@ export async function countsWithin(store: Store, scope: Scope): Promise<LetterCo
   );
 }
 
+export function totalOf(counts: readonly LetterCount[]): number {
+  return counts.reduce((total, { count }) => total + count, 0);
+}
+
+export async function newestLetter(
+  store: Store,
+  counts: readonly LetterCount[],
+): Promise<ShelvedLetter | undefined> {
+  const sieve = sieveOf(store.resources, { limit: 1 }, counts);
+  for await (const [letter] of selectLetters(store, sieve, UNWATCHED)) return letter;
+  return undefined;
+}
+
 /** Pages of the selected letters. Those that are stored after the call are never among them. */
 export async function* selectLetters(
   store: Store,
-  selection: LetterSelection,
-  counts: readonly LetterCount[],
+  sieve: Sieve,
+  meter: Meter,
 ): AsyncGenerator<ShelvedLetter[]> {
-  // A letter can move to the second shelf meanwhile, so each is searched for all of these.
-  const subscriptions = [
-    ...new Map(counts.map(({ subscription: s }) => [`${s.namespace}/${s.name}`, s])).values(),
-  ];
+  if (sieve.counts.length === 0) return;
   const lastId = (await store.shelves.extentOf("dead")).to;
-  const ids = await chooseIds(store, selection, subscriptions);
-  const seen = new Set<number>();
-  const matches: Matches = ({ id }) => id <= lastId && !seen.has(id) && (ids?.has(id) ?? true);
+  const passes: Matches = (letter) => letter.id <= lastId && sieve.passes(letter);
+  meter.begin(totalOf(sieve.counts));
+  const ids = await chooseIds(store, { ...sieve, passes }, meter);
+  if (ids) meter.begin(ids.size);
 
+  const seen = new Set<number>();
+  const isWanted: Matches = ({ id }) => !seen.has(id) && (ids?.has(id) ?? true);
   for (const shelf of SHELVES) {
     if (ids && seen.size === ids.size) return;
-    const whole = { shelf, subscriptions, ...(await store.shelves.extentOf(shelf)) };
-    const range = ids ? await narrow(store, whole, matches, ids, seen.size) : whole;
-    for await (const page of store.shelves.read({ ...range, headersOnly: false })) {
-      const letters = page.filter(matches);
-      for (const { id } of letters) seen.add(id);
-      if (letters.length > 0) yield letters;
+    const whole = await wholeShelf(store, shelf, sieve);
+    const ranges = ids ? await narrow(store, whole, isWanted, ids, seen.size) : [whole];
+    for (const range of ranges) {
+      for await (const page of store.shelves.read(range)) {
+        const wanted = page.filter(isWanted);
+        for (const { id } of wanted) seen.add(id);
+        const letters = wanted.filter(passes);
+        if (letters.length > 0) yield letters;
+        meter.advance(wanted.length);
+      }
     }
   }
 }
 
-type Range = Omit<ShelfRange, "headersOnly">;
-
-/** Undefined when every letter in the scope is wanted. */
-async function chooseIds(
-  store: Store,
-  { ids, limit }: LetterSelection,
-  subscriptions: readonly ResourceName[],
-): Promise<Set<number> | undefined> {
-  let candidates = ids?.map(Number);
-  if (candidates === undefined) {
-    if (limit === undefined) return undefined;
-    candidates = [];
-    for (const shelf of SHELVES) {
-      const range = { shelf, subscriptions, ...(await store.shelves.extentOf(shelf)) };
-      // A sink takes the letters that it is offered together in any order.
-      const count = shelf === "taken" ? limit + SINK_WINDOW : limit;
-      const found = await newest(store, range, () => true, count);
-      candidates = candidates.concat(found.map(({ id }) => id));
-    }
-  }
-  return new Set([...new Set(candidates)].sort((a, b) => b - a).slice(0, limit));
+/** A letter can move to the second shelf meanwhile, so each is searched for every owner's. */
+async function wholeShelf(store: Store, shelf: Shelf, { counts }: Sieve): Promise<ShelfRange> {
+  const owners = counts.map(({ subscription }) => subscription);
+  const bySubject = new Map(owners.map((name) => [store.layout.letters(shelf, name), name]));
+  const extent = await store.shelves.extentOf(shelf);
+  return { shelf, subscriptions: [...bySubject.values()], ...extent, headersOnly: false };
 }
 
-/** The part of a shelf that holds these ids, so that few bodies are read in vain. */
+/** Undefined when every letter that passes is wanted. */
+async function chooseIds(store: Store, sieve: Sieve, meter: Meter): Promise<Sieve["ids"]> {
+  const { limit, passes, needsData } = sieve;
+  if (limit === undefined) return sieve.ids;
+
+  const candidates = new Set<number>();
+  for (const shelf of SHELVES) {
+    const range = { ...(await wholeShelf(store, shelf, sieve)), headersOnly: !needsData };
+    // A sink takes the letters that it is offered together in any order.
+    const count = shelf === "taken" ? limit + SINK_WINDOW : limit;
+    for (const { id } of await newest(store, range, passes, count, meter)) candidates.add(id);
+  }
+  return new Set([...candidates].sort((a, b) => b - a).slice(0, limit));
+}
+
+/** The parts of a shelf that hold these ids, so that few bodies are read in vain. */
 async function narrow(
   store: Store,
-  range: Range,
-  matches: Matches,
+  range: ShelfRange,
+  isWanted: Matches,
   ids: ReadonlySet<number>,
   alreadyFound: number,
-): Promise<Range> {
+): Promise<ShelfRange[]> {
   // On the first shelf, a letter's id is its sequence.
-  const sequences =
-    range.shelf === "dead"
-      ? [...ids]
-      : (await newest(store, range, matches, ids.size - alreadyFound)).map(
-          ({ sequence }) => sequence,
-        );
-  const from = sequences.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
-  const to = sequences.reduce((a, b) => Math.max(a, b), 0);
-  return { ...range, from: Math.max(from, range.from), to: Math.min(to, range.to) };
+  let sequences = [...ids];
+  if (range.shelf === "taken") {
+    const headers = { ...range, headersOnly: true };
+    const slots = await newest(store, headers, isWanted, ids.size - alreadyFound, UNWATCHED);
+    sequences = slots.map(({ sequence }) => sequence);
+  }
+
+  const runs: { from: number; to: number }[] = [];
+  for (const sequence of sequences.sort((a, b) => a - b)) {
+    if (sequence < range.from || sequence > range.to) continue;
+    const last = runs.at(-1);
+    if (last && sequence - last.to <= LONGEST_GAP) last.to = sequence;
+    else runs.push({ from: sequence, to: sequence });
+  }
+  return runs.map((run) => ({ ...range, ...run }));
 }
 
 /** A stream reads only forwards, so this reads ever longer windows back from its end. */
 async function newest(
   store: Store,
-  range: Range,
+  range: ShelfRange,
   matches: Matches,
   count: number,
-): Promise<Pick<ShelvedLetter, "id" | "sequence">[]> {
-  let found: Pick<ShelvedLetter, "id" | "sequence">[] = [];
+  meter: Meter,
+): Promise<Slot[]> {
+  let found: Slot[] = [];
   let size = Math.max(count, FIRST_WINDOW);
   for (let to = range.to; to >= range.from && found.length < count; size *= 4) {
     const from = Math.max(range.from, to - size + 1);
-    let window: typeof found = [];
-    for await (const page of store.shelves.read({ ...range, from, to, headersOnly: true })) {
-      const places = page.filter(matches).map(({ id, sequence }) => ({ id, sequence }));
-      window = window.concat(places).slice(-count);
+    let window: Slot[] = [];
+    for await (const page of store.shelves.read({ ...range, from, to })) {
+      const slots = page.filter(matches).map(({ id, sequence }) => ({ id, sequence }));
+      window = window.concat(slots).slice(-count);
+      meter.advance(page.length);
     }
     found = window.concat(found).slice(-count);
     to = from - 1;

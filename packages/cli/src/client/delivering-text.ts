@@ -1,0 +1,63 @@
+import type { Summary } from "@millrace/api";
+import { conditionOf, DELIVERING, isReady, nameOf, sameName, type Stopped } from "@millrace/model";
+import { age, count, printable, shorten } from "../terminal/text.ts";
+import { located, typed } from "./target.ts";
+
+/** Why events are not getting through, ready to print. */
+export interface Hold {
+  readonly reason: string;
+  readonly message: string;
+  readonly since: string;
+  readonly advice: readonly string[];
+  /** False for a Channel of which only some readers are paused. */
+  readonly isWhole: boolean;
+}
+
+const ADVICE: Readonly<Record<string, string>> = {
+  Failing: "mend the subscriber; a pause meanwhile keeps events from using up their retries",
+  MissingSecret: "put the secret's file in the --secrets folder; it needs no restart",
+  NoDispatcher: "start one: millrace serve subscription",
+};
+
+export function holdOf({ resource, pauses }: Summary): Hold | undefined {
+  const resume = pauses.map((pause) => `to go on: millrace resume ${typed(pause)}`);
+  const condition = conditionOf(resource.status, DELIVERING);
+  const [pause] = pauses;
+  // Ready gives that reason already, with the manifest that mends it.
+  const isSaid = condition?.reason === "Unresolved" && !isReady(resource.status);
+
+  if (condition?.status === "False" && !isSaid) {
+    const { reason = "", message = "", lastTransitionTime } = condition;
+    const advice = ADVICE[reason];
+    return {
+      reason,
+      message: shorten(printable(message), 200),
+      since: sinceText(lastTransitionTime),
+      advice: advice === undefined ? resume : [advice, ...resume],
+      isWhole: true,
+    };
+  }
+  if (pause === undefined) return undefined;
+  // A Channel has no such condition, and a flow's tells only of its first step in trouble.
+  const isWhole = sameName(pause, nameOf(resource));
+  const subject = isWhole ? "it" : located(pause);
+  const message = `${pause.step === undefined ? subject : `step ${pause.step}`} is paused`;
+  return { reason: "Paused", message, since: sinceText(pause.since), advice: resume, isWhole };
+}
+
+export function holdLines({ message, since, advice, isWhole }: Hold): string[] {
+  return [`${isWhole ? "not" : "not all"} delivering ${since}: ${message}`, ...advice];
+}
+
+function sinceText(time: string): string {
+  return `since ${printable(time)} (${age(time)} ago)`;
+}
+
+export function stoppedLines(stopped: Stopped | undefined): string[] {
+  if (stopped === undefined) return [];
+  return [
+    `${count(stopped.count, "event")} went no further for want of a reply, ` +
+      `the last ${age(stopped.lastTime)} ago`,
+    "answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail",
+  ];
+}

@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import type { Place, Sighting } from "@millrace/api";
+import { type FieldTest, fromJson, NO_LIMITS } from "@millrace/events";
+import { print, tell } from "../terminal/output.ts";
+import { bad, bold, dim, warn } from "../terminal/style.ts";
+import { count, printable, printableJson, shorten } from "../terminal/text.ts";
+import { dataPreview, jsonWithEvent } from "./event-text.ts";
+import { stepOf, stubText } from "./letter-text.ts";
+import { clientOf, located, readTarget, type StepFlags } from "./target.ts";
+
+export interface TailFlags extends StepFlags {
+  readonly where?: readonly FieldTest[];
+  readonly count?: number;
+  readonly output?: "json";
+}
+
+const PREVIEW_LENGTH = 120;
+
+export async function tail(words: readonly string[], flags: TailFlags): Promise<void> {
+  const name = readTarget(words, flags);
+  const { step, where = [] } = flags;
+  let shown = 0;
+  for await (const news of clientOf(flags).tail({ ...name, step, where })) {
+    switch (news.kind) {
+      case "listening":
+        if (news.readers === 0) tell("warning: nothing subscribes to it, so it stores no events");
+        tell(`Listening to ${printable(located(name) + (step ? `, step ${step}` : ""))}`);
+        break;
+      case "missed":
+        tell(
+          `warning: missed ${count(news.count, "event")}, which came faster than they were read`,
+        );
+        break;
+      case "reconnected":
+        tell("warning: the gateway lost NATS for a while, and may have missed events");
+        break;
+      case "sighting":
+        await printInTurn(flags.output ? jsonLine(news.sighting) : textLine(news.sighting));
+        if (++shown === flags.count) return;
+    }
+  }
+}
+
+/** Waits for a slow reader, so that lines pile up only at the gateway, which counts what it drops. */
+async function printInTurn(line: string): Promise<void> {
+  print(line);
+  if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+}
+
+function jsonLine(sighting: Sighting): string {
+  return printableJson(jsonWithEvent(sighting)).replaceAll("\n", " ");
+}
+
+function textLine(sighting: Sighting): string {
+  const { time, state, deadLetter, eventJson } = sighting;
+  const reading = fromJson(Buffer.from(eventJson), NO_LIMITS);
+  const event = reading.kind === "event" ? reading.event : undefined;
+  const attribute = (name: string): string =>
+    shorten(printable(String(event?.attributes.get(name) ?? "")), 128);
+  const subject = attribute("subject");
+  return [
+    dim(new Date(time).toTimeString().slice(0, "00:00:00".length)),
+    hasPlace(sighting) && bold(stepOf(sighting)),
+    state === "replayed" && warn(state),
+    deadLetter && bad(stubText(deadLetter)),
+    attribute("id"),
+    attribute("type"),
+    subject && `subject=${subject}`,
+    event && dim(dataPreview(event, PREVIEW_LENGTH)),
+  ]
+    .filter(Boolean)
+    .join("  ");
+}
+
+function hasPlace(sighting: Sighting): sighting is Sighting & Place {
+  return sighting.subscription !== undefined;
+}

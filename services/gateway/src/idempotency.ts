@@ -1,0 +1,30 @@
+import { createHash } from "node:crypto";
+import { ApiError } from "@millrace/api";
+import type { HeaderList } from "@millrace/events";
+
+const LONGEST_KEY = 255;
+
+/** A key that cannot be used is refused: ignoring it would let the producer's resends through. */
+export function idempotencyKeyOf(headers: HeaderList): string | undefined {
+  const [key, second] = headers
+    .filter(([name]) => name.toLowerCase() === "idempotency-key")
+    .map(([, value]) => value);
+  if (key === undefined) return undefined;
+  if (second !== undefined) throw new ApiError(400, "send one Idempotency-Key, not several");
+  if (key === "") throw new ApiError(400, "Idempotency-Key is empty; give a key or leave it out");
+  if (key.length > LONGEST_KEY) {
+    const excess = `${key.length} characters, over the limit of ${LONGEST_KEY}`;
+    throw new ApiError(400, `Idempotency-Key has ${excess}`);
+  }
+  if (!/^[ -~]+$/.test(key)) throw new ApiError(400, "Idempotency-Key must be printable ASCII");
+  return key;
+}
+
+/**
+ * The id under which JetStream drops a resend, for each position in a request. A stream has one set
+ * of ids for all its addresses, hops and replays, so the producer's text never stands in it as it is.
+ */
+export function messageIdsOf(subject: string, key: string): (position: number) => string {
+  const digest = createHash("sha256").update(`${subject} ${key}`).digest("base64url");
+  return (position) => `ingress.${digest}.${position}`;
+}

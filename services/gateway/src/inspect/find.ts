@@ -1,0 +1,86 @@
+import type { EventQuery, Finding } from "@millrace/api";
+import { type CloudEvent, type EventTest, fromNats, NO_LIMITS, where } from "@millrace/events";
+import { eventOfLetter, type Store } from "@millrace/store";
+import type { Job } from "../http/lines.ts";
+import { placeOfLetter, stubOf } from "../letters/present.ts";
+import { countsWithin, selectLetters, totalOf } from "../letters/select.ts";
+import { sieveOf } from "../letters/sieve.ts";
+import { notFound } from "../resources/lookup.ts";
+import { byChannel, isFor, type Reader, readersOf } from "./readers.ts";
+import { standingOf } from "./standing.ts";
+
+/**
+ * Looks in the order that events move, dead letters last. So an event that moves on meanwhile may
+ * be found twice, but does not slip past.
+ */
+export async function find(store: Store, query: EventQuery, job: Job<Finding>): Promise<void> {
+  const counts = await countsWithin(store, query);
+  const resource = store.resources.get(query);
+  // Dead letters outlive their flow.
+  if (resource === undefined && counts.length === 0) throw notFound(query);
+
+  const channels = byChannel(resource ? readersOf(store, resource, query.step) : []);
+  const backlogs = await Promise.all(
+    [...channels.keys()].map((uid) => store.channels.backlogOf(uid)),
+  );
+  const letterCount = totalOf(sieveOf(store.resources, query, counts).counts);
+  job.begin(backlogs.reduce((sum, backlog) => sum + backlog, letterCount));
+
+  const matches = where(query.where);
+  for (const [uid, readers] of channels) await findWaiting(store, uid, readers, matches, job);
+  await findDead(store, query, job);
+}
+
+async function findWaiting(
+  store: Store,
+  channelUid: string,
+  readers: readonly Reader[],
+  matches: EventTest,
+  job: Job<Finding>,
+): Promise<void> {
+  // Read before the scan, which itself keeps in the stream what is settled while it runs.
+  const consumers = await store.consumers.list(channelUid);
+  const busy = readers.flatMap((reader) => {
+    const consumer = consumers.find(({ uid }) => uid === reader.uid);
+    return consumer && consumer.backlog > 0 ? [{ reader, consumer }] : [];
+  });
+  const subjects = [...new Set(busy.flatMap(({ consumer }) => consumer.subjects))];
+  const from = Math.min(...busy.map(({ consumer }) => consumer.settledUpTo + 1));
+
+  for await (const page of store.channels.read(channelUid, { subjects, from })) {
+    for (const message of page) {
+      const reading = fromNats({ headers: message.headers ?? [], body: message.body }, NO_LIMITS);
+      if (reading.kind !== "event" || !matches(reading.event)) continue;
+
+      const takers = consumers.filter((each) => each.subjects.includes(message.subject));
+      for (const { reader, consumer } of busy) {
+        if (!isFor(reader, message)) continue;
+        const others = takers.filter((each) => each !== consumer);
+        const standing = standingOf(message.sequence, consumer, others);
+        if (standing === "settled") continue;
+        // A paused dispatcher holds what it had already asked for, and calls nobody with it.
+        const state = standing === "inProgress" && reader.isPaused ? "waiting" : standing;
+        await job.send({ ...identityOf(reading.event), state, ...reader.place });
+      }
+    }
+    job.advance(page.length);
+  }
+}
+
+async function findDead(store: Store, query: EventQuery, job: Job<Finding>): Promise<void> {
+  // Counted again, since a step may have had its first letter meanwhile.
+  const sieve = sieveOf(store.resources, query, await countsWithin(store, query));
+  const goingOn = { ...job, begin: (): void => undefined };
+  for await (const page of selectLetters(store, sieve, goingOn)) {
+    for (const letter of page) {
+      const identity = identityOf(eventOfLetter(letter.message));
+      const place = placeOfLetter(letter);
+      await job.send({ ...identity, state: "dead", ...place, deadLetter: stubOf(letter) });
+    }
+  }
+}
+
+function identityOf({ attributes }: CloudEvent): Pick<Finding, "id" | "source" | "type"> {
+  const text = (name: string): string => String(attributes.get(name));
+  return { id: text("id"), source: text("source"), type: text("type") };
+}

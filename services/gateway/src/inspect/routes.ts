@@ -1,0 +1,37 @@
+import { ApiError, type Finding, ROUTES } from "@millrace/api";
+import type { Mesh } from "@millrace/store";
+import type { FastifyInstance } from "fastify";
+import { readAs } from "../http/body.ts";
+import { toApiError } from "../http/failure.ts";
+import { LineWriter, sendLines } from "../http/lines.ts";
+import { find } from "./find.ts";
+import { targetSchema, whereSchema } from "./schemas.ts";
+import { Tail, type TailLine } from "./tail.ts";
+
+const querySchema = targetSchema.extend({ where: whereSchema.default([]) }).strict();
+
+/** The routes that look at events, and change nothing. */
+export function inspectionRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+  app.post(ROUTES.find, async (request, reply) => {
+    const query = await readAs(request.raw, querySchema);
+    await sendLines<Finding, object>(reply, log, (job) => find(store, query, job).then(() => ({})));
+  });
+
+  const tails = new Set<Tail>();
+  const onReconnect = (): void => {
+    for (const tail of tails) tail.noteReconnect();
+  };
+  store.jetStream.link.on("reconnect", onReconnect);
+  app.addHook("preClose", async () => {
+    store.jetStream.link.off("reconnect", onReconnect);
+    for (const tail of tails) tail.end(new ApiError(503, "the gateway is stopping"));
+  });
+  app.post(ROUTES.tail, async (request, reply) => {
+    const query = await readAs(request.raw, querySchema);
+    const writer = new LineWriter<TailLine>(reply);
+    const tail = new Tail(store, query, writer);
+    tails.add(tail);
+    writer.onClose(() => tails.delete(tail));
+    await tail.start().catch((error: unknown) => tail.end(toApiError(error, log)));
+  });
+}

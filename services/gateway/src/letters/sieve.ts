@@ -1,0 +1,88 @@
+import { ApiError, type LetterSelection } from "@millrace/api";
+import { where } from "@millrace/events";
+import { type Catalog, isFlow, stagesCalled } from "@millrace/model";
+import {
+  eventOfLetter,
+  type LetterCount,
+  type Origin,
+  readPostmark,
+  type ShelvedLetter,
+} from "@millrace/store";
+import { mustPickStages } from "../resources/steps.ts";
+
+/** A selection, made ready to test letters with. */
+export interface Sieve {
+  /** Whose letters can pass. */
+  readonly counts: readonly LetterCount[];
+  readonly ids?: ReadonlySet<number>;
+  readonly limit?: number;
+  readonly needsData: boolean;
+  readonly passes: (letter: ShelvedLetter) => boolean;
+}
+
+interface StepSieve {
+  readonly counts: readonly LetterCount[];
+  readonly passes: (letter: ShelvedLetter, origin: Origin) => boolean;
+}
+
+/** `counts` are those of the selection's scope. */
+export function sieveOf(
+  catalog: Catalog,
+  selection: LetterSelection,
+  counts: readonly LetterCount[],
+): Sieve {
+  const { reasons, codes, since, limit, where: tests = [] } = selection;
+  const ids = selection.ids && new Set(selection.ids.map(Number));
+  const step = stepSieve(catalog, selection, counts);
+  const earliest = since === undefined ? undefined : Date.parse(since);
+  const matches = where(tests);
+
+  const passesByPostmark = (letter: ShelvedLetter): boolean => {
+    if (!reasons && !codes && !since && !step) return true;
+    const { reason, code, time, origin } = readPostmark(letter.message.headers);
+    return (
+      (reasons?.includes(reason) ?? true) &&
+      (codes?.includes(code) ?? true) &&
+      (earliest === undefined || Date.parse(time) >= earliest) &&
+      (step?.passes(letter, origin) ?? true)
+    );
+  };
+  return {
+    counts: step?.counts ?? counts,
+    ids,
+    limit,
+    needsData: tests.length > 0,
+    passes: (letter) =>
+      (ids?.has(letter.id) ?? true) &&
+      passesByPostmark(letter) &&
+      (tests.length === 0 || matches(eventOfLetter(letter.message))),
+  };
+}
+
+/** A letter outlives its step. Once that is gone, it goes by the label that the step had. */
+function stepSieve(
+  catalog: Catalog,
+  { kind, namespace, name, step }: LetterSelection,
+  counts: readonly LetterCount[],
+): StepSieve | undefined {
+  if (step === undefined) return undefined;
+  if (kind === undefined || namespace === undefined || name === undefined) {
+    throw new ApiError(400, "--step needs the name of one flow, such as sequence/orders");
+  }
+
+  const isOrphan = ({ subscription }: LetterCount): boolean => !catalog.get(subscription);
+  const flow = catalog.get({ kind, namespace, name });
+  const stages =
+    flow && isFlow(flow) && counts.some(isOrphan)
+      ? stagesCalled(step, flow, catalog)
+      : ((flow && mustPickStages(catalog, flow, step)) ?? []);
+  const picked = new Set(stages.map(({ subscription }) => subscription));
+  const labels = new Set([step, ...stages.map(({ label }) => label)]);
+  return {
+    counts: counts.filter((each) => picked.has(each.subscription.name) || isOrphan(each)),
+    passes: ({ subscription }, { uid, step: label = "" }) =>
+      uid !== undefined && catalog.get(subscription)?.metadata.uid === uid
+        ? picked.has(subscription.name)
+        : labels.has(label.replace(/ \(filter\)$/, "")),
+  };
+}

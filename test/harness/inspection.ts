@@ -1,0 +1,57 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { type Defer, Process } from "./command.ts";
+import { type Server, startServer } from "./servers.ts";
+import { User } from "./user.ts";
+
+/** A client command that a test can watch, or kill, while it runs. */
+export function spawnAs(defer: Defer, user: User, args: string[]) {
+  const process = new Process([...args, "--server", user.url, "-n", user.namespace]);
+  defer(() => process.stop());
+  return process;
+}
+
+/** Resolves once `tail` is listening. */
+export async function startTail(defer: Defer, user: User, args: string[]) {
+  const process = spawnAs(defer, user, args);
+  await process.printed(/Listening/, "stderr");
+  return process;
+}
+
+/** A second gateway, which a test can halt at a chosen request to NATS. */
+export async function haltableGateway(defer: Defer, mesh: Server, namespace: string) {
+  let trap: { text: string; spring: (goOn: () => void) => void } | undefined;
+  const relay = createServer((gateway) => {
+    const nats = connect(Number(new URL(mesh.nats).port), "127.0.0.1");
+    for (const socket of [gateway, nats]) {
+      socket.setNoDelay().on("error", () => {});
+      socket.on("close", () => [gateway, nats].forEach((each) => each.destroy()));
+    }
+    nats.pipe(gateway);
+    let before = "";
+    gateway.on("data", (chunk: Buffer) => {
+      const text = before + chunk.toString("latin1");
+      before = text.slice(-64);
+      if (!trap || !text.includes(trap.text)) return void nats.write(chunk);
+      gateway.pause();
+      trap.spring(() => nats.write(chunk, () => gateway.resume()));
+      trap = undefined;
+    });
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  defer(() => relay.close());
+
+  const { port } = relay.address() as { port: number };
+  const { url, process } = await startServer(defer, [
+    "serve",
+    "gateway",
+    "--nats",
+    `127.0.0.1:${port}`,
+  ]);
+  return {
+    process,
+    user: new User(url, namespace),
+    /** Resolves, to what lets it go on, when the gateway is about to send this text. */
+    haltAt: (text: string) => new Promise<() => void>((spring) => (trap = { text, spring })),
+  };
+}
