@@ -104,6 +104,9 @@ importers:
 
   packages/model:
     dependencies:
+      '@millrace/events':
+        specifier: workspace:*
+        version: link:../events
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16

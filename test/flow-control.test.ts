@@ -4,6 +4,7 @@ import { BATCH, jsonEvent, sendMany } from "./harness/events.ts";
 import {
   at,
   type Behaviour,
+  broker,
   channel,
   type Defer,
   ids,
@@ -13,6 +14,7 @@ import {
   startServer,
   subscription,
   test,
+  trigger,
   User,
 } from "./harness/index.ts";
 
@@ -24,10 +26,12 @@ async function startPair(defer: Defer) {
   const replicas = await Promise.all([start(), start()]);
   const user = new User(replicas[0].url);
 
-  /** Ends the replica that has been calling, or the one that has not. */
-  async function end(which: "lead" | "other", signal: NodeJS.Signals) {
-    const hasCalled = replicas.map(({ process }) => /"attempt":/.test(process.stderr));
-    const index = hasCalled.indexOf(which === "lead");
+  /** Ends the replica that has been calling or routing, or the one that has not. */
+  async function end(which: "lead" | "router" | "other", signal: NodeJS.Signals) {
+    const sign = which === "router" ? /"msg":"broker\// : /"attempt":/;
+    const index = replicas.findIndex(
+      ({ process }) => sign.test(process.stderr) === (which !== "other"),
+    );
     user.url = replicas[1 - index].url;
     replicas[index].process.signal(signal);
     return replicas[index].process;
@@ -242,4 +246,27 @@ test.concurrent("order holds through a restart of NATS", async ({ defer, service
   await nats.start();
 
   await expect.poll(() => orderOf(subscriber)).toEqual(inOrder(60));
+});
+
+test.concurrent("a Trigger's order holds through its Broker, and a killed router", async ({
+  defer,
+  service,
+  expect,
+}) => {
+  const { user, end } = await startPair(defer);
+  const [subscriber, unordered] = [await service(failingAtFirst), await service()];
+  await user.apply(
+    broker("b"),
+    trigger("ordered", "b", at(subscriber), { delivery: ORDERED }),
+    trigger("unordered", "b", at(unordered)),
+  );
+  await user.post("broker/b", BATCH, JSON.stringify(keyed(0, 80)));
+  await expect.poll(() => subscriber.calls.length).toBeGreaterThan(4);
+
+  await end("router", "SIGKILL");
+  await user.post("broker/b", BATCH, JSON.stringify(keyed(80, 90)));
+  await user.drained("broker/b");
+
+  expect(orderOf(subscriber)).toEqual(inOrder(90));
+  expect(new Set(unordered.ids).size).toBe(360);
 });

@@ -4,6 +4,8 @@ const FLOWS = "flows.knative.dev/v1";
 export const API_VERSIONS = {
   Channel: MESSAGING,
   Subscription: MESSAGING,
+  Broker: "eventing.knative.dev/v1",
+  Trigger: "eventing.knative.dev/v1",
   Sequence: FLOWS,
   Parallel: FLOWS,
   Endpoint: "millrace.dev/v1",
@@ -28,6 +30,13 @@ export const channel = (name: string, spec = {}) => manifest("Channel", name, sp
 
 export const subscription = (name: string, channelName: string, subscriber: object, more = {}) =>
   manifest("Subscription", name, { channel: ref("Channel", channelName).ref, subscriber, ...more });
+
+export const broker = (name: string, spec = {}) => manifest("Broker", name, spec);
+
+export const trigger = (name: string, brokerName: string, subscriber: object, more = {}) =>
+  manifest("Trigger", name, { broker: brokerName, subscriber, ...more });
+
+export const ofType = (type: string) => ({ filter: { attributes: { type } } });
 
 export const sequence = (name: string, steps: object[], more = {}) =>
   manifest("Sequence", name, { steps, ...more });

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { millrace, type RunOptions } from "./command.ts";
+import { type Defer, millrace, Process, type RunOptions } from "./command.ts";
 import { API_VERSIONS, type Kind, type Manifest } from "./manifests.ts";
 
 export const eventHeaders = (id: string) => ({
@@ -28,6 +28,13 @@ export class User {
 
   cli(args: string[], options?: RunOptions) {
     return millrace([...args, "--server", this.url, "-n", this.namespace], options);
+  }
+
+  /** Starts a command that goes on running. */
+  start(defer: Defer, args: string[]) {
+    const run = new Process([...args, "--server", this.url, "-n", this.namespace]);
+    defer(() => run.stop());
+    return run;
   }
 
   /** Runs a command that must succeed, and returns its output. */

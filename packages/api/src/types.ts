@@ -9,6 +9,7 @@ import type {
   ResourceName,
   Stage,
   StatusRecord,
+  SubscriptionKind,
 } from "@millrace/model";
 
 /** A resource as the control API shows it. */
@@ -67,6 +68,8 @@ export interface Summary {
   readonly resource: Served;
   /** Events accepted and not yet settled. */
   readonly backlog: number;
+  /** For one Trigger: its Broker's events that may yet be routed to it. */
+  readonly unrouted?: number;
   readonly deadLetters: number;
   /** The pauses that hold any of its events. */
   readonly pauses: readonly PauseReport[];
@@ -89,7 +92,7 @@ export interface Description extends Summary {
 }
 
 export interface SubscriptionReport extends Summary {
-  readonly resource: Served<"Subscription">;
+  readonly resource: Served<SubscriptionKind>;
   readonly stage?: Pick<Stage, "role" | "index" | "label" | "feeds" | "former">;
   /** The part of the backlog that is in a call or waits for a retry. */
   readonly inProgress: number;

@@ -1,5 +1,14 @@
 import type { Activity } from "./activity.ts";
-import type { Kind, Resource, ResourceName } from "./resource.ts";
+import type {
+  AnyChannel,
+  AnySubscription,
+  ChannelKind,
+  Kind,
+  Manifest,
+  Resource,
+  ResourceName,
+  SubscriptionKind,
+} from "./resource.ts";
 import type { Settings } from "./settings.ts";
 import type { StatusRecord } from "./status.ts";
 
@@ -14,20 +23,28 @@ export interface Catalog {
   isDeleted(uid: string): boolean;
 }
 
-export function channelOf({ metadata, spec }: Resource<"Subscription">): ResourceName<"Channel"> {
-  return { kind: "Channel", namespace: metadata.namespace, name: spec.channel.name };
+export function channelOf({
+  kind,
+  metadata,
+  spec,
+}: Manifest<SubscriptionKind>): ResourceName<ChannelKind> {
+  const { namespace } = metadata;
+  return kind === "Trigger"
+    ? { kind: "Broker", namespace, name: spec.broker }
+    : { kind: "Channel", namespace, name: spec.channel.name };
 }
 
-export function subscriptionsOf(
-  catalog: Catalog,
-  channel: ResourceName,
-): Resource<"Subscription">[] {
-  return catalog
-    .list("Subscription")
-    .filter(
-      ({ metadata, spec }) =>
-        spec.channel.name === channel.name && metadata.namespace === channel.namespace,
-    );
+export function subscriptionsOf(catalog: Catalog, channel: ResourceName): AnySubscription[] {
+  const all = catalog.list(channel.kind === "Broker" ? "Trigger" : "Subscription");
+  return all.filter((subscription) => sameName(channelOf(subscription), channel));
+}
+
+export function allSubscriptions(catalog: Catalog): AnySubscription[] {
+  return [...catalog.list("Subscription"), ...catalog.list("Trigger")];
+}
+
+export function allChannels(catalog: Catalog): AnyChannel[] {
+  return [...catalog.list("Channel"), ...catalog.list("Broker")];
 }
 
 export function sameName(a: ResourceName, b: ResourceName): boolean {

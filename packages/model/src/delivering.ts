@@ -3,13 +3,32 @@ import type { Catalog } from "./catalog.ts";
 import { type Condition, conditionOf } from "./conditions.ts";
 import { pauseOf } from "./pause.ts";
 import { partName } from "./readiness.ts";
-import { displayName, isFlow, type Resource } from "./resource.ts";
+import {
+  type AnySubscription,
+  displayName,
+  isChannel,
+  isFlow,
+  isSubscription,
+  type Resource,
+} from "./resource.ts";
 import { sameRevision } from "./revision.ts";
 import { subscriptionsIn } from "./stage.ts";
 
 export const DELIVERING = "Delivering";
 
 const BASE = { type: DELIVERING, severity: "Info" } as const;
+
+/** A Subscription's one condition on what it refers to, and a Trigger's three. */
+const REFERENCES = [
+  "ReferencesResolved",
+  "BrokerReady",
+  "SubscriberResolved",
+  "DeadLetterSinkResolved",
+];
+
+function latestOf(times: readonly string[]): string {
+  return times.reduce((latest, time) => (time > latest ? time : latest), "");
+}
 
 function held(reason: string, message: string, lastTransitionTime: string): Condition {
   return { ...BASE, status: "False", reason, message, lastTransitionTime };
@@ -24,12 +43,12 @@ export function deliveringOf(
   catalog: Catalog,
   unattendedSince?: string,
 ): Condition | undefined {
-  if (resource.kind !== "Subscription" && !isFlow(resource)) return undefined;
+  if (!isSubscription(resource) && !isFlow(resource)) return undefined;
   if (unattendedSince !== undefined) {
     const message = "no replica of the subscription service is running";
     return held("NoDispatcher", message, unattendedSince);
   }
-  if (resource.kind === "Subscription") return ofSubscription(resource, catalog);
+  if (isSubscription(resource)) return ofSubscription(resource, catalog);
   if (resource.pausedSince) return held("Paused", "it is paused", resource.pausedSince);
 
   let lastTransitionTime = resource.metadata.creationTimestamp;
@@ -43,18 +62,18 @@ export function deliveringOf(
   return { ...BASE, status: "True", lastTransitionTime };
 }
 
-function ofSubscription(subscription: Resource<"Subscription">, catalog: Catalog): Condition {
+function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condition {
   const pause = pauseOf(subscription, catalog);
   if (pause) {
-    const what = pause.of.kind === "Channel" ? displayName(pause.of) : "it";
+    const what = isChannel(pause.of) ? displayName(pause.of) : "it";
     return held("Paused", `${what} is paused`, pause.since);
   }
 
   const record = catalog.recordOf(subscription);
-  const references = conditionOf(record?.status, "ReferencesResolved");
-  if (references && references.status !== "True") {
-    return held("Unresolved", references.message ?? "", references.lastTransitionTime);
-  }
+  const references = REFERENCES.flatMap((type) => conditionOf(record?.status, type) ?? []);
+  const unresolved = references.find(({ status }) => status !== "True");
+  if (unresolved)
+    return held("Unresolved", unresolved.message ?? "", unresolved.lastTransitionTime);
 
   const { missingSecret, failing, recoveredAt = "" } = catalog.activityOf(subscription) ?? {};
   if (missingSecret) return held("MissingSecret", missingSecret.message, missingSecret.since);
@@ -62,18 +81,21 @@ function ofSubscription(subscription: Resource<"Subscription">, catalog: Catalog
     return held("Failing", failing.message, failing.since);
   }
 
-  const resolvedAt = references?.lastTransitionTime ?? subscription.metadata.creationTimestamp;
-  const lastTransitionTime = recoveredAt > resolvedAt ? recoveredAt : resolvedAt;
+  const lastTransitionTime = latestOf([
+    subscription.metadata.creationTimestamp,
+    recoveredAt,
+    ...references.map((condition) => condition.lastTransitionTime),
+  ]);
   return { ...BASE, status: "True", lastTransitionTime };
 }
 
 /** The events that a missing reply has stopped, in a Subscription or in all those of a flow. */
 export function stoppedIn(resource: Resource, catalog: Catalog): Stopped | undefined {
-  if (resource.kind === "Channel") return undefined;
+  if (isChannel(resource)) return undefined;
   const all = subscriptionsIn(resource, catalog).flatMap(
     (subscription) => catalog.activityOf(subscription)?.stopped ?? [],
   );
-  const [lastTime] = all.map((each) => each.lastTime).sort((a, b) => b.localeCompare(a));
-  if (lastTime === undefined) return undefined;
+  if (all.length === 0) return undefined;
+  const lastTime = latestOf(all.map((each) => each.lastTime));
   return { count: all.reduce((sum, { count }) => sum + count, 0), lastTime };
 }

@@ -1,7 +1,13 @@
 import { RETRY_MAX, retriesWithin } from "./backoff.ts";
 import { parseDuration } from "./duration.ts";
 import type { RetryPolicy, Route } from "./policy.ts";
-import type { DeliverySpec, Resource } from "./resource.ts";
+import type {
+  AnyChannel,
+  AnySubscription,
+  ChannelKind,
+  DeliverySpec,
+  Manifest,
+} from "./resource.ts";
 
 type Unsettable = "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit";
 
@@ -9,7 +15,14 @@ type Unsettable = "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rat
 export type Delivery = Required<Omit<DeliverySpec, Unsettable>> & Pick<DeliverySpec, Unsettable>;
 
 export type DeliveryOrigin =
-  "step" | "flow" | "channelTemplate" | "subscription" | "channel" | "default";
+  | "step"
+  | "flow"
+  | "channelTemplate"
+  | "subscription"
+  | "channel"
+  | "trigger"
+  | "broker"
+  | "default";
 
 export interface DeliveryLayer {
   readonly origin: DeliveryOrigin;
@@ -40,7 +53,11 @@ export function originOf(
   return layers.find(({ delivery }) => delivery?.[field] !== undefined)?.origin ?? "default";
 }
 
-export function channelDelivery({ spec }: Resource<"Channel">): DeliverySpec {
+/** Knative gives default retries to a Broker with no `delivery` at all, and to nothing else. */
+const BROKER_DELIVERY: DeliverySpec = { retry: 10 };
+
+export function channelDelivery({ kind, spec }: Manifest<ChannelKind>): DeliverySpec {
+  if (kind === "Broker") return spec.delivery ?? BROKER_DELIVERY;
   return { ...spec.channelTemplate?.spec?.delivery, ...spec.delivery };
 }
 
@@ -49,15 +66,21 @@ export function channelDelivery({ spec }: Resource<"Channel">): DeliverySpec {
  * fields only by one that has no `delivery` at all.
  */
 export function subscriptionLayers(
-  { spec }: Resource<"Subscription">,
-  channel: Resource<"Channel"> | undefined,
+  { kind, spec }: AnySubscription,
+  channel: AnyChannel | undefined,
 ): DeliveryLayer[] {
   const { deadLetterSink, ...others } = channel ? channelDelivery(channel) : {};
+  const origin = kind === "Trigger" ? "broker" : "channel";
   return [
-    { origin: "subscription", delivery: spec.delivery },
-    { origin: "channel", delivery: spec.delivery ? undefined : others },
-    { origin: "channel", delivery: deadLetterSink && { deadLetterSink } },
+    { origin: kind === "Trigger" ? "trigger" : "subscription", delivery: spec.delivery },
+    { origin, delivery: spec.delivery ? undefined : others },
+    { origin, delivery: deadLetterSink && { deadLetterSink } },
   ];
+}
+
+/** Whether it asks for order, by its own word or its channel's. */
+export function isOrdered(subscription: AnySubscription, channel: AnyChannel): boolean {
+  return mergeLayers(subscriptionLayers(subscription, channel)).ordered === true;
 }
 
 export function withDefaults(spec: DeliverySpec): Delivery {

@@ -37,7 +37,7 @@ function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: C
   if (ref === undefined) return resolveUri(uri, catalog);
 
   const { kind, name, namespace = ownNamespace } = ref;
-  if (kind === "Channel" || kind === "Sequence" || kind === "Parallel") {
+  if (kind === "Channel" || kind === "Broker" || kind === "Sequence" || kind === "Parallel") {
     const to = { kind, namespace, name } as const;
     const found = catalog.get(to);
     if (found && !isRetiring(found)) return { target: { kind: "mesh", to }, input: inputOf(found) };

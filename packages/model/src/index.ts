@@ -25,3 +25,5 @@ export * from "./activity.ts";
 export * from "./delivering.ts";
 export * from "./pause.ts";
 export * from "./secret-name.ts";
+export * from "./feed.ts";
+export * from "./filter-text.ts";

@@ -11,6 +11,7 @@ export interface KindSpelling {
 }
 
 const MESSAGING = "messaging.knative.dev";
+const EVENTING = "eventing.knative.dev";
 const FLOWS = "flows.knative.dev";
 
 function spelled(kind: Kind, spelling: string, group: string, shortNames: string[]): KindSpelling {
@@ -22,6 +23,8 @@ export const KINDS: Readonly<Record<Kind, KindSpelling>> = {
   Parallel: spelled("Parallel", "Parallel", FLOWS, []),
   Channel: spelled("Channel", "Channel", MESSAGING, ["ch"]),
   Subscription: spelled("Subscription", "Subscription", MESSAGING, ["sub"]),
+  Broker: spelled("Broker", "Broker", EVENTING, []),
+  Trigger: spelled("Trigger", "Trigger", EVENTING, []),
   Endpoint: spelled("Endpoint", "Endpoint", "millrace.dev", []),
 };
 

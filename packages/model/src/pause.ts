@@ -1,7 +1,14 @@
 import { type Catalog, channelOf } from "./catalog.ts";
 import { equalJson } from "./equal.ts";
 import { flowOf } from "./flow.ts";
-import { type Flow, isFlow, nameOf, type Resource, type ResourceName } from "./resource.ts";
+import {
+  type AnySubscription,
+  type Flow,
+  isFlow,
+  nameOf,
+  type Resource,
+  type ResourceName,
+} from "./resource.ts";
 import { isSameStep, type Stage, stagesOf } from "./stage.ts";
 
 /*
@@ -16,10 +23,7 @@ export interface Pause {
 }
 
 /** The pause that holds this Subscription: its own, its flow's or its Channel's. */
-export function pauseOf(
-  subscription: Resource<"Subscription">,
-  catalog: Catalog,
-): Pause | undefined {
+export function pauseOf(subscription: AnySubscription, catalog: Catalog): Pause | undefined {
   for (const name of [flowOf(subscription), channelOf(subscription), nameOf(subscription)]) {
     const holder = name && catalog.get(name);
     const since = holder?.pausedSince ?? holder?.pausedStages?.[subscription.metadata.name];

@@ -1,8 +1,25 @@
-import type { EndpointSpec, OnNoReply, Part, ResourceName } from "./resource.ts";
+import type { TriggerFilters } from "@millrace/events/filter";
+import {
+  type ChannelKind,
+  type EndpointSpec,
+  isChannel,
+  isFlow,
+  type Kind,
+  type OnNoReply,
+  type Part,
+  type ResourceName,
+  type SubscriptionKind,
+} from "./resource.ts";
 import type { Revision } from "./revision.ts";
 
 /** What accepts events inside the mesh. */
-export type Addressable = ResourceName<"Channel" | "Sequence" | "Parallel">;
+export type Addressable = ResourceName<ChannelKind | "Sequence" | "Parallel">;
+
+export function isAddressable<R extends { readonly kind: Kind }>(
+  resource: R,
+): resource is R & { readonly kind: Addressable["kind"] } {
+  return isChannel(resource) || isFlow(resource);
+}
 
 /** It names secrets, and never holds one. */
 export type Credentials = Pick<EndpointSpec, "headers" | "signingSecret">;
@@ -10,7 +27,12 @@ export type Credentials = Pick<EndpointSpec, "headers" | "signingSecret">;
 export type Target =
   | ({ readonly kind: "http"; readonly url: string; readonly caCerts?: string } & Credentials)
   | ({ readonly kind: "nats"; readonly subject: string } & Credentials)
-  | { readonly kind: "mesh"; readonly to: Addressable };
+  | {
+      readonly kind: "mesh";
+      readonly to: Addressable;
+      /** On a Trigger's reply, which its Broker takes even while it drains for deletion. */
+      readonly brokerUid?: string;
+    };
 
 export interface RetryPolicy {
   readonly retry: number;
@@ -56,15 +78,23 @@ export interface Policy {
   readonly role?: Part["role"];
   /** For a branch that was removed: events after this sequence are not for it. */
   readonly cutoff?: number;
+  /** For a Trigger. */
+  readonly filters?: TriggerFilters;
   readonly action: Route | Hold;
 }
 
 /** The oldest policy that a dispatcher may use for events that arrive from now on. */
 export interface Floor {
   readonly revision: Revision;
-  readonly subscription: ResourceName<"Subscription">;
-  readonly channel: ResourceName<"Channel">;
+  /** A Broker stands for its own router. */
+  readonly subscription: ResourceName<SubscriptionKind | "Broker">;
+  readonly channel: ResourceName<ChannelKind>;
+  /** Names the stream that it reads. */
   readonly channelUid: string;
+  /** A Trigger's, so that one read gives a router all of them. */
+  readonly filters?: TriggerFilters;
+  /** A router's. The floor's own writer makes it, so it needs no handshake. */
+  readonly policy?: Policy;
   /** Why the policy at this floor holds events, if it does. */
   readonly hold?: string;
 }

@@ -8,6 +8,7 @@ import {
   isFlow,
   isForced,
   isRetiring,
+  isSubscription,
   nameOf,
   type Resource,
 } from "./resource.ts";
@@ -17,7 +18,9 @@ const ALL_RUN = "the channel, subscription and coordinator services are running"
 
 const SERVICES = {
   Channel: "channel",
+  Broker: "channel",
   Subscription: "subscription",
+  Trigger: "subscription",
   Sequence: "coordinator",
   Parallel: "coordinator",
 } as const;
@@ -69,7 +72,7 @@ export function obstacleAmongChildren(flow: Flow, catalog: Catalog): string | un
 }
 
 function isObserved(resource: Resource, catalog: Catalog): boolean {
-  if (resource.kind === "Subscription") {
+  if (isSubscription(resource)) {
     return isCurrent(catalog.recordOf(resource), resource, resolveSubscription(resource, catalog));
   }
   return catalog.recordOf(resource)?.status.observedGeneration === resource.metadata.generation;

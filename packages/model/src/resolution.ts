@@ -9,13 +9,19 @@ import {
 import { inputOf, type Lookup, resolveDestination } from "./destination.ts";
 import { equalJson } from "./equal.ts";
 import type { Hold, Route, Target } from "./policy.ts";
-import type { Destination, Resource } from "./resource.ts";
+import {
+  type AnyChannel,
+  type AnySubscription,
+  type Destination,
+  nameOf,
+  type SubscriptionKind,
+} from "./resource.ts";
 import type { Input, StatusRecord } from "./status.ts";
 
 /** What a Subscription means right now. Its generation and its inputs decide all the rest. */
 export interface Resolution {
   readonly inputs: readonly Input[];
-  readonly channel: Resource<"Channel"> | undefined;
+  readonly channel: AnyChannel | undefined;
   readonly delivery: Delivery;
   readonly subscriber: Target | undefined;
   readonly reply: Target | undefined;
@@ -23,10 +29,7 @@ export interface Resolution {
   readonly action: Route | (Hold & { readonly reason: string });
 }
 
-export function resolveSubscription(
-  subscription: Resource<"Subscription">,
-  catalog: Catalog,
-): Resolution {
+export function resolveSubscription(subscription: AnySubscription, catalog: Catalog): Resolution {
   const { metadata, spec } = subscription;
   const look = (destination: Destination | undefined): Lookup =>
     destination ? resolveDestination(destination, metadata.namespace, catalog) : {};
@@ -35,7 +38,7 @@ export function resolveSubscription(
   const channel = catalog.get(channelOf(subscription));
   const delivery = withDefaults(mergeLayers(subscriptionLayers(subscription, channel)));
   const subscriber = look(spec.subscriber);
-  const reply = look(spec.reply);
+  const reply = subscription.kind === "Trigger" ? backInto(channel) : look(subscription.spec.reply);
   const sink = look(delivery.deadLetterSink);
 
   const channelInput = channel ? inputOf(channel) : channelOf(subscription);
@@ -48,6 +51,10 @@ export function resolveSubscription(
     deadLetterSink: sink.target,
     action: actionOf(subscriber, reply, sink, delivery),
   };
+}
+
+function backInto(broker: AnyChannel | undefined): Lookup {
+  return { target: broker && { kind: "mesh", to: nameOf(broker), brokerUid: broker.metadata.uid } };
 }
 
 function actionOf(
@@ -83,8 +90,8 @@ export function distinctInputs(inputs: readonly (Input | undefined)[]): Input[] 
 
 /** Whether a stored status was made from what the Subscription means right now. */
 export function isCurrent(
-  record: StatusRecord<"Subscription"> | undefined,
-  subscription: Resource<"Subscription">,
+  record: StatusRecord<SubscriptionKind> | undefined,
+  subscription: AnySubscription,
   resolution: Resolution,
 ): boolean {
   return (
@@ -94,7 +101,7 @@ export function isCurrent(
 }
 
 /** Whether what it means right now is in effect, even if that is to hold its events. */
-export function isAttached(subscription: Resource<"Subscription">, catalog: Catalog): boolean {
+export function isAttached(subscription: AnySubscription, catalog: Catalog): boolean {
   const record = catalog.recordOf(subscription);
   const resolution = resolveSubscription(subscription, catalog);
   const isAnswered = record?.answer !== undefined || resolution.channel === undefined;

@@ -1,11 +1,17 @@
 /** What users write, in the one spelling that is stored: manifests are converted on the way in. */
 
-export type Kind = "Channel" | "Subscription" | "Sequence" | "Parallel" | "Endpoint";
+import type { TriggerFilters } from "@millrace/events/filter";
+
+/** A Broker is a channel that routes, and a Trigger is a subscription with filters. */
+export type ChannelKind = "Channel" | "Broker";
+export type SubscriptionKind = "Subscription" | "Trigger";
+
+export type Kind = ChannelKind | SubscriptionKind | "Sequence" | "Parallel" | "Endpoint";
 
 /** Without a `kind` it names a Service, which is looked up as an Endpoint. */
 export interface Reference {
   readonly apiVersion?: string;
-  /** A {@link Kind} other than Subscription, or "Service". */
+  /** A {@link Kind} that accepts events, "Endpoint" or "Service". */
   readonly kind?: string;
   readonly name: string;
   readonly namespace?: string;
@@ -61,6 +67,16 @@ export interface SubscriptionSpec {
   readonly delivery?: DeliverySpec;
 }
 
+export interface BrokerSpec {
+  readonly delivery?: DeliverySpec;
+}
+
+export interface TriggerSpec extends TriggerFilters {
+  readonly broker: string;
+  readonly subscriber: Destination;
+  readonly delivery?: DeliverySpec;
+}
+
 export interface Step extends Destination {
   readonly name?: string;
   readonly delivery?: DeliverySpec;
@@ -101,6 +117,8 @@ export interface EndpointSpec {
 interface Specs {
   Channel: ChannelSpec;
   Subscription: SubscriptionSpec;
+  Broker: BrokerSpec;
+  Trigger: TriggerSpec;
   Sequence: SequenceSpec;
   Parallel: ParallelSpec;
   Endpoint: EndpointSpec;
@@ -174,6 +192,8 @@ export interface Part {
   readonly flowGeneration?: number;
 }
 
+export type AnyChannel = Resource<ChannelKind>;
+export type AnySubscription = Resource<SubscriptionKind>;
 export type Flow = Resource<"Sequence" | "Parallel">;
 
 /** Names a resource, whichever uid holds that name now. */
@@ -200,6 +220,18 @@ export function isFlow<R extends { readonly kind: Kind }>(
   resource: R,
 ): resource is R & { readonly kind: Flow["kind"] } {
   return resource.kind === "Sequence" || resource.kind === "Parallel";
+}
+
+export function isChannel<R extends { readonly kind: Kind }>(
+  resource: R,
+): resource is R & { readonly kind: ChannelKind } {
+  return resource.kind === "Channel" || resource.kind === "Broker";
+}
+
+export function isSubscription<R extends { readonly kind: Kind }>(
+  resource: R,
+): resource is R & { readonly kind: SubscriptionKind } {
+  return resource.kind === "Subscription" || resource.kind === "Trigger";
 }
 
 export function ownerOf({ metadata }: Resource): OwnerReference | undefined {

@@ -5,7 +5,10 @@ import { equalJson } from "./equal.ts";
 import { identify, positionsOf } from "./flow-edit.ts";
 import { apiVersionOf } from "./kinds.ts";
 import {
+  type AnySubscription,
   type Destination,
+  isChannel,
+  isSubscription,
   type Flow,
   isFlow,
   type Manifest,
@@ -97,10 +100,10 @@ export function allStagesOf(flow: Flow, catalog: Catalog): Stage[] {
   return [...current, ...former.sort((a, b) => rank(a) - rank(b))];
 }
 
-/** A flow's stages, a Channel's Subscriptions, or a Subscription itself. */
-export function subscriptionsIn(resource: Resource, catalog: Catalog): Resource<"Subscription">[] {
-  if (resource.kind === "Subscription") return [resource];
-  if (resource.kind === "Channel") return subscriptionsOf(catalog, nameOf(resource));
+/** A flow's stages, a channel's subscriptions, or a subscription itself. */
+export function subscriptionsIn(resource: Resource, catalog: Catalog): AnySubscription[] {
+  if (isSubscription(resource)) return [resource];
+  if (isChannel(resource)) return subscriptionsOf(catalog, nameOf(resource));
   if (!isFlow(resource)) return [];
   const { namespace } = resource.metadata;
   return allStagesOf(resource, catalog).flatMap(

@@ -43,6 +43,21 @@ export interface SubscriptionStatus extends Status {
   readonly delivery?: DeliverySpec;
 }
 
+export interface TriggerStatus extends Status {
+  readonly subscriberUri?: string;
+  readonly deadLetterSinkUri?: string;
+  /** The policy in effect, after inheritance and defaults. */
+  readonly delivery?: DeliverySpec;
+}
+
+/** Where its destinations resolved to. Knative's two kinds keep that in different places. */
+export function urisOf(
+  status: (SubscriptionStatus & TriggerStatus) | undefined,
+): NonNullable<SubscriptionStatus["physicalSubscription"]> {
+  const { physicalSubscription, subscriberUri, deadLetterSinkUri } = status ?? {};
+  return physicalSubscription ?? { subscriberUri, deadLetterSinkUri };
+}
+
 export interface ChildReference extends ResourceName {
   readonly apiVersion: string;
 }
@@ -71,18 +86,24 @@ export interface ParallelStatus extends Status {
   }[];
 }
 
+interface ChannelRecord {
+  readonly status: ChannelStatus;
+  /** The revisions for which a dispatcher has answered `serving`. */
+  readonly served: readonly Revision[];
+}
+
+interface SubscriptionRecord<S> {
+  readonly status: S;
+  readonly revision: Revision;
+  /** What the channel actor has said of this revision, if anything. */
+  readonly answer?: "serving" | "held";
+}
+
 interface Records {
-  Channel: {
-    readonly status: ChannelStatus;
-    /** The revisions for which a dispatcher has answered `serving`. */
-    readonly served: readonly Revision[];
-  };
-  Subscription: {
-    readonly status: SubscriptionStatus;
-    readonly revision: Revision;
-    /** What the channel actor has said of this revision, if anything. */
-    readonly answer?: "serving" | "held";
-  };
+  Channel: ChannelRecord;
+  Broker: ChannelRecord;
+  Subscription: SubscriptionRecord<SubscriptionStatus>;
+  Trigger: SubscriptionRecord<TriggerStatus>;
   Sequence: FlowRecord<SequenceStatus>;
   Parallel: FlowRecord<ParallelStatus>;
   Endpoint: { readonly status: Status };

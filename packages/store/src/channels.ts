@@ -1,4 +1,4 @@
-import { type Addressable, displayName, type Settings } from "@millrace/model";
+import { type Addressable, displayName, routedFeedOf, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "./delivered.ts";
@@ -13,6 +13,8 @@ export interface ChannelIdentity {
   readonly uid: string;
   /** Its own address first, then its flow's if it is the entry. */
   readonly addresses: readonly Addressable[];
+  /** Each of a Broker's streams gives each of its consumers an inlet. */
+  readonly hasInlets: boolean;
 }
 
 /** What JetStream stores beside a message, its subject included, at most. */
@@ -52,12 +54,13 @@ export class Channels {
     await unless(["streamNameInUse"], created);
   }
 
-  open({ uid, addresses }: ChannelIdentity): Promise<void> {
+  open({ uid, addresses, hasInlets }: ChannelIdentity): Promise<void> {
     const { layout } = this.#jetStream;
     const barrier = layout.barrier(uid);
     const subjects = [
       barrier,
       layout.replay(uid, "*"),
+      ...(hasInlets ? [layout.inlet(uid, "*")] : []),
       ...addresses.map((to) => layout.address(to)),
     ];
     return reconfigure(this.#jetStream, { ...this.#bounded(uid), subjects }, barrier);
@@ -72,6 +75,15 @@ export class Channels {
   /** The events that at least one Subscription has still to settle. */
   async backlogOf(uid: string): Promise<number> {
     return (await this.#info(uid))?.state.messages ?? 0;
+  }
+
+  /** Its events that are not yet routed, and each Trigger's copy of those that are. */
+  async backlogOfBroker(uid: string): Promise<number> {
+    const before = (await this.#info(uid))?.state;
+    const backlog = (before?.messages ?? 0) + (await this.backlogOf(routedFeedOf(uid)));
+    if (backlog > 0 || before === undefined) return backlog;
+    // A reply may have slipped from the second stream into the first, between the two looks.
+    return ((await this.#info(uid))?.state.last_seq ?? before.last_seq) - before.last_seq;
   }
 
   async lastSequenceOf(uid: string): Promise<number> {

@@ -66,20 +66,14 @@ export class Consumers {
     return (await this.#infos(stream)).filter(({ config }) => config.durable_name).map(stateOf);
   }
 
-  async get(channelUid: string, uid: string): Promise<ConsumerState | undefined> {
-    const { stream, name } = this.ofEvents(channelUid, uid);
+  get(channelUid: string, uid: string): Promise<ConsumerState | undefined> {
+    return this.at(this.ofEvents(channelUid, uid));
+  }
+
+  async at({ stream, name }: ConsumerAddress): Promise<ConsumerState | undefined> {
     const asked = this.#jetStream.manager.consumers.info(stream, name);
     const info = await unless(["streamNotFound", "consumerNotFound"], asked);
     return info && stateOf(info);
-  }
-
-  /** How many messages are handed out and not settled, and the last that was handed out. */
-  async handedOut({ stream, name }: ConsumerAddress): Promise<{ count: number; upTo: number }> {
-    const { num_ack_pending, delivered } = await this.#jetStream.manager.consumers.info(
-      stream,
-      name,
-    );
-    return { count: num_ack_pending, upTo: delivered.stream_seq };
   }
 
   /** Reads again a message that it has handed out. Undefined if that has left the stream. */
@@ -93,19 +87,29 @@ export class Consumers {
   }
 
   /** From now on the channel keeps events for this Subscription, policy or none. */
-  async create(channel: ChannelIdentity, uid: string): Promise<void> {
+  create(channel: ChannelIdentity, uid: string): Promise<void> {
+    // Events that wait for a retry count as pending, and must not hold up the rest.
+    return this.#create(channel, uid, -1);
+  }
+
+  /** It has no retries, so the window that it needs while it keeps order never hinders it. */
+  createRouter(broker: ChannelIdentity): Promise<void> {
+    return this.#create(broker, broker.uid, ORDER_WINDOW);
+  }
+
+  async #create(channel: ChannelIdentity, uid: string, window: number): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const created = manager.consumers.add(layout.channelStream(channel.uid), {
       durable_name: uid,
       deliver_policy: DeliverPolicy.New,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(ACK_WAIT_MS),
-      // Events that wait for a retry count as pending, and must not hold up the rest.
-      max_ack_pending: -1,
+      max_ack_pending: window,
       // Literal only: nats-server 2.10 skips messages when filters mix in wildcards.
       filter_subjects: [
         ...channel.addresses.map((address) => layout.address(address)),
         layout.replay(channel.uid, uid),
+        ...(channel.hasInlets ? [layout.inlet(channel.uid, uid)] : []),
       ],
     });
     await unless(["consumerExists"], created);

@@ -29,6 +29,11 @@ export class Floors {
     return this.#bucket.sync();
   }
 
+  /** Rises with every write. */
+  get version(): number {
+    return this.#bucket.sequence;
+  }
+
   get(key: string): Floor | undefined {
     return this.#bucket.entry(key)?.value as Floor | undefined;
   }

@@ -83,6 +83,11 @@ export class Layout {
     return `${this.prefix}.replay.${channelUid}.${subscriptionUid}`;
   }
 
+  /** Inside a Broker: brings replies to its router, or a Trigger the events that it matches. */
+  inlet(channelUid: string, readerUid: string): string {
+    return `${this.prefix}.inlet.${channelUid}.${readerUid}`;
+  }
+
   /** Where the server repeats what a channel's stream, or a shelf, has stored. */
   echoes(channelUidOrShelf: string): string {
     return `${this.prefix}.tail.${channelUidOrShelf}`;

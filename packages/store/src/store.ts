@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@millrace/events";
-import { channelOf, type Resource, type Settings } from "@millrace/model";
+import {
+  type AnyChannel,
+  type AnySubscription,
+  channelOf,
+  feedOf,
+  type Settings,
+} from "@millrace/model";
 import { type Log, messageOf, type NatsConnection } from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { Bucket } from "./bucket.ts";
@@ -108,13 +114,17 @@ export class Store {
     return publish(this.jetStream.link, subject, message, deduplicationId);
   }
 
-  async consumerOf(subscription: Resource<"Subscription">): Promise<ConsumerState | undefined> {
+  async consumerOf(subscription: AnySubscription): Promise<ConsumerState | undefined> {
     const channel = this.resources.get(channelOf(subscription));
-    return channel && (await this.consumers.get(channel.metadata.uid, subscription.metadata.uid));
+    return channel && (await this.consumers.get(feedOf(channel), subscription.metadata.uid));
   }
 
   async census(signal: AbortSignal): Promise<Map<string, ChannelCensus>> {
     return takeCensus(this.jetStream, await this.channels.uids(), signal);
+  }
+
+  async routerOf({ kind, metadata }: AnyChannel): Promise<ConsumerState | undefined> {
+    return kind === "Broker" ? this.consumers.get(metadata.uid, metadata.uid) : undefined;
   }
 
   async sync(): Promise<void> {

@@ -4,7 +4,8 @@ import {
   isOlder,
   nameOf,
   type Policy,
-  type Resource,
+  type AnySubscription,
+  feedOf,
   type Revision,
   sameRevision,
   send,
@@ -27,7 +28,7 @@ export interface Attachment {
 /** `mail` is all that names this Subscription's uid. `served` is what was known before it. */
 export function attach(
   view: ChannelView,
-  subscription: Resource<"Subscription">,
+  subscription: AnySubscription,
   mail: readonly ChannelMessage[],
   served: Revision | undefined,
 ): Attachment {
@@ -98,7 +99,7 @@ interface Installation {
 
 function install(
   { channel, consumers, floors }: ChannelView,
-  subscription: Resource<"Subscription">,
+  subscription: AnySubscription,
   policy: Policy | undefined,
 ): Installation {
   const { uid } = subscription.metadata;
@@ -119,7 +120,8 @@ function install(
     revision,
     subscription: nameOf(subscription),
     channel: nameOf(channel),
-    channelUid: channel.metadata.uid,
+    channelUid: feedOf(channel),
+    filters: policy.filters,
     hold: action.kind === "hold" ? action.message : undefined,
   };
   // The policy goes first, so that a dispatcher that sees the floor finds a policy that meets it.

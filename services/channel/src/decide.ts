@@ -7,6 +7,7 @@ import {
 } from "@millrace/model";
 import { attach } from "./attach.ts";
 import type { ChannelEffect } from "./effects.ts";
+import { routerWork } from "./router.ts";
 import { openStatus } from "./status.ts";
 import type { ChannelView } from "./view.ts";
 
@@ -36,7 +37,11 @@ export function decideChannel(
   const effects: ChannelEffect[] = [];
   if (stream === "missing") effects.push({ kind: "createStream", channel });
   // Detachments come first, since they may make room for a consumer that JetStream refuses.
-  effects.push(...detachments(view), ...attachments.flatMap(({ work }) => work));
+  effects.push(
+    ...detachments(view),
+    ...attachments.flatMap(({ work }) => work),
+    ...routerWork(view),
+  );
   // Only now, or the stream would acknowledge events that no consumer is there to keep.
   if (stream !== "open" && !retiring) effects.push({ kind: "openStream", channel });
   effects.push(

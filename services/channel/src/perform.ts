@@ -1,44 +1,38 @@
 import {
-  addressesOf,
-  isForced,
+  type AnyChannel,
+  feedOf,
+  type Floor,
   isRetiring,
   nameOf,
-  type Resource,
+  type Policy,
   timestamp,
   writeRecord,
 } from "@millrace/model";
-import {
-  type ChannelIdentity,
-  ConflictError,
-  isRefusal,
-  type Mesh,
-  performCommon,
-} from "@millrace/store";
+import { ConflictError, isRefusal, type Mesh, performCommon } from "@millrace/store";
 import type { ChannelEffect } from "./effects.ts";
+import { detach, retire } from "./retire.ts";
 import { refusedStatus } from "./status.ts";
+import { entryStream, feedStream, streamsOf } from "./streams.ts";
 import { storedChannel } from "./view.ts";
 
-type Channel = Resource<"Channel">;
-
 export async function performChannel(mesh: Mesh, effect: ChannelEffect): Promise<void> {
-  const { channels, consumers, floors } = mesh.store;
+  const { consumers, floors } = mesh.store;
   switch (effect.kind) {
     case "createStream":
-      return showingRefusal(mesh, effect.channel, channels.create(identityOf(effect.channel)));
+      return showingRefusal(mesh, effect.channel, create(mesh, effect.channel));
     case "openStream":
       return showingRefusal(mesh, effect.channel, open(mesh, effect.channel));
     case "createConsumer":
-      return consumers.create(identityOf(effect.channel), effect.uid);
+      return consumers.create(feedStream(effect.channel), effect.uid);
+    case "createRouter":
+      return consumers.createRouter(entryStream(effect.channel));
     case "deleteConsumer":
-      return detach(mesh, effect.channel.metadata.uid, effect.uid);
-    case "setPolicy": {
-      const { floor, policy } = effect;
-      if (policy.action.kind === "route" && policy.action.deadLetterSink) {
-        await consumers.createForSink(floor.subscription, floor.revision.uid);
-      }
-      return consumers.setPolicy(floor.channelUid, policy);
-    }
+      return detach(mesh, feedOf(effect.channel), effect.uid);
+    case "setPolicy":
+      await prepareSink(mesh, effect.floor, effect.policy);
+      return consumers.setPolicy(effect.floor.channelUid, effect.policy);
     case "raiseFloor":
+      if (effect.floor.policy) await prepareSink(mesh, effect.floor, effect.floor.policy);
       return floors.raise(effect.floor, effect.previous);
     case "retire":
       return retire(mesh, effect.channel);
@@ -47,12 +41,17 @@ export async function performChannel(mesh: Mesh, effect: ChannelEffect): Promise
   }
 }
 
-function identityOf(channel: Channel): ChannelIdentity {
-  return { uid: channel.metadata.uid, addresses: addressesOf(channel) };
+async function prepareSink({ store }: Mesh, floor: Floor, { action }: Policy): Promise<void> {
+  if (action.kind !== "route" || action.deadLetterSink === undefined) return;
+  await store.consumers.createForSink(floor.subscription, floor.revision.uid);
+}
+
+async function create({ store }: Mesh, channel: AnyChannel): Promise<void> {
+  for (const stream of streamsOf(channel)) await store.channels.create(stream);
 }
 
 /** Opening is no compare-and-set, and a stale actor must not leave a deleted Channel accepting. */
-async function open({ store }: Mesh, channel: Channel): Promise<void> {
+async function open({ store }: Mesh, channel: AnyChannel): Promise<void> {
   const { channels, resources } = store;
   const { uid } = channel.metadata;
   const isLive = async (): Promise<boolean> => {
@@ -60,14 +59,18 @@ async function open({ store }: Mesh, channel: Channel): Promise<void> {
     const now = resources.get(nameOf(channel));
     return now?.metadata.uid === uid && !isRetiring(now);
   };
-  if (await isLive()) await channels.open(identityOf(channel));
+  for (const stream of streamsOf(channel)) if (await isLive()) await channels.open(stream);
   if (await isLive()) return;
   if (resources.isDeleted(uid)) await channels.delete(uid);
   throw new ConflictError("the Channel was deleted while it was being opened");
 }
 
 /** An account's limit, or a stream of someone else's on our subject, is for the user to mend. */
-async function showingRefusal(mesh: Mesh, channel: Channel, request: Promise<void>): Promise<void> {
+async function showingRefusal(
+  mesh: Mesh,
+  channel: AnyChannel,
+  request: Promise<void>,
+): Promise<void> {
   try {
     await request;
   } catch (error) {
@@ -80,27 +83,4 @@ async function showingRefusal(mesh: Mesh, channel: Channel, request: Promise<voi
     }
     throw error;
   }
-}
-
-/** The floor goes last: while it is there, an interrupted detachment is taken up again. */
-export async function detach({ store }: Mesh, channelUid: string, uid: string): Promise<void> {
-  const { consumers, floors } = store;
-  await consumers.delete(consumers.ofEvents(channelUid, uid));
-  await consumers.delete(consumers.ofLetters(uid));
-  await floors.remove(channelUid, uid);
-}
-
-async function retire(mesh: Mesh, channel: Channel): Promise<void> {
-  const { channels, floors, resources } = mesh.store;
-  const { uid } = channel.metadata;
-
-  if (!isForced(channel) && (await channels.stateOf(uid)) !== "missing") {
-    await channels.close(uid);
-    if ((await channels.backlogOf(uid)) > 0) return;
-  }
-  await channels.delete(uid);
-  for (const { channelUid, revision } of floors.list()) {
-    if (channelUid === uid) await detach(mesh, uid, revision.uid);
-  }
-  await resources.erase(channel);
 }

@@ -1,5 +1,10 @@
 import {
+  allChannels,
+  type ChannelKind,
   type ChannelMessage,
+  feedOf,
+  isChannel,
+  isSubscription,
   channelDelivery,
   channelOf,
   type Decision,
@@ -12,6 +17,7 @@ import { type Mesh, runActors, type Service } from "@millrace/store";
 import { decideChannel } from "./decide.ts";
 import type { ChannelEffect } from "./effects.ts";
 import { performChannel } from "./perform.ts";
+import { stateOfStreams } from "./streams.ts";
 import { sweep } from "./sweep.ts";
 import { storedChannel } from "./view.ts";
 
@@ -21,18 +27,18 @@ export function startChannelService(mesh: Mesh): Service {
   const { store, log } = mesh;
   const { resources } = store;
 
-  const actors = runActors<"Channel", ChannelMessage, ChannelEffect>(mesh, {
+  const actors = runActors<ChannelKind, ChannelMessage, ChannelEffect>(mesh, {
     service: "channel",
-    kinds: ["Channel"],
-    names: () => resources.list("Channel").map(nameOf),
+    kinds: ["Channel", "Broker"],
+    names: () => allChannels(resources).map(nameOf),
     decide: (name, mail) => takeTurn(mesh, name, mail),
     perform: (effect) => performChannel(mesh, effect),
   });
 
   resources.on("spec", (resource) => {
-    if (resource.kind === "Subscription") return actors.wake(channelOf(resource));
-    if (resource.kind === "Channel") actors.wake(nameOf(resource));
-    for (const channel of resources.list("Channel")) {
+    if (isSubscription(resource)) return actors.wake(channelOf(resource));
+    if (isChannel(resource)) actors.wake(nameOf(resource));
+    for (const channel of allChannels(resources)) {
       if (channelDelivery(channel).deadLetterSink) actors.wake(nameOf(channel));
     }
   });
@@ -51,7 +57,7 @@ export function startChannelService(mesh: Mesh): Service {
 
 async function takeTurn(
   { store }: Mesh,
-  name: ResourceName<"Channel">,
+  name: ResourceName<ChannelKind>,
   mail: readonly ChannelMessage[],
 ): Promise<Decision<ChannelEffect>> {
   // Floors are read before consumers, or a policy that was just raised would look overwritten.
@@ -59,11 +65,13 @@ async function takeTurn(
   const stored = storedChannel(name, store.resources, store.floors.list());
   if (stored === undefined) return { effects: [], waiting: false };
 
-  const { uid } = stored.channel.metadata;
-  const [stream, states] = await Promise.all([
-    store.channels.stateOf(uid),
-    store.consumers.list(uid),
+  const { channel } = stored;
+  const [stream, states, router] = await Promise.all([
+    stateOfStreams(store, channel),
+    store.consumers.list(feedOf(channel)),
+    store.routerOf(channel),
   ]);
   const consumers = new Map(states.map((state) => [state.uid, state.policy?.revision]));
-  return decideChannel({ ...stored, stream, consumers }, mail, timestamp(new Date()));
+  const view = { ...stored, stream, consumers, hasRouter: router !== undefined };
+  return decideChannel(view, mail, timestamp(new Date()));
 }

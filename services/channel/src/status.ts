@@ -10,13 +10,23 @@ import {
 } from "@millrace/model";
 import type { StoredChannel } from "./view.ts";
 
+/** Knative's conditions for the parts that receive and keep events. Here they are all streams. */
+const PARTS = {
+  Channel: ["BackingChannelReady"],
+  Broker: ["IngressReady", "TriggerChannelReady", "FilterReady"],
+} as const;
+
 /** A Channel is Ready when it can receive, whatever state its subscribers are in. */
 export function openStatus(
   { channel, record, sink }: StoredChannel,
   subscribers: readonly SubscriberStatus[],
   now: string,
 ): ChannelStatus {
-  const assessments = [holds("BackingChannelReady"), holds("Addressable"), sinkAssessment(sink)];
+  const assessments = [
+    ...PARTS[channel.kind].map(holds),
+    holds("Addressable"),
+    sinkAssessment(sink),
+  ];
   return {
     observedGeneration: channel.metadata.generation,
     conditions: conclude(assessments, record?.status, now),
@@ -31,7 +41,9 @@ export function refusedStatus(
   now: string,
 ): ChannelStatus {
   const assessments = [
-    fails("BackingChannelReady", "ChannelFailure", `JetStream refuses its stream: ${refusal}`),
+    ...PARTS[channel.kind].map((type) =>
+      fails(type, "ChannelFailure", `JetStream refuses its stream: ${refusal}`),
+    ),
     fails("Addressable", "EmptyHostname", "it has no stream to receive events"),
     sinkAssessment(sink),
   ];

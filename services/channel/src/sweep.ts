@@ -1,5 +1,6 @@
+import { ownerOfFeed } from "@millrace/model";
 import type { Mesh } from "@millrace/store";
-import { detach } from "./perform.ts";
+import { detach } from "./retire.ts";
 
 const DELETION_KEPT_MS = 7 * 24 * 3_600_000;
 
@@ -9,12 +10,13 @@ export async function sweep(mesh: Mesh): Promise<void> {
   await mesh.store.sync();
 
   for (const uid of await channels.uids()) {
-    if (resources.isDeleted(uid)) await channels.delete(uid);
+    if (resources.isDeleted(ownerOfFeed(uid))) await channels.delete(uid);
   }
   for (const { channelUid, revision } of floors.list()) {
     if (resources.isDeleted(revision.uid)) await detach(mesh, channelUid, revision.uid);
     // The Subscription may be on a new Channel of that name by now, and keeps its sink's consumer.
-    else if (resources.isDeleted(channelUid)) await floors.remove(channelUid, revision.uid);
+    else if (resources.isDeleted(ownerOfFeed(channelUid)))
+      await floors.remove(channelUid, revision.uid);
   }
   for (const uid of (await consumers.sinkBacklogs()).keys()) {
     if (resources.isDeleted(uid)) await consumers.delete(consumers.ofLetters(uid));

@@ -3,7 +3,10 @@ import {
   channelDelivery,
   type Floor,
   type Lookup,
-  type Resource,
+  type AnyChannel,
+  type AnySubscription,
+  type ChannelKind,
+  feedOf,
   type ResourceName,
   type Revision,
   resolveDestination,
@@ -12,25 +15,29 @@ import {
 } from "@millrace/model";
 import type { StreamState } from "@millrace/store";
 
-/** What is stored about one Channel. */
+/** What is stored about one Channel or Broker. */
 export interface StoredChannel {
-  readonly channel: Resource<"Channel">;
-  readonly record: StatusRecord<"Channel"> | undefined;
-  readonly subscriptions: readonly Resource<"Subscription">[];
+  readonly channel: AnyChannel;
+  readonly record: StatusRecord<ChannelKind> | undefined;
+  readonly subscriptions: readonly AnySubscription[];
   readonly sink: Lookup | undefined;
   /** By Subscription uid. */
   readonly floors: ReadonlyMap<string, Floor>;
+  /** Of a Broker's router. */
+  readonly routerFloor: Floor | undefined;
   isDeleted(uid: string): boolean;
 }
 
 export interface ChannelView extends StoredChannel {
+  /** Of a Broker's two streams, the state of the one that is further from open. */
   readonly stream: StreamState;
+  readonly hasRouter: boolean;
   /** By Subscription uid, the revision of the policy that each consumer carries. */
   readonly consumers: ReadonlyMap<string, Revision | undefined>;
 }
 
 export function storedChannel(
-  name: ResourceName<"Channel">,
+  name: ResourceName<ChannelKind>,
   catalog: Catalog,
   allFloors: readonly Floor[],
 ): StoredChannel | undefined {
@@ -38,13 +45,14 @@ export function storedChannel(
   if (channel === undefined) return undefined;
 
   const { deadLetterSink } = channelDelivery(channel);
-  const floors = allFloors.filter(({ channelUid }) => channelUid === channel.metadata.uid);
+  const floors = allFloors.filter(({ channelUid }) => channelUid === feedOf(channel));
   return {
     channel,
     record: catalog.recordOf(channel),
     subscriptions: subscriptionsOf(catalog, name),
     sink: deadLetterSink && resolveDestination(deadLetterSink, name.namespace, catalog),
     floors: new Map(floors.map((floor) => [floor.revision.uid, floor])),
+    routerFloor: allFloors.find(({ revision }) => revision.uid === channel.metadata.uid),
     isDeleted: (uid) => catalog.isDeleted(uid),
   };
 }

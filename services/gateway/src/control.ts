@@ -9,14 +9,17 @@ import { inspectionRoutes } from "./inspect/routes.ts";
 import { targetSchema } from "./inspect/schemas.ts";
 import { letterRoutes } from "./letters/routes.ts";
 import { describe, summarize } from "./reports.ts";
+import { unroutedAfter } from "./resources/backlog.ts";
 import { waitUntil } from "./resources/changes.ts";
-import { notFound } from "./resources/lookup.ts";
+import { mustGet, notFound } from "./resources/lookup.ts";
 import { nameSchema, scopeSchema } from "./resources/names.ts";
 import { setPaused } from "./resources/pause.ts";
 import { pendingAmong } from "./resources/pending.ts";
 import { resourceRoutes } from "./resources/routes.ts";
 import { presenters } from "./resources/serve.ts";
 import { applyAll } from "./resources/write.ts";
+
+const ROUTER_PATIENCE_MS = 500;
 
 const applySchema = z.object({
   manifests: z.array(z.unknown()),
@@ -64,9 +67,11 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
 
   app.post(ROUTES.summary, async (request) => {
     const name = await readAs(request.raw, nameSchema);
+    await store.resources.sync();
+    const unrouted = await unroutedAfter(store, mustGet(store.resources, name), ROUTER_PATIENCE_MS);
     const [summary] = await summarize(store, name, presenter(request));
     if (summary === undefined) throw notFound(name);
-    return summary;
+    return { ...summary, unrouted };
   });
 
   app.post(ROUTES.summaries, async (request) =>

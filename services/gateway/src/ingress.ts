@@ -10,7 +10,7 @@ import {
   httpMode,
   largestBodyBytes,
 } from "@millrace/events";
-import { type Addressable, displayName, isRetiring, KINDS } from "@millrace/model";
+import { type Addressable, displayName, isFlow, isRetiring, KINDS } from "@millrace/model";
 import type { BodyBudget } from "@millrace/runtime";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
@@ -40,7 +40,7 @@ export function ingressRoutes(
     return reply.type("text/plain").send(`${failure.message}\n`);
   });
 
-  for (const kind of ["Channel", "Sequence", "Parallel"] as const) {
+  for (const kind of ["Channel", "Broker", "Sequence", "Parallel"] as const) {
     app.all<Address>(`/${KINDS[kind].plural}/:namespace/:name`, async (request, reply) => {
       guard?.(request);
       const to = { kind, ...request.params };
@@ -129,10 +129,7 @@ function refusal({ resources, sizes }: Store, to: Addressable, result: Published
     const { maxBacklog, maxBacklogBytes } = resources.settings;
     const orBytes = maxBacklogBytes > 0 ? ` or ${maxBacklogBytes} bytes (--max-backlog-bytes)` : "";
     const limit = `${maxBacklog} waiting events (--max-backlog)${orBytes}`;
-    return new ApiError(
-      429,
-      `${name} is full, at ${limit}${to.kind === "Channel" ? "" : " at its entry"}`,
-    );
+    return new ApiError(429, `${name} is full, at ${limit}${isFlow(to) ? " at its entry" : ""}`);
   }
   return new ApiError(503, `${name} cannot store events right now: ${causeOf(result)}`);
 }

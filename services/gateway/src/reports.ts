@@ -9,7 +9,9 @@ import type {
   Target,
 } from "@millrace/api";
 import {
+  type AnySubscription,
   allStagesOf,
+  type SubscriptionKind,
   type Catalog,
   type DeliverySpec,
   flowOf,
@@ -34,8 +36,6 @@ import { countsWithin, newestLetter, ownersOf, totalOf } from "./letters/select.
 import { backlogOf } from "./resources/backlog.ts";
 import { inScope, mustGet } from "./resources/lookup.ts";
 import type { Presenter } from "./resources/serve.ts";
-
-type Subscription = Resource<"Subscription">;
 
 /** With no kind asked for, a flow stands for its children. */
 export async function summarize(
@@ -64,11 +64,11 @@ export async function describe(
   const resource = mustGet(store.resources, name);
   const sinkBacklogs = await store.consumers.sinkBacklogs();
 
-  const report = async (subscription: Subscription): Promise<SubscriptionReport> => {
+  const report = async (subscription: AnySubscription): Promise<SubscriptionReport> => {
     const own = countsOf(store.resources, counts, nameOf(subscription));
     const consumer = await store.consumerOf(subscription);
     return {
-      resource: present(subscription) as Served<"Subscription">,
+      resource: present(subscription) as Served<SubscriptionKind>,
       backlog: consumer?.backlog ?? 0,
       inProgress: consumer?.inProgress ?? 0,
       deadLetters: totalOf(own),
@@ -104,7 +104,7 @@ function pausesIn(catalog: Catalog, resource: Resource): PauseReport[] {
 
 function explainPolicy(
   catalog: Catalog,
-  subscription: Subscription,
+  subscription: AnySubscription,
 ): Pick<SubscriptionReport, "stage" | "delivery" | "origins" | "attempts" | "givesUpAfterMs"> {
   const { delivery, channel } = resolveSubscription(subscription, catalog);
   const owner = flowOf(subscription);

@@ -26,7 +26,9 @@ const DELETING_ORDER: readonly Kind[] = [
   "Sequence",
   "Parallel",
   "Channel",
+  "Broker",
   "Subscription",
+  "Trigger",
   "Endpoint",
 ];
 const POLL_MS = 100;
@@ -83,7 +85,9 @@ export async function removeOne(
 }
 
 async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<void> {
-  const waiting = (await client.summaries({ kind: "Subscription" }))
+  const kinds = ["Subscription", "Trigger"] as const;
+  const waiting = (await Promise.all(kinds.map((kind) => client.summaries({ kind }))))
+    .flat()
     .map(({ resource }) => resource)
     .filter(
       ({ status }) => !isReady(status) && status.inputs?.some((input) => sameName(input, endpoint)),

@@ -11,7 +11,11 @@ import {
   describeDestination,
   displayName,
   type EndpointSpec,
+  describeFilters,
+  isChannel,
   isReady,
+  isSubscription,
+  urisOf,
   nameOf,
 } from "@millrace/model";
 import { print } from "../terminal/output.ts";
@@ -35,9 +39,10 @@ export async function describe(words: readonly string[], flags: StepFlags): Prom
 function describeText(description: Description, step: string | undefined): string {
   const { resource, subscriptions } = description;
   const title = `${bold(located(nameOf(resource)))}   ${readiness(resource)}`;
-  const [own] = resource.kind === "Subscription" ? subscriptions : [];
+  const [own] = isSubscription(resource) ? subscriptions : [];
   if (own) {
-    const channel: Row = ["channel", displayName(channelOf(own.resource))];
+    const from = channelOf(own.resource);
+    const channel: Row = [from.kind.toLowerCase(), displayName(from)];
     return [
       title,
       ...block("  ", [channel, ...subscriptionRows(own)]),
@@ -110,8 +115,9 @@ function ownRows(description: Description): Row[] {
     ["NATS", subject ?? ""],
     ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
   ];
-  if (resource.kind === "Channel" && subscriptions.length === 0) {
-    rows.push(["note", warn("it has no Subscription, so it accepts events and keeps none")]);
+  if (isChannel(resource) && subscriptions.length === 0) {
+    const reader = resource.kind === "Broker" ? "Trigger" : "Subscription";
+    rows.push(["note", warn(`it has no ${reader}, so it accepts events and keeps none`)]);
   }
   return rows;
 }
@@ -127,7 +133,7 @@ function isHeldBelow({ resource, pauses, subscriptions }: Description): boolean 
 /** A branch with no filter still has a Subscription in its place, which is shown only if stuck. */
 function isIdleFilter({ stage, resource, backlog, deadLetters }: SubscriptionReport): boolean {
   const isQuiet = backlog === 0 && deadLetters === 0 && isReady(resource.status);
-  return stage?.role === "filter" && resource.spec.reply === undefined && isQuiet;
+  return stage?.role === "filter" && replyOf(resource) === undefined && isQuiet;
 }
 
 function nodeName({ stage, resource }: SubscriptionReport): string {
@@ -142,8 +148,9 @@ function nodeName({ stage, resource }: SubscriptionReport): string {
 
 function subscriptionRows(report: SubscriptionReport): Row[] {
   const { resource, stage } = report;
-  const { subscriber, reply } = resource.spec;
-  const { subscriberUri, replyUri, deadLetterSinkUri } = resource.status.physicalSubscription ?? {};
+  const { subscriber } = resource.spec;
+  const reply = replyOf(resource);
+  const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
   const sink = report.delivery.deadLetterSink;
   // Inside a flow, a reply to the next step goes without saying.
   const goesOn = stage?.feeds !== undefined;
@@ -152,6 +159,9 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
     ...heldRows(resource),
     ...deliveringRows(report),
     ...(stage?.former ? [["note", FORMER_NOTE] as const] : []),
+    ...(resource.kind === "Trigger"
+      ? labelled("takes", describeFilters(resource.spec).map(printable))
+      : []),
     ["calls", place(subscriber, subscriberUri)],
     ...(reply && !goesOn ? [["replies to", place(reply, replyUri)] as const] : []),
     ...policyRows(report, sink && place(sink, deadLetterSinkUri)),
@@ -159,9 +169,13 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
   ];
 }
 
+function replyOf({ kind, spec }: SubscriptionReport["resource"]): Destination | undefined {
+  return kind === "Subscription" ? spec.reply : undefined;
+}
+
 function place(destination: Destination, uri: string | undefined): string {
   const written = describeDestination(destination);
-  const isMesh = /^(Channel|Sequence|Parallel)$/.test(destination.ref?.kind ?? "");
+  const isMesh = /^(Channel|Broker|Sequence|Parallel)$/.test(destination.ref?.kind ?? "");
   return printable(
     uri === undefined || uri === written || isMesh ? written : `${written} at ${uri}`,
   );

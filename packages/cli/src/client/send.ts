@@ -1,6 +1,6 @@
 import type { Client } from "@millrace/api";
 import { type CloudEvent, toHttp, toJson } from "@millrace/events";
-import type { Addressable } from "@millrace/model";
+import { type Addressable, isAddressable } from "@millrace/model";
 import { print, tell } from "../terminal/output.ts";
 import { count, printable } from "../terminal/text.ts";
 import { UsageError } from "../user-error.ts";
@@ -16,11 +16,10 @@ const BATCH_EVENTS = 100;
 const BATCH_BYTES = 1024 * 1024;
 
 export async function send(words: readonly string[], flags: SendFlags): Promise<void> {
-  const { kind, ...name } = readTarget(words, flags);
-  if (kind === "Subscription" || kind === "Endpoint") {
-    throw new UsageError("events are sent to a channel, a sequence or a parallel");
+  const to = readTarget(words, flags);
+  if (!isAddressable(to)) {
+    throw new UsageError("events are sent to a channel, a broker, a sequence or a parallel");
   }
-  const to: Addressable = { kind, ...name };
   const client = clientOf(flags);
   const what = await (flags.filename
     ? sendFile(client, to, flags.filename)

@@ -31,7 +31,7 @@ export async function awaitDrained(
   const deadline = performance.now() + timeoutMs;
   for (;;) {
     const summary = await client.summary(name);
-    const { backlog } = summary;
+    const backlog = summary.backlog + (summary.unrouted ?? 0);
     if (backlog === 0) return;
     if (performance.now() >= deadline) {
       const failure =

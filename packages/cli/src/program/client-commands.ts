@@ -124,7 +124,7 @@ function addResourceCommands(program: Command): void {
 function addEventCommands(program: Command): void {
   const fromFile = new Option("-f, --filename <path>", "a file of events in JSON format, or -");
   clientCommand(program, "send", "publish one event, or a file of them")
-    .argument("<kind/name...>", "a channel, sequence or parallel")
+    .argument("<kind/name...>", "a channel, broker, sequence or parallel")
     .option("--type <type>", "the event's type")
     .option("--data <data>", "JSON or text, or @FILE to read it from a file")
     .option(

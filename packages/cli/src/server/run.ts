@@ -1,6 +1,6 @@
 import { type Applied, Client } from "@millrace/api";
 import { isLoopback } from "@millrace/gateway";
-import { ingressPath } from "@millrace/model";
+import { ingressPath, isAddressable } from "@millrace/model";
 import { createLog, type Log } from "@millrace/runtime";
 import { located } from "../client/target.ts";
 import { print } from "../terminal/output.ts";
@@ -77,11 +77,9 @@ function greeting(
   running: Running,
   applied: readonly Applied[],
 ): string {
-  const addresses = applied.flatMap(({ kind, ...name }) =>
-    kind === "Subscription" || kind === "Endpoint"
-      ? []
-      : [[dim(located({ kind, ...name })), running.url + ingressPath({ kind, ...name })]],
-  );
+  const addresses = applied
+    .filter(isAddressable)
+    .map((name) => [dim(located(name)), running.url + ingressPath(name)]);
   const rows = [
     [dim("HTTP"), running.url],
     ...(running.ingress ? [[dim("Ingress"), running.ingress]] : []),

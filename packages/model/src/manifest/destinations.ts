@@ -42,8 +42,10 @@ function destinationsIn({ kind, spec }: Manifest): Placed[] {
     case "Endpoint":
       return [];
     case "Channel":
+    case "Broker":
       return replyAndSinks(spec);
     case "Subscription":
+    case "Trigger":
       return [...at(spec.subscriber, "subscriber"), ...replyAndSinks(spec)];
     case "Sequence": {
       const own = spec.steps.flatMap((step, index) => [
@@ -75,7 +77,7 @@ export function ownSubjectErrors(manifest: Manifest, prefix: string): Finding[] 
         }));
   const problem =
     `names a subject under the mesh's own prefix ${quote(prefix)}; ` +
-    "use a ref to reach a Channel or a flow";
+    "use a ref to reach a Channel, a Broker or a flow";
   return addresses
     .filter(({ uri = "" }) => natsSubjectOf(uri)?.split(".")[0] === prefix)
     .map(({ path }) => finding(["spec", ...path], problem));

@@ -3,6 +3,7 @@
 import { apiVersionOf } from "../kinds.ts";
 import type {
   Branch,
+  BrokerSpec,
   ChannelSpec,
   ChannelTemplate,
   DeliverySpec,
@@ -17,10 +18,12 @@ import type {
   SequenceSpec,
   Step,
   SubscriptionSpec,
+  TriggerSpec,
 } from "../resource.ts";
 import { spellingOf } from "./api-version.ts";
 import { serviceOf } from "./destinations.ts";
 import { type FieldPath, type Finding, finding } from "./finding.ts";
+import type { WrittenBroker, WrittenTrigger } from "./schema/broker.ts";
 import type { WrittenChannel, WrittenChannelTemplate } from "./schema/channel.ts";
 import type { WrittenDelivery } from "./schema/delivery.ts";
 import type { WrittenDestination } from "./schema/destination.ts";
@@ -140,6 +143,19 @@ function subscription(written: WrittenSubscription, site: Site): SubscriptionSpe
   return spec;
 }
 
+function broker({ config, delivery: policy }: WrittenBroker, site: Site): BrokerSpec {
+  warnOfIgnored({ config }, site);
+  return { delivery: delivery(policy, at(site, "delivery")) };
+}
+
+function trigger(written: WrittenTrigger, site: Site): TriggerSpec {
+  return {
+    ...written,
+    subscriber: destination(written.subscriber, at(site, "subscriber")),
+    delivery: delivery(written.delivery, at(site, "delivery")),
+  };
+}
+
 function step(written: WrittenSequence["steps"][number], site: Site): Step {
   const { name, subscriber, audience } = written;
   if (subscriber !== undefined) warnOfIgnored({ audience }, site);
@@ -237,6 +253,10 @@ export function respell(
       return { apiVersion, kind, metadata, spec: channel(spec, site) };
     case "Subscription":
       return { apiVersion, kind, metadata, spec: subscription(spec, site) };
+    case "Broker":
+      return { apiVersion, kind, metadata, spec: broker(spec, site) };
+    case "Trigger":
+      return { apiVersion, kind, metadata, spec: trigger(spec, site) };
     case "Sequence":
       return { apiVersion, kind, metadata, spec: sequence(spec, site) };
     case "Parallel":

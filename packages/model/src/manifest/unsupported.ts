@@ -5,11 +5,7 @@ interface Unsupported {
 
 /** Planned but not built. Accepting any of it would promise something that does not happen. */
 export const UNSUPPORTED: Unsupported = {
-  kinds: new Map([
-    ["Broker", "eventing.knative.dev"],
-    ["Trigger", "eventing.knative.dev"],
-    ["PingSource", "sources.knative.dev"],
-  ]),
+  kinds: new Map([["PingSource", "sources.knative.dev"]]),
 };
 
 export const NOT_SUPPORTED = "is not supported by this version of Millrace";

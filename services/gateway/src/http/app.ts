@@ -40,7 +40,8 @@ export function createApp(log: Log, tls: TlsIdentity | undefined): FastifyInstan
     if (/^\/(apis?|openapi)\//.test(url)) {
       throw new ApiError(404, "Millrace does not have this part of Kubernetes' API");
     }
-    const hint = "events go to /channels, /sequences or /parallels, followed by /NAMESPACE/NAME";
+    const hint =
+      "events go to /channels, /brokers, /sequences or /parallels, followed by /NAMESPACE/NAME";
     throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
   });
   return app;

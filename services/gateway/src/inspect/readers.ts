@@ -1,6 +1,9 @@
 import type { Place } from "@millrace/api";
 import {
+  type AnyChannel,
+  type AnySubscription,
   addressesOf,
+  feedOf,
   type Catalog,
   channelOf,
   displayName,
@@ -37,33 +40,49 @@ export function subscriptionsAt(
   catalog: Catalog,
   resource: Resource,
   step: string | undefined,
-): Resource<"Subscription">[] {
+): AnySubscription[] {
   const all = subscriptionsIn(resource, catalog);
   if (step === undefined) return all;
   const picked = new Set(mustPickStages(catalog, resource, step).map((each) => each.subscription));
   return all.filter(({ metadata }) => picked.has(metadata.name));
 }
 
-/** In the order that events pass them. */
-export function readersOf({ resources, layout }: Store, of: Resource, step?: string): Reader[] {
-  return subscriptionsAt(resources, of, step).flatMap((resource): Reader[] => {
+/** In the order that events pass them. A Broker is read first by its own router. */
+export function readersOf(store: Store, of: Resource, step?: string): Reader[] {
+  const { resources } = store;
+  const readers = subscriptionsAt(resources, of, step).flatMap((resource): Reader[] => {
     const channel = resources.get(channelOf(resource));
     if (channel === undefined) return [];
-    const { uid, annotations } = resource.metadata;
-    const isFilter = resource.part?.role === "filter";
+    const isFilter = resource.kind === "Subscription" && resource.part?.role === "filter";
     const reader = {
-      resource,
-      uid,
-      place: placeOf(nameOf(resource), annotations?.[STEP_ANNOTATION]),
-      channelUid: channel.metadata.uid,
-      addresses: addressesOf(channel).map((address) => layout.address(address)),
-      replays: layout.replay(channel.metadata.uid, uid),
+      ...readerAt(store, resource, channel, feedOf(channel)),
       cutoff: isFilter ? resource.part?.cutoff : undefined,
       isRelay: isFilter && resource.spec.reply === undefined,
       isPaused: pauseOf(resource, resources) !== undefined,
     };
     return [reader];
   });
+  return of.kind === "Broker" ? [readerAt(store, of, of, of.metadata.uid), ...readers] : readers;
+}
+
+function readerAt(
+  { layout }: Store,
+  resource: Resource,
+  channel: AnyChannel,
+  channelUid: string,
+): Reader {
+  const { uid, annotations } = resource.metadata;
+  const outer = resource.kind === "Trigger" ? [] : addressesOf(channel);
+  return {
+    resource,
+    uid,
+    place: placeOf(nameOf(resource), annotations?.[STEP_ANNOTATION]),
+    channelUid,
+    addresses: [...outer.map((address) => layout.address(address)), layout.inlet(channelUid, uid)],
+    replays: layout.replay(channelUid, uid),
+    isRelay: false,
+    isPaused: false,
+  };
 }
 
 export function byChannel(readers: readonly Reader[]): Map<string, Reader[]> {

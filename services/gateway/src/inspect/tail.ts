@@ -120,9 +120,11 @@ export class Tail {
     }
   }
 
-  /** A Channel accepts an event once, however many read it. */
+  /** A Channel or Broker accepts an event once, however many read it. */
   #placesOf(readers: readonly Reader[]): (Place | undefined)[] {
     if (this.#query.kind === "Channel") return [undefined];
+    if (this.#query.kind === "Broker")
+      return readers[0]?.place.kind === "Broker" ? [undefined] : [];
     const isNamed = ({ resource }: Reader): boolean => sameName(nameOf(resource), this.#query);
     return readers.filter((each) => !each.isRelay || isNamed(each)).map(({ place }) => place);
   }

@@ -1,5 +1,11 @@
 import type { Scope } from "@millrace/api";
-import { type Catalog, channelOf, flowOfChildName, type ResourceName } from "@millrace/model";
+import {
+  type Catalog,
+  channelOf,
+  flowOfChildName,
+  isSubscription,
+  type ResourceName,
+} from "@millrace/model";
 import {
   type LetterCount,
   SHELVES,
@@ -24,7 +30,7 @@ const UNWATCHED: Meter = { begin: () => undefined, advance: () => undefined };
 /** The names under which a Subscription's letters are found: its own, its flow's, its Channel's. */
 export function ownersOf(catalog: Catalog, name: ResourceName): ResourceName[] {
   const resource = catalog.get(name);
-  const channel = resource?.kind === "Subscription" ? channelOf(resource) : undefined;
+  const channel = resource && isSubscription(resource) ? channelOf(resource) : undefined;
   return [name, flowOfChildName(name), channel].filter((owner) => owner !== undefined);
 }
 

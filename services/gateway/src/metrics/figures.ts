@@ -1,7 +1,6 @@
-import { entryOf, flowOf, type Resource } from "@millrace/model";
+import { allChannels, entryOf, flowOf, ownerOfFeed, type Resource } from "@millrace/model";
 import { NONE_WAITING, type Store, type Waiting } from "@millrace/store";
 import { ownersOf } from "../letters/select.ts";
-import { inScope } from "../resources/lookup.ts";
 
 /** What JetStream holds for each resource, by uid, as `get` and `describe` count it. */
 export interface Figures {
@@ -29,22 +28,27 @@ async function readChannels(
 ): Promise<Pick<Figures, "waiting" | "stored">> {
   const { resources, floors } = store;
   const census = await store.census(signal);
+  const channels = new Map(allChannels(resources).map((each) => [each.metadata.uid, each]));
   const waiting = new Map<string, Waiting>();
   const stored = new Map<string, number>();
 
   for (const { channelUid, revision } of floors.list()) {
     if (census.has(channelUid)) waiting.set(revision.uid, NONE_WAITING);
   }
-  for (const channel of inScope(resources, {})) {
-    const counted = census.get(channel.metadata.uid);
-    if (counted === undefined) continue;
-    for (const [consumer, own] of counted.consumers) waiting.set(consumer, own);
+  for (const [feed, counted] of census) {
+    const channel = channels.get(ownerOfFeed(feed));
+    if (channel === undefined) continue;
+    for (const [consumer, own] of counted.consumers) {
+      // A router has its Broker's uid, and its share is in the Broker's sum.
+      if (consumer !== feed) waiting.set(consumer, own);
+    }
 
     const owner = flowOf(channel);
     const holder = (owner && resources.get(owner)) ?? channel;
     const sum = together(waiting.get(holder.metadata.uid) ?? NONE_WAITING, counted);
     waiting.set(holder.metadata.uid, sum);
-    if (isEntry(channel)) stored.set(holder.metadata.uid, counted.stored);
+    if (feed === channel.metadata.uid && isEntry(channel))
+      stored.set(holder.metadata.uid, counted.stored);
   }
   return { waiting, stored };
 }

@@ -1,6 +1,9 @@
 import { ApiError, type Cause } from "@millrace/api";
 import {
+  channelOf,
   displayName,
+  isSubscription,
+  sameName,
   flowOf,
   isRetiring,
   type Manifest,
@@ -26,13 +29,14 @@ function conflictsWith(previous: Resource, manifest: Manifest): Finding[] {
     const message = `${name} is being deleted; wait until it is gone, or delete it with --force`;
     return [{ path: ["metadata", "name"], message }];
   }
-  if (previous.kind === "Subscription" && manifest.kind === "Subscription") {
-    const channel = previous.spec.channel.name;
-    if (channel === manifest.spec.channel.name) return [];
+  if (isSubscription(previous) && isSubscription(manifest)) {
+    const channel = channelOf(previous);
+    if (sameName(channel, channelOf(manifest))) return [];
+    const path = manifest.kind === "Trigger" ? ["spec", "broker"] : ["spec", "channel", "name"];
     const message =
-      `spec.channel cannot change: ${name} belongs to channel/${channel}; ` +
+      `spec.${path[1]} cannot change: ${name} belongs to ${displayName(channel)}; ` +
       "delete it first, or use another name";
-    return [{ path: ["spec", "channel", "name"], message }];
+    return [{ path, message }];
   }
   return [];
 }

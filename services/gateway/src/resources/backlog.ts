@@ -1,4 +1,5 @@
-import { allStagesOf, channelNamesOf, type Resource } from "@millrace/model";
+import { setTimeout as sleep } from "node:timers/promises";
+import { allStagesOf, channelNamesOf, channelOf, type Resource } from "@millrace/model";
 import type { Store } from "@millrace/store";
 
 /** Events that were accepted and are not yet delivered or dead. */
@@ -8,7 +9,10 @@ export async function backlogOf(store: Store, resource: Resource): Promise<numbe
       return 0;
     case "Channel":
       return store.channels.backlogOf(resource.metadata.uid);
+    case "Broker":
+      return store.channels.backlogOfBroker(resource.metadata.uid);
     case "Subscription":
+    case "Trigger":
       return (await store.consumerOf(resource))?.backlog ?? 0;
     default: {
       // Front to back. A reply is stored before its event is removed, so none slips past uncounted.
@@ -21,4 +25,29 @@ export async function backlogOf(store: Store, resource: Resource): Promise<numbe
       return backlog;
     }
   }
+}
+
+const ROUTER_POLL_MS = 20;
+
+/**
+ * A Trigger's backlog is whole only once the router has passed its Broker's last event. This waits
+ * for that, and resolves to the events that are not routed if it has not come.
+ */
+export async function unroutedAfter(
+  store: Store,
+  resource: Resource,
+  waitMs: number,
+): Promise<number> {
+  const broker = resource.kind === "Trigger" ? store.resources.get(channelOf(resource)) : undefined;
+  let router = broker && (await store.routerOf(broker));
+  if (broker === undefined || !router?.backlog) return 0;
+
+  const last = await store.channels.lastSequenceOf(broker.metadata.uid);
+  const deadline = performance.now() + waitMs;
+  while (router && router.backlog > 0 && router.settledUpTo < last) {
+    if (performance.now() >= deadline) return router.backlog;
+    await sleep(ROUTER_POLL_MS);
+    router = await store.routerOf(broker);
+  }
+  return 0;
 }

@@ -10,7 +10,7 @@ import {
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import { refuseChild } from "./admission.ts";
-import { backlogOf } from "./backlog.ts";
+import { backlogOf, unroutedAfter } from "./backlog.ts";
 import { waitUntil } from "./changes.ts";
 import { checkPreconditions } from "./edits.ts";
 import { mustGet } from "./lookup.ts";
@@ -58,6 +58,10 @@ async function refuseUndelivered(
   resource: Resource,
   name: ResourceName,
 ): Promise<void> {
+  if ((await unroutedAfter(store, resource, LINGER_MS)) > 0) {
+    const cause = `the Broker of ${displayName(name)} has events that are not yet routed`;
+    throw new ApiError(409, `${cause}; wait until it is drained, or go without them with --force`);
+  }
   const backlog = await backlogOf(store, resource);
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;

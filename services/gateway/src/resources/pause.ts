@@ -5,7 +5,9 @@ import {
   displayName,
   equalJson,
   flowOf,
+  isChannel,
   isFlow,
+  isSubscription,
   nameOf,
   paused,
   pausedAt,
@@ -42,7 +44,7 @@ export async function setPaused(store: Store, request: PauseRequest): Promise<Pa
   await untilStored(store, () => floors.giveNotice());
 
   const resource = mustGet(resources, request);
-  const isChannelResumed = !request.paused && resource.kind === "Channel";
+  const isChannelResumed = !request.paused && isChannel(resource);
   const members = isChannelResumed ? subscriptionsIn(resource, resources) : [];
   return { changed, stillPaused: members.filter((each) => each.pausedSince).map(nameOf) };
 }
@@ -73,7 +75,7 @@ function withoutPause({ resource, stages }: Holder, catalog: Catalog): Resource 
   if (stages && isFlow(resource)) {
     return resumedAt(resource, stages, allStagesOf(resource, catalog));
   }
-  const holder = resource.kind === "Subscription" ? pauseOf(resource, catalog)?.of : undefined;
+  const holder = isSubscription(resource) ? pauseOf(resource, catalog)?.of : undefined;
   if (holder && holder.kind !== resource.kind) {
     const name = displayName(nameOf(resource));
     throw new ApiError(

@@ -1,5 +1,6 @@
 import type { Pending } from "@millrace/api";
 import {
+  allSubscriptions,
   type Catalog,
   flowOf,
   isAttached,
@@ -32,7 +33,7 @@ export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): 
  */
 export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
   const changed = new Set(names.map(keyOf));
-  return catalog.list("Subscription").flatMap((subscription): Pending[] => {
+  return allSubscriptions(catalog).flatMap((subscription): Pending[] => {
     const resolution = resolveSubscription(subscription, catalog);
     const refers = resolution.inputs.some((input) => changed.has(keyOf(input)));
     if (!refers || isRetiring(subscription)) return [];

@@ -11,7 +11,9 @@ import {
   type Status,
   type SubscriptionStatus,
   stoppedIn,
+  type TriggerStatus,
   timestamp,
+  urisOf,
 } from "@millrace/model";
 import type { Roll } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
@@ -56,7 +58,7 @@ function statusOf(
   resource: Resource,
   { resources, layout }: Store,
   baseUrl: string,
-): ChannelStatus | SubscriptionStatus {
+): ChannelStatus | SubscriptionStatus | TriggerStatus {
   const stored = resources.recordOf(resource)?.status;
   const status = { ...stored, conditions: conditionsNow(resource, stored, resources) };
   const absolute = (uri: string | undefined): string | undefined =>
@@ -66,10 +68,12 @@ function statusOf(
     const { metadata, spec } = resource;
     return { observedGeneration: metadata.generation, ...status, address: { url: spec.url } };
   }
-  if (resource.kind === "Subscription") {
-    const uris = Object.entries((stored as SubscriptionStatus)?.physicalSubscription ?? {});
-    const physicalSubscription = Object.fromEntries(uris.map(([key, uri]) => [key, absolute(uri)]));
-    return { ...status, physicalSubscription };
+  if (resource.kind === "Subscription" || resource.kind === "Trigger") {
+    const entries = Object.entries(urisOf(stored)).map(
+      ([key, uri]) => [key, absolute(uri)] as const,
+    );
+    const uris = Object.fromEntries(entries);
+    return { ...status, ...(resource.kind === "Trigger" ? uris : { physicalSubscription: uris }) };
   }
   const name = nameOf(resource);
   const address = { url: baseUrl + ingressPath(name), subject: layout.address(name) };

@@ -23,7 +23,9 @@ const WRITES_AT_ONCE = 32;
 const STORING_ORDER: readonly Kind[] = [
   "Endpoint",
   "Subscription",
+  "Trigger",
   "Channel",
+  "Broker",
   "Sequence",
   "Parallel",
 ];

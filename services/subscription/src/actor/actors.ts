@@ -3,7 +3,11 @@ import {
   isCurrent,
   isRetiring,
   nameOf,
-  type Resource,
+  type AnySubscription,
+  allSubscriptions,
+  isChannel,
+  isSubscription,
+  type SubscriptionKind,
   resolveSubscription,
   type SubscriptionMessage,
   sameName,
@@ -16,33 +20,33 @@ import { decideSubscription } from "./decide.ts";
 export function startSubscriptionActors(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
-  const actors = runActors<"Subscription", SubscriptionMessage, CommonEffect>(mesh, {
+  const actors = runActors<SubscriptionKind, SubscriptionMessage, CommonEffect>(mesh, {
     service: "subscription",
-    kinds: ["Subscription"],
-    names: () => resources.list("Subscription").map(nameOf),
+    kinds: ["Subscription", "Trigger"],
+    names: () => allSubscriptions(resources).map(nameOf),
     decide: (name, mail) => decideSubscription(name, resources, mail, timestamp(new Date())),
     perform: (effect) => performCommon(mesh, effect),
   });
 
   resources.on("spec", (resource) => {
-    if (resource.kind === "Subscription") return actors.wake(nameOf(resource));
+    if (isSubscription(resource)) return actors.wake(nameOf(resource));
     const changed = nameOf(resource);
-    for (const subscription of resources.list("Subscription")) {
+    for (const subscription of allSubscriptions(resources)) {
       const inputs = resources.recordOf(subscription)?.status.inputs ?? [];
       if (inputs.some((input) => sameName(input, changed))) actors.wake(nameOf(subscription));
     }
   });
 
   resources.on("status", (resource) => {
-    if (resource.kind === "Subscription" && !isUpToDate(resource)) actors.wake(nameOf(resource));
-    if (resource.kind !== "Channel") return;
+    if (isSubscription(resource) && !isUpToDate(resource)) actors.wake(nameOf(resource));
+    if (!isChannel(resource)) return;
     for (const leaving of subscriptionsOf(resources, nameOf(resource)).filter(isRetiring)) {
       actors.wake(nameOf(leaving));
     }
   });
 
   /** A status can be out of date as it lands, if a new input changed while it was being written. */
-  function isUpToDate(subscription: Resource<"Subscription">): boolean {
+  function isUpToDate(subscription: AnySubscription): boolean {
     const resolution = resolveSubscription(subscription, resources);
     return isCurrent(resources.recordOf(subscription), subscription, resolution);
   }

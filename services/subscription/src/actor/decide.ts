@@ -11,7 +11,8 @@ import {
   nameOf,
   type Policy,
   type Resolution,
-  type Resource,
+  type AnySubscription,
+  type SubscriptionKind,
   type ResourceName,
   type Revision,
   resolveSubscription,
@@ -24,14 +25,13 @@ import {
 } from "@millrace/model";
 import { subscriptionStatus } from "./status.ts";
 
-type Subscription = Resource<"Subscription">;
-type Memory = StatusRecord<"Subscription">;
+type Memory = StatusRecord<SubscriptionKind>;
 
 const NOTHING: Decision<CommonEffect> = { effects: [], waiting: false };
 
 /** The subscription actor: it turns a spec into a numbered policy, and gets that attached. */
 export function decideSubscription(
-  name: ResourceName<"Subscription">,
+  name: ResourceName<SubscriptionKind>,
   catalog: Catalog,
   mail: readonly SubscriptionMessage[],
   now: string,
@@ -66,7 +66,7 @@ export function decideSubscription(
   return { effects, waiting };
 }
 
-function nextRevision({ metadata }: Subscription, previous: Memory | undefined): Revision {
+function nextRevision({ metadata }: AnySubscription, previous: Memory | undefined): Revision {
   const { uid, generation } = metadata;
   const last = previous?.revision.generation === generation ? previous.revision.number : 0;
   return { uid, generation, number: last + 1 };
@@ -81,7 +81,15 @@ function answerTo(revision: Revision, mail: readonly SubscriptionMessage[]): Mem
   return undefined;
 }
 
-function policyOf(subscription: Subscription, revision: Revision, { action }: Resolution): Policy {
+function policyOf(
+  subscription: AnySubscription,
+  revision: Revision,
+  { action }: Resolution,
+): Policy {
+  if (subscription.kind === "Trigger") {
+    const { filter, filters } = subscription.spec;
+    return { revision, filters: { filter, filters }, action };
+  }
   const flow = flowOf(subscription);
   const step = subscription.metadata.annotations?.[STEP_ANNOTATION];
   if (flow === undefined) return { revision, action };
@@ -92,7 +100,7 @@ function policyOf(subscription: Subscription, revision: Revision, { action }: Re
 }
 
 /** The Channel drops it from its status only after its consumer is gone. */
-function leave(subscription: Subscription, catalog: Catalog): Decision<CommonEffect> {
+function leave(subscription: AnySubscription, catalog: Catalog): Decision<CommonEffect> {
   const channel = catalog.get(channelOf(subscription));
   const listed = (channel && catalog.recordOf(channel)?.status.subscribers) ?? [];
   if (listed.some(({ uid }) => uid === subscription.metadata.uid)) return NOTHING;

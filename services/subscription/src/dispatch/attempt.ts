@@ -13,8 +13,8 @@ import { conceal, leakedSecret } from "./secrets/conceal.ts";
 import { finalSetback } from "./verdict.ts";
 
 export interface Attempt extends Omit<Errand, "headers" | "bodyLimit"> {
-  /** A filter answers with no event on purpose. */
-  readonly isFilter: boolean;
+  /** A filter, or a Trigger's subscriber, answers with no event on purpose. */
+  readonly needsNoReply: boolean;
   readonly namespace: string;
   readonly limits: EventLimits;
   /** Of this attempt's span, which a step's own answer does not replace. */
@@ -30,8 +30,8 @@ export async function attempt(courier: Courier, given: Attempt): Promise<Arrival
 }
 
 async function callAndPassOn(courier: Courier, given: Attempt): Promise<Arrival> {
-  const { route, namespace, limits, isFilter } = given;
-  const onNoReply = isFilter || !route.reply ? "stop" : (route.onNoReply ?? "stop");
+  const { route, namespace, limits, needsNoReply } = given;
+  const onNoReply = needsNoReply || !route.reply ? "stop" : (route.onNoReply ?? "stop");
   const refuse = (code: number, why: string): Arrival =>
     finalSetback("reply", courier.addressOf(route.subscriber), code, why);
 
@@ -50,7 +50,7 @@ async function callAndPassOn(courier: Courier, given: Attempt): Promise<Arrival>
   if (reply.kind === "invalid") return refuse(502, `invalid reply: ${reply.message}`);
   if (route.reply === undefined) return called;
   if (reply.kind === "none") {
-    if (onNoReply !== "fail") return { ...called, endedEarly: !isFilter };
+    if (onNoReply !== "fail") return { ...called, endedEarly: !needsNoReply };
     return refuse(response?.status ?? 202, "the answer held no CloudEvent, and onNoReply is fail");
   }
 

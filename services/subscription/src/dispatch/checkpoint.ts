@@ -90,10 +90,17 @@ export class Checkpoint {
   get #isPaused(): boolean {
     const { resources } = this.#depot.store;
     if (this.#pause.version !== resources.version) {
-      const subscription = resources.get(this.#floor.subscription);
-      const isPaused = subscription !== undefined && pauseOf(subscription, resources) !== undefined;
-      this.#pause = { version: resources.version, isPaused };
+      this.#pause = { version: resources.version, isPaused: this.#findPause() };
     }
     return this.#pause.isPaused;
+  }
+
+  #findPause(): boolean {
+    const { resources } = this.#depot.store;
+    const resource = resources.get(this.#floor.subscription);
+    // A paused Broker goes on routing, so that each Trigger shows what waits for it.
+    if (resource?.kind === "Broker")
+      return this.#lane === "letters" && resource.pausedSince !== undefined;
+    return resource !== undefined && pauseOf(resource, resources) !== undefined;
   }
 }

@@ -96,7 +96,9 @@ export class Courier {
 
   /** A channel that is not open yet, or a NATS that is away, is no fault of the event's. */
   async #publish(target: Target & { kind: "mesh" }, errand: Errand): Promise<Arrival> {
-    const subject = this.#store.layout.address(target.to);
+    const { layout } = this.#store;
+    const { to, brokerUid } = target;
+    const subject = brokerUid ? layout.inlet(brokerUid, brokerUid) : layout.address(to);
     const message = pack(errand.event, errand.baggage);
     const refusal = (code: number, why: string): Setback =>
       finalSetback("status", this.addressOf(target), code, `${displayName(target.to)} ${why}`);

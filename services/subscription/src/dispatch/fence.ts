@@ -67,7 +67,7 @@ export class Fence {
       consumers.get(channelUid, revision.uid),
       resources.sync(),
     ]);
-    const policy = consumer?.policy;
+    const policy = floor.policy ?? consumer?.policy;
     if (isOlder(policy?.revision, revision)) {
       sendEnvelope(this.#mesh, { to: channel, message: { kind: "policyLost", revision } });
     } else {

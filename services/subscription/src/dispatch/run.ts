@@ -2,11 +2,13 @@ import { type Floor, sameRevision } from "@millrace/model";
 import { floorKey, sendEnvelope } from "@millrace/store";
 import { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
-import { EventWork } from "./events.ts";
+import { Delivery } from "./delivery.ts";
 import { Fence } from "./fence.ts";
 import { Lane } from "./lane.ts";
 import { LetterWork } from "./letters.ts";
 import { combine } from "./observer.ts";
+import { Scheduler } from "./pacing/scheduler.ts";
+import { Router } from "./routing/router.ts";
 import { Witness } from "./witness.ts";
 
 interface GuardedLane {
@@ -33,7 +35,11 @@ export class Run {
     const consumer = depot.store.consumers.ofEvents(floor.channelUid, floor.revision.uid);
     const checkpoint = new Checkpoint(depot, floor, this.#fence, "events");
     const observe = combine([depot.observe, this.#witness.observe]);
-    const work = new EventWork(depot, floor, consumer, checkpoint, observe);
+    const job =
+      floor.subscription.kind === "Broker"
+        ? new Router(depot, floor, this.#fence, depot.observe)
+        : new Delivery(depot, floor, this.#fence, observe);
+    const work = new Scheduler(depot, consumer, checkpoint, job);
     this.#events = { lane: new Lane(depot, consumer, work), checkpoint };
   }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { KIND_SPELLINGS } from "../../kinds.ts";
+import { isSubscription } from "../../resource.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
 import { certificatesProblem } from "../certificates.ts";
 import { NOT_SUPPORTED, UNSUPPORTED } from "../unsupported.ts";
@@ -11,7 +12,7 @@ import { namespaceName, resourceName } from "./names.ts";
 const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
 const TARGET_KINDS: readonly string[] = [
   "Service",
-  ...KIND_SPELLINGS.filter(({ kind }) => kind !== "Subscription").map(({ spelling }) => spelling),
+  ...KIND_SPELLINGS.filter((each) => !isSubscription(each)).map(({ spelling }) => spelling),
 ];
 
 function targetKindProblem(kind: string): string | undefined {
@@ -19,7 +20,7 @@ function targetKindProblem(kind: string): string | undefined {
   if (UNSUPPORTED.kinds.has(kind)) return `names a ${kind}, which ${NOT_SUPPORTED}`;
   const meant = nearest(kind, TARGET_KINDS);
   const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
-  return `must be Service, Endpoint, Channel, Sequence or Parallel, not ${quote(kind)}${hint}`;
+  return `must be Service, Endpoint, Channel, Broker, Sequence or Parallel, not ${quote(kind)}${hint}`;
 }
 
 function targetVersionProblem(apiVersion: string, kind: string | undefined): string | undefined {
@@ -33,7 +34,10 @@ function targetVersionProblem(apiVersion: string, kind: string | undefined): str
 
 const reference = mapping({
   apiVersion: z.string().optional().describe("The target's group and version."),
-  kind: z.string().optional().describe("Service (the default), Endpoint, Channel or a flow."),
+  kind: z
+    .string()
+    .optional()
+    .describe("Service (the default), Endpoint, Channel, Broker or a flow."),
   name: resourceName.describe("The target's name."),
   namespace: namespaceName.optional().describe("Defaults to this resource's namespace."),
   address: ignoredSetting,

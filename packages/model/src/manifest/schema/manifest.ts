@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { KindSpelling } from "../../kinds.ts";
+import { brokerSpec, triggerSpec, type WrittenBroker, type WrittenTrigger } from "./broker.ts";
 import { channelSpec, type WrittenChannel } from "./channel.ts";
 import { endpointSpec, type WrittenEndpoint } from "./endpoint.ts";
 import { parallelSpec, sequenceSpec, type WrittenParallel, type WrittenSequence } from "./flow.ts";
@@ -17,6 +18,8 @@ interface Written<K, Spec> {
 export type WrittenManifest =
   | Written<"Channel", WrittenChannel>
   | Written<"Subscription", WrittenSubscription>
+  | Written<"Broker", WrittenBroker>
+  | Written<"Trigger", WrittenTrigger>
   | Written<"Sequence", WrittenSequence>
   | Written<"Parallel", WrittenParallel>
   | Written<"Endpoint", WrittenEndpoint>;
@@ -41,6 +44,10 @@ function schemaFor({ kind, spelling }: KindSpelling): z.ZodType<WrittenManifest>
       return envelope(kind, spelling, channelSpec(spelling));
     case "Subscription":
       return envelope(kind, spelling, subscriptionSpec);
+    case "Broker":
+      return envelope(kind, spelling, brokerSpec);
+    case "Trigger":
+      return envelope(kind, spelling, triggerSpec);
     case "Sequence":
       return envelope(kind, spelling, sequenceSpec);
     case "Parallel":

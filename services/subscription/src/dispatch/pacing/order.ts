@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { fromNats, NO_LIMITS } from "@millrace/events";
 import { MIB } from "@millrace/model";
 import type { ConsumerAddress, Delivered } from "@millrace/store";
 import type { Checkpoint, Permit } from "../checkpoint.ts";
 import type { Depot } from "../depot.ts";
 import { afterBug, HAND_BACK, type Settlement } from "../lane.ts";
 import { Gate } from "./gate.ts";
+import type { Job } from "./job.ts";
 import type { Throttle } from "./throttle.ts";
-
-export type Deliver = (message: Delivered, attempt: number, permit: Permit) => Promise<Settlement>;
 
 type Content = Pick<Delivered, "headers" | "body">;
 
@@ -35,7 +33,7 @@ export class Order {
   readonly #consumer: ConsumerAddress;
   readonly #checkpoint: Checkpoint;
   readonly #throttle: Throttle;
-  readonly #deliver: Deliver;
+  readonly #job: Job;
   readonly #gate = new Gate(() => this.#holdsAll());
   readonly #lines = new Map<string, Place[]>();
   readonly #bySequence = new Map<number, Place>();
@@ -46,22 +44,21 @@ export class Order {
     consumer: ConsumerAddress,
     checkpoint: Checkpoint,
     throttle: Throttle,
-    deliver: Deliver,
+    job: Job,
   ) {
     this.#depot = depot;
     this.#consumer = consumer;
     this.#checkpoint = checkpoint;
     this.#throttle = throttle;
-    this.#deliver = deliver;
+    this.#job = job;
   }
 
   /** Resolves once the event is settled, or is to be handed back. */
-  join({ headers, body, ...envelope }: Delivered): Promise<Settlement> {
+  join({ headers, body, ...envelope }: Delivered, key: string): Promise<Settlement> {
     this.#gate.received(envelope.position);
     // JetStream hands an event out again if it has not heard from us, as during an outage.
     if (this.#bySequence.has(envelope.sequence)) return Promise.resolve(SETTLED);
 
-    const key = partitionKeyOf({ headers, body });
     const fits = this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
     const content = fits ? { headers, body } : undefined;
     this.#contentBytes += content?.body.length ?? 0;
@@ -110,7 +107,7 @@ export class Order {
     const content = place.content ?? (await consumers.reread(this.#consumer, envelope.sequence));
     if (content === undefined) return { kind: "delivered" };
 
-    const settlement = await this.#deliver({ ...envelope, ...content }, place.attempts + 1, permit);
+    const settlement = await this.#job.run({ ...envelope, ...content }, place.attempts + 1, permit);
     if (settlement !== HAND_BACK) place.attempts++;
     return settlement;
   }
@@ -139,16 +136,11 @@ export class Order {
   }
 
   async #holdsAll(): Promise<boolean> {
-    const { count, upTo } = await this.#depot.store.consumers.handedOut(this.#consumer);
+    const state = await this.#depot.store.consumers.at(this.#consumer);
+    if (state === undefined) return false;
     const held = [...this.#bySequence.values()].filter(
-      ({ envelope, isSettling }) => envelope.sequence <= upTo && !isSettling,
+      ({ envelope, isSettling }) => envelope.sequence <= state.deliveredUpTo && !isSettling,
     );
-    return held.length >= count;
+    return held.length >= state.inProgress;
   }
-}
-
-/** Events with no key, and messages that are no event, share one line. */
-function partitionKeyOf({ headers = [], body }: Content): string {
-  const reading = fromNats({ headers, body }, NO_LIMITS);
-  return reading.kind === "event" ? String(reading.event.attributes.get("partitionkey") ?? "") : "";
 }

@@ -1,30 +1,22 @@
-import { fromNats, type HeaderList, type Reading } from "@millrace/events";
-import { type Floor, hasFlowControl, MIB } from "@millrace/model";
+import type { HeaderList, Reading } from "@millrace/events";
+import { type Floor, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
-import {
-  type Baggage,
-  baggageOf,
-  type ConsumerAddress,
-  type Delivered,
-  withRoomForError,
-} from "@millrace/store";
+import type { Baggage, Delivered } from "@millrace/store";
 import { attempt } from "./attempt.ts";
 import { Burials } from "./burials.ts";
-import type { Checkpoint, Permit } from "./checkpoint.ts";
+import type { Permit } from "./checkpoint.ts";
 import type { Arrival } from "./courier.ts";
 import type { Depot } from "./depot.ts";
-import type { Clearance } from "./fence.ts";
+import type { Fence } from "./fence.ts";
+import { checkHops } from "./hops.ts";
 import { deliveryKey } from "./keys.ts";
-import { HAND_BACK, type LaneWork, type Settlement, SLOTS } from "./lane.ts";
+import { HAND_BACK, type Settlement } from "./lane.ts";
 import { type Observer, traced } from "./observer.ts";
-import { Order } from "./pacing/order.ts";
-import { Throttle } from "./pacing/throttle.ts";
+import { type Job, partitionOf } from "./pacing/job.ts";
+import { unpack } from "./unpack.ts";
 import { finalSetback, judge } from "./verdict.ts";
 
-const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are not valid" };
 const REPLY_BUDGET_BYTES = 16 * MIB;
-const LAST_HOP = 255;
-const LOOPING = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;
 
 /** What names one delivery, and what travels with it. */
 interface Papers {
@@ -36,73 +28,41 @@ interface Papers {
 }
 
 /** Delivers one Subscription's events. */
-export class EventWork implements LaneWork {
+export class Delivery implements Job {
   readonly #depot: Depot;
   readonly #floor: Floor;
-  readonly #checkpoint: Checkpoint;
+  readonly #fence: Fence;
   readonly #observe: Observer;
-  readonly #throttle: Throttle;
-  readonly #order: Order;
   readonly #burials: Burials;
   readonly #replaySubject: string;
   /** Its own, so that one subscriber's large replies keep no other's waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
-  constructor(
-    depot: Depot,
-    floor: Floor,
-    consumer: ConsumerAddress,
-    checkpoint: Checkpoint,
-    observe: Observer,
-  ) {
+  constructor(depot: Depot, floor: Floor, fence: Fence, observe: Observer) {
     this.#depot = depot;
     this.#floor = floor;
-    this.#checkpoint = checkpoint;
+    this.#fence = fence;
     this.#observe = observe;
-    this.#throttle = new Throttle(checkpoint);
-    this.#order = new Order(depot, consumer, checkpoint, this.#throttle, (...turn) =>
-      this.#deliver(...turn),
-    );
-    this.#burials = new Burials(depot, floor.subscription, checkpoint.fence);
+    this.#burials = new Burials(depot, floor.subscription, fence);
     this.#replaySubject = depot.store.layout.replay(floor.channelUid, floor.revision.uid);
   }
 
-  room(inHand: number): number | "elsewhere" {
-    const route = this.#checkpoint.lastSeen?.action;
-    if (route === undefined) return this.#checkpoint.standing === "theirs" ? "elsewhere" : 0;
-    // Order needs all that was handed out, so there it is the consumer that sets the bound.
-    return route.ordered ? SLOTS : this.#throttle.capacity(route) - inHand;
-  }
-
-  async handle(message: Delivered): Promise<Settlement> {
-    const permit = await this.#checkpoint.clear();
-    if (permit === undefined) return HAND_BACK;
-    if (this.#isPastCutoff(permit.policy, message)) return { kind: "delivered" };
-
-    const route = permit.policy.action;
-    if (route.ordered) return this.#order.join(message);
-    const deliver = (fresh: Permit): Promise<Settlement> =>
-      this.#deliver(message, message.count, fresh);
-    return hasFlowControl(route)
-      ? this.#throttle.inTurn(deliver)
-      : this.#throttle.atOnce(deliver(permit));
-  }
-
   /** A branch that was removed takes no new event, but still takes its own replays. */
-  #isPastCutoff({ cutoff }: Clearance, { sequence, subject }: Delivered): boolean {
+  skips({ sequence, subject }: Delivered, { policy: { cutoff } }: Permit): boolean {
     return cutoff !== undefined && sequence > cutoff && subject !== this.#replaySubject;
   }
 
-  async #deliver(delivered: Delivered, count: number, permit: Permit): Promise<Settlement> {
+  lineOf(delivered: Delivered): string {
+    return partitionOf(unpack(delivered, this.#depot.store).event);
+  }
+
+  async run(delivered: Delivered, count: number, permit: Permit): Promise<Settlement> {
     const { store, cutOff } = this.#depot;
     const { subscription, channelUid, revision } = this.#floor;
     const { policy } = permit;
-    const message = { headers: delivered.headers ?? [], body: delivered.body };
-    const limits = withRoomForError(store.sizes, message.headers);
-    const reading = delivered.headers ? fromNats(message, limits) : UNREADABLE;
-    const event = reading.kind === "event" ? reading.event : undefined;
+    const { reading, event, content, baggage } = unpack(delivered, store);
 
-    const { carried, hops, key: failedKey } = baggageOf(message.headers);
+    const { carried, hops, key: failedKey } = baggage;
     const position = `${channelUid}.${delivered.sequence}`;
     const observation = this.#observe({
       subscription,
@@ -137,7 +97,7 @@ export class EventWork implements LaneWork {
     if (verdict.kind === "retry") return verdict;
     return this.#burials.bury(key, {
       origin: { uid: revision.uid, step: policy.step },
-      content: event ? { kind: "event", event } : { kind: "junk", message },
+      content,
       failure: arrival.failure,
       baggage: { ...papers.baggage, key: papers.idempotencyKey },
       attempts: count,
@@ -153,8 +113,8 @@ export class EventWork implements LaneWork {
     const { courier, store } = this.#depot;
     const route = policy.action;
     const subscriber = courier.addressOf(route.subscriber);
-    // Hops come first, because a message that cannot be read can loop too, through a sink.
-    if (papers.baggage.hops > LAST_HOP) return finalSetback("loop", subscriber, 508, LOOPING);
+    const looping = checkHops(papers.baggage.hops, subscriber);
+    if (looping) return looping;
     if (reading.kind !== "event")
       return finalSetback("malformed", subscriber, 400, reading.message);
 
@@ -165,10 +125,10 @@ export class EventWork implements LaneWork {
         route,
         proofs,
         reserve,
-        isFilter: policy.role === "filter",
+        needsNoReply: policy.role === "filter" || this.#floor.subscription.kind === "Trigger",
         namespace: this.#floor.subscription.namespace,
         limits: store.sizes,
-        isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,
+        isOutdated: () => this.#fence.lastSeen !== policy,
       }),
     );
   }

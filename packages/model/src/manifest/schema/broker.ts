@@ -1,0 +1,36 @@
+import type { z } from "zod";
+import { SPEC_REFUSALS } from "./channel.ts";
+import { delivery } from "./delivery.ts";
+import { destination } from "./destination.ts";
+import { attributeFilter, filters } from "./filter.ts";
+import { ignoredSetting, mapping, retired } from "./mapping.ts";
+import { resourceName } from "./names.ts";
+
+export const brokerSpec = mapping(
+  {
+    config: ignoredSetting,
+    delivery: delivery.optional().describe("For Triggers that have none of their own."),
+  },
+  {
+    ...SPEC_REFUSALS,
+    channelTemplateSpec: retired('"config", or nothing: every Broker is durable'),
+  },
+);
+
+export const triggerSpec = mapping(
+  {
+    broker: resourceName.describe("The Broker, in this namespace, whose events it filters."),
+    filter: attributeFilter.optional().describe("The attributes that an event must have."),
+    filters: filters.optional().describe("All must hold. They take the place of filter."),
+    subscriber: destination.describe("Receives each event that matches."),
+    delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
+  },
+  {
+    ...SPEC_REFUSALS,
+    brokerRef: 'is not supported; write "broker: NAME", for a Broker in this namespace',
+    reply: "is not a field of a Trigger, whose replies go back into its Broker",
+  },
+);
+
+export type WrittenBroker = z.output<typeof brokerSpec>;
+export type WrittenTrigger = z.output<typeof triggerSpec>;

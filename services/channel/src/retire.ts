@@ -1,0 +1,43 @@
+import { type AnyChannel, feedOf, isForced, ownerOfFeed } from "@millrace/model";
+import type { Mesh, Store } from "@millrace/store";
+import { entryStream, feedStream, stateOfStreams, streamsOf } from "./streams.ts";
+
+/** The floor goes last: while it is there, an interrupted detachment is taken up again. */
+export async function detach({ store }: Mesh, channelUid: string, uid: string): Promise<void> {
+  const { consumers, floors } = store;
+  await consumers.delete(consumers.ofEvents(channelUid, uid));
+  await consumers.delete(consumers.ofLetters(uid));
+  await floors.remove(channelUid, uid);
+}
+
+export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
+  const { store } = mesh;
+  const mustDrain = !isForced(channel) && (await stateOfStreams(store, channel)) !== "missing";
+  const drain = channel.kind === "Broker" ? drainBroker : drainChannel;
+  if (mustDrain && !(await drain(store, channel))) return;
+
+  for (const { uid } of streamsOf(channel).reverse()) await store.channels.delete(uid);
+  for (const { channelUid, revision } of store.floors.list()) {
+    if (ownerOfFeed(channelUid) === channel.metadata.uid)
+      await detach(mesh, channelUid, revision.uid);
+  }
+  await store.resources.erase(channel);
+}
+
+/** Resolves to whether it is closed and empty. */
+async function drainChannel({ channels }: Store, { metadata }: AnyChannel): Promise<boolean> {
+  await channels.close(metadata.uid);
+  return (await channels.backlogOf(metadata.uid)) === 0;
+}
+
+/** Its streams feed each other, so they stay open to that until both are empty. */
+async function drainBroker({ channels }: Store, broker: AnyChannel): Promise<boolean> {
+  const { uid } = broker.metadata;
+  await channels.open({ ...entryStream(broker), addresses: [] });
+  await channels.open(feedStream(broker));
+  if ((await channels.backlogOfBroker(uid)) > 0) return false;
+
+  await channels.close(uid);
+  await channels.close(feedOf(broker));
+  return (await channels.backlogOfBroker(uid)) === 0;
+}

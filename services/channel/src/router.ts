@@ -1,0 +1,50 @@
+import {
+  channelDelivery,
+  conductOf,
+  equalJson,
+  type Floor,
+  isOrdered,
+  nameOf,
+  type Route,
+  withDefaults,
+} from "@millrace/model";
+import type { ChannelEffect } from "./effects.ts";
+import type { ChannelView } from "./view.ts";
+
+/**
+ * Keeps a Broker's router: the one consumer of its first stream, which dispatchers serve as they do
+ * a subscription. This is done before any Trigger hears that it is ready.
+ */
+export function routerWork(view: ChannelView): ChannelEffect[] {
+  const { channel, routerFloor: previous } = view;
+  if (channel.kind !== "Broker") return [];
+  const creation: ChannelEffect[] = view.hasRouter ? [] : [{ kind: "createRouter", channel }];
+
+  const action = routeOf(view);
+  if (equalJson(action, previous?.policy?.action)) return creation;
+
+  // One count for its whole life, so that a stale actor's floor is never below an earlier one.
+  const { uid } = channel.metadata;
+  const revision = { uid, generation: 1, number: (previous?.revision.number ?? 0) + 1 };
+  const name = nameOf(channel);
+  const floor: Floor = {
+    revision,
+    subscription: name,
+    channel: name,
+    channelUid: uid,
+    policy: { revision, action },
+  };
+  return [...creation, { kind: "raiseFloor", floor, previous }];
+}
+
+/** A sink that does not resolve holds the router's dead letters, and not its routing. */
+function routeOf({ channel, subscriptions, sink }: ChannelView): Route {
+  const { timeout, format, retryAfterMax } = withDefaults(channelDelivery(channel));
+  const ordered = subscriptions.some((trigger) => isOrdered(trigger, channel));
+  return {
+    kind: "route",
+    subscriber: { kind: "mesh", to: nameOf(channel) },
+    deadLetterSink: sink?.target,
+    ...conductOf(withDefaults({ timeout, format, retryAfterMax, ordered })),
+  };
+}

@@ -1,0 +1,18 @@
+import type { CloudEvent } from "@millrace/events";
+import type { Delivered } from "@millrace/store";
+import type { Permit } from "../checkpoint.ts";
+import type { Settlement } from "../lane.ts";
+
+/** What is to be done with each of a consumer's events. */
+export interface Job {
+  /** Whether it is not for this consumer at all. */
+  skips?(message: Delivered, permit: Permit): boolean;
+  /** Under `ordered`, the events of one line are worked on one at a time. */
+  lineOf(message: Delivered): string | Promise<string>;
+  run(message: Delivered, attempt: number, permit: Permit): Promise<Settlement>;
+}
+
+/** Events with no key, and messages that are no event, share one line. */
+export function partitionOf(event: CloudEvent | undefined): string {
+  return `key ${event?.attributes.get("partitionkey") ?? ""}`;
+}

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CloudEvent } from "@millrace/events";
+import type { Floor } from "@millrace/model";
+import { type Baggage, type Delivered, pack } from "@millrace/store";
+import { Burials } from "../burials.ts";
+import type { Permit } from "../checkpoint.ts";
+import type { Arrival } from "../courier.ts";
+import type { Depot } from "../depot.ts";
+import type { Fence } from "../fence.ts";
+import { checkHops } from "../hops.ts";
+import { deliveryKey } from "../keys.ts";
+import { HAND_BACK, type Settlement } from "../lane.ts";
+import { type Observer, traced } from "../observer.ts";
+import { type Job, partitionOf } from "../pacing/job.ts";
+import { unpack } from "../unpack.ts";
+import { finalSetback } from "../verdict.ts";
+import { RoutingTable } from "./table.ts";
+
+const RETRY_MS = 250;
+
+/** Tests each of a Broker's events against all its Triggers, and stores it for those that match. */
+export class Router implements Job {
+  readonly #depot: Depot;
+  readonly #floor: Floor;
+  readonly #fence: Fence;
+  readonly #observe: Observer;
+  readonly #table: RoutingTable;
+  readonly #burials: Burials;
+
+  constructor(depot: Depot, floor: Floor, fence: Fence, observe: Observer) {
+    this.#depot = depot;
+    this.#floor = floor;
+    this.#fence = fence;
+    this.#observe = observe;
+    this.#table = new RoutingTable(depot.store, floor);
+    this.#burials = new Burials(depot, floor.subscription, fence);
+  }
+
+  /** An event that no ordered Trigger wants need wait for no other. */
+  async lineOf(delivered: Delivered): Promise<string> {
+    const { event } = unpack(delivered, this.#depot.store);
+    const rows = event ? await this.#table.matching(event) : [];
+    return rows.some(({ isOrdered }) => isOrdered)
+      ? partitionOf(event)
+      : `alone ${delivered.sequence}`;
+  }
+
+  async run(delivered: Delivered, attempt: number, { policy }: Permit): Promise<Settlement> {
+    const { store, courier } = this.#depot;
+    const { subscription, channelUid, revision } = this.#floor;
+    const { reading, event, content, baggage } = unpack(delivered, store);
+    const position = `${channelUid}.${delivered.sequence}`;
+    const observation = this.#observe({
+      subscription,
+      policy,
+      event,
+      attempt,
+      carried: baggage.carried,
+      position,
+    });
+    const carried = traced(baggage.carried, observation);
+    const { hops } = baggage;
+
+    const broker = courier.addressOf(policy.action.subscriber);
+    const arrival =
+      reading.kind === "event"
+        ? await this.#store(reading.event, { carried, hops }, position, broker)
+        : (checkHops(hops + 1, broker) ?? finalSetback("malformed", broker, 400, reading.message));
+    if (arrival.kind !== "setback") {
+      observation.end(arrival);
+      return arrival.kind === "taken" ? { kind: "delivered" } : HAND_BACK;
+    }
+
+    observation.end({ ...arrival, verdict: { kind: "dead" } });
+    const key = deliveryKey(revision.uid, position);
+    return this.#burials.bury(key, {
+      origin: { uid: revision.uid, step: undefined },
+      content,
+      failure: arrival.failure,
+      // Routing is no hop, but a failure must count as one, or a sink could feed it back for ever.
+      baggage: { carried, hops: hops + 1, key },
+      attempts: attempt,
+      time: new Date(),
+    });
+  }
+
+  /** Waits for room without end. The Broker's own stream then fills, and refuses new events. */
+  async #store(
+    event: CloudEvent,
+    baggage: Baggage,
+    position: string,
+    broker: string,
+  ): Promise<Arrival> {
+    const { store } = this.#depot;
+    const message = pack(event, baggage);
+    for (let left = await this.#table.matching(event); left.length > 0; ) {
+      const results = await Promise.all(
+        left.map(({ subject, triggerUid }) =>
+          store.publish(subject, message, deliveryKey(triggerUid, position)),
+        ),
+      );
+      if (results.some(({ kind }) => kind === "tooLarge")) {
+        return finalSetback(
+          "status",
+          broker,
+          413,
+          "the event is too large to store for its Triggers",
+        );
+      }
+      left = left.filter((_row, index) => results[index]?.kind !== "stored");
+      if (left.length > 0) await sleep(RETRY_MS);
+      if (left.length > 0 && this.#fence.isClosed) return { kind: "interrupted" };
+    }
+    return { kind: "taken" };
+  }
+}

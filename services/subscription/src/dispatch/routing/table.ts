@@ -1,0 +1,72 @@
+import type { CloudEvent } from "@millrace/events";
+import { compileFilters, type TriggerFilters } from "@millrace/events/filter";
+import { type Floor, isOrdered, isRetiring, routedFeedOf, subscriptionsOf } from "@millrace/model";
+import { type Store, shared } from "@millrace/store";
+
+type Matcher = (event: CloudEvent) => boolean;
+
+export interface Row {
+  readonly triggerUid: string;
+  readonly subject: string;
+  readonly isOrdered: boolean;
+  readonly matches: Matcher;
+}
+
+/** By the stored object, so that each version of a filter is compiled once. */
+const matchers = new WeakMap<TriggerFilters, Matcher>();
+
+function matcherOf(filters: TriggerFilters): Matcher {
+  const matcher = matchers.get(filters) ?? compileFilters(filters);
+  matchers.set(filters, matcher);
+  return matcher;
+}
+
+/** One Broker's Triggers. It is as fresh as the floors, so the read that fences those covers it. */
+export class RoutingTable {
+  readonly #store: Store;
+  readonly #router: Floor;
+  #rows: readonly Row[] = [];
+  #floorsVersion = -1;
+
+  readonly #rebuild = shared(async () => {
+    const { floors, resources } = this.#store;
+    const { version } = floors;
+    // A Trigger is stored before its floor, so this read finds every one that has a floor.
+    await resources.sync();
+    this.#rows = this.#build();
+    this.#floorsVersion = version;
+  });
+
+  constructor(store: Store, router: Floor) {
+    this.#store = store;
+    this.#router = router;
+  }
+
+  async matching(event: CloudEvent): Promise<Row[]> {
+    if (this.#floorsVersion !== this.#store.floors.version) await this.#rebuild();
+    return this.#rows.filter(({ matches }) => matches(event));
+  }
+
+  #build(): Row[] {
+    const { resources, floors, layout } = this.#store;
+    const { channel: name, channelUid } = this.#router;
+    const broker = resources.get(name);
+    if (broker?.metadata.uid !== channelUid) return [];
+    const feed = routedFeedOf(channelUid);
+
+    return subscriptionsOf(resources, name).flatMap((trigger) => {
+      if (trigger.kind !== "Trigger" || isRetiring(trigger)) return [];
+      const triggerUid = trigger.metadata.uid;
+      // A new filter waits for its floor, or its events would go to the old subscriber. A Trigger
+      // that has no floor yet gets the events that its new Broker is already accepting.
+      const filters = floors.get(`${feed}.${triggerUid}`)?.filters ?? trigger.spec;
+      const subject = layout.inlet(feed, triggerUid);
+      return {
+        triggerUid,
+        subject,
+        isOrdered: isOrdered(trigger, broker),
+        matches: matcherOf(filters),
+      };
+    });
+  }
+}

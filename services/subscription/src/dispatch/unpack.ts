@@ -1,0 +1,28 @@
+import { type CloudEvent, fromNats, type Reading } from "@millrace/events";
+import {
+  type Baggage,
+  baggageOf,
+  type Content,
+  type Delivered,
+  type Store,
+  withRoomForError,
+} from "@millrace/store";
+
+/** A stored message, read. */
+export interface Unpacked {
+  readonly reading: Reading;
+  readonly event: CloudEvent | undefined;
+  /** What its dead letter would hold. */
+  readonly content: Content;
+  readonly baggage: Baggage;
+}
+
+const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are not valid" };
+
+export function unpack({ headers, body }: Delivered, { sizes }: Store): Unpacked {
+  const message = { headers: headers ?? [], body };
+  const reading = headers ? fromNats(message, withRoomForError(sizes, headers)) : UNREADABLE;
+  const event = reading.kind === "event" ? reading.event : undefined;
+  const content: Content = event ? { kind: "event", event } : { kind: "junk", message };
+  return { reading, event, content, baggage: baggageOf(message.headers) };
+}
