@@ -14,6 +14,7 @@ export interface Settings {
   readonly maxDeadLetters: number;
   readonly dedupeWindowMs: number;
   readonly streamReplicas: number;
+  readonly groupCommit: boolean;
   /** Where a Service with no Endpoint is, such as `http://{name}:8080`. */
   readonly serviceUrl?: string;
 }
@@ -29,6 +30,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxDeadLetters: 1_000_000,
   dedupeWindowMs: 120_000,
   streamReplicas: 1,
+  groupCommit: true,
 };
 
 /** Not a setting of the mesh, since files are read by the command that is given them. */

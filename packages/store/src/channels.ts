@@ -17,6 +17,8 @@ export interface ChannelIdentity {
   readonly hasInlets: boolean;
 }
 
+type StreamTerms = Settings & Sizes & { readonly hasBatches: boolean };
+
 /** What JetStream stores beside a message, its subject included, at most. */
 const RECORD_BYTES = 512;
 
@@ -25,9 +27,9 @@ export type StreamState = "missing" | "closed" | "open" | "outdated";
 /** Each channel's stream. It keeps an event until every consumer has acknowledged it. */
 export class Channels {
   readonly #jetStream: JetStream;
-  readonly #limits: () => Settings & Sizes;
+  readonly #limits: () => StreamTerms;
 
-  constructor(jetStream: JetStream, limits: () => Settings & Sizes) {
+  constructor(jetStream: JetStream, limits: () => StreamTerms) {
     this.#jetStream = jetStream;
     this.#limits = limits;
   }
@@ -140,8 +142,14 @@ export class Channels {
   }
 
   #bounded(uid: string): WantedConfig {
-    const { maxBacklog, maxBacklogBytes, messageBytes, dedupeWindowMs, streamReplicas } =
-      this.#limits();
+    const {
+      maxBacklog,
+      maxBacklogBytes,
+      messageBytes,
+      dedupeWindowMs,
+      streamReplicas,
+      hasBatches,
+    } = this.#limits();
     return {
       name: this.#jetStream.layout.channelStream(uid),
       max_msgs: maxBacklog,
@@ -151,6 +159,7 @@ export class Channels {
         maxBacklogBytes > 0 ? Math.min(messageBytes, maxBacklogBytes - RECORD_BYTES) : messageBytes,
       duplicate_window: nanos(dedupeWindowMs),
       num_replicas: streamReplicas,
+      ...(hasBatches && { allow_atomic: true }),
       republish: echoConfig(this.#jetStream.layout, uid),
     };
   }

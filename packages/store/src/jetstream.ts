@@ -19,3 +19,9 @@ export async function consumerLimit({ manager }: JetStream): Promise<number> {
   const allowed = [limits, ...Object.values(tiers).flatMap((tier) => tier?.limits ?? [])];
   return Math.min(100_000, ...allowed.map((each) => each.max_consumers).filter((most) => most > 0));
 }
+
+/** From nats-server 2.12. JetStream is asked, as the server that we talk to may be only a leaf. */
+export async function hasAtomicBatches({ manager }: JetStream): Promise<boolean> {
+  const { api } = await manager.getAccountInfo();
+  return (api.level ?? 0) >= 2;
+}

@@ -59,6 +59,11 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     this.#enqueue({ subject, body, reply });
   }
 
+  /** Asks for no answer. */
+  post(subject: string, body: Uint8Array, headers: HeaderList): void {
+    this.#enqueue({ subject, body, headers });
+  }
+
   request(
     subject: string,
     body: Uint8Array | string,

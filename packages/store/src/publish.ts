@@ -11,17 +11,24 @@ export type Published =
   /** It may have been stored all the same. */
   | { readonly kind: "unavailable"; readonly cause: string };
 
-interface Acknowledgement {
+export interface Acknowledgement {
   readonly seq?: number;
   readonly duplicate?: boolean;
+  /** For an atomic batch. `seq` is then that of its last message. */
+  readonly count?: number;
   readonly error?: { readonly err_code: number; readonly description: string };
 }
 
-const SILENCES: Readonly<Record<Silence, Published>> = {
+export const SILENCES: Readonly<Record<Silence, Published>> = {
   disconnected: { kind: "unavailable", cause: "NATS cannot be reached" },
   timeout: { kind: "unavailable", cause: "JetStream did not answer in time" },
   noResponders: { kind: "unavailable", cause: "no stream is accepting on its subject" },
   tooLarge: { kind: "tooLarge" },
+};
+
+export const NO_ACKNOWLEDGEMENT: Published = {
+  kind: "unavailable",
+  cause: "the answer was not JetStream's acknowledgement",
 };
 
 /** Stores a message. With an `id`, a repeat within the stream's duplicate window is dropped. */
@@ -31,7 +38,7 @@ export async function publish(
   message: Message,
   id?: string,
 ): Promise<Published> {
-  const headers: HeaderList = id ? [...message.headers, ["Nats-Msg-Id", id]] : message.headers;
+  const headers = withId(message.headers, id);
   const answer = await link.request(subject, message.body, headers.length ? headers : undefined);
   if (typeof answer === "string") return SILENCES[answer];
 
@@ -43,11 +50,15 @@ export async function publish(
   if (duplicate && id && !id.startsWith("retry:")) {
     return publish(link, subject, message, `retry:${randomUUID()}`);
   }
-  return { kind: "unavailable", cause: "the answer was not JetStream's acknowledgement" };
+  return NO_ACKNOWLEDGEMENT;
+}
+
+export function withId(headers: HeaderList, id: string | undefined): HeaderList {
+  return id ? [...headers, ["Nats-Msg-Id", id]] : headers;
 }
 
 /** Anyone who subscribes to the subject can answer, and may do so before JetStream does. */
-function readAcknowledgement(text: string): Acknowledgement {
+export function readAcknowledgement(text: string): Acknowledgement {
   try {
     return (JSON.parse(text) as Acknowledgement | null) ?? {};
   } catch {

@@ -34,6 +34,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   readonly #bucket: Bucket;
   readonly #byKind = new Map<Kind, Map<string, Resource>>();
   readonly #byUid = new Map<string, Resource>();
+  #settings = DEFAULT_SETTINGS;
 
   constructor(bucket: Bucket) {
     super();
@@ -56,7 +57,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   get settings(): Settings {
-    return { ...DEFAULT_SETTINGS, ...this.#read("settings") };
+    return this.#settings;
   }
 
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
@@ -156,6 +157,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   #index({ key, before, after }: Change): void {
+    if (key === "settings") this.#settings = { ...DEFAULT_SETTINGS, ...after };
     if (!key.startsWith("spec.")) return;
     if (before) {
       const { kind, metadata } = before as Resource;

@@ -16,7 +16,8 @@ import { type ConsumerState, Consumers } from "./consumers.ts";
 import { Shelves } from "./dead/shelves.ts";
 import { IncompatibleError, isMissingStream, isRefusal } from "./errors.ts";
 import { Floors } from "./floors.ts";
-import type { JetStream } from "./jetstream.ts";
+import { GroupCommit } from "./group-commit.ts";
+import { hasAtomicBatches, type JetStream } from "./jetstream.ts";
 import { Layout } from "./layout.ts";
 import { Link } from "./link.ts";
 import { checkServer, explainSilence, fitShelves, isProvisioned, provision } from "./provision.ts";
@@ -50,6 +51,8 @@ export class Store {
   readonly consumers: Consumers;
   readonly shelves: Shelves;
   readonly #resourceBucket: Bucket;
+  readonly #groupCommit: GroupCommit;
+  #hasBatches = false;
   #maxPayload = 0;
   #noticeTaken = 0;
   #sizes: Sizes | undefined;
@@ -59,7 +62,12 @@ export class Store {
     this.#resourceBucket = new Bucket(jetStream, "resources");
     this.resources = new Resources(this.#resourceBucket);
     this.floors = new Floors(new Bucket(jetStream, "floors"));
-    this.channels = new Channels(jetStream, () => ({ ...this.resources.settings, ...this.sizes }));
+    this.channels = new Channels(jetStream, () => ({
+      ...this.resources.settings,
+      ...this.sizes,
+      hasBatches: this.#hasBatches,
+    }));
+    this.#groupCommit = new GroupCommit(jetStream.link);
     this.consumers = new Consumers(jetStream);
     this.shelves = new Shelves(jetStream);
     this.resources.on("settings", () => this.#measure());
@@ -110,8 +118,11 @@ export class Store {
     return (this.#sizes ??= sizesOf(this.resources.settings, this.#maxPayload));
   }
 
-  publish(subject: string, message: Message, deduplicationId?: string): Promise<Published> {
-    return publish(this.jetStream.link, subject, message, deduplicationId);
+  /** Stores a message in a channel. `stream` names it, where several subjects lead to one. */
+  publish(subject: string, message: Message, id?: string, stream = subject): Promise<Published> {
+    return this.#hasBatches && this.resources.settings.groupCommit
+      ? this.#groupCommit.publish(stream, { subject, message, id })
+      : publish(this.jetStream.link, subject, message, id);
   }
 
   async consumerOf(subscription: AnySubscription): Promise<ConsumerState | undefined> {
@@ -147,6 +158,7 @@ export class Store {
       if (!(await isProvisioned(this.#resourceBucket))) return "a gateway to set up the mesh";
       if (settings) await this.resources.writeSettings(settings);
       await this.sync();
+      this.#hasBatches = await hasAtomicBatches(this.jetStream);
       return undefined;
     } catch (error) {
       if (error instanceof IncompatibleError) throw error;

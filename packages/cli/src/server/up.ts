@@ -13,7 +13,9 @@ export async function up(flags: UpFlags): Promise<void> {
       "the NATS that `up` runs asks for no password, so a --nats-host beyond loopback needs --allow-anonymous",
     );
   }
-  await runServer(SERVICE_NAMES, flags, async (lifetime, log) =>
+  // With no sync to share, a batch only costs the server more.
+  const { groupCommit = access !== undefined || flags.sync === "always" } = flags;
+  await runServer(SERVICE_NAMES, { ...flags, groupCommit }, async (lifetime, log) =>
     access ? { access, patient: false } : startOwnNats(flags, lifetime, log),
   );
 }

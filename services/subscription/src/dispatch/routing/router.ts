@@ -96,7 +96,12 @@ export class Router implements Job {
     for (let left = await this.#table.matching(event); left.length > 0; ) {
       const results = await Promise.all(
         left.map(({ subject, triggerUid }) =>
-          store.publish(subject, message, deliveryKey(triggerUid, position)),
+          store.publish(
+            subject,
+            message,
+            deliveryKey(triggerUid, position),
+            this.#floor.channelUid,
+          ),
         ),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {

@@ -1,0 +1,50 @@
+import { randomUUID } from "node:crypto";
+import type { HeaderList, Message } from "@millrace/events";
+import type { Link } from "./link.ts";
+import {
+  NO_ACKNOWLEDGEMENT,
+  type Published,
+  readAcknowledgement,
+  SILENCES,
+  withId,
+} from "./publish.ts";
+
+export interface Write {
+  readonly subject: string;
+  readonly message: Message;
+  readonly id: string | undefined;
+}
+
+/**
+ * Stores messages in one stream, all or none. One duplicate or one too many makes JetStream refuse
+ * them all, and the result is then undefined. A stored batch gives the sequence of its last message.
+ */
+export async function publishBatch(
+  link: Link,
+  writes: readonly Write[],
+): Promise<Published | undefined> {
+  const last = writes.at(-1);
+  if (last === undefined) return undefined;
+  // What is posted during an outage would wait in the client, and be sent when nobody wants it.
+  if (!link.connected) return SILENCES.disconnected;
+
+  const batch = randomUUID();
+  const headersOf = ({ message, id }: Write, position: number): HeaderList => [
+    ...withId(message.headers, id),
+    ["Nats-Batch-Id", batch],
+    ["Nats-Batch-Sequence", String(position)],
+  ];
+  for (const [index, write] of writes.slice(0, -1).entries()) {
+    link.post(write.subject, write.message.body, headersOf(write, index + 1));
+  }
+  const commit: HeaderList = [...headersOf(last, writes.length), ["Nats-Batch-Commit", "1"]];
+  const answer = await link.request(last.subject, last.message.body, commit);
+  if (typeof answer === "string") return answer === "tooLarge" ? undefined : SILENCES[answer];
+
+  const { seq = 0, count, error } = readAcknowledgement(answer.string());
+  if (error) return undefined;
+  // A server that knows no batches acknowledges the last message alone, whatever became of the rest.
+  return seq > 0 && count === writes.length
+    ? { kind: "stored", sequence: seq }
+    : NO_ACKNOWLEDGEMENT;
+}

@@ -1,0 +1,76 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { MIB } from "@millrace/model";
+import { publishBatch, type Write } from "./batch.ts";
+import type { Link } from "./link.ts";
+import { type Published, publish, SILENCES } from "./publish.ts";
+
+interface Waiting extends Write {
+  readonly settle: (result: Published) => void;
+}
+
+/** A batch costs the server four syncs and a folder, which fewer messages than this do not repay. */
+const FEWEST = 8;
+const MOST = 256;
+/** A batch is written twice, so large messages gain nothing from one. */
+const MOST_BYTES = MIB;
+
+/**
+ * Gathers the writes that come while a stream is busy with earlier ones, and stores them with one
+ * commit. Nothing waits for company: a lone write goes at once. Writes keep their order.
+ */
+export class GroupCommit {
+  readonly #link: Link;
+  /** For each stream that is being written to. */
+  readonly #queues = new Map<string, Waiting[]>();
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Writes with the same `stream`, which can be any name for it, may be committed together. */
+  publish(stream: string, write: Write): Promise<Published> {
+    return new Promise((settle) => {
+      const waiting = { ...write, settle };
+      const queue = this.#queues.get(stream);
+      if (queue) queue.push(waiting);
+      else void this.#workThrough(stream, [waiting]);
+    });
+  }
+
+  async #workThrough(stream: string, queue: Waiting[]): Promise<void> {
+    this.#queues.set(stream, queue);
+    while (queue.length > 0) {
+      await nextTurn();
+      const results = await this.#commit(queue.splice(0, groupSize(queue)));
+      // Or each group behind this one would wait out a timeout of its own.
+      if (results.includes(SILENCES.timeout)) {
+        for (const { settle } of queue.splice(0)) settle(SILENCES.timeout);
+      }
+    }
+    this.#queues.delete(stream);
+  }
+
+  async #commit(group: readonly Waiting[]): Promise<Published[]> {
+    const batch = group.length >= FEWEST ? await publishBatch(this.#link, group) : undefined;
+    const results = group.map(async ({ subject, message, id, settle }, index) => {
+      const result = batch
+        ? shareOf(batch, group.length - 1 - index)
+        : await publish(this.#link, subject, message, id);
+      settle(result);
+      return result;
+    });
+    return Promise.all(results);
+  }
+}
+
+function groupSize(queue: readonly Waiting[]): number {
+  let bytes = 0;
+  const overflowing = queue.findIndex(
+    ({ message }, index) => index === MOST || (bytes += message.body.length) > MOST_BYTES,
+  );
+  return overflowing === -1 ? queue.length : Math.max(overflowing, 1);
+}
+
+function shareOf(batch: Published, fromLast: number): Published {
+  return batch.kind === "stored" ? { kind: "stored", sequence: batch.sequence - fromLast } : batch;
+}
