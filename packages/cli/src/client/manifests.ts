@@ -1,7 +1,9 @@
 import { ApiError, type Applied, type Client } from "@millrace/api";
+import { displayName, type Manifest, nameOf } from "@millrace/model";
 import {
   type Diagnostic,
   formatDiagnostic,
+  idleBrokers,
   type LocatedManifest,
   type ManifestFile,
   ownSubjectErrors,
@@ -58,14 +60,46 @@ function ownSubjects({ manifest, locate }: LocatedManifest, prefix: string): Dia
   }));
 }
 
+/** `problem` says where a Trigger was looked for in vain. */
+function warnOfIdle(brokers: readonly Storable[], problem: string): void {
+  for (const { manifest, locate } of brokers) {
+    const place = locate?.(["metadata", "name"]);
+    const message = `${displayName(nameOf(manifest))} ${problem}; without one, its events are discarded`;
+    if (place) show([{ severity: "warning", place, message }]);
+  }
+}
+
+function withoutTrigger<T extends Storable>(located: readonly T[]): T[] {
+  const manifests = located.map(({ manifest }) => manifest);
+  return idleBrokers(located, manifests);
+}
+
+/** For a command that has no server to ask. */
+export function warnOfIdleBrokers(located: readonly LocatedManifest[]): void {
+  warnOfIdle(withoutTrigger(located), "has no Trigger in these files");
+}
+
+async function triggersBeside(client: Client, brokers: readonly Storable[]): Promise<Manifest[]> {
+  const namespaces = new Set(brokers.map(({ manifest }) => manifest.metadata.namespace));
+  const summaries = await Promise.all(
+    [...namespaces].map((namespace) => client.summaries({ namespace, kind: "Trigger" })),
+  );
+  return summaries.flat().map(({ resource }) => resource);
+}
+
 /** The server's objections are shown at their place in the files, like any other error. */
 export async function storeManifests(
   client: Client,
   located: readonly Storable[],
   dryRun = false,
 ): Promise<Applied[]> {
+  const brokers = withoutTrigger(located);
+  const idle = idleBrokers(brokers, await triggersBeside(client, brokers));
   try {
-    return await client.apply({ manifests: located.map(({ manifest }) => manifest), dryRun });
+    const manifests = located.map(({ manifest }) => manifest);
+    const applied = await client.apply({ manifests, dryRun });
+    warnOfIdle(idle, "has no Trigger");
+    return applied;
   } catch (error) {
     const causes = error instanceof ApiError ? error.causes : [];
     show(

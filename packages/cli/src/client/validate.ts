@@ -1,6 +1,6 @@
 import { nameOf } from "@millrace/model";
 import { type OutputFormat, print, printAs } from "../terminal/output.ts";
-import { loadManifests, type ManifestFlags } from "./manifests.ts";
+import { loadManifests, type ManifestFlags, warnOfIdleBrokers } from "./manifests.ts";
 import { located } from "./target.ts";
 
 export interface ValidateFlags extends ManifestFlags {
@@ -8,7 +8,9 @@ export interface ValidateFlags extends ManifestFlags {
 }
 
 export async function validate(flags: ValidateFlags): Promise<void> {
-  const manifests = (await loadManifests(flags)).map(({ manifest }) => manifest);
+  const loaded = await loadManifests(flags);
+  warnOfIdleBrokers(loaded);
+  const manifests = loaded.map(({ manifest }) => manifest);
   if (flags.output) return printAs(flags.output, manifests);
   for (const manifest of manifests) print(`${located(nameOf(manifest))} is valid`);
 }

@@ -120,7 +120,6 @@ describe("conversion", () => {
 
 describe("one mistake gives one error", () => {
   const named = { name: "a", uri };
-  const later = "is not supported by this version of Millrace";
 
   test.each([
     [[], "the manifest must be a mapping"],
@@ -178,7 +177,7 @@ describe("one mistake gives one error", () => {
     [step({ ref: 5 }), "ref must be a name or a mapping, not 5"],
     [step({ ref: "A" }), "ref must be lower-case"],
     [step({ ref: { nme: "a" } }), 'ref.nme is not a field; did you mean "name"?'],
-    [step({ ref: { kind: "Deployment", name: "a" } }), "Endpoint, Channel, Sequence or Parallel"],
+    [step({ ref: { kind: "Deployment", name: "a" } }), "Channel, Broker, Sequence or Parallel"],
     [step({ ref: { apiVersion: FLOWS, name: "a" } }), "a ref without a kind"],
     [step({ ref: { ...source, apiVersion: FLOWS } }), `apiVersion must be "${MESSAGING}"`],
     [step({ ref: "a", uri }), "must be relative beside a ref"],
@@ -195,8 +194,7 @@ describe("one mistake gives one error", () => {
     [step({ uri: "ftp://localhost" }), "must be an http or https URL"],
     [step({ uri: `${uri}/${"a".repeat(2048)}` }), "limit of 2048 characters"],
     [endpoint({ url: "localhost:9000" }), `needs its scheme, as in "${uri}"`],
-    [resource("eventing.knative.dev/v1", "Broker"), `kind Broker ${later}`],
-    [step({ ref: { kind: "Broker", name: "a" } }), `names a Broker, which ${later}`],
+    [step({ ref: { kind: "Trigger", name: "a" } }), 'not "Trigger"'],
   ])("%#: $1", (document, want) => {
     expect(errorsOf(document)).toEqual([expect.stringContaining(want)]);
   });

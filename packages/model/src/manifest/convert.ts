@@ -1,5 +1,6 @@
 import type { KindSpelling } from "../kinds.ts";
 import type { Manifest } from "../resource.ts";
+import { blankFilters } from "./blank-filters.ts";
 import { isExportedChild, withoutServerFields } from "./exported.ts";
 import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields.ts";
 import { type Finding, finding } from "./finding.ts";
@@ -8,6 +9,7 @@ import { DEFAULT_LIMITS, FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
 import { respell } from "./respell.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 import { validate } from "./schema/validate.ts";
+import { describeSink } from "./sink-binding.ts";
 import { describeValue, quote } from "./wording.ts";
 
 export type Conversion =
@@ -51,6 +53,13 @@ function excessSteps(document: Fields, maxSteps: number): Finding | undefined {
   return field === undefined ? undefined : finding(["spec", field], problem);
 }
 
+/** Even in Knative's old versions it is asked for, since every version is read like v1. */
+function withBrokerAdvice(error: Finding): Finding {
+  if (error.message !== "spec.broker is required") return error;
+  const advice = 'write "broker: default" for the one that old versions of Knative assumed';
+  return { ...error, message: `${error.message}; ${advice}` };
+}
+
 function convertOurs(
   document: Fields,
   spelling: KindSpelling,
@@ -59,9 +68,11 @@ function convertOurs(
   const asked = withDefaults(withoutServerFields(document, spelling.kind), defaultNamespace);
   const pruned = pruneNulls(asked);
   if (pruned.kind === "refused") return invalid([pruned.error]);
+  const blanks = spelling.kind === "Trigger" ? blankFilters(asked) : [];
+  if (blanks.length > 0) return invalid(blanks);
 
   const validation = validate(manifestSchema(spelling), pruned.value);
-  if (validation.kind === "invalid") return invalid(validation.errors);
+  if (validation.kind === "invalid") return invalid(validation.errors.map(withBrokerAdvice));
 
   const warnings: Finding[] = [];
   const json = JSON.stringify(respell(validation.value, defaultNamespace, warnings));
@@ -84,7 +95,10 @@ export function convertManifest(
   const identity = identify(value);
   if (identity.kind === "invalid") return invalid([identity.error]);
   if (identity.kind === "foreign") {
-    return skipped(value, identity.spelling, "Millrace does not run this kind");
+    const { spelling: kind } = identity;
+    const sink = kind === "SinkBinding" ? describeSink(value, defaultNamespace) : undefined;
+    const why = "Millrace does not run this kind";
+    return skipped(value, kind, sink === undefined ? why : `${why}; its sink is ${sink}`);
   }
   const { spelling } = identity;
   if (isExportedChild(value, spelling.kind)) {

@@ -1,6 +1,16 @@
 /** Checks that need more than one manifest. */
 
-import { displayName, type Manifest, nameOf, type ResourceName } from "../resource.ts";
+import { channelOf } from "../catalog.ts";
+import { channelDelivery } from "../delivery.ts";
+import {
+  type DeliverySpec,
+  displayName,
+  isChannel,
+  isSubscription,
+  type Manifest,
+  nameOf,
+  type ResourceName,
+} from "../resource.ts";
 import { type Diagnostic, formatPlace, type Place } from "./diagnostic.ts";
 import { type FieldPath, finding } from "./finding.ts";
 
@@ -23,29 +33,60 @@ function definedTwice(first: LocatedManifest, second: LocatedManifest): Diagnost
   return { severity: "error", place: second.locate(NAME), message };
 }
 
-/** As in Knative, any `delivery` on a Subscription cancels its Channel's retries. */
+function setsOnlySink({ deadLetterSink, ...others }: DeliverySpec = {}): boolean {
+  return deadLetterSink !== undefined && Object.keys(others).length === 0;
+}
+
+/** The fields that ask for retries, as one would write them. */
+function retriesIn({ retry, retryFor }: DeliverySpec): string[] {
+  if (retry === 0) return [];
+  return Object.entries({ retry, retryFor })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `"${name}: ${value}"`);
+}
+
+/** What a resource would go by if it had no `delivery`, and whose that is. */
+function fallbackOf(
+  manifest: Manifest,
+  byKey: ReadonlyMap<string, LocatedManifest>,
+): { readonly source: string; readonly delivery: DeliverySpec } | undefined {
+  if (manifest.kind === "Broker") {
+    return { source: "a Broker's default", delivery: channelDelivery({ ...manifest, spec: {} }) };
+  }
+  if (!isSubscription(manifest)) return undefined;
+  const name = channelOf(manifest);
+  const channel = byKey.get(keyOf(name))?.manifest;
+  if (channel === undefined || !isChannel(channel)) return undefined;
+  return { source: displayName(name), delivery: channelDelivery(channel) };
+}
+
+/** As in Knative, any `delivery` cancels the retries that would otherwise be inherited. */
 function lostRetries(
-  located: LocatedManifest,
+  { manifest, locate }: LocatedManifest,
   byKey: ReadonlyMap<string, LocatedManifest>,
 ): Diagnostic[] {
-  const { kind, metadata, spec } = located.manifest;
-  if (kind !== "Subscription") return [];
-  const { deadLetterSink, ...policy } = spec.delivery ?? {};
-  if (deadLetterSink === undefined || Object.keys(policy).length > 0) return [];
-
-  const name: ResourceName = { ...spec.channel, namespace: metadata.namespace };
-  const channel = byKey.get(keyOf(name))?.manifest;
-  if (channel?.kind !== "Channel") return [];
-  const { delivery, channelTemplate } = channel.spec;
-  const retry = delivery?.retry ?? channelTemplate?.spec?.delivery?.retry ?? 0;
-  if (retry === 0) return [];
+  if (!("delivery" in manifest.spec) || !setsOnlySink(manifest.spec.delivery)) return [];
+  const fallback = fallbackOf(manifest, byKey);
+  const retries = retriesIn(fallback?.delivery ?? {});
+  if (fallback === undefined || retries.length === 0) return [];
 
   const { path, message } = finding(
     ["spec", "delivery"],
-    `sets only a deadLetterSink, so the retries of ${displayName(name)} are not inherited; ` +
-      `add "retry: ${retry}" here to keep them`,
+    `sets only a deadLetterSink, so the retries of ${fallback.source} are not inherited; ` +
+      `add ${retries.join(" and ")} here to keep them`,
   );
-  return [{ severity: "warning", place: located.locate(path), message }];
+  return [{ severity: "warning", place: locate(path), message }];
+}
+
+/** Those of `candidates` that are Brokers, and that no Trigger among `others` names. */
+export function idleBrokers<T extends { readonly manifest: Manifest }>(
+  candidates: readonly T[],
+  others: readonly Manifest[],
+): T[] {
+  const named = new Set(others.filter(isSubscription).map((each) => keyOf(channelOf(each))));
+  return candidates.filter(
+    ({ manifest }) => manifest.kind === "Broker" && !named.has(keyOf(nameOf(manifest))),
+  );
 }
 
 /** Keeps the first definition of each resource. */

@@ -1,5 +1,5 @@
 export { type Conversion, convertManifest } from "./convert.ts";
-export type { LocatedManifest } from "./cross-check.ts";
+export { idleBrokers, type LocatedManifest } from "./cross-check.ts";
 export { endpointsUsedBy, ownSubjectErrors } from "./destinations.ts";
 export { type Diagnostic, formatDiagnostic, type Place } from "./diagnostic.ts";
 export { type FieldPath, type Finding, fieldName } from "./finding.ts";

@@ -1,10 +1,9 @@
 import { generateKeyPairSync } from "node:crypto";
 import { rootCertificates } from "node:tls";
 import { describe, expect, test } from "vitest";
-import { convertManifest, endpointsUsedBy, ownSubjectErrors, readManifests } from "./index.ts";
+import { convertManifest, endpointsUsedBy, ownSubjectErrors } from "./index.ts";
+import { diagnostic, markedPlace, read } from "./marked.fixtures.ts";
 
-/** Put in front of the field at which a finding is expected. */
-const MARK = "»";
 /** Stands for a credential, which no message may repeat. */
 const SECRET = "hunter2";
 
@@ -27,20 +26,6 @@ const branch = (fields) => parallel(`branches: [{ ${fields} }]`);
 const delivery = (fields) => channel(`delivery: { ${fields} }`);
 const headers = (fields) => endpoint(`url: "https://localhost", headers: { ${fields} }`);
 const trusting = (pem) => step(`uri: "https://localhost", »CACerts: ${quoted(pem)}`);
-
-function read(marked) {
-  const bytes = Buffer.from(marked.replace(MARK, ""));
-  return readManifests([{ name: "a.yaml", bytes }], "default");
-}
-
-function markedPlace(marked) {
-  const lines = marked.slice(0, marked.indexOf(MARK)).split("\n");
-  return { file: "a.yaml", line: lines.length, column: lines.at(-1).length + 1 };
-}
-
-function diagnostic(severity, marked, words) {
-  return { severity, place: markedPlace(marked), message: expect.stringContaining(words) };
-}
 
 const PASS_ON = "delivery: { onNoReply: continue }";
 

@@ -1,5 +1,6 @@
 /** Turns a valid manifest into the one spelling that is stored. Nothing here can fail. */
 
+import { cesqlWarning, type FilterExpression } from "@millrace/events/filter";
 import { apiVersionOf } from "../kinds.ts";
 import type {
   Branch,
@@ -11,6 +12,7 @@ import type {
   EndpointSpec,
   FlowSpec,
   HeaderSource,
+  Kind,
   Manifest,
   ManifestMetadata,
   ParallelSpec,
@@ -42,6 +44,12 @@ interface Site {
 }
 
 const CHANNEL = { apiVersion: apiVersionOf("Channel"), kind: "Channel" } as const;
+
+/** These steer Knative. Here they are kept like any other annotation. */
+const IDLE_ANNOTATIONS: Partial<Record<Kind, string>> = {
+  Broker: "eventing.knative.dev/broker.class",
+  Trigger: "knative.dev/dependency",
+};
 
 function at({ path, warnings }: Site, ...segments: FieldPath): Site {
   return { path: [...path, ...segments], warnings };
@@ -143,16 +151,44 @@ function subscription(written: WrittenSubscription, site: Site): SubscriptionSpe
   return spec;
 }
 
+function triggerDelivery(
+  written: WrittenDelivery | undefined,
+  site: Site,
+): DeliverySpec | undefined {
+  if ((written?.onNoReply ?? "stop") !== "stop") {
+    warn(at(site, "onNoReply"), "has no effect, since a Trigger's subscriber need not reply");
+  }
+  return delivery(written, site);
+}
+
 function broker({ config, delivery: policy }: WrittenBroker, site: Site): BrokerSpec {
   warnOfIgnored({ config }, site);
-  return { delivery: delivery(policy, at(site, "delivery")) };
+  return { delivery: triggerDelivery(policy, at(site, "delivery")) };
+}
+
+function warnOfPitfalls(expressions: readonly FilterExpression[] | undefined, site: Site): void {
+  for (const [index, each] of expressions?.entries() ?? []) warnOfPitfall(each, at(site, index));
+}
+
+function warnOfPitfall({ all, any, not, cesql }: FilterExpression, site: Site): void {
+  warnOfPitfalls(all, at(site, "all"));
+  warnOfPitfalls(any, at(site, "any"));
+  if (not !== undefined) warnOfPitfall(not, at(site, "not"));
+  const pitfall = cesql === undefined ? undefined : cesqlWarning(cesql);
+  if (pitfall !== undefined) warn(at(site, "cesql"), pitfall);
 }
 
 function trigger(written: WrittenTrigger, site: Site): TriggerSpec {
+  const { filter, filters = [] } = written;
+  if (filters.length > 0 && Object.keys(filter?.attributes ?? {}).length > 0) {
+    const advice = 'move its attributes to an "exact" entry there';
+    warn(at(site, "filter"), `is ignored, since "filters" takes its place; ${advice}`);
+  }
+  warnOfPitfalls(filters, at(site, "filters"));
   return {
     ...written,
     subscriber: destination(written.subscriber, at(site, "subscriber")),
-    delivery: delivery(written.delivery, at(site, "delivery")),
+    delivery: triggerDelivery(written.delivery, at(site, "delivery")),
   };
 }
 
@@ -238,6 +274,13 @@ function metadataOf(written: WrittenMetadata, defaultNamespace: string): Manifes
   };
 }
 
+function warnOfIdleAnnotation({ kind, metadata }: WrittenManifest, warnings: Finding[]): void {
+  const name = IDLE_ANNOTATIONS[kind];
+  if (name === undefined) return;
+  const site: Site = { path: ["metadata", "annotations"], warnings };
+  warnOfIgnored({ [name]: metadata.annotations?.[name] }, site);
+}
+
 /** Absent fields come out as `undefined`. Warnings are added to `warnings`. */
 export function respell(
   written: WrittenManifest,
@@ -247,6 +290,7 @@ export function respell(
   const { kind, spec } = written;
   const apiVersion = apiVersionOf(kind);
   const metadata = metadataOf(written.metadata, defaultNamespace);
+  warnOfIdleAnnotation(written, warnings);
   const site: Site = { path: ["spec"], warnings };
   switch (kind) {
     case "Channel":

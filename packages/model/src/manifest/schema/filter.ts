@@ -17,11 +17,9 @@ const comparisons = z
 
 const cesql = z.string().superRefine((text, context) => report(context, [], cesqlProblem(text)));
 
-const DIALECTS = ["exact", "prefix", "suffix", "all", "any", "not", "cesql"];
-
 const nested: z.ZodType<FilterExpression> = z.lazy(() => expression);
 
-const expression: z.ZodType<FilterExpression> = mapping({
+const dialects = {
   exact: comparisons.optional().describe("Each attribute has this value."),
   prefix: comparisons.optional().describe("Each attribute starts with this."),
   suffix: comparisons.optional().describe("Each attribute ends with this."),
@@ -29,9 +27,13 @@ const expression: z.ZodType<FilterExpression> = mapping({
   any: z.array(nested).min(1).optional().describe("At least one of these holds."),
   not: nested.optional().describe("This does not hold."),
   cesql: cesql.optional().describe("A CloudEvents SQL expression is true."),
+};
+
+const expression: z.ZodType<FilterExpression> = mapping(dialects, {
+  sql: 'is the name that CloudEvents gives this dialect; write "cesql"',
 }).superRefine((written, context) => {
   const [first, second] = Object.keys(written);
-  if (first === undefined) report(context, [], `needs one of ${anyOf(DIALECTS)}`);
+  if (first === undefined) report(context, [], `needs one of ${anyOf(Object.keys(dialects))}`);
   if (second !== undefined) {
     report(
       context,
