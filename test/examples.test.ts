@@ -46,6 +46,16 @@ test("the fan-out example reaches the audit and both branches", async ({ user, d
   await expect.poll(paths).toEqual(["/audit", "/mail", "/ship", "/validate"]);
 });
 
+test("the broker example ships by replies, and reviews a large order", async ({ user, defer }) => {
+  const { services, port } = await startServices(defer);
+  await applyExample(user, "broker", port);
+
+  await user.must(["send", "broker/shop", "--type", "order.placed", "--attr", "total=250"]);
+
+  const paths = () => services.stdout.match(/^\/\w+/gm)?.toSorted();
+  await expect.poll(paths).toEqual(["/charge", "/review", "/ship", "/validate"]);
+});
+
 test("a flow runs over three services that know nothing of CloudEvents", async ({ defer }) => {
   const folder = join(ROOT, "examples/existing-services");
   const mesh = await startUp(defer, ["--secrets", join(folder, "secrets")]);
