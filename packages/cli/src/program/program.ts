@@ -3,12 +3,14 @@ import manifest from "../../../../package.json" with { type: "json" };
 import { printableLines } from "../terminal/text.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
+import { addInitCommand } from "./init-command.ts";
 import { addServerCommands } from "./server-commands.ts";
 import { addToolCommands } from "./tool-commands.ts";
 
 const FIRST_STEPS = `
 First steps:
   millrace demo                  see a flow survive an outage
+  millrace init                  write a flow and a service to start from
   millrace up -f flow.yaml       run your own
   millrace send sequence/orders --type order.placed --data '{"id": 1}'
   millrace describe sequence/orders`;
@@ -23,6 +25,7 @@ export function createProgram(): Command {
     .showHelpAfterError("Add --help to see how it is used.")
     .addHelpText("after", FIRST_STEPS);
 
+  addInitCommand(program);
   addServerCommands(program);
   addClientCommands(program);
   addDeadCommands(program);
