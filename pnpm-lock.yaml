@@ -107,6 +107,9 @@ importers:
       '@millrace/events':
         specifier: workspace:*
         version: link:../events
+      croner:
+        specifier: 11.2.0
+        version: 11.2.0
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16
@@ -167,12 +170,21 @@ importers:
 
   services/coordinator:
     dependencies:
+      '@millrace/events':
+        specifier: workspace:*
+        version: link:../../packages/events
       '@millrace/model':
         specifier: workspace:*
         version: link:../../packages/model
+      '@millrace/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
       '@millrace/store':
         specifier: workspace:*
         version: link:../../packages/store
+      cloudevents:
+        specifier: 10.0.0
+        version: 10.0.0
 
   services/gateway:
     dependencies:
@@ -1724,6 +1736,10 @@ packages:
   crc32-stream@6.0.0:
     resolution: {integrity: sha512-piICUB6ei4IlTv1+653yq5+KoqfBYmj9bw6LqXoOneTMDXk5nM1qt12mFW1caG3LlJXEKW1Bp0WggEmIfQB34g==}
     engines: {node: '>= 14'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -3839,6 +3855,8 @@ snapshots:
     dependencies:
       crc-32: 1.2.2
       readable-stream: 4.8.0
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

@@ -20,21 +20,27 @@ export async function startTail(defer: Defer, user: User, args: string[]) {
 
 /** A second gateway, which a test can halt at a chosen request to NATS. */
 export async function haltableGateway(defer: Defer, mesh: Server, namespace: string) {
+  const { url, ...gateway } = await haltable(defer, mesh, "gateway");
+  return { ...gateway, user: new User(url, namespace) };
+}
+
+/** One more replica of a service, which a test can halt at a chosen request to NATS. */
+export async function haltable(defer: Defer, mesh: Server, service: string) {
   let trap: { text: string; spring: (goOn: () => void) => void } | undefined;
-  const relay = createServer((gateway) => {
+  const relay = createServer((replica) => {
     const nats = connect(Number(new URL(mesh.nats).port), "127.0.0.1");
-    for (const socket of [gateway, nats]) {
+    for (const socket of [replica, nats]) {
       socket.setNoDelay().on("error", () => {});
-      socket.on("close", () => [gateway, nats].forEach((each) => each.destroy()));
+      socket.on("close", () => [replica, nats].forEach((each) => each.destroy()));
     }
-    nats.pipe(gateway);
+    nats.pipe(replica);
     let before = "";
-    gateway.on("data", (chunk: Buffer) => {
+    replica.on("data", (chunk: Buffer) => {
       const text = before + chunk.toString("latin1");
       before = text.slice(-64);
       if (!trap || !text.includes(trap.text)) return void nats.write(chunk);
-      gateway.pause();
-      trap.spring(() => nats.write(chunk, () => gateway.resume()));
+      replica.pause();
+      trap.spring(() => nats.write(chunk, () => replica.resume()));
       trap = undefined;
     });
   });
@@ -44,14 +50,14 @@ export async function haltableGateway(defer: Defer, mesh: Server, namespace: str
   const { port } = relay.address() as { port: number };
   const { url, process } = await startServer(defer, [
     "serve",
-    "gateway",
+    service,
     "--nats",
     `127.0.0.1:${port}`,
   ]);
   return {
     process,
-    user: new User(url, namespace),
-    /** Resolves, to what lets it go on, when the gateway is about to send this text. */
+    url,
+    /** Resolves, to what lets it go on, when the replica is about to send this text. */
     haltAt: (text: string) => new Promise<() => void>((spring) => (trap = { text, spring })),
   };
 }

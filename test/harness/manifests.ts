@@ -8,6 +8,7 @@ export const API_VERSIONS = {
   Trigger: "eventing.knative.dev/v1",
   Sequence: FLOWS,
   Parallel: FLOWS,
+  PingSource: "sources.knative.dev/v1",
   Endpoint: "millrace.dev/v1",
 };
 
@@ -43,6 +44,9 @@ export const sequence = (name: string, steps: object[], more = {}) =>
 
 export const parallel = (name: string, branches: object[], more = {}) =>
   manifest("Parallel", name, { branches, ...more });
+
+export const pingSource = (name: string, sink: object, more = {}) =>
+  manifest("PingSource", name, { schedule: "* * * * * *", sink, ...more });
 
 export const endpoint = (name: string, { url }: { url: string }, more = {}) =>
   manifest("Endpoint", name, { url, ...more });

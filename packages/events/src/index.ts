@@ -9,3 +9,5 @@ export type { HeaderList, Message } from "./message.ts";
 export { fromNats, toNats } from "./nats.ts";
 export type { BatchReading, Reading, Refusal } from "./reading.ts";
 export { type EventTest, type FieldTest, isField, where } from "./where.ts";
+export { checkAttributes, checkName, isExtension } from "./attributes.ts";
+export { checkSize } from "./limits.ts";

@@ -16,6 +16,8 @@ export interface Activity {
   readonly recoveredAt?: string;
   /** Events that went no further, because the subscriber answered with no event. */
   readonly stopped?: Stopped;
+  /** A PingSource has this alone, from the coordinators: when its last stored tick was due. */
+  readonly lastTick?: string;
 }
 
 export interface Stopped {

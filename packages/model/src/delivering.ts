@@ -7,7 +7,7 @@ import {
   type AnySubscription,
   displayName,
   isChannel,
-  isFlow,
+  isParent,
   isSubscription,
   type Resource,
 } from "./resource.ts";
@@ -43,7 +43,7 @@ export function deliveringOf(
   catalog: Catalog,
   unattendedSince?: string,
 ): Condition | undefined {
-  if (!isSubscription(resource) && !isFlow(resource)) return undefined;
+  if (!isSubscription(resource) && !isParent(resource)) return undefined;
   if (unattendedSince !== undefined) {
     const message = "no replica of the subscription service is running";
     return held("NoDispatcher", message, unattendedSince);

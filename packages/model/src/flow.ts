@@ -2,29 +2,36 @@ import type { Catalog } from "./catalog.ts";
 import type { Addressable } from "./policy.ts";
 import {
   type AnyChannel,
-  type Flow,
+  isFlow,
   nameOf,
   ownerOf,
+  type ParentKind,
   type Resource,
   type ResourceName,
 } from "./resource.ts";
 
-export type FlowName = ResourceName<Flow["kind"]>;
+/** To its children, a PingSource is a flow of one stage, which has no address. */
+export type FlowName = ResourceName<ParentKind>;
 export type Child = Resource<"Channel" | "Subscription">;
 
 export const STEP_ANNOTATION = "millrace.dev/step";
 
+const ENTRY_SUFFIXES: Readonly<Record<ParentKind, string>> = {
+  Sequence: "-kn-sequence-0",
+  Parallel: "-kn-parallel",
+  PingSource: "-kn-pingsource",
+};
+
 /** The Channel whose stream holds what is sent to this flow. */
 export function entryOf({ kind, namespace, name }: FlowName): ResourceName<"Channel"> {
-  const suffix = { Sequence: "-kn-sequence-0", Parallel: "-kn-parallel" }[kind];
-  return { kind: "Channel", namespace, name: name + suffix };
+  return { kind: "Channel", namespace, name: name + ENTRY_SUFFIXES[kind] };
 }
 
 /** A flow's address is a second address of its entry Channel. */
 export function addressesOf(channel: AnyChannel): Addressable[] {
   const own = nameOf(channel);
   const flow = flowOf(channel);
-  return flow && entryOf(flow).name === own.name ? [own, flow] : [own];
+  return flow && isFlow(flow) && entryOf(flow).name === own.name ? [own, flow] : [own];
 }
 
 export function flowOf(resource: Resource): FlowName | undefined {
@@ -41,6 +48,10 @@ export function flowOfChildName({
   name,
 }: ResourceName): FlowName | undefined {
   if (own !== "Subscription" && own !== "Channel") return undefined;
+  if (name.endsWith(ENTRY_SUFFIXES.PingSource)) {
+    const source = name.slice(0, -ENTRY_SUFFIXES.PingSource.length);
+    return { kind: "PingSource", namespace, name: source };
+  }
   const { flow, kind } = CHILD_NAME.exec(name)?.groups ?? {};
   if (flow === undefined) return undefined;
   return { kind: kind === "sequence" ? "Sequence" : "Parallel", namespace, name: flow };

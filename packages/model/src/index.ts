@@ -27,3 +27,4 @@ export * from "./pause.ts";
 export * from "./secret-name.ts";
 export * from "./feed.ts";
 export * from "./filter-text.ts";
+export * from "./ping.ts";

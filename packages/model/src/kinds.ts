@@ -13,6 +13,10 @@ export interface KindSpelling {
 const MESSAGING = "messaging.knative.dev";
 const EVENTING = "eventing.knative.dev";
 const FLOWS = "flows.knative.dev";
+const SOURCES = "sources.knative.dev";
+
+/** Those of our groups in which Knative has many more kinds, such as EventType and SinkBinding. */
+export const SHARED_GROUPS: readonly string[] = [EVENTING, SOURCES];
 
 function spelled(kind: Kind, spelling: string, group: string, shortNames: string[]): KindSpelling {
   return { kind, spelling, group, plural: `${spelling.toLowerCase()}s`, shortNames };
@@ -25,6 +29,7 @@ export const KINDS: Readonly<Record<Kind, KindSpelling>> = {
   Subscription: spelled("Subscription", "Subscription", MESSAGING, ["sub"]),
   Broker: spelled("Broker", "Broker", EVENTING, []),
   Trigger: spelled("Trigger", "Trigger", EVENTING, []),
+  PingSource: spelled("PingSource", "PingSource", SOURCES, []),
   Endpoint: spelled("Endpoint", "Endpoint", "millrace.dev", []),
 };
 

@@ -1,5 +1,5 @@
 import type { Floor, Policy } from "./policy.ts";
-import type { ChannelKind, ResourceName, SubscriptionKind } from "./resource.ts";
+import type { ChannelKind, ParentKind, ResourceName, SubscriptionKind } from "./resource.ts";
 import type { Revision } from "./revision.ts";
 
 /*
@@ -32,5 +32,5 @@ export type DispatcherMessage = { readonly kind: "serve"; readonly floor: Floor 
 export type Envelope =
   | { readonly to: ResourceName<ChannelKind>; readonly message: ChannelMessage }
   | { readonly to: ResourceName<SubscriptionKind>; readonly message: SubscriptionMessage }
-  | { readonly to: ResourceName<"Sequence" | "Parallel">; readonly message: CoordinatorMessage }
+  | { readonly to: ResourceName<ParentKind>; readonly message: CoordinatorMessage }
   | { readonly to: "dispatchers"; readonly message: DispatcherMessage };

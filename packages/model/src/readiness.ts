@@ -4,12 +4,12 @@ import { STEP_ANNOTATION } from "./flow.ts";
 import { isAttached, isCurrent, resolveSubscription } from "./resolution.ts";
 import {
   displayName,
-  type Flow,
-  isFlow,
   isForced,
+  isParent,
   isRetiring,
   isSubscription,
   nameOf,
+  type Parent,
   type Resource,
 } from "./resource.ts";
 import { allStagesOf } from "./stage.ts";
@@ -23,6 +23,7 @@ const SERVICES = {
   Trigger: "subscription",
   Sequence: "coordinator",
   Parallel: "coordinator",
+  PingSource: "coordinator",
 } as const;
 
 /**
@@ -45,14 +46,14 @@ export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
     const service = SERVICES[resource.kind];
     return awaits("Ready", "Pending", `waiting for the ${service} service to take up the change`);
   }
-  if (stored.status !== "True" || !isFlow(resource)) return stored;
+  if (stored.status !== "True" || !isParent(resource)) return stored;
 
   const obstacle = obstacleAmongChildren(resource, catalog);
   return obstacle === undefined ? stored : awaits("Ready", "Pending", obstacle);
 }
 
 /** A former stage need not be Ready, but the edit that took it out must have reached it. */
-export function obstacleAmongChildren(flow: Flow, catalog: Catalog): string | undefined {
+export function obstacleAmongChildren(flow: Parent, catalog: Catalog): string | undefined {
   const { namespace } = flow.metadata;
   for (const stage of allStagesOf(flow, catalog)) {
     const subscription = catalog.get({ kind: "Subscription", namespace, name: stage.subscription });

@@ -6,7 +6,10 @@ import type { TriggerFilters } from "@millrace/events/filter";
 export type ChannelKind = "Channel" | "Broker";
 export type SubscriptionKind = "Subscription" | "Trigger";
 
-export type Kind = ChannelKind | SubscriptionKind | "Sequence" | "Parallel" | "Endpoint";
+/** These run as child Channels and Subscriptions, which the coordinator keeps. */
+export type ParentKind = "Sequence" | "Parallel" | "PingSource";
+
+export type Kind = ChannelKind | SubscriptionKind | ParentKind | "Endpoint";
 
 /** Without a `kind` it names a Service, which is looked up as an Endpoint. */
 export interface Reference {
@@ -104,6 +107,17 @@ export interface ParallelSpec extends FlowSpec {
   readonly branches: readonly Branch[];
 }
 
+/** Has `data`, `dataBase64` or neither. */
+export interface PingSourceSpec {
+  readonly schedule: string;
+  readonly timezone?: string;
+  readonly contentType?: string;
+  readonly data?: string;
+  readonly dataBase64?: string;
+  readonly ceOverrides?: { readonly extensions: Readonly<Record<string, string>> };
+  readonly sink: Destination;
+}
+
 /** Plain text, or the content of a file in `--secrets`. */
 export type HeaderSource = string | { readonly secret: string; readonly prefix?: string };
 
@@ -121,6 +135,7 @@ interface Specs {
   Trigger: TriggerSpec;
   Sequence: SequenceSpec;
   Parallel: ParallelSpec;
+  PingSource: PingSourceSpec;
   Endpoint: EndpointSpec;
 }
 
@@ -133,7 +148,7 @@ export interface ManifestMetadata {
 
 export interface OwnerReference {
   readonly apiVersion: string;
-  readonly kind: "Sequence" | "Parallel";
+  readonly kind: ParentKind;
   readonly name: string;
   readonly uid: string;
   readonly controller: true;
@@ -175,7 +190,7 @@ interface Bookkeeping {
 
 /** A Subscription's place in its flow: enough to go on after an edit has taken that place away. */
 export interface Part {
-  readonly role: "step" | "filter" | "branch";
+  readonly role: "step" | "filter" | "branch" | "sink";
   /** The index of its step or branch. */
   readonly index: number;
   /** The name of its step or branch, or else the index. */
@@ -195,6 +210,8 @@ export interface Part {
 export type AnyChannel = Resource<ChannelKind>;
 export type AnySubscription = Resource<SubscriptionKind>;
 export type Flow = Resource<"Sequence" | "Parallel">;
+export type PingSource = Resource<"PingSource">;
+export type Parent = Resource<ParentKind>;
 
 /** Names a resource, whichever uid holds that name now. */
 export interface ResourceName<K extends Kind = Kind> {
@@ -220,6 +237,12 @@ export function isFlow<R extends { readonly kind: Kind }>(
   resource: R,
 ): resource is R & { readonly kind: Flow["kind"] } {
   return resource.kind === "Sequence" || resource.kind === "Parallel";
+}
+
+export function isParent<R extends { readonly kind: Kind }>(
+  resource: R,
+): resource is R & { readonly kind: ParentKind } {
+  return isFlow(resource) || resource.kind === "PingSource";
 }
 
 export function isChannel<R extends { readonly kind: Kind }>(

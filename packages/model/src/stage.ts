@@ -4,21 +4,24 @@ import { childrenOf, entryOf, STEP_ANNOTATION } from "./flow.ts";
 import { equalJson } from "./equal.ts";
 import { identify, positionsOf } from "./flow-edit.ts";
 import { apiVersionOf } from "./kinds.ts";
+import { PING_DELIVERY } from "./ping.ts";
 import {
   type AnySubscription,
   type Destination,
   isChannel,
   isSubscription,
   type Flow,
-  isFlow,
+  isParent,
   type Manifest,
   nameOf,
   ownerOf,
+  type Parent,
   type Part,
+  type PingSource,
   type Resource,
 } from "./resource.ts";
 
-/** One Subscription of a flow: a Sequence's step, or either half of a Parallel's branch. */
+/** One Subscription of a flow: a step, either half of a branch, or a PingSource's sink. */
 export interface Stage extends Part {
   readonly subscription: string;
   readonly channel: string;
@@ -29,8 +32,24 @@ export interface Stage extends Part {
 }
 
 /** The stages that the spec asks for, in the order that events pass through them. */
-export function stagesOf(flow: Flow): Stage[] {
+export function stagesOf(flow: Parent): Stage[] {
+  if (flow.kind === "PingSource") return [sinkOf(flow)];
   return flow.kind === "Sequence" ? stepsOf(flow) : branchesOf(flow);
+}
+
+function sinkOf(source: PingSource): Stage {
+  const { name } = entryOf(nameOf(source));
+  return {
+    role: "sink",
+    index: 0,
+    label: "sink",
+    delivery: undefined,
+    endsFlow: true,
+    subscription: name,
+    channel: name,
+    subscriber: source.spec.sink,
+    reply: undefined,
+  };
 }
 
 function stepsOf(flow: Resource<"Sequence">): Stage[] {
@@ -85,8 +104,9 @@ function branchesOf(flow: Resource<"Parallel">): Stage[] {
 }
 
 /** The spec's stages, then the former ones. None feeds one that comes before it. */
-export function allStagesOf(flow: Flow, catalog: Catalog): Stage[] {
+export function allStagesOf(flow: Parent, catalog: Catalog): Stage[] {
   const current = stagesOf(flow);
+  if (flow.kind === "PingSource") return current;
   const names = new Set(current.map(({ subscription }) => subscription));
   const former = childrenOf(catalog, nameOf(flow)).flatMap((child): Stage[] => {
     if (child.kind !== "Subscription" || child.part === undefined) return [];
@@ -104,7 +124,7 @@ export function allStagesOf(flow: Flow, catalog: Catalog): Stage[] {
 export function subscriptionsIn(resource: Resource, catalog: Catalog): AnySubscription[] {
   if (isSubscription(resource)) return [resource];
   if (isChannel(resource)) return subscriptionsOf(catalog, nameOf(resource));
-  if (!isFlow(resource)) return [];
+  if (!isParent(resource)) return [];
   const { namespace } = resource.metadata;
   return allStagesOf(resource, catalog).flatMap(
     ({ subscription: name }) => catalog.get({ kind: "Subscription", namespace, name }) ?? [],
@@ -136,7 +156,8 @@ export function stagesCalled(step: string, flow: Flow, catalog: Catalog): Stage[
   return [...current, ...all.filter((stage) => stage.former && isMeant(stage))];
 }
 
-export function stageLayers({ spec }: Flow, { delivery }: Stage): DeliveryLayer[] {
+export function stageLayers({ kind, spec }: Parent, { delivery }: Stage): DeliveryLayer[] {
+  if (kind === "PingSource") return [{ origin: "default", delivery: PING_DELIVERY }];
   return [
     { origin: "step", delivery },
     { origin: "flow", delivery: spec.delivery },
@@ -153,13 +174,14 @@ function toChannel(name: string): Destination {
   return { ref: { apiVersion: apiVersionOf("Channel"), kind: "Channel", name } };
 }
 
-export function subscriptionManifest(flow: Flow, stage: Stage): Manifest<"Subscription"> {
+export function subscriptionManifest(flow: Parent, stage: Stage): Manifest<"Subscription"> {
   const step = stage.role === "filter" ? `${stage.label} (filter)` : stage.label;
+  const annotations = stage.role === "sink" ? undefined : { [STEP_ANNOTATION]: step };
   const { namespace } = flow.metadata;
   return {
     apiVersion: apiVersionOf("Subscription"),
     kind: "Subscription",
-    metadata: { namespace, name: stage.subscription, annotations: { [STEP_ANNOTATION]: step } },
+    metadata: { namespace, name: stage.subscription, annotations },
     spec: {
       channel: { apiVersion: apiVersionOf("Channel"), kind: "Channel", name: stage.channel },
       subscriber: stage.subscriber,
@@ -169,7 +191,7 @@ export function subscriptionManifest(flow: Flow, stage: Stage): Manifest<"Subscr
   };
 }
 
-export function channelManifest({ metadata }: Flow, name: string): Manifest<"Channel"> {
+export function channelManifest({ metadata }: Parent, name: string): Manifest<"Channel"> {
   return {
     apiVersion: apiVersionOf("Channel"),
     kind: "Channel",

@@ -86,6 +86,13 @@ export interface ParallelStatus extends Status {
   }[];
 }
 
+export interface PingSourceStatus extends Status {
+  readonly sinkUri?: string;
+  readonly ceAttributes?: readonly { readonly type: string; readonly source: string }[];
+  /** When the last tick that was stored was due. Added by the gateway. */
+  readonly lastScheduleTime?: string;
+}
+
 interface ChannelRecord {
   readonly status: ChannelStatus;
   /** The revisions for which a dispatcher has answered `serving`. */
@@ -106,6 +113,7 @@ interface Records {
   Trigger: SubscriptionRecord<TriggerStatus>;
   Sequence: FlowRecord<SequenceStatus>;
   Parallel: FlowRecord<ParallelStatus>;
+  PingSource: FlowRecord<PingSourceStatus>;
   Endpoint: { readonly status: Status };
 }
 

@@ -3,10 +3,10 @@ import {
   channelManifest,
   channelNamesOf,
   equalJson,
-  type Flow,
   isRetiring,
   type Manifest,
   type OwnerReference,
+  type Parent,
   type Part,
   type Resource,
   revise,
@@ -36,7 +36,7 @@ export function findChild<K extends Child["kind"]>(
  * the Channels, back to front. Changes come last, so that an entry switches to a finished list.
  */
 export function childWrites(
-  flow: Flow,
+  flow: Parent,
   stages: readonly Stage[],
   children: readonly Child[],
   births: Births,
@@ -63,7 +63,7 @@ export function writeOf(child: Child, previous?: Child): WriteChild[] {
 }
 
 function subscriptionFor(
-  flow: Flow,
+  flow: Parent,
   stage: Stage,
   previous: Resource<"Subscription"> | undefined,
   births: Births,
@@ -82,7 +82,12 @@ export function nextGeneration(child: Child, previous: Child): Child {
   return { ...child, metadata: { ...child.metadata, generation } };
 }
 
-function adopt(flow: Flow, manifest: Manifest, previous: Child | undefined, births: Births): Child {
+function adopt(
+  flow: Parent,
+  manifest: Manifest,
+  previous: Child | undefined,
+  births: Births,
+): Child {
   const { apiVersion, kind, metadata } = flow;
   const { name, uid } = metadata;
   const owner: OwnerReference = { apiVersion, kind, name, uid, controller: true };

@@ -14,7 +14,7 @@ import type { FlowEffect } from "./effects.ts";
 import { report } from "./report.ts";
 import { nextToGo, retirements, windDown } from "./retire.ts";
 
-/** The coordinator: it keeps one flow's children, and is Ready when they all are. */
+/** The coordinator: it keeps a flow's or a PingSource's children, and is Ready when they all are. */
 export function decideFlow(
   name: FlowName,
   catalog: Catalog,

@@ -44,3 +44,11 @@ export function memberOf(
   if (reported) return { ...member, reported };
   return { ...member, ready: awaits("Ready", "Pending", "it has not reported yet"), silent: true };
 }
+
+/** The one to blame, unless all are Ready. */
+export function leastReady(members: readonly Member[]): Member | undefined {
+  return (
+    members.find(({ ready }) => ready.status === "False") ??
+    members.find(({ ready }) => ready.status === "Unknown")
+  );
+}

@@ -5,19 +5,20 @@ import {
   type CoordinatorMessage,
   channelNamesOf,
   type Decision,
-  type Flow,
   type Input,
+  type Parent,
   type Stage,
   send,
   writeRecord,
 } from "@millrace/model";
 import { findChild } from "./children.ts";
 import { type Member, memberOf } from "./members.ts";
+import { pingStatus } from "./ping/status.ts";
 import { flowStatus } from "./status.ts";
 
 /** Writes the flow's status, and asks again of steps whose `stepReady` has not come. */
 export function report(
-  flow: Flow,
+  flow: Parent,
   allStages: readonly Stage[],
   children: readonly Child[],
   catalog: Catalog,
@@ -34,8 +35,11 @@ export function report(
   const channels = channelNamesOf(stages).map((name) => member("Channel", name));
   const subscriptions = stages.map(({ subscription }) => member("Subscription", subscription));
   const inputs = outsideInputs(stages, children, catalog);
-  const previous = record?.status;
-  const status = flowStatus({ flow, channels, subscriptions, inputs, previous }, now);
+  const state = { channels, subscriptions, inputs, previous: record?.status };
+  const status =
+    flow.kind === "PingSource"
+      ? pingStatus(flow, state, catalog, now)
+      : flowStatus({ flow, ...state }, now);
   const reported = subscriptions.flatMap((step) => step.reported ?? []);
 
   const questions = subscriptions

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import {
   type CoordinatorMessage,
-  type Flow,
   flowOf,
   type FlowName,
-  isFlow,
+  isParent,
   nameOf,
+  type ParentKind,
   type Resource,
   timestamp,
 } from "@millrace/model";
@@ -13,20 +13,23 @@ import { type Mesh, runActors, type Service } from "@millrace/store";
 import { decideFlow } from "./decide.ts";
 import type { FlowEffect } from "./effects.ts";
 import { performFlow } from "./perform.ts";
+import { startTickers } from "./ping/tickers.ts";
+
+const KINDS: readonly ParentKind[] = ["Sequence", "Parallel", "PingSource"];
 
 export function startCoordinatorService(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
   /** Children name their flow too, so that an orphan has a coordinator to remove it. */
   function flowNames(): FlowName[] {
-    const flows = [...resources.list("Sequence"), ...resources.list("Parallel")];
+    const flows = KINDS.flatMap((kind) => resources.list(kind));
     const children = [...resources.list("Channel"), ...resources.list("Subscription")];
     return [...flows.map(nameOf), ...children.flatMap((child) => flowOf(child) ?? [])];
   }
 
-  const actors = runActors<Flow["kind"], CoordinatorMessage, FlowEffect>(mesh, {
+  const actors = runActors<ParentKind, CoordinatorMessage, FlowEffect>(mesh, {
     service: "coordinator",
-    kinds: ["Sequence", "Parallel"],
+    kinds: KINDS,
     names: flowNames,
     decide: (name, mail) =>
       decideFlow(name, resources, mail, { now: timestamp(new Date()), newUid: randomUUID }),
@@ -39,8 +42,13 @@ export function startCoordinatorService(mesh: Mesh): Service {
   }
   resources.on("status", wakeOwner);
   resources.on("spec", (resource) =>
-    isFlow(resource) ? actors.wake(nameOf(resource)) : wakeOwner(resource),
+    isParent(resource) ? actors.wake(nameOf(resource)) : wakeOwner(resource),
   );
 
-  return actors;
+  const tickers = startTickers(mesh);
+  return {
+    async stop() {
+      await Promise.all([tickers.stop(), actors.stop()]);
+    },
+  };
 }

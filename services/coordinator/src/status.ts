@@ -14,10 +14,9 @@ import {
   type SequenceStatus,
   type Status,
 } from "@millrace/model";
-import type { Member } from "./members.ts";
+import { leastReady, type Member } from "./members.ts";
 
-export interface FlowState {
-  readonly flow: Flow;
+export interface ParentState {
   /** Front to back, as are the Subscriptions. */
   readonly channels: readonly Member[];
   readonly subscriptions: readonly Member[];
@@ -25,14 +24,16 @@ export interface FlowState {
   readonly previous: Status | undefined;
 }
 
+interface FlowState extends ParentState {
+  readonly flow: Flow;
+}
+
 export function flowStatus(state: FlowState, now: string): SequenceStatus | ParallelStatus {
   const { flow, channels, subscriptions } = state;
   // Knative shows a Sequence that is not ready as Unknown, but a Parallel as False.
   const unready = flow.kind === "Sequence" ? "Unknown" : "False";
   const all = (type: string, reason: string, members: readonly Member[]): Assessment => {
-    const holding =
-      members.find(({ ready }) => ready.status === "False") ??
-      members.find(({ ready }) => ready.status === "Unknown");
+    const holding = leastReady(members);
     if (holding === undefined) return holds(type);
     return { type, status: unready, reason, message: `${holding.label}: ${holding.ready.message}` };
   };

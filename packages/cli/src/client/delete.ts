@@ -21,8 +21,9 @@ export interface DeleteFlags extends ClientFlags {
   readonly timeout: number;
 }
 
-/** What holds events goes first, while the Subscriptions and Endpoints that drain it are there. */
+/** Sources go first. Then what holds events, while the Subscriptions and Endpoints can drain it. */
 const DELETING_ORDER: readonly Kind[] = [
+  "PingSource",
   "Sequence",
   "Parallel",
   "Channel",

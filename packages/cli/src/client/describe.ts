@@ -97,9 +97,25 @@ function endpointRows({ url, headers = {}, signingSecret }: EndpointSpec): Row[]
   return [["url", printable(url)], ...labelled("headers", names), ...labelled("signed", signed)];
 }
 
+function addressRows({ status }: Served): Row[] {
+  const { url = "", subject = "" } = status.address ?? {};
+  return [
+    ["HTTP", url],
+    ["NATS", subject],
+  ];
+}
+
+function scheduleRows({ spec, status }: Served<"PingSource">): Row[] {
+  const zone = spec.schedule.includes("TZ=") ? "" : ` in ${spec.timezone ?? "UTC"}`;
+  const last = status.lastScheduleTime;
+  return [
+    ["schedule", printable(spec.schedule.trim() + zone)],
+    ["last tick", last ? `${age(last)} ago, at ${last}` : "none yet"],
+  ];
+}
+
 function ownRows(description: Description): Row[] {
   const { resource, backlog, deadLetters, subscriptions } = description;
-  const { url = "", subject } = resource.status.address ?? {};
   if (resource.kind === "Endpoint") return endpointRows(resource.spec);
 
   // A step that is held says so itself, further down.
@@ -111,8 +127,7 @@ function ownRows(description: Description): Row[] {
     ...(holdOf(description)?.isWhole && !isHeldBelow(description)
       ? deliveringRows(description)
       : []),
-    ["HTTP", url],
-    ["NATS", subject ?? ""],
+    ...(resource.kind === "PingSource" ? scheduleRows(resource) : addressRows(resource)),
     ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
   ];
   if (isChannel(resource) && subscriptions.length === 0) {
@@ -137,7 +152,7 @@ function isIdleFilter({ stage, resource, backlog, deadLetters }: SubscriptionRep
 }
 
 function nodeName({ stage, resource }: SubscriptionReport): string {
-  if (stage === undefined) return displayName(nameOf(resource));
+  if (stage === undefined || stage.role === "sink") return displayName(nameOf(resource));
   const { role, index, label, former } = stage;
   const position = `${former ? "former " : ""}${role === "step" ? "step" : "branch"} ${index}`;
   const named = label === String(index) ? position : `${position}: ${label}`;

@@ -127,7 +127,7 @@ describe("one mistake gives one error", () => {
     [{ kind: "Channel" }, `apiVersion is required, as in "apiVersion: ${MESSAGING}"`],
     [resource(FLOWS, "Sequense"), 'did you mean "Sequence"?'],
     [resource("millrace.dev/v1", "Endpoints"), 'did you mean "Endpoint"?'],
-    [resource("sources.knative.dev/v1", "PingSorce"), 'is close to "PingSource"'],
+    [resource("sources.knative.dev/v1", "PingSorce"), 'did you mean "PingSource"?'],
     [resource(MESSAGING, "Sequence"), `apiVersion must be "${FLOWS}"`],
     [resource("flows.knative.dev/v2", "Sequence"), 'unknown version "v2"'],
     [resource(MESSAGING, "Choice"), 'it is now "Parallel"'],

@@ -41,6 +41,8 @@ function destinationsIn({ kind, spec }: Manifest): Placed[] {
   switch (kind) {
     case "Endpoint":
       return [];
+    case "PingSource":
+      return at(spec.sink, "sink");
     case "Channel":
     case "Broker":
       return replyAndSinks(spec);

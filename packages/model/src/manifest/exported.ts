@@ -54,5 +54,5 @@ export function isExportedChild(document: Fields, kind: Kind): boolean {
   if (!Array.isArray(ownerReferences)) return false;
   return ownerReferences
     .map(fieldsOf)
-    .some((owner) => owner.kind === "Sequence" || owner.kind === "Parallel");
+    .some((owner) => ["Sequence", "Parallel", "PingSource"].includes(String(owner.kind)));
 }

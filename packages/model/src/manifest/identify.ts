@@ -1,8 +1,7 @@
-import { apiVersionOf, KIND_SPELLINGS, type KindSpelling } from "../kinds.ts";
+import { apiVersionOf, KIND_SPELLINGS, type KindSpelling, SHARED_GROUPS } from "../kinds.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
 import { type Fields, isAbsent } from "./fields.ts";
 import { type Finding, finding } from "./finding.ts";
-import { NOT_SUPPORTED, UNSUPPORTED } from "./unsupported.ts";
 import { describeValue, nearest, quote, suggest } from "./wording.ts";
 
 type Identity =
@@ -37,16 +36,19 @@ function identifyUnknown(kind: string, group: string): Identity {
     const successor = `"Parallel", in ${apiVersionOf("Parallel")}, with "branches" for "cases"`;
     return invalid("kind", `"Choice" is retired; it is now ${successor}`);
   }
-  const inGroup = KIND_SPELLINGS.filter((known) => known.group === group);
-  if (inGroup.length > 0) {
-    const choices = inGroup.map(({ spelling }) => spelling);
-    return invalid("kind", `${quote(kind)} is not a kind of ${group}; ${suggest(kind, choices)}`);
+  if (kind === "CronJobSource" && group.endsWith(".knative.dev")) {
+    const successor = `"PingSource", in ${apiVersionOf("PingSource")}`;
+    return invalid("kind", `"CronJobSource" is retired; it is now ${successor}`);
   }
-  // These groups also have kinds that are not ours, so only a near miss is a mistake.
-  const planned = [...UNSUPPORTED.kinds].filter(([, itsGroup]) => itsGroup === group);
-  const meant = planned.map(([name]) => name).find((name) => isNearMiss(kind, name));
-  if (meant === undefined) return { kind: "foreign", spelling: kind };
-  return invalid("kind", `${quote(kind)} is close to "${meant}", which ${NOT_SUPPORTED}`);
+  const choices = SHARED_GROUPS.includes(group)
+    ? KIND_SPELLINGS.filter(({ spelling }) => isNearMiss(kind, spelling))
+    : KIND_SPELLINGS.filter((known) => known.group === group);
+  if (choices.length === 0) return { kind: "foreign", spelling: kind };
+  const advice = suggest(
+    kind,
+    choices.map(({ spelling }) => spelling),
+  );
+  return invalid("kind", `${quote(kind)} is not a kind of ${group}; ${advice}`);
 }
 
 /** The first letter tells PingSorce from real kinds such as GitSource. */
@@ -63,7 +65,6 @@ export function identify(document: Fields): Identity {
   if (typeof apiVersion !== "string" || !API_VERSION.test(apiVersion)) {
     return malformed(document, "apiVersion", apiVersionOf(spelling?.kind ?? "Sequence"));
   }
-  if (UNSUPPORTED.kinds.has(kind)) return invalid("kind", `${kind} ${NOT_SUPPORTED}`);
   if (spelling === undefined) return identifyUnknown(kind, groupOf(apiVersion));
 
   const problem = apiVersionProblem(apiVersion, spelling);

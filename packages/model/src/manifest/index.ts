@@ -5,3 +5,4 @@ export { type Diagnostic, formatDiagnostic, type Place } from "./diagnostic.ts";
 export { type FieldPath, type Finding, fieldName } from "./finding.ts";
 export * from "./json-schema.ts";
 export { type ManifestFile, readManifests } from "./read.ts";
+export { oversizeErrors } from "./ping.ts";

@@ -25,6 +25,7 @@ import type {
 import { spellingOf } from "./api-version.ts";
 import { serviceOf } from "./destinations.ts";
 import { type FieldPath, type Finding, finding } from "./finding.ts";
+import { pingSource } from "./ping.ts";
 import type { WrittenBroker, WrittenTrigger } from "./schema/broker.ts";
 import type { WrittenChannel, WrittenChannelTemplate } from "./schema/channel.ts";
 import type { WrittenDelivery } from "./schema/delivery.ts";
@@ -305,6 +306,10 @@ export function respell(
       return { apiVersion, kind, metadata, spec: sequence(spec, site) };
     case "Parallel":
       return { apiVersion, kind, metadata, spec: parallel(spec, site) };
+    case "PingSource": {
+      const sink = destination(spec.sink, at(site, "sink"));
+      return { apiVersion, kind, metadata, spec: pingSource(spec, sink) };
+    }
     case "Endpoint":
       return { apiVersion, kind, metadata, spec: endpoint(spec, site) };
   }

@@ -1,4 +1,4 @@
-import { allChannels, entryOf, flowOf, ownerOfFeed, type Resource } from "@millrace/model";
+import { allChannels, entryOf, flowOf, isFlow, ownerOfFeed, type Resource } from "@millrace/model";
 import { NONE_WAITING, type Store, type Waiting } from "@millrace/store";
 import { ownersOf } from "../letters/select.ts";
 
@@ -53,9 +53,10 @@ async function readChannels(
   return { waiting, stored };
 }
 
+/** A PingSource has no address, and its ticks are counted where its sink accepts them. */
 function isEntry(channel: Resource): boolean {
   const flow = flowOf(channel);
-  return flow === undefined || entryOf(flow).name === channel.metadata.name;
+  return flow === undefined || (isFlow(flow) && entryOf(flow).name === channel.metadata.name);
 }
 
 function together(a: Waiting, b: Waiting): Waiting {

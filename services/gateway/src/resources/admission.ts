@@ -10,16 +10,21 @@ import {
   nameOf,
   type Resource,
 } from "@millrace/model";
-import { type Finding, ownSubjectErrors } from "@millrace/model/manifest";
+import { type Finding, oversizeErrors, ownSubjectErrors } from "@millrace/model/manifest";
+import type { Store } from "@millrace/store";
 
 /** What stands against storing a valid manifest in this mesh, over what is there. */
 export function objections(
   previous: Resource | undefined,
   manifest: Manifest,
-  prefix: string,
+  { layout, sizes }: Store,
 ): Finding[] {
   const conflicts = previous === undefined ? [] : conflictsWith(previous, manifest);
-  return [...conflicts, ...ownSubjectErrors(manifest, prefix)];
+  return [
+    ...conflicts,
+    ...ownSubjectErrors(manifest, layout.prefix),
+    ...oversizeErrors(manifest, sizes),
+  ];
 }
 
 function conflictsWith(previous: Resource, manifest: Manifest): Finding[] {

@@ -27,7 +27,21 @@ export async function backlogOf(store: Store, resource: Resource): Promise<numbe
   }
 }
 
-const ROUTER_POLL_MS = 20;
+const POLL_MS = 20;
+
+/** Resolves to the backlog once there is none, or after `waitMs`. */
+export async function backlogAfter(
+  store: Store,
+  resource: Resource,
+  waitMs: number,
+): Promise<number> {
+  const deadline = performance.now() + waitMs;
+  for (;;) {
+    const backlog = await backlogOf(store, resource);
+    if (backlog === 0 || performance.now() >= deadline) return backlog;
+    await sleep(POLL_MS);
+  }
+}
 
 /**
  * A Trigger's backlog is whole only once the router has passed its Broker's last event. This waits
@@ -46,7 +60,7 @@ export async function unroutedAfter(
   const deadline = performance.now() + waitMs;
   while (router && router.backlog > 0 && router.settledUpTo < last) {
     if (performance.now() >= deadline) return router.backlog;
-    await sleep(ROUTER_POLL_MS);
+    await sleep(POLL_MS);
     router = await store.routerOf(broker);
   }
   return 0;

@@ -10,7 +10,7 @@ import {
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import { refuseChild } from "./admission.ts";
-import { backlogOf, unroutedAfter } from "./backlog.ts";
+import { backlogAfter, unroutedAfter } from "./backlog.ts";
 import { waitUntil } from "./changes.ts";
 import { checkPreconditions } from "./edits.ts";
 import { mustGet } from "./lookup.ts";
@@ -62,7 +62,9 @@ async function refuseUndelivered(
     const cause = `the Broker of ${displayName(name)} has events that are not yet routed`;
     throw new ApiError(409, `${cause}; wait until it is drained, or go without them with --force`);
   }
-  const backlog = await backlogOf(store, resource);
+  // Nobody can stop a PingSource before deleting it, so a tick that is on its way gets a moment.
+  const waitMs = resource.kind === "PingSource" ? LINGER_MS : 0;
+  const backlog = await backlogAfter(store, resource, waitMs);
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;
   throw new ApiError(

@@ -7,7 +7,7 @@ import {
   isRetiring,
   nameOf,
   obstacleAmongChildren,
-  type Resource,
+  type Parent,
   type ResourceName,
   readinessOf,
   resolveSubscription,
@@ -48,7 +48,7 @@ export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]):
   });
 }
 
-function trailsItsParts(flow: Resource<"Sequence" | "Parallel">, catalog: Catalog): boolean {
+function trailsItsParts(flow: Parent, catalog: Catalog): boolean {
   if (isRetiring(flow) || readinessOf(flow, catalog).status === "True") return false;
   return obstacleAmongChildren(flow, catalog) === undefined;
 }

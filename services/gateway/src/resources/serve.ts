@@ -6,6 +6,7 @@ import {
   deliveringOf,
   ingressPath,
   nameOf,
+  type PingSourceStatus,
   type Resource,
   readinessOf,
   type Status,
@@ -58,7 +59,7 @@ function statusOf(
   resource: Resource,
   { resources, layout }: Store,
   baseUrl: string,
-): ChannelStatus | SubscriptionStatus | TriggerStatus {
+): ChannelStatus | SubscriptionStatus | TriggerStatus | PingSourceStatus {
   const stored = resources.recordOf(resource)?.status;
   const status = { ...stored, conditions: conditionsNow(resource, stored, resources) };
   const absolute = (uri: string | undefined): string | undefined =>
@@ -74,6 +75,10 @@ function statusOf(
     );
     const uris = Object.fromEntries(entries);
     return { ...status, ...(resource.kind === "Trigger" ? uris : { physicalSubscription: uris }) };
+  }
+  if (resource.kind === "PingSource") {
+    const sinkUri = absolute(resources.recordOf(resource)?.status.sinkUri);
+    return { ...status, sinkUri, lastScheduleTime: resources.activityOf(resource)?.lastTick };
   }
   const name = nameOf(resource);
   const address = { url: baseUrl + ingressPath(name), subject: layout.address(name) };

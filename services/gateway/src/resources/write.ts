@@ -19,7 +19,10 @@ import { manifestOf } from "./edits.ts";
 const ATTEMPTS = 10;
 const WRITES_AT_ONCE = 32;
 
-/** Subscriptions come before Channels, so that a new Channel opens with its consumers in place. */
+/**
+ * Subscriptions come before Channels, so that a new Channel opens with its consumers in place.
+ * PingSources come last, so that their first tick finds everything there.
+ */
 const STORING_ORDER: readonly Kind[] = [
   "Endpoint",
   "Subscription",
@@ -28,6 +31,7 @@ const STORING_ORDER: readonly Kind[] = [
   "Broker",
   "Sequence",
   "Parallel",
+  "PingSource",
 ];
 
 /** Runs `attempt` on an up-to-date catalog, and again if it loses a compare-and-set. */
@@ -58,7 +62,7 @@ export function save(
   return untilStored(store, async (): Promise<Saved> => {
     const previous = store.resources.get(name);
     const manifest = edit(previous);
-    const findings = objections(previous, manifest, store.layout.prefix);
+    const findings = objections(previous, manifest, store);
     if (findings.length > 0) throw invalid(causesOf(findings, 0));
 
     const resource = revise(previous, manifest, { uid: randomUUID(), now: timestamp(new Date()) });
@@ -99,7 +103,8 @@ function unplaced(error: unknown): never {
   throw error instanceof ApiError ? new ApiError(409, error.message) : error;
 }
 
-function checkAll({ resources, layout }: Store, documents: readonly unknown[]): Manifest[] {
+function checkAll(store: Store, documents: readonly unknown[]): Manifest[] {
+  const { resources } = store;
   const manifests: Manifest[] = [];
   const causes: Cause[] = [];
   for (const [index, document] of documents.entries()) {
@@ -108,7 +113,7 @@ function checkAll({ resources, layout }: Store, documents: readonly unknown[]): 
       const { manifest } = conversion;
       manifests.push(manifest);
       const previous = resources.get(nameOf(manifest));
-      causes.push(...causesOf(objections(previous, manifest, layout.prefix), index));
+      causes.push(...causesOf(objections(previous, manifest, store), index));
     } else if (conversion.kind === "invalid") {
       causes.push(...causesOf(conversion.errors, index));
     } else {

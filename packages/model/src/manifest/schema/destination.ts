@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { KIND_SPELLINGS } from "../../kinds.ts";
-import { isSubscription } from "../../resource.ts";
+import { isAddressable } from "../../policy.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
 import { certificatesProblem } from "../certificates.ts";
-import { NOT_SUPPORTED, UNSUPPORTED } from "../unsupported.ts";
 import { absoluteUriProblem, relativeUriProblem } from "../url.ts";
 import { nearest, quote } from "../wording.ts";
 import { ignoredSetting, mapping, type Refusals, refuseAll, report, retired } from "./mapping.ts";
@@ -12,12 +11,12 @@ import { namespaceName, resourceName } from "./names.ts";
 const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
 const TARGET_KINDS: readonly string[] = [
   "Service",
-  ...KIND_SPELLINGS.filter((each) => !isSubscription(each)).map(({ spelling }) => spelling),
+  "Endpoint",
+  ...KIND_SPELLINGS.filter(isAddressable).map(({ spelling }) => spelling),
 ];
 
 function targetKindProblem(kind: string): string | undefined {
   if (TARGET_KINDS.includes(kind)) return undefined;
-  if (UNSUPPORTED.kinds.has(kind)) return `names a ${kind}, which ${NOT_SUPPORTED}`;
   const meant = nearest(kind, TARGET_KINDS);
   const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
   return `must be Service, Endpoint, Channel, Broker, Sequence or Parallel, not ${quote(kind)}${hint}`;

@@ -6,6 +6,7 @@ import { endpointSpec, type WrittenEndpoint } from "./endpoint.ts";
 import { parallelSpec, sequenceSpec, type WrittenParallel, type WrittenSequence } from "./flow.ts";
 import { mapping } from "./mapping.ts";
 import { childlikeMetadata, metadata, type WrittenMetadata } from "./metadata.ts";
+import { pingSourceSpec, type WrittenPingSource } from "./ping.ts";
 import { subscriptionSpec, type WrittenSubscription } from "./subscription.ts";
 
 interface Written<K, Spec> {
@@ -22,6 +23,7 @@ export type WrittenManifest =
   | Written<"Trigger", WrittenTrigger>
   | Written<"Sequence", WrittenSequence>
   | Written<"Parallel", WrittenParallel>
+  | Written<"PingSource", WrittenPingSource>
   | Written<"Endpoint", WrittenEndpoint>;
 
 function envelope<const K extends string, Spec>(
@@ -52,6 +54,8 @@ function schemaFor({ kind, spelling }: KindSpelling): z.ZodType<WrittenManifest>
       return envelope(kind, spelling, sequenceSpec);
     case "Parallel":
       return envelope(kind, spelling, parallelSpec);
+    case "PingSource":
+      return envelope(kind, spelling, pingSourceSpec);
     case "Endpoint":
       return envelope(kind, spelling, endpointSpec);
   }

@@ -22,7 +22,7 @@ export const partName = namespaceName.regex(/\D/, {
   error: "must not be all digits, which would read as a position in the flow",
 });
 
-/** Whether the name has a form that flows give to their Channels and Subscriptions. */
+/** Whether the name has a form that flows and PingSources give to their children. */
 export function isChildName(name: string): boolean {
-  return /-kn-(?:sequence-\d+|parallel(?:-\d+|-filter-\d+)?)(?:-r\d+)?$/.test(name);
+  return /-kn-(?:(?:sequence-\d+|parallel(?:-\d+|-filter-\d+)?)(?:-r\d+)?|pingsource)$/.test(name);
 }

@@ -1,0 +1,1 @@
+export { nextTick, readSchedule, type Schedule } from "./schedule.ts";

@@ -1,0 +1,29 @@
+import { type CloudEvent, createEvent } from "@millrace/events";
+import { type PingSource, pingAttributes, pingData, pingIdentity } from "@millrace/model";
+
+/** The same on every replica. */
+export function tickId({ metadata }: PingSource, tick: number): string {
+  return `${metadata.uid}-${tick / 1_000}`;
+}
+
+/**
+ * The SDK sees neither data nor extensions. It would encode the data anew, and it throws on valid
+ * names such as `validate`.
+ */
+export async function tickEvent(ping: PingSource, tick: number): Promise<CloudEvent> {
+  // It is slow to load, and most meshes have no PingSource.
+  const { default: sdk } = await import("cloudevents");
+  const {
+    specversion,
+    id,
+    source,
+    type,
+    time = "",
+  } = new sdk.CloudEvent({
+    ...pingIdentity(ping),
+    id: tickId(ping, tick),
+    time: new Date(tick).toISOString(),
+  });
+  const attributes = { specversion, id, source, type, time, ...pingAttributes(ping.spec) };
+  return createEvent(attributes, pingData(ping.spec));
+}

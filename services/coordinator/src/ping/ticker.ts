@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  displayName,
+  entryOf,
+  nameOf,
+  ownerOf,
+  type PingSource,
+  type Resource,
+  timestamp,
+} from "@millrace/model";
+import { nextTick, type Schedule } from "@millrace/model/schedule";
+import { messageOf } from "@millrace/runtime";
+import { ConflictError, causeOf, type Mesh, pack } from "@millrace/store";
+import { tickEvent, tickId } from "./event.ts";
+import { firstOwed, tickAfterEdit } from "./timing.ts";
+
+const RETRY_MS = 250;
+/** Timers do not follow the clock when it is set, or while the machine sleeps. */
+const LONGEST_REST_MS = 5_000;
+/** Shorter delays are routine: a new channel opens, or another replica is first. */
+const WARN_AFTER_MS = 5_000;
+
+/**
+ * Stores one PingSource's ticks in its channel. Every replica tries every tick, so the death of one
+ * leaves no gap. Three things stop the copies:
+ *
+ * - the recorded last tick stops a replica that comes later, however much later;
+ * - the expected sequence stops one that was overtaken after it looked;
+ * - the message id stops one that looked between another's publish and its record.
+ */
+export class Ticker {
+  readonly #mesh: Mesh;
+  readonly #running: Promise<void>;
+  #source: PingSource;
+  #schedule: Schedule;
+  /** The next one to store. */
+  #tick: number;
+  /** The last one that JetStream acknowledged to this replica, recorded or not. */
+  #acknowledged = 0;
+  #warnedOf: string | undefined;
+  #alarm = new AbortController();
+  #stopped = false;
+
+  constructor(mesh: Mesh, source: PingSource, schedule: Schedule) {
+    this.#mesh = mesh;
+    this.#source = source;
+    this.#schedule = schedule;
+    this.#tick = nextTick(schedule, Date.now());
+    this.#running = this.#run();
+  }
+
+  get uid(): string {
+    return this.#source.metadata.uid;
+  }
+
+  update(source: PingSource, schedule: Schedule): void {
+    this.#source = source;
+    this.#schedule = schedule;
+    this.#tick = tickAfterEdit(schedule, this.#tick, Date.now());
+    this.#alarm.abort();
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    this.#alarm.abort();
+    return this.#running;
+  }
+
+  async #run(): Promise<void> {
+    while (!this.#stopped) {
+      const wait = this.#tick - Date.now();
+      if (wait > 0) await this.#rest(Math.min(wait, LONGEST_REST_MS));
+      else await this.#fire().catch((error: unknown) => this.#recover(error));
+    }
+  }
+
+  async #rest(ms: number): Promise<void> {
+    if (this.#stopped) return;
+    this.#alarm = new AbortController();
+    await sleep(ms, undefined, { signal: this.#alarm.signal }).catch(() => undefined);
+  }
+
+  async #fire(): Promise<void> {
+    const { resources, channels } = this.#mesh.store;
+    const tick = this.#tick;
+    const channel = this.#channel();
+    const sequence = await channels.lastSequenceOf(channel.metadata.uid);
+    // This read begins after the tick, so it brings every edit or deletion that came before it.
+    await resources.sync();
+    if (this.#stopped || this.#tick !== tick) return;
+
+    const source = this.#source;
+    const activity = resources.activityOf(source);
+    const lastStored = activity?.lastTick ? Date.parse(activity.lastTick) : 0;
+    this.#tick = firstOwed(this.#schedule, tick, lastStored, Date.now());
+    if (this.#tick !== tick) return this.#warnOfSkipped(Math.max(lastStored, tick - 1));
+
+    if (this.#acknowledged !== tick) await this.#publish(tick, channel, sequence);
+    this.#acknowledged = tick;
+    this.#warnedOf = undefined;
+    const lastTick = timestamp(new Date(tick));
+    await resources.writeActivity(source.metadata.uid, { lastTick }, activity);
+    if (this.#tick === tick) this.#tick = nextTick(this.#schedule, tick);
+  }
+
+  #channel(): Resource<"Channel"> {
+    const channel = this.#mesh.store.resources.get(entryOf(nameOf(this.#source)));
+    if (channel && ownerOf(channel)?.uid === this.#source.metadata.uid) return channel;
+    throw new Error("its channel is not made yet");
+  }
+
+  async #publish(tick: number, channel: Resource<"Channel">, sequence: number): Promise<void> {
+    const { store } = this.#mesh;
+    const { headers, body } = pack(await tickEvent(this.#source, tick), { carried: [], hops: 0 });
+    const expectations = [
+      // A PingSource that is made anew under the same name has the same subject.
+      ["Nats-Expected-Stream", store.layout.channelStream(channel.metadata.uid)],
+      ["Nats-Expected-Last-Sequence", String(sequence)],
+    ] as const;
+    const message = { headers: [...headers, ...expectations], body };
+    const subject = store.layout.address(nameOf(channel));
+    const published = await store.publish(subject, message, tickId(this.#source, tick));
+    if (published.kind === "conflict") throw new ConflictError("another event was stored first");
+    if (published.kind !== "stored") throw new Error(causeOf(published));
+  }
+
+  #recover(error: unknown): Promise<void> {
+    const cause = messageOf(error);
+    const isRoutine = error instanceof ConflictError || Date.now() - this.#tick < WARN_AFTER_MS;
+    if (!isRoutine && cause !== this.#warnedOf) {
+      this.#warnedOf = cause;
+      this.#warn(`cannot store its ticks: ${cause}`);
+    }
+    return this.#rest(RETRY_MS);
+  }
+
+  #warnOfSkipped(settledUpTo: number): void {
+    const first = nextTick(this.#schedule, settledUpTo);
+    if (first >= this.#tick) return;
+    this.#warn(`skips its ticks from ${timestamp(new Date(first))} that are over a minute late`);
+  }
+
+  #warn(text: string): void {
+    const name = nameOf(this.#source);
+    this.#mesh.log.warn(name, `${displayName(name)} in namespace ${name.namespace} ${text}`);
+  }
+}

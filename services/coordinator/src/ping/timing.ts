@@ -1,0 +1,21 @@
+import { nextTick, type Schedule } from "@millrace/model/schedule";
+
+/** A tick that cannot be stored within this long is skipped. */
+export const PATIENCE_MS = 60_000;
+
+/** The first tick from `tick` on that is neither stored nor too late. */
+export function firstOwed(
+  schedule: Schedule,
+  tick: number,
+  lastStored: number,
+  now: number,
+): number {
+  const closed = Math.max(lastStored, now - PATIENCE_MS);
+  return tick > closed ? tick : nextTick(schedule, closed);
+}
+
+/** An edit keeps a tick that is due if the new schedule has it too, and adds none to the past. */
+export function tickAfterEdit(edited: Schedule, tick: number, now: number): number {
+  const isKept = tick <= now && nextTick(edited, tick - 1) === tick;
+  return isKept ? tick : nextTick(edited, now);
+}
