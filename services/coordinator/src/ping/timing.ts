@@ -1,7 +1,7 @@
 import { nextTick, type Schedule } from "@millrace/model/schedule";
 
 /** A tick that cannot be stored within this long is skipped. */
-export const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 60_000;
 
 /** The first tick from `tick` on that is neither stored nor too late. */
 export function firstOwed(
