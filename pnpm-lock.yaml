@@ -45,6 +45,30 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
+  bench:
+    devDependencies:
+      '@millrace/cli':
+        specifier: workspace:*
+        version: link:../packages/cli
+      '@nats-io/jetstream':
+        specifier: 3.4.0
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: 3.4.0
+        version: 3.4.0
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+      fastify:
+        specifier: 5.12.10
+        version: 5.12.10
+      undici:
+        specifier: 7.30.5
+        version: 7.30.5
+
   packages/api:
     dependencies:
       '@millrace/events':

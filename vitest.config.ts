@@ -14,7 +14,11 @@ export default defineConfig({
     projects: [
       project(
         "unit",
-        ["{packages,services}/*/src/**/*.test.ts", "test/simulation/*.test.ts"],
+        [
+          "{packages,services}/*/src/**/*.test.ts",
+          "test/simulation/*.test.ts",
+          "bench/src/*.test.ts",
+        ],
         180_000,
       ),
       project("command", ["test/*.test.ts"], 120_000),

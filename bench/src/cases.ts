@@ -1,0 +1,195 @@
+import { broker, channel, type Flow, sequence } from "./contenders/flows.ts";
+import { commandIn, type MillraceOptions } from "./contenders/millrace.ts";
+import { runNode } from "./contenders/node.ts";
+import { slowDisk } from "./contenders/slow-disk.ts";
+import { type Context, type Entrant, hold } from "./contest.ts";
+import { idle } from "./idle.ts";
+import { backlogLoad, fullLoad, steadyLoad } from "./load/loads.ts";
+import type { Findings, Target } from "./results.ts";
+import { buildsOf } from "./settings.ts";
+import type { Load } from "./turn.ts";
+
+export interface Case {
+  readonly name: string;
+  readonly about: string;
+  /** Runs only when it is named. */
+  readonly isLong?: boolean;
+  readonly run: (context: Context) => Promise<Findings>;
+}
+
+export const CASES: readonly Case[] = [
+  { name: "hop", about: "one hop, beside the two baselines", run: hop },
+  { name: "sequence", about: "a three-step Sequence, beside one hop", run: threeSteps },
+  { name: "broker", about: "a Broker with 200 Triggers, each event matching one", run: triggers },
+  { name: "latency", about: "one hop at a steady 200 events/s", run: latency },
+  { name: "nats", about: "publishing on NATS, beside HTTP", run: publishOnNats },
+  { name: "sizes", about: "events of 100 B, 1 KiB and 256 KiB, --sync 2m", run: sizes },
+  { name: "retries", about: "a tenth of calls failing once, --sync 2m", run: retries },
+  { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
+  { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
+  { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idle },
+  { name: "backlog", about: "draining a backlog, --sync 2m", run: backlog, isLong: true },
+  { name: "soak", about: "memory under full load, --sync 2m", run: soak, isLong: true },
+];
+
+const SYNCS = ["2m", "always"] as const;
+const MEMORY: Entrant = { name: "memory relay", relay: "memory" };
+const PLAIN: Entrant = { name: "plain relay", relay: "plain" };
+
+/** One hop with lazy sync, unless `options` say otherwise. */
+function millrace(name: string, options: Partial<MillraceOptions> = {}): Entrant {
+  return { name, relay: { sync: "2m", flow: channel(1), ...options } };
+}
+
+function oneHop(sync: MillraceOptions["sync"]): Entrant {
+  return millrace(`Millrace --sync ${sync}`, { sync });
+}
+
+function atLeast(bound: number, aim?: number): Target {
+  return { is: "at least", bound, aim };
+}
+
+function hop(context: Context): Promise<Findings> {
+  const [lazy, always] = [oneHop("2m"), oneHop("always")];
+  return hold(context, {
+    entrants: [MEMORY, lazy, always, PLAIN],
+    questions: [
+      { of: lazy, to: MEMORY, target: atLeast(0.4, 0.55) },
+      { of: always, to: MEMORY, target: atLeast(0.2, 0.3) },
+      { of: PLAIN, to: MEMORY },
+      { of: lazy, to: PLAIN },
+      { of: always, to: PLAIN },
+    ],
+  });
+}
+
+function besideOneHop(
+  context: Context,
+  name: string,
+  variant: { flow?: Flow; publishOnNats?: boolean; types?: number; target?: Target },
+): Promise<Findings> {
+  const { types, target, ...options } = variant;
+  const questions = SYNCS.map((sync) => ({
+    of: { ...millrace(`${name}, ${sync}`, { sync, ...options }), types },
+    to: millrace(`one hop, ${sync}`, { sync }),
+    target,
+  }));
+  return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
+}
+
+function threeSteps(context: Context): Promise<Findings> {
+  return besideOneHop(context, "Sequence", { flow: sequence(3), target: atLeast(0.3) });
+}
+
+function triggers(context: Context): Promise<Findings> {
+  return besideOneHop(context, "Broker", { flow: broker(200), types: 200, target: atLeast(0.4) });
+}
+
+function publishOnNats(context: Context): Promise<Findings> {
+  return besideOneHop(context, "from NATS", { publishOnNats: true });
+}
+
+function latency(context: Context): Promise<Findings> {
+  // Twice as long as other turns, since p99 rests on the slowest two events of each second.
+  const load: Load = ({ course }) => steadyLoad(course, 200, context.settings.seconds * 2);
+  const plain = { ...PLAIN, load };
+  const lazy = { ...oneHop("2m"), load };
+  const always = { ...oneHop("always"), load };
+  return hold(context, {
+    entrants: [plain, lazy, always],
+    questions: [
+      { of: lazy, to: plain, measure: "p50Ms", target: { is: "at most", bound: 1.25 } },
+      { of: lazy, to: plain, measure: "p99Ms", target: { is: "at most", bound: 1 } },
+      { of: always, to: plain, measure: "p50Ms" },
+      { of: always, to: plain, measure: "p99Ms" },
+    ],
+  });
+}
+
+function sizes(context: Context): Promise<Findings> {
+  const questions = [
+    { label: "100 B", bytes: 100 },
+    { label: "1 KiB", bytes: 1024 },
+    { label: "256 KiB", bytes: 256 * 1024, window: 128 },
+  ].map(({ label, ...size }) => ({
+    of: { ...millrace(`Millrace, ${label}`), ...size },
+    to: { ...MEMORY, name: `memory relay, ${label}`, ...size },
+  }));
+  return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
+}
+
+function retries(context: Context): Promise<Findings> {
+  // A short wait, or the last retry's would be a good part of the turn.
+  const flow = channel(1, { retry: 3, backoffDelay: "20ms" });
+  const healthy = millrace("none fail", { flow });
+  const failing = { ...millrace("a tenth fail", { flow }), subscriber: { failEvery: 10 } };
+  return hold(context, { entrants: [healthy, failing], questions: [{ of: failing, to: healthy }] });
+}
+
+function replicas(context: Context): Promise<Findings> {
+  const slow = (name: string, count: number): Entrant => ({
+    ...millrace(name, { replicas: count }),
+    subscriber: { delayMs: 200 },
+    // In proportion, so that the end of a turn weighs the same for each.
+    window: 512 * count,
+  });
+  const [one, two, four] = [slow("1 replica", 1), slow("2 replicas", 2), slow("4 replicas", 4)];
+  return hold(context, {
+    entrants: [one, two, four],
+    questions: [
+      { of: two, to: one },
+      { of: four, to: one, target: atLeast(3.5) },
+    ],
+  });
+}
+
+async function groupCommit(context: Context): Promise<Findings> {
+  const flag = "--no-group-commit";
+  const { binary, addedMs } = await slowDisk(context.scope, 2);
+  const notes = [`A synced write was measured to take ${addedMs.toFixed(2)} ms longer.`];
+  const onSlowDisk = (name: string, flags: string[]): Entrant => ({
+    ...millrace(name, { sync: "always", natsBinary: binary, flags }),
+    // At these rates, the usual window would take longer to empty than the turn lasts.
+    window: 256,
+  });
+
+  for (const { dist } of buildsOf(context.settings)) {
+    if ((await runNode([commandIn(dist), "up", "--help"])).includes(flag)) continue;
+    notes.push(`No ratio: ${flag} is missing from the build in ${dist}.`);
+    const asItIs = onSlowDisk("Millrace", []);
+    return hold(context, { entrants: [asItIs], questions: [{ of: asItIs }], notes });
+  }
+  const [grouped, single] = [onSlowDisk("group commit", []), onSlowDisk(flag, [flag])];
+  const questions = [{ of: grouped, to: single, target: atLeast(5) }];
+  return hold(context, { entrants: [grouped, single], questions, notes });
+}
+
+function backlog(context: Context): Promise<Findings> {
+  const largest = context.settings.backlog;
+  const of = (count: number): Entrant => ({
+    ...millrace(`backlog of ${count}`, { flags: [`--max-backlog=${largest * 2}`] }),
+    async load({ relay, course }) {
+      await relay.setPaused?.(true);
+      return backlogLoad(course, count, async () => relay.setPaused?.(false));
+    },
+  });
+  const [small, large] = [of(Math.ceil(largest / 10)), of(largest)];
+  return hold(context, {
+    entrants: [small, large],
+    questions: [{ of: large, to: small, target: atLeast(0.8) }],
+    notes: ["The rate is that of draining. CPU time includes filling."],
+  });
+}
+
+function soak(context: Context): Promise<Findings> {
+  const { soakSeconds } = context.settings;
+  const entrant: Entrant = {
+    ...millrace(`up, for ${soakSeconds} s`),
+    load: ({ course }) => fullLoad(course, soakSeconds),
+  };
+  return hold(context, {
+    entrants: [entrant],
+    questions: [{ of: entrant, measure: "relayPeakMb", target: { is: "under", bound: 250 } }],
+    rounds: 1,
+  });
+}

@@ -1,0 +1,98 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { FLOW_NAME, type Flow, subscriptionName } from "./flows.ts";
+import { natsBinary } from "./nats.ts";
+import { runNode, startNode } from "./node.ts";
+import { type Relay, watchStreams } from "./relay.ts";
+import type { Scope } from "./scope.ts";
+import { childrenOf } from "./usage.ts";
+
+export interface MeshOptions {
+  readonly sync: "always" | "2m";
+  readonly replicas?: number;
+  readonly flags?: readonly string[];
+  readonly natsBinary?: string;
+}
+
+export interface MillraceOptions extends MeshOptions {
+  readonly flow: Flow;
+  readonly publishOnNats?: boolean;
+}
+
+/** Which build to run, and where its profile goes. */
+export interface Launch {
+  readonly dist: string;
+  readonly profile?: { readonly folder: string; readonly name: string };
+}
+
+interface Mesh {
+  readonly url: string;
+  readonly nats: string;
+  readonly pids: readonly number[];
+  readonly natsPids: readonly number[];
+  /** Runs a client command. */
+  command(...args: string[]): Promise<string>;
+  /** Resolves once all are Ready. */
+  apply(manifests: readonly object[]): Promise<void>;
+}
+
+export function commandIn(dist: string): string {
+  return join(dist, "millrace.js");
+}
+
+function profileFlags({ profile }: Launch, replica: number): string[] {
+  if (!profile) return [];
+  const name = profile.name.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const file = `${[...name, ...(replica > 1 ? [replica] : [])].join("-")}.cpuprofile`;
+  return ["--cpu-prof", `--cpu-prof-dir=${profile.folder}`, `--cpu-prof-name=${file}`];
+}
+
+/** Runs `up` with its own NATS, and any further replicas as copies of `up` that share it. */
+export async function startMesh(scope: Scope, launch: Launch, options: MeshOptions): Promise<Mesh> {
+  const { sync, replicas = 1, flags = [] } = options;
+  const millrace = commandIn(launch.dist);
+  const up = [millrace, "up", "--port=0", "--output=json", "--log-level=warn", ...flags];
+  const folder = scope.folder();
+
+  const ownNats = [`--data=${join(folder, "data")}`, "--nats-port=0", `--sync=${sync}`];
+  const env = { MILLRACE_NATS_BINARY: options.natsBinary ?? (await natsBinary()) };
+  const first = await startNode(scope, [...profileFlags(launch, 1), ...up, ...ownNats], env);
+  const { url, nats = "" } = first;
+
+  const pids = [first.pid];
+  for (let replica = 2; replica <= replicas; replica++) {
+    const args = [...profileFlags(launch, replica), ...up, `--nats=${nats}`];
+    pids.push((await startNode(scope, args)).pid);
+  }
+
+  const command: Mesh["command"] = (...args) => runNode([millrace, ...args, `--server=${url}`]);
+  async function apply(manifests: readonly object[]): Promise<void> {
+    const file = join(folder, "flow.yaml");
+    writeFileSync(file, manifests.map((manifest) => JSON.stringify(manifest)).join("\n---\n"));
+    await command("apply", "-f", file, "--wait", "--timeout=5m");
+  }
+  return { url, nats, pids, natsPids: childrenOf(first.pid), command, apply };
+}
+
+export async function startMillrace(
+  scope: Scope,
+  subscriber: string,
+  launch: Launch,
+  options: MillraceOptions,
+): Promise<Relay> {
+  const mesh = await startMesh(scope, launch, options);
+  await mesh.apply(options.flow.manifests(subscriber));
+
+  const name = [options.flow.entry, "default", FLOW_NAME];
+  return {
+    address: options.publishOnNats
+      ? new URL(`${mesh.nats}/millrace.${name.join(".")}`)
+      : new URL(`${mesh.url}/${name.join("/")}`),
+    pids: mesh.pids,
+    natsPids: mesh.natsPids,
+    stored: await watchStreams(scope, mesh.nats),
+    async setPaused(paused) {
+      await mesh.command(paused ? "pause" : "resume", `subscription/${subscriptionName(0)}`);
+    },
+  };
+}

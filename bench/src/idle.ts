@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { channel } from "./contenders/flows.ts";
+import { startMesh } from "./contenders/millrace.ts";
+import { runNode } from "./contenders/node.ts";
+import { Scope } from "./contenders/scope.ts";
+import { cpuUs, peakMb } from "./contenders/usage.ts";
+import { type Context, launchOf } from "./contest.ts";
+import { showProgress } from "./report.ts";
+import { type Figure, type Findings, judge } from "./results.ts";
+import { type Build, buildsOf } from "./settings.ts";
+import { spreadOf } from "./statistics.ts";
+
+const SUBSCRIPTIONS = 1000;
+const NEVER_CALLED = "http://127.0.0.1:9";
+/** By default that makes 30 s, in which every actor takes one of its regular turns. */
+const IDLE_TURNS = 10;
+
+/** One build after the other, since an idle mesh of this size would disturb its neighbour. */
+export async function idle(context: Context): Promise<Findings> {
+  const figures: Figure[] = [];
+  for (const build of buildsOf(context.settings)) {
+    figures.push(...(await Scope.run((scope) => measure({ ...context, scope }, build))));
+  }
+  const notes = [`CPU time is that of ${context.settings.seconds * IDLE_TURNS} s of idling.`];
+  return { series: [], figures, notes };
+}
+
+async function secondsOf(work: () => Promise<unknown>): Promise<number> {
+  const startMs = performance.now();
+  await work();
+  return (performance.now() - startMs) / 1000;
+}
+
+async function measure(context: Context, build: Build): Promise<Figure[]> {
+  const { scope, settings } = context;
+  const launch = launchOf(context, build, `Millrace${build.suffix}`);
+  const mesh = await startMesh(scope, launch, { sync: "always" });
+
+  showProgress("applying");
+  const manifests = channel(SUBSCRIPTIONS).manifests(NEVER_CALLED);
+  const readySeconds = await secondsOf(() => mesh.apply(manifests));
+
+  showProgress("idling");
+  await sleep(settings.warmup * 1000);
+  const before = { millrace: cpuUs(mesh.pids), nats: cpuUs(mesh.natsPids) };
+  const idleSeconds = await secondsOf(() => sleep(settings.seconds * IDLE_TURNS * 1000));
+  const percentOfCore = (usedUs: number): number => (usedUs / 1e6 / idleSeconds) * 100;
+  const millraceCpu = percentOfCore(cpuUs(mesh.pids) - before.millrace);
+  const natsCpu = percentOfCore(cpuUs(mesh.natsPids) - before.nats);
+
+  showProgress("timing `millrace get`");
+  const extraSeconds: number[] = [];
+  for (let round = 0; round < settings.rounds; round++) {
+    const nodeSeconds = await secondsOf(() => runNode(["-e", ""]));
+    extraSeconds.push((await secondsOf(() => mesh.command("get"))) - nodeSeconds);
+  }
+
+  const figure = (name: string, values: number[], bound?: number): Figure =>
+    judge(name + build.suffix, spreadOf(values), bound ? { is: "under", bound } : undefined);
+  return [
+    figure("seconds from apply to all Ready", [readySeconds], 30),
+    figure("Millrace, % of a core", [millraceCpu], 5),
+    figure("Millrace, peak MB", [peakMb(mesh.pids)], 250),
+    figure("NATS, % of a core", [natsCpu]),
+    figure("NATS, peak MB", [peakMb(mesh.natsPids)]),
+    figure("seconds of `millrace get` beyond starting Node", extraSeconds, 0.3),
+  ];
+}

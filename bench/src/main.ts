@@ -1,0 +1,112 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { CASES, type Case } from "./cases.ts";
+import { commandIn } from "./contenders/millrace.ts";
+import { Scope } from "./contenders/scope.ts";
+import { EVENT_BYTES, WINDOW } from "./contest.ts";
+import { CONNECTIONS } from "./load/sender.ts";
+import { describeMachine } from "./machine.ts";
+import { caseLines, machineLines, showProgress } from "./report.ts";
+import { type CaseResult, type Results, Unavailable } from "./results.ts";
+import { buildsOf, type Settings } from "./settings.ts";
+
+const METHOD = [
+  `${CONNECTIONS} connections send binary events of ${EVENT_BYTES} bytes over loopback.`,
+  `At most ${WINDOW} events have been sent and not yet arrived; sizes, replicas and slow-disk set their own bound.`,
+  "A rate is distinct events at the subscriber, over the time from the first send to the last arrival.",
+  "Latency runs from the time at which an event was due to be sent until it arrives.",
+  "Contenders are warmed at full load, stay up between rounds, and take turns in a rotating order.",
+  "A ratio is taken within each round. Its median, least and most are reported.",
+  "A case fails if an event is refused or missing, or if the streams do not drain after a turn.",
+];
+const ROUNDS_TO_JUDGE = 3;
+
+function positive(text: string): number {
+  const value = Number(text);
+  if (value > 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError("It must be a number above 0.");
+}
+
+function whole(text: string): number {
+  if (Number.isInteger(positive(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number.");
+}
+
+const caseList = CASES.map(
+  ({ name, about, isLong }) => `  ${name.padEnd(11)}${about}${isLong ? " (only if named)" : ""}`,
+);
+const program: Command = new Command("npm run bench --")
+  .argument("[case...]", "the cases to run")
+  .option("--rounds <count>", "turns for each contender", whole, ROUNDS_TO_JUDGE)
+  .option("--seconds <seconds>", "how long a turn sends", positive, 3)
+  .option("--warmup <seconds>", "full load at first; up to thrice for the slow", positive, 2)
+  .addOption(new Option("--dist <folder>", "the build").env("MILLRACE_DIST").default("dist"))
+  .option("--against <folder>", "another build, which takes the same turns")
+  .option("--profile <folder>", "write a CPU profile of each Millrace process")
+  .option("--backlog <events>", "the larger backlog; the other is a tenth", whole, 1_000_000)
+  .option("--soak-seconds <seconds>", "how long the soak lasts", positive, 600)
+  .option("--out <file>", "where the JSON goes", "bench/results/latest.json")
+  .addHelpText("after", ["", "Cases:", ...caseList].join("\n"))
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .parse();
+const { out, ...settings } = program.opts<Settings & { out: string }>();
+
+function caseNamed(name: string): Case {
+  return (
+    CASES.find((each) => each.name === name) ??
+    program.error([`error: there is no case "${name}". There are:`, ...caseList].join("\n"))
+  );
+}
+
+async function runCase({ name, about, run }: Case): Promise<CaseResult> {
+  try {
+    const findings = await Scope.run((scope) => run({ caseName: name, settings, scope }));
+    return { name, about, kind: "measured", ...findings };
+  } catch (error) {
+    const kind = error instanceof Unavailable ? "skipped" : "failed";
+    return { name, about, kind, reason: (error as Error).message };
+  }
+}
+
+function print(...lines: string[]): void {
+  showProgress("");
+  console.log(lines.join("\n"));
+}
+
+const named = program.args.map(caseNamed);
+const chosen = named.length > 0 ? named : CASES.filter(({ isLong }) => !isLong);
+if (process.platform !== "linux") program.error("error: CPU time is read from Linux's /proc");
+for (const { dist } of buildsOf(settings)) {
+  if (!existsSync(commandIn(dist))) program.error(`error: there is no build in ${dist}`);
+}
+mkdirSync(dirname(out), { recursive: true });
+
+let interruption: Promise<never> | undefined;
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.on(signal, () => {
+    interruption ??= Scope.closeAll().then(() => process.exit(1));
+  });
+}
+
+const startedAt = new Date().toISOString();
+const machine = await describeMachine(settings.dist);
+print(...machineLines(machine));
+if (settings.rounds < ROUNDS_TO_JUDGE) print("Fewer than three rounds give only a hint.");
+if (settings.profile)
+  print("Profiling slows Millrace, adds to its memory, and spares the baselines.");
+
+const cases: CaseResult[] = [];
+for (const each of chosen) {
+  print("", `${each.name}: ${each.about}`);
+  const result = await runCase(each);
+  await interruption;
+  print(...caseLines(result));
+  cases.push(result);
+  // After each case, so that a run that is cut short keeps what it has.
+  const results: Results = { startedAt, machine, method: METHOD, settings, cases };
+  writeFileSync(out, `${JSON.stringify(results, null, 2)}\n`);
+}
+print("", `Wrote ${out}`);
+// A target that is missed is a finding. Only a case that failed fails the run.
+process.exitCode = cases.some(({ kind }) => kind === "failed") ? 1 : 0;

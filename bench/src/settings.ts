@@ -1,0 +1,23 @@
+export interface Settings {
+  readonly dist: string;
+  readonly against?: string;
+  readonly profile?: string;
+  readonly rounds: number;
+  readonly seconds: number;
+  readonly warmup: number;
+  readonly soakSeconds: number;
+  readonly backlog: number;
+}
+
+export interface Build {
+  readonly dist: string;
+  /** Follows the name of each of its contenders. */
+  readonly suffix: string;
+}
+
+export const OTHER_BUILD = " (against)";
+
+export function buildsOf({ dist, against }: Settings): Build[] {
+  const other = against === undefined ? [] : [{ dist: against, suffix: OTHER_BUILD }];
+  return [{ dist, suffix: "" }, ...other];
+}
