@@ -126,6 +126,21 @@ importers:
         specifier: 2.9.1
         version: 2.9.1
 
+  packages/library:
+    dependencies:
+      '@millrace/api':
+        specifier: workspace:*
+        version: link:../api
+      '@millrace/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@millrace/events':
+        specifier: workspace:*
+        version: link:../events
+      '@millrace/model':
+        specifier: workspace:*
+        version: link:../model
+
   packages/model:
     dependencies:
       '@millrace/events':

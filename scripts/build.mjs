@@ -1,14 +1,13 @@
-// Bundles the command with all its dependencies, so that the published package needs none.
+// Bundles the command and the libraries with all their dependencies, so that the package needs none.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { writeDeclarations } from "./declarations.mjs";
 
 const outdir = process.env.MILLRACE_DIST ?? "dist";
 rmSync(outdir, { recursive: true, force: true });
 
-const { metafile } = await build({
-  entryPoints: { millrace: "packages/cli/src/main.ts" },
-  outdir,
+const common = {
   bundle: true,
   // Each command loads only its own chunks, which keeps the client commands quick to start.
   splitting: true,
@@ -20,9 +19,27 @@ const { metafile } = await build({
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
-});
+};
 
-writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licenses(Object.keys(metafile.inputs)));
+const librarySource = "packages/library/src";
+const libraryDir = join(outdir, "library");
+
+const [command, library] = await Promise.all([
+  build({ ...common, entryPoints: { millrace: "packages/cli/src/main.ts" }, outdir }),
+  // Bundled apart, since sharing code with them would cut the command into more chunks.
+  build({
+    ...common,
+    entryPoints: ["client.ts", "testing.ts", "mesh/tethered.ts"].map((file) =>
+      join(librarySource, file),
+    ),
+    entryNames: "[name]",
+    outdir: libraryDir,
+  }),
+  writeDeclarations(librarySource, libraryDir),
+]);
+
+const inputs = [command, library].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licenses(inputs));
 
 // Says that the chunks are modules, wherever the folder is copied to.
 writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "module" }));

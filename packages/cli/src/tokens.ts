@@ -9,9 +9,10 @@ export function readTokens(): Tokens {
   };
 }
 
-function readToken(variable: string): string | undefined {
-  const token = process.env[variable]?.trim();
+/** `name` is that of the variable, or of the option that gave `text`. */
+export function readToken(name: string, text = process.env[name]): string | undefined {
+  const token = text?.trim();
   if (!token) return undefined;
   if (/^[ -~]+$/.test(token)) return token;
-  throw new UsageError(`${variable} must be printable ASCII on one line, to fit in a header`);
+  throw new UsageError(`${name} must be printable ASCII on one line, to fit in a header`);
 }

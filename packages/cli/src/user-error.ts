@@ -3,3 +3,6 @@ export class UserError extends Error {}
 
 /** The command was called wrongly, which ends with status 2. */
 export class UsageError extends UserError {}
+
+/** What was waited for did not come about in time. */
+export class TimeUpError extends UserError {}

@@ -4,7 +4,7 @@ export { claimsToBeEvent, fromHttp, toHttp } from "./http.ts";
 export { fromJsonBatch as fromHttpBatch, fromJson } from "./json-reader.ts";
 export { toJson } from "./json-writer.ts";
 export { type EventLimits, dataSettingOf, largestBodyBytes, NO_LIMITS } from "./limits.ts";
-export { httpMode, isMediaType } from "./media-type.ts";
+export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./media-type.ts";
 export type { HeaderList, Message } from "./message.ts";
 export { fromNats, toNats } from "./nats.ts";
 export type { BatchReading, Reading, Refusal } from "./reading.ts";

@@ -10,7 +10,7 @@ import {
   sameName,
 } from "@millrace/model";
 import { print, tell } from "../terminal/output.ts";
-import { UsageError, UserError } from "../user-error.ts";
+import { TimeUpError, UsageError } from "../user-error.ts";
 import { clientOf, type ClientFlags, located, readTarget } from "./target.ts";
 
 export interface DeleteFlags extends ClientFlags {
@@ -20,6 +20,8 @@ export interface DeleteFlags extends ClientFlags {
   readonly force?: boolean;
   readonly timeout: number;
 }
+
+type Terms = Pick<DeleteFlags, "force" | "timeout">;
 
 /** Sources go first. Then what holds events, while the Subscriptions and Endpoints can drain it. */
 const DELETING_ORDER: readonly Kind[] = [
@@ -73,16 +75,24 @@ export async function removeOne(
   name: ResourceName,
   flags: DeleteFlags,
 ): Promise<void> {
-  const deadline = performance.now() + flags.timeout;
-  if (!(await client.delete(name, { force: flags.force }))) {
-    tell(`waiting for ${located(name)} to go`);
-    while ((await client.get(name))?.metadata.deletionTimestamp) {
-      if (performance.now() >= deadline) throw stillThere(name, flags);
-      await sleep(POLL_MS);
-    }
-  }
+  await deleteAndWait(client, name, flags);
   print(`${located(name)} deleted`);
   if (name.kind === "Endpoint") await warnOfWaiting(client, name);
+}
+
+export async function deleteAndWait(
+  client: Client,
+  name: ResourceName,
+  terms: Terms,
+  say = tell,
+): Promise<void> {
+  const deadline = performance.now() + terms.timeout;
+  if (await client.delete(name, { force: terms.force })) return;
+  say(`waiting for ${located(name)} to go`);
+  while ((await client.get(name))?.metadata.deletionTimestamp) {
+    if (performance.now() >= deadline) throw stillThere(name, terms);
+    await sleep(POLL_MS);
+  }
 }
 
 async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<void> {
@@ -99,9 +109,11 @@ async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<vo
   }
 }
 
-function stillThere(name: ResourceName, { timeout, force }: DeleteFlags): UserError {
+function stillThere(name: ResourceName, { timeout, force }: Terms): TimeUpError {
   const next = force
     ? "it goes once the channel, subscription and coordinator services are running"
     : "it goes once its last events are delivered, or at once with --force";
-  return new UserError(`${located(name)} is still there after ${formatDuration(timeout)}; ${next}`);
+  return new TimeUpError(
+    `${located(name)} is still there after ${formatDuration(timeout)}; ${next}`,
+  );
 }

@@ -2,7 +2,7 @@ import type { Client, Pending } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
-import { UserError } from "../user-error.ts";
+import { TimeUpError } from "../user-error.ts";
 import { explanation } from "./explanation.ts";
 import { located } from "./target.ts";
 
@@ -16,6 +16,7 @@ export async function awaitEffect(
   names: readonly ResourceName[],
   timeoutMs: number,
   signal?: AbortSignal,
+  say = tell,
 ): Promise<void> {
   const deadline = performance.now() + timeoutMs;
   let shown: readonly string[] = [];
@@ -26,11 +27,11 @@ export async function awaitEffect(
 
     const lines = explain(pending);
     if (performance.now() >= deadline) {
-      throw new UserError(
+      throw new TimeUpError(
         `not in effect after ${formatDuration(timeoutMs)}:\n  ${lines.join("\n  ")}`,
       );
     }
-    for (const line of lines) if (!shown.includes(line)) tell(`waiting for ${line}`);
+    for (const line of lines) if (!shown.includes(line)) say(`waiting for ${line}`);
     shown = lines;
   }
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import {
+  type AttributeValue,
   type CloudEvent,
   createEvent,
   fromHttpBatch,
@@ -22,25 +23,24 @@ const INPUT_BYTES = 256 * 1024 * 1024;
 
 export async function composeEvent(flags: EventFlags): Promise<CloudEvent> {
   if (!flags.type) throw new UsageError("give the event's --type, or a file of events with -f");
-  const {
-    specversion,
-    id,
-    source,
-    type,
-    time = "",
-  } = new SdkEvent({ type: flags.type, source: "millrace/send" });
   const data = await readData(flags.data);
   const attributes = {
-    specversion,
-    id,
-    source,
-    type,
-    time,
+    source: "millrace/send",
+    type: flags.type,
     ...(data && { datacontenttype: contentTypeOf(data) }),
     ...Object.fromEntries((flags.attr ?? []).map(readAttribute)),
   };
+  return newEvent(attributes, data);
+}
 
-  const event = createEvent(attributes, data);
+/** The SDK gives it an id and a time. It sees nothing of the user's, which it would alter. */
+export function newEvent(
+  attributes: Readonly<Record<string, AttributeValue>>,
+  data: Uint8Array | undefined,
+): CloudEvent {
+  const { specversion, id, time = "" } = new SdkEvent({ type: "blank", source: "millrace" });
+  const { source = "", type = "" } = attributes;
+  const event = createEvent({ specversion, id, source, type, time, ...attributes }, data);
   const reading = fromJson(Buffer.from(toJson(event)), NO_LIMITS);
   if (reading.kind !== "event") throw new UsageError(reading.message);
   return event;

@@ -39,7 +39,7 @@ export async function listen({ host, port, count, output }: ListenFlags): Promis
   await once(server, "close");
 }
 
-async function readEvent(request: IncomingMessage): Promise<Reading> {
+export async function readEvent(request: IncomingMessage): Promise<Reading> {
   const body = await buffer(request).catch(() => undefined);
   if (body === undefined) return { kind: "invalid", message: "the request was cut short" };
   const headers = Object.entries(request.headers).map(

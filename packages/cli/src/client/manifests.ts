@@ -30,12 +30,7 @@ export type Storable = Pick<LocatedManifest, "manifest"> & Partial<LocatedManife
 
 /** Reads and checks the manifests, and shows each finding at its place. */
 export async function loadManifests(flags: ManifestFlags): Promise<readonly LocatedManifest[]> {
-  const files: ManifestFile[] = [];
-  for (const path of await manifestPaths(flags.filename, flags.recursive ?? false)) {
-    const bytes = await readInput(path, flags.maxManifestBytes);
-    files.push({ name: path === "-" ? "<stdin>" : path, bytes });
-  }
-
+  const files = await readManifestFiles(flags);
   const { namespace = "default", maxManifestBytes, maxSteps = Number.POSITIVE_INFINITY } = flags;
   const { manifests, diagnostics } = readManifests(files, namespace, {
     maxManifestBytes,
@@ -50,6 +45,15 @@ export async function loadManifests(flags: ManifestFlags): Promise<readonly Loca
     throw new UserError(`there are no manifests in ${flags.filename.join(", ")}${hint}`);
   }
   return manifests;
+}
+
+export async function readManifestFiles(flags: ManifestFlags): Promise<ManifestFile[]> {
+  const files: ManifestFile[] = [];
+  for (const path of await manifestPaths(flags.filename, flags.recursive ?? false)) {
+    const bytes = await readInput(path, flags.maxManifestBytes);
+    files.push({ name: path === "-" ? "<stdin>" : path, bytes });
+  }
+  return files;
 }
 
 function ownSubjects({ manifest, locate }: LocatedManifest, prefix: string): Diagnostic[] {
@@ -101,15 +105,17 @@ export async function storeManifests(
     warnOfIdle(idle, "has no Trigger");
     return applied;
   } catch (error) {
-    const causes = error instanceof ApiError ? error.causes : [];
-    show(
-      causes.flatMap(({ index, path, message }): Diagnostic[] => {
-        const place = located[index]?.locate?.(path);
-        return place ? [{ severity: "error", place, message }] : [];
-      }),
-    );
+    show(objectionsIn(error, located));
     throw error;
   }
+}
+
+export function objectionsIn(error: unknown, located: readonly Storable[]): Diagnostic[] {
+  const causes = error instanceof ApiError ? error.causes : [];
+  return causes.flatMap(({ index, path, message }): Diagnostic[] => {
+    const place = located[index]?.locate?.(path);
+    return place ? [{ severity: "error", place, message }] : [];
+  });
 }
 
 function show(diagnostics: readonly Diagnostic[]): void {

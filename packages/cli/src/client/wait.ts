@@ -3,7 +3,7 @@ import type { Client } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
 import { print } from "../terminal/output.ts";
 import { count } from "../terminal/text.ts";
-import { UserError } from "../user-error.ts";
+import { TimeUpError } from "../user-error.ts";
 import { holdLines, holdOf } from "./delivering-text.ts";
 import { awaitEffect } from "./effect.ts";
 import { clientOf, type ClientFlags, located, readTarget, typed } from "./target.ts";
@@ -38,7 +38,7 @@ export async function awaitDrained(
         `${located(name)} still has ${count(backlog, "event")} after ${formatDuration(timeoutMs)}; ` +
         `see \`millrace describe ${typed(name)}\``;
       const hold = holdOf(summary);
-      throw new UserError([failure, ...(hold ? holdLines(hold) : [])].join("\n"));
+      throw new TimeUpError([failure, ...(hold ? holdLines(hold) : [])].join("\n"));
     }
     await sleep(POLL_MS);
   }

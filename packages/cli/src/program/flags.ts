@@ -1,6 +1,9 @@
 import { Option } from "commander";
 import { dnsLabel, duration, fieldTests, httpUrl, repeated } from "./values.ts";
 
+export const DEFAULT_SERVER = "http://127.0.0.1:7070";
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
 /** A flag that a variable can also set: `--nats-port` is MILLRACE_NATS_PORT. */
 export function setting(flags: string, description: string): Option {
   const option = new Option(flags, description);
@@ -17,9 +20,7 @@ export function setting(flags: string, description: string): Option {
 }
 
 export function serverFlag(): Option {
-  return setting("--server <url>", "the gateway to ask")
-    .argParser(httpUrl)
-    .default("http://127.0.0.1:7070");
+  return setting("--server <url>", "the gateway to ask").argParser(httpUrl).default(DEFAULT_SERVER);
 }
 
 export function namespaceFlag(): Option {
@@ -57,5 +58,5 @@ export function whereFlag(): Option {
 export function timeoutFlag(): Option {
   return new Option("--timeout <duration>", "how long to wait")
     .argParser(duration)
-    .default(60_000, "60s");
+    .default(DEFAULT_TIMEOUT_MS, "60s");
 }

@@ -1,0 +1,282 @@
+/// <reference lib="es2022" preserve="true" />
+
+declare global {
+  // These merge with Node's or the DOM's, and let a project that has neither pass its checks.
+  interface AbortSignal {}
+  interface URL {}
+}
+
+/**
+ * What the commands do. A `target` is spelled as on the command line: `"sequence/orders"`. Methods
+ * need no `this`, so they can be passed around.
+ */
+export interface Client {
+  /** Checks all the manifests, then stores them. By default it waits until they are in effect. */
+  readonly apply: (
+    manifests: Manifests | readonly Manifests[],
+    options?: ApplyOptions,
+  ) => Promise<ApplyResult>;
+
+  /** Resolves to `undefined` if there is no such resource. */
+  readonly get: (target: string) => Promise<Resource | undefined>;
+
+  /** The namespace's resources, or those of one kind, such as `"sequences"`. */
+  readonly list: (kind?: string) => Promise<Resource[]>;
+
+  /** A resource with the state and the policy of each of its steps. */
+  readonly describe: (target: string) => Promise<Description>;
+
+  /** Waits until a resource is Ready, or has no events left to deliver. */
+  readonly wait: (
+    target: string,
+    state: "ready" | "drained",
+    options?: WaitOptions,
+  ) => Promise<void>;
+
+  /** Resolves once it is gone. Its dead letters stay. */
+  readonly delete: (target: string, options?: DeleteOptions) => Promise<void>;
+
+  /** Resolves to the event, with its id, once it is stored. */
+  readonly send: (target: string, event: NewEvent, options?: SendOptions) => Promise<CloudEvent>;
+
+  /** Holds deliveries. Events are still accepted, and wait. */
+  readonly pause: (target: string, options?: StepOptions) => Promise<void>;
+
+  readonly resume: (target: string, options?: StepOptions) => Promise<void>;
+
+  /** Each place at which a matching event waits or is dead. Delivered events are not kept. */
+  readonly find: (target: string, options: FindOptions) => Promise<Finding[]>;
+
+  /**
+   * A live view that consumes nothing. It resolves once it is listening, so it shows what is sent
+   * after that. It ends when the loop is left, or `signal` is aborted.
+   */
+  readonly tail: (target: string, options?: TailOptions) => Promise<AsyncIterable<Sighting>>;
+
+  /** Oldest first. Without a `limit`, the newest 1,000 of those that match. */
+  readonly deadLetters: (filter?: DeadLetterFilter) => Promise<DeadLetter[]>;
+
+  /** Sends dead letters back to the step that failed them, and resolves to their number. */
+  readonly replay: (choice: ReplayChoice) => Promise<number>;
+
+  /** Removes dead letters for good, and resolves to their number. */
+  readonly purge: (choice: DeadLetterChoice) => Promise<number>;
+}
+
+export interface ClientOptions {
+  /** By default `MILLRACE_SERVER`, or else `http://127.0.0.1:7070`. */
+  readonly server?: string | undefined;
+  /** By default `default`. */
+  readonly namespace?: string | undefined;
+  /** By default `MILLRACE_ADMIN_TOKEN`. */
+  readonly adminToken?: string | undefined;
+  /** For `send`. By default `MILLRACE_PUBLISH_TOKEN`, or else the admin token. */
+  readonly publishToken?: string | undefined;
+}
+
+export interface WaitOptions {
+  /** By default 60,000. */
+  readonly timeoutMs?: number | undefined;
+}
+
+export interface StepOptions {
+  /** Only this step or branch of a flow, by its name or index. */
+  readonly step?: string | number | undefined;
+}
+
+/** A file or a folder of them, YAML text, or manifests as objects. */
+export type Manifests =
+  | { readonly file: string | URL; readonly recursive?: boolean | undefined }
+  | { readonly yaml: string }
+  | { readonly objects: readonly object[] };
+
+export interface ApplyOptions extends WaitOptions {
+  /** With `false`, it resolves as soon as they are stored. */
+  readonly wait?: boolean | undefined;
+  /** Says what would change, and changes nothing. */
+  readonly dryRun?: boolean | undefined;
+}
+
+export interface ApplyResult {
+  readonly resources: readonly Applied[];
+  /** What the command would print without failing, such as a kind that was skipped. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface Applied {
+  readonly target: string;
+  readonly namespace: string;
+  readonly action: "created" | "configured" | "unchanged";
+}
+
+/** Something wrong with a manifest, and where. Lines and columns count from 1. */
+export interface Diagnostic {
+  /** A path, `<yaml>` or `<objects[N]>`. An object's lines are those of its JSON, indented by 2. */
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly message: string;
+}
+
+export interface DeleteOptions extends WaitOptions {
+  /** Discards events that are not yet delivered. Without it, they make `delete` fail. */
+  readonly force?: boolean | undefined;
+}
+
+export interface Resource {
+  readonly target: string;
+  readonly namespace: string;
+  readonly ready: boolean;
+  /** Whether a pause holds any of its events. */
+  readonly paused: boolean;
+  /** For people: why it is not Ready or not delivering, and what to do. Empty if all is well. */
+  readonly notes: readonly string[];
+  /** Events that are accepted and not yet settled. */
+  readonly backlog: number;
+  readonly deadLetters: number;
+  /** The whole resource, as the control API serves it. */
+  readonly object: {
+    readonly apiVersion: string;
+    readonly kind: string;
+    readonly metadata: Fields;
+    readonly spec: Fields;
+    readonly status: Fields;
+  };
+}
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface Description extends Resource {
+  /** A flow's steps, or the Subscriptions or Triggers that read a Channel or a Broker. */
+  readonly steps: readonly Step[];
+}
+
+/** One Subscription or Trigger. */
+export interface Step extends Resource {
+  /** In a flow: the name of its step or branch, or else the index. */
+  readonly step?: string | undefined;
+  /** The policy in effect, with the fields of a manifest's `delivery`. */
+  readonly delivery: Fields;
+  /** How long an event that always fails is retried, the calls' own time apart. */
+  readonly givesUpAfterMs: number;
+}
+
+/** A CloudEvent to be sent. Any other key is an extension: a string, an integer or a boolean. */
+export interface NewEvent {
+  readonly type: string;
+  /** By default a random UUID. */
+  readonly id?: string | undefined;
+  /** By default `millrace/client`. */
+  readonly source?: string | undefined;
+  readonly subject?: string | undefined;
+  /** In RFC 3339. By default now. */
+  readonly time?: string | undefined;
+  readonly dataschema?: string | undefined;
+  /** By default `application/json`, or `application/octet-stream` for a `Uint8Array`. */
+  readonly datacontenttype?: string | undefined;
+  /**
+   * A `Uint8Array` is sent as it is, and so is a string under a content type that is not JSON.
+   * Anything else is sent as JSON, in which a `bigint` is a number with all its digits.
+   */
+  readonly data?: unknown;
+  readonly [extension: string]: unknown;
+}
+
+export interface CloudEvent extends NewEvent {
+  readonly specversion: string;
+  readonly id: string;
+  readonly source: string;
+  /**
+   * JSON is parsed, and an integer that a `number` cannot hold safely becomes a `bigint`. Text is a
+   * string. Anything else, broken JSON too, is a `Uint8Array`.
+   */
+  readonly data?: unknown;
+  /** The data, unparsed. It is not enumerable, so copies and comparisons leave it out. */
+  readonly dataBytes?: Uint8Array | undefined;
+}
+
+export interface SendOptions {
+  /** A resend with the same key is dropped, within the mesh's `--dedupe-window`. */
+  readonly idempotencyKey?: string | undefined;
+}
+
+/** Events must have each value. A key is an attribute or `data.PATH`: `{ "data.order.id": 42 }`. */
+export type Where = Readonly<Record<string, string | number | bigint | boolean>>;
+
+export interface FindOptions extends StepOptions {
+  readonly where: Where;
+}
+
+export interface Place {
+  /** The Subscription or Trigger that delivers the event, or the Broker that routes it. */
+  readonly target: string;
+  /** The flow that this is part of, as a target. */
+  readonly flow?: string | undefined;
+  /** In a flow: the name of the step or branch, or else the index. */
+  readonly step?: string | undefined;
+}
+
+export interface Finding extends Place {
+  readonly event: { readonly id: string; readonly source: string; readonly type: string };
+  /**
+   * `inProgress` is in a call or due for a retry. `uncertain` is that or already delivered, on a
+   * Channel with several readers.
+   */
+  readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
+  readonly deadLetterId?: string | undefined;
+}
+
+export interface TailOptions extends StepOptions {
+  readonly where?: Where | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Called when events were missed: read too slowly, or, with no count, during an outage. */
+  readonly onMissed?: ((count: number | undefined) => void) | undefined;
+}
+
+/** An event as it is stored. One that is for all who read a Channel has no place. */
+export interface Sighting extends Partial<Place> {
+  readonly event: CloudEvent;
+  readonly state: "accepted" | "replayed" | "dead";
+  readonly time: Date;
+  readonly deadLetterId?: string | undefined;
+}
+
+export interface DeadLetter extends Place {
+  readonly id: string;
+  readonly event: CloudEvent;
+  /** `status`, `network`, `timeout`, `reply`, `malformed` or `loop`. More may be added. */
+  readonly reason: string;
+  /** The status of the last attempt. */
+  readonly code: number;
+  /** The start of the last response, or what went wrong if there was none. */
+  readonly response: string;
+  readonly destination: string;
+  readonly attempts: number;
+  readonly time: Date;
+  readonly takenBySink: boolean;
+}
+
+/** A dead letter must pass all that is set. Of a list, it must match one. */
+export interface DeadLetterFilter extends StepOptions {
+  /** By default the whole namespace; with an `id`, every namespace. */
+  readonly target?: string | undefined;
+  readonly id?: string | readonly string[] | undefined;
+  readonly where?: Where | undefined;
+  readonly reason?: string | readonly string[] | undefined;
+  readonly code?: number | readonly number[] | undefined;
+  readonly since?: Date | undefined;
+  /** Only the newest this many of those that match. It may be `Infinity`. */
+  readonly limit?: number | undefined;
+}
+
+/** It needs a filter beside `target`, or else `all`. */
+export interface DeadLetterChoice extends DeadLetterFilter {
+  readonly all?: boolean | undefined;
+  /** Counts them, and changes nothing. */
+  readonly dryRun?: boolean | undefined;
+}
+
+export interface ReplayChoice extends DeadLetterChoice {
+  /** New data for the one letter that `id` names, read as in `send`. The content type stays. */
+  readonly data?: unknown;
+}

@@ -1,0 +1,131 @@
+import {
+  count,
+  DEFAULT_TIMEOUT_MS,
+  located,
+  type Override,
+  printableLines,
+  type Storable,
+  withOverrides,
+} from "@millrace/cli/shared";
+import { formatDuration, nameOf, type ResourceName, sameName } from "@millrace/model";
+import type { Client, CloudEvent, WaitOptions } from "../client-types.ts";
+import { ArgumentError, MillraceError, TimeoutError } from "../errors.ts";
+import { checkKeys, timeoutOf } from "../remote/arguments.ts";
+import { clientOver } from "../remote/client.ts";
+import { withPublicErrors } from "../remote/failure.ts";
+import { Gateway } from "../remote/gateway.ts";
+import type { Handler, Mesh, MeshOptions, Service } from "../testing-types.ts";
+import { startProcess } from "./process.ts";
+import { StandIn } from "./stand-in.ts";
+
+const NEXT_TIMEOUT_MS = 10_000;
+const LETTERS_SHOWN = 5;
+/** It only matters to `nats:` URLs, and a stand-in has none. */
+const PREFIX = "millrace";
+
+export async function openMesh(options: MeshOptions): Promise<Mesh> {
+  checkKeys(options, ["namespace", "flags"]);
+  const { namespace, flags = [] } = options;
+  const running = await startProcess(flags);
+  try {
+    const gateway = new Gateway({
+      server: running.url,
+      namespace,
+      adminToken: "",
+      publishToken: "",
+    });
+    const standIns = new StandIns(gateway);
+    const stop = (): Promise<void> => {
+      standIns.stop();
+      return running.stop();
+    };
+    return {
+      ...clientOver(gateway, (manifests) => standIns.redirect(manifests)),
+      url: running.url,
+      natsUrl: running.nats,
+      service: withPublicErrors((name, handler) => standIns.add(name, handler)),
+      log: running.log,
+      stop,
+      [Symbol.asyncDispose]: stop,
+    };
+  } catch (error) {
+    await running.stop();
+    throw error;
+  }
+}
+
+/** The services of one mesh, and the Endpoints that lead to them. */
+class StandIns {
+  readonly #gateway: Gateway;
+  readonly #all: StandIn[] = [];
+  readonly #overrides = new Map<string, Override>();
+  #isStopped = false;
+
+  constructor(gateway: Gateway) {
+    this.#gateway = gateway;
+  }
+
+  async add(text: string, handler: Handler | undefined): Promise<Service> {
+    const { api } = this.#gateway;
+    const name = this.#endpointCalled(text);
+    const standIn = new StandIn(handler);
+    this.#all.push(standIn);
+    const url = await standIn.start();
+
+    const override = { name, url, isInFiles: false };
+    const endpoints = await withOverrides([], [override], PREFIX, api);
+    this.#overrides.set(located(name), override);
+    await api.apply({ manifests: endpoints.map(({ manifest }) => manifest) });
+    await this.#gateway.awaitEffect([name], DEFAULT_TIMEOUT_MS);
+
+    const next = (options?: WaitOptions): Promise<CloudEvent> => this.#next(standIn, text, options);
+    return { url, events: standIn.events, next };
+  }
+
+  /** An Endpoint in the files must not lead a test's events to the real service. */
+  redirect(manifests: readonly Storable[]): Promise<Storable[]> {
+    const overrides = [...this.#overrides.values()].filter(({ name }) =>
+      manifests.some(({ manifest }) => sameName(nameOf(manifest), name)),
+    );
+    return withOverrides(manifests, overrides, PREFIX, this.#gateway.api);
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    for (const standIn of this.#all) standIn.stop();
+  }
+
+  #endpointCalled(text: string): ResourceName<"Endpoint"> {
+    const [, namespace = this.#gateway.namespace, name] =
+      /^(?:([^/]+)\/)?([^/]+)$/.exec(text) ?? [];
+    if (typeof text === "string" && name) return { kind: "Endpoint", namespace, name };
+    throw new ArgumentError('a service needs the name of an Endpoint, such as "shop"');
+  }
+
+  async #next(standIn: StandIn, name: string, options: WaitOptions = {}): Promise<CloudEvent> {
+    checkKeys(options, ["timeoutMs"]);
+    const timeoutMs = timeoutOf(options, NEXT_TIMEOUT_MS);
+    const event = await standIn.take(timeoutMs);
+    if (event) return event;
+    if (this.#isStopped)
+      throw new MillraceError(`the mesh stopped before an event reached ${name}`);
+
+    const lead = `no event reached ${name} in ${formatDuration(timeoutMs)}`;
+    const clues = await cluesIn(clientOver(this.#gateway)).catch((error) => [String(error)]);
+    throw new TimeoutError(printableLines([lead, ...clues].join("\n  ")));
+  }
+}
+
+/** Where events are held or dead, since the mesh is gone by the time that a person could look. */
+async function cluesIn(client: Client): Promise<string[]> {
+  const held = (await client.list()).flatMap(({ target, backlog, notes }) => {
+    const waiting = backlog > 0 ? [`${count(backlog, "event")} waiting`] : [];
+    return [...waiting, ...notes].map((note) => `${target}: ${note}`);
+  });
+  const dead = (await client.deadLetters({ limit: LETTERS_SHOWN })).map((letter) => {
+    const { flow, step, target, code, response, event } = letter;
+    const place = flow ? `${flow} step ${step}` : target;
+    return `${place}: event ${event.id} is a dead letter: ${code} ${response}`.trim();
+  });
+  return [...held, ...dead];
+}

@@ -1,0 +1,71 @@
+import { spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { printableLines } from "@millrace/cli/shared";
+import { MillraceError } from "../errors.ts";
+
+const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];
+/** Nothing is kept, so neither a write nor a call is worth waiting for. */
+const HASTE = ["--sync=1h", "--drain-timeout=100ms"];
+const LOG_LENGTH = 64 * 1024;
+const STOP_TIMEOUT_MS = 10_000;
+
+export interface MeshProcess {
+  readonly url: string;
+  readonly nats: string;
+  readonly log: () => string;
+  readonly stop: () => Promise<void>;
+}
+
+/** `up` runs in a process of its own, out of reach of a test's fake timers and mocks. */
+export async function startProcess(flags: readonly string[]): Promise<MeshProcess> {
+  const script = fileURLToPath(new URL("./tethered.js", import.meta.url));
+  const child = spawn(process.execPath, [script, ...UP, ...HASTE, ...flags], {
+    env: environment(),
+    // It must outlive a signal to our whole process group, to clean up.
+    detached: true,
+    windowsHide: true,
+  });
+  let log = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => (log = (log + text).slice(-LOG_LENGTH)));
+  child.stdin.on("error", () => {});
+  const ended = new Promise<string>((resolve) => {
+    child.on("error", (error) => resolve(`could not be run (${error.message})`));
+    child.on("close", (status, signal) => resolve(`ended with ${signal ?? `status ${status}`}`));
+  });
+  const obituary = (how: string): string => printableLines(`the mesh ${how}:\n${log.trim()}`);
+
+  const greeting = new Promise<string>((resolve) => {
+    createInterface({ input: child.stdout }).on("line", (line) => {
+      if (line.startsWith('{"url"')) resolve(line);
+    });
+  });
+  const line = await Promise.race([greeting, ended.then(() => undefined)]);
+  if (line === undefined) throw new MillraceError(obituary(`${await ended} while starting`));
+
+  let isStopping = false;
+  void ended.then((how) => isStopping || console.error(`millrace/testing: ${obituary(how)}`));
+  // A mesh that a test forgot must not keep its process running.
+  for (const handle of [child, ...(child.stdio as unknown as Socket[])]) handle.unref();
+
+  async function stop(): Promise<void> {
+    isStopping = true;
+    child.ref();
+    child.stdin.end();
+    const deadline = setTimeout(() => child.kill("SIGKILL"), STOP_TIMEOUT_MS);
+    await ended;
+    clearTimeout(deadline);
+  }
+
+  const { url, nats } = JSON.parse(line) as { url: string; nats: string };
+  return { url, nats, log: () => log, stop };
+}
+
+/** The developer's own settings could point it at a real NATS, or at real data. */
+function environment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !name.startsWith("MILLRACE_") || name === "MILLRACE_NATS_BINARY",
+  );
+  return Object.fromEntries(inherited);
+}

@@ -1,0 +1,48 @@
+import { DEFAULT_TIMEOUT_MS } from "@millrace/cli/shared";
+import { type FieldTest, isField } from "@millrace/events";
+import type { StepOptions, WaitOptions, Where } from "../client-types.ts";
+import { ArgumentError } from "../errors.ts";
+
+/** Plain JavaScript has no compiler to see a slip, and an ignored `dryRun` or filter does harm. */
+export function checkKeys<Options extends object>(
+  options: Options,
+  known: readonly (keyof Options & string)[],
+): void {
+  const expected = known.join(", ");
+  if (typeof options !== "object" || options === null) {
+    throw new ArgumentError(`expected an object with ${expected}, not ${String(options)}`);
+  }
+  const unknown = Object.keys(options).find((key) => !known.some((each) => each === key));
+  if (unknown) throw new ArgumentError(`"${unknown}" is not an option here; there are ${expected}`);
+}
+
+/** Reads an option with the reader of its flag. */
+export function readOption(name: string, text: string, read: (text: string) => string): string {
+  try {
+    return read(text);
+  } catch (error) {
+    throw new ArgumentError(`${name} is not valid. ${(error as Error).message}`);
+  }
+}
+
+export function timeoutOf({ timeoutMs }: WaitOptions, usualMs = DEFAULT_TIMEOUT_MS): number {
+  if (timeoutMs === undefined) return usualMs;
+  if (typeof timeoutMs === "number" && timeoutMs >= 0) return timeoutMs;
+  throw new ArgumentError(`timeoutMs must be a number of milliseconds, not ${String(timeoutMs)}`);
+}
+
+export function stepOf({ step }: StepOptions): string | undefined {
+  return step?.toString();
+}
+
+export function testsOf(where: Where = {}): FieldTest[] {
+  return Object.entries(where).map(([field, value]) => {
+    if (!isField(field)) {
+      throw new ArgumentError(`in where, "${field}" is neither an attribute nor data.PATH`);
+    }
+    if (!["string", "number", "bigint", "boolean"].includes(typeof value)) {
+      throw new ArgumentError(`in where, "${field}" must be a string, a number or a boolean`);
+    }
+    return { field, value: String(value) };
+  });
+}

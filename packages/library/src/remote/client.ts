@@ -1,0 +1,122 @@
+import { ApiError } from "@millrace/api";
+import { awaitDrained, deleteAndWait } from "@millrace/cli/shared";
+import { toHttp } from "@millrace/events";
+import { isAddressable } from "@millrace/model";
+import type {
+  Client,
+  CloudEvent,
+  DeleteOptions,
+  Description,
+  NewEvent,
+  Resource,
+  SendOptions,
+  StepOptions,
+  WaitOptions,
+} from "../client-types.ts";
+import { ArgumentError } from "../errors.ts";
+import { type Amend, apply } from "./apply.ts";
+import { checkKeys, stepOf, timeoutOf } from "./arguments.ts";
+import { deadLetters, purge, replay } from "./dead-letters.ts";
+import { fromWire, toWire } from "./event.ts";
+import { withPublicErrors } from "./failure.ts";
+import { type Gateway, sayNothing } from "./gateway.ts";
+import { find, tail } from "./inspect.ts";
+import { presentDescription, presentResource } from "./present.ts";
+
+export function clientOver(gateway: Gateway, amend?: Amend): Client {
+  const method = <Args extends unknown[], Result>(
+    operation: (gateway: Gateway, ...args: Args) => Promise<Result>,
+  ): ((...args: Args) => Promise<Result>) =>
+    withPublicErrors((...args) => operation(gateway, ...args));
+
+  return {
+    apply: withPublicErrors((sources, options) => apply(gateway, sources, options, amend)),
+    get: method(get),
+    list: method(list),
+    describe: method(describe),
+    wait: method(wait),
+    delete: method(remove),
+    send: method(send),
+    pause: withPublicErrors((target, options) => setPaused(gateway, true, target, options)),
+    resume: withPublicErrors((target, options) => setPaused(gateway, false, target, options)),
+    find: method(find),
+    tail: method(tail),
+    deadLetters: method(deadLetters),
+    replay: method(replay),
+    purge: method(purge),
+  };
+}
+
+async function get(gateway: Gateway, target: string): Promise<Resource | undefined> {
+  try {
+    return presentResource(await gateway.api.summary(gateway.nameOf(target)));
+  } catch (error) {
+    if (error instanceof ApiError && error.code === 404) return undefined;
+    throw error;
+  }
+}
+
+async function list(gateway: Gateway, kind?: string): Promise<Resource[]> {
+  return (await gateway.api.summaries(gateway.scopeOf(kind))).map(presentResource);
+}
+
+async function describe(gateway: Gateway, target: string): Promise<Description> {
+  return presentDescription(await gateway.api.describe(gateway.nameOf(target)));
+}
+
+async function wait(
+  gateway: Gateway,
+  target: string,
+  state: string,
+  options: WaitOptions = {},
+): Promise<void> {
+  checkKeys(options, ["timeoutMs"]);
+  const name = gateway.nameOf(target);
+  const timeoutMs = timeoutOf(options);
+  if (state === "ready") return gateway.awaitEffect([name], timeoutMs);
+  if (state === "drained") return awaitDrained(gateway.api, name, timeoutMs);
+  throw new ArgumentError('say what to wait for: "ready" or "drained"');
+}
+
+async function remove(
+  gateway: Gateway,
+  target: string,
+  options: DeleteOptions = {},
+): Promise<void> {
+  checkKeys(options, ["force", "timeoutMs"]);
+  const terms = { force: options.force === true, timeout: timeoutOf(options) };
+  await deleteAndWait(gateway.api, gateway.nameOf(target), terms, sayNothing);
+}
+
+async function send(
+  gateway: Gateway,
+  target: string,
+  event: NewEvent,
+  options: SendOptions = {},
+): Promise<CloudEvent> {
+  checkKeys(options, ["idempotencyKey"]);
+  const to = gateway.nameOf(target);
+  if (!isAddressable(to)) {
+    throw new ArgumentError("events are sent to a channel, a broker, a sequence or a parallel");
+  }
+  const { idempotencyKey: key } = options;
+  if (key !== undefined && !/^[ -~]+$/.test(key)) {
+    throw new ArgumentError("idempotencyKey must be printable ASCII, to fit in a header");
+  }
+
+  const wire = toWire(event);
+  const { headers, body } = toHttp(wire, "binary");
+  const keyHeader = key === undefined ? [] : [["idempotency-key", key] as const];
+  await gateway.api.publishMessage(to, { headers: [...headers, ...keyHeader], body });
+  return fromWire(wire);
+}
+
+async function setPaused(
+  gateway: Gateway,
+  paused: boolean,
+  target: string,
+  options: StepOptions = {},
+): Promise<void> {
+  checkKeys(options, ["step"]);
+  await gateway.api.setPaused({ ...gateway.nameOf(target), step: stepOf(options), paused });
+}

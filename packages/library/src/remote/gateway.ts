@@ -1,0 +1,72 @@
+import { Client, type Scope, type Tokens } from "@millrace/api";
+import {
+  awaitEffect,
+  DEFAULT_SERVER,
+  dnsLabel,
+  httpUrl,
+  readScope,
+  readTarget,
+  readToken,
+} from "@millrace/cli/shared";
+import type { ResourceName } from "@millrace/model";
+import type { ClientOptions } from "../client-types.ts";
+import { ArgumentError } from "../errors.ts";
+import { checkKeys, readOption } from "./arguments.ts";
+import { publicError } from "./failure.ts";
+
+/** Whom a client asks, and how it reads the names that it is given. */
+export class Gateway {
+  readonly server: string;
+  readonly namespace: string;
+  readonly api: Client;
+  readonly #tokens: Tokens;
+
+  constructor(options: ClientOptions) {
+    checkKeys(options, ["server", "namespace", "adminToken", "publishToken"]);
+    const { server = process.env.MILLRACE_SERVER || DEFAULT_SERVER } = options;
+    this.server = readOption("server", server, httpUrl);
+    this.namespace = readOption("namespace", options.namespace ?? "default", dnsLabel);
+    this.#tokens = {
+      adminToken: tokenOf(options, "adminToken", "MILLRACE_ADMIN_TOKEN"),
+      publishToken: tokenOf(options, "publishToken", "MILLRACE_PUBLISH_TOKEN"),
+    };
+    this.api = new Client({ server: this.server, ...this.#tokens });
+  }
+
+  /** The same API, with requests that `signal` cuts short. */
+  apiUntil(signal: AbortSignal | undefined): Client {
+    return new Client({
+      server: this.server,
+      ...this.#tokens,
+      send: (url, request) => fetch(url, { ...request, signal }),
+    });
+  }
+
+  awaitEffect(names: readonly ResourceName[], timeoutMs: number): Promise<void> {
+    return awaitEffect(this.api, names, timeoutMs, undefined, sayNothing);
+  }
+
+  nameOf(target: string): ResourceName {
+    return readTarget(wordsOf(target), this);
+  }
+
+  scopeOf(target: string | undefined): Scope {
+    return readScope(target === undefined ? [] : wordsOf(target), this);
+  }
+}
+
+/** The commands say what they wait for. A library stays silent. */
+export function sayNothing(): void {}
+
+function wordsOf(target: unknown): string[] {
+  if (typeof target === "string") return [target];
+  throw new ArgumentError('a target is a string, such as "sequence/orders"');
+}
+
+function tokenOf(options: ClientOptions, name: keyof Tokens, variable: string): string | undefined {
+  try {
+    return options[name] === undefined ? readToken(variable) : readToken(name, options[name]);
+  } catch (error) {
+    throw publicError(error);
+  }
+}

@@ -1,0 +1,90 @@
+/** From the gateway's answers to the public shapes, field by field, so that no other slips out. */
+
+import type * as api from "@millrace/api";
+import { holdLines, holdOf, stoppedLines } from "@millrace/cli/shared";
+import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";
+import type {
+  DeadLetter,
+  Description,
+  Finding,
+  Place,
+  Resource,
+  Sighting,
+} from "../client-types.ts";
+import { fromJsonText } from "./event.ts";
+
+export function presentResource(summary: api.Summary): Resource {
+  const { apiVersion, kind, metadata, spec, status } = summary.resource;
+  const hold = holdOf(summary);
+  const whyNotReady = isReady(status) ? undefined : conditionOf(status, "Ready")?.message;
+  return {
+    target: displayName(nameOf(summary.resource)),
+    namespace: metadata.namespace,
+    ready: isReady(status),
+    paused: summary.pauses.length > 0,
+    notes: [
+      ...(whyNotReady ? [whyNotReady] : []),
+      ...(hold ? holdLines(hold) : []),
+      ...stoppedLines(status.stopped),
+    ],
+    backlog: summary.backlog,
+    deadLetters: summary.deadLetters,
+    object: {
+      apiVersion,
+      kind,
+      metadata: { ...metadata },
+      spec: { ...spec },
+      status: { ...status },
+    },
+  };
+}
+
+export function presentDescription(description: api.Description): Description {
+  const steps = description.subscriptions.map((report) => ({
+    ...presentResource(report),
+    step: report.stage?.label,
+    delivery: { ...report.delivery },
+    givesUpAfterMs: report.givesUpAfterMs,
+  }));
+  return { ...presentResource(description), steps };
+}
+
+function presentPlace({ kind, subscription, flow, step }: api.Place): Place {
+  return { target: displayName({ kind, name: subscription }), flow, step };
+}
+
+export function presentFinding(finding: api.Finding): Finding {
+  const { id, source, type, state, deadLetter } = finding;
+  const event = { id, source, type };
+  return { ...presentPlace(finding), event, state, deadLetterId: deadLetter?.id };
+}
+
+export function presentSighting(sighting: api.Sighting): Sighting {
+  return {
+    ...(hasPlace(sighting) && presentPlace(sighting)),
+    event: fromJsonText(sighting.eventJson),
+    state: sighting.state,
+    time: new Date(sighting.time),
+    deadLetterId: sighting.deadLetter?.id,
+  };
+}
+
+function hasPlace(sighting: api.Sighting): sighting is api.Sighting & api.Place {
+  return sighting.subscription !== undefined;
+}
+
+export function presentLetter(letter: api.DeadLetter): DeadLetter {
+  const { id, reason, code, response, destination, attempts, takenBySink } = letter;
+  return {
+    id,
+    ...presentPlace(letter),
+    event: fromJsonText(letter.eventJson),
+    reason,
+    code,
+    response,
+    destination,
+    attempts,
+    time: new Date(letter.time),
+    takenBySink,
+  };
+}

@@ -1,0 +1,54 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import type { Client, CloudEvent, NewEvent } from "./client-types.ts";
+
+export interface MeshOptions {
+  /** The one that its methods work in. By default `default`. */
+  readonly namespace?: string | undefined;
+  /** More flags for `millrace up`, such as `["--secrets", "test/secrets"]`. */
+  readonly flags?: readonly string[] | undefined;
+}
+
+/** A running Millrace, with the methods of a client. */
+export interface Mesh extends Client, AsyncDisposable {
+  /** The gateway's address. */
+  readonly url: string;
+  readonly natsUrl: string;
+
+  /**
+   * Starts a service that stands in for the Endpoint `name`, or `NAMESPACE/NAME`. Like `--endpoint`,
+   * it wins over the manifests' URL, whichever comes first. With no handler it answers 202.
+   */
+  readonly service: (name: string, handler?: Handler) => Promise<Service>;
+
+  /** What the mesh has logged lately. */
+  readonly log: () => string;
+
+  /** Stops the mesh and its services, and removes its data. It is safe to call again. */
+  readonly stop: () => Promise<void>;
+}
+
+export interface Service {
+  /** For a manifest that calls a `uri` rather than a `ref`. */
+  readonly url: string;
+  /** Each event that has reached it, retries included. */
+  readonly events: readonly CloudEvent[];
+  /**
+   * The first event that no earlier call has taken, as soon as there is one. After `timeoutMs`, by
+   * default 10,000, it fails and says where events are held or dead.
+   */
+  readonly next: (options?: { readonly timeoutMs?: number | undefined }) => Promise<CloudEvent>;
+}
+
+/** What it throws is answered with a 500. */
+export type Handler = (event: CloudEvent, call: Call) => Answer | Promise<Answer>;
+
+export interface Call {
+  /** With the query, if there is one. */
+  readonly path: string;
+  /** Their names are in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+/** An event is a reply, and nothing is a 202. A `body` is text, bytes, or else sent as JSON. */
+export type Answer = NewEvent | { readonly status: number; readonly body?: unknown } | void;

@@ -1,0 +1,14 @@
+import { openMesh } from "./mesh/mesh.ts";
+import type { Mesh, MeshOptions } from "./testing-types.ts";
+
+export type * from "./client-types.ts";
+export * from "./errors.ts";
+export type * from "./testing-types.ts";
+
+/**
+ * Starts a Millrace of its own, with its own NATS, on free ports of loopback. It keeps nothing, and
+ * ends with this process even if that is killed.
+ */
+export function startMesh(options: MeshOptions = {}): Promise<Mesh> {
+  return openMesh(options);
+}
