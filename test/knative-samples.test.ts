@@ -29,7 +29,7 @@ const OUR_KINDS = /^(\w*Channel|Subscription|Sequence|Parallel|Broker|Trigger|Pi
 /** Today's Knative refuses these too. */
 const REFUSALS = {
   "misc/v1alpha1-trigger.yaml":
-    '40:5: spec.filter.sourceAndType is a retired spelling; write "attributes"',
+    'misc/v1alpha1-trigger.yaml:40:5: spec.filter.sourceAndType is a retired spelling; write "attributes"',
 };
 
 const evaluate = (expression, call) => runInNewContext(expression, { event: attributesOf(call) });
@@ -185,7 +185,7 @@ describe.skipIf(!SAMPLES)("Knative's samples, in the folder MILLRACE_KNATIVE_SAM
     const { manifests, diagnostics } = readManifests([{ name, bytes }], "default");
 
     const errors = diagnostics.filter(({ severity }) => severity === "error");
-    const refusals = name in REFUSALS ? [`${name}:${REFUSALS[name]}`] : [];
+    const refusals = name in REFUSALS ? [REFUSALS[name]] : [];
     expect(errors.map(formatDiagnostic)).toEqual(refusals);
     expect(manifests).toHaveLength(ours.length - refusals.length);
   });
