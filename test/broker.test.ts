@@ -11,8 +11,10 @@ import {
   ofType,
   ref,
   sequence,
+  startUp,
   test,
   trigger,
+  User,
 } from "./harness/index.ts";
 
 /** Each event's id is also its type, up to any "-". */
@@ -388,4 +390,33 @@ test("a deleted Broker leaves no stream, consumer or floor, and its Triggers wai
   await user.apply(broker("b"));
   await user.send("broker/b", "again");
   await expect.poll(() => subscriber.ids).toEqual(["bad", "again"]);
+});
+
+test("a Broker that one Trigger's backlog has filled says so, refuses, and loses nothing", async ({
+  defer,
+  service,
+}) => {
+  const user = new User((await startUp(defer, ["--max-backlog", "10"])).url);
+  const subscriber = await service();
+  const types = ["held", "free"];
+  await user.apply(
+    broker("b"),
+    ...types.map((type) => trigger(type, "b", at(subscriber), ofType(type))),
+  );
+  await user.must(["pause", "trigger/held"]);
+  await sendTyped(user, ...ids(10, "held-"));
+  await user.drained("trigger/free");
+
+  await sendTyped(user, ...ids(10, "free-"));
+
+  await expect
+    .poll(() => user.delivering("Trigger", "free"))
+    .toMatchObject({ reason: "BrokerFull" });
+  expect(await user.post("broker/b", BATCH, JSON.stringify([jsonEvent("late")]))).toMatchObject({
+    status: 429,
+  });
+  await user.must(["resume", "trigger/held"]);
+  await user.drained("broker/b");
+  expect(subscriber.calls).toHaveLength(20);
+  await expect.poll(() => user.delivering("Trigger", "free")).toMatchObject({ status: "True" });
 });

@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { vi } from "vitest";
+import { scratchFile } from "./harness/configured-nats.ts";
 import { BATCH, jsonEvent, sendMany } from "./harness/events.ts";
 import {
   at,
@@ -7,6 +9,7 @@ import {
   broker,
   channel,
   type Defer,
+  endpoint,
   ids,
   replying,
   sequence,
@@ -34,7 +37,7 @@ async function startPair(defer: Defer) {
     );
     user.url = replicas[1 - index].url;
     replicas[index].process.signal(signal);
-    return replicas[index].process;
+    return { ended: replicas[index], survivor: replicas[1 - index] };
   }
   return { nats, user, end };
 }
@@ -156,7 +159,6 @@ test.concurrent.for([
   ["lead", "SIGKILL"],
   ["other", "SIGKILL"],
   ["lead", "SIGTERM"],
-  ["lead", "SIGSTOP"],
 ] as const)(
   "order holds through retries, and when the %s gets %s",
   async ([which, signal], { defer, service, expect }) => {
@@ -166,18 +168,65 @@ test.concurrent.for([
     await user.post("channel/c", BATCH, JSON.stringify(keyed(0, 40)));
     await expect.poll(() => subscriber.calls.length).toBeGreaterThan(20);
 
-    const ended = await end(which, signal);
+    await end(which, signal);
     // These reach the survivor long before the earlier ones come back.
     await user.post("channel/c", BATCH, JSON.stringify(keyed(40, 60)));
     await expect.poll(() => subscriber.ids).toContain("a45");
-    // Only a call that was cleared as it froze can come late.
-    if (signal === "SIGSTOP") await ended.stop("SIGKILL");
     await user.drained("channel/c");
 
     expect(orderOf(subscriber)).toEqual(inOrder(60));
     expect(await user.deadLetters()).toEqual([]);
   },
 );
+
+test.concurrent("a lead that thaws and leads again repeats nothing that its successor delivered", async ({
+  defer,
+  service,
+  expect,
+}) => {
+  const { user, end } = await startPair(defer);
+  const unanswered = [];
+  const subscriber = await service(({ id, attempt }, response) =>
+    /^\D+1$/.test(id) && attempt === 1 ? void unanswered.push(response) : 202,
+  );
+  await user.apply(channel("c"), subscription("s", "c", at(subscriber), { delivery: ORDERED }));
+  await user.post("channel/c", BATCH, JSON.stringify(keyed(0, 10)));
+  await expect.poll(() => unanswered).toHaveLength(KEYS.length);
+
+  const { ended, survivor } = await end("lead", "SIGSTOP");
+  for (const response of unanswered) response.writeHead(202).end();
+  await user.drained("channel/c");
+  await survivor.process.stop();
+  ended.process.signal("SIGCONT");
+  user.url = ended.url;
+  const keyedOnce = { ...BATCH, "idempotency-key": "last" };
+  const sendLast = () => user.post("channel/c", keyedOnce, JSON.stringify(keyed(10, 11)));
+  await expect.poll(sendLast).toMatchObject({ status: 202 });
+  await user.drained("channel/c");
+
+  expect(orderOf(subscriber)).toEqual(inOrder(11));
+});
+
+test.concurrent("a replica that lacks a secret leaves the lead to one that has it", async ({
+  defer,
+  service,
+  expect,
+}) => {
+  const nats = await startNats(defer);
+  const user = new User((await startServer(defer, ["up", "--nats", nats.url])).url);
+  const api = await service();
+  await user.apply(
+    endpoint("api", api, { headers: { "X-Token": { secret: "token" } } }),
+    channel("c"),
+    subscription("s", "c", { ref: "api" }, { delivery: { concurrency: 2 } }),
+  );
+  await user.send("channel/c", "a");
+
+  const secrets = dirname(await scratchFile(defer, "token", "value"));
+  await startServer(defer, ["serve", "subscription", "--nats", nats.url, "--secrets", secrets]);
+
+  await expect.poll(() => api.ids).toEqual(["a"]);
+});
 
 test.concurrent("order holds from step to step, and for more data than is kept in memory", async ({
   user,

@@ -133,24 +133,29 @@ test("what cannot be paused is refused with the cause", async ({ user, service }
   }
 });
 
-test("a pause outlasts a restart", async ({ defer, service }) => {
+test("a pause outlasts a restart, which costs its events no attempt", async ({
+  defer,
+  service,
+}) => {
   const data = ["--data", await scratchFolder(defer)];
   const before = await startUp(defer, data);
   const user = new User(before.url);
-  const [held, free] = [await service(), await service()];
+  const held = await service(({ attempt }) => (attempt === 1 ? 503 : 202));
+  const free = await service();
   await user.apply(
     channel("c"),
-    subscription("held", "c", at(held)),
+    subscription("held", "c", at(held), { delivery: { retry: 1 } }),
     subscription("free", "c", at(free)),
   );
   await user.must(["pause", "subscription/held"]);
+  await user.send("channel/c", "a");
   await before.process.stop();
 
   user.url = (await startUp(defer, data)).url;
-  await user.send("channel/c", "a");
+  await user.send("channel/c", "b");
   await user.drained("subscription/free");
 
   expect(held.calls).toEqual([]);
   await user.must(["resume", "subscription/held"]);
-  await expect.poll(() => held.ids).toEqual(["a"]);
+  await expect.poll(() => held.ids.toSorted()).toEqual(["a", "a", "b", "b"]);
 });

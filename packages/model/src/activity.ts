@@ -6,12 +6,18 @@ export interface Trouble {
   readonly since: string;
 }
 
+/** What makes events wait with no call. */
+export interface Obstacle {
+  readonly reason: "MissingSecret" | "BrokerFull";
+  readonly message: string;
+}
+
 /** What dispatchers have seen of one Subscription. Any of them writes it, by compare-and-set. */
 export interface Activity {
   /** It says nothing of a later policy. */
   readonly failing?: Trouble & { readonly revision: Revision };
-  /** Each replica reads its own files, so only the one that lacks a secret can tell. */
-  readonly missingSecret?: Trouble & { readonly replica: string };
+  /** Only the replica that met it can tell when it is over: each reads its own secrets. */
+  readonly obstacle?: Obstacle & Trouble & { readonly replica: string };
   /** When the last trouble ended. */
   readonly recoveredAt?: string;
   /** Events that went no further, because the subscriber answered with no event. */

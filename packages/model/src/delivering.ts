@@ -1,5 +1,5 @@
 import type { Stopped } from "./activity.ts";
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, channelOf } from "./catalog.ts";
 import { type Condition, conditionOf } from "./conditions.ts";
 import { pauseOf } from "./pause.ts";
 import { partName } from "./readiness.ts";
@@ -75,11 +75,16 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
   if (unresolved)
     return held("Unresolved", unresolved.message ?? "", unresolved.lastTransitionTime);
 
-  const { missingSecret, failing, recoveredAt = "" } = catalog.activityOf(subscription) ?? {};
-  if (missingSecret) return held("MissingSecret", missingSecret.message, missingSecret.since);
+  const { obstacle, failing, recoveredAt = "" } = catalog.activityOf(subscription) ?? {};
+  if (obstacle) return held(obstacle.reason, obstacle.message, obstacle.since);
   if (failing && sameRevision(record?.revision, failing.revision)) {
     return held("Failing", failing.message, failing.since);
   }
+
+  const channel = catalog.get(channelOf(subscription));
+  const upstream = channel && catalog.activityOf(channel)?.obstacle;
+  if (upstream?.reason === "BrokerFull")
+    return held(upstream.reason, upstream.message, upstream.since);
 
   const lastTransitionTime = latestOf([
     subscription.metadata.creationTimestamp,

@@ -20,7 +20,7 @@ test.each([
   ["the same file", "a b", 1, "a b", [1]],
   ["a new destination in its place", "a b", 1, "a c", [1]],
   ["a step before it", "a b", 1, "a x b", [2]],
-  ["a step before the entry", "a b", 0, "x a b", [1]],
+  ["a step before the entry", "a b", 0, "x a b", [0, 1]],
   ["a swap", "a b", 1, "b a", [0]],
   ["a move and a new destination, under its name", "a pay=b", 1, "a x pay=c", [2]],
   ["a new name", "a pay=b", 1, "a charge=b", [1]],

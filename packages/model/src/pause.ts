@@ -56,25 +56,28 @@ export function resumedAt(flow: Flow, chosen: readonly Stage[], all: readonly St
   return { ...flow, pausedSince: undefined, pausedStages: compact(pauses) };
 }
 
-/** An edit resumes nothing. A paused step that it moves is paused in its new place too. */
+/**
+ * An edit resumes nothing. A paused step that it moves is paused in its new place, and its old
+ * Subscription stays paused too: an entry goes on calling that step until it has been switched.
+ */
 export function keepPauses(before: Resource | undefined, after: Resource): Resource {
   const { pausedSince, pausedStages } = before ?? {};
   if (!pausedStages || !before || !isFlow(before) || !isFlow(after))
     return { ...after, pausedSince };
   if (equalJson(before.spec, after.spec)) return { ...after, pausedSince, pausedStages };
 
-  const [old, wanted] = [stagesOf(before), stagesOf(after)];
+  const old = stagesOf(before);
   const isSame = (a: Stage, b: Stage): boolean => isSameStep(a, b, after.metadata.namespace);
-  const pauses = wanted.map((stage) => {
-    const occupant = old.find(({ subscription }) => subscription === stage.subscription);
-    const isInPlace =
-      occupant && (isSame(occupant, stage) || !wanted.some((each) => isSame(occupant, each)));
-    const earlier = isInPlace ? [occupant] : old.filter((each) => isSame(each, stage));
-    const since = earlier.map(({ subscription }) => pausedStages[subscription]).find(Boolean);
-    return [stage.subscription, since] as const;
-  });
-  const all = new Map([...Object.entries(pausedStages), ...pauses]);
-  return { ...after, pausedSince, pausedStages: compact([...all]) };
+  const moved = stagesOf(after)
+    .filter(
+      (stage) =>
+        !old.some((each) => each.subscription === stage.subscription && isSame(each, stage)),
+    )
+    .map((stage) => {
+      const earlier = old.find((each) => pausedStages[each.subscription] && isSame(each, stage));
+      return [stage.subscription, earlier && pausedStages[earlier.subscription]] as const;
+    });
+  return { ...after, pausedSince, pausedStages: { ...compact(moved), ...pausedStages } };
 }
 
 function compact(

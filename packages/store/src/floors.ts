@@ -2,7 +2,11 @@ import type { Floor } from "@millrace/model";
 import type { Bucket } from "./bucket.ts";
 
 export function floorKey({ channelUid, revision }: Floor): string {
-  return `${channelUid}.${revision.uid}`;
+  return keyOf(channelUid, revision.uid);
+}
+
+function keyOf(channelUid: string, subscriptionUid: string): string {
+  return `${channelUid}.${subscriptionUid}`;
 }
 
 /** The replica that makes all the calls of a Subscription with flow control. */
@@ -38,17 +42,22 @@ export class Floors {
     return this.#bucket.entry(key)?.value as Floor | undefined;
   }
 
+  of(channelUid: string, subscriptionUid: string): Floor | undefined {
+    return this.get(keyOf(channelUid, subscriptionUid));
+  }
+
   list(): Floor[] {
     return [...this.#bucket.entries()].flatMap(({ key, value }) =>
       value && isFloorKey(key) ? [value as Floor] : [],
     );
   }
 
-  /** Tells of each floor that changes, or whose lead does. Returns a function that stops it. */
-  watch(changed: (key: string) => void): () => void {
+  /** Tells of each floor that changes, or whose lead does, until the returned function is called. */
+  watch(changed: (key: string) => void, noticed: () => void): () => void {
     const listener = (changes: readonly { key: string }[]): void => {
       for (const { key } of changes) {
-        if (key !== NOTICE) changed(isFloorKey(key) ? key : key.slice(LEAD.length));
+        if (key === NOTICE) noticed();
+        else changed(isFloorKey(key) ? key : key.slice(LEAD.length));
       }
     };
     this.#bucket.on("change", listener);
@@ -60,7 +69,7 @@ export class Floors {
   }
 
   async remove(channelUid: string, subscriptionUid: string): Promise<void> {
-    const key = `${channelUid}.${subscriptionUid}`;
+    const key = keyOf(channelUid, subscriptionUid);
     if (this.leadOf(key)) await this.setLead(key, undefined);
     const floor = this.get(key);
     if (floor) await this.#bucket.write(key, undefined, floor);
@@ -68,6 +77,11 @@ export class Floors {
 
   leadOf(key: string): Lead | undefined {
     return this.#bucket.entry(LEAD + key)?.value as Lead | undefined;
+  }
+
+  /** Changes each time that the lead does, also if it comes back to the same replica. */
+  termOf(key: string): number {
+    return this.#bucket.entry(LEAD + key)?.sequence ?? 0;
   }
 
   /** A compare-and-set on the lead as it is known here. */

@@ -16,6 +16,7 @@ export interface Hold {
 const ADVICE: Readonly<Record<string, string>> = {
   Failing: "mend the subscriber; a pause meanwhile keeps events from using up their retries",
   MissingSecret: "put the secret's file in the --secrets folder; it needs no restart",
+  BrokerFull: "mend or delete the Trigger with the longest backlog",
   NoDispatcher: "start one: millrace serve subscription",
 };
 

@@ -5,7 +5,7 @@ const revision = { uid: "s", generation: 1, number: 1 };
 const failing = { revision, message: "503", since: "early" };
 const later = { ...failing, message: "500", since: "late" };
 const edited = { ...later, revision: { ...revision, number: 2 } };
-const lacking = (replica: string) => ({ missingSecret: { replica, message: "m", since: "early" } });
+const lacking = (replica: string) => ({ obstacle: { replica, message: "m", since: "early" } });
 
 test.each([
   ["no news changes nothing", { failing }, {}, { failing }],
@@ -21,7 +21,7 @@ test.each([
   ["a secret that has come", lacking("us"), {}, { recoveredAt: "now" }],
   ["another replica still lacks it", lacking("other"), {}, lacking("other")],
   ["the replica that lacked it is gone", lacking("gone"), {}, { recoveredAt: "now" }],
-  ["its successor lacks it too", lacking("gone"), { missingSecret: "m" }, lacking("us")],
+  ["its successor lacks it too", lacking("gone"), { obstacle: { message: "m" } }, lacking("us")],
   [
     "stops add up",
     { stopped: { count: 2, lastTime: "early" } },

@@ -1,11 +1,11 @@
-import { type Activity, type Revision, sameRevision } from "@millrace/model";
+import { type Activity, type Obstacle, type Revision, sameRevision } from "@millrace/model";
 
 /** What one replica has to add to a Subscription's stored activity. */
 export interface Sighting {
   readonly replica: string;
   /** Unset if it has made no call that tells. */
   readonly calls?: "succeeding" | NonNullable<Activity["failing"]>;
-  readonly missingSecret?: string;
+  readonly obstacle?: Obstacle;
   readonly stopped: number;
 }
 
@@ -16,12 +16,12 @@ export function withSighting(
   now: string,
 ): Activity {
   const failing = failingAfter(stored, sighting);
-  const missingSecret = missingSecretAfter(stored, sighting, isGone, now);
-  const hasRecovered = (stored.failing && !failing) || (stored.missingSecret && !missingSecret);
+  const obstacle = obstacleAfter(stored, sighting, isGone, now);
+  const hasRecovered = (stored.failing && !failing) || (stored.obstacle && !obstacle);
   const count = (stored.stopped?.count ?? 0) + sighting.stopped;
   return {
     failing,
-    missingSecret,
+    obstacle,
     recoveredAt: hasRecovered ? now : stored.recoveredAt,
     stopped: sighting.stopped > 0 ? { count, lastTime: now } : stored.stopped,
   };
@@ -41,12 +41,12 @@ function isAt<T extends { revision: Revision }>(
 }
 
 /** One replica's word stands until it takes that back, or is gone. */
-function missingSecretAfter(
-  { missingSecret: stored }: Activity,
-  { replica, missingSecret: message }: Sighting,
+function obstacleAfter(
+  { obstacle: stored }: Activity,
+  { replica, obstacle }: Sighting,
   isGone: (replica: string) => boolean,
   now: string,
-): Activity["missingSecret"] {
+): Activity["obstacle"] {
   if (stored && stored.replica !== replica && !isGone(stored.replica)) return stored;
-  return message === undefined ? undefined : { message, replica, since: stored?.since ?? now };
+  return obstacle && { ...obstacle, replica, since: stored?.since ?? now };
 }

@@ -3,11 +3,9 @@ import { displayName, type ResourceName } from "@millrace/model";
 import { causeOf, type Death, type Published, writeLetter } from "@millrace/store";
 import type { Depot } from "./depot.ts";
 import type { Fence } from "./fence.ts";
-import { HAND_BACK, type Settlement } from "./lane.ts";
+import { HAND_BACK, type Settlement, SLOTS } from "./lane.ts";
 
 const RETRY_MS = 1_000;
-/** Failed events that may wait in memory for room. The other slots are for healthy events. */
-const MOST_WAITING = 32;
 const FAIL_AGAIN_LATER: Settlement = { kind: "retry", delayMs: 10_000 };
 
 /** Stores one Subscription's dead letters. An event leaves its channel only once that is done. */
@@ -23,14 +21,15 @@ export class Burials {
     this.#fence = fence;
   }
 
-  async bury(key: string, death: Death): Promise<Settlement> {
+  /** With no room for it, it waits in memory, but leaves half the `slots` to healthy events. */
+  async bury(key: string, death: Death, slots = SLOTS): Promise<Settlement> {
     const letter = writeLetter(death);
     const store = (): Promise<Published> =>
       this.#depot.store.shelves.add(this.#subscription, letter, key);
 
     const first = await store();
     if (first.kind === "stored") return { kind: "dead" };
-    if (first.kind === "full" && this.#waiting >= MOST_WAITING) return FAIL_AGAIN_LATER;
+    if (first.kind === "full" && this.#waiting + 1 > slots / 2) return FAIL_AGAIN_LATER;
 
     if (this.#waiting++ === 0) this.#warn(first);
     try {

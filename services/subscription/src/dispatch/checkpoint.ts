@@ -23,6 +23,7 @@ export class Checkpoint {
   readonly fence: Fence;
   readonly #depot: Depot;
   readonly #floor: Floor;
+  readonly #key: string;
   readonly #lane: keyof typeof DESTINATIONS;
   #missingSecret: string | undefined;
   #pause = { version: -1, isPaused: false };
@@ -31,6 +32,7 @@ export class Checkpoint {
     this.fence = fence;
     this.#depot = depot;
     this.#floor = floor;
+    this.#key = floorKey(floor);
     this.#lane = lane;
   }
 
@@ -44,11 +46,15 @@ export class Checkpoint {
     return this.#missingSecret;
   }
 
+  get term(): number {
+    return this.#depot.store.floors.termOf(this.#key);
+  }
+
   /** Whose the calls are to make. With no flow control, they are every replica's. */
   get standing(): Standing {
     const route = this.fence.lastSeen?.action;
     if (this.#lane === "letters" || route === undefined || !hasFlowControl(route)) return "ours";
-    return this.#depot.leads.standingAt(floorKey(this.#floor));
+    return this.#depot.leads.standingAt(this.#key);
   }
 
   /**

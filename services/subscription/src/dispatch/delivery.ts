@@ -95,14 +95,15 @@ export class Delivery implements Job {
     const verdict = judge(policy.action, count, arrival);
     observation.end({ ...arrival, verdict });
     if (verdict.kind === "retry") return verdict;
-    return this.#burials.bury(key, {
+    const death = {
       origin: { uid: revision.uid, step: policy.step },
       content,
       failure: arrival.failure,
       baggage: { ...papers.baggage, key: papers.idempotencyKey },
       attempts: count,
       time: new Date(),
-    });
+    };
+    return this.#burials.bury(key, death, policy.action.concurrency);
   }
 
   #attempt(

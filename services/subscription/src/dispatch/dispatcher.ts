@@ -42,7 +42,10 @@ export class Dispatcher implements Service {
       cutOff: this.#cutOff.signal,
     };
     this.#stopListening = [
-      store.floors.watch((key) => void this.#follow(key)?.update()),
+      store.floors.watch(
+        (key) => void this.#follow(key)?.update(),
+        () => this.#takeNotice(),
+      ),
       post.listen<DispatcherMessage>(store.layout.dispatchers, ({ floor }) => {
         // The channel actor asks again if this fails.
         this.#serve(floor).catch(() => undefined);
@@ -93,6 +96,11 @@ export class Dispatcher implements Service {
   async #serve(floor: Floor): Promise<void> {
     await this.#depot.store.floors.sync();
     await this.#follow(floorKey(floor))?.confirm(floor);
+  }
+
+  /** A call would find out by itself. This is so that pulls stop and start with a pause. */
+  #takeNotice(): void {
+    for (const run of this.#runs.values()) void run.update();
   }
 
   #tend(): void {

@@ -10,10 +10,11 @@ import type { Depot } from "./depot.ts";
 
 /** What to tell JetStream about a message. It is "settled" if JetStream has been told already. */
 export type Settlement =
-  | { readonly kind: "delivered" | "dead" | "settled" }
+  | { readonly kind: "delivered" | "dead" | "settled" | "handBack" }
   | { readonly kind: "retry"; readonly delayMs: number };
 
-export const HAND_BACK: Settlement = { kind: "retry", delayMs: 0 };
+export const HAND_BACK: Settlement = { kind: "handBack" };
+export const SETTLED: Settlement = { kind: "settled" };
 
 export function afterBug(log: Log, err: unknown): Settlement {
   log.error({ err }, `a delivery broke off and will be repeated: ${String(err)}`);
@@ -21,8 +22,8 @@ export function afterBug(log: Log, err: unknown): Settlement {
 }
 
 export interface LaneWork {
-  /** How many more messages it would take. "elsewhere" while they are for another replica. */
-  room(inHand: number): number | "elsewhere";
+  /** How many more messages it would take. "closed" while it could only hold them, or hand them back. */
+  room(inHand: number): number | "closed";
   handle(message: Delivered): Promise<Settlement>;
 }
 
@@ -53,8 +54,8 @@ export class Lane {
   fill(): void {
     if (this.#stopping) return;
     const room = this.#work.room(this.#runs.size);
-    // Or what we hand back would come straight to us again.
-    if (room === "elsewhere") return this.#puller.cancel();
+    // Each message that is handed back uses up an attempt.
+    if (room === "closed") return this.#puller.cancel();
 
     const expected = this.#puller.expected;
     const free = room - expected;
@@ -101,6 +102,7 @@ export class Lane {
     this.#inHand.delete(message);
 
     if (settlement.kind === "retry") receipts.retryIn(message, settlement.delayMs);
+    else if (settlement.kind === "handBack") receipts.retryIn(message, 0);
     else if (settlement.kind !== "settled") await receipts.settle(message, settlement.kind);
   }
 }

@@ -1,4 +1,4 @@
-import { type Floor, sameRevision } from "@millrace/model";
+import { type Floor, type Obstacle, sameRevision } from "@millrace/model";
 import { floorKey, sendEnvelope } from "@millrace/store";
 import { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
@@ -7,6 +7,7 @@ import { Fence } from "./fence.ts";
 import { Lane } from "./lane.ts";
 import { LetterWork } from "./letters.ts";
 import { combine } from "./observer.ts";
+import type { Job } from "./pacing/job.ts";
 import { Scheduler } from "./pacing/scheduler.ts";
 import { Router } from "./routing/router.ts";
 import { Witness } from "./witness.ts";
@@ -22,6 +23,8 @@ export class Run {
   readonly #floor: Floor;
   readonly #fence: Fence;
   readonly #witness: Witness;
+  readonly #job: Job;
+  readonly #scheduler: Scheduler;
   readonly #events: GuardedLane;
   #letters: GuardedLane | undefined;
   #isDraining = false;
@@ -30,17 +33,17 @@ export class Run {
     this.#depot = depot;
     this.#floor = floor;
     this.#fence = new Fence(depot, floor);
-    this.#witness = new Witness(depot, floor, () => this.#missingSecret);
+    this.#witness = new Witness(depot, floor, () => this.#obstacle);
 
     const consumer = depot.store.consumers.ofEvents(floor.channelUid, floor.revision.uid);
     const checkpoint = new Checkpoint(depot, floor, this.#fence, "events");
     const observe = combine([depot.observe, this.#witness.observe]);
-    const job =
+    this.#job =
       floor.subscription.kind === "Broker"
         ? new Router(depot, floor, this.#fence, depot.observe)
         : new Delivery(depot, floor, this.#fence, observe);
-    const work = new Scheduler(depot, consumer, checkpoint, job);
-    this.#events = { lane: new Lane(depot, consumer, work), checkpoint };
+    this.#scheduler = new Scheduler(depot, consumer, checkpoint, this.#job);
+    this.#events = { lane: new Lane(depot, consumer, this.#scheduler), checkpoint };
   }
 
   /** Takes up the policy that the floor asks for. {@link tend} tries again if this fails. */
@@ -48,13 +51,9 @@ export class Run {
     if (this.#fence.isBehind) await this.#fence.refresh().catch(() => undefined);
     if (this.#isDraining) return;
     if (this.#fence.lastSeen?.action.deadLetterSink) this.#letters ??= this.#openLetters();
-    if (this.#events.checkpoint.standing === "vacant") {
-      await this.#depot.leads.take(floorKey(this.#floor));
-    }
-    for (const { lane, checkpoint } of this.#lanes) {
-      await checkpoint.checkSecrets();
-      lane.fill();
-    }
+    for (const { checkpoint } of this.#lanes) await checkpoint.checkSecrets();
+    await this.#settleLead();
+    for (const { lane } of this.#lanes) lane.fill();
   }
 
   /** Answers `serve`, if this replica is now delivering under exactly that revision. */
@@ -95,6 +94,17 @@ export class Run {
     this.#fence.close();
   }
 
+  /** A replica that lacks a secret leaves the lead to one that may have it. */
+  async #settleLead(): Promise<void> {
+    const { leads } = this.#depot;
+    const { standing, missingSecret } = this.#events.checkpoint;
+    if (missingSecret === undefined) {
+      if (standing === "vacant") await leads.take(floorKey(this.#floor));
+    } else if (this.#scheduler.isIdle) {
+      await leads.giveUp(floorKey(this.#floor));
+    }
+  }
+
   #openLetters(): GuardedLane {
     const consumer = this.#depot.store.consumers.ofLetters(this.#floor.revision.uid);
     const checkpoint = new Checkpoint(this.#depot, this.#floor, this.#fence, "letters");
@@ -103,9 +113,10 @@ export class Run {
   }
 
   /** A replica that is leaving takes back what it said. */
-  get #missingSecret(): string | undefined {
+  get #obstacle(): Obstacle | undefined {
     if (this.#isDraining) return undefined;
-    return this.#lanes.map(({ checkpoint }) => checkpoint.missingSecret).find(Boolean);
+    const message = this.#lanes.map(({ checkpoint }) => checkpoint.missingSecret).find(Boolean);
+    return this.#job.obstacle ?? (message ? { reason: "MissingSecret", message } : undefined);
   }
 
   get #lanes(): GuardedLane[] {

@@ -1,4 +1,11 @@
-import { equalJson, type Floor, type Revision, sameRevision, timestamp } from "@millrace/model";
+import {
+  equalJson,
+  type Floor,
+  type Obstacle,
+  type Revision,
+  sameRevision,
+  timestamp,
+} from "@millrace/model";
 import { type Failure, shared } from "@millrace/store";
 import { type Sighting, withSighting } from "./activity.ts";
 import type { Depot } from "./depot.ts";
@@ -22,14 +29,14 @@ const PATIENCE_MS = 5_000;
 export class Witness {
   readonly #depot: Depot;
   readonly #floor: Floor;
-  readonly #missingSecret: () => string | undefined;
+  readonly #obstacle: () => Obstacle | undefined;
   #latest: Streak | "success" | undefined;
   /** Old news is not stored again, as another replica may have seen better since. */
   #isNews = false;
   #stopped = 0;
 
-  constructor(depot: Depot, floor: Floor, missingSecret: () => string | undefined) {
-    this.#missingSecret = missingSecret;
+  constructor(depot: Depot, floor: Floor, obstacle: () => Obstacle | undefined) {
+    this.#obstacle = obstacle;
     this.#depot = depot;
     this.#floor = floor;
   }
@@ -70,7 +77,7 @@ export class Witness {
     const sighting = {
       replica: leads.replica,
       calls,
-      missingSecret: this.#missingSecret(),
+      obstacle: this.#obstacle(),
       stopped,
     };
     const stored = store.resources.activityOf(subscription);

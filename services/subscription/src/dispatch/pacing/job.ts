@@ -1,10 +1,13 @@
 import type { CloudEvent } from "@millrace/events";
+import type { Obstacle } from "@millrace/model";
 import type { Delivered } from "@millrace/store";
 import type { Permit } from "../checkpoint.ts";
 import type { Settlement } from "../lane.ts";
 
 /** What is to be done with each of a consumer's events. */
 export interface Job {
+  /** What it is waiting for, that a user must mend. */
+  readonly obstacle?: Obstacle;
   /** Whether it is not for this consumer at all. */
   skips?(message: Delivered, permit: Permit): boolean;
   /** Under `ordered`, the events of one line are worked on one at a time. */

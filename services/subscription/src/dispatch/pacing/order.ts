@@ -3,7 +3,7 @@ import { MIB } from "@millrace/model";
 import type { ConsumerAddress, Delivered } from "@millrace/store";
 import type { Checkpoint, Permit } from "../checkpoint.ts";
 import type { Depot } from "../depot.ts";
-import { afterBug, HAND_BACK, type Settlement } from "../lane.ts";
+import { afterBug, HAND_BACK, SETTLED, type Settlement } from "../lane.ts";
 import { Gate } from "./gate.ts";
 import type { Job } from "./job.ts";
 import type { Throttle } from "./throttle.ts";
@@ -15,6 +15,8 @@ interface Place {
   readonly envelope: Omit<Delivered, keyof Content>;
   /** Unset when there was no memory to spare for it. It is then read again for each attempt. */
   readonly content: Content | undefined;
+  /** The lead under which it arrived. Under any other, another replica may have delivered it. */
+  readonly term: number;
   readonly leave: (settlement: Settlement) => void;
   attempts: number;
   isSettling: boolean;
@@ -22,7 +24,6 @@ interface Place {
 
 const CONTENT_BUDGET_BYTES = 8 * MIB;
 const LOOK_UP_MS = 250;
-const SETTLED: Settlement = { kind: "settled" };
 
 /**
  * Delivers the events of each `partitionkey` one at a time, in the order that they were stored.
@@ -36,7 +37,7 @@ export class Order {
   readonly #job: Job;
   readonly #gate = new Gate(() => this.#holdsAll());
   readonly #lines = new Map<string, Place[]>();
-  readonly #bySequence = new Map<number, Place>();
+  readonly #places = new Set<Place>();
   #contentBytes = 0;
 
   constructor(
@@ -54,22 +55,23 @@ export class Order {
   }
 
   /** Resolves once the event is settled, or is to be handed back. */
-  join({ headers, body, ...envelope }: Delivered, key: string): Promise<Settlement> {
+  join({ headers, body, ...envelope }: Delivered, key: string, term: number): Promise<Settlement> {
     this.#gate.received(envelope.position);
-    // JetStream hands an event out again if it has not heard from us, as during an outage.
-    if (this.#bySequence.has(envelope.sequence)) return Promise.resolve(SETTLED);
-
     const fits = this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
     const content = fits ? { headers, body } : undefined;
     this.#contentBytes += content?.body.length ?? 0;
     return new Promise((leave) => {
-      this.#enter(key, { envelope, content, leave, attempts: 0, isSettling: false });
+      this.#enter(key, { envelope, content, term, leave, attempts: 0, isSettling: false });
     });
+  }
+
+  sawRepeat(position: number): void {
+    this.#gate.received(position);
   }
 
   #enter(key: string, place: Place): void {
     const { sequence } = place.envelope;
-    this.#bySequence.set(sequence, place);
+    this.#places.add(place);
     const line = this.#lines.get(key);
     if (line === undefined) return void this.#workThrough(key, [place]);
     line.splice(line.findLastIndex(({ envelope }) => envelope.sequence < sequence) + 1, 0, place);
@@ -78,7 +80,7 @@ export class Order {
   async #workThrough(key: string, line: Place[]): Promise<void> {
     this.#lines.set(key, line);
     for (let place = line[0]; place; place = line[0]) {
-      if (this.#isDismissed) this.#leave(line, place, HAND_BACK);
+      if (this.#isDismissed(place)) this.#leave(line, place, HAND_BACK);
       else if (!this.#gate.isOpen) await this.#gate.tryOpening();
       else await this.#advance(line, place);
     }
@@ -89,56 +91,57 @@ export class Order {
     const settlement = await this.#throttle
       .inTurn((permit) => this.#attempt(place, permit))
       .catch((error: unknown) => afterBug(this.#depot.log, error));
-    if (settlement.kind === "retry") return this.#wait(settlement.delayMs);
+    if (settlement.kind === "retry") return this.#wait(place, settlement.delayMs);
+    if (settlement.kind === "handBack") return this.#wait(place, 0);
 
     // Until JetStream knows, a crash would bring this event back after the next one.
     place.isSettling = true;
     const how = settlement.kind === "dead" ? "dead" : "delivered";
     while (!(await this.#depot.receipts.settle(place.envelope, how))) {
-      if (this.#isDismissed) return this.#leave(line, place, HAND_BACK);
+      if (this.#isDismissed(place)) return this.#leave(line, place, HAND_BACK);
       await sleep(LOOK_UP_MS);
     }
     this.#leave(line, place, SETTLED);
   }
 
   async #attempt(place: Place, permit: Permit): Promise<Settlement> {
+    if (this.#isDismissed(place)) return HAND_BACK;
     const { envelope } = place;
     const { consumers } = this.#depot.store;
     const content = place.content ?? (await consumers.reread(this.#consumer, envelope.sequence));
     if (content === undefined) return { kind: "delivered" };
 
     const settlement = await this.#job.run({ ...envelope, ...content }, place.attempts + 1, permit);
-    if (settlement !== HAND_BACK) place.attempts++;
+    if (settlement.kind !== "handBack") place.attempts++;
     return settlement;
   }
 
-  async #wait(delayMs: number): Promise<void> {
+  async #wait(place: Place, delayMs: number): Promise<void> {
     const dueMs = performance.now() + delayMs;
     do await sleep(Math.min(Math.max(0, Math.ceil(dueMs - performance.now())), LOOK_UP_MS));
-    while (performance.now() < dueMs && !this.#isDismissed);
+    while (performance.now() < dueMs && !this.#isDismissed(place));
   }
 
   #leave(line: Place[], place: Place, settlement: Settlement): void {
-    if (settlement !== SETTLED) this.#gate.shut();
+    if (settlement.kind === "handBack") this.#gate.shut();
     line.splice(line.indexOf(place), 1);
-    this.#bySequence.delete(place.envelope.sequence);
+    this.#places.delete(place);
     this.#contentBytes -= place.content?.body.length ?? 0;
     place.leave(settlement);
   }
 
   /** A pause or a missing reference only holds the lines. These end them. */
-  get #isDismissed(): boolean {
-    const { fence, standing } = this.#checkpoint;
+  #isDismissed(place: Place): boolean {
+    const { fence, standing, term } = this.#checkpoint;
+    if (fence.isClosed || standing !== "ours" || term !== place.term) return true;
     const policy = fence.lastSeen;
-    return (
-      fence.isClosed || standing !== "ours" || (policy !== undefined && !policy.action.ordered)
-    );
+    return policy !== undefined && !policy.action.ordered;
   }
 
   async #holdsAll(): Promise<boolean> {
     const state = await this.#depot.store.consumers.at(this.#consumer);
     if (state === undefined) return false;
-    const held = [...this.#bySequence.values()].filter(
+    const held = [...this.#places].filter(
       ({ envelope, isSettling }) => envelope.sequence <= state.deliveredUpTo && !isSettling,
     );
     return held.length >= state.inProgress;

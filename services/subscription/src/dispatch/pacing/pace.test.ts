@@ -21,6 +21,16 @@ test.each([
   expect(starts(20, latenessesMs)).toEqual(expected);
 });
 
+test.each([
+  ["a slow fencing read is made up for", 60, 100],
+  ["a pause is not", 5_000, 5_100],
+])("%s", (_name, fencingMs, nextMs) => {
+  const pace = new Pace();
+  pace.started(20, 0);
+  pace.started(20, 50 + fencingMs, fencingMs);
+  expect(pace.dueMs(20)).toBe(nextMs);
+});
+
 test("no stretch of calls is ahead of the rate by more than the slack", () => {
   const latenesses = fc.array(fc.nat(100), { minLength: 2, maxLength: 50 });
   const property = fc.property(fc.integer({ min: 1, max: 5_000 }), latenesses, (rate, lateMs) => {

@@ -1,5 +1,7 @@
 /** Timers fire late. This much lateness is made up for, so that the rate is not lower than asked. */
 const SLACK_MS = 20;
+/** A fencing read that takes longer was held up, as by a pause, and is not made up for. */
+const SLOWEST_READ_MS = 200;
 
 /** Spaces calls evenly. A quiet spell earns no burst. */
 export class Pace {
@@ -10,8 +12,9 @@ export class Pace {
     return rate === undefined ? Number.NEGATIVE_INFINITY : this.#lastMs + 1000 / rate;
   }
 
-  started(rate: number | undefined, nowMs: number): void {
+  started(rate: number | undefined, nowMs: number, fencingMs = 0): void {
     const dueMs = this.dueMs(rate);
-    this.#lastMs = nowMs - dueMs <= SLACK_MS ? dueMs : nowMs;
+    const excusedMs = SLACK_MS + (fencingMs <= SLOWEST_READ_MS ? fencingMs : 0);
+    this.#lastMs = nowMs - dueMs <= excusedMs ? dueMs : nowMs;
   }
 }

@@ -22,6 +22,10 @@ export class Throttle {
     this.#checkpoint = checkpoint;
   }
 
+  get isIdle(): boolean {
+    return this.#calls === 0;
+  }
+
   /** How many events it is worth having in hand. */
   capacity({ concurrency = SLOTS, rateLimit }: FlowControl): number {
     if (rateLimit === undefined) return concurrency;
@@ -53,7 +57,9 @@ export class Throttle {
     while (this.#waiting.length > 0) {
       // The permit covers only those that were waiting before it was asked for.
       const covered = this.#waiting.length;
+      const askedMs = performance.now();
       const permit = await this.#checkpoint.clear();
+      const fencingMs = performance.now() - askedMs;
       if (permit === undefined) {
         for (const refuse of this.#waiting.splice(0, covered)) refuse(undefined);
         continue;
@@ -61,7 +67,7 @@ export class Throttle {
       const limits = permit.policy.action;
       for (let left = covered; left > 0 && this.#mayStart(limits); left--) {
         this.#calls++;
-        this.#pace.started(limits.rateLimit, performance.now());
+        this.#pace.started(limits.rateLimit, performance.now(), fencingMs);
         this.#waiting.shift()?.(permit);
       }
       if (this.#waiting.length > 0) await this.#untilNext(limits);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CloudEvent } from "@millrace/events";
-import type { Floor } from "@millrace/model";
+import { displayName, type Floor, type Obstacle } from "@millrace/model";
 import { type Baggage, type Delivered, pack } from "@millrace/store";
 import { Burials } from "../burials.ts";
 import type { Permit } from "../checkpoint.ts";
@@ -17,6 +17,8 @@ import { finalSetback } from "../verdict.ts";
 import { RoutingTable } from "./table.ts";
 
 const RETRY_MS = 250;
+/** While events wait for room, a refusal comes more often than this. */
+const FULL_FOR_MS = 4 * RETRY_MS;
 
 /** Tests each of a Broker's events against all its Triggers, and stores it for those that match. */
 export class Router implements Job {
@@ -26,6 +28,7 @@ export class Router implements Job {
   readonly #observe: Observer;
   readonly #table: RoutingTable;
   readonly #burials: Burials;
+  #refusedAtMs = Number.NEGATIVE_INFINITY;
 
   constructor(depot: Depot, floor: Floor, fence: Fence, observe: Observer) {
     this.#depot = depot;
@@ -34,6 +37,13 @@ export class Router implements Job {
     this.#observe = observe;
     this.#table = new RoutingTable(depot.store, floor);
     this.#burials = new Burials(depot, floor.subscription, fence);
+  }
+
+  get obstacle(): Obstacle | undefined {
+    if (performance.now() - this.#refusedAtMs > FULL_FOR_MS) return undefined;
+    const broker = displayName(this.#floor.subscription);
+    const message = `${broker} routes nothing, as the backlogs of its Triggers fill it (--max-backlog)`;
+    return { reason: "BrokerFull", message };
   }
 
   /** An event that no ordered Trigger wants need wait for no other. */
@@ -84,6 +94,12 @@ export class Router implements Job {
     });
   }
 
+  #noteFull(): void {
+    const before = this.obstacle;
+    this.#refusedAtMs = performance.now();
+    if (before === undefined) this.#depot.log.warn(this.obstacle?.message);
+  }
+
   /** Waits for room without end. The Broker's own stream then fills, and refuses new events. */
   async #store(
     event: CloudEvent,
@@ -112,6 +128,7 @@ export class Router implements Job {
           "the event is too large to store for its Triggers",
         );
       }
+      if (results.some(({ kind }) => kind === "full")) this.#noteFull();
       left = left.filter((_row, index) => results[index]?.kind !== "stored");
       if (left.length > 0) await sleep(RETRY_MS);
       if (left.length > 0 && this.#fence.isClosed) return { kind: "interrupted" };

@@ -59,7 +59,7 @@ export class RoutingTable {
       const triggerUid = trigger.metadata.uid;
       // A new filter waits for its floor, or its events would go to the old subscriber. A Trigger
       // that has no floor yet gets the events that its new Broker is already accepting.
-      const filters = floors.get(`${feed}.${triggerUid}`)?.filters ?? trigger.spec;
+      const filters = floors.of(feed, triggerUid)?.filters ?? trigger.spec;
       const subject = layout.inlet(feed, triggerUid);
       return {
         triggerUid,
