@@ -245,7 +245,15 @@ describe.concurrent("limits", () => {
       expect({ status, text: body.message }).toEqual(refusal(422, "--max-steps"));
     }
     const deep = JSON.stringify(channel("deep", { delivery: "HERE" })).replace('"HERE"', nested);
-    expect((await request("POST", user.resourceUrl("Channel"), deep)).status).toBeOneOf([400, 422]);
+    expect((await request("POST", user.resourceUrl("Channel"), deep)).status).toBe(422);
+    const patch = `[{"op": "add", "path": "/spec/delivery", "value": ${nested}}]`;
+    const patched = await request(
+      "PATCH",
+      user.resourceUrl("Channel", "deep"),
+      patch,
+      "application/json-patch+json",
+    );
+    expect(patched.status).toBe(422);
     const crowded = `[${"{},".repeat(10_000_000)}{}]`;
     const { status, body } = await request("POST", user.resourceUrl("Channel"), crowded);
     expect({ status, text: body.message }).toEqual(refusal(413, "control request"));

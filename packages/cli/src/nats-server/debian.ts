@@ -29,8 +29,21 @@ interface DebianPackage {
   readonly env: NodeJS.ProcessEnv;
 }
 
-/** apt checks the suite's signature against Debian's keyring, and the package against the suite. */
+/** Resolves to the path of the program. */
 export async function downloadDebianPackage(
+  scratchDir: string,
+  from: DebianPackage,
+): Promise<string> {
+  const root = await unpackDebianPackage("nats-server", scratchDir, from);
+  const files = await readdir(root, { recursive: true });
+  const binary = files.find((path) => /^usr\/s?bin\/nats-server$/.test(path));
+  if (binary === undefined) throw new Error("the package holds no nats-server");
+  return join(root, binary);
+}
+
+/** apt checks the suite's signature against Debian's keyring, and the package against the suite. */
+export async function unpackDebianPackage(
+  packageName: string,
   scratchDir: string,
   { mirror, suite, env }: DebianPackage,
 ): Promise<string> {
@@ -38,16 +51,12 @@ export async function downloadDebianPackage(
   const apt = await preparePrivateApt(scratchDir, source);
   const options = { env, cwd: scratchDir, timeoutMs: STEP_TIMEOUT_MS };
   await runProgram("apt-get", [...apt, "update"], options);
-  await runProgram("apt-get", [...apt, "download", "nats-server"], options);
+  await runProgram("apt-get", [...apt, "download", packageName], options);
 
   const archive = (await readdir(scratchDir)).find((name) => name.endsWith(".deb"));
   if (archive === undefined) throw new Error("apt-get downloaded no package");
   await runProgram("dpkg-deb", ["--extract", archive, "package"], options);
-
-  const files = await readdir(join(scratchDir, "package"), { recursive: true });
-  const binary = files.find((path) => /^usr\/s?bin\/nats-server$/.test(path));
-  if (binary === undefined) throw new Error("the package holds no nats-server");
-  return join(scratchDir, "package", binary);
+  return join(scratchDir, "package");
 }
 
 /** Resolves with the arguments that make apt know one source and keep all its state in `dir`. */

@@ -63,18 +63,28 @@ const CONTROL_BODY_BYTES = 32 * 1024 * 1024;
 /** Parsed, the three bytes of `{},` take some sixty, so the size alone does not bound memory. */
 const CONTROL_BODY_VALUES = 500_000;
 
-const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
+/** Far past what any manifest may nest, and well short of what would overflow a stack. */
+const CONTROL_BODY_DEPTH = 256;
 
-function countValues(json: Buffer): number {
-  let values = 0;
+const [QUOTE, BACKSLASH, COMMA] = Buffer.from('"\\,');
+const [OPENERS, CLOSERS] = [Buffer.from("{["), Buffer.from("}]")];
+
+function measure(json: Buffer): { values: number; deepest: number } {
+  let [values, depth, deepest] = [0, 0, 0];
   let isInString = false;
   for (let index = 0; index < json.length; index++) {
     const byte = json[index];
     if (byte === BACKSLASH) index++;
     else if (byte === QUOTE) isInString = !isInString;
-    else if (!isInString && (byte === COMMA || byte === BRACE || byte === BRACKET)) values++;
+    else if (isInString) continue;
+    else if (byte === COMMA) values++;
+    else if (byte === CLOSERS[0] || byte === CLOSERS[1]) depth--;
+    else if (byte === OPENERS[0] || byte === OPENERS[1]) {
+      values++;
+      deepest = Math.max(deepest, ++depth);
+    }
   }
-  return values;
+  return { values, deepest };
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
@@ -82,7 +92,11 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
     bytes: CONTROL_BODY_BYTES,
     setting: "for a control request",
   });
-  if (countValues(body) > CONTROL_BODY_VALUES) {
+  const { values, deepest } = measure(body);
+  if (deepest > CONTROL_BODY_DEPTH) {
+    throw new ApiError(422, `the body is nested deeper than the limit of ${CONTROL_BODY_DEPTH}`);
+  }
+  if (values > CONTROL_BODY_VALUES) {
     const limit = `${CONTROL_BODY_VALUES} JSON values (for a control request)`;
     throw new ApiError(413, `the body is over the limit of ${limit}; send it in parts`);
   }

@@ -2,19 +2,19 @@ import type { HeaderList, Reading } from "@millrace/events";
 import { type Floor, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
 import type { Baggage, Delivered } from "@millrace/store";
-import { attempt } from "./attempt.ts";
+import { attempt } from "./calling/attempt.ts";
 import { Burials } from "./burials.ts";
 import type { Permit } from "./checkpoint.ts";
-import type { Arrival } from "./courier.ts";
+import type { Arrival } from "./calling/courier.ts";
 import type { Depot } from "./depot.ts";
 import type { Fence } from "./fence.ts";
 import { checkHops } from "./hops.ts";
 import { deliveryKey } from "./keys.ts";
 import { HAND_BACK, type Settlement } from "./lane.ts";
-import { type Observer, traced } from "./observer.ts";
+import { type Observer, traced } from "./watching/observer.ts";
 import { type Job, partitionOf } from "./pacing/job.ts";
 import { unpack } from "./unpack.ts";
-import { finalSetback, judge } from "./verdict.ts";
+import { finalSetback, judge } from "./calling/verdict.ts";
 
 const REPLY_BUDGET_BYTES = 16 * MIB;
 

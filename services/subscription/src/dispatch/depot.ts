@@ -1,6 +1,6 @@
 import type { Mesh, Receipts } from "@millrace/store";
-import type { Courier } from "./courier.ts";
-import type { Observer } from "./observer.ts";
+import type { Courier } from "./calling/courier.ts";
+import type { Observer } from "./watching/observer.ts";
 import type { Leads } from "./pacing/leads.ts";
 import type { SecretFolder } from "./secrets/folder.ts";
 

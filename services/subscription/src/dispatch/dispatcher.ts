@@ -1,9 +1,9 @@
 import type { DispatcherMessage, Floor } from "@millrace/model";
 import { floorKey, type Mesh, Receipts, type Service } from "@millrace/store";
-import { Courier } from "./courier.ts";
+import { Courier } from "./calling/courier.ts";
 import type { Depot } from "./depot.ts";
-import { journal } from "./journal.ts";
-import { combine, type Observer } from "./observer.ts";
+import { journal } from "./watching/journal.ts";
+import { combine, type Observer } from "./watching/observer.ts";
 import { Leads } from "./pacing/leads.ts";
 import { Run } from "./run.ts";
 import { SecretFolder } from "./secrets/folder.ts";

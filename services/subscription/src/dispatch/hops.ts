@@ -1,4 +1,4 @@
-import { finalSetback, type Setback } from "./verdict.ts";
+import { finalSetback, type Setback } from "./calling/verdict.ts";
 
 const LAST_HOP = 255;
 const LOOPING = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;

@@ -4,8 +4,8 @@ import type { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
 import { deliveryKey } from "./keys.ts";
 import { HAND_BACK, type LaneWork, type Settlement, SLOTS } from "./lane.ts";
-import { traced } from "./observer.ts";
-import { judge } from "./verdict.ts";
+import { traced } from "./watching/observer.ts";
+import { judge } from "./calling/verdict.ts";
 
 /** A sink is tried until it answers, whatever the Subscription's own retries are. */
 const SINK_RETRIES: RetryPolicy = {

@@ -6,11 +6,11 @@ import { Delivery } from "./delivery.ts";
 import { Fence } from "./fence.ts";
 import { Lane } from "./lane.ts";
 import { LetterWork } from "./letters.ts";
-import { combine } from "./observer.ts";
+import { combine } from "./watching/observer.ts";
 import type { Job } from "./pacing/job.ts";
 import { Scheduler } from "./pacing/scheduler.ts";
 import { Router } from "./routing/router.ts";
-import { Witness } from "./witness.ts";
+import { Witness } from "./watching/witness.ts";
 
 interface GuardedLane {
   readonly lane: Lane;

@@ -1,4 +1,4 @@
-import type { Occasion, Outcome } from "../dispatch/observer.ts";
+import type { Occasion, Outcome } from "../dispatch/watching/observer.ts";
 
 export const RESULTS = ["delivered", "stopped", "retried", "dead"] as const;
 export const SINK_RESULTS = ["delivered", "retried", "refused"] as const;

@@ -13,7 +13,7 @@ import {
 } from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import { type IdGenerator, RandomIdGenerator } from "@opentelemetry/sdk-trace-base";
-import type { Observer, Occasion, Outcome } from "../dispatch/observer.ts";
+import type { Observer, Occasion, Outcome } from "../dispatch/watching/observer.ts";
 import { resultOf } from "./result.ts";
 
 const W3C = new W3CTraceContextPropagator();

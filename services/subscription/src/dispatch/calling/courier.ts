@@ -13,7 +13,7 @@ import type { Call, Response } from "./call.ts";
 import { HttpCaller } from "./http.ts";
 import { NatsCaller } from "./nats.ts";
 import { UNWANTED_BODY_BYTES } from "./reply.ts";
-import { type Proof, withProof } from "./secrets/proof.ts";
+import { type Proof, withProof } from "../secrets/proof.ts";
 import { finalSetback, isSuccess, type Setback, setbackOf } from "./verdict.ts";
 
 /** One event on its way to one target. */

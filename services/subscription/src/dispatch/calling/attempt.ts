@@ -9,7 +9,7 @@ import { pack } from "@millrace/store";
 import type { Response } from "./call.ts";
 import type { Arrival, Courier, Errand } from "./courier.ts";
 import { type Reply, readReply, replyBodyLimit, wrap } from "./reply.ts";
-import { conceal, leakedSecret } from "./secrets/conceal.ts";
+import { conceal, leakedSecret } from "../secrets/conceal.ts";
 import { finalSetback } from "./verdict.ts";
 
 export interface Attempt extends Omit<Errand, "headers" | "bodyLimit"> {

@@ -1,7 +1,7 @@
 import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
 import type { Policy, ResourceName } from "@millrace/model";
-import type { Arrival } from "./courier.ts";
-import type { Setback, Verdict } from "./verdict.ts";
+import type { Arrival } from "../calling/courier.ts";
+import type { Setback, Verdict } from "../calling/verdict.ts";
 
 /** One attempt to hand over an event. */
 export interface Occasion {

@@ -8,9 +8,9 @@ import {
 } from "@millrace/model";
 import { type Failure, shared } from "@millrace/store";
 import { type Sighting, withSighting } from "./activity.ts";
-import type { Depot } from "./depot.ts";
+import type { Depot } from "../depot.ts";
 import type { Observer, Outcome } from "./observer.ts";
-import { briefCause } from "./verdict.ts";
+import { briefCause } from "../calling/verdict.ts";
 
 /** Failed attempts with no success between them. */
 interface Streak {

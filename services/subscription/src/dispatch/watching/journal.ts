@@ -1,7 +1,7 @@
 import { displayName, formatDuration } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
 import type { Observer, Occasion, Outcome } from "./observer.ts";
-import { briefCause } from "./verdict.ts";
+import { briefCause } from "../calling/verdict.ts";
 
 const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
 
