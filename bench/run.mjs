@@ -6,7 +6,7 @@ const [program] = process.argv.splice(2, 1);
 // A build that MILLRACE_DIST names is measured as it is, and never overwritten.
 if (program === "main" && !process.env.MILLRACE_DIST) await import("../scripts/prepare.mjs");
 
-const { build } = await import("esbuild");
+const { build, stop } = await import("esbuild");
 const programs = ["main", "chart", "load/metronome", "relays/memory", "relays/plain"];
 await build({
   entryPoints: programs.map((name) => join("bench/src", `${name}.ts`)),
@@ -21,5 +21,6 @@ await build({
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
 });
+await stop();
 
 await import(`./dist/${program}.js`);
