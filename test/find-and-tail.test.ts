@@ -133,13 +133,13 @@ test("a find that is cut off leaves nothing behind", async ({
   const subscriber = await service();
   await user.apply(channel("c"), subscription("s", "c", at(subscriber)));
   await user.must(["pause", "channel/c"]);
-  await sendMany(user, "channel/c", ids(600));
+  await sendMany(user, "channel/c", ids(200));
   const [{ streams }, stream] = [await jetstreamManager(nats), await streamOf(user, "c")];
   const state = async () => (await streams.info(stream)).state;
   const second = await haltableGateway(defer, mesh, user.namespace);
   const startFind = async () => {
     const halted = second.haltAt("CONSUMER.MSG.NEXT.millrace_channel");
-    const client = spawnAs(defer, second.user, ["find", "channel/c", "--where", "id=e599"]);
+    const client = spawnAs(defer, second.user, ["find", "channel/c", "--where", "id=e199"]);
     return { client, goOn: await halted };
   };
 
@@ -147,7 +147,7 @@ test("a find that is cut off leaves nothing behind", async ({
   expect(await state()).toMatchObject({ consumer_count: 2 });
   await client.stop("SIGKILL");
   goOn();
-  await expect.poll(state).toMatchObject({ consumer_count: 1, messages: 600 });
+  await expect.poll(state).toMatchObject({ consumer_count: 1, messages: 200 });
 
   await startFind();
   await second.process.stop("SIGKILL");
@@ -155,7 +155,7 @@ test("a find that is cut off leaves nothing behind", async ({
   expect((await user.get("Channel", "c")).status.subscribers).toHaveLength(1);
   await user.must(["resume", "channel/c"]);
   await expect.poll(state).toMatchObject({ consumer_count: 1, messages: 0 });
-  expect(subscriber.ids.toSorted()).toEqual(ids(600).toSorted());
+  expect(subscriber.ids.toSorted()).toEqual(ids(200).toSorted());
 });
 
 test("tail shows steps, dead letters and replays, through an edit, and consumes nothing", async ({

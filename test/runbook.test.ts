@@ -54,7 +54,7 @@ test("an interrupted replay is safe to repeat, also with mended data", async ({
   user,
   service,
 }) => {
-  const all = ids(1_100);
+  const all = ids(300);
   const step = await service(() => 400);
   await user.apply(sequence("flow", [at(step)]));
   await sendMany(user, "sequence/flow", all);
@@ -69,7 +69,7 @@ test("an interrupted replay is safe to repeat, also with mended data", async ({
   const goOn = await halted;
   await killed.stop("SIGKILL");
   goOn();
-  await expect.poll(() => user.must([...replay, "--dry-run"])).toMatch(/^600 /);
+  await expect.poll(() => user.must([...replay, "--dry-run"])).toMatch(/^200 /);
 
   halted = second.haltAt("STREAM.MSG.DELETE");
   const orphaned = spawnAs(defer, second.user, replay);
@@ -77,13 +77,13 @@ test("an interrupted replay is safe to repeat, also with mended data", async ({
   await second.process.stop("SIGKILL");
   expect(await orphaned.exited).toBe(1);
   expect(orphaned.stderr).toContain("cut short");
-  await expect.poll(() => step.calls).toHaveLength(1_100 + 1_000);
+  await expect.poll(() => step.calls).toHaveLength(300 + 200);
 
   const letters = await user.deadLetters();
   const [{ id, event }] = letters;
-  expect(letters).toHaveLength(600);
+  expect(letters).toHaveLength(200);
   await user.must(["dead", "replay", "--id", id, "--data", "-"], { stdin: "[1]" });
-  expect(await user.must(replay)).toBe("599 dead letters replayed\n");
+  expect(await user.must(replay)).toBe("199 dead letters replayed\n");
   await user.drained("sequence/flow");
 
   expect(step.ids.slice(all.length).toSorted()).toEqual([...all, String(event.id)].toSorted());

@@ -92,7 +92,9 @@ test("commands with 100,000 events waiting and 100,000 dead letters", async ({
   expect(await measure(`find ${ORDERS} --where data.customer.id=9007199254740993`)).toMatch(
     /e42 .* dead letter/,
   );
-  expect(rowsOf(await measure(`find ${ORDERS} --where source=test`))).toHaveLength(2 * AMOUNT);
+  expect(JSON.parse(await measure(`find ${ORDERS} --where source=test -o json`))).toHaveLength(
+    2 * AMOUNT,
+  );
 
   expect(await summary()).toMatchObject({ backlog: AMOUNT, deadLetters: AMOUNT });
   show(`after the commands: up ${peakMemory(up)}, nats-server ${peakMemory(nats)}`);

@@ -8,6 +8,6 @@ export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./media-type.
 export type { HeaderList, Message } from "./message.ts";
 export { fromNats, toNats } from "./nats.ts";
 export type { BatchReading, Reading, Refusal } from "./reading.ts";
-export { type EventTest, type FieldTest, isField, where } from "./where.ts";
 export { checkAttributes, checkName, isExtension } from "./attributes.ts";
 export { checkSize } from "./limits.ts";
+export { type FieldTest, isField, type Where, where } from "./where.ts";

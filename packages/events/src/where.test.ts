@@ -1,19 +1,30 @@
 import { expect, test } from "vitest";
 import { createEvent } from "./event.ts";
+import { toNats } from "./nats.ts";
 import { isField, where } from "./where.ts";
 
-const matches = (field: string, value: string, data?: string) =>
-  where([{ field, value }])(
-    createEvent(
-      { id: "a", subject: "x=1", shop: 7, rush: true, empty: "" },
-      data === undefined ? undefined : Buffer.from(data),
-    ),
-  );
+/** Also checks that the quick look at its message never rules out an event that matches. */
+function matches(field: string, value: string, data?: string) {
+  const attributes = {
+    specversion: "1.0",
+    subject: "x=1",
+    town: "Bad Tölz",
+    shop: 7,
+    rush: true,
+    empty: "",
+  };
+  const event = createEvent(attributes, data === undefined ? undefined : Buffer.from(data));
+  const tests = where([{ field, value }]);
+  const isMatch = tests.matches(event);
+  expect(isMatch && tests.rulesOut(toNats(event))).toBe(false);
+  return isMatch;
+}
 
 test.for<[string, string, boolean]>([
   ["subject", "x=1", true],
   ["Subject", "x=1", true],
   ["subject", "X=1", false],
+  ["town", "Bad Tölz", true],
   ["shop", "7", true],
   ["rush", "true", true],
   ["empty", "", true],
@@ -64,8 +75,26 @@ test.for<[string, string, string, boolean]>([
 test("an event must pass every test", () => {
   const event = createEvent({ id: "a", type: "t" });
   const id = { field: "id", value: "a" };
-  expect(where([id, { field: "type", value: "t" }])(event)).toBe(true);
-  expect(where([id, { field: "type", value: "u" }])(event)).toBe(false);
+  expect(where([id, { field: "type", value: "t" }]).matches(event)).toBe(true);
+  expect(where([id, { field: "type", value: "u" }]).matches(event)).toBe(false);
+});
+
+test("only a message in binary mode is ruled out unread", () => {
+  const tests = where([
+    { field: "id", value: "a" },
+    { field: "datacontenttype", value: "text/plain" },
+  ]);
+  const body = Buffer.from('{"id":"a"}');
+  const binary = (id: string) => ({
+    headers: [
+      ["ce-specversion", "1.0"],
+      ["CE-Id", id],
+    ] as const,
+    body,
+  });
+  expect(
+    [binary("b"), binary("%61"), { headers: [], body }].map((each) => tests.rulesOut(each)),
+  ).toEqual([true, false, false]);
 });
 
 test.for(["", "order.id", "data.", "subject!", "a b"])("%j is not a field", (text) => {

@@ -1,6 +1,8 @@
 import { asBuffer, bomLength } from "./bytes.ts";
 import type { CloudEvent } from "./event.ts";
+import { decodeHeaderValue } from "./header-value.ts";
 import { isJson, kindAt, type Span, scanArray, scanObject } from "./json-scanner.ts";
+import { findHeader, type Message } from "./message.ts";
 
 /** `FIELD=VALUE`. The field is an attribute, `data`, or `data.PATH` for a value inside JSON. */
 export interface FieldTest {
@@ -8,7 +10,13 @@ export interface FieldTest {
   readonly value: string;
 }
 
-export type EventTest = (event: CloudEvent) => boolean;
+export interface Where {
+  matches(event: CloudEvent): boolean;
+  /** True only of a NATS message whose event cannot match. It is far quicker than reading it. */
+  rulesOut(message: Message): boolean;
+}
+
+type DataTest = (data: Uint8Array) => boolean;
 
 const DATA_PATH = /^data(?:\.|(?=\[\d+\]))(?<path>.+)$/s;
 const ATTRIBUTE = /^[\w-]+$/;
@@ -19,28 +27,42 @@ export function isField(text: string): boolean {
 }
 
 /** An event must pass every test. */
-export function where(tests: readonly FieldTest[]): EventTest {
-  const all = tests.map(compile);
-  return (event) => all.every((passes) => passes(event));
+export function where(tests: readonly FieldTest[]): Where {
+  const isOfData = ({ field }: FieldTest): boolean => field === "data" || DATA_PATH.test(field);
+  const ofData = tests.filter(isOfData).map(dataTest);
+  const ofAttributes = tests
+    .filter((test) => !isOfData(test))
+    .map(({ field, value }) => ({ name: field.toLowerCase(), value }));
+  // The content type may come in another header.
+  const ofHeaders = ofAttributes
+    .filter(({ name }) => name !== "datacontenttype")
+    .map(({ name, value }) => ({ header: `ce-${name}`, value }));
+
+  return {
+    matches: ({ attributes, data }) =>
+      ofAttributes.every(({ name, value }) => attributes.get(name)?.toString() === value) &&
+      ofData.every((passes) => data !== undefined && passes(data)),
+    rulesOut({ headers, body }) {
+      if (findHeader(headers, "ce-specversion") === undefined) return false;
+      const differs = ofHeaders.some(({ header, value }) => {
+        const spelling = findHeader(headers, header);
+        return spelling === undefined || decodeHeaderValue(spelling) !== value;
+      });
+      return differs || !ofData.every((passes) => passes(body));
+    },
+  };
 }
 
-function compile({ field, value }: FieldTest): EventTest {
+function dataTest({ field, value }: FieldTest): DataTest {
   const path = DATA_PATH.exec(field)?.groups?.path;
-  if (path === undefined && field !== "data") {
-    const name = field.toLowerCase();
-    return ({ attributes }) => attributes.get(name)?.toString() === value;
-  }
-
   const isWanted = scalarTest(value);
   if (path === undefined) {
     const bytes = Buffer.from(value);
-    return ({ data }) =>
-      data !== undefined && (bytes.equals(data) || (isJson(data) && isWanted(asBuffer(data))));
+    return (data) => bytes.equals(data) || (isJson(data) && isWanted(asBuffer(data)));
   }
   const dotted = path.replace(/^\[(\d+)\]/, "$1").replace(/\[(\d+)\]/g, ".$1");
   // Whatever the content type says, since nothing has checked it.
-  return ({ data }) =>
-    data !== undefined && holdsAt(asBuffer(data).subarray(bomLength(data)), dotted, isWanted);
+  return (data) => holdsAt(asBuffer(data.subarray(bomLength(data))), dotted, isWanted);
 }
 
 /** The path is not split beforehand, so that a key may have dots of its own. */

@@ -1,5 +1,5 @@
 import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
-import { type Msg, nanos } from "@nats-io/transport-node";
+import { nanos } from "@nats-io/transport-node";
 import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
 import { isRefusal, UnavailableError } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
@@ -12,7 +12,13 @@ export interface ScanRange {
   readonly headersOnly: boolean;
 }
 
-const PAGE_MESSAGES = 500;
+interface Page {
+  readonly messages: Delivered[];
+  readonly more: boolean;
+}
+
+/** Larger pages outlive the young generation, which doubles the memory that a long scan takes. */
+const PAGE_MESSAGES = 100;
 const PAGE_BYTES = 4 * 1024 * 1024;
 const PAGE_TIMEOUT_MS = 10_000;
 /**
@@ -43,7 +49,7 @@ async function* readWithOneConsumer(
     for (let more = num_pending > 0; more && from <= to; ) {
       const pulledAt = performance.now();
       const page = await readPage(jetStream, stream, name, Math.min(PAGE_MESSAGES, to - from + 1));
-      const messages = page.messages.map(readDelivered);
+      const { messages } = page;
       if (messages.some((message) => message.position !== ++position)) {
         throw new UnavailableError("the connection to NATS broke while reading; try again");
       }
@@ -78,35 +84,38 @@ async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<Co
   }
 }
 
-async function readPage(
+function readPage(
   { link, apiPrefix }: JetStream,
   stream: string,
   consumer: string,
   batch: number,
-): Promise<{ messages: Msg[]; more: boolean }> {
-  const inbox = link.newInbox();
-  const subscription = link.nats.subscribe(inbox);
-  const timeout = setTimeout(() => subscription.unsubscribe(), PAGE_TIMEOUT_MS);
-  const max_bytes = PAGE_BYTES + (link.nats.info?.max_payload ?? 0);
-  const request = JSON.stringify({ batch, max_bytes, no_wait: true });
-  link.send(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, inbox);
-
-  const messages: Msg[] = [];
-  try {
-    for await (const message of subscription) {
-      if (!isStatus(message)) {
-        if (messages.push(message) === batch) return { messages, more: true };
-      } else if (END_STATUSES.has(message.headers?.code ?? 0)) {
-        return { messages, more: false };
-      } else if (messages.length > 0) {
-        return { messages, more: true };
-      } else {
-        break;
-      }
+): Promise<Page> {
+  return new Promise((resolve, reject) => {
+    const messages: Delivered[] = [];
+    const inbox = link.newInbox();
+    const subscription = link.nats.subscribe(inbox, {
+      // Each is read as it comes, so that the client's far larger form of it dies young.
+      callback: (error, message) => {
+        if (error) return finish();
+        if (!isStatus(message)) {
+          if (messages.push(readDelivered(message)) === batch) finish({ messages, more: true });
+        } else if (END_STATUSES.has(message.headers?.code ?? 0)) {
+          finish({ messages, more: false });
+        } else {
+          finish(messages.length > 0 ? { messages, more: true } : undefined);
+        }
+      },
+    });
+    const timeout = setTimeout(finish, PAGE_TIMEOUT_MS);
+    function finish(page?: Page): void {
+      clearTimeout(timeout);
+      subscription.unsubscribe();
+      if (page) resolve(page);
+      else reject(new UnavailableError("JetStream stopped answering while reading; try again"));
     }
-    throw new UnavailableError("JetStream stopped answering while reading; try again");
-  } finally {
-    clearTimeout(timeout);
-    subscription.unsubscribe();
-  }
+
+    const max_bytes = PAGE_BYTES + (link.nats.info?.max_payload ?? 0);
+    const request = JSON.stringify({ batch, max_bytes, no_wait: true });
+    link.send(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, inbox);
+  });
 }

@@ -13,6 +13,8 @@ export interface FindFlags extends StepFlags {
   readonly output?: OutputFormat;
 }
 
+const MOST_ROWS = 1_000;
+
 const STATES = {
   waiting: "waiting",
   inProgress: "waiting, in a call or due for a retry",
@@ -26,18 +28,28 @@ const UNCERTAIN =
 export async function find(words: readonly string[], flags: FindFlags): Promise<void> {
   const name = readTarget(words, flags);
   const query = { ...name, step: flags.step, where: flags.where };
-  const findings: Finding[] = [];
-  await withProgress("Searching", async (onProgress) => {
-    for await (const finding of clientOf(flags).find(query, onProgress)) findings.push(finding);
-  });
+  const search = (onFinding: (finding: Finding) => void): Promise<void> =>
+    withProgress("Searching", async (onProgress) => {
+      for await (const finding of clientOf(flags).find(query, onProgress)) onFinding(finding);
+    });
 
-  if (flags.output) return printListAs(flags.output, findings, (each) => JSON.stringify(each));
-  if (findings.length === 0) {
+  if (flags.output) {
+    // As text, a long list takes far less memory.
+    const texts: string[] = [];
+    await search((finding) => texts.push(JSON.stringify(finding)));
+    return printListAs(flags.output, texts, (text) => text);
+  }
+
+  const shown: Finding[] = [];
+  let total = 0;
+  await search((finding) => ++total <= MOST_ROWS && shown.push(finding));
+  if (total === 0) {
     const place = printable(located(name) + (flags.step ? ` at step ${flags.step}` : ""));
     return tell(`No such event waits or is dead in ${place}. Delivered events are not kept.`);
   }
-  print(table(["EVENT", "TYPE", "AT", "STATE"], findings.map(rowOf)));
-  if (findings.some(({ state }) => state === "uncertain")) tell(UNCERTAIN);
+  print(table(["EVENT", "TYPE", "AT", "STATE"], shown.map(rowOf)));
+  if (shown.some(({ state }) => state === "uncertain")) tell(UNCERTAIN);
+  if (total > MOST_ROWS) tell(`These are the first ${MOST_ROWS} of ${total}; -o json shows all.`);
 }
 
 function rowOf(finding: Finding): string[] {

@@ -127,12 +127,18 @@ export class Shelves {
       `${layout.shelfRoot(shelf)}.*.*.*`,
     ];
     const stream = layout.shelfStream(shelf);
+    const owners = new Map<string, ResourceName>();
+    const ownerOf = (subject: string): ResourceName => {
+      const owner = owners.get(subject) ?? layout.ownerOfLetters(subject);
+      owners.set(subject, owner);
+      return owner;
+    };
     for await (const page of scan(this.#jetStream, { stream, subjects, ...range })) {
       yield page.map(({ subject, sequence, headers = [], body }) => ({
         id: shelf === "dead" ? sequence : headerCount(headers, ID),
         shelf,
         sequence,
-        subscription: layout.ownerOfLetters(subject),
+        subscription: ownerOf(subject),
         message: { headers, body },
       }));
     }

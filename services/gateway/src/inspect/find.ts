@@ -1,5 +1,5 @@
 import type { EventQuery, Finding } from "@millrace/api";
-import { type CloudEvent, type EventTest, fromNats, NO_LIMITS, where } from "@millrace/events";
+import { type CloudEvent, fromNats, NO_LIMITS, type Where, where } from "@millrace/events";
 import { eventOfLetter, type Store } from "@millrace/store";
 import type { Job } from "../http/lines.ts";
 import { placeOfLetter, stubOf } from "../letters/present.ts";
@@ -26,8 +26,8 @@ export async function find(store: Store, query: EventQuery, job: Job<Finding>): 
   const letterCount = totalOf(sieveOf(store.resources, query, counts).counts);
   job.begin(backlogs.reduce((sum, backlog) => sum + backlog, letterCount));
 
-  const matches = where(query.where);
-  for (const [uid, readers] of channels) await findWaiting(store, uid, readers, matches, job);
+  const tests = where(query.where);
+  for (const [uid, readers] of channels) await findWaiting(store, uid, readers, tests, job);
   await findDead(store, query, job);
 }
 
@@ -35,7 +35,7 @@ async function findWaiting(
   store: Store,
   channelUid: string,
   readers: readonly Reader[],
-  matches: EventTest,
+  tests: Where,
   job: Job<Finding>,
 ): Promise<void> {
   // Read before the scan, which itself keeps in the stream what is settled while it runs.
@@ -49,8 +49,10 @@ async function findWaiting(
 
   for await (const page of store.channels.read(channelUid, { subjects, from })) {
     for (const message of page) {
-      const reading = fromNats({ headers: message.headers ?? [], body: message.body }, NO_LIMITS);
-      if (reading.kind !== "event" || !matches(reading.event)) continue;
+      const content = { headers: message.headers ?? [], body: message.body };
+      if (tests.rulesOut(content)) continue;
+      const reading = fromNats(content, NO_LIMITS);
+      if (reading.kind !== "event" || !tests.matches(reading.event)) continue;
 
       const takers = consumers.filter((each) => each.subjects.includes(message.subject));
       for (const { reader, consumer } of busy) {

@@ -6,14 +6,7 @@ import {
   type Sighting,
   type TailNews,
 } from "@millrace/api";
-import {
-  type CloudEvent,
-  type EventTest,
-  fromNats,
-  NO_LIMITS,
-  toJson,
-  where,
-} from "@millrace/events";
+import { type CloudEvent, fromNats, NO_LIMITS, toJson, type Where, where } from "@millrace/events";
 import { displayName, type Resource, sameName, nameOf } from "@millrace/model";
 import { type Echo, eventOfLetter, type ShelvedLetter, type Store } from "@millrace/store";
 import type { LineWriter } from "../http/lines.ts";
@@ -31,7 +24,7 @@ const KEEP_ALIVE_MS = 15_000;
 export class Tail {
   readonly #store: Store;
   readonly #query: EventQuery;
-  readonly #matches: EventTest;
+  readonly #tests: Where;
   readonly #writer: LineWriter<TailLine>;
   /** By Channel uid. */
   #readers = new Map<string, Reader[]>();
@@ -42,7 +35,7 @@ export class Tail {
   constructor(store: Store, query: EventQuery, writer: LineWriter<TailLine>) {
     this.#store = store;
     this.#query = query;
-    this.#matches = where(query.where);
+    this.#tests = where(query.where);
     this.#writer = writer;
   }
 
@@ -108,10 +101,10 @@ export class Tail {
 
   #onEvent(channelUid: string, echo: Echo): void {
     const readers = this.#readers.get(channelUid)?.filter((each) => isFor(each, echo)) ?? [];
-    if (readers.length === 0) return;
+    if (readers.length === 0 || this.#tests.rulesOut(echo.message)) return;
     // What is no event shows as a dead letter, once a dispatcher has come to it.
     const reading = fromNats(echo.message, NO_LIMITS);
-    if (reading.kind !== "event" || !this.#matches(reading.event)) return;
+    if (reading.kind !== "event" || !this.#tests.matches(reading.event)) return;
 
     const replayedTo = readers.find(({ replays }) => replays === echo.subject);
     if (replayedTo) return this.#show(reading.event, { state: "replayed", ...replayedTo.place });
@@ -134,7 +127,7 @@ export class Tail {
       sameName(nameOf(resource), letter.subscription);
     if (![...this.#readers.values()].some((readers) => readers.some(isOwner))) return;
     const event = eventOfLetter(letter.message);
-    if (!this.#matches(event)) return;
+    if (!this.#tests.matches(event)) return;
     this.#show(event, { state: "dead", ...placeOfLetter(letter), deadLetter: stubOf(letter) });
   }
 

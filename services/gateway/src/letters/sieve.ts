@@ -35,7 +35,9 @@ export function sieveOf(
   const ids = selection.ids && new Set(selection.ids.map(Number));
   const step = stepSieve(catalog, selection, counts);
   const earliest = since === undefined ? undefined : Date.parse(since);
-  const matches = where(tests);
+  const ofEvent = where(tests);
+  const passesByEvent = ({ message }: ShelvedLetter): boolean =>
+    !ofEvent.rulesOut(message) && ofEvent.matches(eventOfLetter(message));
 
   const passesByPostmark = (letter: ShelvedLetter): boolean => {
     if (!reasons && !codes && !since && !step) return true;
@@ -55,7 +57,7 @@ export function sieveOf(
     passes: (letter) =>
       (ids?.has(letter.id) ?? true) &&
       passesByPostmark(letter) &&
-      (tests.length === 0 || matches(eventOfLetter(letter.message))),
+      (tests.length === 0 || passesByEvent(letter)),
   };
 }
 
