@@ -200,7 +200,9 @@ function trafficRows(report: SubscriptionReport): Row[] {
   const { backlog, inProgress, deadLetters, awaitingSink, lastDeadLetter: last } = report;
   const rows: Row[] = [];
   if (backlog > 0) {
-    const busy = inProgress > 0 ? `, ${inProgress} of them in a call or due for a retry` : "";
+    // A paused step holds what it had already asked for, and calls nobody with it.
+    const isBusy = inProgress > 0 && report.pauses.length === 0;
+    const busy = isBusy ? `, ${inProgress} of them in a call or due for a retry` : "";
     rows.push(["waiting", warn(count(backlog, "event")) + busy]);
   }
   if (deadLetters > 0) {

@@ -28,21 +28,23 @@ const UNCERTAIN =
 export async function find(words: readonly string[], flags: FindFlags): Promise<void> {
   const name = readTarget(words, flags);
   const query = { ...name, step: flags.step, where: flags.where };
-  const search = (onFinding: (finding: Finding) => void): Promise<void> =>
-    withProgress("Searching", async (onProgress) => {
-      for await (const finding of clientOf(flags).find(query, onProgress)) onFinding(finding);
+  const { output } = flags;
+  const client = clientOf(flags);
+  if (output) {
+    return withProgress("Searching", (onProgress) => {
+      // In one terminal, progress would land in the middle of the list.
+      const findings = client.find(query, process.stdout.isTTY ? undefined : onProgress);
+      return printListAs(output, findings, (each) => JSON.stringify(each));
     });
-
-  if (flags.output) {
-    // As text, a long list takes far less memory.
-    const texts: string[] = [];
-    await search((finding) => texts.push(JSON.stringify(finding)));
-    return printListAs(flags.output, texts, (text) => text);
   }
 
   const shown: Finding[] = [];
   let total = 0;
-  await search((finding) => ++total <= MOST_ROWS && shown.push(finding));
+  await withProgress("Searching", async (onProgress) => {
+    for await (const finding of client.find(query, onProgress)) {
+      if (++total <= MOST_ROWS) shown.push(finding);
+    }
+  });
   if (total === 0) {
     const place = printable(located(name) + (flags.step ? ` at step ${flags.step}` : ""));
     return tell(`No such event waits or is dead in ${place}. Delivered events are not kept.`);

@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import type { Place, Sighting } from "@millrace/api";
 import { type FieldTest, fromJson, NO_LIMITS } from "@millrace/events";
-import { print, tell } from "../terminal/output.ts";
+import { printInTurn, tell } from "../terminal/output.ts";
 import { bad, bold, dim, warn } from "../terminal/style.ts";
 import { count, printable, printableJson, shorten } from "../terminal/text.ts";
 import { dataPreview, jsonWithEvent } from "./event-text.ts";
@@ -39,12 +38,6 @@ export async function tail(words: readonly string[], flags: TailFlags): Promise<
         if (++shown === flags.count) return;
     }
   }
-}
-
-/** Waits for a slow reader, so that lines pile up only at the gateway, which counts what it drops. */
-async function printInTurn(line: string): Promise<void> {
-  print(line);
-  if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
 }
 
 function jsonLine(sighting: Sighting): string {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { printableJson } from "./text.ts";
 
 export type OutputFormat = "json" | "yaml";
@@ -18,23 +19,29 @@ async function printJsonAs(format: OutputFormat, json: string): Promise<void> {
   print((await import("./yaml.ts")).printableYaml(json));
 }
 
-/** An array, printed an item at a time, since as YAML a long one would take much memory. */
+/** Waits for a slow reader, so that what it has not read does not pile up here. */
+export async function printInTurn(text: string): Promise<void> {
+  print(text);
+  if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+}
+
+/** An array, printed as its items come, so that a long one takes little memory. */
 export async function printListAs<Item>(
   format: OutputFormat,
-  items: readonly Item[],
+  items: Iterable<Item> | AsyncIterable<Item>,
   jsonOf: (item: Item) => string,
 ): Promise<void> {
-  if (items.length === 0) return print("[]");
-  if (format === "yaml") {
-    const { printableYaml } = await import("./yaml.ts");
-    for (const item of items) print(printableYaml(`[${jsonOf(item)}]`));
-    return;
+  const yaml = format === "yaml" ? await import("./yaml.ts") : undefined;
+  // In JSON each waits for the next, which decides on its comma.
+  let previous: string | undefined;
+  for await (const item of items) {
+    const json = jsonOf(item);
+    if (yaml) await printInTurn(yaml.printableYaml(`[${json}]`));
+    else await printInTurn(previous === undefined ? "[" : `  ${printableJson(previous)},`);
+    previous = json;
   }
-  print("[");
-  for (const [index, item] of items.entries()) {
-    print(`  ${printableJson(jsonOf(item))}${index < items.length - 1 ? "," : ""}`);
-  }
-  print("]");
+  if (previous === undefined) print("[]");
+  else if (!yaml) print(`  ${printableJson(previous)}\n]`);
 }
 
 export function printAs(format: OutputFormat, value: unknown): Promise<void> {
