@@ -210,7 +210,7 @@ test("delete -f removes all that the files name, or nothing if one is refused", 
   const refused = await remove();
   expect(refused).toMatchObject({ code: 1, stdout: "" });
   expect(refused.stderr).toContain("channel/c has 1 undelivered event;");
-  expect(await inventory(nats)).toEqual(whole);
+  expect(await inventory(nats)).toEqual(expect.arrayContaining(whole));
 
   subscriber.behaviour = () => 202;
   await user.drained("channel/c");

@@ -33,7 +33,7 @@ import type { LetterCount, Store } from "@millrace/store";
 import { subscriptionsAt } from "./inspect/readers.ts";
 import { presentLetter } from "./letters/present.ts";
 import { countsWithin, newestLetter, ownersOf, totalOf } from "./letters/select.ts";
-import { backlogOf } from "./resources/backlog.ts";
+import { backlogOf, backlogReader } from "./resources/backlog.ts";
 import { inScope, mustGet } from "./resources/lookup.ts";
 import type { Presenter } from "./resources/serve.ts";
 
@@ -45,10 +45,12 @@ export async function summarize(
 ): Promise<Summary[]> {
   const counts = await countsWithin(store, { namespace: scope.namespace });
   const resources = inScope(store.resources, scope).filter((each) => scope.kind || !ownerOf(each));
+  const backlogAt =
+    resources.length > 1 ? backlogReader(store) : (only: Resource) => backlogOf(store, only);
   return Promise.all(
     resources.map(async (resource) => ({
       resource: present(resource),
-      backlog: await backlogOf(store, resource),
+      backlog: await backlogAt(resource),
       deadLetters: totalOf(countsOf(store.resources, counts, nameOf(resource))),
       pauses: pausesIn(store.resources, resource),
     })),

@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { allStagesOf, channelNamesOf, channelOf, type Resource } from "@millrace/model";
+import {
+  allStagesOf,
+  channelNamesOf,
+  channelOf,
+  feedOf,
+  isSubscription,
+  type Resource,
+} from "@millrace/model";
 import type { Store } from "@millrace/store";
 
 /** Events that were accepted and are not yet delivered or dead. */
@@ -64,4 +71,26 @@ export async function unroutedAfter(
     router = await store.routerOf(broker);
   }
   return 0;
+}
+
+/** For many resources at once: the subscriptions of one channel share one look at it. */
+export function backlogReader(store: Store): (resource: Resource) => Promise<number> {
+  const byFeed = new Map<string, Promise<Map<string, number>>>();
+  return async (resource) => {
+    if (!isSubscription(resource)) return backlogOf(store, resource);
+    const channel = store.resources.get(channelOf(resource));
+    if (channel === undefined) return 0;
+    const feed = feedOf(channel);
+    const backlogs = byFeed.get(feed) ?? backlogsIn(store, feed);
+    byFeed.set(feed, backlogs);
+    return (await backlogs).get(resource.metadata.uid) ?? 0;
+  };
+}
+
+async function backlogsIn(
+  { channels, consumers }: Store,
+  feed: string,
+): Promise<Map<string, number>> {
+  const states = (await channels.backlogOf(feed)) > 0 ? await consumers.list(feed) : [];
+  return new Map(states.map(({ uid, backlog }) => [uid, backlog]));
 }
