@@ -24,6 +24,9 @@ export default defineConfig({
       project("command", ["test/*.test.ts"], 120_000),
       project("faults", ["test/faults/*.run.ts"], 7_200_000),
       project("measure", ["test/measure/*.run.ts"], 3_600_000),
+      // Needs Chromium, on PATH or in CHROMIUM.
+      project("browser", ["test/browser/*.test.ts"], 120_000),
+      project("screenshots", ["test/browser/*.run.ts"], 600_000),
       // Installs the last commit, and so needs git and the npm registry.
       project("install", ["test/*.install.ts"], 300_000),
       // Needs a Docker engine, and the image that `npm run image` builds.

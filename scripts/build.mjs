@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildConsole } from "./build-console.mjs";
 import { writeDeclarations } from "./declarations.mjs";
 
 const outdir = process.env.MILLRACE_DIST ?? "dist";
@@ -24,7 +25,7 @@ const common = {
 const librarySource = "packages/library/src";
 const libraryDir = join(outdir, "library");
 
-const [command, library] = await Promise.all([
+const [command, library, page] = await Promise.all([
   build({ ...common, entryPoints: { millrace: "packages/cli/src/main.ts" }, outdir }),
   // Bundled apart, since sharing code with them would cut the command into more chunks.
   build({
@@ -35,10 +36,11 @@ const [command, library] = await Promise.all([
     entryNames: "[name]",
     outdir: libraryDir,
   }),
+  buildConsole(join(outdir, "console")),
   writeDeclarations(librarySource, libraryDir),
 ]);
 
-const inputs = [command, library].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const inputs = [command, library, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licenses(inputs));
 
 // Says that the chunks are modules, wherever the folder is copied to.

@@ -1,4 +1,5 @@
 import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
+import type { Graph, LetterGroups, LetterPage, LetterPageRequest, Overview } from "./console.ts";
 import { ApiError } from "./errors.ts";
 import { ROUTES, resourcePath } from "./routes.ts";
 import {
@@ -90,6 +91,22 @@ export class Client {
 
   describe(target: Target): Promise<Description> {
     return this.#transport.json(post(ROUTES.description, target));
+  }
+
+  overview(): Promise<Overview> {
+    return this.#transport.json(post(ROUTES.overview, {}));
+  }
+
+  graph(name: ResourceName): Promise<Graph> {
+    return this.#transport.json(post(ROUTES.graph, name));
+  }
+
+  letterGroups(): Promise<LetterGroups> {
+    return this.#transport.json(post(ROUTES.letterGroups, {}));
+  }
+
+  letterPage(request: LetterPageRequest): Promise<LetterPage> {
+    return this.#transport.json(post(ROUTES.letterPage, request));
   }
 
   /** Resolves to whether it is gone. If it is not, it goes once its last events are delivered. */

@@ -1,4 +1,5 @@
 export * from "./client.ts";
+export * from "./console.ts";
 export * from "./errors.ts";
 export * from "./routes.ts";
 export * from "./types.ts";

@@ -16,6 +16,10 @@ export const ROUTES = {
   listLetters: "/millrace/v1/dead-letters/list",
   replayLetters: "/millrace/v1/dead-letters/replay",
   purgeLetters: "/millrace/v1/dead-letters/purge",
+  overview: "/millrace/v1/overview",
+  graph: "/millrace/v1/graph",
+  letterGroups: "/millrace/v1/dead-letters/groups",
+  letterPage: "/millrace/v1/dead-letters/page",
 } as const;
 
 export function resourcePath({ kind, namespace, name }: ResourceName): string {

@@ -5,6 +5,7 @@ export { ACK_WAIT_MS, type ConsumerAddress, type ConsumerState, SINK_WINDOW } fr
 export * from "./dead/letter.ts";
 export { type LetterCount, SHELVES, type ShelfRange, type ShelvedLetter } from "./dead/shelves.ts";
 export type { Delivered } from "./delivered.ts";
+export { type Tally, tallyChannel } from "./tally.ts";
 export type { Echo } from "./echoes.ts";
 export {
   ConflictError,

@@ -3,6 +3,7 @@ import { Roll } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { consoleRoutes } from "./console/routes.ts";
 import { readAs } from "./http/body.ts";
 import { type Access, controlGuard } from "./http/guard.ts";
 import { inspectionRoutes } from "./inspect/routes.ts";
@@ -48,6 +49,7 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
   resourceRoutes(app, store, presenter);
   letterRoutes(app, mesh);
   inspectionRoutes(app, mesh);
+  consoleRoutes(app, mesh, presenter);
 
   app.post(ROUTES.apply, async (request) => {
     const { manifests, dryRun } = await readAs(request.raw, applySchema);

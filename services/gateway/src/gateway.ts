@@ -10,6 +10,7 @@ import {
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
+import { type ConsoleFiles, pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { closeApp, createApp } from "./http/app.ts";
 import type { Access } from "./http/guard.ts";
@@ -26,6 +27,7 @@ export interface GatewayOptions extends Access {
   readonly probe: ReadinessProbe;
   readonly metrics: Metrics;
   readonly drainTimeoutMs: number;
+  readonly consoleFiles: ConsoleFiles;
 }
 
 export interface Gateway extends Service {
@@ -52,6 +54,7 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
 
   const main = withIngress();
   await main.register(async (scope) => controlRoutes(scope, mesh, options));
+  pageRoutes(main, options.consoleFiles);
   for (const path of HEALTH_PATHS) {
     main.get(path, async (_request, reply) => {
       const { status, type = "text/plain", body } = await answerHealth(path, options);

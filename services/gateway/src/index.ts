@@ -1,2 +1,3 @@
+export type { ConsoleFiles } from "./console/page.ts";
 export { type Gateway, startGateway } from "./gateway.ts";
 export { isLoopback } from "./http/guard.ts";

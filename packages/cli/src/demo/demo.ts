@@ -66,7 +66,11 @@ export function demo({ once }: { readonly once?: boolean }): Promise<void> {
 
 function invitation(url: string, nats: string): string {
   return `
-It is still running, at ${url} and ${nats}. Try, in another terminal:
+It is still running, with NATS at ${nats}. See the flow in the console:
+
+   ${url}/
+
+Or try, in another terminal:
 
    export MILLRACE_SERVER=${url}
    npx millrace send sequence/orders --type order.placed --data '{"id": "mine"}'

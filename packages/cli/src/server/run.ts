@@ -81,6 +81,7 @@ function greeting(
     .filter(isAddressable)
     .map((name) => [dim(located(name)), running.url + ingressPath(name)]);
   const rows = [
+    ...(services.includes("gateway") ? [[dim("Console"), `${running.url}/`]] : []),
     [dim("HTTP"), running.url],
     ...(running.ingress ? [[dim("Ingress"), running.ingress]] : []),
     [dim("NATS"), running.nats],

@@ -7,6 +7,7 @@ import { listenFailure, urlOf } from "../listening.ts";
 import { readTokens } from "../tokens.ts";
 import { UserError } from "../user-error.ts";
 import { connectTo, type NatsPlace } from "./connect.ts";
+import { readConsoleFiles } from "./console-files.ts";
 import { readIdentity } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
@@ -59,6 +60,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   if (!services.includes("gateway")) return addresses;
 
   const { startGateway } = await import("@millrace/gateway");
+  const consoleFiles = await readConsoleFiles();
   await health.stop();
   const options = {
     host,
@@ -69,6 +71,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
     probe,
     metrics,
     drainTimeoutMs,
+    consoleFiles,
     ...readTokens(),
   };
   const gateway = await startGateway(mesh, options).catch(listenFailure(flags));

@@ -1,0 +1,120 @@
+/** What the console's own routes answer. They are asked often, so they say little. */
+
+import type {
+  Condition,
+  DeadReason,
+  Destination,
+  ResourceName,
+  Stage,
+  Stopped,
+} from "@millrace/model";
+import type { Place, Target } from "./types.ts";
+
+export interface Vitals {
+  /** `Ready`, unless it is True. */
+  readonly notReady?: Condition;
+  /** `Delivering`, if it is False. */
+  readonly held?: Condition;
+  readonly stopped?: Stopped;
+  readonly backlog: number;
+  readonly deadLetters: number;
+}
+
+export interface Overview {
+  readonly entries: readonly OverviewEntry[];
+}
+
+/** Something that is drawn as one graph, with its steps summed up. */
+export interface OverviewEntry extends ResourceName, Vitals {
+  /** It is deleted, and only its dead letters are left. */
+  readonly isGone?: boolean;
+  /** Whether it is paused as a whole. */
+  readonly isPaused: boolean;
+  /** The events that it has ever stored. */
+  readonly accepted?: number;
+  /** How long the oldest of its backlog has waited. */
+  readonly oldestMs: number;
+  /** The first few steps that are not Ready, are held or have stopped events. */
+  readonly troubled: readonly StepVitals[];
+  readonly troubledCount: number;
+}
+
+export interface StepVitals extends Vitals {
+  readonly name: ResourceName;
+  readonly stage?: Pick<Stage, "role" | "index" | "label" | "channel" | "feeds" | "former">;
+}
+
+export interface Graph extends Vitals {
+  readonly accepted?: number;
+  readonly address?: { readonly url: string; readonly subject?: string };
+  /** For a PingSource. */
+  readonly ticks?: { readonly schedule: string; readonly last?: string };
+  /** Whether it is paused as a whole. */
+  readonly isPaused: boolean;
+  readonly steps: readonly GraphStep[];
+}
+
+export interface GraphStep extends StepVitals {
+  readonly subscriber: Destination;
+  /** Where its replies leave the flow for. */
+  readonly reply?: Destination;
+  /** How often JetStream has handed it an event, to any replica, retries included. */
+  readonly deliveries?: number;
+  /** What to pause in order to hold it. */
+  readonly target: Target;
+  /** What to resume, while it is paused. */
+  readonly pausedBy?: Target;
+  /** Changes whenever its policy may have. */
+  readonly version: string;
+}
+
+/** The letters of one Subscription or Trigger that failed in one way. */
+export interface LetterGroupKey extends ResourceName {
+  readonly reason: DeadReason;
+  readonly code: number;
+}
+
+export interface LetterGroup {
+  readonly key: LetterGroupKey;
+  readonly place: Place;
+  /** Its flow, Channel or Broker. */
+  readonly home: ResourceName;
+  /** The plainest name under which a command finds this step's letters. */
+  readonly target: Target;
+  readonly count: number;
+  /** The time and the response of the latest such failure. */
+  readonly time: string;
+  readonly response: string;
+}
+
+export interface LetterGroups {
+  /** The latest failure first. */
+  readonly groups: readonly LetterGroup[];
+  /** Letters that the gateway has still to read, and that are in no group yet. */
+  readonly unsorted: number;
+}
+
+export interface LetterPageRequest extends LetterGroupKey {
+  /** Only letters with a lower id. */
+  readonly before?: number;
+}
+
+export interface LetterPage {
+  /** The newest first. */
+  readonly rows: readonly LetterRow[];
+  /** How many of the group come before this page. */
+  readonly offset: number;
+  readonly total: number;
+  /** The `before` of the pages on either side. The first page has none. */
+  readonly newer?: number;
+  readonly older?: number;
+}
+
+export interface LetterRow {
+  readonly id: string;
+  readonly time: string;
+  readonly response: string;
+  readonly eventId: string;
+  readonly type: string;
+  readonly subject?: string;
+}

@@ -1,0 +1,140 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Cell, useCell } from "./cell.ts";
+import { Heading, Notice } from "./parts/basics.tsx";
+import { TokenForm } from "./parts/token-form.tsx";
+import { useHeartbeat } from "./reading.ts";
+import { hrefOf, type Route, readRoute } from "./route.ts";
+import { type Link, link, refresh } from "./session.ts";
+import { DeadView } from "./views/dead.tsx";
+import { EventsView } from "./views/events.tsx";
+import { GraphView } from "./views/graph.tsx";
+import { GroupView } from "./views/group.tsx";
+import { LetterView } from "./views/letter.tsx";
+import { OverviewView } from "./views/overview.tsx";
+import { SearchView } from "./views/search.tsx";
+
+const hash = new Cell(location.hash);
+addEventListener("hashchange", () => hash.set(location.hash));
+
+const SECTIONS = [
+  { label: "Overview", to: "overview", views: ["overview", "graph", "events"] },
+  { label: "Dead letters", to: "dead", views: ["dead", "group", "letter"] },
+  { label: "Search", to: "search", views: ["search"] },
+] as const;
+
+const LINK_LABELS = { connecting: "Connecting", live: "Live", lost: "Offline", locked: "Locked" };
+
+export function App(): VNode {
+  const route = readRoute(useCell(hash));
+  const now = useCell(link);
+  const main = useRef<HTMLElement>(null);
+  const page = pageOf(route);
+
+  // The link that was followed is gone, and the keyboard needs a place to go on from.
+  const shown = useRef(page);
+  useEffect(() => {
+    if (shown.current === page) return;
+    shown.current = page;
+    scrollTo(0, 0);
+    if (!main.current?.contains(document.activeElement))
+      main.current?.focus({ preventScroll: true });
+  }, [page]);
+
+  return (
+    <>
+      <header class="bar">
+        <button type="button" class="skip" onClick={() => main.current?.focus()}>
+          Skip to the content
+        </button>
+        <span class="brand">
+          <img src="console.svg" alt="" width="24" height="24" />
+          <span>Millrace</span>
+        </span>
+        <nav aria-label="Views">
+          {SECTIONS.map(({ label, to, views }) => (
+            <a
+              href={hrefOf({ view: to })}
+              aria-current={views.some((view) => view === route.view) ? "page" : undefined}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+        <span class={`link ${now.state}`} role="status">
+          {LINK_LABELS[now.state]}
+        </span>
+      </header>
+      {now.state === "lost" && <Lost link={now} />}
+      <main ref={main} tabIndex={-1} class={now.state === "lost" ? "stale" : undefined}>
+        {now.state === "locked" ? <Locked link={now} /> : <View key={page} route={route} />}
+      </main>
+    </>
+  );
+}
+
+/** Routes that share this are one page, which keeps its state as the link changes. */
+function pageOf(route: Route): string {
+  if (route.view === "graph") return hrefOf({ ...route, step: undefined });
+  if (route.view === "group") return hrefOf({ ...route, before: undefined });
+  return route.view === "search" || route.view === "unknown" ? route.view : hrefOf(route);
+}
+
+function View({ route }: { route: Route }): VNode {
+  switch (route.view) {
+    case "overview":
+      return <OverviewView />;
+    case "graph":
+      return <GraphView of={route.of} step={route.step} />;
+    case "events":
+      return <EventsView of={route.of} />;
+    case "dead":
+      return <DeadView of={route.of} />;
+    case "group":
+      return <GroupView groupKey={route.key} before={route.before} />;
+    case "letter":
+      return <LetterView id={route.id} />;
+    case "search":
+      return <SearchView search={route} />;
+    case "unknown":
+      return <Unknown />;
+  }
+}
+
+function Unknown(): VNode {
+  useHeartbeat();
+  return (
+    <>
+      <Heading title="No such page" />
+      <p>
+        This link leads nowhere. <a href={hrefOf({ view: "overview" })}>Go to the overview</a>.
+      </p>
+    </>
+  );
+}
+
+function Lost({ link: { since, cause } }: { link: Link & { state: "lost" } }): VNode {
+  return (
+    <div class="lost-banner" role="alert">
+      <strong>Lost the server at {since.toLocaleTimeString()}.</strong> {cause} What you see may be
+      out of date. The page keeps trying.
+    </div>
+  );
+}
+
+function Locked({ link: { wasRefused } }: { link: Link & { state: "locked" } }): VNode {
+  const unlock = (): void => {
+    link.set({ state: "connecting" });
+    refresh();
+  };
+  return (
+    <section class="card narrow">
+      <Heading title="This server needs a token" />
+      <p>
+        Enter its <code>MILLRACE_ADMIN_TOKEN</code>. It is kept until you close this tab.
+      </p>
+      {wasRefused && <Notice tone="bad">The server refused that token.</Notice>}
+      <TokenForm name="adminToken" label="Admin token" verb="Unlock" onKept={unlock} />
+    </section>
+  );
+}

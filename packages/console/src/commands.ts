@@ -1,0 +1,48 @@
+import type { LetterSelection, Target } from "@millrace/api";
+import { printable } from "@millrace/cli/text";
+import { displayName } from "@millrace/model";
+
+/** The words of a command, after `millrace`. */
+export type Words = readonly string[];
+
+const DEFAULT_SERVER = "http://127.0.0.1:7070";
+
+/** A line for a POSIX shell. It names the server, so that it cannot act on another mesh. */
+export function commandLine(words: Words, server: string): string {
+  const all = [...words, ...(server === DEFAULT_SERVER ? [] : ["--server", server])];
+  return ["millrace", ...all.map(quoted)].join(" ");
+}
+
+function quoted(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  return `'${pasteable(word).replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** A terminal would obey a control character in what is pasted, even between quotes. */
+function pasteable(text: string): string {
+  return text.replace(/[^\n\t]+/g, (run) => printable(run));
+}
+
+export function named({ step, ...name }: Target): Words {
+  return [
+    displayName(name),
+    ...(name.namespace === "default" ? [] : ["-n", name.namespace]),
+    ...(step === undefined ? [] : ["--step", step]),
+  ];
+}
+
+export function selected(selection: LetterSelection): Words {
+  const { kind, namespace, name, step, ids = [], reasons = [], codes = [] } = selection;
+  return [
+    ...(kind && namespace && name ? named({ kind, namespace, name, step }) : []),
+    ...ids.flatMap((id) => ["--id", id]),
+    ...reasons.flatMap((reason) => ["--reason", reason]),
+    ...codes.flatMap((code) => ["--code", String(code)]),
+  ];
+}
+
+/** Data that is long, that `--data` would take for a file, or that cannot be pasted needs a file. */
+export function dataFlag(data: string): Words {
+  const fits = data.length <= 300 && !/^(@|-$)/.test(data) && pasteable(data) === data;
+  return ["--data", fits ? data : "@FILE"];
+}

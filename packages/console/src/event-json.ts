@@ -1,0 +1,103 @@
+/* Events stay text here. `JSON.parse` would round a 64-bit number, and a replay would send that. */
+
+export interface EventData {
+  /** `base64` is for bytes that are not UTF-8. */
+  readonly form: "json" | "text" | "base64";
+  readonly text: string;
+}
+
+export interface ShownEvent {
+  readonly attributes: ReadonlyMap<string, string>;
+  readonly data?: EventData;
+}
+
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const NAME = new RegExp(`[{,](${STRING}):`, "y");
+const ATTRIBUTE_VALUE = new RegExp(`${STRING}|[^,}]+`, "y");
+const TOKEN = new RegExp(String.raw`${STRING}|\{\s*\}|\[\s*\]|[{}[\],:]|\s+`, "g");
+/** Past this, indenting would make deeply nested data grow by its square. */
+const DEEPEST_INDENT = 32;
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** Reads an event as the gateway writes it: the attributes, and then the data. */
+export function readEvent(json: string): ShownEvent {
+  const attributes = new Map<string, string>();
+  for (let at = 0; ; ) {
+    const [head, quotedName] = matchAt(NAME, json, at) ?? [];
+    if (head === undefined || quotedName === undefined) return { attributes };
+    at += head.length;
+    const name = JSON.parse(quotedName) as string;
+    if (name === "data" || name === "data_base64") {
+      return { attributes, data: readData(name, json.slice(at, -1), attributes) };
+    }
+    const [value = ""] = matchAt(ATTRIBUTE_VALUE, json, at) ?? [];
+    attributes.set(name, value.startsWith('"') ? (JSON.parse(value) as string) : value);
+    at += value.length;
+  }
+}
+
+function readData(name: string, json: string, attributes: ShownEvent["attributes"]): EventData {
+  const type = attributes.get("datacontenttype") ?? "application/json";
+  const isJsonType = /^[^;]*[/+]json\s*(;|$)/i.test(type);
+  if (name === "data" && (isJsonType || !json.startsWith('"'))) return { form: "json", text: json };
+
+  const text = JSON.parse(json) as string;
+  if (name === "data") return { form: "text", text };
+  try {
+    const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+    return { form: "text", text: decoder.decode(bytes) };
+  } catch {
+    return { form: "base64", text };
+  }
+}
+
+/** Changes only the white space between tokens. */
+export function indented(json: string): string {
+  let depth = 0;
+  const line = (): string => `\n${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}`;
+  return json.replace(TOKEN, (token) => {
+    if (token === "{" || token === "[") depth++;
+    if (token === "}" || token === "]") depth--;
+    if (/^[{[,]$/.test(token)) return token + line();
+    if (/^[}\]]$/.test(token)) return line() + token;
+    if (token === ":") return ": ";
+    return token.startsWith('"') ? token : token.replace(/\s/g, "");
+  });
+}
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Undefined if it claims to be base64, and is not. */
+export function base64Of({ form, text }: EventData): string | undefined {
+  if (form !== "base64") {
+    const bytes = new TextEncoder().encode(text);
+    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  }
+  try {
+    return btoa(atob(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** An event in JSON format. Data that is JSON goes in as it was typed, and any other as text. */
+export function writeEvent(attributes: Readonly<Record<string, string>>, data: string): string {
+  if (data === "") return JSON.stringify(attributes);
+  if (!isJson(data)) {
+    return JSON.stringify({ ...attributes, datacontenttype: "text/plain; charset=utf-8", data });
+  }
+  const head = JSON.stringify({ ...attributes, datacontenttype: "application/json" });
+  return `${head.slice(0, -1)},"data":${data}}`;
+}

@@ -1,0 +1,147 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { commandLine, type Words } from "../commands.ts";
+import type { Reading } from "../reading.ts";
+import { SERVER } from "../session.ts";
+import type { TaskState } from "../task.ts";
+import type { State, Tone } from "../troubles.ts";
+import { ago, figure, sentence } from "../wording.ts";
+
+interface Parent {
+  readonly children?: ComponentChildren;
+}
+
+export function Heading(props: Parent & { title: string; above?: ComponentChildren }): VNode {
+  const { title, above, children } = props;
+  useEffect(() => {
+    document.title = `${title} · Millrace`;
+  }, [title]);
+  return (
+    <div class="heading">
+      {above && <p class="above">{above}</p>}
+      <h1>{title}</h1>
+      {children}
+    </div>
+  );
+}
+
+export function Pill({ state }: { state: State }): VNode {
+  return <span class={`pill ${state.tone}`}>{state.label}</span>;
+}
+
+export function Notice({ tone, children }: Parent & { tone: Tone }): VNode {
+  return (
+    <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
+      {children}
+    </div>
+  );
+}
+
+export function Empty({ title, children }: Parent & { title: string }): VNode {
+  return (
+    <section class="card empty">
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+/** Stands for a value that has not come. */
+export function Awaited({ reading: { refusal } }: { reading: Reading<unknown> }): VNode {
+  return refusal ? <Notice tone="bad">{sentence(refusal)}</Notice> : <p class="dim">Loading…</p>;
+}
+
+export function Ago({ time }: { time: string }): VNode {
+  return (
+    <time dateTime={time} title={new Date(time).toLocaleString()}>
+      {ago(time)}
+    </time>
+  );
+}
+
+/** Breaks its lines after a slash, if it can. */
+export function Address({ text }: { text: string }): VNode {
+  return <code>{text.split(/(?<=\/)(?!\/)/).flatMap((part) => [part, <wbr />])}</code>;
+}
+
+type Fact = readonly [label: string, value: ComponentChildren];
+
+/** Leaves out those with no value. */
+export function Facts({ facts }: { facts: readonly Fact[] }): VNode {
+  const given = facts.filter(([, value]) => value !== undefined && value !== false);
+  return (
+    <dl class="facts">
+      {given.map(([label, value]) => (
+        <>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </>
+      ))}
+    </dl>
+  );
+}
+
+/** The command that does what the button beside it does. */
+export function Command({ words }: { words: Words }): VNode {
+  const line = commandLine(words, SERVER);
+  const [copied, setCopied] = useState<string>();
+  const copy = (): void => void navigator.clipboard.writeText(line).then(() => setCopied(line));
+  return (
+    <div class="command">
+      <code>
+        {line.split(/(?<= )(?=-)/).map((part) => (
+          <span>{part}</span>
+        ))}
+      </code>
+      {isSecureContext && (
+        <button type="button" onClick={copy}>
+          {copied === line ? "Copied" : "Copy"}
+        </button>
+      )}
+    </div>
+  );
+}
+
+interface ActionProps extends Parent {
+  readonly words: Words;
+  readonly isPrimary?: boolean;
+  readonly isBusy?: boolean;
+  /** Without it, the button submits its form. */
+  readonly onClick?: () => void;
+}
+
+export function Action({ words, isPrimary, isBusy, onClick, children }: ActionProps): VNode {
+  // A disabled button would lose the keyboard's focus.
+  return (
+    <div class="action">
+      <button
+        type={onClick ? "button" : "submit"}
+        class={isPrimary ? "button primary" : "button"}
+        aria-disabled={isBusy}
+        onClick={(event) => (isBusy ? event.preventDefault() : onClick?.())}
+      >
+        {children}
+      </button>
+      <Command words={words} />
+    </div>
+  );
+}
+
+/** How far a task has come, or why it failed. */
+export function TaskNews({
+  task,
+  doing,
+}: {
+  task: TaskState<unknown>;
+  doing: string;
+}): VNode | null {
+  const { failure, progress } = task;
+  if (failure !== undefined) return <Notice tone="bad">{sentence(failure)}</Notice>;
+  if (!progress?.total) return null;
+  return (
+    <p class="progress">
+      <progress aria-label={doing} value={progress.done} max={progress.total} />
+      {doing}: {figure(progress.done)} of {figure(progress.total)}
+    </p>
+  );
+}

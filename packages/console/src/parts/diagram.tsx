@@ -1,0 +1,150 @@
+import type { GraphStep } from "@millrace/api";
+import { type Destination, describeDestination, type ResourceName } from "@millrace/model";
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Box, draw, type Edge } from "../layout.ts";
+import { hrefOf } from "../route.ts";
+import { NO_TREND, type Trend } from "../trend.ts";
+import { stateOf } from "../troubles.ts";
+import { rateText, sentence, shortFigure, titleOf } from "../wording.ts";
+import { Pill } from "./basics.tsx";
+
+/** No resource's name has a space in it. */
+export const ENTRY = "the entry";
+
+const STEP_SIZE = { width: 192, height: 118 };
+const END_SIZE = { width: 100, height: 60 };
+
+interface DiagramProps {
+  readonly of: ResourceName;
+  /** The steps to draw, each after the one that feeds it. */
+  readonly steps: readonly GraphStep[];
+  readonly trends: ReadonlyMap<string, Trend>;
+  readonly chosen: string | undefined;
+}
+
+export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState(0);
+  useLayoutEffect(() => {
+    const measure = (): void => setRoom(frame.current?.clientWidth ?? 0);
+    const observer = new ResizeObserver(measure);
+    if (frame.current) observer.observe(frame.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+
+  const boxes: Box[] = [{ id: ENTRY, ...END_SIZE }];
+  const edges: Edge[] = [];
+  const nodes = new Map<string, VNode>();
+  const rate = trends.get(ENTRY)?.rate;
+  nodes.set(
+    ENTRY,
+    <div class="node end">
+      <span class="dim">{of.kind === "PingSource" ? "Ticks" : "Events in"}</span>
+      <strong>{rate === undefined ? "–" : `${rateText(rate)}/s`}</strong>
+    </div>,
+  );
+  for (const step of steps) {
+    const id = step.name.name;
+    const feeder = step.stage && steps.find(({ stage }) => stage?.feeds === step.stage?.channel);
+    boxes.push({ id, ...STEP_SIZE });
+    // Nothing new enters the first of a Sequence's former steps.
+    if (feeder ?? !step.stage?.former) edges.push([feeder?.name.name ?? ENTRY, id]);
+    const trend = trends.get(id) ?? NO_TREND;
+    nodes.set(id, <StepNode of={of} step={step} trend={trend} isChosen={id === chosen} />);
+    if (step.reply === undefined) continue;
+    boxes.push({ id: `${id} reply`, ...END_SIZE });
+    edges.push([id, `${id} reply`]);
+    nodes.set(`${id} reply`, <ReplyNode reply={step.reply} />);
+  }
+
+  const shape = JSON.stringify([boxes, edges, room]);
+  const { width, height, ...drawing } = useMemo(() => draw(boxes, edges, room), [shape]);
+  return (
+    <div class="diagram" ref={frame}>
+      {room > 0 && (
+        <div class="sheet" style={{ width: `${width}px`, height: `${height}px` }}>
+          <svg width={width} height={height} aria-hidden="true">
+            <marker id="arrow" markerWidth="6" markerHeight="6" refX="5" refY="3" orient="auto">
+              <path d="M1 0.5L5 3L1 5.5" />
+            </marker>
+            {drawing.paths.map((path) => (
+              <path d={path} marker-end="url(#arrow)" />
+            ))}
+          </svg>
+          {drawing.boxes.map((box) => (
+            <div
+              key={box.id}
+              class="slot"
+              style={{
+                left: `${box.x}px`,
+                top: `${box.y}px`,
+                width: `${box.width}px`,
+                height: `${box.height}px`,
+              }}
+            >
+              {nodes.get(box.id)}
+            </div>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface StepNodeProps {
+  readonly of: ResourceName;
+  readonly step: GraphStep;
+  readonly trend: Trend;
+  readonly isChosen: boolean;
+}
+
+function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
+  const { backlog, deadLetters } = step;
+  const state = stateOf(step, trend);
+  const calls = describeDestination(step.subscriber);
+  const [role, label] =
+    step.stage?.role === "sink" ? ["sink", briefly(step.subscriber)] : titleOf(step);
+  return (
+    <a
+      class={`node step ${state.tone}`}
+      href={hrefOf({ view: "graph", of, step: step.name.name })}
+      aria-current={isChosen ? "true" : undefined}
+      title={`${sentence(titleOf(step).join(" "))} calls ${calls}`}
+    >
+      <span class="top">
+        <span class="dim clip">{role} </span>
+        <Pill state={state} />
+      </span>
+      <strong class="clip"> {label} </strong>
+      <span class="figures">
+        <span>
+          <b>{rateText(trend.rate)}</b> calls/s{" "}
+        </span>
+        <span>
+          <b class={backlog > 0 && state.tone !== "good" ? "warn" : undefined}>
+            {shortFigure(backlog)}
+          </b>{" "}
+          waiting{" "}
+        </span>
+        <span>
+          <b class={deadLetters > 0 ? "bad" : undefined}>{shortFigure(deadLetters)}</b> dead
+        </span>
+      </span>
+    </a>
+  );
+}
+
+function briefly({ ref, uri = "" }: Destination): string {
+  return ref?.name ?? uri.replace(/^https?:\/\//, "");
+}
+
+function ReplyNode({ reply }: { reply: Destination }): VNode {
+  return (
+    <div class="node end" title={describeDestination(reply)}>
+      <span class="dim">Replies to</span>
+      <strong class="clip">{briefly(reply)}</strong>
+    </div>
+  );
+}

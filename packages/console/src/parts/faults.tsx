@@ -1,0 +1,28 @@
+import type { Vitals } from "@millrace/api";
+import { explanation } from "@millrace/cli/explanation";
+import { age } from "@millrace/cli/text";
+import type { VNode } from "preact";
+import { faultsOf } from "../troubles.ts";
+import { sentence } from "../wording.ts";
+
+/** What is wrong, in full, with what to do about it. */
+export function Faults({ of }: { of: Vitals }): VNode {
+  return (
+    <>
+      {faultsOf(of).map(({ tone, label, text, since, advice }) => {
+        const [lead = "", ...manifest] = explanation(text);
+        return (
+          <div class={`notice ${tone}`}>
+            <p>
+              <strong>{label}</strong>
+              {since && <span title={new Date(since).toLocaleString()}> for {age(since)}</span>}
+            </p>
+            <p>{lead.startsWith("it ") ? sentence(lead) : lead}</p>
+            {manifest.length > 0 && <pre>{manifest.map((line) => line.trim()).join("\n")}</pre>}
+            {advice && <p>{advice}</p>}
+          </div>
+        );
+      })}
+    </>
+  );
+}

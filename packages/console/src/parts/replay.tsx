@@ -1,0 +1,98 @@
+import type { LetterTally, ReplayCommand } from "@millrace/api";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Words } from "../commands.ts";
+import { refresh } from "../session.ts";
+import { useTask } from "../task.ts";
+import { counted } from "../wording.ts";
+import { Action, Notice, TaskNews } from "./basics.tsx";
+
+interface ReplayProps {
+  /** Undefined when there is nothing that can be replayed. */
+  readonly command: ReplayCommand | undefined;
+  /** The flags that say the same. */
+  readonly flags: Words;
+  /** Where they go. */
+  readonly to: string;
+  readonly onReplayed?: () => void;
+}
+
+/** Replay in two moves: a dry run that says what would happen, and then the replay. */
+export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
+  const preview = useTask<LetterTally>();
+  const replay = useTask<LetterTally>();
+  // A preview holds only for the data that it was made with.
+  useEffect(preview.reset, [command?.data]);
+
+  const words = ["dead", "replay", ...flags];
+  const how = command?.data === undefined ? "" : " with new data";
+  const look = (): void => {
+    replay.reset();
+    preview.run((client, onProgress) =>
+      client.replayDeadLetters({ ...command, dryRun: true }, onProgress),
+    );
+  };
+  const send = (): void =>
+    replay.run(async (client, onProgress) => {
+      const tally = await client.replayDeadLetters({ ...command }, onProgress).finally(refresh);
+      preview.reset();
+      if (tally.done > 0) onReplayed?.();
+      return tally;
+    });
+
+  return (
+    <div class="stack">
+      {command && (
+        <Action
+          words={[...words, "--dry-run"]}
+          isBusy={preview.isRunning ?? replay.isRunning}
+          onClick={look}
+        >
+          Preview the replay
+        </Action>
+      )}
+      <TaskNews task={preview} doing="Counting" />
+      {command && preview.result && (
+        <>
+          <Tally tally={preview.result} tone="plain">
+            {`would be replayed${how} to ${to}, and go on from there.`}
+          </Tally>
+          {preview.result.done > 0 && (
+            <Action words={words} isPrimary isBusy={replay.isRunning} onClick={send}>
+              Replay {counted(preview.result.done, "dead letter")}
+            </Action>
+          )}
+        </>
+      )}
+      <TaskNews task={replay} doing="Replaying" />
+      {replay.progress && <p class="dim">Leaving this page stops it. It is safe to start again.</p>}
+      {replay.result && (
+        <Tally tally={replay.result} tone="good">
+          replayed. Any that fails again comes back as a new dead letter.
+        </Tally>
+      )}
+    </div>
+  );
+}
+
+function Tally(props: { tally: LetterTally; tone: "plain" | "good"; children: string }): VNode {
+  const { done, left } = props.tally;
+  const isEmpty = done === 0 && left.length === 0;
+  return (
+    <Notice tone={left.length > 0 || isEmpty ? "warn" : props.tone}>
+      {isEmpty && (
+        <p>There is nothing to replay. Someone may have replayed or purged it already.</p>
+      )}
+      {done > 0 && (
+        <p>
+          <strong>{counted(done, "dead letter")}</strong> {props.children}
+        </p>
+      )}
+      {left.map(({ count, cause }) => (
+        <p>
+          <strong>{counted(count, "dead letter")} kept:</strong> {cause}
+        </p>
+      ))}
+    </Notice>
+  );
+}

@@ -1,0 +1,98 @@
+import { ApiError } from "@millrace/api";
+import type { Addressable } from "@millrace/model";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { dataFlag, named } from "../commands.ts";
+import { isJson, writeEvent } from "../event-json.ts";
+import { hrefOf } from "../route.ts";
+import { useTask } from "../task.ts";
+import { Action, Notice, TaskNews } from "./basics.tsx";
+import { TokenForm } from "./token-form.tsx";
+
+type Outcome = { readonly kind: "accepted"; readonly id: string } | { readonly kind: "locked" };
+
+export function Send({ to }: { to: Addressable }): VNode {
+  const [type, setType] = useState("dev.millrace.test");
+  const [subject, setSubject] = useState("");
+  const [data, setData] = useState('{"test": true}');
+  const task = useTask<Outcome>();
+
+  const send = (): void =>
+    task.run(async (client) => {
+      const id = newId();
+      const time = new Date().toISOString();
+      const attributes = { specversion: "1.0", id, source: "millrace/console", type, time };
+      try {
+        await client.publish(to, [
+          writeEvent({ ...attributes, ...(subject && { subject }) }, data),
+        ]);
+        return { kind: "accepted", id };
+      } catch (error) {
+        if (error instanceof ApiError && error.code === 401) return { kind: "locked" };
+        throw error;
+      }
+    });
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    send();
+  };
+  const words = [
+    "send",
+    ...named(to),
+    "--type",
+    type,
+    ...(subject ? ["--attr", `subject=${subject}`] : []),
+    ...(data ? dataFlag(data) : []),
+  ];
+
+  return (
+    <section class="card stack">
+      <h2>Send a test event</h2>
+      <p class="dim">It is a real event: your services will be called.</p>
+      <form class="stack" onSubmit={submit}>
+        <label>
+          Type
+          <input required value={type} onInput={(event) => setType(event.currentTarget.value)} />
+        </label>
+        <label>
+          Subject, if any
+          <input value={subject} onInput={(event) => setSubject(event.currentTarget.value)} />
+        </label>
+        <label>
+          Data
+          <textarea
+            rows={4}
+            spellcheck={false}
+            value={data}
+            onInput={(event) => setData(event.currentTarget.value)}
+          />
+        </label>
+        {data !== "" && !isJson(data) && <p class="dim">This is not JSON, so it goes as text.</p>}
+        <Action words={words} isPrimary isBusy={task.isRunning}>
+          Send
+        </Action>
+      </form>
+      <TaskNews task={task} doing="Sending" />
+      {task.result?.kind === "accepted" && (
+        <Notice tone="good">
+          Accepted as{" "}
+          <a href={hrefOf({ view: "search", value: task.result.id, of: to })}>{task.result.id}</a>.
+        </Notice>
+      )}
+      {task.result?.kind === "locked" && (
+        <>
+          <Notice tone="warn">
+            Sending needs <code>MILLRACE_PUBLISH_TOKEN</code>, or the admin's token.
+          </Notice>
+          <TokenForm name="publishToken" label="Publish token" verb="Send with it" onKept={send} />
+        </>
+      )}
+    </section>
+  );
+}
+
+/** `randomUUID` is missing from a page that is served over plain HTTP. */
+function newId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  return `test-${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}

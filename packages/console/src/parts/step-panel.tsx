@@ -1,0 +1,148 @@
+import type { GraphStep, SubscriptionReport } from "@millrace/api";
+import {
+  type DeliverySpec,
+  type Destination,
+  describeDestination,
+  describeFilters,
+  findKind,
+  formatDuration,
+  isAddressable,
+  parseDuration,
+  type ResourceName,
+  urisOf,
+} from "@millrace/model";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRead } from "../reading.ts";
+import { hrefOf } from "../route.ts";
+import { counted, sentence, titleOf } from "../wording.ts";
+import { Awaited, Facts } from "./basics.tsx";
+import { Faults } from "./faults.tsx";
+import { NameLink } from "./names.tsx";
+import { PauseButton } from "./pause.tsx";
+
+type Field = Exclude<keyof DeliverySpec, "deadLetterSink">;
+
+const FIELDS: readonly Field[] = [
+  "retry",
+  "retryFor",
+  "backoffPolicy",
+  "backoffDelay",
+  "backoffMax",
+  "retryAfterMax",
+  "timeout",
+  "onNoReply",
+  "format",
+  "concurrency",
+  "rateLimit",
+  "ordered",
+];
+
+export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): VNode {
+  // A description looks for the step's last dead letter, which is too much to do at every poll.
+  const reading = useRead((client) => client.describe(step.name), step.version);
+  const [report] = reading.value?.subscriptions ?? [];
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => heading.current?.focus(), []);
+
+  return (
+    <aside class="card stack" aria-labelledby="step-title">
+      <div class="spread">
+        <h2 id="step-title" ref={heading} tabIndex={-1}>
+          {sentence(titleOf(step).join(" "))}
+        </h2>
+        <a href={hrefOf({ view: "graph", of })} onClick={returnToGraph}>
+          Close
+        </a>
+      </div>
+      <Faults of={step} />
+      {step.stage?.former && (
+        <p class="dim">It is from before an edit, and goes when its events are done.</p>
+      )}
+      {step.deadLetters > 0 && (
+        <a href={hrefOf({ view: "dead", of: step.name })}>
+          See its {counted(step.deadLetters, "dead letter")}
+        </a>
+      )}
+      <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
+      {report ? <Policy report={report} step={step} /> : <Awaited reading={reading} />}
+    </aside>
+  );
+}
+
+function returnToGraph(): void {
+  document.querySelector<HTMLElement>(".node[aria-current]")?.focus();
+}
+
+function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep }): VNode {
+  const { resource, delivery, attempts, givesUpAfterMs } = report;
+  const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
+  const { namespace } = step.name;
+  const place = (to: Destination | undefined, uri: string | undefined): VNode | undefined =>
+    to && <DestinationText to={to} uri={uri} namespace={namespace} />;
+  const givesUp =
+    attempts === 1
+      ? "at the first failure"
+      : `after ${counted(attempts, "attempt")}, with ${formatDuration(givesUpAfterMs)} of waits between them`;
+  const sink = delivery.deadLetterSink && (
+    <>
+      {place(delivery.deadLetterSink, deadLetterSinkUri)}{" "}
+      <span class="dim">(from {originText(report, "deadLetterSink")})</span>
+    </>
+  );
+
+  return (
+    <>
+      <Facts
+        facts={[
+          ["Takes", resource.kind === "Trigger" && describeFilters(resource.spec).join("\n")],
+          ["Calls", place(step.subscriber, subscriberUri)],
+          ["Replies to", place(step.reply, replyUri)],
+          ["Gives up", givesUp],
+          ["Sink", sink ?? "none; dead letters are stored"],
+        ]}
+      />
+      <table class="policy" aria-label="Policy">
+        <thead>
+          <tr>
+            <th scope="col">Policy</th>
+            <th scope="col">Value</th>
+            <th scope="col">From</th>
+          </tr>
+        </thead>
+        <tbody>
+          {FIELDS.filter((field) => delivery[field] !== undefined).map((field) => (
+            <tr class={report.origins[field] === "default" ? "dim" : "set"}>
+              <td>{field}</td>
+              <td>{valueText(field, delivery[field])}</td>
+              <td>{originText(report, field)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
+  );
+}
+
+function DestinationText(props: { to: Destination; uri?: string; namespace: string }): VNode {
+  const { to, uri } = props;
+  const kind = findKind(to.ref?.kind ?? "")?.kind;
+  const namespace = to.ref?.namespace ?? props.namespace;
+  const name = kind && to.ref && { kind, namespace, name: to.ref.name };
+  if (name && isAddressable(name)) return <NameLink of={name} />;
+  const written = describeDestination(to);
+  return (
+    <code>{uri === undefined || to.ref === undefined ? written : `${written} at ${uri}`}</code>
+  );
+}
+
+function originText({ origins, stage }: SubscriptionReport, field: keyof DeliverySpec): string {
+  const origin = origins[field] ?? "default";
+  return `the ${origin === "step" && stage?.role !== "step" ? "branch" : origin}`;
+}
+
+function valueText(field: Field, value: DeliverySpec[Field]): string {
+  const ms = typeof value === "string" ? parseDuration(value) : undefined;
+  if (ms !== undefined) return formatDuration(ms);
+  return field === "rateLimit" ? `${value}/s` : String(value);
+}

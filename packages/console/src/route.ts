@@ -1,0 +1,101 @@
+import type { LetterGroupKey, Place } from "@millrace/api";
+import { DEAD_REASONS, findKind, flowOfChildName, KINDS, type ResourceName } from "@millrace/model";
+
+/** Everything that a view needs in order to be shown again is in its link. */
+export type Route =
+  | { readonly view: "overview" | "unknown" }
+  | { readonly view: "graph"; readonly of: ResourceName; readonly step?: string }
+  | { readonly view: "events"; readonly of: ResourceName }
+  | { readonly view: "dead"; readonly of?: ResourceName }
+  | { readonly view: "group"; readonly key: LetterGroupKey; readonly before?: number }
+  | { readonly view: "letter"; readonly id: string }
+  | ({ readonly view: "search" } & Search);
+
+export interface Search {
+  readonly field?: "id" | "subject";
+  readonly value?: string;
+  readonly of?: ResourceName;
+}
+
+export function pathOf({ kind, namespace, name }: ResourceName): string {
+  return `${KINDS[kind].plural}/${namespace}/${name}`;
+}
+
+/** Names go into commands that people paste, so a link can carry nothing else in their place. */
+const NAME = /^[a-z0-9][\w.-]*$/i;
+
+export function readPath(path: string): ResourceName | undefined {
+  const [plural = "", namespace = "", name = ""] = path.split("/");
+  const kind = findKind(plural)?.kind;
+  return kind && NAME.test(namespace) && NAME.test(name) ? { kind, namespace, name } : undefined;
+}
+
+export function hrefOf(route: Route): string {
+  switch (route.view) {
+    case "graph":
+      return linked(pathOf(route.of), { step: route.step });
+    case "events":
+      return linked(`${pathOf(route.of)}/events`);
+    case "dead":
+      return linked(route.of ? `dead/${pathOf(route.of)}` : "dead");
+    case "group": {
+      const { key, before } = route;
+      return linked(`dead/${pathOf(key)}/${key.reason}/${key.code}`, {
+        before: before?.toString(),
+      });
+    }
+    case "letter":
+      return linked(`dead/${route.id}`);
+    case "search": {
+      const { field = "id", value, of } = route;
+      return linked("search", { [field]: value, in: of && pathOf(of) });
+    }
+    default:
+      return linked("");
+  }
+}
+
+function linked(path: string, query: Record<string, string | undefined> = {}): string {
+  const given = Object.entries(query).filter((pair): pair is [string, string] => Boolean(pair[1]));
+  return `#/${path}${given.length > 0 ? `?${new URLSearchParams(given).toString()}` : ""}`;
+}
+
+export function readRoute(hash: string): Route {
+  const [, path = "", search] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
+  const query = new URLSearchParams(search);
+  const [first, ...rest] = path.split("/");
+  if (first === "") return { view: "overview" };
+  if (first === "dead") return readDeadRoute(rest, query);
+  if (first === "search") {
+    const field = query.has("subject") ? "subject" : "id";
+    const value = query.get(field) ?? undefined;
+    return { view: "search", field, value, of: readPath(query.get("in") ?? "") };
+  }
+  const of = readPath(path);
+  if (of === undefined) return { view: "unknown" };
+  if (rest[2] === "events") return { view: "events", of };
+  return { view: "graph", of, step: query.get("step") ?? undefined };
+}
+
+function readDeadRoute(parts: readonly string[], query: URLSearchParams): Route {
+  const [id = "", , , word, code = ""] = parts;
+  if (id === "") return { view: "dead" };
+  if (/^[1-9]\d*$/.test(id)) return { view: "letter", id };
+  const of = readPath(parts.join("/"));
+  if (of && word === undefined) return { view: "dead", of };
+
+  const reason = DEAD_REASONS.find((each) => each === word);
+  if (of === undefined || reason === undefined || !/^\d+$/.test(code)) return { view: "unknown" };
+  const before = Number(query.get("before")) || undefined;
+  return { view: "group", key: { ...of, reason, code: Number(code) }, before };
+}
+
+export function subscriptionAt({ kind, namespace, subscription }: Place): ResourceName {
+  return { kind, namespace, name: subscription };
+}
+
+/** The step at which something happened, on its flow's graph if it has one. */
+export function stepRoute(place: Place, home?: ResourceName): Route {
+  const name = subscriptionAt(place);
+  return { view: "graph", of: home ?? flowOfChildName(name) ?? name, step: name.name };
+}

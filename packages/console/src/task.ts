@@ -1,0 +1,42 @@
+import type { Client, OnProgress, Progress } from "@millrace/api";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { clientUntil, messageOf } from "./session.ts";
+
+export interface TaskState<T> {
+  readonly isRunning?: boolean;
+  readonly progress?: Progress;
+  readonly result?: T;
+  readonly failure?: string;
+}
+
+export interface Task<T> extends TaskState<T> {
+  /** Takes the place of any run that is under way. */
+  readonly run: (work: (client: Client, onProgress: OnProgress) => Promise<T>) => void;
+  /** Ends any run, and forgets the last one. */
+  readonly reset: () => void;
+}
+
+/** Work that the user starts. Leaving the view ends it, as Ctrl-C ends a command. */
+export function useTask<T>(): Task<T> {
+  const [state, setState] = useState<TaskState<T>>({});
+  const current = useRef<AbortController | undefined>(undefined);
+  useEffect(() => () => current.current?.abort(), []);
+
+  const reset = (): void => {
+    current.current?.abort();
+    setState({});
+  };
+  const run: Task<T>["run"] = (work) => {
+    current.current?.abort();
+    const { signal } = (current.current = new AbortController());
+    const show = (next: TaskState<T>): void => {
+      if (!signal.aborted) setState(next);
+    };
+    show({ isRunning: true });
+    work(clientUntil(signal), (progress) => show({ isRunning: true, progress })).then(
+      (result) => show({ result }),
+      (error: unknown) => show({ failure: messageOf(error) }),
+    );
+  };
+  return { ...state, run, reset };
+}

@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { troublesOf, worstOf } from "./troubles.ts";
+
+const NOW = Date.parse("2026-03-01T03:00:00Z");
+const name = { kind: "Sequence", namespace: "default", name: "orders" };
+const quiet = { backlog: 0, oldestMs: 0, deadLetters: 0 };
+const condition = (reason: string) => ({ reason, message: "why" });
+const stoppedAt = (time: string) => ({ stopped: { count: 2, lastTime: `2026-03-01T${time}Z` } });
+/** A flow repeats the conditions of its step. */
+const inStep = (vitals: object) => ({
+  ...vitals,
+  troubled: [{ name, ...quiet, ...vitals }],
+  troubledCount: 1,
+});
+
+test.each([
+  ["nothing is wrong", {}, false, [], "Ready"],
+  ["events in calls are no backlog", { backlog: 50, oldestMs: 300 }, true, [], "Ready"],
+  ["a backlog grows", { backlog: 50, oldestMs: 5_000 }, true, ["Growing"], "Growing"],
+  ["a backlog is old", { backlog: 1, oldestMs: 90_000 }, false, ["Backlog"], "Backlog"],
+  ["a reply was missing just now", inStep(stoppedAt("02:59:00")), false, ["No reply"], "No reply"],
+  ["a reply was missing long ago", inStep(stoppedAt("01:00:00")), false, [], "Ready"],
+  ["a step is paused", inStep({ held: condition("Paused") }), false, ["Paused"], "Partly paused"],
+  ["all is paused", { held: condition("Paused"), isPaused: true }, false, ["Paused"], "Paused"],
+  [
+    "an unresolved reference is said once",
+    inStep({ notReady: condition("NotFound"), held: condition("Unresolved") }),
+    false,
+    ["Not Ready"],
+    "Not Ready",
+  ],
+  [
+    "a failure outranks dead letters",
+    { ...inStep({ held: condition("Failing") }), deadLetters: 3 },
+    false,
+    ["Failing", "Dead letters"],
+    "Failing",
+  ],
+])("%s", (_name, given, isGrowing, labels, worst) => {
+  const entry = { ...name, ...quiet, isPaused: false, troubled: [], troubledCount: 0, ...given };
+  const troubles = troublesOf(entry, { isGrowing }, NOW);
+  expect(troubles.map(({ label }) => label)).toEqual(labels);
+  expect(worstOf(troubles, entry.isPaused).label).toBe(worst);
+});

@@ -1,0 +1,128 @@
+import type { OverviewEntry, StepVitals, Vitals } from "@millrace/api";
+import type { Route } from "./route.ts";
+import type { Trend } from "./trend.ts";
+import { ago, counted, figure, lasting, titleOf } from "./wording.ts";
+
+export type Tone = "bad" | "warn" | "good" | "plain";
+
+export interface State {
+  readonly tone: Tone;
+  readonly label: string;
+}
+
+export interface Trouble extends State {
+  /** The step that it is about. */
+  readonly at?: string;
+  readonly text: string;
+  readonly since?: string;
+  readonly advice?: string;
+  readonly route?: Route;
+}
+
+/** An event that has waited this long is late, whether or not the backlog grows. */
+const LATE_MS = 60_000;
+/** Under load some events are always in a call, and their number wanders. */
+const SETTLING_MS = 2_000;
+/** The count of stopped events is never reset, so it is news only for a while. */
+const STOPPED_NEWS_MS = 3_600_000;
+
+const HOLDS: Readonly<Record<string, State & { advice?: string }>> = {
+  Paused: { tone: "warn", label: "Paused" },
+  Failing: {
+    tone: "bad",
+    label: "Failing",
+    advice: "Mend the service. A pause meanwhile keeps events from using up their retries.",
+  },
+  MissingSecret: {
+    tone: "bad",
+    label: "No secret",
+    advice: "Put the secret's file in the --secrets folder. It needs no restart.",
+  },
+  NoDispatcher: {
+    tone: "bad",
+    label: "Not delivering",
+    advice: "Start one: millrace serve subscription",
+  },
+};
+
+/** What the conditions of a step, or of a whole flow, say is wrong. */
+export function faultsOf({ notReady, held, stopped }: Vitals, now = Date.now()): Trouble[] {
+  const faults: Trouble[] = [];
+  if (notReady) {
+    const { message, reason = "", lastTransitionTime: since } = notReady;
+    faults.push({ tone: "bad", label: "Not Ready", text: message ?? reason, since });
+  }
+  // Ready gives that reason already, with the manifest that mends it.
+  if (held && !(notReady && held.reason === "Unresolved")) {
+    const hold = HOLDS[held.reason ?? ""] ?? { tone: "bad", label: "Not delivering" };
+    const text = held.message + (held.reason === "Paused" ? ", so its events wait" : "");
+    faults.push({ ...hold, text, since: held.lastTransitionTime });
+  }
+  if (stopped && now - Date.parse(stopped.lastTime) < STOPPED_NEWS_MS) {
+    faults.push({
+      tone: "warn",
+      label: "No reply",
+      text: `${counted(stopped.count, "event")} went no further for want of a reply, the last ${ago(stopped.lastTime)}`,
+      advice: "Answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail.",
+    });
+  }
+  return faults;
+}
+
+/** All that is wrong with a flow, Channel or Broker, the worst first. */
+export function troublesOf(entry: OverviewEntry, trend: Trend, now = Date.now()): Trouble[] {
+  const { kind, namespace, name, troubled, troubledCount, backlog, oldestMs, deadLetters } = entry;
+  const of = { kind, namespace, name };
+  const route: Route = { view: "graph", of };
+
+  const atStep = (step: StepVitals): Trouble[] =>
+    faultsOf(step, now).map((fault) => ({
+      ...fault,
+      at: titleOf(step).join(" "),
+      route: { ...route, step: step.name.name },
+    }));
+  const ofSteps = troubled.flatMap(atStep);
+  // A flow repeats what its steps say, and they say it better.
+  const own = faultsOf(entry, now).filter(
+    ({ label }) => !ofSteps.some((fault) => fault.label === label),
+  );
+  const troubles: Trouble[] = [...own.map((fault) => ({ ...fault, route })), ...ofSteps];
+
+  const more = troubledCount - troubled.length;
+  if (more > 0 && troubled.every((step) => faultsOf(step, now).length > 0)) {
+    const text = `${figure(more)} more ${more === 1 ? "needs" : "need"} a look`;
+    troubles.push({ tone: "plain", label: "And", text, route });
+  }
+  const isGrowing = trend.isGrowing && oldestMs > SETTLING_MS;
+  if (isGrowing || oldestMs > LATE_MS) {
+    const text = `${counted(backlog, "event")} waiting, the oldest for ${lasting(oldestMs)}`;
+    troubles.push({ tone: "warn", label: isGrowing ? "Growing" : "Backlog", text, route });
+  }
+  if (deadLetters > 0) {
+    const text = `${counted(deadLetters, "event")} failed for good${entry.isGone ? ", before it was deleted" : ""}`;
+    troubles.push({ tone: "bad", label: "Dead letters", text, route: { view: "dead", of } });
+  }
+  return troubles;
+}
+
+/** Lower is worse. What still goes wrong comes before what has gone wrong. */
+export function rankOf(troubles: readonly Trouble[]): number {
+  const ranks = troubles.map(({ tone, label }) => {
+    if (label === "Dead letters") return 2;
+    if (label === "Paused") return 3;
+    return { bad: 0, warn: 1, good: 4, plain: 4 }[tone];
+  });
+  return Math.min(...ranks, 4);
+}
+
+export function worstOf(troubles: readonly Trouble[], isPausedWhole: boolean): State {
+  const [worst] = troubles.toSorted((a, b) => rankOf([a]) - rankOf([b]));
+  if (worst?.label === "Paused" && !isPausedWhole) return { tone: "warn", label: "Partly paused" };
+  return worst ?? { tone: "good", label: "Ready" };
+}
+
+export function stateOf(vitals: Vitals, trend: Trend): State {
+  const [fault] = faultsOf(vitals);
+  if (fault) return fault;
+  return trend.isGrowing ? { tone: "warn", label: "Growing" } : { tone: "good", label: "Ready" };
+}

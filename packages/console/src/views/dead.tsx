@@ -1,0 +1,96 @@
+import type { LetterGroup } from "@millrace/api";
+import { shorten } from "@millrace/cli/text";
+import { displayName, flowOfChildName, type ResourceName, sameName } from "@millrace/model";
+import type { VNode } from "preact";
+import { named } from "../commands.ts";
+import { Ago, Awaited, Command, Empty, Heading, Notice } from "../parts/basics.tsx";
+import { NameLink, Namespace, ResourceHead } from "../parts/names.tsx";
+import { useFilter, usePages } from "../parts/paging.tsx";
+import { type Column, Table } from "../parts/table.tsx";
+import { usePoll } from "../reading.ts";
+import { hrefOf } from "../route.ts";
+import { counted, errorText, figure, placeText, responseText } from "../wording.ts";
+
+const hrefOfGroup = ({ key }: LetterGroup): string => hrefOf({ view: "group", key });
+
+const COLUMNS: readonly Column<LetterGroup>[] = [
+  {
+    head: "Failed at",
+    style: "main",
+    cell: (group) => (
+      <>
+        <a class="name" href={hrefOfGroup(group)}>
+          {placeText(group.place)}
+        </a>
+        <Namespace of={group.place} />
+      </>
+    ),
+  },
+  {
+    head: "Error",
+    style: "wide",
+    cell: ({ key, response }) => (
+      <>
+        <strong>{errorText(key)}</strong>{" "}
+        <code class="dim">{shorten(responseText(response), 120)}</code>
+      </>
+    ),
+  },
+  { head: "Letters", style: "number", cell: ({ count }) => <b class="bad">{figure(count)}</b> },
+  { head: "Latest", style: "number", cell: ({ time }) => <Ago time={time} /> },
+];
+
+/** `of` is a flow, Channel or Broker, or one step. */
+export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
+  const reading = usePoll((client) => client.letterGroups());
+  const { groups: all = [], unsorted = 0 } = reading.value ?? {};
+  const groups = all.filter(({ key, home }) => !of || sameName(of, home) || sameName(of, key));
+  const [matches, filter] = useFilter(
+    groups,
+    ({ place, key, response }) =>
+      `${placeText(place)} ${key.namespace} ${errorText(key)} ${response}`,
+    "Filter by step or error",
+  );
+  const [page, pager] = usePages(matches, 25, "groups");
+  const total = groups.reduce((sum, { count }) => sum + count, 0);
+
+  return (
+    <>
+      <Head of={of} groups={groups} />
+      {unsorted > 0 && (
+        <Notice tone="plain">Still sorting {counted(unsorted, "dead letter")}, the newest.</Notice>
+      )}
+      {reading.value === undefined && <Awaited reading={reading} />}
+      {reading.value && groups.length === 0 && unsorted === 0 && (
+        <Empty title="No dead letters">
+          <p>An event that a step gives up on is kept here, until you replay or purge it.</p>
+        </Empty>
+      )}
+      {groups.length > 0 && (
+        <section class="card stack">
+          <div class="spread">
+            <h2>{counted(total, "dead letter")}, by step and error</h2>
+            {filter}
+          </div>
+          <Table label="Groups" columns={COLUMNS} rows={page} keyOf={hrefOfGroup} />
+          {page.length === 0 && <p class="dim">Nothing matches.</p>}
+          {pager}
+          <Command words={["dead", "list", ...(of ? named(of) : ["-A"])]} />
+        </section>
+      )}
+    </>
+  );
+}
+
+function Head({ of, groups }: { of?: ResourceName; groups: readonly LetterGroup[] }): VNode {
+  if (of === undefined) return <Heading title="Dead letters" />;
+  const flow = flowOfChildName(of);
+  if (flow === undefined) return <ResourceHead of={of} view="dead" />;
+  const place = groups[0]?.place;
+  return (
+    <Heading
+      title={`Dead letters of ${place?.step === undefined ? displayName(of) : `step ${place.step}`}`}
+      above={<NameLink of={flow} />}
+    />
+  );
+}

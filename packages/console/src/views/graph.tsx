@@ -1,0 +1,154 @@
+import type { Graph, GraphStep } from "@millrace/api";
+import { describeDestination, isSubscription, type ResourceName } from "@millrace/model";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { named } from "../commands.ts";
+import { Address, Ago, Awaited, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
+import { Diagram, ENTRY } from "../parts/diagram.tsx";
+import { Faults } from "../parts/faults.tsx";
+import { ResourceHead } from "../parts/names.tsx";
+import { useFilter, usePages } from "../parts/paging.tsx";
+import { PauseButton } from "../parts/pause.tsx";
+import { StepPanel } from "../parts/step-panel.tsx";
+import { usePoll } from "../reading.ts";
+import { NO_TREND, type Trend, Trends } from "../trend.ts";
+import { faultsOf, rankOf, type State, stateOf, worstOf } from "../troubles.ts";
+import { counted, figure, titleOf } from "../wording.ts";
+
+/** Steps that stay together on a page: a Sequence, one branch, or one Subscription or Trigger. */
+type Lane = readonly GraphStep[];
+
+const LANES_SHOWN = 6;
+
+export function GraphView({ of, step }: { of: ResourceName; step: string | undefined }): VNode {
+  const [trends] = useState(() => new Trends());
+  const reading = usePoll(async (client) => {
+    const graph = await client.graph(of);
+    const samples = graph.steps.map(
+      ({ name, deliveries, backlog }) => [name.name, { counter: deliveries, backlog }] as const,
+    );
+    const entry = [ENTRY, { counter: graph.accepted, backlog: graph.backlog }] as const;
+    return { graph, trends: trends.record([entry, ...samples]) };
+  });
+
+  const { value } = reading;
+  const chosen = value?.graph.steps.find(({ name }) => name.name === step);
+  return (
+    <>
+      <ResourceHead of={of} view="graph">
+        {value && <Pill state={stateOfWhole(value.graph, value.trends)} />}
+      </ResourceHead>
+      {value ? (
+        <div class="beside">
+          <Steps of={of} {...value} chosen={step} />
+          {chosen ? (
+            <StepPanel key={step} of={of} step={chosen} />
+          ) : (
+            <WholePanel of={of} graph={value.graph} />
+          )}
+        </div>
+      ) : (
+        <Awaited reading={reading} />
+      )}
+    </>
+  );
+}
+
+function stateOfWhole(graph: Graph, trends: ReadonlyMap<string, Trend>): State {
+  const faults = [graph, ...graph.steps].flatMap((each) => faultsOf(each));
+  return faults.length > 0
+    ? worstOf(faults, graph.isPaused)
+    : stateOf(graph, trends.get(ENTRY) ?? NO_TREND);
+}
+
+interface StepsProps {
+  readonly of: ResourceName;
+  readonly graph: Graph;
+  readonly trends: ReadonlyMap<string, Trend>;
+  readonly chosen: string | undefined;
+}
+
+function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
+  const lanes = lanesOf(graph.steps.filter((step) => step.name.name === chosen || !isIdle(step)));
+  const isLong = lanes.length > LANES_SHOWN;
+  // Only the step that a link opened with goes first, so that choosing another moves nothing.
+  const [linked] = useState(chosen);
+  const rank = (lane: Lane): number => {
+    if (lane.some(({ name }) => name.name === linked)) return -1;
+    const faults = rankOf(lane.flatMap((step) => faultsOf(step)));
+    return Math.min(faults, lane.some(({ deadLetters }) => deadLetters > 0) ? 2 : faults);
+  };
+  const ordered = isLong ? lanes.toSorted((a, b) => rank(a) - rank(b)) : lanes;
+  const [matches, filter] = useFilter(ordered, textOf, "Filter by name or destination");
+  const [page, pager] = usePages(isLong ? matches : lanes, LANES_SHOWN, "steps");
+
+  return (
+    <section class="card stack canvas" aria-label="Graph">
+      {isLong && (
+        <div class="spread">
+          {filter}
+          {pager}
+        </div>
+      )}
+      <Diagram of={of} steps={page.flat()} trends={trends} chosen={chosen} />
+      {isLong && (
+        <p class="dim">{page.length > 0 ? "Those in trouble come first." : "Nothing matches."}</p>
+      )}
+      {lanes.length === 0 && !graph.notReady && (
+        <Notice tone="warn">
+          It has no {of.kind === "Broker" ? "Trigger" : "Subscription"}, so it accepts events and
+          keeps none.
+        </Notice>
+      )}
+    </section>
+  );
+}
+
+/** A branch with no filter still has a Subscription in its place, which is shown only if stuck. */
+function isIdle({ stage, subscriber, notReady, held, backlog, deadLetters }: GraphStep): boolean {
+  const isRelay = stage?.role === "filter" && subscriber.ref?.name === stage.feeds;
+  return isRelay && !notReady && deadLetters === 0 && (!held || backlog === 0);
+}
+
+function lanesOf(steps: readonly GraphStep[]): Lane[] {
+  const lanes = new Map<string, GraphStep[]>();
+  for (const step of steps) {
+    const { name, stage } = step;
+    const branch = stage?.role === "filter" ? stage.feeds : stage?.channel;
+    const key = stage?.role === "step" ? "" : (branch ?? name.name);
+    lanes.set(key, [...(lanes.get(key) ?? []), step]);
+  }
+  return [...lanes.values()];
+}
+
+function textOf(lane: Lane): string {
+  return lane
+    .map((step) => `${titleOf(step)[1]} ${describeDestination(step.subscriber)}`)
+    .join(" ");
+}
+
+function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
+  const { address, ticks, backlog, deadLetters, isPaused, steps } = graph;
+  return (
+    <aside class="card stack" aria-labelledby="whole-title">
+      <h2 id="whole-title">This {of.kind}</h2>
+      <Faults of={graph} />
+      <Facts
+        facts={[
+          ["Events", `${figure(backlog)} waiting, ${counted(deadLetters, "dead letter")}`],
+          ["Schedule", ticks && <code>{ticks.schedule}</code>],
+          ["Last tick", ticks && (ticks.last ? <Ago time={ticks.last} /> : "none yet")],
+          ["HTTP", address && <Address text={address.url} />],
+          ["NATS", address?.subject && <code>{address.subject}</code>],
+        ]}
+      />
+      {!isSubscription(of) && <PauseButton target={of} isPaused={isPaused} />}
+      {steps.length > 0 && (
+        <>
+          <p class="dim">Choose a step in the graph to see its policy, or see them all with:</p>
+          <Command words={["describe", ...named(of)]} />
+        </>
+      )}
+    </aside>
+  );
+}

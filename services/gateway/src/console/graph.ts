@@ -1,0 +1,105 @@
+import type { Graph, GraphStep, Served, Target } from "@millrace/api";
+import {
+  type Catalog,
+  channelOf,
+  entryOf,
+  feedOf,
+  flowOf,
+  isChannel,
+  isParent,
+  isSubscription,
+  pauseOf,
+  type Resource,
+  type ResourceName,
+  sameName,
+} from "@millrace/model";
+import { type Store, type Tally, tallyChannel } from "@millrace/store";
+import { countsWithin, totalOf } from "../letters/select.ts";
+import { mustGet } from "../resources/lookup.ts";
+import type { Presenter } from "../resources/serve.ts";
+import { conditionsOf, type Step, stepsOf } from "./vitals.ts";
+
+/** Costs two requests for each stream, however many Subscriptions or Triggers read it. */
+export async function graphOf(
+  store: Store,
+  name: ResourceName,
+  present: Presenter,
+): Promise<Graph> {
+  const { resources } = store;
+  const counts = await countsWithin(store, name);
+  const resource = mustGet(resources, name);
+  const steps = stepsOf(resources, resource);
+
+  const feedAt = ({ subscription }: Step): string | undefined => {
+    const channel = resources.get(channelOf(subscription));
+    return channel && feedOf(channel);
+  };
+  const entry = entryFeedOf(resources, resource);
+  const tallies = await tallyAll(store, [entry, ...steps.map(feedAt)]);
+
+  const graphSteps = steps.map((step): GraphStep => {
+    const { subscription, ...place } = step;
+    const served = present(subscription);
+    const consumer = tallies.get(feedAt(step))?.consumers.get(subscription.metadata.uid);
+    const leaves = subscription.kind === "Subscription" && step.stage?.feeds === undefined;
+    return {
+      ...place,
+      ...conditionsOf(subscription, served),
+      ...targetsOf(resources, step),
+      subscriber: subscription.spec.subscriber,
+      reply: leaves ? subscription.spec.reply : undefined,
+      backlog: consumer?.backlog ?? 0,
+      deliveries: consumer?.deliveries,
+      deadLetters: totalOf(counts.filter((each) => sameName(each.subscription, step.name))),
+      // An edit of its flow can change where a field comes from, and leave the step as it is.
+      version: `${resource.metadata.generation}.${served.metadata.resourceVersion}`,
+    };
+  });
+
+  const served = present(resource);
+  const holders = isSubscription(resource) ? graphSteps : [...tallies.values()];
+  return {
+    ...conditionsOf(resource, served),
+    backlog: holders.reduce((sum, each) => sum + (each?.backlog ?? 0), 0),
+    deadLetters: totalOf(counts),
+    accepted: tallies.get(entry)?.stored,
+    address: served.status.address,
+    ticks: served.kind === "PingSource" ? ticksOf(served) : undefined,
+    isPaused: resource.pausedSince !== undefined,
+    steps: graphSteps,
+  };
+}
+
+function ticksOf({ spec, status }: Served<"PingSource">): Graph["ticks"] {
+  const zone = spec.schedule.includes("TZ=") ? "" : ` in ${spec.timezone ?? "UTC"}`;
+  return { schedule: spec.schedule.trim() + zone, last: status.lastScheduleTime };
+}
+
+function entryFeedOf(catalog: Catalog, resource: Resource): string | undefined {
+  if (isChannel(resource)) return resource.metadata.uid;
+  if (!isParent(resource)) return undefined;
+  return catalog.get(entryOf({ ...resource.metadata, kind: resource.kind }))?.metadata.uid;
+}
+
+async function tallyAll(
+  { jetStream }: Store,
+  feeds: readonly (string | undefined)[],
+): Promise<Map<string | undefined, Tally | undefined>> {
+  const tallies = new Map<string | undefined, Tally | undefined>();
+  for (const feed of new Set(feeds)) {
+    if (feed !== undefined) tallies.set(feed, await tallyChannel(jetStream, feed));
+  }
+  return tallies;
+}
+
+function targetsOf(
+  catalog: Catalog,
+  { subscription, name, stage }: Step,
+): Pick<GraphStep, "target" | "pausedBy"> {
+  const flow = flowOf(subscription);
+  // A former step's label may be another step's by now, so it goes with its whole flow.
+  const step = stage?.former || stage?.role === "sink" ? undefined : stage?.label;
+  const target: Target = flow ? { ...flow, step } : name;
+  const pause = pauseOf(subscription, catalog);
+  return { target, pausedBy: pause && (flow && sameName(pause.of, flow) ? target : pause.of) };
+}

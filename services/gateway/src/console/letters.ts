@@ -1,0 +1,96 @@
+import type {
+  LetterGroup,
+  LetterGroups,
+  LetterPage,
+  LetterPageRequest,
+  LetterRow,
+  Target,
+} from "@millrace/api";
+import { type Catalog, flowOf, type ResourceName, sameName, stagesCalled } from "@millrace/model";
+import { eventOfLetter, type ShelvedLetter, type Store } from "@millrace/store";
+import { presentLetter } from "../letters/present.ts";
+import { countsWithin, selectLetters, totalOf } from "../letters/select.ts";
+import { sieveOf } from "../letters/sieve.ts";
+import type { Failure, LetterIndex } from "./letter-index.ts";
+import { homeOf } from "./vitals.ts";
+
+const PAGE_SIZE = 25;
+
+export async function groupsOf(store: Store, index: LetterIndex): Promise<LetterGroups> {
+  const total = totalOf(await countsWithin(store, {}));
+  const sizes = new Map<Failure, number>();
+  for (const run of await index.cards()) {
+    for (const { failure } of run) sizes.set(failure, (sizes.get(failure) ?? 0) + 1);
+  }
+  const groups = [...sizes]
+    .sort(([a], [b]) => Number(b.latest.id) - Number(a.latest.id))
+    .map(([failure, count]) => groupOf(store.resources, failure, count));
+  const sorted = groups.reduce((sum, { count }) => sum + count, 0);
+  return { groups, unsorted: Math.max(total - sorted, 0) };
+}
+
+function groupOf(catalog: Catalog, { key, latest }: Failure, count: number): LetterGroup {
+  const { namespace, kind, subscription, flow, step, time, response } = latest;
+  const name = { kind, namespace, name: subscription };
+  return {
+    key,
+    place: { namespace, kind, subscription, flow, step },
+    home: homeOf(catalog, name),
+    target: targetOf(catalog, name),
+    count,
+    time,
+    response,
+  };
+}
+
+/** A flow and a step, unless that would take in another Subscription's letters too. */
+function targetOf(catalog: Catalog, name: ResourceName): Target {
+  const subscription = catalog.get(name);
+  const owner = subscription && flowOf(subscription);
+  const flow = owner && catalog.get(owner);
+  const step = subscription?.part?.label;
+  if (owner === undefined || flow === undefined || step === undefined) return name;
+  if (flow.kind === "PingSource") return owner;
+  const [only, ...others] = stagesCalled(step, flow, catalog);
+  return only?.subscription === name.name && others.length === 0 ? { ...owner, step } : name;
+}
+
+export async function pageOf(
+  store: Store,
+  index: LetterIndex,
+  { reason, code, before = Number.POSITIVE_INFINITY, ...name }: LetterPageRequest,
+): Promise<LetterPage> {
+  const all = (await index.cards())
+    .filter(([first]) => first && sameName(first.failure.key, name))
+    .flat()
+    .filter(({ failure: { key } }) => key.reason === reason && key.code === code)
+    .map(({ id }) => id)
+    .sort((a, b) => b - a);
+  const offset = all.findLastIndex((id) => id >= before) + 1;
+  const ids = all.slice(offset, offset + PAGE_SIZE);
+
+  const sieve = sieveOf(store.resources, { ids: ids.map(String) }, await countsWithin(store, name));
+  const unwatched = { begin: (): void => undefined, advance: (): void => undefined };
+  const rows: LetterRow[] = [];
+  for await (const page of selectLetters(store, sieve, unwatched)) rows.push(...page.map(rowOf));
+  return {
+    rows: rows.sort((a, b) => Number(b.id) - Number(a.id)),
+    offset,
+    total: all.length,
+    newer: all[offset - PAGE_SIZE - 1],
+    older: offset + PAGE_SIZE < all.length ? ids.at(-1) : undefined,
+  };
+}
+
+function rowOf(letter: ShelvedLetter): LetterRow {
+  const { id, time, response } = presentLetter(letter);
+  const { attributes } = eventOfLetter(letter.message);
+  return {
+    id,
+    time,
+    response,
+    eventId: String(attributes.get("id")),
+    type: String(attributes.get("type")),
+    subject: attributes.get("subject")?.toString(),
+  };
+}

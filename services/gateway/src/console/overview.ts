@@ -1,0 +1,74 @@
+import type { Overview, OverviewEntry, StepVitals } from "@millrace/api";
+import {
+  type Catalog,
+  channelOf,
+  isSubscription,
+  nameOf,
+  ownerOf,
+  type Resource,
+} from "@millrace/model";
+import { type LetterCount, NONE_WAITING } from "@millrace/store";
+import type { Figures } from "../metrics/figures.ts";
+import { inScope } from "../resources/lookup.ts";
+import type { Presenter } from "../resources/serve.ts";
+import { conditionsOf, homeOf, keyOf, stepsOf } from "./vitals.ts";
+
+const TROUBLED_SHOWN = 3;
+
+export function overviewOf(
+  catalog: Catalog,
+  figures: Figures,
+  counts: readonly LetterCount[],
+  present: Presenter,
+): Overview {
+  const vitalsOf = (resource: Resource): Omit<StepVitals, "name"> & { oldestMs: number } => {
+    const { backlog, oldestMs } = figures.waiting.get(resource.metadata.uid) ?? NONE_WAITING;
+    const deadLetters = figures.deadLetters.get(resource.metadata.uid) ?? 0;
+    return { ...conditionsOf(resource, present(resource)), backlog, oldestMs, deadLetters };
+  };
+
+  const entries = inScope(catalog, {})
+    .filter((resource) => hasOwnGraph(catalog, resource))
+    .map((resource): OverviewEntry => {
+      const isPaused = resource.pausedSince !== undefined;
+      const troubled = stepsOf(catalog, resource)
+        .map(({ subscription, ...step }) => ({ ...step, ...vitalsOf(subscription) }))
+        // A pause of the whole is said once, and not by each step.
+        .map((step) => (isPaused ? { ...step, held: undefined } : step))
+        .filter(({ notReady, held, stopped }) => notReady ?? held ?? stopped)
+        .sort((a, b) => gravityOf(b) - gravityOf(a));
+      return {
+        ...nameOf(resource),
+        ...vitalsOf(resource),
+        isPaused,
+        accepted: figures.stored.get(resource.metadata.uid),
+        troubled: troubled.slice(0, TROUBLED_SHOWN),
+        troubledCount: troubled.length,
+      };
+    });
+  return { entries: [...entries, ...leftBehind(catalog, counts)] };
+}
+
+function hasOwnGraph(catalog: Catalog, resource: Resource): boolean {
+  if (resource.kind === "Endpoint" || ownerOf(resource)) return false;
+  return !isSubscription(resource) || !catalog.get(channelOf(resource));
+}
+
+/** A pause was meant, so it must not crowd out a failure. */
+function gravityOf({ notReady, held }: StepVitals): number {
+  if (notReady || (held && held.reason !== "Paused")) return 2;
+  return held ? 1 : 0;
+}
+
+/** Dead letters outlive what failed them, and must still be seen. */
+function leftBehind(catalog: Catalog, counts: readonly LetterCount[]): OverviewEntry[] {
+  const entries = new Map<string, OverviewEntry>();
+  for (const { subscription, count } of counts) {
+    const home = homeOf(catalog, subscription);
+    if (catalog.get(home)) continue;
+    const deadLetters = (entries.get(keyOf(home))?.deadLetters ?? 0) + count;
+    const rest = { ...NONE_WAITING, isPaused: false, troubled: [], troubledCount: 0 };
+    entries.set(keyOf(home), { ...home, ...rest, isGone: true, deadLetters });
+  }
+  return [...entries.values()];
+}

@@ -1,0 +1,48 @@
+import { ROUTES } from "@millrace/api";
+import { DEAD_REASONS } from "@millrace/model";
+import { type Mesh, shared } from "@millrace/store";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { readAs } from "../http/body.ts";
+import { readFigures } from "../metrics/figures.ts";
+import { nameSchema } from "../resources/names.ts";
+import type { Presenters } from "../resources/serve.ts";
+import { graphOf } from "./graph.ts";
+import { LetterIndex } from "./letter-index.ts";
+import { groupsOf, pageOf } from "./letters.ts";
+import { overviewOf } from "./overview.ts";
+
+const FIGURES_TIMEOUT_MS = 10_000;
+
+const pageSchema = nameSchema.extend({
+  reason: z.enum(DEAD_REASONS),
+  code: z.int(),
+  before: z.int().positive().optional(),
+});
+
+/** What the console polls. None of these changes anything. */
+export function consoleRoutes(app: FastifyInstance, { store }: Mesh, presenter: Presenters): void {
+  // However many pages are open, one census is under way at a time.
+  const figures = shared(() =>
+    Promise.all([
+      readFigures(store, AbortSignal.timeout(FIGURES_TIMEOUT_MS)),
+      store.shelves.counts(),
+    ]),
+  );
+  const index = new LetterIndex(store.shelves);
+  app.addHook("onClose", async () => index.forget());
+
+  app.post(ROUTES.overview, async (request) =>
+    overviewOf(store.resources, ...(await figures()), presenter(request)),
+  );
+
+  app.post(ROUTES.graph, async (request) =>
+    graphOf(store, await readAs(request.raw, nameSchema), presenter(request)),
+  );
+
+  app.post(ROUTES.letterGroups, () => groupsOf(store, index));
+
+  app.post(ROUTES.letterPage, async (request) =>
+    pageOf(store, index, await readAs(request.raw, pageSchema)),
+  );
+}

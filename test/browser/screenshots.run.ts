@@ -1,0 +1,65 @@
+import { mkdir } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect } from "vitest";
+import { ROOT, startUp } from "../harness/index.ts";
+import { link, NARROW, overflowsOf, sees, test, WIDE } from "./chromium.ts";
+import { goTo, openShop, VIEWS } from "./shop.ts";
+
+const FOLDER = join(tmpdir(), "millrace-screenshots");
+
+test("draws each view, and the picture in the README", async ({ defer, open }) => {
+  await mkdir(FOLDER, { recursive: true });
+  const mesh = await startUp(defer, ["--sync", "2m"]);
+  const page = await open(mesh.url);
+
+  async function shoot(name: string) {
+    for (const [size, viewport] of Object.entries({ narrow: NARROW, wide: WIDE })) {
+      await page.setViewportSize(viewport);
+      await expect.poll(() => overflowsOf(page), { message: name, timeout: 3_000 }).toEqual([]);
+      for (const colorScheme of ["dark", "light"] as const) {
+        await page.emulateMedia({ colorScheme });
+        const path = join(FOLDER, `${name}-${size}-${colorScheme}.png`);
+        await page.screenshot({ path, fullPage: true });
+      }
+    }
+  }
+  async function visit(hash: string, text: string, name: string) {
+    await goTo(page, hash);
+    await sees(page, text);
+    await shoot(name);
+  }
+
+  await visit("", "Nothing runs here yet", "empty-overview");
+  await visit("dead", "No dead letters", "empty-dead");
+  await visit("search?id=nothing", "No such event", "empty-search");
+
+  const shop = await openShop(defer, mesh.url, 200);
+  await visit("", "All is well", "healthy-overview");
+  await visit("sequences/default/orders", "This Sequence", "healthy-sequence");
+
+  await shop.goWrong();
+  for (const [name, [hash, fill]] of Object.entries(VIEWS)) {
+    await goTo(page, hash);
+    await fill(page);
+    await shoot(`failing-${name}`);
+  }
+
+  await page.setViewportSize({ width: 1280, height: 780 });
+  await goTo(page, "sequences/default/orders?step=orders-kn-sequence-2");
+  await link(page, /Failing ship/).waitFor();
+  // Steady traffic, for the rates.
+  for (let tick = 0; tick < 50; tick++) await Promise.all([shop.order(4), sleep(100)]);
+  await page.screenshot({ fullPage: true, path: join(ROOT, "docs/console.png") });
+
+  await mesh.process.stop();
+  await sees(page, "Lost the server");
+  await shoot("disconnected");
+
+  const locked = await startUp(defer, [], { env: { MILLRACE_ADMIN_TOKEN: "secret" } });
+  const door = await open(locked.url);
+  await sees(door, "needs a token");
+  await door.screenshot({ path: join(FOLDER, "locked.png") });
+  process.stdout.write(`The screenshots are in ${FOLDER}\n`);
+});

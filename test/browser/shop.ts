@@ -1,0 +1,128 @@
+import type { Page } from "playwright-core";
+import { expect } from "vitest";
+import { BATCH, jsonEvent } from "../harness/events.ts";
+import {
+  at,
+  type Behaviour,
+  broker,
+  channel,
+  type Defer,
+  echo,
+  endpoint,
+  ofType,
+  parallel,
+  pingSource,
+  ref,
+  replying,
+  Service,
+  sequence,
+  subscription,
+  trigger,
+  User,
+} from "../harness/index.ts";
+import { button, link, sees } from "./chromium.ts";
+
+const DECLINED = '{"error": "unknown currency EURO"}';
+
+/** A mesh with one of each kind, which can be given one of each trouble. */
+export async function openShop(defer: Defer, url: string, triggers: number) {
+  const [user, billing] = [new User(url), new User(url, "billing")];
+  const start = (behaviour?: Behaviour) => Service.start(defer, behaviour);
+  const [fine, charge, ship, enrich] = await Promise.all([1, 2, 3, 4].map(() => start(replying)));
+  const sink = await start();
+  const steps = [
+    { name: "validate", ...at(fine) },
+    { name: "charge", ref: "payments", delivery: { retry: 2, backoffDelay: "10ms" } },
+    { name: "ship", ...at(ship), delivery: { retryFor: "1h", concurrency: 8 } },
+  ];
+  const branches = [
+    { name: "email", filter: at(enrich), subscriber: at(sink) },
+    { name: "warehouse", subscriber: at(fine), reply: ref("Channel", "audit") },
+  ];
+  const welcome = [
+    { name: "enrich", ...at(enrich) },
+    { name: "greet", ...at(sink) },
+  ];
+  await Promise.all([
+    user.apply(
+      endpoint("payments", charge),
+      sequence("orders", steps, { delivery: { timeout: "10s" } }),
+      sequence("sign-ups", welcome),
+      parallel("notify", branches),
+      channel("audit"),
+      subscription("archive", "audit", at(sink)),
+      pingSource("nightly-report", at(sink), { schedule: "0 3 * * *" }),
+    ),
+    billing.apply(
+      broker("invoices"),
+      ...Array.from({ length: triggers }, (_, index) =>
+        trigger(`customer-${index}`, "invoices", at(sink), ofType(`invoice.${index}`)),
+      ),
+    ),
+  ]);
+
+  let placed = 0;
+  async function order(amount: number, target = "sequence/orders") {
+    const events = Array.from({ length: amount }, () => {
+      const data = { order: ++placed, total: 4999, currency: placed % 4 ? "EUR" : "EURO" };
+      return jsonEvent(`e-${placed}`, { type: "order.placed", subject: `order-${placed}`, data });
+    });
+    expect(await user.post(target, BATCH, JSON.stringify(events))).toMatchObject({ status: 202 });
+  }
+
+  async function goWrong() {
+    charge.behaviour = (call) =>
+      call.body.includes("EURO") ? { status: 422, body: DECLINED } : echo(call);
+    ship.behaviour = () => ({ status: 503, body: "the warehouse is closed" });
+    enrich.behaviour = () => 202;
+    await Promise.all([
+      user.store(sequence("refunds", [{ name: "pay-back", ref: "refunder" }])),
+      billing.must(["pause", "trigger/customer-1"]),
+      order(120),
+      order(3, "sequence/sign-ups"),
+    ]);
+    await expect
+      .poll(() => user.delivering("Sequence", "orders"))
+      .toMatchObject({ status: "False" });
+  }
+  return { order, goWrong };
+}
+
+const CHARGE = "default/orders-kn-sequence-1";
+
+/** Each view of a shop that has gone wrong: its link, and how to bring it to its fullest. */
+export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<unknown>]> = {
+  overview: ["", (page) => sees(page, "for want of a reply")],
+  sequence: ["sequences/default/orders", (page) => link(page, /Failing ship/).waitFor()],
+  step: ["sequences/default/orders?step=orders-kn-sequence-2", (page) => sees(page, "Gives up")],
+  unready: ["sequences/default/refunds", (page) => sees(page, "kind: Endpoint")],
+  parallel: ["parallels/default/notify", (page) => link(page, /warehouse/).waitFor()],
+  broker: ["brokers/billing/invoices?step=customer-1", (page) => sees(page, "type = invoice.1")],
+  ping: ["pingsources/default/nightly-report", (page) => sees(page, "0 3 * * *")],
+  events: [
+    "sequences/default/sign-ups/events",
+    async (page) => {
+      await button(page, "Start the tail").click();
+      await sees(page, "Listening.");
+      await button(page, "Send").click();
+      await page.getByRole("listitem").first().waitFor();
+    },
+  ],
+  dead: ["dead", (page) => sees(page, "unknown currency")],
+  group: [
+    `dead/subscriptions/${CHARGE}/status/422`,
+    async (page) => {
+      await button(page, "Preview the replay").click();
+      await Promise.all([sees(page, "would be replayed"), sees(page, "unknown currency")]);
+    },
+  ],
+  letter: ["dead/1", (page) => sees(page, "The event")],
+  search: [
+    "search?in=sequences/default/orders&subject=order-120",
+    (page) => sees(page, "Found at"),
+  ],
+};
+
+export async function goTo(page: Page, hash: string) {
+  await page.goto(`${new URL(page.url()).origin}/#/${hash}`);
+}
