@@ -480,7 +480,7 @@ describe("mistakes", () => {
     ["describe sequences", /KIND\/NAME/],
     ["wait channel/c --timeout 5", /duration such as/],
     ["send channel/c", /--type/],
-    ["send endpoint/e --type t", /a channel, a sequence or a parallel/],
+    ["send endpoint/e --type t", /a channel, a broker, a sequence or a parallel/],
     ["send channel/c --type t --attr time=noon", /time/],
     ["delete channel/c -f c.yaml", /not both/],
   ])("%s is a wrong call, with status 2", async ([command, words], { user }) => {

@@ -31,6 +31,10 @@ export class Ledger implements Catalog {
     return this.#records.get(metadata.uid);
   }
 
+  get edition() {
+    return {};
+  }
+
   activityOf() {
     return undefined;
   }

@@ -15,12 +15,24 @@ import type { StatusRecord } from "./status.ts";
 /** Everything that is stored about resources, as it all stood at one instant. */
 export interface Catalog {
   readonly settings: Settings;
+  /** Is another object whenever a spec or a setting has changed. */
+  readonly edition: object;
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined;
   list<K extends Kind>(kind: K): readonly Resource<K>[];
   recordOf<K extends Kind>(resource: Resource<K>): StatusRecord<K> | undefined;
   activityOf(subscription: Resource): Activity | undefined;
   /** Data is destroyed only on this word, never because a resource seems to be missing. */
   isDeleted(uid: string): boolean;
+}
+
+/** Remembers what follows from specs and settings alone, until one of them changes. */
+export function perEdition<T>(derive: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  const known = new WeakMap<object, T>();
+  return (catalog) => {
+    const value = known.get(catalog.edition) ?? derive(catalog);
+    known.set(catalog.edition, value);
+    return value;
+  };
 }
 
 export function channelOf({

@@ -22,6 +22,7 @@ function resolve(spec, channelSpec = {}) {
   ];
   const catalog = {
     settings: DEFAULT_SETTINGS,
+    edition: {},
     get: (name) => resources.find((each) => sameName(nameOf(each), name)),
   };
   const subscriber = { uri: "http://127.0.0.1:1" };

@@ -1,4 +1,4 @@
-import { type Catalog, channelOf, sameName } from "./catalog.ts";
+import { type Catalog, channelOf, perEdition, sameName } from "./catalog.ts";
 import {
   type Delivery,
   mergeLayers,
@@ -29,7 +29,17 @@ export interface Resolution {
   readonly action: Route | (Hold & { readonly reason: string });
 }
 
+/** Each look at readiness resolves, and a wait for a thousand looks after every status that lands. */
+const resolutionsIn = perEdition(() => new WeakMap<AnySubscription, Resolution>());
+
 export function resolveSubscription(subscription: AnySubscription, catalog: Catalog): Resolution {
+  const resolutions = resolutionsIn(catalog);
+  const resolution = resolutions.get(subscription) ?? resolve(subscription, catalog);
+  resolutions.set(subscription, resolution);
+  return resolution;
+}
+
+function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
   const { metadata, spec } = subscription;
   const look = (destination: Destination | undefined): Lookup =>
     destination ? resolveDestination(destination, metadata.namespace, catalog) : {};

@@ -35,6 +35,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   readonly #byKind = new Map<Kind, Map<string, Resource>>();
   readonly #byUid = new Map<string, Resource>();
   #settings = DEFAULT_SETTINGS;
+  #edition = {};
 
   constructor(bucket: Bucket) {
     super();
@@ -56,6 +57,10 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#bucket.sequence;
   }
 
+  get edition(): object {
+    return this.#edition;
+  }
+
   get settings(): Settings {
     return this.#settings;
   }
@@ -75,7 +80,11 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   activityOf({ metadata }: Resource): Activity | undefined {
-    return this.#read(activityKey(metadata.uid));
+    return this.activityAt(metadata.uid);
+  }
+
+  activityAt(uid: string): Activity | undefined {
+    return this.#read(activityKey(uid));
   }
 
   isDeleted(uid: string): boolean {
@@ -157,6 +166,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   #index({ key, before, after }: Change): void {
+    if (key === "settings" || key.startsWith("spec.")) this.#edition = {};
     if (key === "settings") this.#settings = { ...DEFAULT_SETTINGS, ...after };
     if (!key.startsWith("spec.")) return;
     if (before) {

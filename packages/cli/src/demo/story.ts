@@ -56,7 +56,8 @@ export class Story {
     await this.#scene("A flow of three steps, each with its own delivery policy.");
     show(flow);
     const { manifests } = readManifests([{ name: "demo", bytes: Buffer.from(flow) }], "default");
-    await awaitEffect(this.#client, await storeManifests(this.#client, manifests), TIMEOUT_MS);
+    const names = await storeManifests(this.#client, manifests);
+    await awaitEffect(this.#client, names, TIMEOUT_MS, undefined, () => undefined);
 
     await this.#scene("It is Ready, so 20 orders go in.");
     await this.#order(20);

@@ -26,7 +26,7 @@ export class Checkpoint {
   readonly #key: string;
   readonly #lane: keyof typeof DESTINATIONS;
   #missingSecret: string | undefined;
-  #pause = { version: -1, isPaused: false };
+  #pause = { edition: {}, isPaused: false };
 
   constructor(depot: Depot, floor: Floor, fence: Fence, lane: keyof typeof DESTINATIONS) {
     this.fence = fence;
@@ -95,8 +95,8 @@ export class Checkpoint {
 
   get #isPaused(): boolean {
     const { resources } = this.#depot.store;
-    if (this.#pause.version !== resources.version) {
-      this.#pause = { version: resources.version, isPaused: this.#findPause() };
+    if (this.#pause.edition !== resources.edition) {
+      this.#pause = { edition: resources.edition, isPaused: this.#findPause() };
     }
     return this.#pause.isPaused;
   }

@@ -46,7 +46,17 @@ export class Witness {
   });
 
   /** Writes only if something has changed. What it fails to store goes with the next report. */
-  readonly report = shared(() => this.#store().catch(() => undefined));
+  report(): Promise<void> | undefined {
+    return this.#hasSomethingToSay ? this.#report() : undefined;
+  }
+
+  readonly #report = shared(() => this.#store().catch(() => undefined));
+
+  /** Asked each second of every Subscription, and nearly always false of an idle one. */
+  get #hasSomethingToSay(): boolean {
+    if (this.#isNews || this.#stopped > 0 || this.#obstacle()) return true;
+    return this.#depot.store.resources.activityAt(this.#floor.revision.uid)?.obstacle !== undefined;
+  }
 
   #note(revision: Revision, outcome: Outcome): void {
     if (outcome.kind === "interrupted") return;
