@@ -52,7 +52,7 @@ test("polls wait for one another, rest in a hidden tab, and outlast an outage", 
   await page.clock.install();
   await page.reload();
   await sees(page, "Nothing runs here yet");
-  await page.clock.pauseAt(Date.now() + 1_000);
+  await page.clock.pauseAt(Date.now() + 60_000);
   // Counted in the page, where a call is seen as soon as it is made.
   await page.evaluate(() => {
     const send = window.fetch;

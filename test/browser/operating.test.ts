@@ -119,8 +119,8 @@ test("by keyboard, a step shows its policy, and is paused and resumed", async ({
   await page.keyboard.press("Enter");
   await link(page, /Paused charge/).waitFor();
   await user.send(ORDERS, "held");
-  await link(page, /Paused charge .* 1 waiting/).waitFor();
   await link(page, /Ready validate 0\.\d calls\/s/).waitFor();
+  await link(page, /Paused charge .* 1 waiting/).waitFor();
   expect(second.ids).toEqual([]);
 
   // The focus has stayed on the button through those polls.

@@ -9,7 +9,7 @@ import { goTo, openShop, VIEWS } from "./shop.ts";
 
 const FOLDER = join(tmpdir(), "millrace-screenshots");
 
-test("draws each view, and the picture in the README", async ({ defer, open }) => {
+test("draws each view", async ({ defer, open }) => {
   await mkdir(FOLDER, { recursive: true });
   const mesh = await startUp(defer, ["--sync", "2m"]);
   const page = await open(mesh.url);
@@ -46,13 +46,8 @@ test("draws each view, and the picture in the README", async ({ defer, open }) =
     await shoot(`failing-${name}`);
   }
 
-  await page.setViewportSize({ width: 1280, height: 780 });
-  await goTo(page, "sequences/default/orders?step=orders-kn-sequence-2");
+  await goTo(page, "sequences/default/orders");
   await link(page, /Failing ship/).waitFor();
-  // Steady traffic, for the rates.
-  for (let tick = 0; tick < 50; tick++) await Promise.all([shop.order(4), sleep(100)]);
-  await page.screenshot({ fullPage: true, path: join(ROOT, "docs/console.png") });
-
   await mesh.process.stop();
   await sees(page, "Lost the server");
   await shoot("disconnected");
@@ -62,4 +57,15 @@ test("draws each view, and the picture in the README", async ({ defer, open }) =
   await sees(door, "needs a token");
   await door.screenshot({ path: join(FOLDER, "locked.png") });
   process.stdout.write(`The screenshots are in ${FOLDER}\n`);
+});
+
+test("draws the picture in the manual", async ({ defer, open }) => {
+  const mesh = await startUp(defer, ["--sync", "2m"]);
+  const shop = await openShop(defer, mesh.url, 2);
+  await shop.goWrong();
+  const page = await open(`${mesh.url}/#/${VIEWS.step[0]}`, { viewport: { ...WIDE, height: 646 } });
+  // Steady traffic, for the rates.
+  for (let tick = 0; tick < 50; tick++) await Promise.all([shop.order(4), sleep(100)]);
+  await expect.poll(() => link(page, /Failing ship/).isVisible()).toBe(true);
+  await page.screenshot({ path: join(ROOT, "docs/console.png") });
 });

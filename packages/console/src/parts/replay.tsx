@@ -26,15 +26,15 @@ export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
 
   const words = ["dead", "replay", ...flags];
   const how = command?.data === undefined ? "" : " with new data";
-  const look = (): void => {
+  const look = (chosen: ReplayCommand): void => {
     replay.reset();
     preview.run((client, onProgress) =>
-      client.replayDeadLetters({ ...command, dryRun: true }, onProgress),
+      client.replayDeadLetters({ ...chosen, dryRun: true }, onProgress),
     );
   };
-  const send = (): void =>
+  const send = (chosen: ReplayCommand): void =>
     replay.run(async (client, onProgress) => {
-      const tally = await client.replayDeadLetters({ ...command }, onProgress).finally(refresh);
+      const tally = await client.replayDeadLetters(chosen, onProgress).finally(refresh);
       preview.reset();
       if (tally.done > 0) onReplayed?.();
       return tally;
@@ -46,7 +46,7 @@ export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
         <Action
           words={[...words, "--dry-run"]}
           isBusy={preview.isRunning ?? replay.isRunning}
-          onClick={look}
+          onClick={() => look(command)}
         >
           Preview the replay
         </Action>
@@ -58,7 +58,7 @@ export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
             {`would be replayed${how} to ${to}, and go on from there.`}
           </Tally>
           {preview.result.done > 0 && (
-            <Action words={words} isPrimary isBusy={replay.isRunning} onClick={send}>
+            <Action words={words} isPrimary isBusy={replay.isRunning} onClick={() => send(command)}>
               Replay {counted(preview.result.done, "dead letter")}
             </Action>
           )}

@@ -187,7 +187,7 @@ function Matches({ matches }: { matches: readonly Match[] }): VNode {
   if (matches.length === 0) {
     return (
       <Empty title="No such event waits or is dead">
-        <p>If it was accepted, it has been delivered, or a step let it go no further.</p>
+        <p>If it was accepted, it has been delivered, stopped by a step, or purged.</p>
       </Empty>
     );
   }
