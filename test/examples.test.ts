@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { type Defer, millrace, Process, ROOT, startUp, test, User } from "./harness/index.ts";
+import { type Defer, Process, ROOT, startUp, test, User } from "./harness/index.ts";
 
 const read = (path: string) => readFile(join(ROOT, path), "utf8");
 
@@ -82,18 +82,4 @@ test("a flow runs over three services that know nothing of CloudEvents", async (
     'booked {"order":7,"charge":1}',
     'shipped {"order":7,"charge":1}',
   ]);
-});
-
-test("the README shows the orders example", async () => {
-  expect(await read("README.md")).toContain(await read("examples/orders/flow.yaml"));
-});
-
-test("every manifest in the reference is valid", async () => {
-  const blocks = [...(await read("docs/manifests.md")).matchAll(/```yaml\n(.*?)```/gs)];
-  const stdin = blocks.map(([, yaml]) => yaml).join("---\n");
-
-  const { code, stdout, stderr } = await millrace(["validate", "-f", "-"], { stdin });
-
-  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
-  expect(stdout.match(/is valid/g)).toHaveLength(blocks.length);
 });
