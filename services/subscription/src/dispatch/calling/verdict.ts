@@ -67,6 +67,7 @@ const CAUSE_LENGTH = 60;
 /** For logs and status. A response's body is left out, since it may hold anything. */
 export function briefCause({ reason, code, detail }: Failure): string {
   if (reason === "status") return String(code);
+  if (reason === "reply") return `reply, ${code}`;
   if (reason !== "network") return reason;
   return Buffer.from(detail).toString().replace("dispatch error: ", "").slice(0, CAUSE_LENGTH);
 }

@@ -42,7 +42,7 @@ export class Router implements Job {
   get obstacle(): Obstacle | undefined {
     if (performance.now() - this.#refusedAtMs > FULL_FOR_MS) return undefined;
     const broker = displayName(this.#floor.subscription);
-    const message = `${broker} routes nothing, as the backlogs of its Triggers fill it (--max-backlog)`;
+    const message = `no event is routed, as the backlogs of its Triggers fill ${broker} (--max-backlog)`;
     return { reason: "BrokerFull", message };
   }
 
@@ -94,12 +94,6 @@ export class Router implements Job {
     });
   }
 
-  #noteFull(): void {
-    const before = this.obstacle;
-    this.#refusedAtMs = performance.now();
-    if (before === undefined) this.#depot.log.warn(this.obstacle?.message);
-  }
-
   /** Waits for room without end. The Broker's own stream then fills, and refuses new events. */
   async #store(
     event: CloudEvent,
@@ -128,7 +122,7 @@ export class Router implements Job {
           "the event is too large to store for its Triggers",
         );
       }
-      if (results.some(({ kind }) => kind === "full")) this.#noteFull();
+      if (results.some(({ kind }) => kind === "full")) this.#refusedAtMs = performance.now();
       left = left.filter((_row, index) => results[index]?.kind !== "stored");
       if (left.length > 0) await sleep(RETRY_MS);
       if (left.length > 0 && this.#fence.isClosed) return { kind: "interrupted" };

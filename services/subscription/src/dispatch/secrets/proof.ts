@@ -14,7 +14,7 @@ export interface Proof {
 export type Proving = Proof | { readonly problem: string };
 
 const HEADER_TEXT = /^[\t -~]*$/;
-const SIGNING_SECRET = /^(?:whsec_)?(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
+const SIGNING_SECRET = /^whsec_(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
 
 export function hasCredentials({ headers, signingSecret }: Credentials): boolean {
   return headers !== undefined || signingSecret !== undefined;

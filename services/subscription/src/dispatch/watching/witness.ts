@@ -1,4 +1,6 @@
 import {
+  type Activity,
+  displayName,
   equalJson,
   type Floor,
   type Obstacle,
@@ -76,6 +78,17 @@ export class Witness {
     this.#isNews = true;
   }
 
+  /** Single attempts are logged only on request, but a change of state always is. */
+  #logChange(before: Activity, after: Activity): void {
+    const { subscription } = this.#floor;
+    const [was, is] = [before, after].map(({ obstacle, failing }) => obstacle ?? failing);
+    if (is && is.since !== was?.since) {
+      this.#depot.log.warn({ subscription }, `${displayName(subscription)}: ${is.message}`);
+    } else if (was && !is) {
+      this.#depot.log.info({ subscription }, `${displayName(subscription)} is delivering again`);
+    }
+  }
+
   async #store(): Promise<void> {
     const { store, leads } = this.#depot;
     const subscription = store.resources.get(this.#floor.subscription);
@@ -95,6 +108,7 @@ export class Witness {
     const activity = withSighting(stored ?? {}, sighting, (each) => leads.isGone(each), now);
     if (!equalJson(activity, stored ?? {}))
       await store.resources.writeActivity(uid, activity, stored);
+    this.#logChange(stored ?? {}, activity);
 
     this.#stopped -= stopped;
     if (calls && latest === this.#latest) this.#isNews = false;
