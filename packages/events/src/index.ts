@@ -5,7 +5,7 @@ export { fromJsonBatch as fromHttpBatch, fromJson } from "./json-reader.ts";
 export { toJson } from "./json-writer.ts";
 export { type EventLimits, dataSettingOf, largestBodyBytes, NO_LIMITS } from "./limits.ts";
 export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./media-type.ts";
-export type { HeaderList, Message } from "./message.ts";
+export { type HeaderList, type Message, NO_BODY } from "./message.ts";
 export { fromNats, toNats } from "./nats.ts";
 export type { BatchReading, Reading, Refusal } from "./reading.ts";
 export { checkAttributes, checkName, isExtension } from "./attributes.ts";

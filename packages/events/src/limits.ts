@@ -50,12 +50,19 @@ export function batchTooLong(limits: EventLimits): Refusal {
   );
 }
 
+/** A character is at most nine once encoded, and a name also pays for its line and its type's note. */
+const HEADER_GROWTH = 12;
+/** For an implied content type, and the start of the note. */
+const HEADER_ALLOWANCE = 128;
+
 function attributesFit(event: CloudEvent, bytesMax: number): boolean {
   if (bytesMax === Infinity) return true;
   // Encoding only lengthens, so megabytes of attributes can be refused without being encoded.
   let unencoded = 0;
   for (const [name, value] of event.attributes) unencoded += name.length + String(value).length;
   if (unencoded > bytesMax) return false;
+  // And the usual few hundred characters fit, however they are encoded.
+  if (!event.spellings && unencoded * HEADER_GROWTH + HEADER_ALLOWANCE <= bytesMax) return true;
   return natsHeaders(event).reduce((sum, header) => sum + headerBytes(header), 0) <= bytesMax;
 }
 

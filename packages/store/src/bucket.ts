@@ -22,6 +22,8 @@ export interface Change {
   readonly after: object | undefined;
 }
 
+const LAST_MESSAGE = Buffer.from(JSON.stringify({ last_by_subj: ">" }));
+
 /** An ordinary key-value bucket, which also repeats each stored write on a plain subject. */
 export function bucketConfig(layout: Layout, name: string): WantedConfig {
   const keys = `$KV.${layout.bucket(name)}.>`;
@@ -141,12 +143,27 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     const { link, manager } = this.#jetStream;
     if (!link.connected) throw new UnavailableError("NATS cannot be reached");
 
+    if (await this.#isUpToDate()) return;
+
     const known = this.#sequence;
     const last = await manager.streams.getMessage(this.stream, { last_by_subj: ">" });
     if (last && last.seq < known) return this.#reload();
     if (last && last.seq <= this.#sequence) return;
     if (last?.seq === this.#sequence + 1) return this.#apply([this.#entryOf(last)]);
     this.#apply(await this.#readAfter(this.#sequence));
+  }
+
+  /** Every call is fenced by this read, so it is spared the client's costly way of asking. */
+  async #isUpToDate(): Promise<boolean> {
+    const { link, apiPrefix } = this.#jetStream;
+    const known = this.#sequence;
+    const asked = link.request(`${apiPrefix}.STREAM.MSG.GET.${this.stream}`, LAST_MESSAGE);
+    link.flush();
+    const answer = await asked;
+    if (answer === "timeout") throw new UnavailableError("JetStream did not answer in time");
+    if (typeof answer === "string") return false;
+    const last = answer.json<{ message?: { seq: number } }>().message?.seq;
+    return last !== undefined && last >= known && last <= this.#sequence;
   }
 
   async #readAfter(sequence: number): Promise<Entry[]> {

@@ -28,9 +28,9 @@ export class GroupCommit {
   }
 
   /** Writes with the same `stream`, which can be any name for it, may be committed together. */
-  publish(stream: string, write: Write): Promise<Published> {
+  publish(stream: string, { subject, message, id }: Write): Promise<Published> {
     return new Promise((settle) => {
-      const waiting = { ...write, settle };
+      const waiting = { subject, message, id, settle };
       const queue = this.#queues.get(stream);
       if (queue) queue.push(waiting);
       else void this.#workThrough(stream, [waiting]);

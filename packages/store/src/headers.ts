@@ -1,15 +1,20 @@
 import type { HeaderList } from "@millrace/events";
 import { type Msg, type MsgHdrs, MsgHdrsImpl } from "@nats-io/transport-node";
 
-export function toMsgHeaders(list: HeaderList): MsgHdrs {
-  // `append` scans all earlier names, and what we write needs none of its checks.
-  const headers = new MsgHdrsImpl();
-  for (const [name, value] of list) {
-    const values = headers.headers.get(name);
-    if (values) values.push(value);
-    else headers.headers.set(name, [value]);
+/** The client only asks these to encode themselves, and what we write needs none of its checks. */
+export class OutgoingHeaders extends MsgHdrsImpl {
+  readonly #list: HeaderList;
+
+  constructor(list: HeaderList) {
+    super();
+    this.#list = list;
   }
-  return headers;
+
+  override encode(): Uint8Array {
+    let text = "NATS/1.0\r\n";
+    for (const [name, value] of this.#list) text += `${name}: ${value}\r\n`;
+    return Buffer.from(`${text}\r\n`);
+  }
 }
 
 export function headersOf(message: Pick<Msg, "headers">): HeaderList | undefined {

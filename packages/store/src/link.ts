@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
 import { createInbox, type Msg, type NatsConnection } from "@nats-io/transport-node";
-import { statusOf, toMsgHeaders } from "./headers.ts";
+import { OutgoingHeaders, statusOf } from "./headers.ts";
 
 export type Silence = "disconnected" | "timeout" | "noResponders" | "tooLarge";
 
@@ -28,7 +28,7 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
   readonly nats: NatsConnection;
   readonly #inboxPrefix: string;
   readonly #inbox: string;
-  readonly #awaited = new Map<string, Awaited>();
+  readonly #awaited = new Map<number, Awaited>();
   #outgoing: Outgoing[] = [];
   #requests = 0;
   #connected = true;
@@ -41,7 +41,10 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     nats.subscribe(`${this.#inbox}.*`, {
       callback: (error, answer) => {
         if (error) return;
-        this.#settle(answer.subject, statusOf(answer) === 503 ? "noResponders" : answer);
+        this.#settle(
+          this.#numberOf(answer.subject),
+          statusOf(answer) === 503 ? "noResponders" : answer,
+        );
       },
     });
     void this.#followStatus();
@@ -56,12 +59,12 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
   }
 
   send(subject: string, body: Uint8Array | string, reply?: string): void {
-    this.#enqueue({ subject, body, reply });
+    this.#enqueue({ subject, body, headers: undefined, reply });
   }
 
   /** Asks for no answer. */
   post(subject: string, body: Uint8Array, headers: HeaderList): void {
-    this.#enqueue({ subject, body, headers });
+    this.#enqueue({ subject, body, headers, reply: undefined });
   }
 
   request(
@@ -73,7 +76,7 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     if (!this.#connected) return Promise.resolve("disconnected");
     return new Promise((settle) => {
       const reply = `${this.#inbox}.${++this.#requests}`;
-      this.#awaited.set(reply, { settle, deadline: performance.now() + timeoutMs });
+      this.#awaited.set(this.#requests, { settle, deadline: performance.now() + timeoutMs });
       this.#enqueue({ subject, body, headers, reply });
     });
   }
@@ -84,11 +87,15 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     this.#outgoing = [];
     for (const { subject, body, headers, reply } of outgoing) {
       try {
-        this.nats.publish(subject, body, { reply, headers: headers && toMsgHeaders(headers) });
+        this.nats.publish(subject, body, {
+          reply,
+          headers: headers && new OutgoingHeaders(headers),
+        });
       } catch {
         // The client throws for a closed connection, and for a message above max_payload.
         const closed = this.nats.isClosed() || this.nats.isDraining();
-        if (reply) this.#settle(reply, closed ? "disconnected" : "tooLarge");
+        if (reply?.startsWith(this.#inbox))
+          this.#settle(this.#numberOf(reply), closed ? "disconnected" : "tooLarge");
       }
     }
   }
@@ -97,15 +104,19 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     if (this.#outgoing.push(message) === 1) setImmediate(() => this.flush());
   }
 
-  #settle(reply: string, answer: Msg | Silence): void {
-    this.#awaited.get(reply)?.settle(answer);
-    this.#awaited.delete(reply);
+  #numberOf(reply: string): number {
+    return Number(reply.slice(this.#inbox.length + 1));
+  }
+
+  #settle(request: number, answer: Msg | Silence): void {
+    this.#awaited.get(request)?.settle(answer);
+    this.#awaited.delete(request);
   }
 
   #expire(): void {
     const now = performance.now();
-    for (const [reply, { deadline }] of this.#awaited) {
-      if (deadline <= now) this.#settle(reply, "timeout");
+    for (const [request, { deadline }] of this.#awaited) {
+      if (deadline <= now) this.#settle(request, "timeout");
     }
   }
 
@@ -125,6 +136,6 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
   /** Answers in flight are gone with the socket, so nobody should wait out the timeout. */
   #disconnected(): void {
     this.#connected = false;
-    for (const reply of this.#awaited.keys()) this.#settle(reply, "disconnected");
+    for (const request of this.#awaited.keys()) this.#settle(request, "disconnected");
   }
 }

@@ -4,6 +4,7 @@ import type { Link } from "./link.ts";
 
 export type Receipt = Pick<Delivered, "receipt">;
 
+const VERBS = { delivered: Buffer.from("+ACK"), dead: Buffer.from("+TERM") };
 const RETRY_BATCH_MS = 50;
 
 /** Tells JetStream what became of the messages that it handed out. */
@@ -21,7 +22,7 @@ export class Receipts {
    * waits for would pile up in the server, and a crash would repeat them all.
    */
   async settle({ receipt }: Receipt, how: "delivered" | "dead"): Promise<boolean> {
-    const answer = await this.#link.request(receipt, how === "dead" ? "+TERM" : "+ACK");
+    const answer = await this.#link.request(receipt, VERBS[how]);
     return typeof answer !== "string";
   }
 

@@ -195,6 +195,11 @@ export class Store {
     };
     const timer = setInterval(sync, SYNC_MS);
     link.on("reconnect", sync).on("reconnect", () => this.#measure());
+    // The server that has come back may be an older one.
+    link.on("reconnect", () => {
+      const learn = (has: boolean): boolean => (this.#hasBatches = has);
+      hasAtomicBatches(this.jetStream).then(learn, () => undefined);
+    });
     void link.nats.closed().then(() => clearInterval(timer));
   }
 }

@@ -2,13 +2,12 @@ import { createHash } from "node:crypto";
 import { ApiError } from "@millrace/api";
 import type { HeaderList } from "@millrace/events";
 
+const KEY_HEADER = /^idempotency-key$/i;
 const LONGEST_KEY = 255;
 
 /** A key that cannot be used is refused: ignoring it would let the producer's resends through. */
 export function idempotencyKeyOf(headers: HeaderList): string | undefined {
-  const [key, second] = headers
-    .filter(([name]) => name.toLowerCase() === "idempotency-key")
-    .map(([, value]) => value);
+  const [key, second] = headers.filter(([name]) => KEY_HEADER.test(name)).map(([, value]) => value);
   if (key === undefined) return undefined;
   if (second !== undefined) throw new ApiError(400, "send one Idempotency-Key, not several");
   if (key === "") throw new ApiError(400, "Idempotency-Key is empty; give a key or leave it out");

@@ -43,7 +43,8 @@ export function ingressRoutes(
   for (const kind of ["Channel", "Broker", "Sequence", "Parallel"] as const) {
     app.all<Address>(`/${KINDS[kind].plural}/:namespace/:name`, async (request, reply) => {
       guard?.(request);
-      const to = { kind, ...request.params };
+      const { namespace, name } = request.params;
+      const to = { kind, namespace, name };
       if (request.method !== "POST" && request.method !== "OPTIONS") {
         throw new ApiError(405, "events are sent with POST");
       }
@@ -99,9 +100,9 @@ async function readEvents(
   const contentType = request.headers["content-type"];
   const isBatch = httpMode(contentType) === "batch";
   const limit = isBatch
-    ? { bytes: resources.settings.maxBatchBytes, setting: "--max-batch-bytes" }
-    : { bytes: largestBodyBytes(contentType, sizes), setting: dataSettingOf(sizes) };
-  const body = await readBody(request, { ...limit, reserve });
+    ? { bytes: resources.settings.maxBatchBytes, setting: "--max-batch-bytes", reserve }
+    : { bytes: largestBodyBytes(contentType, sizes), setting: dataSettingOf(sizes), reserve };
+  const body = await readBody(request, limit);
 
   const reading = isBatch ? fromHttpBatch(body, sizes) : fromHttp({ headers, body }, sizes);
   if (reading.kind === "event") return [reading.event];

@@ -15,11 +15,17 @@ const STRIDE_BYTES = 64 * 1024;
 const STRIDE_MS = 10_000;
 
 /** Refuses as soon as the body is known to be too long or too slow, and keeps none of the rest. */
-export function readBody(request: IncomingMessage, limit: BodyLimit): Promise<Buffer> {
+export async function readBody(request: IncomingMessage, limit: BodyLimit): Promise<Buffer> {
   const tooLarge = (): ApiError =>
     new ApiError(413, `the body is over the limit of ${limit.bytes} bytes (${limit.setting})`);
   const declared = Number(request.headers["content-length"] ?? limit.bytes);
-  if (declared > limit.bytes) return Promise.reject(tooLarge());
+  if (declared > limit.bytes) throw tooLarge();
+
+  // A small body comes with its headers, and is parsed by the next tick. It then needs no timer.
+  await Promise.resolve();
+  if (declared > 0 && request.readableLength === declared && "content-length" in request.headers) {
+    return request.read() as Buffer;
+  }
 
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];

@@ -26,6 +26,7 @@ export class Checkpoint {
   readonly #key: string;
   readonly #lane: keyof typeof DESTINATIONS;
   #missingSecret: string | undefined;
+  #clearing: Promise<Permit | undefined> | undefined;
   #pause = { edition: {}, isPaused: false };
 
   constructor(depot: Depot, floor: Floor, fence: Fence, lane: keyof typeof DESTINATIONS) {
@@ -61,7 +62,13 @@ export class Checkpoint {
    * For events that have arrived by now. While something holds them they wait here, since handing
    * them back would use up an attempt. Undefined if this replica is not the one to deliver them.
    */
-  async clear(): Promise<Permit | undefined> {
+  clear(): Promise<Permit | undefined> {
+    // Those that come off the socket together share one. Its read begins later than this tick.
+    if (this.#clearing === undefined) queueMicrotask(() => (this.#clearing = undefined));
+    return (this.#clearing ??= this.#clear());
+  }
+
+  async #clear(): Promise<Permit | undefined> {
     for (;;) {
       const policy = await this.fence.confirm().catch(() => undefined);
       if (this.fence.isClosed || this.standing === "theirs") return undefined;

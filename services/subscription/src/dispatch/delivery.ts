@@ -9,7 +9,7 @@ import type { Arrival } from "./calling/courier.ts";
 import type { Depot } from "./depot.ts";
 import type { Fence } from "./fence.ts";
 import { checkHops } from "./hops.ts";
-import { deliveryKey } from "./keys.ts";
+import { deliveryKeys } from "./keys.ts";
 import { HAND_BACK, type Settlement } from "./lane.ts";
 import { type Observer, traced } from "./watching/observer.ts";
 import { type Job, partitionOf } from "./pacing/job.ts";
@@ -35,6 +35,7 @@ export class Delivery implements Job {
   readonly #observe: Observer;
   readonly #burials: Burials;
   readonly #replaySubject: string;
+  readonly #keyOf: (sequence: number) => string;
   /** Its own, so that one subscriber's large replies keep no other's waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
@@ -44,6 +45,7 @@ export class Delivery implements Job {
     this.#fence = fence;
     this.#observe = observe;
     this.#burials = new Burials(depot, floor.subscription, fence);
+    this.#keyOf = deliveryKeys(floor.revision.uid, floor.channelUid);
     this.#replaySubject = depot.store.layout.replay(floor.channelUid, floor.revision.uid);
   }
 
@@ -72,7 +74,7 @@ export class Delivery implements Job {
       carried,
       position,
     });
-    const key = deliveryKey(revision.uid, position);
+    const key = this.#keyOf(delivered.sequence);
     const papers: Papers = {
       baggage: { carried: traced(carried, observation), hops: hops + 1 },
       key,
@@ -119,9 +121,13 @@ export class Delivery implements Job {
     if (reading.kind !== "event")
       return finalSetback("malformed", subscriber, 400, reading.message);
 
+    // Field by field: spreading an object here would cost a twentieth of all the work.
     return this.#replyBudget.during((reserve) =>
       attempt(courier, {
-        ...papers,
+        baggage: papers.baggage,
+        key: papers.key,
+        idempotencyKey: papers.idempotencyKey,
+        traceContext: papers.traceContext,
         event: reading.event,
         route,
         proofs,

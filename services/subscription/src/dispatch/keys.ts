@@ -1,9 +1,14 @@
 import { createHash } from "node:crypto";
 
-/** A position names a delivery. The event's id cannot: equal ids are separate events. */
-export function deliveryKey(subscriptionUid: string, position: string): string {
-  return createHash("sha256")
-    .update(`${subscriptionUid}.${position}`)
-    .digest("base64url")
-    .slice(0, 22);
+/**
+ * Names each delivery from one stream to one subscription by its sequence. The event's id cannot,
+ * since equal ids are separate events.
+ */
+export function deliveryKeys(
+  subscriptionUid: string,
+  stream: string,
+): (sequence: number) => string {
+  const digest = createHash("sha256").update(`${subscriptionUid}.${stream}`).digest("base64url");
+  const prefix = digest.slice(0, 20);
+  return (sequence) => `${prefix}-${sequence}`;
 }

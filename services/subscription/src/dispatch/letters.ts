@@ -1,8 +1,9 @@
 import { backoffMs, displayName, type Floor, type RetryPolicy } from "@millrace/model";
 import { type Delivered, readLetter } from "@millrace/store";
+import { plainly } from "./calling/courier.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
-import { deliveryKey } from "./keys.ts";
+import { deliveryKeys } from "./keys.ts";
 import { HAND_BACK, type LaneWork, type Settlement, SLOTS } from "./lane.ts";
 import { traced } from "./watching/observer.ts";
 import { judge } from "./calling/verdict.ts";
@@ -58,16 +59,19 @@ export class LetterWork implements LaneWork {
       carried: baggage.carried,
       position: `${policy.revision.uid}.${position}`,
     });
-    const arrival = await courier.take(sink, {
-      event,
-      baggage: { carried: traced(baggage.carried, observation), hops: baggage.hops },
-      key: position,
-      idempotencyKey: deliveryKey(policy.revision.uid, position),
-      route,
-      proofs,
-      headers: [["kn-namespace", subscription.namespace]],
-      isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,
-    });
+    const arrival = await courier.take(
+      sink,
+      {
+        event,
+        baggage: { carried: traced(baggage.carried, observation), hops: baggage.hops },
+        key: position,
+        idempotencyKey: deliveryKeys(policy.revision.uid, "letters")(delivered.sequence),
+        route,
+        proofs,
+        isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,
+      },
+      plainly(subscription.namespace),
+    );
     if (arrival.kind !== "setback") {
       observation.end(arrival);
       if (arrival.kind === "interrupted") return later;

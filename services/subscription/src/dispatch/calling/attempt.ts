@@ -6,13 +6,14 @@ import {
 } from "@millrace/events";
 import type { OnNoReply } from "@millrace/model";
 import { pack } from "@millrace/store";
-import type { Response } from "./call.ts";
-import type { Arrival, Courier, Errand } from "./courier.ts";
+import type { Call, Response } from "./call.ts";
+import { type Arrival, type Courier, type Errand, plainly } from "./courier.ts";
 import { type Reply, readReply, replyBodyLimit, wrap } from "./reply.ts";
 import { conceal, leakedSecret } from "../secrets/conceal.ts";
 import { finalSetback } from "./verdict.ts";
 
-export interface Attempt extends Omit<Errand, "headers" | "bodyLimit"> {
+export interface Attempt extends Errand {
+  readonly reserve: Call["reserve"];
   /** A filter, or a Trigger's subscriber, answers with no event on purpose. */
   readonly needsNoReply: boolean;
   readonly namespace: string;
@@ -35,13 +36,13 @@ async function callAndPassOn(courier: Courier, given: Attempt): Promise<Arrival>
   const refuse = (code: number, why: string): Arrival =>
     finalSetback("reply", courier.addressOf(route.subscriber), code, why);
 
-  const called = await courier.take(route.subscriber, {
-    ...given,
+  const called = await courier.take(route.subscriber, given, {
     headers: [
       ["prefer", "reply"],
       ["kn-namespace", namespace],
     ],
     bodyLimit: (status, headers) => replyBodyLimit(status, headers, limits, onNoReply),
+    reserve: given.reserve,
   });
   if (called.kind !== "taken") return called;
 
@@ -50,7 +51,7 @@ async function callAndPassOn(courier: Courier, given: Attempt): Promise<Arrival>
   if (reply.kind === "invalid") return refuse(502, `invalid reply: ${reply.message}`);
   if (route.reply === undefined) return called;
   if (reply.kind === "none") {
-    if (onNoReply !== "fail") return { ...called, endedEarly: !needsNoReply };
+    if (onNoReply !== "fail") return { kind: "taken", response, endedEarly: !needsNoReply };
     return refuse(response?.status ?? 202, "the answer held no CloudEvent, and onNoReply is fail");
   }
 
@@ -58,7 +59,7 @@ async function callAndPassOn(courier: Courier, given: Attempt): Promise<Arrival>
   const leaked = secretIn(onward, given);
   if (leaked !== undefined) return refuse(502, `the answer holds the secret "${leaked}"`);
 
-  const forwarded = await courier.take(route.reply, onward);
+  const forwarded = await courier.take(route.reply, onward, plainly(namespace));
   if (forwarded.kind !== "setback") return forwarded.kind === "taken" ? called : forwarded;
   return { ...forwarded, failure: { ...forwarded.failure, reason: "reply" } };
 }
@@ -77,7 +78,7 @@ function replyTo(
 }
 
 function onwardErrand(given: Attempt, event: CloudEvent, response: Response | undefined): Errand {
-  const { baggage, traceContext, key, idempotencyKey, namespace } = given;
+  const { baggage, traceContext, key, idempotencyKey, route, proofs, isOutdated } = given;
   // What the step sent back wins, and what it dropped goes on regardless.
   const carried = carriedHeaders([
     ...traceContext,
@@ -85,13 +86,13 @@ function onwardErrand(given: Attempt, event: CloudEvent, response: Response | un
     ...baggage.carried,
   ]);
   return {
-    ...given,
     event,
-    baggage: { ...baggage, carried },
+    baggage: { carried, hops: baggage.hops },
     key: `${key}-reply`,
     idempotencyKey: `${idempotencyKey}-reply`,
-    headers: [["kn-namespace", namespace]],
-    reserve: undefined,
+    route,
+    proofs,
+    isOutdated,
   };
 }
 

@@ -17,7 +17,7 @@ export interface Call {
   readonly message: Message;
   readonly timeoutMs: number;
   /** How much of this response's body is worth reading. */
-  bodyLimit(status: number, headers: HeaderList): number;
+  readonly bodyLimit: (status: number, headers: HeaderList) => number;
   /** Waits until there is memory for this many bytes of it. Small bodies never ask. */
   readonly reserve?: (bytes: number) => Promise<void>;
 }

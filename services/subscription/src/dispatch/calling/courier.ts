@@ -26,11 +26,18 @@ export interface Errand {
   readonly idempotencyKey: string;
   readonly route: Route;
   readonly proofs: ReadonlyMap<Target, Proof>;
-  readonly headers?: HeaderList;
-  readonly bodyLimit?: Call["bodyLimit"];
-  readonly reserve?: Call["reserve"];
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
-  isOutdated(): boolean;
+  readonly isOutdated: () => boolean;
+}
+
+/** How a service outside the mesh is asked, and how much of its answer is read. */
+interface Manner extends Pick<Call, "bodyLimit" | "reserve"> {
+  readonly headers: HeaderList;
+}
+
+/** For a reply address or a sink, whose answer is of no use. */
+export function plainly(namespace: string): Manner {
+  return { headers: [["kn-namespace", namespace]], bodyLimit: () => UNWANTED_BODY_BYTES };
 }
 
 type Outside = Exclude<Target, { kind: "mesh" }>;
@@ -65,8 +72,10 @@ export class Courier {
     return target.kind === "mesh" ? `nats:${this.#store.layout.address(target.to)}` : uriOf(target);
   }
 
-  take(target: Target, errand: Errand): Promise<Arrival> {
-    return target.kind === "mesh" ? this.#publish(target, errand) : this.#call(target, errand);
+  take(target: Target, errand: Errand, manner: Manner): Promise<Arrival> {
+    return target.kind === "mesh"
+      ? this.#publish(target, errand)
+      : this.#call(target, errand, manner);
   }
 
   /** Breaks off any call that is still under way. */
@@ -75,14 +84,10 @@ export class Courier {
     await this.#http.close();
   }
 
-  async #call(target: Outside, errand: Errand): Promise<Arrival> {
-    const { route, reserve, bodyLimit = () => UNWANTED_BODY_BYTES } = errand;
-    const call = {
-      message: requestOf(target, errand),
-      timeoutMs: route.timeoutMs,
-      bodyLimit,
-      reserve,
-    };
+  async #call(target: Outside, errand: Errand, manner: Manner): Promise<Arrival> {
+    const { headers, bodyLimit, reserve } = manner;
+    const message = requestOf(target, errand, headers);
+    const call = { message, timeoutMs: errand.route.timeoutMs, bodyLimit, reserve };
     const result = await (target.kind === "http"
       ? this.#http.post(target, call)
       : this.#nats.request(target.subject, call));
@@ -125,8 +130,8 @@ export class Courier {
   }
 }
 
-function requestOf(target: Outside, errand: Errand): Message {
-  const { event, baggage, route, idempotencyKey, headers: own = [] } = errand;
+function requestOf(target: Outside, errand: Errand, own: HeaderList): Message {
+  const { event, baggage, route, idempotencyKey } = errand;
   const { headers, body } = encode(event, target, route);
   // NATS clients look headers up by their exact spelling.
   const keyed = ["Idempotency-Key", idempotencyKey] as const;

@@ -1,8 +1,18 @@
 import { createSecureContext, rootCertificates } from "node:tls";
+import { NO_BODY } from "@millrace/events";
 import type { Target } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
 import { Agent, type Dispatcher } from "undici";
 import { type Call, type CallResult, headerOf, type Response, startTimeout } from "./call.ts";
+
+type HttpTarget = Target & { kind: "http" };
+
+/** What a target's URL comes to, worked out once for each policy. */
+interface Line {
+  readonly agent: Agent;
+  readonly origin: string;
+  readonly path: string;
+}
 
 const SMALL_BODY_BYTES = 64 * 1024;
 
@@ -18,21 +28,29 @@ const AGENT_OPTIONS = {
 export class HttpCaller {
   /** By `CACerts`, so that a connection made under one trust is never used under another. */
   readonly #agents = new Map<string | undefined, Agent>([[undefined, new Agent(AGENT_OPTIONS)]]);
+  readonly #lines = new WeakMap<HttpTarget, Line>();
 
   /** Uses `dispatch` because `fetch` would cost four fifths of the throughput. */
-  post({ url, caCerts }: Target & { kind: "http" }, call: Call): Promise<CallResult> {
+  post(target: HttpTarget, call: Call): Promise<CallResult> {
     return new Promise((resolve) => {
-      const { origin, pathname, search } = new URL(url);
-      const { headers, body } = call.message;
-      const path = pathname + search;
-      const request = { origin, path, method: "POST", headers: headers.flat(), body };
-      this.#agentFor(caCerts).dispatch(request, new Exchange(call, resolve));
+      const { agent, origin, path } = this.#lines.get(target) ?? this.#lineTo(target);
+      const headers: string[] = [];
+      for (const [name, value] of call.message.headers) headers.push(name, value);
+      const request = { origin, path, method: "POST", headers, body: call.message.body };
+      agent.dispatch(request, new Exchange(call, resolve));
     });
   }
 
   /** Breaks off any call that is still under way. */
   async close(): Promise<void> {
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+  }
+
+  #lineTo(target: HttpTarget): Line {
+    const { origin, pathname, search } = new URL(target.url);
+    const line = { agent: this.#agentFor(target.caCerts), origin, path: pathname + search };
+    this.#lines.set(target, line);
+    return line;
   }
 
   #agentFor(caCerts: string | undefined): Agent {
@@ -77,7 +95,8 @@ class Exchange implements Dispatcher.DispatchHandler {
   ): void {
     if (status < 200) return;
     this.#status = status;
-    for (const [name, value] of Object.entries(headers)) {
+    for (const name in headers) {
+      const value = headers[name];
       const first = Array.isArray(value) ? value[0] : value;
       if (first !== undefined) this.#headers.push([name, first]);
     }
@@ -111,7 +130,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   #response(truncated: boolean): Response {
     // Of a body that was cut, only the start is ever looked at.
     const kept = truncated ? Math.min(this.#bytes, SMALL_BODY_BYTES) : this.#bytes;
-    const body = Buffer.concat(this.#chunks, kept);
+    const body = kept === 0 ? NO_BODY : Buffer.concat(this.#chunks, kept);
     const [status, headers] = [this.#status, this.#headers];
     return { kind: "response", binding: "http", status, headers, body, truncated };
   }

@@ -2,11 +2,12 @@ import type { CloudEvent } from "@millrace/events";
 import { compileFilters, type TriggerFilters } from "@millrace/events/filter";
 import { type Floor, isOrdered, isRetiring, routedFeedOf, subscriptionsOf } from "@millrace/model";
 import { type Store, shared } from "@millrace/store";
+import { deliveryKeys } from "../keys.ts";
 
 type Matcher = (event: CloudEvent) => boolean;
 
 export interface Row {
-  readonly triggerUid: string;
+  readonly keyOf: (sequence: number) => string;
   readonly subject: string;
   readonly isOrdered: boolean;
   readonly matches: Matcher;
@@ -62,7 +63,7 @@ export class RoutingTable {
       const filters = floors.of(feed, triggerUid)?.filters ?? trigger.spec;
       const subject = layout.inlet(feed, triggerUid);
       return {
-        triggerUid,
+        keyOf: deliveryKeys(triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),
         matches: matcherOf(filters),
