@@ -98,6 +98,9 @@ describe("warned of at its place", () => {
     [broker("delivery: { »onNoReply: continue }"), "onNoReply has no effect"],
     [trigger("delivery: { »onNoReply: fail }"), "onNoReply has no effect"],
     [trigger(`»filter: { attributes: { type: b } }, filters: [${EXACT}]`), "is ignored, since"],
+    [trigger('filter: { attributes: { »type: "order.*" } }'), 'no wildcard; use "prefix"'],
+    [entry('{ not: { exact: { »type: "*.paid" } } }'), 'no wildcard; use "prefix" or "suffix"'],
+    [entry('{ prefix: { »type: "order.*" } }'), "no wildcard; leave it out"],
     [entry('{ »cesql: "a OR b AND c" }'), "at column 8 of the expression: OR and AND apply"],
     [
       entry(`{ all: [${EXACT}, { any: [{ not: { »cesql: "NOT a = 1" } }] }] }`),

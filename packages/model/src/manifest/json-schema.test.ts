@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { namedSchemas } from "./json-schema.ts";
+import { editorSchema, namedSchemas } from "./json-schema.ts";
 
 const tree = z.object({
   get children() {
@@ -17,4 +17,12 @@ test.each(["draft-7", "openapi-3.0"] as const)("in %s, recursion stays resolvabl
     expect([...new Set(refs)]).toEqual(recursive.map((name) => `#/home/${name}`));
     expect(recursive).toEqual([expect.stringMatching(/^Kind/)]);
   }
+});
+
+test("a Trigger's filter has a name of its own, which kubectl explain shows", () => {
+  const definitions = editorSchema().definitions as object;
+
+  expect(Object.keys(definitions).filter((name) => name.includes("."))).toEqual(["Trigger.Filter"]);
+  expect(definitions["Trigger.Filter"]).toMatchObject({ additionalProperties: false });
+  expect(definitions["Trigger.Filter"]).not.toHaveProperty("id");
 });

@@ -85,6 +85,12 @@ describe("refused at its place", () => {
 
   test.each([
     [delivery("»retryFor: -1h"), "retryFor must be a duration"],
+    [step("ref: b, »headers: { A: b }"), "put it on an Endpoint"],
+    [branch("subscriber: { ref: b }, »headers: { A: b }"), "put it on an Endpoint"],
+    [step("ref: b, »retries: 3"), "write delivery: { retry: N }"],
+    [delivery("»retries: 3"), 'did you mean "retry"?'],
+    [sequence("steps: [»payments]"), "write it as { ref: payments }"],
+    [branch("»subscriber: payments"), "write it as { ref: payments }"],
     [delivery("»retryFor: 60"), "needs a unit"],
     [delivery("retryFor: 1h, »backoffDelay: 0s"), 'never add up to "retryFor"'],
     [delivery("retryFor: 1h, »backoffMax: PT0S"), 'never add up to "retryFor"'],

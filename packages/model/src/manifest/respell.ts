@@ -171,7 +171,17 @@ function warnOfPitfalls(expressions: readonly FilterExpression[] | undefined, si
   for (const [index, each] of expressions?.entries() ?? []) warnOfPitfall(each, at(site, index));
 }
 
-function warnOfPitfall({ all, any, not, cesql }: FilterExpression, site: Site): void {
+function warnOfStars(values: FilterExpression["exact"], site: Site, advice: string): void {
+  for (const [name, value] of Object.entries(values ?? {})) {
+    if (value.includes("*")) warn(at(site, name), `has a "*", which is no wildcard; ${advice}`);
+  }
+}
+
+function warnOfPitfall(expression: FilterExpression, site: Site): void {
+  const { exact, prefix, suffix, all, any, not, cesql } = expression;
+  warnOfStars(exact, at(site, "exact"), 'use "prefix" or "suffix", without it');
+  warnOfStars(prefix, at(site, "prefix"), "leave it out");
+  warnOfStars(suffix, at(site, "suffix"), "leave it out");
   warnOfPitfalls(all, at(site, "all"));
   warnOfPitfalls(any, at(site, "any"));
   if (not !== undefined) warnOfPitfall(not, at(site, "not"));
@@ -185,6 +195,8 @@ function trigger(written: WrittenTrigger, site: Site): TriggerSpec {
     const advice = 'move its attributes to an "exact" entry there';
     warn(at(site, "filter"), `is ignored, since "filters" takes its place; ${advice}`);
   }
+  const usePrefix = 'use "prefix" or "suffix" under "filters", without it';
+  warnOfStars(filter?.attributes, at(site, "filter", "attributes"), usePrefix);
   warnOfPitfalls(filters, at(site, "filters"));
   return {
     ...written,

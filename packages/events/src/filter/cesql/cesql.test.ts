@@ -149,7 +149,7 @@ test.for([
 test.for([
   ["", 1, "expected a value, found the end"],
   ["type = \n", 7, "expected a value, found the end"],
-  ["type == 'a'", 7, 'expected a value, found "="'],
+  ["type == 'a'", 6, 'unexpected "=="; write one "="'],
   ["type 'a'", 6, "expected an operator, found a string"],
   ["type 'AND' id", 6, "expected an operator, found a string"],
   ["(1 + 2", 7, 'expected an operator or ")", found the end'],
@@ -193,6 +193,8 @@ test.for([
   ["a OR b AND c", "at column 8 of the expression: OR and AND apply from left to right"],
   ["NOT type = 'a'", "at column 1 of the expression: NOT applies only to the value right after"],
   ["a AND NOT type LIKE 'a'", "at column 7 of the expression: NOT applies only"],
+  ["time > '2026-01-01'", 'at column 8 of the expression: ">" compares only integers'],
+  ["a AND '1.5' <= b", 'at column 7 of the expression: "<=" compares only integers'],
 ])("%j gets a warning", ([source, warning]) => {
   expect(cesqlWarning(source)).toContain(warning);
   expect(cesqlProblem(source)).toBeUndefined();
@@ -206,6 +208,7 @@ test.for([
   "(NOT a) = BOOL(NOT b) OR c IN (NOT d, e)",
   "type NOT LIKE 'a'",
   "a OR b AND",
+  "a > '10' AND b <> 'x' AND LENGTH('x') < c",
 ])("%j gets no warning", (source) => {
   expect(cesqlWarning(source)).toBeUndefined();
 });

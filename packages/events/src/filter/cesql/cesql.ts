@@ -52,7 +52,7 @@ export function cesqlProblem(expression: string): string | undefined {
   return problem && describe(problem);
 }
 
-/** Where a valid expression needs parentheses to mean what it seems to, in one line. */
+/** Where a valid expression does not mean what it seems to, in one line. */
 export function cesqlWarning(expression: string): string | undefined {
   const compiled = compileCesql(expression);
   return compiled.kind === "compiled" ? compiled.pitfall && describe(compiled.pitfall) : undefined;

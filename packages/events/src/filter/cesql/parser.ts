@@ -22,6 +22,7 @@ interface Parsed {
 }
 
 const FUNCTION_NAME = /^[a-z][a-z_]*$/i;
+const ORDERINGS: readonly string[] = ["<", "<=", ">", ">="];
 
 /** Throws a `SyntaxFault`. */
 export function parse(source: string): Parsed {
@@ -51,6 +52,7 @@ class Parser {
   #binary(tightness = 0): Expression {
     const level = LEVELS[tightness];
     if (level === undefined) return this.#postfix();
+    const start = this.#position;
     const first = this.#binary(tightness + 1);
     const firstSymbol = this.#symbol();
     const steps: Step[] = [];
@@ -58,13 +60,25 @@ class Parser {
       const symbol = this.#symbol();
       const operator = level.operators.get(symbol);
       if (operator === undefined) return chain(first, steps, level.zero);
+      const isOrdering = ORDERINGS.includes(symbol);
+      if (isOrdering) this.#noteIfText(start, symbol);
       const { offset } = this.#take();
       if (level === LOGIC && symbol !== firstSymbol) {
         const message = `${firstSymbol} and ${symbol} apply from left to right; add parentheses`;
         this.#pitfall ??= { message, offset };
       }
+      const rightStart = this.#position;
       steps.push(operator(this.#binary(tightness + 1)));
+      if (isOrdering) this.#noteIfText(rightStart, symbol);
     }
+  }
+
+  /** For the operand of an ordering that was just read, from `start` on. */
+  #noteIfText(start: number, symbol: string): void {
+    const token = this.#position === start + 1 ? this.#tokens[start] : undefined;
+    if (token?.kind !== "string" || parseInteger(token.text) !== undefined) return;
+    const message = `"${symbol}" compares only integers, so with this string it matches no event`;
+    this.#pitfall ??= { message, offset: token.offset };
   }
 
   /** An operand, with any LIKE and IN that follow it. */

@@ -68,6 +68,8 @@ function readToken(source: string, offset: number): [token: Token, end: number] 
   if (source[offset] === "'" || source[offset] === '"') return readString(source, offset);
   const word = matchAt(WORD, source, offset);
   if (word !== undefined) return [wordToken(word, offset), offset + word.length];
+  if (source.startsWith("==", offset))
+    throw new SyntaxFault('unexpected "=="; write one "="', offset);
   const symbol = matchAt(SYMBOL, source, offset);
   if (symbol === undefined) throw unexpectedCharacter(source, offset);
   return [{ kind: "symbol", text: symbol, offset }, offset + symbol.length];

@@ -86,6 +86,7 @@ const fields = {
 };
 
 export const delivery = mapping(fields, {
+  retries: 'is not a field; did you mean "retry"?',
   deadLetterSinkURI: retired("deadLetterSink: {uri: ...}"),
 }).superRefine((written, context) => {
   if (written.retryFor === undefined || written.retry !== undefined) return;
@@ -97,8 +98,11 @@ export const delivery = mapping(fields, {
 });
 
 /** For the mappings that hold a `delivery`, where its fields land when they lose an indent. */
-export const STRAY_DELIVERY_FIELDS: Refusals = Object.fromEntries(
-  Object.keys(fields).map((name) => [name, `is not a field here; put ${name} under "delivery"`]),
-);
+export const STRAY_DELIVERY_FIELDS: Refusals = {
+  ...Object.fromEntries(
+    Object.keys(fields).map((name) => [name, `is not a field here; put ${name} under "delivery"`]),
+  ),
+  retries: "is not a field; write delivery: { retry: N }",
+};
 
 export type WrittenDelivery = z.output<typeof delivery>;

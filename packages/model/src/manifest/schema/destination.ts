@@ -59,7 +59,13 @@ export const destinationFields = {
   audience: ignoredSetting,
 };
 
+export const ENDPOINT_FIELDS: Refusals = refuseAll(
+  ["headers", "signingSecret"],
+  'is not a field here; put it on an Endpoint, beside its "url", and name that with "ref"',
+);
+
 export const DESTINATION_REFUSALS: Refusals = {
+  ...ENDPOINT_FIELDS,
   ...refuseAll(
     ["apiVersion", "kind", "name", "namespace"],
     'belongs inside "ref"; a bare reference is a retired spelling of ref: {apiVersion, kind, name}',

@@ -31,17 +31,19 @@ const dialects = {
 
 const expression: z.ZodType<FilterExpression> = mapping(dialects, {
   sql: 'is the name that CloudEvents gives this dialect; write "cesql"',
-}).superRefine((written, context) => {
-  const [first, second] = Object.keys(written);
-  if (first === undefined) report(context, [], `needs one of ${anyOf(Object.keys(dialects))}`);
-  if (second !== undefined) {
-    report(
-      context,
-      [second],
-      `cannot stand beside "${first}"; give each an item of its own, under "all"`,
-    );
-  }
-});
+})
+  .superRefine((written, context) => {
+    const [first, second] = Object.keys(written);
+    if (first === undefined) report(context, [], `needs one of ${anyOf(Object.keys(dialects))}`);
+    if (second !== undefined) {
+      report(
+        context,
+        [second],
+        `cannot stand beside "${first}"; give each an item of its own, under "all"`,
+      );
+    }
+  })
+  .meta({ id: "Filter" });
 
 export const filters = z.array(expression);
 

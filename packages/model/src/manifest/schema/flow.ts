@@ -7,6 +7,7 @@ import {
   DESTINATION_REFUSALS,
   destination,
   destinationFields,
+  ENDPOINT_FIELDS,
   reply,
 } from "./destination.ts";
 import { mapping, refuseAll, report, retired } from "./mapping.ts";
@@ -41,7 +42,11 @@ const branch = mapping(
     subscriber: destination.describe("Receives the events that pass the filter."),
     reply: reply.optional().describe("Takes the place of the Parallel's reply."),
   },
-  { ...STRAY_DELIVERY_FIELDS, ...refuseAll(["ref", "uri"], 'belongs under "subscriber"') },
+  {
+    ...STRAY_DELIVERY_FIELDS,
+    ...ENDPOINT_FIELDS,
+    ...refuseAll(["ref", "uri"], 'belongs under "subscriber"'),
+  },
 );
 
 function parts<Part extends z.ZodType<{ name?: string }>>(part: Part): z.ZodArray<Part> {

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { fieldsOf, isFields } from "../fields.ts";
 import { type FieldPath, type Finding, fieldName, finding } from "../finding.ts";
 import { anyOf, describeValue, nearest } from "../wording.ts";
@@ -28,6 +28,13 @@ function wrongType(expected: string, input: unknown): string {
   return problem;
 }
 
+/** For a bare name in the place of a step, or of any other Destination. */
+function refHint({ inst, input }: z.core.$ZodRawIssue): string {
+  const takesRef = inst instanceof z.ZodObject && "ref" in inst.shape;
+  const isName = typeof input === "string" && /^[a-z\d][a-z\d-]{0,62}$/.test(input);
+  return takesRef && isName ? `; write it as { ref: ${input} }` : "";
+}
+
 function wrongChoice(choices: readonly string[], input: unknown): string {
   const meant = typeof input === "string" ? nearest(input, choices) : undefined;
   const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
@@ -39,7 +46,7 @@ function problemOf(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined) return REQUIRED;
   switch (issue.code) {
     case "invalid_type":
-      return wrongType(issue.expected, issue.input);
+      return wrongType(issue.expected, issue.input) + refHint(issue);
     case "invalid_value":
       return wrongChoice(issue.values.map(String), issue.input);
     case "invalid_union":
