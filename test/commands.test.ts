@@ -6,8 +6,10 @@ import { parse, stringify } from "yaml";
 import { create } from "./harness/control.ts";
 import {
   at,
+  broker,
   channel,
   endpoint,
+  eventHeaders,
   ids,
   millrace,
   Process,
@@ -18,6 +20,7 @@ import {
   startUp,
   subscription,
   test,
+  trigger,
   User,
 } from "./harness/index.ts";
 
@@ -204,11 +207,94 @@ test("get, describe and wait say what is paused, and how to resume it", async ({
   expect(all).toContain(`millrace resume channel/c -n ${user.namespace}\n`);
   expect(step).toMatch(/^NAME.*\nsubscription\/flow-kn-sequence-1 +True +- .*\n$/);
   expect(description).toMatch(/step 0: charge.*\n.*delivering +no \(Paused\), since \d{4}-/);
+  expect(description.match(/Ready.*/g)).toEqual([
+    "Ready, but not delivering (Paused)",
+    "Ready, but not delivering (Paused)",
+    "Ready",
+  ]);
+  expectMistake(await user.cli(["delete", "sequence/flow"]), 1, /step charge is paused, so resume/);
   expect(description).toContain("onNoReply continue, concurrency 5, rateLimit 20/s, ordered true");
   expectMistake(waited, 1, /still has 1 event[^]*step charge: it is paused/);
   for (const text of [all, description, waited.stderr]) expect(text).toContain(resume);
   await user.must(["resume", "sequence/flow", "--step", "charge"]);
   expect(await user.must(["get", "sequence/flow"])).not.toMatch(/paused/i);
+});
+
+test("get names the step that gave no reply, and advises until onNoReply is set", async ({
+  user,
+  service,
+}) => {
+  const till = await service();
+  const flow = (more) => sequence("flow", [{ name: "charge", ref: "till" }, at(till)], more);
+  await user.apply(flow({}), endpoint("till", till));
+  await user.send("sequence/flow", "a");
+  await expect.poll(async () => (await user.get("Sequence", "flow")).status.stopped?.count).toBe(1);
+
+  expect(await user.must(["get"])).toMatch(
+    /no further than step charge.*set delivery.onNoReply\n$/,
+  );
+  await user.apply(flow({ delivery: { onNoReply: "stop" } }));
+  expect(await user.must(["get"])).toMatch(/1 event went no further than step charge.* ago\n$/);
+  expect(await user.must(["describe", "sequence/flow"])).toMatch(/calls +endpoint\/till at http/);
+});
+
+test("an Endpoint that several Triggers miss is set out once", async ({ user }) => {
+  const triggers = ids(4, "t").map((name) => trigger(name, "b", { ref: "till" }));
+  const stdin = JSON.stringify([broker("b"), ...triggers]);
+  await user.must(["apply", "-f", "-"], { stdin });
+  await expect.poll(() => user.must(["get"])).toMatch(/t0.*t1.*t2.*t3.*no Endpoint says/);
+
+  const { stderr } = await user.cli(["apply", "-f", "-", "--wait", "--timeout", "2s"], { stdin });
+
+  expect(stderr).toMatch(/after 2s:\n.*t0.*t3.*where "till" is; see above\n$/);
+  for (const text of [stderr, await user.must(["get"])]) {
+    expect(text.match(/kind: Endpoint/g)).toHaveLength(1);
+  }
+});
+
+test("slips around a dead letter lose nothing, and each gets its hint", async ({
+  user,
+  service,
+  defer,
+}) => {
+  const step = await service(() => 422);
+  await user.apply(sequence("slips", [at(step)]));
+  await user.post("sequence/slips", { ...eventHeaders("a"), "ce-subject": "o-1" }, '{"order":1}');
+  await user.drained("sequence/slips");
+  const [letter] = await user.deadLetters();
+  const cwd = await folderOf(defer, { "order.json": "{}" });
+  const elsewhere = new User(user.url, "elsewhere");
+
+  const [mended, bare, listed, found, described] = await Promise.all([
+    user.cli(["dead", "replay", "--id", letter.id, "--data", "order.json"], { cwd }),
+    user.cli(["dead", "replay", letter.id]),
+    user.must(["dead", "list", "sequence/slips"]),
+    user.cli(["find", "sequence/slips", "--where", "order=1", "--where", "id=a"]),
+    elsewhere.cli(["describe", "sequence/slips"]),
+  ]);
+
+  expect(mended.code).toBe(1);
+  expect(mended.stderr).toMatch(/--data @order.json\n.*kept: the new data is not valid JSON/);
+  expect(await user.deadLetters()).toEqual([letter]);
+  expect(step.calls).toHaveLength(1);
+  expectMistake(bare, 2, `--id ${letter.id}`);
+  expect(listed).toMatch(/SUBJECT.*\n\d+ +\d+s +step 0 +a +o-1 +1 +422\n$/);
+  expect(found.stderr.match(/data\.\w+/g)).toEqual(["data.order"]);
+  expectMistake(described, 1, `it exists in namespace ${user.namespace}\n`);
+  const refusal = await elsewhere.post("sequence/slips", eventHeaders("b"));
+  expect(refusal).toMatchObject({ status: 404, text: expect.not.stringContaining(user.namespace) });
+});
+
+test("up warns of secrets that it has no folder for", async ({ defer }) => {
+  const till = endpoint("till", { url: "http://127.0.0.1:1" }, { signingSecret: "signing" });
+  const up = await startUp(defer, ["-f", await folderOf(defer, { "a.yaml": till })]);
+
+  await up.process.printed(/warning: .*\(signing\), but --secrets is not set/, "stderr");
+});
+
+test("validate does not speak of applying", async () => {
+  const stdin = JSON.stringify(sequence("flow", []));
+  expectMistake(await millrace(["validate", "-f", "-"], { stdin }), 1, /have 1 error\n$/);
 });
 
 test("describe names an Endpoint's headers and secrets, and shows no value", async ({ user }) => {

@@ -24,15 +24,21 @@ test("where is this event?", async ({ defer, user }) => {
 
   const found = rowsOf(await user.must(story.next("find")));
   expect(found).toEqual([
-    ["e42", "test.event", "step charge", expect.stringMatching(/^dead letter \d+ \(422\)$/)],
+    [
+      "e42",
+      "test.event",
+      "order-42",
+      "step charge",
+      expect.stringMatching(/^dead letter \d+ \(422\)$/),
+    ],
   ]);
-  const [letterId] = /\d+/.exec(found[0][3])!;
+  const [letterId] = /\d+/.exec(found[0][4])!;
   expect(await user.must(story.next("dead show", letterId))).toMatch(/no such card[^]*"order":42/);
 
   await expect
     .poll(async () => (await user.get("Sequence", "orders")).status.stopped?.count)
     .toBe(2);
-  const stopped = /2 events went no further.*\n.*onNoReply/;
+  const stopped = /2 events went no further.*onNoReply/;
   expect((await user.must(story.next("describe"))).split(/[├└]/)[2]).toMatch(stopped);
   expect(await user.must(["get"])).toMatch(stopped);
 

@@ -88,7 +88,7 @@ export async function aStepIsDown(defer: Defer, user: User, amount: number) {
   await drained(user, "subscription/orders-kn-sequence-0");
   for (const field of ["subject", "data.customer.id"]) {
     const found = await user.must(story.next(`find .* ${field}=`));
-    expect(rowsOf(found)).toEqual([["e42", "test.event", "step charge", "waiting"]]);
+    expect(rowsOf(found)).toEqual([["e42", "test.event", "order-42", "step charge", "waiting"]]);
   }
 
   charge.behaviour = replying;

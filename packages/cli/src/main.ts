@@ -2,8 +2,8 @@
 import { ApiError, UnreachableError } from "@millrace/api";
 import { CommanderError } from "commander";
 import { createProgram } from "./program/program.ts";
-import { tell } from "./terminal/output.ts";
 import { printableLines } from "./terminal/text.ts";
+import { tellWrapped } from "./terminal/wrap.ts";
 import { UsageError, UserError } from "./user-error.ts";
 
 // A reader such as `head` may close the pipe once it has seen enough.
@@ -25,9 +25,9 @@ function report(error: unknown): number {
     error instanceof UserError || error instanceof ApiError || error instanceof UnreachableError;
   if (!isExpected) throw error;
 
-  tell(`error: ${printableLines(error.message)}`);
+  tellWrapped(`error: ${printableLines(error.message)}`);
   if (error instanceof UnreachableError) {
-    tell(
+    tellWrapped(
       /certificate/i.test(error.message)
         ? "To trust a private authority, set NODE_EXTRA_CA_CERTS to the file of its certificate."
         : "Start one with `millrace up`, or name another with --server or MILLRACE_SERVER.",

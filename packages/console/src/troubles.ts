@@ -1,4 +1,5 @@
 import type { OverviewEntry, StepVitals, Vitals } from "@millrace/api";
+import { secretAdvice } from "@millrace/cli/explanation";
 import type { Route } from "./route.ts";
 import type { Trend } from "./trend.ts";
 import { ago, counted, figure, lasting, titleOf } from "./wording.ts";
@@ -33,17 +34,17 @@ const HOLDS: Readonly<Record<string, State & { advice?: string }>> = {
     label: "Failing",
     advice: "Mend the service. A pause meanwhile keeps events from using up their retries.",
   },
-  MissingSecret: {
-    tone: "bad",
-    label: "No secret",
-    advice: "Put the secret's file in the --secrets folder. It needs no restart.",
-  },
+  MissingSecret: { tone: "bad", label: "No secret" },
   NoDispatcher: {
     tone: "bad",
     label: "Not delivering",
     advice: "Start one: millrace serve subscription",
   },
 };
+
+function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
 export function faultsOf({ notReady, held, stopped }: Vitals, now = Date.now()): Trouble[] {
@@ -56,7 +57,8 @@ export function faultsOf({ notReady, held, stopped }: Vitals, now = Date.now()):
   if (held && !(notReady && held.reason === "Unresolved")) {
     const hold = HOLDS[held.reason ?? ""] ?? { tone: "bad", label: "Not delivering" };
     const text = held.message + (held.reason === "Paused" ? ", so its events wait" : "");
-    faults.push({ ...hold, text, since: held.lastTransitionTime });
+    const advice = held.reason === "MissingSecret" ? sentence(secretAdvice(text)) : hold.advice;
+    faults.push({ ...hold, advice, text, since: held.lastTransitionTime });
   }
   if (stopped && now - Date.parse(stopped.lastTime) < STOPPED_NEWS_MS) {
     faults.push({

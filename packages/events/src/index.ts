@@ -10,4 +10,4 @@ export { fromNats, toNats } from "./nats.ts";
 export type { BatchReading, Reading, Refusal } from "./reading.ts";
 export { checkAttributes, checkName, isExtension } from "./attributes.ts";
 export { checkSize } from "./limits.ts";
-export { type FieldTest, isField, type Where, where } from "./where.ts";
+export { type FieldTest, fieldMeantBy, isField, type Where, where } from "./where.ts";

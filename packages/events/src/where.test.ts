@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createEvent } from "./event.ts";
 import { toNats } from "./nats.ts";
-import { isField, where } from "./where.ts";
+import { fieldMeantBy, isField, where } from "./where.ts";
 
 /** Also checks that the quick look at its message never rules out an event that matches. */
 function matches(field: string, value: string, data?: string) {
@@ -99,4 +99,16 @@ test("only a message in binary mode is ruled out unread", () => {
 
 test.for(["", "order.id", "data.", "subject!", "a b"])("%j is not a field", (text) => {
   expect(isField(text)).toBe(false);
+});
+
+test.for([
+  ["ce-subject", "subject"],
+  ["Ce-Type", "type"],
+  ["content-type", "datacontenttype"],
+  ["order_id", "data.order_id"],
+  ["order.id", "data.order.id"],
+  ["Data.id", "data.id"],
+  ["a b", undefined],
+])("%j is no field, and may mean %j", ([text, meant]) => {
+  expect([isField(text), fieldMeantBy(text)]).toEqual([false, meant]);
 });

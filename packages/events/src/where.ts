@@ -19,11 +19,19 @@ export interface Where {
 type DataTest = (data: Uint8Array) => boolean;
 
 const DATA_PATH = /^data(?:\.|(?=\[\d+\]))(?<path>.+)$/s;
-const ATTRIBUTE = /^[\w-]+$/;
+const ATTRIBUTE = /^[a-z0-9]+$/i;
 const NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
 
 export function isField(text: string): boolean {
   return ATTRIBUTE.test(text) || DATA_PATH.test(text);
+}
+
+/** What someone who wrote `text`, which is no field, most likely meant. */
+export function fieldMeantBy(text: string): string | undefined {
+  if (text.toLowerCase() === "content-type") return "datacontenttype";
+  const attribute = /^ce[-_](?<name>[a-z0-9]+)$/i.exec(text)?.groups?.name;
+  if (attribute !== undefined) return attribute.toLowerCase();
+  return /^[\w-]+(?:\.[\w-]+)*$/.test(text) ? `data.${text.replace(/^data\./i, "")}` : undefined;
 }
 
 /** An event must pass every test. */

@@ -28,3 +28,4 @@ export * from "./secret-name.ts";
 export * from "./feed.ts";
 export * from "./filter-text.ts";
 export * from "./ping.ts";
+export * from "./stop-report.ts";

@@ -22,7 +22,7 @@ export async function apply(flags: ApplyFlags): Promise<void> {
     throw new UsageError("--prune and -l go together: -l says which resources the files stand for");
   }
   const client = clientOf(flags);
-  const manifests = await loadManifests(flags);
+  const manifests = await loadManifests(flags, "applied");
   const wanted = manifests.map(({ manifest }) => nameOf(manifest));
 
   // Asked first, so that a refusal to prune changes nothing.

@@ -8,6 +8,7 @@ import { UsageError, UserError } from "../user-error.ts";
 import { jsonWithEvent } from "./event-text.ts";
 import { letterTable, letterText } from "./letter-text.ts";
 import { clientOf, type ListingFlags, located, readScope, type StepFlags } from "./target.ts";
+import { hintAtData } from "./where-hint.ts";
 
 export interface DeadFlags extends ListingFlags, StepFlags {
   readonly id?: readonly string[];
@@ -31,10 +32,12 @@ export async function list(words: readonly string[], flags: DeadFlags): Promise<
   const isCut = !saysHowMany(flags) && letters.length > usual;
   if (isCut) letters.shift();
 
+  const isOfOne = readScope(words, flags).name !== undefined;
   if (flags.output) await printListAs(flags.output, letters, jsonWithEvent);
-  else if (letters.length > 0) print(letterTable(letters, flags.allNamespaces ?? false));
+  else if (letters.length > 0) print(letterTable(letters, flags.allNamespaces ?? false, isOfOne));
   else tell(total > 0 ? `No match among ${count(total, "dead letter")}.` : "No dead letters.");
   if (total === 0) await noteIfMissing(words, flags);
+  else if (letters.length === 0) hintAtData(flags.where);
 
   if (isCut) {
     const whole = hasFilter(flags) ? "that match" : `of ${total}`;
@@ -44,12 +47,16 @@ export async function list(words: readonly string[], flags: DeadFlags): Promise<
 
 export async function show(words: readonly string[], flags: DeadFlags): Promise<void> {
   const { letters } = await fetchLetters(words, flags, 1);
-  if (letters.length === 0) throw new UserError("there is no such dead letter");
+  if (letters.length === 0) {
+    hintAtData(flags.where);
+    throw new UserError("there is no such dead letter");
+  }
   if (flags.output) await printListAs(flags.output, letters, jsonWithEvent);
   else print(letters.map(letterText).join("\n\n"));
 }
 
 export async function replay(words: readonly string[], flags: DeadFlags): Promise<void> {
+  refuseBareIds(words);
   const data = await mendedData(flags);
   const command = { ...deliberate("replay", words, flags), dryRun: flags.dryRun, data };
   const tally = await withProgress(flags.dryRun ? "Counting" : "Replaying", (onProgress) =>
@@ -92,9 +99,13 @@ function saysHowMany({ id, limit, all }: DeadFlags): boolean {
   return id !== undefined || limit !== undefined || all === true;
 }
 
+function refuseBareIds(words: readonly string[]): void {
+  const ids = words.join();
+  if (/^\d+(?:,\d+)*$/.test(ids)) throw new UsageError(`name a dead letter with --id ${ids}`);
+}
+
 function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelection {
-  if (/^\d+$/.test(words.join()))
-    throw new UsageError(`name a dead letter with --id ${words.join()}`);
+  refuseBareIds(words);
   const { id: ids, step, where, reason: reasons, code: codes, since, limit } = flags;
   // An id names one letter in the whole installation.
   const scope = ids !== undefined && words.length === 0 ? {} : readScope(words, flags);
@@ -105,6 +116,7 @@ function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelectio
 }
 
 function deliberate(verb: string, words: readonly string[], flags: DeadFlags): LetterSelection {
+  refuseBareIds(words);
   if (saysHowMany(flags) || hasFilter(flags)) return selectionOf(words, flags);
   throw new UsageError(
     `say which dead letters to ${verb}: --id, --step, --where, --reason, --code, --since, --limit or --all`,
@@ -133,6 +145,7 @@ function report({ done, left }: LetterTally, participle: string, flags: DeadFlag
     throw new UserError(`there is no dead letter ${missing}; see \`millrace dead list\``);
   }
   print(`${count(done, "dead letter")} ${flags.dryRun ? "would be " : ""}${participle}`);
+  if (done === 0 && left.length === 0) hintAtData(flags.where);
   if (left.length === 0) return;
   const causes = left.map(
     (each) => `${count(each.count, "dead letter")} kept: ${printable(each.cause)}`,

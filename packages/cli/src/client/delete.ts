@@ -43,7 +43,7 @@ export async function remove(words: readonly string[], flags: DeleteFlags): Prom
   if (words.length > 0) throw new UsageError("give either KIND/NAME or -f, not both");
 
   const { loadManifests } = await import("./manifests.ts");
-  const manifests = await loadManifests({ ...flags, filename });
+  const manifests = await loadManifests({ ...flags, filename }, "deleted");
   const names = manifests.map(({ manifest }) => nameOf(manifest));
   for (const name of await deletable(client, names, flags)) await removeOne(client, name, flags);
 }

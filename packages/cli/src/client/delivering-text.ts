@@ -1,6 +1,14 @@
 import type { Summary } from "@millrace/api";
-import { conditionOf, DELIVERING, isReady, nameOf, sameName, type Stopped } from "@millrace/model";
+import {
+  conditionOf,
+  DELIVERING,
+  isReady,
+  nameOf,
+  sameName,
+  type StopReport,
+} from "@millrace/model";
 import { age, count, printable, shorten } from "../terminal/text.ts";
+import { secretAdvice } from "./explanation.ts";
 import { located, typed } from "./target.ts";
 
 /** Why events are not getting through, ready to print. */
@@ -15,10 +23,12 @@ export interface Hold {
 
 const ADVICE: Readonly<Record<string, string>> = {
   Failing: "mend the subscriber; a pause meanwhile keeps events from using up their retries",
-  MissingSecret: "put the secret's file in the --secrets folder; it needs no restart",
   BrokerFull: "mend or delete the Trigger with the longest backlog",
   NoDispatcher: "start one: millrace serve subscription",
 };
+
+/** A subscriber that has learnt to reply leaves no other sign than that the stops have ended. */
+const STOP_NEWS_MS = 3_600_000;
 
 export function holdOf({ resource, pauses }: Summary): Hold | undefined {
   const resume = pauses.map((pause) => `to go on: millrace resume ${typed(pause)}`);
@@ -29,7 +39,7 @@ export function holdOf({ resource, pauses }: Summary): Hold | undefined {
 
   if (condition?.status === "False" && !isSaid) {
     const { reason = "", message = "", lastTransitionTime } = condition;
-    const advice = ADVICE[reason];
+    const advice = reason === "MissingSecret" ? secretAdvice(message) : ADVICE[reason];
     return {
       reason,
       message: shorten(printable(message), 200),
@@ -54,11 +64,16 @@ function sinceText(time: string): string {
   return `since ${printable(time)} (${age(time)} ago)`;
 }
 
-export function stoppedLines(stopped: Stopped | undefined): string[] {
+/** One line at most. The count is never reset, so the advice goes once it no longer applies. */
+export function stoppedLines(stopped: StopReport | undefined, now = Date.now()): string[] {
   if (stopped === undefined) return [];
+  const { steps = [], lastTime, lastUnplannedTime } = stopped;
+  const place = steps.length === 0 ? "" : ` than ${printable(steps.join(" or "))}`;
+  const isNews =
+    lastUnplannedTime !== undefined && now - Date.parse(lastUnplannedTime) < STOP_NEWS_MS;
   return [
-    `${count(stopped.count, "event")} went no further for want of a reply, ` +
-      `the last ${age(stopped.lastTime)} ago`,
-    "answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail",
+    `${count(stopped.count, "event")} went no further${place} for want of a reply, ` +
+      `the last ${age(lastTime, now)} ago` +
+      (isNews ? "; answer 200 with a CloudEvent, or set delivery.onNoReply" : ""),
   ];
 }

@@ -17,11 +17,13 @@ import {
   isSubscription,
   urisOf,
   nameOf,
+  sameName,
 } from "@millrace/model";
 import { print } from "../terminal/output.ts";
 import { bad, bold, dim, good, warn } from "../terminal/style.ts";
-import { align } from "../terminal/table.ts";
+import { align, alignWithin } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
+import { columnsOf } from "../terminal/wrap.ts";
 import { holdOf, stoppedLines } from "./delivering-text.ts";
 import { explanation } from "./explanation.ts";
 import { causeOfDeath } from "./letter-text.ts";
@@ -38,7 +40,7 @@ export async function describe(words: readonly string[], flags: StepFlags): Prom
 
 function describeText(description: Description, step: string | undefined): string {
   const { resource, subscriptions } = description;
-  const title = `${bold(located(nameOf(resource)))}   ${readiness(resource)}`;
+  const title = `${bold(located(nameOf(resource)))}   ${stateOf(description)}`;
   const [own] = isSubscription(resource) ? subscriptions : [];
   if (own) {
     const from = channelOf(own.resource);
@@ -53,7 +55,7 @@ function describeText(description: Description, step: string | undefined): strin
   const nodes = subscriptions.filter((report) => !isIdleFilter(report));
   const tree = nodes.flatMap((report, index) => {
     const isLast = index === nodes.length - 1;
-    const head = `${bold(nodeName(report))}   ${readiness(report.resource)}`;
+    const head = `${bold(nodeName(report))}   ${stateOf(report)}`;
     const rows = block(isLast ? "     " : `${dim("│")}    `, subscriptionRows(report));
     return [dim("│"), `${dim(isLast ? "└─" : "├─")} ${head}`, ...rows];
   });
@@ -62,13 +64,16 @@ function describeText(description: Description, step: string | undefined): strin
 }
 
 function block(indent: string, rows: readonly Row[]): string[] {
-  return align(rows.map(([label, text]) => [dim(label), text])).map((line) => indent + line);
+  const cells = rows.map(([label, text]) => [dim(label), text]);
+  return alignWithin(columnsOf(process.stdout), indent, cells).flat();
 }
 
-function readiness({ status }: Served): string {
-  return isReady(status)
-    ? good("Ready")
-    : bad(`not Ready (${conditionOf(status, "Ready")?.reason})`);
+function stateOf(summary: Summary): string {
+  const { status } = summary.resource;
+  if (!isReady(status)) return bad(`not Ready (${conditionOf(status, "Ready")?.reason})`);
+  const hold = holdOf(summary);
+  if (hold === undefined) return good("Ready");
+  return warn(`Ready, but ${hold.isWhole ? "not" : "not all"} delivering (${hold.reason})`);
 }
 
 function heldRows({ status }: Served): Row[] {
@@ -177,9 +182,9 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
     ...(resource.kind === "Trigger"
       ? labelled("takes", describeFilters(resource.spec).map(printable))
       : []),
-    ["calls", place(subscriber, subscriberUri)],
-    ...(reply && !goesOn ? [["replies to", place(reply, replyUri)] as const] : []),
-    ...policyRows(report, sink && place(sink, deadLetterSinkUri)),
+    ["calls", place(resource, subscriber, subscriberUri)],
+    ...(reply && !goesOn ? [["replies to", place(resource, reply, replyUri)] as const] : []),
+    ...policyRows(report, sink && place(resource, sink, deadLetterSinkUri)),
     ...trafficRows(report),
   ];
 }
@@ -188,8 +193,18 @@ function replyOf({ kind, spec }: SubscriptionReport["resource"]): Destination | 
   return kind === "Subscription" ? spec.reply : undefined;
 }
 
-function place(destination: Destination, uri: string | undefined): string {
-  const written = describeDestination(destination);
+/** A ref to a Service is shown as the Endpoint that it resolved to, which `get` can find. */
+function resolved({ metadata, status }: Served, destination: Destination): Destination {
+  const { ref } = destination;
+  if (ref === undefined || (ref.kind ?? "Service") !== "Service") return destination;
+  const namespace = ref.namespace ?? metadata.namespace;
+  const endpoint = { kind: "Endpoint", namespace, name: ref.name } as const;
+  const isFound = status.inputs?.some((input) => sameName(input, endpoint) && input.uid);
+  return isFound ? { ...destination, ref: { ...ref, kind: "Endpoint" } } : destination;
+}
+
+function place(owner: Served, destination: Destination, uri: string | undefined): string {
+  const written = describeDestination(resolved(owner, destination));
   const isMesh = /^(Channel|Broker|Sequence|Parallel)$/.test(destination.ref?.kind ?? "");
   return printable(
     uri === undefined || uri === written || isMesh ? written : `${written} at ${uri}`,
@@ -217,11 +232,11 @@ function advice(description: Description, step: string | undefined): string[] {
   const name = { ...nameOf(description.resource), step };
   const shown: readonly Summary[] = step === undefined ? [description] : description.subscriptions;
   if (shown.every(({ deadLetters }) => deadLetters === 0)) return [];
-  return [
-    "",
-    ...align([
-      ["See the dead letters:", `millrace dead list ${typed(name)}`],
-      ["Once the cause is mended:", `millrace dead replay ${typed(name)} --all`],
-    ]),
+  const rows = [
+    ["See the dead letters:", `millrace dead list ${typed(name)}`],
+    ["Once the cause is mended:", `millrace dead replay ${typed(name)} --all`],
   ];
+  const lines = align(rows);
+  const fits = lines.every((line) => line.length <= columnsOf(process.stdout));
+  return ["", ...(fits ? lines : rows.map((row) => row.join("\n  ")))];
 }

@@ -1,9 +1,8 @@
 import type { Client, Pending } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
-import { tell } from "../terminal/output.ts";
-import { printable } from "../terminal/text.ts";
+import { tellWrapped } from "../terminal/wrap.ts";
 import { TimeUpError } from "../user-error.ts";
-import { explanation } from "./explanation.ts";
+import { explainOnce } from "./reasons.ts";
 import { located } from "./target.ts";
 
 /** A wait shorter than this passes in silence. */
@@ -16,29 +15,44 @@ export async function awaitEffect(
   names: readonly ResourceName[],
   timeoutMs: number,
   signal?: AbortSignal,
-  say = tell,
+  say = tellWrapped,
 ): Promise<void> {
   const deadline = performance.now() + timeoutMs;
-  let shown: readonly string[] = [];
+  const suggested = new Set<string>();
+  let shown = new Set<string>();
   while (!signal?.aborted) {
     const waitMs = Math.max(0, Math.min(deadline - performance.now(), PATIENCE_MS));
     const pending = await client.pending(names, waitMs);
     if (pending.length === 0) return;
 
-    const lines = explain(pending);
     if (performance.now() >= deadline) {
+      // An error can point at what was said before only if that went to the same screen.
+      const lines = explain(pending, say === tellWrapped ? suggested : new Set());
       throw new TimeUpError(
         `not in effect after ${formatDuration(timeoutMs)}:\n  ${lines.join("\n  ")}`,
       );
     }
-    for (const line of lines) if (!shown.includes(line)) say(`waiting for ${line}`);
-    shown = lines;
+    const first = pending.slice(0, SHOWN);
+    const news = first.filter((each) => !shown.has(keyOf(each)));
+    const rest = restOf(pending);
+    const lines = [...explain(news, suggested), ...rest.filter((line) => !shown.has(line))];
+    for (const line of lines) say(`waiting for ${line}`);
+    shown = new Set([...first.map(keyOf), ...rest]);
   }
 }
 
-function explain(pending: readonly Pending[]): string[] {
-  const lines = pending
+function keyOf(pending: Pending): string {
+  return `${located(pending)}: ${pending.message}`;
+}
+
+function explain(pending: readonly Pending[], suggested: Set<string>): string[] {
+  const reasons = pending
     .slice(0, SHOWN)
-    .map((each) => `${printable(located(each))}: ${explanation(each.message).join("\n  ")}`);
-  return pending.length > SHOWN ? [...lines, `${pending.length - SHOWN} more`] : lines;
+    .map((each) => ({ name: located(each), message: each.message }));
+  const lines = explainOnce(reasons, suggested).map((each) => each.join("\n  "));
+  return [...lines, ...restOf(pending)];
+}
+
+function restOf(pending: readonly Pending[]): string[] {
+  return pending.length > SHOWN ? [`${pending.length - SHOWN} more`] : [];
 }

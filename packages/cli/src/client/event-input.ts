@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { stat } from "node:fs/promises";
 import {
   type AttributeValue,
   type CloudEvent,
@@ -10,6 +11,7 @@ import {
 } from "@millrace/events";
 import { CloudEvent as SdkEvent } from "cloudevents";
 import { tell } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
 import { UsageError, UserError } from "../user-error.ts";
 import { readInput } from "./files.ts";
 
@@ -56,15 +58,18 @@ function readAttribute(text: string): [string, string] {
 }
 
 /** What `dead replay --data` gives. The event keeps its content type. */
-export async function readMendedData(flag: string): Promise<Buffer | undefined> {
-  const data = await readData(flag === "-" ? "@-" : flag);
-  if (data && isBrokenJson(data.toString())) tell("warning: --data is not valid JSON");
-  return data;
+export function readMendedData(flag: string): Promise<Buffer | undefined> {
+  return readData(flag === "-" ? "@-" : flag);
 }
 
-function readData(data: string | undefined): Promise<Buffer> | Buffer | undefined {
+async function readData(data: string | undefined): Promise<Buffer | undefined> {
   if (data === undefined) return undefined;
-  return data.startsWith("@") ? readWhole(data.slice(1)) : Buffer.from(data);
+  if (data.startsWith("@")) return readWhole(data.slice(1));
+  if ((await stat(data).catch(() => undefined))?.isFile()) {
+    const name = printable(data);
+    tell(`warning: --data ${name} is that text itself; for the file, write --data @${name}`);
+  }
+  return Buffer.from(data);
 }
 
 async function readWhole(path: string): Promise<Buffer> {

@@ -1,17 +1,21 @@
 import type { Finding } from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
-import { type OutputFormat, print, printListAs, tell } from "../terminal/output.ts";
+import { type OutputFormat, print, printListAs } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { bad, warn } from "../terminal/style.ts";
-import { table } from "../terminal/table.ts";
+import { tableWithin } from "../terminal/table.ts";
 import { printable, shorten } from "../terminal/text.ts";
+import { columnsOf, tellWrapped } from "../terminal/wrap.ts";
 import { stepOf, stubText } from "./letter-text.ts";
 import { clientOf, located, readTarget, type StepFlags } from "./target.ts";
+import { hintAtData } from "./where-hint.ts";
 
 export interface FindFlags extends StepFlags {
   readonly where: readonly FieldTest[];
   readonly output?: OutputFormat;
 }
+
+type Found = Finding & { readonly subject?: string };
 
 const MOST_ROWS = 1_000;
 
@@ -38,7 +42,7 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
     });
   }
 
-  const shown: Finding[] = [];
+  const shown: Found[] = [];
   let total = 0;
   await withProgress("Searching", async (onProgress) => {
     for await (const finding of client.find(query, onProgress)) {
@@ -47,18 +51,24 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
   });
   if (total === 0) {
     const place = printable(located(name) + (flags.step ? ` at step ${flags.step}` : ""));
-    return tell(`No such event waits or is dead in ${place}. Delivered events are not kept.`);
+    tellWrapped(`No such event waits or is dead in ${place}. Delivered events are not kept.`);
+    return hintAtData(flags.where);
   }
-  print(table(["EVENT", "TYPE", "AT", "STATE"], shown.map(rowOf)));
-  if (shown.some(({ state }) => state === "uncertain")) tell(UNCERTAIN);
-  if (total > MOST_ROWS) tell(`These are the first ${MOST_ROWS} of ${total}; -o json shows all.`);
+  const withSubject = shown.some(({ subject }) => subject !== undefined);
+  const heads = ["EVENT", "TYPE", ...(withSubject ? ["SUBJECT"] : []), "AT", "STATE"];
+  const rows = shown.map((finding) => rowOf(finding, withSubject));
+  print(tableWithin(columnsOf(process.stdout), heads, rows));
+  if (shown.some(({ state }) => state === "uncertain")) tellWrapped(UNCERTAIN);
+  if (total > MOST_ROWS)
+    tellWrapped(`These are the first ${MOST_ROWS} of ${total}; -o json shows all.`);
 }
 
-function rowOf(finding: Finding): string[] {
-  const { id, type, state, deadLetter } = finding;
+function rowOf(finding: Found, withSubject: boolean): string[] {
+  const { id, type, subject = "-", state, deadLetter } = finding;
   return [
     shorten(printable(id), 128),
     shorten(printable(type), 40),
+    ...(withSubject ? [shorten(printable(subject), 40)] : []),
     stepOf(finding),
     state === "dead" ? bad(deadLetter ? stubText(deadLetter) : state) : warn(STATES[state]),
   ];

@@ -4,8 +4,9 @@ import { print, printAs, tell } from "../terminal/output.ts";
 import { bad, good, warn } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { age } from "../terminal/text.ts";
+import { columnsOf, wrapLines } from "../terminal/wrap.ts";
 import { holdLines, holdOf, stoppedLines } from "./delivering-text.ts";
-import { explanation } from "./explanation.ts";
+import { explainOnce } from "./reasons.ts";
 import {
   clientOf,
   type ListingFlags,
@@ -45,22 +46,27 @@ export function summaryTable(summaries: readonly Summary[], withNamespace: boole
   const heads = ["NAMESPACE", "NAME", "READY", "REASON", "BACKLOG", "DEAD", "AGE"];
   const shown = (cells: readonly string[]): string[] => cells.slice(withNamespace ? 0 : 1);
   const rows = summaries.map((summary) => shown(rowOf(summary)));
-  const reasons = summaries.flatMap(notesOn);
-  return [table(shown(heads), rows), ...(reasons.length > 0 ? ["", ...reasons] : [])].join("\n");
+  const notes = notesOn(summaries).map((note) => wrapLines(note, columnsOf(process.stdout)));
+  return [table(shown(heads), rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n");
 }
 
-function notesOn(summary: Summary): string[] {
-  const { resource } = summary;
-  const name = located(nameOf(resource));
-  const note = (lines: readonly string[]): string[] =>
-    lines.map((line, index) => (index === 0 ? `${name}: ${line}` : `  ${line}`));
-  const message = conditionOf(resource.status, "Ready")?.message ?? "";
-  const hold = holdOf(summary);
-  return [
-    ...(isReady(resource.status) ? [] : [`${name}: ${explanation(message).join("\n")}`]),
-    ...note(hold ? holdLines(hold) : []),
-    ...note(stoppedLines(resource.status.stopped)),
-  ];
+/** The gravest first. */
+function notesOn(summaries: readonly Summary[]): string[] {
+  const nameIn = ({ resource }: Summary): string => located(nameOf(resource));
+  const notReady = summaries
+    .filter(({ resource }) => !isReady(resource.status))
+    .map((summary) => ({
+      name: nameIn(summary),
+      message: conditionOf(summary.resource.status, "Ready")?.message ?? "",
+    }));
+  const holds = summaries.flatMap((summary) => {
+    const hold = holdOf(summary);
+    return hold ? `${nameIn(summary)}: ${holdLines(hold).join("\n  ")}` : [];
+  });
+  const stops = summaries.flatMap((summary) =>
+    stoppedLines(summary.resource.status.stopped).map((line) => `${nameIn(summary)}: ${line}`),
+  );
+  return [...explainOnce(notReady).flat(), ...holds, ...stops];
 }
 
 function rowOf(summary: Summary): string[] {

@@ -4,6 +4,7 @@ import { displayName } from "@millrace/model";
 import { bold, dim } from "../terminal/style.ts";
 import { align, table } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
+import { columnsOf } from "../terminal/wrap.ts";
 import { eventLines } from "./event-text.ts";
 
 const WIDE = 140;
@@ -29,18 +30,31 @@ export function stubText({ id, reason, code }: LetterStub): string {
   return `dead letter ${id} (${reason === "status" ? code : reason})`;
 }
 
-export function letterTable(letters: readonly DeadLetter[], withNamespace: boolean): string {
-  const heads = ["NAMESPACE", "ID", "AGE", "FAILED AT", "EVENT", "TRIES", "CAUSE"];
-  const shown = (cells: readonly string[]): string[] => cells.slice(withNamespace ? 0 : 1);
-  const width = process.stdout.isTTY ? process.stdout.columns : Number.POSITIVE_INFINITY;
-  const rows = letters.map((letter) => {
-    const { id } = JSON.parse(letter.eventJson) as { id: string };
+/** `isOfOne` says that the user has named the flow, which then goes without saying. */
+export function letterTable(
+  letters: readonly DeadLetter[],
+  withNamespace: boolean,
+  isOfOne = false,
+): string {
+  const events = letters.map(
+    ({ eventJson }) => JSON.parse(eventJson) as { id: string; subject?: string },
+  );
+  const withSubject = events.some(({ subject }) => subject !== undefined);
+  const heads = ["NAMESPACE", "ID", "AGE", "FAILED AT", "EVENT", "SUBJECT", "TRIES", "CAUSE"];
+  const hidden = [...(withNamespace ? [] : ["NAMESPACE"]), ...(withSubject ? [] : ["SUBJECT"])];
+  const shown = (cells: readonly string[]): string[] =>
+    cells.filter((_cell, column) => !hidden.includes(heads[column] ?? ""));
+  const width = columnsOf(process.stdout);
+  const narrowLength = withSubject ? 10 : 14;
+  const rows = letters.map((letter, index) => {
+    const { id = "", subject = "-" } = events[index] ?? {};
     return shown([
       printable(letter.namespace),
       letter.id,
       age(letter.time),
-      placeOf(letter),
-      shorten(printable(id), width < WIDE ? 14 : 36),
+      isOfOne ? stepOf(letter) : placeOf(letter),
+      shorten(printable(id), width < WIDE ? narrowLength : 36),
+      shorten(printable(subject), width < WIDE ? 14 : 36),
       String(letter.attempts),
       shorten(causeOfDeath(letter), 80),
     ]);

@@ -28,8 +28,14 @@ export interface ManifestFlags {
 /** One that comes from a flag has no place in a file. */
 export type Storable = Pick<LocatedManifest, "manifest"> & Partial<LocatedManifest>;
 
+/** What a command does with manifests, and so leaves undone when they have an error. */
+type Purpose = "applied" | "deleted";
+
 /** Reads and checks the manifests, and shows each finding at its place. */
-export async function loadManifests(flags: ManifestFlags): Promise<readonly LocatedManifest[]> {
+export async function loadManifests(
+  flags: ManifestFlags,
+  purpose?: Purpose,
+): Promise<readonly LocatedManifest[]> {
   const files = await readManifestFiles(flags);
   const { namespace = "default", maxManifestBytes, maxSteps = Number.POSITIVE_INFINITY } = flags;
   const { manifests, diagnostics } = readManifests(files, namespace, {
@@ -39,7 +45,7 @@ export async function loadManifests(flags: ManifestFlags): Promise<readonly Loca
   const { prefix } = flags;
   const refusals =
     prefix === undefined ? [] : manifests.flatMap((each) => ownSubjects(each, prefix));
-  show([...diagnostics, ...refusals]);
+  show([...diagnostics, ...refusals], purpose);
   if (manifests.length === 0 && diagnostics.length === 0) {
     const hint = files.length === 0 && !flags.recursive ? "; -R also reads the folders inside" : "";
     throw new UserError(`there are no manifests in ${flags.filename.join(", ")}${hint}`);
@@ -105,7 +111,7 @@ export async function storeManifests(
     warnOfIdle(idle, "has no Trigger");
     return applied;
   } catch (error) {
-    show(objectionsIn(error, located));
+    show(objectionsIn(error, located), "applied");
     throw error;
   }
 }
@@ -118,10 +124,11 @@ export function objectionsIn(error: unknown, located: readonly Storable[]): Diag
   });
 }
 
-function show(diagnostics: readonly Diagnostic[]): void {
+function show(diagnostics: readonly Diagnostic[], purpose?: Purpose): void {
   for (const diagnostic of diagnostics) tell(formatDiagnostic(diagnostic));
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   if (errors > 0) {
-    throw new UserError(`the manifests have ${count(errors, "error")}, so none of them is applied`);
+    const outcome = purpose ? `, so none of them is ${purpose}` : "";
+    throw new UserError(`the manifests have ${count(errors, "error")}${outcome}`);
   }
 }

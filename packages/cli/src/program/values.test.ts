@@ -32,6 +32,10 @@ test.for(["id", "=a", "id!=a", "data.n!=1", "data.n>=1", "order.id=1"])(
   (text) => expect(() => fieldTests(text)).toThrow("FIELD=VALUE"),
 );
 
+test("--where with a header's name is refused with the attribute's", () => {
+  expect(() => fieldTests("ce-subject=x")).toThrow("write subject for ce-subject");
+});
+
 test("codes and reasons add up, and unknown ones are refused", () => {
   expect(statusCodes("500,503", statusCodes("400"))).toEqual([400, 500, 503]);
   expect(deadReasons("loop,reply", deadReasons("status"))).toEqual(["status", "loop", "reply"]);

@@ -1,4 +1,4 @@
-import { type FieldTest, isField } from "@millrace/events";
+import { type FieldTest, fieldMeantBy, isField } from "@millrace/events";
 import {
   DEAD_REASONS,
   type DeadReason,
@@ -70,9 +70,11 @@ export function fieldTests(text: string, earlier: readonly FieldTest[] = []): Fi
   if (field !== undefined && value !== undefined && isField(field)) {
     return [...earlier, { field, value }];
   }
-  throw new InvalidArgumentError(
-    "It must be FIELD=VALUE, with an attribute or data.PATH: subject=42 or data.order.id=42.",
-  );
+  const meant = fieldMeantBy(field ?? "");
+  const advice = meant
+    ? `. An attribute's name has only letters and digits; write ${meant} for ${field}.`
+    : ": subject=42 or data.order.id=42.";
+  throw new InvalidArgumentError(`It must be FIELD=VALUE, with an attribute or data.PATH${advice}`);
 }
 
 export function deadReasons(text: string, earlier: readonly DeadReason[] = []): DeadReason[] {

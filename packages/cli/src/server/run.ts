@@ -29,8 +29,11 @@ export async function runServer(
     throw new UsageError("--watch needs files or folders to watch, given with -f");
   }
   if (services.includes("gateway")) refuseOpenGateway(flags);
-  if (services.includes("subscription") && secrets !== undefined) await checkSecretsFolder(secrets);
-  const manifests = (filename ?? endpoint) && (await StandingManifests.load(flags));
+  const makesCalls = services.includes("subscription");
+  if (makesCalls && secrets !== undefined) await checkSecretsFolder(secrets);
+  const lacksSecrets = makesCalls && secrets === undefined;
+  const manifests =
+    (filename ?? endpoint) && (await StandingManifests.load({ ...flags, lacksSecrets }));
   const log = createLog(flags.logLevel);
 
   await Lifetime.run(async (lifetime) => {

@@ -1,5 +1,7 @@
 import { stat } from "node:fs/promises";
+import type { Manifest } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
+import { tell } from "../terminal/output.ts";
 import { UserError } from "../user-error.ts";
 
 /** A secret may come later, but a mistyped folder would hold events for ever. */
@@ -10,4 +12,22 @@ export async function checkSecretsFolder(folder: string): Promise<void> {
   });
   if (stats.isDirectory()) return;
   throw new UserError(`--secrets ${folder}: it must be a folder, with one file for each secret`);
+}
+
+/** For a process that makes calls, and has no `--secrets`. */
+export function warnOfSecrets(manifests: readonly Manifest[]): void {
+  const names = [...new Set(manifests.flatMap(secretsOf))];
+  if (names.length === 0) return;
+  tell(
+    `warning: the files name secrets (${names.join(", ")}), but --secrets is not set; ` +
+      "events for their Endpoints will wait",
+  );
+}
+
+function secretsOf({ kind, spec }: Manifest): string[] {
+  if (kind !== "Endpoint") return [];
+  const inHeaders = Object.values(spec.headers ?? {}).flatMap((source) =>
+    typeof source === "string" ? [] : source.secret,
+  );
+  return spec.signingSecret === undefined ? inHeaders : [...inHeaders, spec.signingSecret];
 }

@@ -11,8 +11,14 @@ import { tell } from "../terminal/output.ts";
 import { UserError } from "../user-error.ts";
 import { type Override, overridesOf, withOverrides } from "./endpoint-flags.ts";
 import type { ServerFlags } from "./flags.ts";
+import { warnOfSecrets } from "./secrets-folder.ts";
 
 const POLL_MS = 200;
+
+interface StandingFlags extends ServerFlags {
+  /** This process calls subscribers, and has no `--secrets`. */
+  readonly lacksSecrets: boolean;
+}
 
 /** What `-f` and `--endpoint` ask for. */
 interface Wanted {
@@ -22,21 +28,21 @@ interface Wanted {
 
 /** The manifests that a server was started with, and keeps applied under `--watch`. */
 export class StandingManifests {
-  readonly #flags: ServerFlags;
+  readonly #flags: StandingFlags;
   readonly #first: Wanted;
   #stamp: string;
   #applied: readonly Applied[] = [];
   /** Aborted when newer manifests replace those that are being waited for. */
   #current = new AbortController();
 
-  private constructor(flags: ServerFlags, first: Wanted, stamp: string) {
+  private constructor(flags: StandingFlags, first: Wanted, stamp: string) {
     this.#flags = flags;
     this.#first = first;
     this.#stamp = stamp;
   }
 
   /** Read before anything starts, so that a mistake in them costs no time. */
-  static async load(flags: ServerFlags): Promise<StandingManifests> {
+  static async load(flags: StandingFlags): Promise<StandingManifests> {
     const stamp = await stampOf(flags);
     return new StandingManifests(flags, await readWanted(flags), stamp);
   }
@@ -95,10 +101,11 @@ export class StandingManifests {
   }
 }
 
-async function readWanted(flags: ServerFlags): Promise<Wanted> {
+async function readWanted(flags: StandingFlags): Promise<Wanted> {
   const { filename, endpoint = [], prefix } = flags;
-  const files = filename ? await loadManifests({ ...flags, filename }) : [];
+  const files = filename ? await loadManifests({ ...flags, filename }, "applied") : [];
   const manifests = files.map(({ manifest }) => manifest);
+  if (flags.lacksSecrets) warnOfSecrets(manifests);
   const overrides = overridesOf(endpoint, manifests, prefix);
   for (const { name, isInFiles } of filename ? overrides : []) {
     if (!isInFiles) tell(`warning: --endpoint sets ${located(name)}, which the files do not use`);

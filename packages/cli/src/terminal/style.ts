@@ -1,4 +1,4 @@
-import { styleText } from "node:util";
+import { stripVTControlCharacters, styleText } from "node:util";
 
 type Style = (text: string) => string;
 
@@ -13,3 +13,7 @@ export const dim = style("dim");
 export const good = style("green");
 export const warn = style("yellow");
 export const bad = style("red");
+
+export function widthOf(text: string): number {
+  return stripVTControlCharacters(text).length;
+}

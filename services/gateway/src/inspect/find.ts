@@ -17,7 +17,7 @@ export async function find(store: Store, query: EventQuery, job: Job<Finding>): 
   const counts = await countsWithin(store, query);
   const resource = store.resources.get(query);
   // Dead letters outlive their flow.
-  if (resource === undefined && counts.length === 0) throw notFound(query);
+  if (resource === undefined && counts.length === 0) throw notFound(query, store.resources);
 
   const channels = byChannel(resource ? readersOf(store, resource, query.step) : []);
   const backlogs = await Promise.all(
@@ -82,7 +82,10 @@ async function findDead(store: Store, query: EventQuery, job: Job<Finding>): Pro
   }
 }
 
-function identityOf({ attributes }: CloudEvent): Pick<Finding, "id" | "source" | "type"> {
+type Identity = Pick<Finding, "id" | "source" | "type"> & { readonly subject?: string };
+
+function identityOf({ attributes }: CloudEvent): Identity {
   const text = (name: string): string => String(attributes.get(name));
-  return { id: text("id"), source: text("source"), type: text("type") };
+  const subject = attributes.get("subject")?.toString();
+  return { id: text("id"), source: text("source"), type: text("type"), subject };
 }

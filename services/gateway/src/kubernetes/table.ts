@@ -1,11 +1,13 @@
 import { ApiError, type Served } from "@millrace/api";
-import { type Condition, conditionOf } from "@millrace/model";
+import { type Condition, conditionOf, DELIVERING, isReady, type Kind } from "@millrace/model";
 
 interface Column {
   readonly name: string;
   readonly format?: "name";
   /** Above zero, only `-o wide` shows it. */
   readonly priority?: number;
+  /** Unset, every kind has it. */
+  readonly isFor?: (resource: Served) => boolean;
   readonly cell: (resource: Served) => string | undefined;
 }
 
@@ -14,16 +16,38 @@ export type Tabulate = (resources: readonly Served[], resourceVersion: string) =
 const META = "meta.k8s.io/v1";
 const AGE_UNITS = Object.entries({ d: 86_400, h: 3_600, m: 60 });
 
-const ready = ({ status }: Served): Condition | undefined => conditionOf(status, "Ready");
+/** What is paused or failing stays Ready, and must not look healthy for that. */
+function trouble({ status }: Served): Condition | undefined {
+  return conditionOf(status, isReady(status) ? DELIVERING : "Ready");
+}
 
-const URL_COLUMN: Column = { name: "URL", cell: ({ status }) => status.address?.url };
+function columnOf<K extends Kind>(
+  kind: K,
+  name: string,
+  cell: (resource: Served<K>) => string | undefined,
+): Column {
+  return {
+    name,
+    isFor: (resource) => resource.kind === kind,
+    cell: (resource) => cell(resource as Served<K>),
+  };
+}
+
 const COLUMNS: readonly Column[] = [
   { name: "Name", format: "name", cell: ({ metadata }) => metadata.name },
-  URL_COLUMN,
+  {
+    name: "URL",
+    isFor: ({ status }) => status.address !== undefined,
+    cell: ({ status }) => status.address?.url,
+  },
+  columnOf("Trigger", "Broker", ({ spec }) => spec.broker),
+  columnOf("Trigger", "Subscriber_URI", ({ status }) => status.subscriberUri),
+  columnOf("PingSource", "Sink", ({ status }) => status.sinkUri),
+  columnOf("PingSource", "Schedule", ({ spec }) => spec.schedule),
   { name: "Age", cell: ({ metadata }) => age(metadata.creationTimestamp) },
-  { name: "Ready", cell: (resource) => ready(resource)?.status },
-  { name: "Reason", cell: (resource) => ready(resource)?.reason },
-  { name: "Message", priority: 1, cell: (resource) => ready(resource)?.message },
+  { name: "Ready", cell: ({ status }) => conditionOf(status, "Ready")?.status },
+  { name: "Reason", cell: (resource) => trouble(resource)?.reason },
+  { name: "Message", priority: 1, cell: (resource) => trouble(resource)?.message },
 ];
 
 const ROW_OBJECTS = new Map<string, (resource: Served) => object | undefined>([
@@ -39,9 +63,10 @@ export function tabulator(accept = "", includeObject = "Metadata"): Tabulate | u
   if (!rowObject) throw new ApiError(400, "includeObject must be Metadata, Object or None");
 
   return (resources, resourceVersion) => {
-    // A kind has an address always or never, so the columns of a watch do not change.
-    const hasUrl = resources.some(({ status }) => status.address !== undefined);
-    const columns = COLUMNS.filter((column) => hasUrl || column !== URL_COLUMN);
+    // A column is for all of a kind or for none, so the columns of a watch do not change.
+    const columns = COLUMNS.filter(
+      ({ isFor }) => isFor === undefined || resources.some((resource) => isFor(resource)),
+    );
     return {
       apiVersion: META,
       kind: "Table",

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { fromNats, type Message } from "@millrace/events";
+import { fromNats, isJsonType, type Message } from "@millrace/events";
 import {
   allStagesOf,
   type Catalog,
@@ -74,7 +74,7 @@ async function replayTo(
     const message = reviveLetter(letter.message, mended);
     if (message === undefined) return INCOMPLETE;
     const obstacle =
-      otherStep(resources, reader.resource, letter) ?? (mended && flawOf(store, message));
+      otherStep(resources, reader.resource, letter) ?? (mended && flawOf(store, message, mended));
     if (obstacle || dryRun) return obstacle;
     const result = await store.publish(reader.replays, message, replayId(letter, uid, mended));
     return result.kind === "stored"
@@ -99,9 +99,21 @@ function replayId(letter: ShelvedLetter, uid: string, mended: Uint8Array | undef
 }
 
 /** Reads it as a dispatcher will, so that the letter is not given up for one that cannot be read. */
-function flawOf({ sizes }: Store, message: Message): string | undefined {
+function flawOf({ sizes }: Store, message: Message, mended: Uint8Array): string | undefined {
   const reading = fromNats(message, withRoomForError(sizes, message.headers));
-  return reading.kind === "event" ? undefined : `with the new data, ${reading.message}`;
+  if (reading.kind !== "event") return `with the new data, ${reading.message}`;
+  const contentType = String(reading.event.attributes.get("datacontenttype") ?? "");
+  if (!isJsonType(contentType) || isJson(mended)) return undefined;
+  return `the new data is not valid JSON, but the event's content type is ${contentType}`;
+}
+
+function isJson(data: Uint8Array): boolean {
+  try {
+    JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(data));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function absence(name: ResourceName): string {

@@ -1,11 +1,15 @@
 import { ApiError, type DeleteOptions } from "@millrace/api";
 import {
+  type Catalog,
   displayName,
   equalJson,
   isRetiring,
+  partName,
+  pauseOf,
   type Resource,
   type ResourceName,
   retire,
+  subscriptionsIn,
   timestamp,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
@@ -67,10 +71,20 @@ async function refuseUndelivered(
   const backlog = await backlogAfter(store, resource, waitMs);
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;
+  const paused = pausedPartOf(resource, store.resources);
+  const remedy = paused ? `${paused} is paused, so resume it and wait` : "wait";
   throw new ApiError(
     409,
-    `${displayName(name)} has ${events}; wait until it is drained, or discard them with --force`,
+    `${displayName(name)} has ${events}; ${remedy} until it is drained, or discard them with --force`,
   );
+}
+
+function pausedPartOf(resource: Resource, catalog: Catalog): string | undefined {
+  if (resource.pausedSince) return "it";
+  const part = subscriptionsIn(resource, catalog).find((each) => pauseOf(each, catalog));
+  const holder = part && pauseOf(part, catalog)?.of;
+  if (part === undefined || holder === undefined) return undefined;
+  return catalog.get(holder)?.pausedSince ? displayName(holder) : partName(part);
 }
 
 async function beginDeletion(

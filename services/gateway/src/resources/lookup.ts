@@ -9,13 +9,26 @@ import {
   type ResourceName,
 } from "@millrace/model";
 
-export function notFound(name: ResourceName): ApiError {
-  return new ApiError(404, `${displayName(name)} does not exist in namespace ${name.namespace}`);
+const NAMESPACES_SHOWN = 3;
+
+/** With `catalog`, it tells of other namespaces, which is only for those who may list them. */
+export function notFound(name: ResourceName, catalog?: Catalog): ApiError {
+  const absence = `${displayName(name)} does not exist in namespace ${name.namespace}`;
+  const namesakes = catalog ? inScope(catalog, { kind: name.kind, name: name.name }) : [];
+  const others = namesakes.map(({ metadata }) => metadata.namespace);
+  if (others.length === 0) return new ApiError(404, absence);
+  const more =
+    others.length > NAMESPACES_SHOWN ? ` and ${others.length - NAMESPACES_SHOWN} more` : "";
+  const shown = others.slice(0, NAMESPACES_SHOWN).join(", ") + more;
+  return new ApiError(
+    404,
+    `${absence}; it exists in namespace${others.length > 1 ? "s" : ""} ${shown}`,
+  );
 }
 
 export function mustGet(catalog: Catalog, name: ResourceName): Resource {
   const resource = catalog.get(name);
-  if (resource === undefined) throw notFound(name);
+  if (resource === undefined) throw notFound(name, catalog);
   return resource;
 }
 

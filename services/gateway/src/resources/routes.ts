@@ -173,7 +173,7 @@ async function update(
   const body = await readJson(request.raw);
   let warnings: readonly Finding[] = [];
   const edit = (stored: Resource | undefined): Manifest => {
-    if (stored === undefined) throw notFound(name);
+    if (stored === undefined) throw notFound(name, store.resources);
     refuseChild(stored);
     const document = patch(present(stored), body);
     checkPreconditions(store, stored, metadataIn(document));

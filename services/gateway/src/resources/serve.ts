@@ -11,7 +11,7 @@ import {
   readinessOf,
   type Status,
   type SubscriptionStatus,
-  stoppedIn,
+  stopReportOf,
   type TriggerStatus,
   timestamp,
   urisOf,
@@ -52,7 +52,7 @@ function withActivity(
   const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
   if (delivering === undefined) return status;
   const conditions = [...status.conditions, delivering];
-  return { ...status, conditions, stopped: stoppedIn(resource, resources) };
+  return { ...status, conditions, stopped: stopReportOf(resource, resources) };
 }
 
 function statusOf(
