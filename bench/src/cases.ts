@@ -1,12 +1,10 @@
 import { broker, channel, type Flow, sequence } from "./contenders/flows.ts";
-import { commandIn, type MillraceOptions } from "./contenders/millrace.ts";
-import { runNode } from "./contenders/node.ts";
+import type { MillraceOptions } from "./contenders/millrace.ts";
 import { slowDisk } from "./contenders/slow-disk.ts";
 import { type Context, type Entrant, hold } from "./contest.ts";
-import { idle } from "./idle.ts";
-import { backlogLoad, fullLoad, steadyLoad } from "./load/loads.ts";
+import { idleChannel, idleFlows } from "./idle.ts";
+import { backlogLoad, fullLoad, intakeLoad, steadyLoad } from "./load/loads.ts";
 import type { Findings, Target } from "./results.ts";
-import { buildsOf } from "./settings.ts";
 import type { Load } from "./turn.ts";
 
 export interface Case {
@@ -27,7 +25,8 @@ export const CASES: readonly Case[] = [
   { name: "retries", about: "a tenth of calls failing once, --sync 2m", run: retries },
   { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
-  { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idle },
+  { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idleChannel },
+  { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
   { name: "backlog", about: "draining a backlog, --sync 2m", run: backlog, isLong: true },
   { name: "soak", about: "memory under full load, --sync 2m", run: soak, isLong: true },
 ];
@@ -153,15 +152,21 @@ async function groupCommit(context: Context): Promise<Findings> {
     window: 256,
   });
 
-  for (const { dist } of buildsOf(context.settings)) {
-    if ((await runNode([commandIn(dist), "up", "--help"])).includes(flag)) continue;
-    notes.push(`No ratio: ${flag} is missing from the build in ${dist}.`);
-    const asItIs = onSlowDisk("Millrace", []);
-    return hold(context, { entrants: [asItIs], questions: [{ of: asItIs }], notes });
-  }
+  const intakeOf = (entrant: Entrant): Entrant => ({
+    ...entrant,
+    name: `${entrant.name}, intake alone`,
+    async load({ relay, course }) {
+      await relay.setPaused?.(true);
+      return intakeLoad(course, 1_500, async () => relay.setPaused?.(false));
+    },
+  });
+
   const [grouped, single] = [onSlowDisk("group commit", []), onSlowDisk(flag, [flag])];
-  const questions = [{ of: grouped, to: single, target: atLeast(5) }];
-  return hold(context, { entrants: [grouped, single], questions, notes });
+  const questions = [
+    { of: grouped, to: single, target: atLeast(5) },
+    { of: intakeOf(grouped), to: intakeOf(single) },
+  ];
+  return hold(context, { entrants: questions.flatMap(({ of, to }) => [of, to]), questions, notes });
 }
 
 function backlog(context: Context): Promise<Findings> {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { channel } from "./contenders/flows.ts";
+import { channel, sequence } from "./contenders/flows.ts";
 import { startMesh } from "./contenders/millrace.ts";
 import { runNode } from "./contenders/node.ts";
 import { Scope } from "./contenders/scope.ts";
@@ -15,11 +15,25 @@ const NEVER_CALLED = "http://127.0.0.1:9";
 /** By default that makes 30 s, in which every actor takes one of its regular turns. */
 const IDLE_TURNS = 10;
 
+export function idleChannel(context: Context): Promise<Findings> {
+  return idle(context, channel(SUBSCRIPTIONS).manifests(NEVER_CALLED));
+}
+
+/** As many Subscriptions, each with a stream and a channel actor of its own. */
+export function idleFlows(context: Context): Promise<Findings> {
+  const [flow] = sequence(3).manifests(NEVER_CALLED);
+  const named = (_: unknown, index: number): object => ({
+    ...flow,
+    metadata: { name: `f${index}` },
+  });
+  return idle(context, Array.from({ length: Math.ceil(SUBSCRIPTIONS / 3) }, named));
+}
+
 /** One build after the other, since an idle mesh of this size would disturb its neighbour. */
-export async function idle(context: Context): Promise<Findings> {
+async function idle(context: Context, manifests: readonly object[]): Promise<Findings> {
   const figures: Figure[] = [];
   for (const build of buildsOf(context.settings)) {
-    figures.push(...(await Scope.run((scope) => measure({ ...context, scope }, build))));
+    figures.push(...(await Scope.run((scope) => measure({ ...context, scope }, build, manifests))));
   }
   const notes = [`CPU time is that of ${context.settings.seconds * IDLE_TURNS} s of idling.`];
   return { series: [], figures, notes };
@@ -31,13 +45,16 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - startMs) / 1000;
 }
 
-async function measure(context: Context, build: Build): Promise<Figure[]> {
+async function measure(
+  context: Context,
+  build: Build,
+  manifests: readonly object[],
+): Promise<Figure[]> {
   const { scope, settings } = context;
   const launch = launchOf(context, build, `Millrace${build.suffix}`);
   const mesh = await startMesh(scope, launch, { sync: "always" });
 
   showProgress("applying");
-  const manifests = channel(SUBSCRIPTIONS).manifests(NEVER_CALLED);
   const readySeconds = await secondsOf(() => mesh.apply(manifests));
 
   showProgress("idling");

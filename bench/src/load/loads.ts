@@ -78,3 +78,22 @@ export function backlogLoad(
     return outcomeOf(flight, firstArrivalMs ?? NaN);
   });
 }
+
+/** Times the filling of a paused relay, then calls `resume` and sees that every event arrives. */
+export function intakeLoad(
+  course: Course,
+  count: number,
+  resume: () => Promise<void>,
+): Promise<Outcome> {
+  return Flight.run({ ...course, window: count }, async (flight) => {
+    const startMs = nowMs();
+    flight.wantsMore = () => flight.tally.sent < count;
+    flight.send();
+    await flight.accepted(count);
+    const seconds = (nowMs() - startMs) / 1000;
+
+    await resume();
+    await flight.landed();
+    return { ...outcomeOf(flight, startMs), seconds };
+  });
+}

@@ -14,7 +14,8 @@ export interface Settings {
   readonly maxDeadLetters: number;
   readonly dedupeWindowMs: number;
   readonly streamReplicas: number;
-  readonly groupCommit: boolean;
+  /** On unless false. It suits the disk of NATS, so it stays as it is until a gateway sets it. */
+  readonly groupCommit?: boolean;
   /** Where a Service with no Endpoint is, such as `http://{name}:8080`. */
   readonly serviceUrl?: string;
 }
@@ -30,7 +31,6 @@ export const DEFAULT_SETTINGS: Settings = {
   maxDeadLetters: 1_000_000,
   dedupeWindowMs: 120_000,
   streamReplicas: 1,
-  groupCommit: true,
 };
 
 /** Not a setting of the mesh, since files are read by the command that is given them. */

@@ -23,7 +23,7 @@ export interface Baggage {
 /** Writes only headers of our own choosing: a forwarded `Nats-` header would act again. */
 export function pack(event: CloudEvent, baggage: Baggage): Message {
   const { headers, body } = toNats(event);
-  return { headers: [...headers, ...baggageHeaders(baggage)], body };
+  return { headers: headers.concat(baggageHeaders(baggage)), body };
 }
 
 function baggageHeaders({ carried, hops, key }: Baggage): HeaderList {

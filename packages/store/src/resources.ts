@@ -32,7 +32,8 @@ interface Changes {
 /** Specs, statuses, records of deletion and settings. One bucket makes them one snapshot. */
 export class Resources extends EventEmitter<Changes> implements Catalog {
   readonly #bucket: Bucket;
-  readonly #byKind = new Map<Kind, Map<string, Resource>>();
+  /** By kind, namespace and name. Each event is looked up here, so no key is put together. */
+  readonly #byName = new Map<Kind, Map<string, Map<string, Resource>>>();
   readonly #byUid = new Map<string, Resource>();
   #settings = DEFAULT_SETTINGS;
   #edition = {};
@@ -66,13 +67,14 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
-    const resource = this.#read(specKey(name)) as Resource<K> | undefined;
-    // A name that nobody has checked may be `a_b`, which is how a key spells `a.b`.
-    return resource?.metadata.name === name.name ? resource : undefined;
+    return this.#byName.get(name.kind)?.get(name.namespace)?.get(name.name) as
+      | Resource<K>
+      | undefined;
   }
 
   list<K extends Kind>(kind: K): Resource<K>[] {
-    return [...(this.#byKind.get(kind)?.values() ?? [])] as Resource<K>[];
+    const namespaces = [...(this.#byName.get(kind)?.values() ?? [])];
+    return namespaces.flatMap((resources) => [...resources.values()]) as Resource<K>[];
   }
 
   recordOf<K extends Kind>({ metadata }: Resource<K>): StatusRecord<K> | undefined {
@@ -123,7 +125,8 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#bucket.write(activityKey(uid), activity, previous);
   }
 
-  async writeSettings(settings: Settings): Promise<void> {
+  async writeSettings(given: Settings): Promise<void> {
+    const settings = { ...given, groupCommit: given.groupCommit ?? this.#settings.groupCommit };
     const previous = this.#read("settings");
     if (!equalJson(previous, settings)) await this.#bucket.write("settings", settings, previous);
   }
@@ -171,15 +174,22 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     if (!key.startsWith("spec.")) return;
     if (before) {
       const { kind, metadata } = before as Resource;
-      this.#byKind.get(kind)?.delete(key);
+      this.#namespaceOf(kind, metadata.namespace).delete(metadata.name);
       this.#byUid.delete(metadata.uid);
     }
     if (after) {
       const resource = after as Resource;
-      const ofKind = this.#byKind.get(resource.kind) ?? new Map<string, Resource>();
-      this.#byKind.set(resource.kind, ofKind.set(key, resource));
+      const { namespace, name } = resource.metadata;
+      this.#namespaceOf(resource.kind, namespace).set(name, resource);
       this.#byUid.set(resource.metadata.uid, resource);
     }
+  }
+
+  #namespaceOf(kind: Kind, namespace: string): Map<string, Resource> {
+    const namespaces = this.#byName.get(kind) ?? new Map<string, Map<string, Resource>>();
+    const resources = namespaces.get(namespace) ?? new Map<string, Resource>();
+    this.#byName.set(kind, namespaces.set(namespace, resources));
+    return resources;
   }
 
   #announce({ key, before, after }: Change): void {

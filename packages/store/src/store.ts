@@ -120,7 +120,7 @@ export class Store {
 
   /** Stores a message in a channel. `stream` names it, where several subjects lead to one. */
   publish(subject: string, message: Message, id?: string, stream = subject): Promise<Published> {
-    return this.#hasBatches && this.resources.settings.groupCommit
+    return this.#hasBatches && this.resources.settings.groupCommit !== false
       ? this.#groupCommit.publish(stream, { subject, message, id })
       : publish(this.jetStream.link, subject, message, id);
   }

@@ -41,7 +41,8 @@ export function ingressRoutes(
   });
 
   for (const kind of ["Channel", "Broker", "Sequence", "Parallel"] as const) {
-    app.all<Address>(`/${KINDS[kind].plural}/:namespace/:name`, async (request, reply) => {
+    const path = `/${KINDS[kind].plural}/:namespace/:name`;
+    app.all<Address>(path, { config: { kind } }, async (request, reply) => {
       guard?.(request);
       const { namespace, name } = request.params;
       const to = { kind, namespace, name };

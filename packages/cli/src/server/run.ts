@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Applied, Client } from "@millrace/api";
 import { isLoopback } from "@millrace/gateway";
 import { ingressPath, isAddressable } from "@millrace/model";
@@ -35,6 +36,8 @@ export async function runServer(
   const manifests =
     (filename ?? endpoint) && (await StandingManifests.load({ ...flags, lacksSecrets }));
   const log = createLog(flags.logLevel);
+  // Where the machine has memory to spare, V8 lets garbage grow to thrice what is live.
+  setFlagsFromString("--heap-growing-percent=50");
 
   await Lifetime.run(async (lifetime) => {
     let applied: readonly Applied[] | undefined = manifests ? undefined : [];

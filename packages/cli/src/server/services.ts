@@ -146,7 +146,7 @@ async function openMesh(
 /** Each setting but one has the name of its flag. */
 function settingsOf(flags: ServerFlags): Settings {
   const given = Object.entries(flags).filter(
-    ([name]) => name in DEFAULT_SETTINGS || name === "serviceUrl",
+    ([name]) => name in DEFAULT_SETTINGS || name === "serviceUrl" || name === "groupCommit",
   );
   return { ...DEFAULT_SETTINGS, ...Object.fromEntries(given), dedupeWindowMs: flags.dedupeWindow };
 }

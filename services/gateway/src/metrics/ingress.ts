@@ -1,4 +1,4 @@
-import { findKind, METRIC_LABELS, metricLabelsOf, nameOf, type Resource } from "@millrace/model";
+import { type Kind, METRIC_LABELS, metricLabelsOf, nameOf, type Resource } from "@millrace/model";
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Store } from "@millrace/store";
 import type { FastifyRequest, onResponseHookHandler } from "fastify";
@@ -33,8 +33,7 @@ export function countIngress(metrics: Metrics, { resources }: Store): onResponse
   });
 
   function addressed({ routeOptions, params }: FastifyRequest): Resource | undefined {
-    const [, plural = ""] = routeOptions.url?.split("/") ?? [];
-    const kind = findKind(plural)?.kind;
+    const { kind } = routeOptions.config as { kind?: Kind };
     const { namespace, name } = params as { namespace: string; name: string };
     return kind && resources.get({ kind, namespace, name });
   }
