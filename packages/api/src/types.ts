@@ -178,6 +178,7 @@ export interface Finding extends Place {
   readonly id: string;
   readonly source: string;
   readonly type: string;
+  readonly subject?: string;
   /**
    * `inProgress` is in a call or due for a retry. `uncertain` is that or already settled, where
    * JetStream cannot tell which.

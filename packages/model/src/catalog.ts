@@ -46,9 +46,26 @@ export function channelOf({
     : { kind: "Channel", namespace, name: spec.channel.name };
 }
 
-export function subscriptionsOf(catalog: Catalog, channel: ResourceName): AnySubscription[] {
-  const all = catalog.list(channel.kind === "Broker" ? "Trigger" : "Subscription");
-  return all.filter((subscription) => sameName(channelOf(subscription), channel));
+/** Groups resources under the name of something that each may belong to. */
+export function groupBy<R extends Resource>(
+  resources: readonly R[],
+  ownerOf: (resource: R) => ResourceName | undefined,
+): (owner: ResourceName) => readonly R[] {
+  const groups = new Map<string, R[]>();
+  for (const resource of resources) {
+    const owner = ownerOf(resource);
+    if (owner === undefined) continue;
+    const group = groups.get(keyOf(owner)) ?? [];
+    groups.set(keyOf(owner), group);
+    group.push(resource);
+  }
+  return (owner) => groups.get(keyOf(owner)) ?? [];
+}
+
+const subscriptionsByChannel = perEdition((catalog) => groupBy(allSubscriptions(catalog), channelOf));
+
+export function subscriptionsOf(catalog: Catalog, channel: ResourceName): readonly AnySubscription[] {
+  return subscriptionsByChannel(catalog)(channel);
 }
 
 export function allSubscriptions(catalog: Catalog): AnySubscription[] {

@@ -1,4 +1,4 @@
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, groupBy, perEdition } from "./catalog.ts";
 import type { Addressable } from "./policy.ts";
 import {
   type AnyChannel,
@@ -57,11 +57,11 @@ export function flowOfChildName({
   return { kind: kind === "sequence" ? "Sequence" : "Parallel", namespace, name: flow };
 }
 
+const childrenByFlow = perEdition((catalog) =>
+  groupBy<Child>([...catalog.list("Channel"), ...catalog.list("Subscription")], flowOf),
+);
+
 /** The children stored under this flow's name, whichever of its uids made them. */
-export function childrenOf(catalog: Catalog, flow: FlowName): Child[] {
-  return [...catalog.list("Channel"), ...catalog.list("Subscription")].filter((child) => {
-    const owner = ownerOf(child);
-    const sameNamespace = child.metadata.namespace === flow.namespace;
-    return owner?.name === flow.name && owner.kind === flow.kind && sameNamespace;
-  });
+export function childrenOf(catalog: Catalog, flow: FlowName): readonly Child[] {
+  return childrenByFlow(catalog)(flow);
 }

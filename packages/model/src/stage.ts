@@ -121,7 +121,7 @@ export function allStagesOf(flow: Parent, catalog: Catalog): Stage[] {
 }
 
 /** A flow's stages, a channel's subscriptions, or a subscription itself. */
-export function subscriptionsIn(resource: Resource, catalog: Catalog): AnySubscription[] {
+export function subscriptionsIn(resource: Resource, catalog: Catalog): readonly AnySubscription[] {
   if (isSubscription(resource)) return [resource];
   if (isChannel(resource)) return subscriptionsOf(catalog, nameOf(resource));
   if (!isParent(resource)) return [];

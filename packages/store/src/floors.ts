@@ -47,9 +47,11 @@ export class Floors {
   }
 
   list(): Floor[] {
-    return [...this.#bucket.entries()].flatMap(({ key, value }) =>
-      value && isFloorKey(key) ? [value as Floor] : [],
-    );
+    const floors: Floor[] = [];
+    for (const { key, value } of this.#bucket.entries()) {
+      if (value && isFloorKey(key)) floors.push(value as Floor);
+    }
+    return floors;
   }
 
   /** Tells of each floor that changes, or whose lead does, until the returned function is called. */

@@ -3,8 +3,12 @@ import { ACK_WAIT_MS, type ConsumerAddress } from "./consumers.ts";
 import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
 import type { JetStream } from "./jetstream.ts";
 
-/** Shorter than the ack wait, or a frozen replica's pull would take one event again and again. */
-const PULL_MS = ACK_WAIT_MS / 2;
+/**
+ * A pull lasts between one and two of these, which is shorter than the ack wait, or a frozen
+ * replica's would take one event again and again. All end on the beat, so that a thousand idle
+ * ones wake the process once.
+ */
+const BEAT_MS = ACK_WAIT_MS * 0.4;
 const GRACE_MS = 1_000;
 const EXPIRED = 408;
 
@@ -66,8 +70,10 @@ export class Puller {
     const { link } = this.#jetStream;
     if (!link.connected) return;
     const reply = `${this.#inbox.name}.${++this.#count}`;
-    this.#pulls.set(reply, { remaining: batch, deadline: performance.now() + PULL_MS + GRACE_MS });
-    link.send(this.#subject, JSON.stringify({ batch, expires: nanos(PULL_MS) }), reply);
+    const now = performance.now();
+    const lifeMs = 2 * BEAT_MS - Math.floor(now % BEAT_MS);
+    this.#pulls.set(reply, { remaining: batch, deadline: now + lifeMs + GRACE_MS });
+    link.send(this.#subject, JSON.stringify({ batch, expires: nanos(lifeMs) }), reply);
   }
 
   /** Forgets pulls that were never answered, as when their server has died. */

@@ -73,8 +73,11 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   list<K extends Kind>(kind: K): Resource<K>[] {
-    const namespaces = [...(this.#byName.get(kind)?.values() ?? [])];
-    return namespaces.flatMap((resources) => [...resources.values()]) as Resource<K>[];
+    const all: Resource[] = [];
+    for (const resources of this.#byName.get(kind)?.values() ?? []) {
+      for (const resource of resources.values()) all.push(resource);
+    }
+    return all as Resource<K>[];
   }
 
   recordOf<K extends Kind>({ metadata }: Resource<K>): StatusRecord<K> | undefined {

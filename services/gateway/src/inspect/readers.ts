@@ -40,7 +40,7 @@ export function subscriptionsAt(
   catalog: Catalog,
   resource: Resource,
   step: string | undefined,
-): AnySubscription[] {
+): readonly AnySubscription[] {
   const all = subscriptionsIn(resource, catalog);
   if (step === undefined) return all;
   const picked = new Set(mustPickStages(catalog, resource, step).map((each) => each.subscription));

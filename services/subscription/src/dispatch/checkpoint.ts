@@ -88,7 +88,7 @@ export class Checkpoint {
     let proofs = NO_PROOFS;
     for (const field of DESTINATIONS[this.#lane]) {
       const target = action[field];
-      if (target === undefined || target.kind === "mesh" || !hasCredentials(target)) continue;
+      if (!hasCredentials(target)) continue;
       const proof = await prove(target, (name) => this.#depot.secrets.read(name));
       if ("problem" in proof) {
         this.#missingSecret = `${field}: ${proof.problem}`;

@@ -1,4 +1,4 @@
-import { type Floor, type Obstacle, sameRevision } from "@millrace/model";
+import { type Floor, hasFlowControl, type Obstacle, sameRevision } from "@millrace/model";
 import { floorKey, sendEnvelope } from "@millrace/store";
 import { Checkpoint } from "./checkpoint.ts";
 import type { Depot } from "./depot.ts";
@@ -10,6 +10,7 @@ import { combine } from "./watching/observer.ts";
 import type { Job } from "./pacing/job.ts";
 import { Scheduler } from "./pacing/scheduler.ts";
 import { Router } from "./routing/router.ts";
+import { hasCredentials } from "./secrets/proof.ts";
 import { Witness } from "./watching/witness.ts";
 
 interface GuardedLane {
@@ -68,7 +69,9 @@ export class Run {
 
   tend(now: number): void {
     for (const { lane } of this.#lanes) lane.tend(now);
-    void this.update().then(() => this.#witness.report());
+    if (this.#needsLookingAfter) return void this.update().then(() => this.#witness.report());
+    for (const { lane } of this.#lanes) lane.fill();
+    void this.#witness.report();
   }
 
   reconnected(): void {
@@ -110,6 +113,15 @@ export class Run {
     const checkpoint = new Checkpoint(this.#depot, this.#floor, this.#fence, "letters");
     const work = new LetterWork(this.#depot, this.#floor, checkpoint);
     return { lane: new Lane(this.#depot, consumer, work), checkpoint };
+  }
+
+  /** False for most, and a thousand of those should cost next to nothing each second. */
+  get #needsLookingAfter(): boolean {
+    const route = this.#fence.lastSeen?.action;
+    if (route === undefined) return this.#fence.isBehind;
+    const { subscriber, reply, deadLetterSink } = route;
+    const lacksLane = deadLetterSink !== undefined && this.#letters === undefined;
+    return lacksLane || hasFlowControl(route) || [subscriber, reply, deadLetterSink].some(hasCredentials);
   }
 
   /** A replica that is leaving takes back what it said. */

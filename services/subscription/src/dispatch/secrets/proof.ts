@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { HeaderList, Message } from "@millrace/events";
-import type { Credentials } from "@millrace/model";
+import type { Credentials, Target } from "@millrace/model";
 import type { Secret } from "./folder.ts";
 
 /** A target's credentials, with their secrets read. It lives for one attempt. */
@@ -16,8 +16,9 @@ export type Proving = Proof | { readonly problem: string };
 const HEADER_TEXT = /^[\t -~]*$/;
 const SIGNING_SECRET = /^whsec_(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
 
-export function hasCredentials({ headers, signingSecret }: Credentials): boolean {
-  return headers !== undefined || signingSecret !== undefined;
+export function hasCredentials(target: Target | undefined): target is Target & Credentials {
+  if (target === undefined || target.kind === "mesh") return false;
+  return target.headers !== undefined || target.signingSecret !== undefined;
 }
 
 export async function prove(
