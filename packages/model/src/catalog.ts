@@ -62,9 +62,14 @@ export function groupBy<R extends Resource>(
   return (owner) => groups.get(keyOf(owner)) ?? [];
 }
 
-const subscriptionsByChannel = perEdition((catalog) => groupBy(allSubscriptions(catalog), channelOf));
+const subscriptionsByChannel = perEdition((catalog) =>
+  groupBy(allSubscriptions(catalog), channelOf),
+);
 
-export function subscriptionsOf(catalog: Catalog, channel: ResourceName): readonly AnySubscription[] {
+export function subscriptionsOf(
+  catalog: Catalog,
+  channel: ResourceName,
+): readonly AnySubscription[] {
   return subscriptionsByChannel(catalog)(channel);
 }
 
@@ -78,4 +83,9 @@ export function allChannels(catalog: Catalog): AnyChannel[] {
 
 export function sameName(a: ResourceName, b: ResourceName): boolean {
   return a.name === b.name && a.kind === b.kind && a.namespace === b.namespace;
+}
+
+/** A name as a map's key. */
+export function keyOf({ kind, namespace, name }: ResourceName): string {
+  return `${kind} ${namespace} ${name}`;
 }

@@ -160,7 +160,7 @@ function Mend({
       </label>
       {isUnreadable && <Notice tone="bad">This is not base64.</Notice>}
       {isMended && form === "json" && !isJson(text) && (
-        <Notice tone="warn">This is not valid JSON. It would be sent as it is.</Notice>
+        <Notice tone="bad">This is not valid JSON, so the replay would be refused.</Notice>
       )}
       <Replay
         command={isReplayed || isUnreadable ? undefined : { ids: [letter.id], data }}

@@ -121,7 +121,9 @@ export class Run {
     if (route === undefined) return this.#fence.isBehind;
     const { subscriber, reply, deadLetterSink } = route;
     const lacksLane = deadLetterSink !== undefined && this.#letters === undefined;
-    return lacksLane || hasFlowControl(route) || [subscriber, reply, deadLetterSink].some(hasCredentials);
+    return (
+      lacksLane || hasFlowControl(route) || [subscriber, reply, deadLetterSink].some(hasCredentials)
+    );
   }
 
   /** A replica that is leaving takes back what it said. */
