@@ -70,6 +70,34 @@ test("HTTP messages are found wherever their bytes are cut", () => {
   }
 });
 
+test.each([
+  [{ replies: 2 }, ["/step/0", "/step/1", "/"], "event 3 arrived"],
+  [{ replies: 2 }, ["/"], "event 3 has passed 0 steps, not 2"],
+  [{ replies: 2 }, ["/step/0", "/"], "event 3 has passed 1 steps, not 2"],
+  [{ replies: 2 }, ["/step/1"], "event 3 has passed 0 steps, not 1"],
+  [{ types: 200 }, ["/trigger/3"], "event 3 arrived"],
+  [{ types: 200 }, ["/trigger/30"], "event 3 is for Trigger 3 alone"],
+])("the subscriber of %j, called at %j, says that %s", async (flow, paths, verdict) => {
+  const subscriber = await Subscriber.start({ bytes: 1, types: flow.types ?? 1 }, flow);
+  onTestFinished(() => subscriber.close());
+  const said = new Promise((resolve) => {
+    subscriber.listener = {
+      onEvent: (id) => resolve(`event ${id} arrived`),
+      onFailure: ({ message }) => resolve(message),
+    };
+  });
+
+  let source = "/bench";
+  for (const path of paths) {
+    const options = { method: "POST", headers: { "ce-id": "3", "ce-source": source }, body: "x" };
+    // A faulty call gets no answer.
+    const answer = await Promise.race([fetch(subscriber.url + path, options), said]);
+    source = answer.headers?.get("ce-source");
+  }
+
+  expect(await said).toBe(verdict);
+});
+
 describe.runIf(process.platform === "linux")("a turn", () => {
   const WINDOW = 8;
 
@@ -79,7 +107,7 @@ describe.runIf(process.platform === "linux")("a turn", () => {
     const subscriber = await Subscriber.start(shape);
     const { url } = subscriber;
     let taken = 0;
-    const server = createServer(async (incoming, response) => {
+    const relayOne = async (incoming, response) => {
       const data = await buffer(incoming);
       response.writeHead(status).end();
       const options = { method: "POST", headers: eventHeaders(incoming.headers) };
@@ -88,7 +116,8 @@ describe.runIf(process.platform === "linux")("a turn", () => {
           .on("error", () => {})
           .end(body),
       );
-    });
+    };
+    const server = createServer((incoming, response) => void relayOne(incoming, response));
     await once(server.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => {
       server.close();

@@ -106,7 +106,8 @@ async function start(context: Context, entrant: Entrant, build: Build): Promise<
   showProgress(`starting ${name}`);
 
   const shape = { bytes, types };
-  const subscriber = await Subscriber.start(shape, entrant.subscriber);
+  const replies = typeof kind === "object" ? kind.flow.replies : undefined;
+  const subscriber = await Subscriber.start(shape, { ...entrant.subscriber, replies });
   scope.onEnd(() => subscriber.close());
   const relay =
     typeof kind === "object"

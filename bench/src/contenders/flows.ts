@@ -1,11 +1,13 @@
 import { typeOf } from "../load/event.ts";
-import { STEP_PATH } from "../load/subscriber.ts";
+import { STEP_PATH, TRIGGER_PATH } from "../load/subscriber.ts";
 
 export const FLOW_NAME = "bench";
 
 export interface Flow {
   /** The kind, in the plural, of the resource that takes the events. */
   readonly entry: "channels" | "sequences" | "brokers";
+  /** How many steps reply to an event before it arrives. */
+  readonly replies?: number;
   manifests(subscriber: string): object[];
 }
 
@@ -37,8 +39,11 @@ export function channel(subscriptions: number, delivery?: object): Flow {
 export function sequence(length: number): Flow {
   return {
     entry: "sequences",
+    replies: length - 1,
     manifests(uri) {
-      const replying = Array.from({ length: length - 1 }, () => ({ uri: uri + STEP_PATH }));
+      const replying = Array.from({ length: length - 1 }, (_, index) => ({
+        uri: uri + STEP_PATH + index,
+      }));
       return [resource("flows", "Sequence", FLOW_NAME, { steps: [...replying, { uri }] })];
     },
   };
@@ -54,7 +59,7 @@ export function broker(triggers: number): Flow {
         resource("eventing", "Trigger", subscriptionName(index), {
           broker: FLOW_NAME,
           filter: { attributes: { type: typeOf(index) } },
-          subscriber: { uri },
+          subscriber: { uri: uri + TRIGGER_PATH + index },
         }),
       ),
     ],

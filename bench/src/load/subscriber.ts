@@ -7,6 +7,8 @@ export interface Manner {
   readonly delayMs?: number;
   /** The first call fails for one event in this many. */
   readonly failEvery?: number;
+  /** How many steps must have replied to an event before it arrives. */
+  readonly replies?: number;
 }
 
 export interface SubscriberListener {
@@ -14,10 +16,16 @@ export interface SubscriberListener {
   onFailure(error: Error): void;
 }
 
-/** A call to this path is answered with an event of the same id and size, and is not counted. */
-export const STEP_PATH = "/step";
+/**
+ * Before a step's index. Its reply has the same id and size, and counts the steps so far in its
+ * source. So each event proves that every step was called for it, and nothing need be remembered.
+ */
+export const STEP_PATH = "/step/";
+/** Before a Trigger's index, which is that of the type that it takes. */
+export const TRIGGER_PATH = "/trigger/";
 
-const STEP_CALL = `POST ${STEP_PATH} `;
+const STEP_CALL = `POST ${STEP_PATH}`;
+const STEPS_PASSED = /\r\nce-source: *\/bench\/(\d+)/i;
 const EVENT_ID = /\r\nce-id: *(\d+)/i;
 // Lets a relay keep its connections while the others take their turns.
 const KEEP_ALIVE = "keep-alive: timeout=600\r\n";
@@ -32,10 +40,14 @@ export class Subscriber {
   readonly #server = createServer({ noDelay: true }, (socket) => this.#serve(socket));
   readonly #sockets = new Set<Socket>();
   readonly #failedOnce = new Set<number>();
+  /** By type, how the last call must start. Empty if there is only one type. */
+  readonly #triggerCalls: readonly string[];
 
   private constructor(shape: EventShape, manner: Manner) {
     this.#shape = shape;
     this.#manner = manner;
+    const length = shape.types > 1 ? shape.types : 0;
+    this.#triggerCalls = Array.from({ length }, (_, type) => `POST ${TRIGGER_PATH}${type} `);
   }
 
   static async start(shape: EventShape, manner: Manner = {}): Promise<Subscriber> {
@@ -54,16 +66,17 @@ export class Subscriber {
   }
 
   #serve(socket: Socket): void {
-    const { bytes } = this.#shape;
     const { delayMs } = this.#manner;
-    let reply: ((id: number) => Buffer) | undefined;
+    const replies: ((id: number) => Buffer)[] = [];
 
     const read = httpReader((head, bodyBytes) => {
       const id = Number(EVENT_ID.exec(head)?.[1]);
-      if (bodyBytes !== bytes) {
-        this.listener?.onFailure(new Error(`event ${id} has ${bodyBytes} bytes, not ${bytes}`));
-      } else if (head.startsWith(STEP_CALL)) {
-        reply ??= this.#replyTemplate();
+      const step = head.startsWith(STEP_CALL) ? parseInt(head.slice(STEP_CALL.length)) : undefined;
+      const fault = this.#faultIn(head, bodyBytes, id, step);
+      if (fault) {
+        this.listener?.onFailure(new Error(`event ${id} ${fault}`));
+      } else if (step !== undefined) {
+        const reply = (replies[step] ??= this.#replyTemplate(step + 1));
         socket.write(reply(id));
       } else if (this.#shouldFail(id)) socket.write(FAILED);
       else if (delayMs) setTimeout(() => this.#accept(socket, id), delayMs);
@@ -76,9 +89,22 @@ export class Subscriber {
     socket.on("error", () => socket.destroy());
   }
 
-  #replyTemplate(): (id: number) => Buffer {
+  #faultIn(head: string, bodyBytes: number, id: number, step?: number): string | undefined {
+    const { bytes, types } = this.#shape;
+    if (bodyBytes !== bytes) return `has ${bodyBytes} bytes, not ${bytes}`;
+
+    const due = step ?? this.#manner.replies ?? 0;
+    const passed = due > 0 ? Number(STEPS_PASSED.exec(head)?.[1] ?? 0) : 0;
+    if (passed !== due) return `has passed ${passed} steps, not ${due}`;
+
+    const call = this.#triggerCalls[id % types];
+    return call && !head.startsWith(call) ? `is for Trigger ${id % types} alone` : undefined;
+  }
+
+  #replyTemplate(stepsPassed: number): (id: number) => Buffer {
+    const headers = EVENT_HEADERS.replace("/bench", `/bench/${stepsPassed}`);
     const length = `content-length: ${this.#shape.bytes}\r\n`;
-    return template(`HTTP/1.1 200 OK\r\n${KEEP_ALIVE}${EVENT_HEADERS}${length}\r\n`, this.#shape);
+    return template(`HTTP/1.1 200 OK\r\n${KEEP_ALIVE}${headers}${length}\r\n`, this.#shape);
   }
 
   #shouldFail(id: number): boolean {
