@@ -55,6 +55,39 @@ async function meshWithoutCoordinator(defer: Defer, ...flags: string[]) {
   return { nats, gateway, coordinator, user: new User(gateway.url) };
 }
 
+test.concurrent("ticks go on after the clock has been a day ahead, and the log says so", async ({
+  defer,
+  service,
+  expect,
+}) => {
+  const clock = join(await scratchFolder(defer), "clock.cjs");
+  await writeFile(
+    clock,
+    `const { now } = Date;
+    let ahead = 0;
+    Date.now = () => now() + ahead;
+    process.on("SIGUSR2", () => (ahead = ahead ? 0 : 86_400_000));`,
+  );
+  const { nats, user } = await meshWithoutCoordinator(defer);
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(clock)}` };
+  const args = ["serve", "coordinator", "--nats", nats.url];
+  const { process: coordinator } = await startServer(defer, args, { env });
+  const sink = await service();
+  await user.apply(pingSource("p", at(sink)));
+
+  const lastTick = async () =>
+    Date.parse((await user.get("PingSource", "p")).status.lastScheduleTime);
+  coordinator.signal("SIGUSR2");
+  await expect.poll(lastTick).toBeGreaterThan(Date.now() + 3_600_000);
+  coordinator.signal("SIGUSR2");
+  const setBackAt = Date.now();
+
+  const isSince = (tick: number) => tick > setBackAt && tick <= Date.now();
+  await expect.poll(() => ticksAt(sink).some(isSince)).toBe(true);
+  await coordinator.printed(/the clock was set back/, "stderr");
+  await coordinator.printed(/is in the future/, "stderr");
+});
+
 test.concurrent("three replicas send each tick once, whichever are killed, and none that all missed", async ({
   defer,
   service,

@@ -12,7 +12,7 @@ import { nextTick, type Schedule } from "@millrace/model/schedule";
 import { messageOf } from "@millrace/runtime";
 import { ConflictError, causeOf, type Mesh, pack } from "@millrace/store";
 import { tickEvent, tickId } from "./event.ts";
-import { firstOwed, tickAfterEdit } from "./timing.ts";
+import { firstOwed, isFarAhead, tickAfterEdit } from "./timing.ts";
 
 const RETRY_MS = 250;
 /** Timers do not follow the clock when it is set, or while the machine sleeps. */
@@ -37,6 +37,8 @@ export class Ticker {
   #tick: number;
   /** The last one that JetStream acknowledged to this replica, recorded or not. */
   #acknowledged = 0;
+  /** The furthest that the clock has been, since it was last set back. */
+  #latestTime = Date.now();
   #warnedOf: string | undefined;
   #alarm = new AbortController();
   #stopped = false;
@@ -68,10 +70,22 @@ export class Ticker {
 
   async #run(): Promise<void> {
     while (!this.#stopped) {
+      this.#followClock();
       const wait = this.#tick - Date.now();
       if (wait > 0) await this.#rest(Math.min(wait, LONGEST_REST_MS));
       else await this.#fire().catch((error: unknown) => this.#recover(error));
     }
+  }
+
+  /** A tick that was planned while the clock was ahead may be years away. */
+  #followClock(): void {
+    const now = Date.now();
+    const wasSetBack = isFarAhead(this.#latestTime, now);
+    if (wasSetBack) {
+      this.#warn(`goes on from now: the clock was set back from ${timeText(this.#latestTime)}`);
+      this.#tick = nextTick(this.#schedule, now);
+    }
+    if (wasSetBack || now > this.#latestTime) this.#latestTime = now;
   }
 
   async #rest(ms: number): Promise<void> {
@@ -91,15 +105,21 @@ export class Ticker {
 
     const source = this.#source;
     const activity = resources.activityOf(source);
-    const lastStored = activity?.lastTick ? Date.parse(activity.lastTick) : 0;
+    const recorded = activity?.lastTick ? Date.parse(activity.lastTick) : 0;
+    const isRecordWrong = isFarAhead(recorded, Date.now());
+    const lastStored = isRecordWrong ? 0 : recorded;
     this.#tick = firstOwed(this.#schedule, tick, lastStored, Date.now());
     if (this.#tick !== tick) return this.#warnOfSkipped(Math.max(lastStored, tick - 1));
 
     if (this.#acknowledged !== tick) await this.#publish(tick, channel, sequence);
     this.#acknowledged = tick;
     this.#warnedOf = undefined;
-    const lastTick = timestamp(new Date(tick));
-    await resources.writeActivity(source.metadata.uid, { lastTick }, activity);
+    await resources.writeActivity(source.metadata.uid, { lastTick: timeText(tick) }, activity);
+    if (isRecordWrong) {
+      this.#warn(
+        `goes on from now: its last tick, ${timeText(recorded)}, is in the future; check the clocks`,
+      );
+    }
     if (this.#tick === tick) this.#tick = nextTick(this.#schedule, tick);
   }
 
@@ -137,11 +157,15 @@ export class Ticker {
   #warnOfSkipped(settledUpTo: number): void {
     const first = nextTick(this.#schedule, settledUpTo);
     if (first >= this.#tick) return;
-    this.#warn(`skips its ticks from ${timestamp(new Date(first))} that are over a minute late`);
+    this.#warn(`skips its ticks from ${timeText(first)} that are over a minute late`);
   }
 
   #warn(text: string): void {
     const name = nameOf(this.#source);
     this.#mesh.log.warn(name, `${displayName(name)} in namespace ${name.namespace} ${text}`);
   }
+}
+
+function timeText(time: number): string {
+  return timestamp(new Date(time));
 }

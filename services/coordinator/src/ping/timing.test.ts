@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstOwed, tickAfterEdit } from "./timing.ts";
+import { firstOwed, isFarAhead, tickAfterEdit } from "./timing.ts";
 
 const every = (seconds) => ({ pattern: `*/${seconds} * * * * *`, timezone: "UTC" });
 const at = (seconds) => Date.UTC(2026, 0) + seconds * 1_000;
@@ -22,4 +22,12 @@ test.each([
   ["puts the next tick off", 30, 4.5, 30],
 ])("an edit %s", (_case, seconds, now, next) => {
   expect(tickAfterEdit(every(seconds), at(10), at(now))).toBe(at(next));
+});
+
+test.each([
+  [-3_600, false],
+  [60, false],
+  [61, true],
+])("whether a time %i s from now is too far ahead to wait for is %s", (seconds, isFar) => {
+  expect(isFarAhead(at(seconds), at(0))).toBe(isFar);
 });

@@ -3,6 +3,14 @@ import { nextTick, type Schedule } from "@millrace/model/schedule";
 /** A tick that cannot be stored within this long is skipped. */
 const PATIENCE_MS = 60_000;
 
+/** Waiting out a clock that was ahead by up to this much repeats no tick. More would be silence. */
+const SKEW_MS = 60_000;
+
+/** Whether `time` was read from a clock that was too far ahead to wait for. */
+export function isFarAhead(time: number, now: number): boolean {
+  return time > now + SKEW_MS;
+}
+
 /** The first tick from `tick` on that is neither stored nor too late. */
 export function firstOwed(
   schedule: Schedule,
