@@ -169,22 +169,42 @@ test("dead letters are explained, listed, mended, replayed and purged", async ()
   await expect(ship.next({ timeoutMs: 0 })).rejects.toThrow(
     /step charge: event thrown is a dead letter: 500 Error: a bug/,
   );
-  const [json] = await mesh.deadLetters({ target, where: { id: "json" }, since: new Date(0) });
+  const lettersOf = async (filter) => (await mesh.deadLetters({ target, ...filter })).letters;
+  const all = await lettersOf({});
+  expect(await mesh.deadLetters({ target, limit: 3 })).toEqual({ letters: all, hasMore: false });
+  expect(await mesh.deadLetters({ target, limit: 2 })).toEqual({
+    letters: all.slice(1),
+    hasMore: true,
+  });
+
+  const [json] = await lettersOf({ where: { id: "json" }, since: new Date(0) });
   expect(json).toMatchObject({ step: "charge", reason: "status", code: 422, response: "unpaid" });
-  expect(await mesh.replay({ id: json.id, data: { ...json.event.data, paid: true } })).toBe(1);
+  const elsewhere = createClient({ server: mesh.url, namespace: "other" });
+  expect((await elsewhere.deadLetters({ id: json.id })).letters).toMatchObject([
+    { namespace: "default" },
+  ]);
+  await expect(elsewhere.purge({ id: null, code: 422 })).rejects.toThrow(errors.ArgumentError);
+  const data = { ...json.event.data, paid: true };
+  expect(await mesh.replay({ id: json.id, data })).toEqual({ replayed: 1, kept: [] });
   expect((await ship.next()).data).toEqual({ customer: LONG, paid: true });
   await expect(mesh.replay({ id: json.id })).rejects.toThrow(errors.NotFoundError);
 
-  const [text] = await mesh.deadLetters({ target, code: [422] });
+  const [text] = await lettersOf({ code: [422] });
+  expect(await mesh.replay({ id: text.id, data: null, dryRun: true })).toMatchObject({
+    replayed: 1,
+  });
   await mesh.replay({ id: text.id, data: "paid" });
   expect((await ship.next()).data).toBe("paid");
 
-  expect(await mesh.purge({ target, id: [] })).toBe(0);
-  expect(await mesh.purge({ target, all: true, dryRun: true })).toBe(1);
+  expect(await mesh.purge({ target, id: [] })).toEqual({ purged: 0 });
+  expect(await mesh.purge({ target, all: true, dryRun: true })).toEqual({ purged: 1 });
   await mesh.delete(target);
-  await expect(mesh.replay({ target, all: true })).rejects.toThrow(/0 dead .* 1 kept/);
-  expect(await mesh.purge({ target, reason: "status" })).toBe(1);
-  expect(await mesh.deadLetters({ target, limit: Infinity })).toEqual([]);
+  expect(await mesh.replay({ target, all: true })).toEqual({
+    replayed: 0,
+    kept: [{ count: 1, cause: expect.stringContaining("is not there") }],
+  });
+  expect(await mesh.purge({ target, reason: "status" })).toEqual({ purged: 1 });
+  expect(await lettersOf({ limit: Infinity })).toEqual([]);
 });
 
 test("tail shows what is sent once it has resolved, and ends on its signal", async () => {
@@ -251,6 +271,11 @@ test.for([
   ["ArgumentError", /"dryrun" is not an option/, () => mesh.purge({ all: true, dryrun: true })],
   ["ArgumentError", /say which/, () => mesh.purge({ id: undefined, where: {} })],
   ["ArgumentError", /"id" must be/, () => mesh.purge({ where: { id: undefined } })],
+  ["ArgumentError", /dryRun cannot be null/, () => mesh.purge({ all: true, dryRun: null })],
+  ["ArgumentError", /step cannot be null/, () => mesh.pause("sequence/a", { step: null })],
+  ["ArgumentError", /recursive cannot be null/, () => mesh.apply({ file: "a", recursive: null })],
+  ["ArgumentError", /namespace cannot be null/, async () => createClient({ namespace: null })],
+  ["ArgumentError", /limit must be/, () => mesh.deadLetters({ limit: 0 })],
   ["ArgumentError", /mends one/, () => mesh.replay({ all: true, data: 1 })],
   ["ArgumentError", /needs a type/, () => mesh.send("channel/a", {})],
   ["ArgumentError", /time/, () => mesh.send("channel/a", { type: "t", time: "noon" })],
@@ -262,6 +287,7 @@ test.for([
   ["NotFoundError", /absent/, () => mesh.send("channel/absent", { type: "t" })],
   ["NotFoundError", /absent/, () => mesh.tail("channel/absent")],
   ["MillraceError", /while starting.*\n.*--colour/, () => startMesh({ flags: ["--colour"] })],
+  ["TimeoutError", /did not start in/, () => startMesh({ timeoutMs: 1 })],
 ])("a %s says %s", async ([name, message, attempt]) => {
   const failure = await failureOf(attempt());
 

@@ -8,7 +8,7 @@ declare global {
 
 /**
  * What the commands do. A `target` is spelled as on the command line: `"sequence/orders"`. Methods
- * need no `this`, so they can be passed around.
+ * need no `this`, so they can be passed around. An option may be `undefined`, but never `null`.
  */
 export interface Client {
   /** Checks all the manifests, then stores them. By default it waits until they are in effect. */
@@ -53,14 +53,14 @@ export interface Client {
    */
   readonly tail: (target: string, options?: TailOptions) => Promise<AsyncIterable<Sighting>>;
 
-  /** Oldest first. Without a `limit`, the newest 1,000 of those that match. */
-  readonly deadLetters: (filter?: DeadLetterFilter) => Promise<DeadLetter[]>;
+  /** Without a `limit`, the newest 1,000 of those that match. */
+  readonly deadLetters: (filter?: DeadLetterFilter) => Promise<DeadLetterList>;
 
-  /** Sends dead letters back to the step that failed them, and resolves to their number. */
-  readonly replay: (choice: ReplayChoice) => Promise<number>;
+  /** Sends dead letters back to the step that failed them. Those that cannot go are `kept`. */
+  readonly replay: (choice: ReplayChoice) => Promise<ReplayResult>;
 
-  /** Removes dead letters for good, and resolves to their number. */
-  readonly purge: (choice: DeadLetterChoice) => Promise<number>;
+  /** Removes dead letters for good. */
+  readonly purge: (choice: DeadLetterChoice) => Promise<PurgeResult>;
 }
 
 export interface ClientOptions {
@@ -106,6 +106,7 @@ export interface ApplyResult {
 export interface Applied {
   readonly target: string;
   readonly namespace: string;
+  /** More may be added. */
   readonly action: "created" | "configured" | "unchanged";
 }
 
@@ -210,6 +211,7 @@ export interface FindOptions extends StepOptions {
 export interface Place {
   /** The Subscription or Trigger that delivers the event, or the Broker that routes it. */
   readonly target: string;
+  readonly namespace: string;
   /** The flow that this is part of, as a target. */
   readonly flow?: string | undefined;
   /** In a flow: the name of the step or branch, or else the index. */
@@ -220,7 +222,7 @@ export interface Finding extends Place {
   readonly event: { readonly id: string; readonly source: string; readonly type: string };
   /**
    * `inProgress` is in a call or due for a retry. `uncertain` is that or already delivered, on a
-   * Channel with several readers.
+   * Channel with several readers. More states may be added.
    */
   readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
   readonly deadLetterId?: string | undefined;
@@ -236,6 +238,7 @@ export interface TailOptions extends StepOptions {
 /** An event as it is stored. One that is for all who read a Channel has no place. */
 export interface Sighting extends Partial<Place> {
   readonly event: CloudEvent;
+  /** More states may be added. */
   readonly state: "accepted" | "replayed" | "dead";
   readonly time: Date;
   readonly deadLetterId?: string | undefined;
@@ -254,6 +257,13 @@ export interface DeadLetter extends Place {
   readonly attempts: number;
   readonly time: Date;
   readonly takenBySink: boolean;
+}
+
+export interface DeadLetterList {
+  /** Oldest first. */
+  readonly letters: readonly DeadLetter[];
+  /** Whether the limit left out older ones that match. */
+  readonly hasMore: boolean;
 }
 
 /** A dead letter must pass all that is set. Of a list, it must match one. */
@@ -279,4 +289,16 @@ export interface DeadLetterChoice extends DeadLetterFilter {
 export interface ReplayChoice extends DeadLetterChoice {
   /** New data for the one letter that `id` names, read as in `send`. The content type stays. */
   readonly data?: unknown;
+}
+
+export interface ReplayResult {
+  /** How many went back, or in a dry run would. */
+  readonly replayed: number;
+  /** Those that are still dead letters, such as of a step that is gone. A cause is for people. */
+  readonly kept: readonly { readonly count: number; readonly cause: string }[];
+}
+
+export interface PurgeResult {
+  /** How many were removed, or in a dry run would be. */
+  readonly purged: number;
 }

@@ -7,6 +7,8 @@ export interface MeshOptions {
   readonly namespace?: string | undefined;
   /** More flags for `millrace up`, such as `["--secrets", "test/secrets"]`. */
   readonly flags?: readonly string[] | undefined;
+  /** How long it may take to start. By default 120,000, since it may have to fetch nats-server. */
+  readonly timeoutMs?: number | undefined;
 }
 
 /** A running Millrace, with the methods of a client. */

@@ -18,15 +18,16 @@ import type { Handler, Mesh, MeshOptions, Service } from "../testing-types.ts";
 import { startProcess } from "./process.ts";
 import { StandIn } from "./stand-in.ts";
 
+const START_TIMEOUT_MS = 120_000;
 const NEXT_TIMEOUT_MS = 10_000;
 const LETTERS_SHOWN = 5;
 /** It only matters to `nats:` URLs, and a stand-in has none. */
 const PREFIX = "millrace";
 
 export async function openMesh(options: MeshOptions): Promise<Mesh> {
-  checkKeys(options, ["namespace", "flags"]);
+  checkKeys(options, ["namespace", "flags", "timeoutMs"]);
   const { namespace, flags = [] } = options;
-  const running = await startProcess(flags);
+  const running = await startProcess(flags, timeoutOf(options, START_TIMEOUT_MS));
   try {
     const gateway = new Gateway({
       server: running.url,
@@ -122,7 +123,8 @@ async function cluesIn(client: Client): Promise<string[]> {
     const waiting = backlog > 0 ? [`${count(backlog, "event")} waiting`] : [];
     return [...waiting, ...notes].map((note) => `${target}: ${note}`);
   });
-  const dead = (await client.deadLetters({ limit: LETTERS_SHOWN })).map((letter) => {
+  const { letters } = await client.deadLetters({ limit: LETTERS_SHOWN });
+  const dead = letters.map((letter) => {
     const { flow, step, target, code, response, event } = letter;
     const place = flow ? `${flow} step ${step}` : target;
     return `${place}: event ${event.id} is a dead letter: ${code} ${response}`.trim();

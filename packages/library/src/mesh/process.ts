@@ -1,15 +1,18 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { printableLines } from "@millrace/cli/shared";
-import { MillraceError } from "../errors.ts";
+import { formatDuration } from "@millrace/model";
+import { MillraceError, TimeoutError } from "../errors.ts";
 
 const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];
 /** Nothing is kept, so neither a write nor a call is worth waiting for. */
 const HASTE = ["--sync=1h", "--drain-timeout=100ms"];
 const LOG_LENGTH = 64 * 1024;
 const STOP_TIMEOUT_MS = 10_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface MeshProcess {
   readonly url: string;
@@ -19,7 +22,10 @@ export interface MeshProcess {
 }
 
 /** `up` runs in a process of its own, out of reach of a test's fake timers and mocks. */
-export async function startProcess(flags: readonly string[]): Promise<MeshProcess> {
+export async function startProcess(
+  flags: readonly string[],
+  timeoutMs: number,
+): Promise<MeshProcess> {
   const script = fileURLToPath(new URL("./tethered.js", import.meta.url));
   const child = spawn(process.execPath, [script, ...UP, ...HASTE, ...flags], {
     env: environment(),
@@ -36,19 +42,7 @@ export async function startProcess(flags: readonly string[]): Promise<MeshProces
   });
   const obituary = (how: string): string => printableLines(`the mesh ${how}:\n${log.trim()}`);
 
-  const greeting = new Promise<string>((resolve) => {
-    createInterface({ input: child.stdout }).on("line", (line) => {
-      if (line.startsWith('{"url"')) resolve(line);
-    });
-  });
-  const line = await Promise.race([greeting, ended.then(() => undefined)]);
-  if (line === undefined) throw new MillraceError(obituary(`${await ended} while starting`));
-
   let isStopping = false;
-  void ended.then((how) => isStopping || console.error(`millrace/testing: ${obituary(how)}`));
-  // A mesh that a test forgot must not keep its process running.
-  for (const handle of [child, ...(child.stdio as unknown as Socket[])]) handle.unref();
-
   async function stop(): Promise<void> {
     isStopping = true;
     child.ref();
@@ -57,6 +51,29 @@ export async function startProcess(flags: readonly string[]): Promise<MeshProces
     await ended;
     clearTimeout(deadline);
   }
+
+  const greeting = new Promise<string>((resolve) => {
+    createInterface({ input: child.stdout }).on("line", (line) => {
+      if (line.startsWith('{"url"')) resolve(line);
+    });
+  });
+  // Unlike a timer, this signal is not faked by tests, and keeps no process running.
+  const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS));
+  const failure = Promise.race([
+    ended.then((how) => new MillraceError(obituary(`${how} while starting`))),
+    once(deadline, "abort").then(
+      () => new TimeoutError(obituary(`did not start in ${formatDuration(timeoutMs)}`)),
+    ),
+  ]);
+  const line = await Promise.race([greeting, failure]);
+  if (line instanceof Error) {
+    await stop();
+    throw line;
+  }
+
+  void ended.then((how) => isStopping || console.error(`millrace/testing: ${obituary(how)}`));
+  // A mesh that a test forgot must not keep its process running.
+  for (const handle of [child, ...(child.stdio as unknown as Socket[])]) handle.unref();
 
   const { url, nats } = JSON.parse(line) as { url: string; nats: string };
   return { url, nats, log: () => log, stop };

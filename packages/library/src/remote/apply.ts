@@ -10,7 +10,7 @@ import {
 } from "@millrace/model/manifest";
 import type { ApplyOptions, ApplyResult, Diagnostic, Manifests } from "../client-types.ts";
 import { ArgumentError, ManifestError } from "../errors.ts";
-import { checkKeys, timeoutOf } from "./arguments.ts";
+import { checkKeys, refuseNulls, timeoutOf } from "./arguments.ts";
 import { jsonOf } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
 
@@ -51,6 +51,7 @@ export async function apply(
 
 async function filesOf(source: Manifests): Promise<ManifestFile[]> {
   const given: Partial<Record<"file" | "recursive" | "yaml" | "objects", unknown>> = { ...source };
+  refuseNulls(given);
   const { file, recursive, yaml, objects } = given;
   const isOne = [file, yaml, objects].filter((each) => each !== undefined).length === 1;
 

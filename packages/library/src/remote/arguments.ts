@@ -14,6 +14,15 @@ export function checkKeys<Options extends object>(
   }
   const unknown = Object.keys(options).find((key) => !known.some((each) => each === key));
   if (unknown) throw new ArgumentError(`"${unknown}" is not an option here; there are ${expected}`);
+  refuseNulls(options);
+}
+
+/** A null is mostly a look-up that failed. Taken for "unset", it would widen a purge. */
+export function refuseNulls(options: object): void {
+  // In `data` it is JSON's null.
+  const [key] =
+    Object.entries(options).find(([key, value]) => value === null && key !== "data") ?? [];
+  if (key) throw new ArgumentError(`${key} cannot be null; give it a value, or leave it out`);
 }
 
 /** Reads an option with the reader of its flag. */

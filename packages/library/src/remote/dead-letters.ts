@@ -1,14 +1,16 @@
 import { isDate } from "node:util/types";
 import type * as api from "@millrace/api";
-import { count } from "@millrace/cli/shared";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import type {
   DeadLetter,
   DeadLetterChoice,
   DeadLetterFilter,
+  DeadLetterList,
+  PurgeResult,
   ReplayChoice,
+  ReplayResult,
 } from "../client-types.ts";
-import { ArgumentError, NotFoundError, RefusedError } from "../errors.ts";
+import { ArgumentError, NotFoundError } from "../errors.ts";
 import { checkKeys, stepOf, testsOf } from "./arguments.ts";
 import { encodeData } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
@@ -20,44 +22,59 @@ const USUAL_LIMIT = 1_000;
 export async function deadLetters(
   gateway: Gateway,
   filter: DeadLetterFilter = {},
-): Promise<DeadLetter[]> {
+): Promise<DeadLetterList> {
   checkKeys(filter, ["target", ...FILTERS]);
-  const selection = selectionOf(gateway, { ...filter, limit: filter.limit ?? USUAL_LIMIT });
+  const limit = limitOf(filter) ?? USUAL_LIMIT;
+  // One more tells whether the list is cut.
+  const selection = selectionOf(gateway, { ...filter, limit: limit + 1 });
   const letters: DeadLetter[] = [];
   await gateway.api.listDeadLetters(selection, (letter) => letters.push(presentLetter(letter)));
-  return letters.sort((a, b) => Number(a.id) - Number(b.id));
+  letters.sort((a, b) => Number(a.id) - Number(b.id));
+  return { letters: letters.slice(-limit), hasMore: letters.length > limit };
 }
 
-export async function replay(gateway: Gateway, choice: ReplayChoice): Promise<number> {
+export async function replay(gateway: Gateway, choice: ReplayChoice): Promise<ReplayResult> {
   checkKeys(choice, ["target", ...FILTERS, "all", "dryRun", "data"]);
   const command = commandOf(gateway, choice);
   const data = await mendedData(gateway, choice.data, command);
-  return amountDone(await gateway.api.replayDeadLetters({ ...command, data }), command, "replayed");
+  const tally = await gateway.api.replayDeadLetters({ ...command, data });
+  checkFound(tally, command);
+  return { replayed: tally.done, kept: tally.left.map(({ count, cause }) => ({ count, cause })) };
 }
 
-export async function purge(gateway: Gateway, choice: DeadLetterChoice): Promise<number> {
+export async function purge(gateway: Gateway, choice: DeadLetterChoice): Promise<PurgeResult> {
   checkKeys(choice, ["target", ...FILTERS, "all", "dryRun"]);
   const command = commandOf(gateway, choice);
-  return amountDone(await gateway.api.purgeDeadLetters(command), command, "purged");
+  const tally = await gateway.api.purgeDeadLetters(command);
+  checkFound(tally, command);
+  return { purged: tally.done };
 }
 
 function selectionOf(gateway: Gateway, filter: DeadLetterFilter): api.LetterSelection {
-  const { target, id, reason, code, since, limit } = filter;
+  const { target, id, reason, code, since } = filter;
   if (since !== undefined && !(isDate(since) && Number.isFinite(since.getTime()))) {
     throw new ArgumentError("since must be a valid Date");
   }
+  const ids = listOf(id)?.map(String);
   const where = testsOf(filter.where);
+  const limit = limitOf(filter);
   return {
     // An id names one letter in the whole installation.
-    ...(id !== undefined && target === undefined ? {} : gateway.scopeOf(target)),
+    ...(ids?.length && target === undefined ? {} : gateway.scopeOf(target)),
     step: stepOf(filter),
-    ids: listOf(id)?.map(String),
+    ids,
     where: where.length > 0 ? where : undefined,
     reasons: listOf(reason)?.map(reasonOf),
     codes: listOf(code),
     since: since?.toISOString(),
     limit: limit === Number.POSITIVE_INFINITY ? undefined : limit,
   };
+}
+
+function limitOf({ limit }: DeadLetterFilter): number | undefined {
+  if (limit === undefined || limit === Number.POSITIVE_INFINITY) return limit;
+  if (Number.isInteger(limit) && limit > 0) return limit;
+  throw new ArgumentError(`limit must be a whole number above 0, or Infinity, not ${limit}`);
 }
 
 function listOf<Item extends string | number>(
@@ -91,20 +108,11 @@ async function mendedData(
   if (data === undefined) return undefined;
   if (ids?.length !== 1) throw new ArgumentError("data mends one dead letter; name it with id");
   // Whether a string is text or a JSON value depends on the content type, which the letter keeps.
-  const [letter] = typeof data === "string" ? await deadLetters(gateway, { id: ids }) : [];
-  return encodeData(data, letter?.event.datacontenttype).toString("base64");
+  const found = typeof data === "string" ? await deadLetters(gateway, { id: ids }) : undefined;
+  return encodeData(data, found?.letters[0]?.event.datacontenttype).toString("base64");
 }
 
-function amountDone(
-  { done, left }: api.LetterTally,
-  { ids = [], dryRun }: api.LetterCommand,
-  participle: string,
-): number {
-  if (left.length > 0) {
-    const lead = `${count(done, "dead letter")} ${dryRun ? "would be " : ""}${participle}`;
-    const kept = left.map((each) => `${each.count} kept: ${each.cause}`);
-    throw new RefusedError([lead, ...kept].join("; "), 409);
-  }
-  if (done > 0 || ids.length === 0) return done;
+function checkFound({ done, left }: api.LetterTally, { ids = [] }: api.LetterCommand): void {
+  if (done > 0 || left.length > 0 || ids.length === 0) return;
   throw new NotFoundError(`there is no dead letter ${ids.join(" or ")} that matches`);
 }

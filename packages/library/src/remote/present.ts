@@ -49,8 +49,8 @@ export function presentDescription(description: api.Description): Description {
   return { ...presentResource(description), steps };
 }
 
-function presentPlace({ kind, subscription, flow, step }: api.Place): Place {
-  return { target: displayName({ kind, name: subscription }), flow, step };
+function presentPlace({ kind, namespace, subscription, flow, step }: api.Place): Place {
+  return { target: displayName({ kind, name: subscription }), namespace, flow, step };
 }
 
 export function presentFinding(finding: api.Finding): Finding {
