@@ -125,9 +125,6 @@ importers:
       '@millrace/api':
         specifier: workspace:*
         version: link:../api
-      '@millrace/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@millrace/model':
         specifier: workspace:*
         version: link:../model

@@ -80,6 +80,49 @@ test("groups and their pages follow what fails, is removed and is taken", async 
   );
 });
 
+/** The result line of a replay. */
+async function replay(user: User, command: object) {
+  const url = `${user.url}/millrace/v1/dead-letters/replay`;
+  const headers = { "content-type": "application/json" };
+  const answer = await fetch(url, { method: "POST", headers, body: JSON.stringify(command) });
+  return JSON.parse((await answer.text()).trim().split("\n").at(-1)!).result;
+}
+
+test("a replay stops where its preview did, and a group shows a letter that is left", async ({
+  user,
+  service,
+}) => {
+  const step = await service(({ id, attempt }) => (attempt > 1 ? 202 : { status: 400, body: id }));
+  await user.apply(sequence("orders", [at(step)]));
+  const fail = async (id: string, count: number) => {
+    await user.send("sequence/orders", id);
+    await expect.poll(() => groupsOf(user)).toMatchObject([{ count, response: id }]);
+  };
+  await fail("seen", 1);
+  const [{ target }] = await groupsOf(user);
+  const { lastId } = await replay(user, { ...target, dryRun: true });
+  await fail("later", 2);
+  await fail("last", 3);
+
+  expect(await replay(user, { ...target, lastId })).toMatchObject({ done: 1 });
+  await expect.poll(() => step.ids).toEqual(["seen", "later", "last", "seen"]);
+  expect(await replay(user, { ...target, limit: 1 })).toMatchObject({ done: 1 });
+  await expect.poll(() => groupsOf(user)).toMatchObject([{ count: 1, response: "later" }]);
+});
+
+test("a Broker's own group leaves out its Triggers' letters", async ({ user, service, nats }) => {
+  await user.apply(broker("hub"), trigger("t", "hub", at(await service(() => 400))));
+  await nats.request(user.subjectOf("broker/hub"), "junk");
+  await user.send("broker/hub", "a", "b");
+  await expect.poll(() => user.deadLetters("broker/hub")).toHaveLength(3);
+  await expect.poll(() => groupsOf(user)).toHaveLength(2);
+
+  const { target } = (await groupsOf(user)).find(({ key }) => key.kind === "Broker");
+  expect(await replay(user, { ...target, dryRun: true })).toMatchObject({ done: 1 });
+  await user.must(["dead", "purge", "broker/hub", "--unroutable"]);
+  expect(await user.deadLetters()).toMatchObject([{ kind: "Trigger" }, { kind: "Trigger" }]);
+});
+
 test("a graph counts each Trigger's own events, and a pause is said once", async ({
   user,
   service,

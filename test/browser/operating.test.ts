@@ -88,9 +88,16 @@ test("a group is replayed alone, and the command beside the button works", async
   const command = await page.getByText("millrace dead replay").locator("..").textContent();
   expect(await user.must(command!.split(" ").slice(1))).toBe("2 dead letters would be replayed\n");
   await button(page, "Preview the replay").click();
+  await sees(page, "2 dead letters would be replayed");
+  await user.send(ORDERS, "late");
+  await sees(page, "3 dead letters, the newest first");
   await button(page, "Replay 2 dead letters").click();
+  await sees(page, "1 dead letter, the newest first");
+
+  await button(page, "Preview the replay").click();
+  await button(page, "Replay 1 dead letter").click();
   await sees(page, "None is left");
-  await expect.poll(() => step.ids.slice(3).toSorted()).toEqual(["a", "b"]);
+  await expect.poll(() => step.ids.slice(4).toSorted()).toEqual(["a", "b", "late"]);
 });
 
 test("by keyboard, a step shows its policy, and is paused and resumed", async ({

@@ -8,7 +8,7 @@ import type {
   Stage,
   Stopped,
 } from "@millrace/model";
-import type { Place, Target } from "./types.ts";
+import type { LetterSelection, Place, Target } from "./types.ts";
 
 export interface Vitals {
   /** `Ready`, unless it is True. */
@@ -80,7 +80,7 @@ export interface LetterGroup {
   /** Its flow, Channel or Broker. */
   readonly home: ResourceName;
   /** The plainest name under which a command finds this step's letters. */
-  readonly target: Target;
+  readonly target: Target & Pick<LetterSelection, "unroutable">;
   readonly count: number;
   /** The time and the response of the latest such failure. */
   readonly time: string;

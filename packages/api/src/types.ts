@@ -120,12 +120,16 @@ export interface PauseResult {
 /** A letter must pass every field that is set, and every test in `where`. */
 export interface LetterSelection extends Scope {
   readonly step?: string;
+  /** Only the letters of Brokers themselves, and none of their Triggers'. */
+  readonly unroutable?: boolean;
   readonly ids?: readonly string[];
   readonly where?: readonly FieldTest[];
   readonly reasons?: readonly DeadReason[];
   readonly codes?: readonly number[];
   /** The earliest time of failure, in RFC 3339. */
   readonly since?: string;
+  /** The highest id that passes. A dry run's keeps out the letters that came after it. */
+  readonly lastId?: number;
   /** Takes the newest of those that pass. */
   readonly limit?: number;
 }
@@ -167,6 +171,8 @@ export interface LetterTally {
   readonly done: number;
   /** Letters that were left as they are, grouped by the reason. */
   readonly left: readonly { readonly count: number; readonly cause: string }[];
+  /** The highest id among them all, or 0. */
+  readonly lastId: number;
 }
 
 export interface EventQuery extends Target {

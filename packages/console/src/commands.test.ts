@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { commandLine, dataFlag } from "./commands.ts";
+import { commandLine, dataFlag, selected } from "./commands.ts";
 
 test("a shell reads back the words of a command", () => {
   const words = ["it's", "$HOME `true` $(true)", "two\nlines", "*", "", 'a "b" \\', "é; true"];
@@ -16,4 +16,9 @@ test("the usual server goes without saying, and no control character is pasted",
 
 test.each(["@home", "-", "a\r\n", "x".repeat(301)])("data %# needs a file", (data) => {
   expect(dataFlag(data)).toEqual(["--data", "@FILE"]);
+});
+
+test("a Broker's own letters are named without its Triggers'", () => {
+  const own = { kind: "Broker", namespace: "default", name: "hub", unroutable: true };
+  expect(selected(own)).toEqual(["broker/hub", "--unroutable"]);
 });

@@ -1,6 +1,6 @@
 import type { LetterSelection, Target } from "@millrace/api";
-import { printable } from "@millrace/cli/text";
 import { displayName } from "@millrace/model";
+import { printable, shellWord } from "@millrace/model/text";
 
 /** The words of a command, after `millrace`. */
 export type Words = readonly string[];
@@ -10,12 +10,7 @@ const DEFAULT_SERVER = "http://127.0.0.1:7070";
 /** A line for a POSIX shell. It names the server, so that it cannot act on another mesh. */
 export function commandLine(words: Words, server: string): string {
   const all = [...words, ...(server === DEFAULT_SERVER ? [] : ["--server", server])];
-  return ["millrace", ...all.map(quoted)].join(" ");
-}
-
-function quoted(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return `'${pasteable(word).replaceAll("'", String.raw`'\''`)}'`;
+  return ["millrace", ...all.map(pasteable).map(shellWord)].join(" ");
 }
 
 /** A terminal would obey a control character in what is pasted, even between quotes. */
@@ -35,6 +30,7 @@ export function selected(selection: LetterSelection): Words {
   const { kind, namespace, name, step, ids = [], reasons = [], codes = [] } = selection;
   return [
     ...(kind && namespace && name ? named({ kind, namespace, name, step }) : []),
+    ...(selection.unroutable ? ["--unroutable"] : []),
     ...ids.flatMap((id) => ["--id", id]),
     ...reasons.flatMap((reason) => ["--reason", reason]),
     ...codes.flatMap((code) => ["--code", String(code)]),

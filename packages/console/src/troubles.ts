@@ -1,5 +1,5 @@
 import type { OverviewEntry, StepVitals, Vitals } from "@millrace/api";
-import { secretAdvice } from "@millrace/cli/explanation";
+import { secretAdvice } from "@millrace/model";
 import type { Route } from "./route.ts";
 import type { Trend } from "./trend.ts";
 import { ago, counted, figure, lasting, titleOf } from "./wording.ts";

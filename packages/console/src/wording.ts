@@ -1,6 +1,6 @@
 import type { Place, StepVitals } from "@millrace/api";
-import { age } from "@millrace/cli/text";
 import { displayName } from "@millrace/model";
+import { age } from "@millrace/model/text";
 
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });

@@ -29,3 +29,4 @@ export * from "./feed.ts";
 export * from "./filter-text.ts";
 export * from "./ping.ts";
 export * from "./stop-report.ts";
+export * from "./explanation.ts";

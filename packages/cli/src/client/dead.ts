@@ -12,6 +12,7 @@ import { hintAtData } from "./where-hint.ts";
 
 export interface DeadFlags extends ListingFlags, StepFlags {
   readonly id?: readonly string[];
+  readonly unroutable?: boolean;
   readonly where?: readonly FieldTest[];
   readonly reason?: readonly DeadReason[];
   readonly code?: readonly number[];
@@ -91,8 +92,8 @@ async function noteIfMissing(words: readonly string[], flags: DeadFlags): Promis
     tell(`warning: ${printable(located(target))} does not exist`);
 }
 
-function hasFilter({ step, where, reason, code, since }: DeadFlags): boolean {
-  return [step, where, reason, code, since].some((filter) => filter !== undefined);
+function hasFilter({ step, unroutable, where, reason, code, since }: DeadFlags): boolean {
+  return [step, unroutable, where, reason, code, since].some((filter) => filter !== undefined);
 }
 
 function saysHowMany({ id, limit, all }: DeadFlags): boolean {
@@ -106,13 +107,13 @@ function refuseBareIds(words: readonly string[]): void {
 
 function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelection {
   refuseBareIds(words);
-  const { id: ids, step, where, reason: reasons, code: codes, since, limit } = flags;
+  const { id: ids, step, unroutable, where, reason: reasons, code: codes, since, limit } = flags;
   // An id names one letter in the whole installation.
   const scope = ids !== undefined && words.length === 0 ? {} : readScope(words, flags);
   if (step !== undefined && (scope.name === undefined || scope.namespace === undefined)) {
     throw new UsageError("--step needs the name of one flow, such as sequence/orders");
   }
-  return { ...scope, ids, step, where, reasons, codes, since, limit };
+  return { ...scope, ids, step, unroutable, where, reasons, codes, since, limit };
 }
 
 function deliberate(verb: string, words: readonly string[], flags: DeadFlags): LetterSelection {

@@ -5,10 +5,10 @@ import {
   isReady,
   nameOf,
   sameName,
+  secretAdvice,
   type StopReport,
 } from "@millrace/model";
 import { age, count, printable, shorten } from "../terminal/text.ts";
-import { secretAdvice } from "./explanation.ts";
 import { located, typed } from "./target.ts";
 
 /** Why events are not getting through, ready to print. */

@@ -7,17 +7,18 @@ import {
 import {
   channelOf,
   conditionOf,
-  type Destination,
   describeDestination,
+  describeFilters,
+  type Destination,
   displayName,
   type EndpointSpec,
-  describeFilters,
+  explanation,
   isChannel,
   isReady,
   isSubscription,
-  urisOf,
   nameOf,
   sameName,
+  urisOf,
 } from "@millrace/model";
 import { print } from "../terminal/output.ts";
 import { bad, bold, dim, good, warn } from "../terminal/style.ts";
@@ -25,7 +26,6 @@ import { align, alignWithin } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
 import { columnsOf } from "../terminal/wrap.ts";
 import { holdOf, stoppedLines } from "./delivering-text.ts";
-import { explanation } from "./explanation.ts";
 import { causeOfDeath } from "./letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
 import { clientOf, located, readTarget, type StepFlags, typed } from "./target.ts";

@@ -1,6 +1,6 @@
+import { secretAdvice } from "@millrace/model";
 import { expect, test } from "vitest";
 import { stoppedLines } from "./delivering-text.ts";
-import { secretAdvice } from "./explanation.ts";
 import { explainOnce } from "./reasons.ts";
 
 test.for([

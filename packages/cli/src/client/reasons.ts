@@ -1,5 +1,5 @@
+import { explanation } from "@millrace/model";
 import { printable } from "../terminal/text.ts";
-import { explanation } from "./explanation.ts";
 
 export interface Reason {
   /** Of the resource, as it is shown. */

@@ -2,12 +2,12 @@ import { appendFile, lstat, mkdir, readFile, writeFile } from "node:fs/promises"
 import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { editorSchema } from "@millrace/model/manifest";
+import { printable, shellWord } from "@millrace/model/text";
 import { print } from "../terminal/output.ts";
 import { bold } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
-import { printable } from "../terminal/text.ts";
 import { UserError } from "../user-error.ts";
-import { invocation, shellWord } from "./invocation.ts";
+import { invocation } from "./invocation.ts";
 import { FLOW, FLOW_FILE, SCHEMA_FILE, SERVICE, SERVICE_FILE, tour } from "./starter.ts";
 
 export async function init(folder: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { shellWord } from "@millrace/model/text";
 
 /**
  * What to type in `folder` to run `script` again. A short spelling is given only once it is seen
@@ -12,10 +13,6 @@ export function invocation(script: string, folder: string, searchPath = ""): str
   if (foundByNpx(folder) === home) return "npx millrace";
   const version = versionFetchedByNpx(home);
   return version ? `npx millrace@${version}` : `node ${shellWord(real)}`;
-}
-
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** Package managers add their `.bin` folders for one run, so the user's shell lacks them. */

@@ -41,7 +41,11 @@ export async function downloadDebianPackage(
   return join(root, binary);
 }
 
-/** apt checks the suite's signature against Debian's keyring, and the package against the suite. */
+/**
+ * apt checks the suite's signature against Debian's keyring, and the package against the suite.
+ *
+ * @public scripts/debian-programs.mjs loads it at run time, where knip cannot follow.
+ */
 export async function unpackDebianPackage(
   packageName: string,
   scratchDir: string,

@@ -21,6 +21,7 @@ export function addDeadCommands(program: Command): void {
       .addOption(allNamespacesFlag())
       .option("--id <id>", "only this dead letter; can be repeated", letterIds)
       .addOption(stepFlag())
+      .option("--unroutable", "only what a broker could not route, and none of its triggers'")
       .addOption(whereFlag())
       .option("--reason <reason>", `only these: ${DEAD_REASONS.join(", ")}`, deadReasons)
       .option("--code <status>", "only these status codes, such as 500,503", statusCodes)

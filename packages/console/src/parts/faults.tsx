@@ -1,6 +1,6 @@
 import type { Vitals } from "@millrace/api";
-import { explanation } from "@millrace/cli/explanation";
-import { age } from "@millrace/cli/text";
+import { explanation } from "@millrace/model";
+import { age } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { faultsOf } from "../troubles.ts";
 import { sentence } from "../wording.ts";

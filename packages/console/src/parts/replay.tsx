@@ -17,20 +17,28 @@ interface ReplayProps {
   readonly onReplayed?: () => void;
 }
 
+interface Preview {
+  readonly tally: LetterTally;
+  /** What was previewed, closed to the letters that have come since. */
+  readonly command: ReplayCommand;
+}
+
 /** Replay in two moves: a dry run that says what would happen, and then the replay. */
 export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
-  const preview = useTask<LetterTally>();
+  const preview = useTask<Preview>();
   const replay = useTask<LetterTally>();
-  // A preview holds only for the data that it was made with.
-  useEffect(preview.reset, [command?.data]);
+  // A preview holds only for the command that it was made with.
+  useEffect(preview.reset, [JSON.stringify(command)]);
+  const previewed = preview.result;
 
   const words = ["dead", "replay", ...flags];
   const how = command?.data === undefined ? "" : " with new data";
   const look = (chosen: ReplayCommand): void => {
     replay.reset();
-    preview.run((client, onProgress) =>
-      client.replayDeadLetters({ ...chosen, dryRun: true }, onProgress),
-    );
+    preview.run(async (client, onProgress) => {
+      const tally = await client.replayDeadLetters({ ...chosen, dryRun: true }, onProgress);
+      return { tally, command: { ...chosen, lastId: tally.lastId } };
+    });
   };
   const send = (chosen: ReplayCommand): void =>
     replay.run(async (client, onProgress) => {
@@ -52,14 +60,19 @@ export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
         </Action>
       )}
       <TaskNews task={preview} doing="Counting" />
-      {command && preview.result && (
+      {command && previewed && (
         <>
-          <Tally tally={preview.result} tone="plain">
+          <Tally tally={previewed.tally} tone="plain">
             {`would be replayed${how} to ${to}, and go on from there.`}
           </Tally>
-          {preview.result.done > 0 && (
-            <Action words={words} isPrimary isBusy={replay.isRunning} onClick={() => send(command)}>
-              Replay {counted(preview.result.done, "dead letter")}
+          {previewed.tally.done > 0 && (
+            <Action
+              words={words}
+              isPrimary
+              isBusy={replay.isRunning}
+              onClick={() => send(previewed.command)}
+            >
+              Replay {counted(previewed.tally.done, "dead letter")}
             </Action>
           )}
         </>

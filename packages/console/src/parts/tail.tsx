@@ -1,6 +1,6 @@
 import type { Sighting, TailNews } from "@millrace/api";
-import { shorten } from "@millrace/cli/text";
 import type { ResourceName } from "@millrace/model";
+import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { named } from "../commands.ts";

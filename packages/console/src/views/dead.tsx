@@ -1,6 +1,6 @@
 import type { LetterGroup } from "@millrace/api";
-import { shorten } from "@millrace/cli/text";
 import { displayName, flowOfChildName, type ResourceName, sameName } from "@millrace/model";
+import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { named } from "../commands.ts";
 import { Ago, Awaited, Command, Empty, Heading, Notice } from "../parts/basics.tsx";

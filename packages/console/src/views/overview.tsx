@@ -1,7 +1,6 @@
 import type { OverviewEntry } from "@millrace/api";
-import { explanation } from "@millrace/cli/explanation";
-import { shorten } from "@millrace/cli/text";
-import { displayName } from "@millrace/model";
+import { displayName, explanation } from "@millrace/model";
+import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Ago, Awaited, Command, Empty, Heading, Pill } from "../parts/basics.tsx";

@@ -1,6 +1,6 @@
 import type { Client, Finding, OnProgress, OverviewEntry } from "@millrace/api";
-import { shorten } from "@millrace/cli/text";
 import { displayName, type ResourceName } from "@millrace/model";
+import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { named, type Words } from "../commands.ts";

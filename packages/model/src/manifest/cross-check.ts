@@ -1,6 +1,6 @@
 /** Checks that need more than one manifest. */
 
-import { channelOf } from "../catalog.ts";
+import { channelOf, keyOf } from "../catalog.ts";
 import { channelDelivery } from "../delivery.ts";
 import {
   type DeliverySpec,
@@ -9,7 +9,6 @@ import {
   isSubscription,
   type Manifest,
   nameOf,
-  type ResourceName,
 } from "../resource.ts";
 import { type Diagnostic, formatPlace, type Place } from "./diagnostic.ts";
 import { type FieldPath, finding } from "./finding.ts";
@@ -21,10 +20,6 @@ export interface LocatedManifest {
 }
 
 const NAME: FieldPath = ["metadata", "name"];
-
-function keyOf({ kind, namespace, name }: ResourceName): string {
-  return `${kind}/${namespace}/${name}`;
-}
 
 function definedTwice(first: LocatedManifest, second: LocatedManifest): Diagnostic {
   const name = nameOf(second.manifest);

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { DeadLetter, LetterGroupKey } from "@millrace/api";
-import type { ResourceName } from "@millrace/model";
+import { keyOf, type ResourceName } from "@millrace/model";
 import {
   type LetterCount,
   readPostmark,
@@ -11,29 +10,15 @@ import {
   type Store,
   shared,
 } from "@millrace/store";
-import { presentLetter } from "../letters/present.ts";
-import { keyOf } from "./vitals.ts";
+import { Folder } from "./letter-folder.ts";
 
-/** One way in which one Subscription has failed. */
-export interface Failure {
-  readonly key: LetterGroupKey;
-  latest: DeadLetter;
-}
-
-export interface Card {
-  readonly sequence: number;
-  readonly id: number;
-  readonly failure: Failure;
-}
-
-/** One Subscription's letters on one shelf, by rising sequence. */
+/** One Subscription's letters on one shelf, by reason and code. */
 interface Drawer {
   readonly subscription: ResourceName;
-  cards: Card[];
+  readonly folders: Map<string, Folder>;
 }
 
 interface Cabinet {
-  readonly failures: Map<string, Failure>;
   readonly drawers: Record<Shelf, Map<string, Drawer>>;
   readonly readUpTo: Record<Shelf, number>;
 }
@@ -42,6 +27,7 @@ interface Cabinet {
 const PATIENCE_MS = 400;
 const IDLE_MS = 10 * 60_000;
 const FIRST_WINDOW = 256;
+const LAST_WINDOW = 65_536;
 /** A long search for removed letters is followed by a rest of this many times its length. */
 const REST_FACTOR = 4;
 
@@ -60,17 +46,16 @@ export class LetterIndex {
     this.#shelves = shelves;
   }
 
-  /** The cards in runs, one for each Subscription and shelf. */
-  async cards(): Promise<(readonly Card[])[]> {
+  /** Those of both shelves, so two can have the same key. None is empty. */
+  async folders(): Promise<Folder[]> {
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.forget(), IDLE_MS).unref();
     const { drawers } = (this.#cabinet ??= {
-      failures: new Map(),
       drawers: { dead: new Map(), taken: new Map() },
       readUpTo: { dead: 0, taken: 0 },
     });
     await Promise.race([this.#update(), sleep(PATIENCE_MS, undefined, { ref: false })]);
-    return SHELVES.flatMap((shelf) => [...drawers[shelf].values()].map(({ cards }) => cards));
+    return SHELVES.flatMap((shelf) => [...drawers[shelf].values()].flatMap(foldersIn));
   }
 
   /** Also ends any reading, at its next page. */
@@ -82,7 +67,7 @@ export class LetterIndex {
   async #catchUp(): Promise<void> {
     const cabinet = this.#cabinet;
     if (cabinet === undefined) return;
-    // Counted second, so a drawer that holds more cards than its count has surely lost letters.
+    // Counted second, so a drawer that holds more than its count has surely lost letters.
     const extents = await Promise.all(
       SHELVES.map(async (shelf) => ({ shelf, ...(await this.#shelves.extentOf(shelf)) })),
     );
@@ -90,6 +75,7 @@ export class LetterIndex {
     for (const extent of extents) {
       await this.#addNew(cabinet, extent);
       await this.#dropRemoved(cabinet, extent, counts);
+      await this.#renewSamples(cabinet, extent.shelf);
     }
   }
 
@@ -98,15 +84,10 @@ export class LetterIndex {
     const range = { shelf, from: Math.max(from, cabinet.readUpTo[shelf] + 1), to };
     for await (const page of this.#shelves.read({ ...range, headersOnly: true })) {
       if (cabinet !== this.#cabinet) return;
-      // Backwards, so that only the latest of each failure is read in full.
-      const cards = page.toReversed().map((letter) => cardOf(cabinet, letter));
-      for (const card of cards.reverse()) {
-        const { key: subscription } = card.failure;
-        const drawer = drawers.get(keyOf(subscription)) ?? { subscription, cards: [] };
-        drawers.set(keyOf(subscription), drawer);
-        drawer.cards.push(card);
-        cabinet.readUpTo[shelf] = card.sequence;
-      }
+      const filed = page.map((letter) => ({ letter, folder: file(drawers, letter) }));
+      // Afterwards, so that only the newest of each folder is read in full.
+      for (const { letter, folder } of filed) folder.offer(letter);
+      cabinet.readUpTo[shelf] = page.at(-1)?.sequence ?? cabinet.readUpTo[shelf];
     }
     cabinet.readUpTo[shelf] = to;
   }
@@ -125,8 +106,8 @@ export class LetterIndex {
     for (const [key, drawer] of drawers) {
       const count = countByKey.get(key) ?? 0;
       if (count === 0) drawers.delete(key);
-      if (count === 0 || drawer.cards.length <= count) continue;
-      drawer.cards = drawer.cards.filter(({ sequence }) => sequence >= from);
+      if (count === 0 || sizeOf(drawer) <= count) continue;
+      keep(drawer, (sequence) => sequence >= from);
       if (isRested && cabinet === this.#cabinet) await this.#recheck(shelf, drawer, count);
     }
     const tookMs = performance.now() - startedAt;
@@ -135,35 +116,75 @@ export class LetterIndex {
 
   /** People and sinks mostly remove recent letters, so this looks back only as far as it must. */
   async #recheck(shelf: Shelf, drawer: Drawer, count: number): Promise<void> {
+    if (sizeOf(drawer) <= count) return;
     const scope = { shelf, subscriptions: [drawer.subscription], headersOnly: true };
-    let end = drawer.cards.length;
-    for (let size = FIRST_WINDOW; end > 0 && drawer.cards.length > count; size *= 4) {
+    const sequences = sequencesIn(drawer);
+    let end = sequences.length;
+    let size = FIRST_WINDOW;
+    while (end > 0 && sizeOf(drawer) > count) {
       const start = Math.max(end - size, 0);
-      const from = drawer.cards[start]?.sequence ?? 0;
-      const to = drawer.cards[end - 1]?.sequence ?? 0;
+      const from = sequences[start] ?? 0;
+      const to = sequences[end - 1] ?? 0;
       const present = new Set<number>();
       for await (const page of this.#shelves.read({ ...scope, from, to })) {
         for (const { sequence } of page) present.add(sequence);
       }
-      drawer.cards = drawer.cards.filter(
-        ({ sequence }) => sequence < from || sequence > to || present.has(sequence),
-      );
+      keep(drawer, (sequence) => sequence < from || sequence > to || present.has(sequence));
       end = start;
+      size = Math.min(size * 4, LAST_WINDOW);
+    }
+  }
+
+  /** A folder whose newest letter has gone shows the newest that is left. */
+  async #renewSamples(cabinet: Cabinet, shelf: Shelf): Promise<void> {
+    for (const folder of [...cabinet.drawers[shelf].values()].flatMap(foldersIn)) {
+      const { wanted } = folder;
+      if (wanted === undefined || cabinet !== this.#cabinet) continue;
+      const range = { shelf, from: wanted, to: wanted, headersOnly: true };
+      for await (const [letter] of this.#shelves.read(range)) if (letter) folder.offer(letter);
     }
   }
 }
 
 type Extent = Pick<ShelfRange, "shelf" | "from" | "to">;
 
-function cardOf({ failures }: Cabinet, letter: ShelvedLetter): Card {
-  const { id, sequence, subscription, message } = letter;
+/** Adds a letter to its folder, which it returns. */
+function file(drawers: Map<string, Drawer>, letter: ShelvedLetter): Folder {
+  const { subscription, message } = letter;
+  const owner = keyOf(subscription);
+  const drawer: Drawer = drawers.get(owner) ?? { subscription, folders: new Map() };
+  drawers.set(owner, drawer);
+
   const { reason, code } = readPostmark(message.headers);
-  const name = `${keyOf(subscription)} ${reason} ${code}`;
-  const failure = failures.get(name) ?? {
-    key: { ...subscription, reason, code },
-    latest: presentLetter(letter),
-  };
-  failures.set(name, failure);
-  if (id > Number(failure.latest.id)) failure.latest = presentLetter(letter);
-  return { sequence, id, failure };
+  const label = `${reason} ${code}`;
+  const folder = drawer.folders.get(label) ?? new Folder({ ...subscription, reason, code }, letter);
+  drawer.folders.set(label, folder);
+  folder.add(letter);
+  return folder;
+}
+
+function foldersIn({ folders }: Drawer): Folder[] {
+  return [...folders.values()];
+}
+
+function sizeOf(drawer: Drawer): number {
+  return foldersIn(drawer).reduce((sum, { size }) => sum + size, 0);
+}
+
+/** In rising order. */
+function sequencesIn(drawer: Drawer): Float64Array {
+  const all = new Float64Array(sizeOf(drawer));
+  let end = 0;
+  for (const { sequences } of drawer.folders.values()) {
+    all.set(sequences, end);
+    end += sequences.length;
+  }
+  return all.sort();
+}
+
+function keep({ folders }: Drawer, isKept: (sequence: number) => boolean): void {
+  for (const [label, folder] of folders) {
+    folder.keep(isKept);
+    if (folder.size === 0) folders.delete(label);
+  }
 }

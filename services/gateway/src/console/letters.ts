@@ -4,47 +4,59 @@ import type {
   LetterPage,
   LetterPageRequest,
   LetterRow,
-  Target,
 } from "@millrace/api";
-import { type Catalog, flowOf, type ResourceName, sameName, stagesCalled } from "@millrace/model";
+import {
+  type Catalog,
+  flowOf,
+  keyOf,
+  type ResourceName,
+  sameName,
+  stagesCalled,
+} from "@millrace/model";
 import { eventOfLetter, type ShelvedLetter, type Store } from "@millrace/store";
 import { presentLetter } from "../letters/present.ts";
-import { countsWithin, selectLetters, totalOf } from "../letters/select.ts";
+import { countsWithin, selectLetters, totalOf, UNWATCHED } from "../letters/select.ts";
 import { sieveOf } from "../letters/sieve.ts";
-import type { Failure, LetterIndex } from "./letter-index.ts";
+import type { Folder } from "./letter-folder.ts";
+import type { LetterIndex } from "./letter-index.ts";
 import { homeOf } from "./vitals.ts";
 
 const PAGE_SIZE = 25;
 
 export async function groupsOf(store: Store, index: LetterIndex): Promise<LetterGroups> {
   const total = totalOf(await countsWithin(store, {}));
-  const sizes = new Map<Failure, number>();
-  for (const run of await index.cards()) {
-    for (const { failure } of run) sizes.set(failure, (sizes.get(failure) ?? 0) + 1);
+  const newestFirst = (await index.folders()).sort(
+    (a, b) => Number(b.sample.id) - Number(a.sample.id),
+  );
+  const byKey = new Map<string, LetterGroup>();
+  for (const folder of newestFirst) {
+    const key = `${keyOf(folder.key)} ${folder.key.reason} ${folder.key.code}`;
+    const group = byKey.get(key) ?? emptyGroup(store.resources, folder);
+    byKey.set(key, { ...group, count: group.count + folder.size });
   }
-  const groups = [...sizes]
-    .sort(([a], [b]) => Number(b.latest.id) - Number(a.latest.id))
-    .map(([failure, count]) => groupOf(store.resources, failure, count));
+  const groups = [...byKey.values()];
   const sorted = groups.reduce((sum, { count }) => sum + count, 0);
   return { groups, unsorted: Math.max(total - sorted, 0) };
 }
 
-function groupOf(catalog: Catalog, { key, latest }: Failure, count: number): LetterGroup {
-  const { namespace, kind, subscription, flow, step, time, response } = latest;
+function emptyGroup(catalog: Catalog, { key, sample }: Folder): LetterGroup {
+  const { namespace, kind, subscription, flow, step, time, response } = sample;
   const name = { kind, namespace, name: subscription };
   return {
     key,
     place: { namespace, kind, subscription, flow, step },
     home: homeOf(catalog, name),
     target: targetOf(catalog, name),
-    count,
+    count: 0,
     time,
     response,
   };
 }
 
 /** A flow and a step, unless that would take in another Subscription's letters too. */
-function targetOf(catalog: Catalog, name: ResourceName): Target {
+function targetOf(catalog: Catalog, name: ResourceName): LetterGroup["target"] {
+  // A Broker's name alone stands for its Triggers too.
+  if (name.kind === "Broker") return { ...name, unroutable: true };
   const subscription = catalog.get(name);
   const owner = subscription && flowOf(subscription);
   const flow = owner && catalog.get(owner);
@@ -60,19 +72,16 @@ export async function pageOf(
   index: LetterIndex,
   { reason, code, before = Number.POSITIVE_INFINITY, ...name }: LetterPageRequest,
 ): Promise<LetterPage> {
-  const all = (await index.cards())
-    .filter(([first]) => first && sameName(first.failure.key, name))
-    .flat()
-    .filter(({ failure: { key } }) => key.reason === reason && key.code === code)
-    .map(({ id }) => id)
+  const all = (await index.folders())
+    .filter(({ key }) => sameName(key, name) && key.reason === reason && key.code === code)
+    .flatMap(({ ids }) => ids)
     .sort((a, b) => b - a);
   const offset = all.findLastIndex((id) => id >= before) + 1;
   const ids = all.slice(offset, offset + PAGE_SIZE);
 
   const sieve = sieveOf(store.resources, { ids: ids.map(String) }, await countsWithin(store, name));
-  const unwatched = { begin: (): void => undefined, advance: (): void => undefined };
   const rows: LetterRow[] = [];
-  for await (const page of selectLetters(store, sieve, unwatched)) rows.push(...page.map(rowOf));
+  for await (const page of selectLetters(store, sieve, UNWATCHED)) rows.push(...page.map(rowOf));
   return {
     rows: rows.sort((a, b) => Number(b.id) - Number(a.id)),
     offset,

@@ -3,6 +3,7 @@ import {
   type Catalog,
   channelOf,
   isSubscription,
+  keyOf,
   nameOf,
   ownerOf,
   type Resource,
@@ -11,7 +12,7 @@ import { type LetterCount, NONE_WAITING } from "@millrace/store";
 import type { Figures } from "../metrics/figures.ts";
 import { inScope } from "../resources/lookup.ts";
 import type { Presenter } from "../resources/serve.ts";
-import { conditionsOf, homeOf, keyOf, stepsOf } from "./vitals.ts";
+import { conditionsOf, homeOf, stepsOf } from "./vitals.ts";
 
 const TROUBLED_SHOWN = 3;
 

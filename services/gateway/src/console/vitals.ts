@@ -61,7 +61,3 @@ export function homeOf(catalog: Catalog, name: ResourceName): ResourceName {
     owners.find((owner) => catalog.get(owner)) ?? (catalog.get(name) ? name : (owners[0] ?? name))
   );
 }
-
-export function keyOf({ kind, namespace, name }: ResourceName): string {
-  return `${kind} ${namespace} ${name}`;
-}

@@ -1,4 +1,4 @@
-import { equalJson, MIB, nameOf, type Resource, type ResourceName } from "@millrace/model";
+import { equalJson, keyOf, MIB, nameOf, type Resource, type ResourceName } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import { inScope } from "../resources/lookup.ts";
 
@@ -11,9 +11,6 @@ export interface Transition {
 }
 
 const KEPT_BYTES = 8 * MIB;
-
-export const keyOf = ({ kind, namespace, name }: ResourceName): string =>
-  `${kind} ${namespace} ${name}`;
 
 /**
  * The latest transitions that this gateway has seen. The store keeps only what is so now, which

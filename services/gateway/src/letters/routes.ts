@@ -16,11 +16,13 @@ import { sieveOf } from "./sieve.ts";
 const commandSchema = z.strictObject({
   ...scopeSchema.shape,
   step: z.string().optional(),
+  unroutable: z.boolean().optional(),
   ids: z.array(z.string().regex(/^[1-9]\d{0,14}$/, "a dead letter's id is a number")).optional(),
   where: whereSchema.optional(),
   reasons: z.array(z.enum(DEAD_REASONS)).optional(),
   codes: z.array(z.int()).optional(),
   since: z.iso.datetime({ offset: true }).optional(),
+  lastId: z.int().nonnegative().optional(),
   limit: z.int().positive().optional(),
   dryRun: z.boolean().default(false),
 });
@@ -73,15 +75,17 @@ async function forEachPage(
   action: (letters: ShelvedLetter[]) => Promise<Outcomes>,
 ): Promise<LetterTally> {
   let done = 0;
+  let lastId = 0;
   const left = new Map<string, number>();
   const sieve = sieveOf(store.resources, selection, await countsWithin(store, selection));
   for await (const page of selectLetters(store, sieve, meter)) {
+    for (const { id } of page) lastId = Math.max(lastId, id);
     for (const cause of await action(page)) {
       if (cause === undefined) done++;
       else left.set(cause, (left.get(cause) ?? 0) + 1);
     }
   }
-  return { done, left: [...left].map(([cause, count]) => ({ cause, count })) };
+  return { done, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };
 }
 
 async function purgePage(

@@ -25,7 +25,7 @@ type Slot = Pick<ShelvedLetter, "id" | "sequence">;
 const FIRST_WINDOW = 256;
 /** Reading through this many unwanted letters costs about as much as starting a new scan. */
 const LONGEST_GAP = 1_000;
-const UNWATCHED: Meter = { begin: () => undefined, advance: () => undefined };
+export const UNWATCHED: Meter = { begin: () => undefined, advance: () => undefined };
 
 /** The names under which a Subscription's letters are found: its own, its flow's, its Channel's. */
 export function ownersOf(catalog: Catalog, name: ResourceName): ResourceName[] {

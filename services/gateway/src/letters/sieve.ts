@@ -32,6 +32,7 @@ export function sieveOf(
   counts: readonly LetterCount[],
 ): Sieve {
   const { reasons, codes, since, limit, where: tests = [] } = selection;
+  const { unroutable, lastId = Number.POSITIVE_INFINITY } = selection;
   const ids = selection.ids && new Set(selection.ids.map(Number));
   const step = stepSieve(catalog, selection, counts);
   const earliest = since === undefined ? undefined : Date.parse(since);
@@ -50,11 +51,14 @@ export function sieveOf(
     );
   };
   return {
-    counts: step?.counts ?? counts,
+    counts: (step?.counts ?? counts).filter(
+      ({ subscription }) => !unroutable || subscription.kind === "Broker",
+    ),
     ids,
     limit,
     needsData: tests.length > 0,
     passes: (letter) =>
+      letter.id <= lastId &&
       (ids?.has(letter.id) ?? true) &&
       passesByPostmark(letter) &&
       (tests.length === 0 || passesByEvent(letter)),

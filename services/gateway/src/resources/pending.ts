@@ -5,15 +5,14 @@ import {
   flowOf,
   isAttached,
   isRetiring,
+  keyOf,
   nameOf,
   obstacleAmongChildren,
   type Parent,
-  type ResourceName,
   readinessOf,
   resolveSubscription,
+  type ResourceName,
 } from "@millrace/model";
-
-const keyOf = ({ kind, namespace, name }: ResourceName): string => `${kind} ${namespace} ${name}`;
 
 /** Those of `names` that are not Ready, and whatever refers to them and has not caught up. */
 export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): Pending[] {

@@ -1,8 +1,15 @@
 import { ApiError, type Scope, type Served } from "@millrace/api";
-import { equalJson, isReady, ownerOf, type Resource, type ResourceName } from "@millrace/model";
+import {
+  equalJson,
+  isReady,
+  keyOf,
+  ownerOf,
+  type Resource,
+  type ResourceName,
+} from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { LineWriter } from "../http/lines.ts";
-import { type History, keyOf, type Transition } from "../kubernetes/history.ts";
+import type { History, Transition } from "../kubernetes/history.ts";
 import type { WatchOptions } from "../kubernetes/watch-options.ts";
 import { onChanges } from "./changes.ts";
 import { inScope, isWithin } from "./lookup.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../terminal/text.ts";
+import { printable } from "./text.ts";
 
 /** A status message as lines. A manifest that it suggests is set out so that it can be pasted. */
 export function explanation(message: string): string[] {
