@@ -135,12 +135,9 @@ export class Client {
 
   /** `message` is in any of the modes of CloudEvents' HTTP binding. */
   async publishMessage(to: Addressable, message: HttpMessage): Promise<void> {
-    await this.#transport.send({
-      method: "POST",
-      path: ingressPath(to),
-      isIngress: true,
-      ...message,
-    });
+    const request = { method: "POST", path: ingressPath(to), isIngress: true, ...message } as const;
+    // Reading the empty answer frees its connection.
+    await (await this.#transport.send(request)).text();
   }
 
   /** Each place at which a matching event waits or is dead, front to back. */

@@ -3,4 +3,4 @@ export * from "./console.ts";
 export * from "./errors.ts";
 export * from "./routes.ts";
 export * from "./types.ts";
-export type { OnProgress, Send, Tokens } from "./transport.ts";
+export type { Answer, OnProgress, Send, Tokens } from "./transport.ts";

@@ -18,11 +18,24 @@ export interface Tokens {
   readonly publishToken?: string;
 }
 
+/** The part of a `Response` that is needed. */
+export interface Answer {
+  readonly status: number;
+  readonly headers: { get(name: string): string | null };
+  readonly body: { getReader(): BodyReader } | null;
+  text(): Promise<string>;
+}
+
+interface BodyReader {
+  read(): Promise<{ readonly done?: boolean; readonly value?: unknown }>;
+  cancel(): Promise<unknown>;
+}
+
 /** The part of `fetch` that is needed. */
 export type Send = (
   url: string,
   request: Pick<Request, "method" | "body"> & { readonly headers: Record<string, string> },
-) => Promise<Response>;
+) => Promise<Answer>;
 
 export type OnProgress = (progress: Progress) => void;
 
@@ -43,7 +56,7 @@ export class Transport {
     this.#tokens = tokens;
   }
 
-  async send({ method, path, isIngress, headers: list = [], body }: Request): Promise<Response> {
+  async send({ method, path, isIngress, headers: list = [], body }: Request): Promise<Answer> {
     const { adminToken, publishToken = adminToken } = this.#tokens;
     const token = isIngress ? publishToken : adminToken;
     const headers = {
@@ -51,7 +64,7 @@ export class Transport {
       ...(token && { authorization: `Bearer ${token}` }),
     };
     const response = await this.#guard(this.#send(this.server + path, { method, headers, body }));
-    if (response.ok) return response;
+    if (response.status >= 200 && response.status < 300) return response;
 
     const text = await this.#guard(response.text());
     const status = parse(text) as Partial<FailureStatus> | undefined;
@@ -66,7 +79,7 @@ export class Transport {
   async json<Result>(request: Request): Promise<Result> {
     const response = await this.send(request);
     const value = parse(await this.#guard(response.text()));
-    if (value === undefined || !response.headers.has(API_HEADER)) throw this.#stranger(response);
+    if (value === undefined || !response.headers.get(API_HEADER)) throw this.#stranger(response);
     return value as Result;
   }
 
@@ -114,7 +127,7 @@ export class Transport {
     }
   }
 
-  #stranger({ status }: Response): UnreachableError {
+  #stranger({ status }: Answer): UnreachableError {
     return new UnreachableError(`${this.server} answered ${status}, but not as Millrace does`);
   }
 }

@@ -15,8 +15,6 @@ export interface FindFlags extends StepFlags {
   readonly output?: OutputFormat;
 }
 
-type Found = Finding & { readonly subject?: string };
-
 const MOST_ROWS = 1_000;
 
 const STATES = {
@@ -42,7 +40,7 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
     });
   }
 
-  const shown: Found[] = [];
+  const shown: Finding[] = [];
   let total = 0;
   await withProgress("Searching", async (onProgress) => {
     for await (const finding of client.find(query, onProgress)) {
@@ -63,7 +61,7 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
     tellWrapped(`These are the first ${MOST_ROWS} of ${total}; -o json shows all.`);
 }
 
-function rowOf(finding: Found, withSubject: boolean): string[] {
+function rowOf(finding: Finding, withSubject: boolean): string[] {
   const { id, type, subject = "-", state, deadLetter } = finding;
   return [
     shorten(printable(id), 128),

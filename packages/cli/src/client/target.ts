@@ -4,6 +4,7 @@ import type { OutputFormat } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { readTokens } from "../tokens.ts";
 import { UsageError } from "../user-error.ts";
+import { sendByNode } from "./node-send.ts";
 
 export interface ClientFlags {
   readonly server: string;
@@ -20,7 +21,7 @@ export interface ListingFlags extends ClientFlags {
 }
 
 export function clientOf({ server }: ClientFlags): Client {
-  return new Client({ server, ...readTokens() });
+  return new Client({ server, send: sendByNode, ...readTokens() });
 }
 
 /** Reads `KIND`, `KIND/NAME` or `KIND NAME`. */

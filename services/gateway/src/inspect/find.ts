@@ -82,7 +82,7 @@ async function findDead(store: Store, query: EventQuery, job: Job<Finding>): Pro
   }
 }
 
-type Identity = Pick<Finding, "id" | "source" | "type"> & { readonly subject?: string };
+type Identity = Pick<Finding, "id" | "source" | "type" | "subject">;
 
 function identityOf({ attributes }: CloudEvent): Identity {
   const text = (name: string): string => String(attributes.get(name));
