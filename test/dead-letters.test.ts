@@ -192,7 +192,7 @@ test("list and show find letters whether or not a sink has taken them", async ({
 
   const rows = (await dead(user, "list", "sequence/flow")).trimEnd().split("\n");
   expect(rows).toHaveLength(7);
-  expect(rows[1]).toMatch(new RegExp(`^${letterIds[0]} .*flow step 0 +e0 +1 +422 no such order`));
+  expect(rows[1]).toMatch(new RegExp(`^${letterIds[0]} .* step 0 +e0 +1 +422 no such order`));
   expect(eventIdsOf(await listed(user, "--limit", "3"))).toEqual(["e3", "e4", "e5"]);
   expect(await listed(user, "--id", letterIds[0], "--id", letterIds[3])).toMatchObject([
     { id: letterIds[0], code: 422, event: { id: "e0", data: { id: "e0" } } },

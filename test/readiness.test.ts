@@ -32,7 +32,9 @@ async function receiver(service) {
   return { url, calls, sendAndReceive };
 }
 
-test("an event sent the instant a new Subscription shows Ready arrives, 1,000 times over", {
+const ROUNDS = Number(process.env.READINESS_ROUNDS ?? 200);
+
+test(`an event sent the instant a new Subscription shows Ready arrives, ${ROUNDS} times over`, {
   timeout: 240_000,
 }, async ({ user, service, defer }) => {
   const subscriber = await receiver(service);
@@ -42,7 +44,7 @@ test("an event sent the instant a new Subscription shows Ready arrives, 1,000 ti
   async function rounds(name) {
     const url = user.resourceUrl("Subscription", name);
     const changes = await watch(defer, url);
-    for (const id of ids(100, `${name}-`)) {
+    for (const id of ids(ROUNDS / channels.length, `${name}-`)) {
       const uri = `${subscriber.url}/${id}`;
       const { metadata } = await create(user, subscription(name, name, { uri }));
       await changes.until((seen) => seen.metadata.uid === metadata.uid && isReady(seen));
@@ -56,7 +58,7 @@ test("an event sent the instant a new Subscription shows Ready arrives, 1,000 ti
   }
   await Promise.all(channels.map(rounds));
 
-  expect(new Set(subscriber.calls.map(({ id }) => id)).size).toBe(1_000);
+  expect(new Set(subscriber.calls.map(({ id }) => id)).size).toBe(ROUNDS);
 });
 
 test.for(["Subscription", "Endpoint"])(

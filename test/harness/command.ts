@@ -18,10 +18,10 @@ export interface RunOptions {
   command?: string;
 }
 
-/** The developer's own settings must not reach the command under test. */
+/** The developer's own settings must not reach the command. Authorities also slow its every start. */
 function environment(extra: NodeJS.ProcessEnv = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !name.startsWith("MILLRACE_") || name === "MILLRACE_NATS_BINARY",
+    ([name]) => !/^(MILLRACE_|NODE_EXTRA_CA_CERTS$)/.test(name) || name === "MILLRACE_NATS_BINARY",
   );
   return { ...Object.fromEntries(inherited), ...extra };
 }

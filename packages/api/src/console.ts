@@ -6,7 +6,7 @@ import type {
   Destination,
   ResourceName,
   Stage,
-  Stopped,
+  StopReport,
 } from "@millrace/model";
 import type { LetterSelection, Place, Target } from "./types.ts";
 
@@ -15,7 +15,7 @@ export interface Vitals {
   readonly notReady?: Condition;
   /** `Delivering`, if it is False. */
   readonly held?: Condition;
-  readonly stopped?: Stopped;
+  readonly stopped?: StopReport;
   readonly backlog: number;
   readonly deadLetters: number;
 }

@@ -5,7 +5,10 @@ const NOW = Date.parse("2026-03-01T03:00:00Z");
 const name = { kind: "Sequence", namespace: "default", name: "orders" };
 const quiet = { backlog: 0, oldestMs: 0, deadLetters: 0 };
 const condition = (reason: string) => ({ reason, message: "why" });
-const stoppedAt = (time: string) => ({ stopped: { count: 2, lastTime: `2026-03-01T${time}Z` } });
+const stoppedAt = (time: string) => {
+  const lastTime = `2026-03-01T${time}Z`;
+  return { stopped: { count: 2, lastTime, lastUnplannedTime: lastTime } };
+};
 /** A flow repeats the conditions of its step. */
 const inStep = (vitals: object) => ({
   ...vitals,

@@ -60,7 +60,7 @@ export function faultsOf({ notReady, held, stopped }: Vitals, now = Date.now()):
     const advice = held.reason === "MissingSecret" ? sentence(secretAdvice(text)) : hold.advice;
     faults.push({ ...hold, advice, text, since: held.lastTransitionTime });
   }
-  if (stopped && now - Date.parse(stopped.lastTime) < STOPPED_NEWS_MS) {
+  if (stopped?.lastUnplannedTime && now - Date.parse(stopped.lastUnplannedTime) < STOPPED_NEWS_MS) {
     faults.push({
       tone: "warn",
       label: "No reply",
