@@ -21,7 +21,7 @@ export const EVENT_BYTES = 1024;
 export const WINDOW = 1024;
 /** Longer than two ack waits, so an event that JetStream brings again is not taken for lost. */
 const PATIENCE_MS = 25_000;
-const WARM_UP = { events: 4000, passes: 3 };
+const WARM_UP = { events: 12_000, passes: 3 };
 
 export interface Context {
   readonly caseName: string;

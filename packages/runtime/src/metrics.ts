@@ -1,5 +1,6 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, type Metric, Registry } from "prom-client";
 import type { Answer } from "./health.ts";
+import { PlainHistogram } from "./histogram.ts";
 
 export type Labels = Readonly<Record<string, string | undefined>>;
 
@@ -50,12 +51,11 @@ export class Metrics {
     return (labels, value) => gauge.set(labels, value);
   }
 
-  histogram(family: Family, buckets: number[]): (labels: Labels) => Distribution {
-    const histogram = new Histogram({ ...family, buckets, registers: [this.#registry] });
-    return (labels) => ({
-      observe: (value) => histogram.observe(labels, value),
-      remove: () => histogram.remove(labels),
-    });
+  histogram(family: Family, bounds: readonly number[]): (labels: Labels) => Distribution {
+    const histogram = new PlainHistogram(family, bounds);
+    // The registry asks a metric only for its name and its values, whatever its types say.
+    this.#registry.registerMetric(histogram as unknown as Metric);
+    return (labels) => histogram.series(labels);
   }
 
   onScrape(collect: () => void | Promise<void>): void {

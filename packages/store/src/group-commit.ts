@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
 import { publishBatch, type Write } from "./batch.ts";
 import type { Link } from "./link.ts";
@@ -11,12 +11,16 @@ interface Waiting extends Write {
 /** A batch costs the server four syncs and a folder, which fewer messages than this do not repay. */
 const FEWEST = 8;
 const MOST = 256;
+/** After a group of this many, the next waits a moment to grow to `ENOUGH`. */
+const BUSY = 4;
+const ENOUGH = 56;
+const GATHER_MS = 20;
 /** A batch is written twice, so large messages gain nothing from one. */
 const MOST_BYTES = MIB;
 
 /**
  * Gathers the writes that come while a stream is busy with earlier ones, and stores them with one
- * commit. Nothing waits for company: a lone write goes at once. Writes keep their order.
+ * commit. Writes keep their order, and on a quiet stream each goes at once.
  */
 export class GroupCommit {
   readonly #link: Link;
@@ -39,13 +43,14 @@ export class GroupCommit {
 
   async #workThrough(stream: string, queue: Waiting[]): Promise<void> {
     this.#queues.set(stream, queue);
+    await nextTurn();
     while (queue.length > 0) {
-      await nextTurn();
       const results = await this.#commit(queue.splice(0, groupSize(queue)));
       // Or each group behind this one would wait out a timeout of its own.
       if (results.includes(SILENCES.timeout)) {
         for (const { settle } of queue.splice(0)) settle(SILENCES.timeout);
       }
+      await (results.length >= BUSY ? gather(queue, results.length + queue.length) : nextTurn());
     }
     this.#queues.delete(stream);
   }
@@ -61,6 +66,12 @@ export class GroupCommit {
     });
     return Promise.all(results);
   }
+}
+
+/** Those that were just answered mostly come straight back. It waits for no more than there were. */
+async function gather(queue: readonly Waiting[], writers: number): Promise<void> {
+  const deadline = performance.now() + GATHER_MS;
+  while (queue.length < Math.min(writers, ENOUGH) && performance.now() < deadline) await sleep(1);
 }
 
 function groupSize(queue: readonly Waiting[]): number {

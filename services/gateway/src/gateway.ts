@@ -14,7 +14,7 @@ import { type ConsoleFiles, pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { closeApp, createApp } from "./http/app.ts";
 import type { Access } from "./http/guard.ts";
-import { ingressRoutes } from "./ingress.ts";
+import { ingress } from "./ingress.ts";
 import { countIngress } from "./metrics/ingress.ts";
 import { reportState } from "./metrics/state.ts";
 
@@ -42,15 +42,8 @@ const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
   const { host, port, ingressPort, tls, metrics, drainTimeoutMs } = options;
   const budget = new BodyBudget(BODY_BUDGET_BYTES);
-  const countAnswer = countIngress(metrics, mesh.store);
-  const withIngress = (): FastifyInstance => {
-    const app = createApp(mesh.log, tls);
-    void app.register(async (scope) => {
-      scope.addHook("onResponse", countAnswer);
-      ingressRoutes(scope, mesh, options, budget);
-    });
-    return app;
-  };
+  const takeEvents = ingress(mesh, options, budget, countIngress(metrics, mesh.store));
+  const withIngress = (): FastifyInstance => createApp(mesh.log, tls, takeEvents);
 
   const main = withIngress();
   await main.register(async (scope) => controlRoutes(scope, mesh, options));

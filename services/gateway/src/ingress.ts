@@ -1,4 +1,4 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { ApiError } from "@millrace/api";
 import {
   type CloudEvent,
@@ -10,10 +10,10 @@ import {
   httpMode,
   largestBodyBytes,
 } from "@millrace/events";
-import { type Addressable, displayName, isFlow, isRetiring, KINDS } from "@millrace/model";
+import { type Addressable, displayName, isFlow, isRetiring } from "@millrace/model";
 import type { BodyBudget } from "@millrace/runtime";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
-import type { FastifyInstance } from "fastify";
+import type { Shortcut } from "./http/app.ts";
 import { type BodyLimit, readBody } from "./http/body.ts";
 import { headersFor, toApiError } from "./http/failure.ts";
 import { type Access, ingressGuard } from "./http/guard.ts";
@@ -21,43 +21,69 @@ import { idempotencyKeyOf, messageIdsOf } from "./idempotency.ts";
 import { notFound } from "./resources/lookup.ts";
 
 const ALLOW = "POST, OPTIONS";
+const ACCEPTED = { allow: ALLOW, "content-length": 0 };
+const OFFER = { ...ACCEPTED, "webhook-allowed-origin": "*", "webhook-allowed-rate": "*" };
 
-interface Address {
-  readonly Params: { readonly namespace: string; readonly name: string };
-}
+const ADDRESS = /^\/(channels|brokers|sequences|parallels)\/([^/?]+)\/([^/?]+)\/?(?:\?|$)/;
+const KIND_AT: Readonly<Record<string, Addressable["kind"]>> = {
+  channels: "Channel",
+  brokers: "Broker",
+  sequences: "Sequence",
+  parallels: "Parallel",
+};
 
-/** Takes events over HTTP, and answers 202 only once JetStream has stored them. */
-export function ingressRoutes(
-  app: FastifyInstance,
+export type OnAnswer = (to: Addressable, status: number) => void;
+
+/**
+ * Takes events over HTTP, and answers 202 only once JetStream has stored them. It comes before
+ * fastify, whose router and hooks would cost a twentieth of a hop.
+ */
+export function ingress(
   { store, log }: Mesh,
   access: Access,
   budget: BodyBudget,
-): void {
+  onAnswer: OnAnswer,
+): Shortcut {
   const guard = ingressGuard(access);
-  app.setErrorHandler((error, _request, reply) => {
-    const failure = toApiError(error, log);
-    reply.code(failure.code).headers({ ...headersFor(failure), allow: ALLOW });
-    return reply.type("text/plain").send(`${failure.message}\n`);
-  });
 
-  for (const kind of ["Channel", "Broker", "Sequence", "Parallel"] as const) {
-    const path = `/${KINDS[kind].plural}/:namespace/:name`;
-    app.all<Address>(path, { config: { kind } }, async (request, reply) => {
+  async function answer(
+    to: Addressable,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
+    try {
       guard?.(request);
-      const { namespace, name } = request.params;
-      const to = { kind, namespace, name };
       if (request.method !== "POST" && request.method !== "OPTIONS") {
         throw new ApiError(405, "events are sent with POST");
       }
       if (!exists(store, to)) await confirmExists(store, to);
-      reply.header("allow", ALLOW);
-      if (request.method === "OPTIONS") {
-        return reply.headers({ "webhook-allowed-origin": "*", "webhook-allowed-rate": "*" }).send();
-      }
-      await budget.during((reserve) => accept(store, to, request.raw, reserve));
-      return reply.code(202).send();
-    });
+      if (request.method === "OPTIONS") return void response.writeHead(200, OFFER).end();
+      await budget.during((reserve) => accept(store, to, request, reserve));
+      response.writeHead(202, ACCEPTED).end();
+    } catch (error) {
+      const failure = toApiError(error, log);
+      const headers = {
+        ...headersFor(failure),
+        allow: ALLOW,
+        "content-type": "text/plain; charset=utf-8",
+      };
+      response.writeHead(failure.code, headers).end(`${failure.message}\n`);
+    }
+    if (request.method === "POST") onAnswer(to, response.statusCode);
   }
+
+  return (request, response) => {
+    const to = addressAt(request.url ?? "");
+    if (to) void answer(to, request, response);
+    return to !== undefined;
+  };
+}
+
+/** A name holds nothing that needs an escape, so one that has any names nothing. */
+function addressAt(url: string): Addressable | undefined {
+  const [, plural = "", namespace = "", name = ""] = ADDRESS.exec(url) ?? [];
+  const kind = KIND_AT[plural];
+  return kind && { kind, namespace, name };
 }
 
 function exists({ resources }: Store, to: Addressable): boolean {

@@ -1,4 +1,4 @@
-import type { Server } from "node:http";
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { ApiError } from "@millrace/api";
 import type { Log, TlsIdentity } from "@millrace/runtime";
@@ -16,14 +16,25 @@ const SERVER_OPTIONS = {
 const REQUEST_TIMEOUT_MS = 300_000;
 const LONGEST_NAME = 512;
 
+/** Is offered each request before any route, and says whether it has taken it. */
+export type Shortcut = (request: IncomingMessage, response: ServerResponse) => boolean;
+
 /** An HTTP server with no routes yet, whose every error is a `Status`. */
-export function createApp(log: Log, tls: TlsIdentity | undefined): FastifyInstance {
+export function createApp(
+  log: Log,
+  tls: TlsIdentity | undefined,
+  shortcut: Shortcut,
+): FastifyInstance {
   const app = fastify({
     ...(tls ? { https: { ...SERVER_OPTIONS, ...tls } } : { http: SERVER_OPTIONS }),
     requestTimeout: REQUEST_TIMEOUT_MS,
     forceCloseConnections: "idle",
     routerOptions: { maxParamLength: LONGEST_NAME, ignoreTrailingSlash: true },
   }) as FastifyInstance;
+  app.server.removeAllListeners("request").on("request", (request, response) => {
+    // While it closes, fastify refuses every request and ends its connection.
+    if (!app.server.listening || !shortcut(request, response)) app.routing(request, response);
+  });
   app.server.prependListener("clientError", refuseLongHeaders);
   // Past its default count, Node drops headers, and so attributes, without a word.
   app.server.maxHeadersCount = 0;

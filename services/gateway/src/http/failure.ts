@@ -11,7 +11,7 @@ export function toApiError(error: unknown, log: Log): ApiError {
 
   const { code, statusCode = 500 } = error as Partial<FastifyError>;
   if (code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") {
-    return new ApiError(400, 'Content-Type, the attribute "datacontenttype", is not a media type');
+    return new ApiError(400, "Content-Type is not a media type");
   }
   if (statusCode < 500) return new ApiError(statusCode, messageOf(error));
 

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage } from "node:http";
 import { BlockList, isIP } from "node:net";
 import { ApiError } from "@millrace/api";
-import type { FastifyRequest } from "fastify";
 
 export interface Access {
   readonly adminToken?: string;
@@ -10,7 +10,7 @@ export interface Access {
 }
 
 /** Throws unless the request may pass. */
-export type Guard = (request: FastifyRequest) => void;
+export type Guard = (request: Pick<IncomingMessage, "headers">) => void;
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet("127.0.0.0", 8);

@@ -1,7 +1,7 @@
-import { type Kind, METRIC_LABELS, metricLabelsOf, nameOf, type Resource } from "@millrace/model";
+import { METRIC_LABELS, metricLabelsOf, nameOf, type Resource } from "@millrace/model";
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Store } from "@millrace/store";
-import type { FastifyRequest, onResponseHookHandler } from "fastify";
+import type { OnAnswer } from "../ingress.ts";
 
 interface Tally {
   readonly resource: Resource | undefined;
@@ -11,8 +11,8 @@ interface Tally {
 /** Stands for every address that names nothing, so that no stranger chooses a label. */
 const NOWHERE = "";
 
-/** Returns the hook that counts the answers of the ingress routes. */
-export function countIngress(metrics: Metrics, { resources }: Store): onResponseHookHandler {
+/** Returns what counts the answers of ingress. */
+export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
   const tallies = new Map<string, Tally>();
   const report = metrics.counter({
     name: "millrace_ingress_requests_total",
@@ -32,20 +32,11 @@ export function countIngress(metrics: Metrics, { resources }: Store): onResponse
     }
   });
 
-  function addressed({ routeOptions, params }: FastifyRequest): Resource | undefined {
-    const { kind } = routeOptions.config as { kind?: Kind };
-    const { namespace, name } = params as { namespace: string; name: string };
-    return kind && resources.get({ kind, namespace, name });
-  }
-
-  return (request, { statusCode }, done) => {
-    if (request.method === "POST") {
-      const resource = addressed(request);
-      const uid = resource?.metadata.uid ?? NOWHERE;
-      const tally: Tally = tallies.get(uid) ?? { resource, byStatus: new Map() };
-      tally.byStatus.set(statusCode, (tally.byStatus.get(statusCode) ?? 0) + 1);
-      tallies.set(uid, tally);
-    }
-    done();
+  return (to, status) => {
+    const resource = resources.get(to);
+    const uid = resource?.metadata.uid ?? NOWHERE;
+    const tally: Tally = tallies.get(uid) ?? { resource, byStatus: new Map() };
+    tally.byStatus.set(status, (tally.byStatus.get(status) ?? 0) + 1);
+    tallies.set(uid, tally);
   };
 }
