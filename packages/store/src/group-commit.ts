@@ -11,10 +11,9 @@ interface Waiting extends Write {
 /** A batch costs the server four syncs and a folder, which fewer messages than this do not repay. */
 const FEWEST = 8;
 const MOST = 256;
-/** After a group of this many, the next waits a moment to grow to `ENOUGH`. */
-const BUSY = 4;
+/** After a batch, the next group waits a moment to grow to this. */
 const ENOUGH = 56;
-const GATHER_MS = 20;
+const GATHER_MS = 15;
 /** A batch is written twice, so large messages gain nothing from one. */
 const MOST_BYTES = MIB;
 
@@ -50,7 +49,7 @@ export class GroupCommit {
       if (results.includes(SILENCES.timeout)) {
         for (const { settle } of queue.splice(0)) settle(SILENCES.timeout);
       }
-      await (results.length >= BUSY ? gather(queue, results.length + queue.length) : nextTurn());
+      await (results.length >= FEWEST ? gather(queue, results.length + queue.length) : nextTurn());
     }
     this.#queues.delete(stream);
   }
