@@ -36,7 +36,7 @@ async function buildThatAcknowledgesEarly(defer: Defer) {
 
   const handling = "const settlement = await work.catch(";
   let changed = 0;
-  for (const file of await readdir(copy)) {
+  for (const file of (await readdir(copy)).filter((name) => name.endsWith(".js"))) {
     const code = await readFile(join(copy, file), "utf8");
     if (!code.includes(handling)) continue;
     const early = `await receipts.settle(message, "delivered"); ${handling}`;

@@ -8,8 +8,8 @@ kind: Sequence
 metadata: { name: orders }
 spec:
   delivery: # the default for every step
-    retry: 3 # after no answer or a 5xx; a 422 makes a dead letter at once
-    onNoReply: continue # a plain 2xx passes the same event on
+    retry: 3 # after a 503 or a timeout, say; a 422 makes a dead letter at once
+    onNoReply: continue # a plain 2xx passes the same event on; wrap passes on its body
   steps:
     - { name: reserve, ref: shop, uri: /reserve }
     - { name: charge, ref: shop, uri: /charge, delivery: { timeout: 10s } }

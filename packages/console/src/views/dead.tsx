@@ -32,7 +32,9 @@ const COLUMNS: readonly Column<LetterGroup>[] = [
     cell: ({ key, response }) => (
       <>
         <strong>{errorText(key)}</strong>{" "}
-        <code class="dim">{shorten(responseText(response), 120)}</code>
+        <code class="dim" title="The latest letter's response">
+          {shorten(responseText(response), 120)}
+        </code>
       </>
     ),
   },
