@@ -84,6 +84,11 @@ export class Flight {
     this.send();
   }
 
+  /** For when all is sent and the rest takes long: the relay would close idle connections. */
+  hangUp(): void {
+    this.#sender?.close();
+  }
+
   async #until(isDone: () => boolean): Promise<void> {
     const { tally } = this;
     let progress = -1;

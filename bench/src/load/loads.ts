@@ -70,6 +70,7 @@ export function backlogLoad(
     flight.send();
     await flight.accepted(count);
     if (flight.tally.arrived > 0) throw new Error("events were delivered during the pause");
+    flight.hangUp();
 
     let firstArrivalMs: number | undefined;
     flight.onArrival = () => (firstArrivalMs ??= flight.lastArrivalMs);
