@@ -15,7 +15,7 @@ export {
   UnavailableError,
 } from "./errors.ts";
 export { floorKey } from "./floors.ts";
-export { headersOf } from "./headers.ts";
+export { headersOf, headerValue } from "./headers.ts";
 export type { Link } from "./link.ts";
 export type { Shelf } from "./layout.ts";
 export * from "./parcel.ts";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { HeaderList } from "@millrace/events";
 import { displayName, type Target, uriOf } from "@millrace/model";
+import { headerValue } from "@millrace/store";
 import {
   type Attributes,
   type Context,
@@ -54,7 +55,7 @@ function nameOf({ subscription, policy: { flow, step }, toSink }: Occasion): str
 
 /** The header tells of the last hop, and the event's attribute only of where the event began. */
 function parentOf({ carried, event }: Occasion): Context {
-  const fromHeaders = extract((name) => carried.find(([each]) => each === name)?.[1]);
+  const fromHeaders = extract((name) => headerValue(carried, name));
   if (trace.getSpanContext(fromHeaders)) return fromHeaders;
   return extract((name) => event?.attributes.get(name)?.toString());
 }

@@ -32,7 +32,3 @@ export function startTimeout(
     end({ kind: "timeout", cause: `no whole response within ${timeoutMs} ms` });
   return setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
 }
-
-export function headerOf({ headers }: Pick<Message, "headers">, name: string): string | undefined {
-  return headers.find(([candidate]) => candidate === name)?.[1];
-}

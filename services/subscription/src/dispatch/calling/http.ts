@@ -2,8 +2,9 @@ import { createSecureContext, rootCertificates } from "node:tls";
 import { NO_BODY } from "@millrace/events";
 import type { Target } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
+import { headerValue } from "@millrace/store";
 import { Agent, type Dispatcher } from "undici";
-import { type Call, type CallResult, headerOf, type Response, startTimeout } from "./call.ts";
+import { type Call, type CallResult, type Response, startTimeout } from "./call.ts";
 
 type HttpTarget = Target & { kind: "http" };
 
@@ -111,7 +112,7 @@ class Exchange implements Dispatcher.DispatchHandler {
 
     const { reserve } = this.#call;
     if (reserve && wasSmall && this.#bytes > SMALL_BODY_BYTES) {
-      const declared = Number(headerOf({ headers: this.#headers }, "content-length"));
+      const declared = Number(headerValue(this.#headers, "content-length"));
       controller.pause();
       void reserve(Math.min(declared || Infinity, this.#limitBytes)).then(() =>
         controller.resume(),

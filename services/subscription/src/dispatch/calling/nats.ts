@@ -1,6 +1,6 @@
 import type { HeaderList } from "@millrace/events";
-import { headersOf, type Link } from "@millrace/store";
-import { type Call, type CallResult, headerOf, type Response, startTimeout } from "./call.ts";
+import { headersOf, headerValue, type Link } from "@millrace/store";
+import { type Call, type CallResult, type Response, startTimeout } from "./call.ts";
 
 /** Undefined when our own connection was lost, which says nothing about the service. */
 type Answer = CallResult | undefined;
@@ -54,8 +54,8 @@ function refusal(status: number, explanation: string): Response {
 export function responseOf(given: HeaderList | undefined, body: Uint8Array): Response {
   if (given === undefined) return refusal(502, "the answer's NATS headers are not valid");
   const headers = given.map(([name, value]) => [name.toLowerCase(), value] as const);
-  const code = headerOf({ headers }, "nats-service-error-code");
-  const description = headerOf({ headers }, "nats-service-error");
+  const code = headerValue(headers, "nats-service-error-code");
+  const description = headerValue(headers, "nats-service-error");
 
   if (code === undefined && description === undefined) {
     // Where a stream listens on the subject, only the body says that nothing was stored.

@@ -11,7 +11,9 @@ import {
   withAttributes,
 } from "@millrace/events";
 import type { OnNoReply } from "@millrace/model";
-import { headerOf, type Response } from "./call.ts";
+import { headerValue } from "@millrace/store";
+import type { Response } from "./call.ts";
+import { isSuccess } from "./verdict.ts";
 
 export type Reply =
   | { readonly kind: "none" }
@@ -29,7 +31,7 @@ function carriesReply(status: number, headers: HeaderList): boolean {
 }
 
 function carriesData(status: number): boolean {
-  return status >= 200 && status < 300 && status !== 202;
+  return isSuccess(status) && status !== 202;
 }
 
 export function replyBodyLimit(
@@ -39,7 +41,7 @@ export function replyBodyLimit(
   onNoReply: OnNoReply,
 ): number {
   if (carriesReply(status, headers)) {
-    return largestBodyBytes(headerOf({ headers }, "content-type"), limits);
+    return largestBodyBytes(headerValue(headers, "content-type"), limits);
   }
   return onNoReply === "wrap" && carriesData(status) ? limits.dataBytes : UNWANTED_BODY_BYTES;
 }
@@ -69,7 +71,7 @@ export function wrap(given: CloudEvent, response: Response, limits: EventLimits)
 
 /** Services on NATS seldom say what they answer with. */
 function contentTypeOf(response: Response): string {
-  const declared = headerOf(response, "content-type");
+  const declared = headerValue(response.headers, "content-type");
   if (declared !== undefined && isMediaType(declared)) return declared;
   try {
     JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(response.body));

@@ -1,6 +1,6 @@
 import { backoffMs, type RetryPolicy } from "@millrace/model";
-import type { DeadReason, Failure } from "@millrace/store";
-import { type CallResult, headerOf } from "./call.ts";
+import { type DeadReason, type Failure, headerValue } from "@millrace/store";
+import type { CallResult } from "./call.ts";
 
 /** A failed attempt, and whether another could go better. */
 export interface Setback {
@@ -27,7 +27,7 @@ export function setbackOf(result: CallResult, destination: string, nowMs: number
     return { kind: "setback", failure, retryable: true };
   }
   const { status, body } = result;
-  const retryAfter = headerOf(result, "retry-after");
+  const retryAfter = headerValue(result.headers, "retry-after");
   return {
     kind: "setback",
     failure: { reason: "status", destination, code: status, detail: body },
