@@ -21,6 +21,7 @@ export type { Shelf } from "./layout.ts";
 export * from "./parcel.ts";
 export { causeOf, type Published } from "./publish.ts";
 export { Puller } from "./puller.ts";
-export { type Receipt, Receipts } from "./receipts.ts";
+export { Hand, type Held } from "./settling/hand.ts";
+export { Receipts } from "./settling/receipts.ts";
 export { Store } from "./store.ts";
 export { shared } from "./shared.ts";

@@ -118,9 +118,20 @@ export class Store {
     return (this.#sizes ??= sizesOf(this.resources.settings, this.#maxPayload));
   }
 
+  /** Only on a lone server, whose every restart shows here as a reconnection. */
+  get groupsRemovals(): boolean {
+    const { link, bucketPrefix } = this.jetStream;
+    const server = link.nats.info;
+    return this.#groupsWrites && server?.jetstream === true && !server.cluster && !bucketPrefix;
+  }
+
+  get #groupsWrites(): boolean {
+    return this.#hasBatches && this.resources.settings.groupCommit !== false;
+  }
+
   /** Stores a message in a channel. `stream` names it, where several subjects lead to one. */
   publish(subject: string, message: Message, id?: string, stream = subject): Promise<Published> {
-    return this.#hasBatches && this.resources.settings.groupCommit !== false
+    return this.#groupsWrites
       ? this.#groupCommit.publish(stream, { subject, message, id })
       : publish(this.jetStream.link, subject, message, id);
   }

@@ -1,11 +1,5 @@
 import type { Log } from "@millrace/runtime";
-import {
-  ACK_WAIT_MS,
-  type ConsumerAddress,
-  type Delivered,
-  Puller,
-  type Receipt,
-} from "@millrace/store";
+import { type ConsumerAddress, type Delivered, Hand, type Held, Puller } from "@millrace/store";
 import type { Depot } from "./depot.ts";
 
 /** What to tell JetStream about a message. It is "settled" if JetStream has been told already. */
@@ -31,29 +25,31 @@ export interface LaneWork {
 export const SLOTS = 64;
 /** Refilling in lots keeps the pulls few. */
 const REFILL = SLOTS / 4;
-const KEEP_ALIVE_MS = ACK_WAIT_MS / 4;
 
 /** Works through one consumer. Each has its own slots, so a hung one holds up no other. */
 export class Lane {
-  readonly #depot: Depot;
+  readonly #log: Log;
   readonly #work: LaneWork;
   readonly #puller: Puller;
-  /** Messages still being worked on, and when JetStream last heard of each. */
-  readonly #inHand = new Map<Receipt, number>();
-  /** One for each taken slot. A slot is free only once its settlement is confirmed. */
-  readonly #runs = new Set<Promise<void>>();
+  readonly #hand: Hand;
   #stopping = false;
+  #drained: Promise<void> | undefined;
+  #onEmpty: (() => void) | undefined;
 
-  constructor(depot: Depot, consumer: ConsumerAddress, work: LaneWork) {
-    this.#depot = depot;
+  constructor({ store, receipts, log }: Depot, consumer: ConsumerAddress, work: LaneWork) {
+    this.#log = log;
     this.#work = work;
     const take = (message: Delivered): void => this.#take(message);
-    this.#puller = new Puller(depot.store.jetStream, consumer, take, () => this.fill());
+    this.#puller = new Puller(store.jetStream, consumer, take, () => this.fill());
+    this.#hand = new Hand(store, receipts, consumer, () => {
+      if (this.#hand.size === 0) this.#onEmpty?.();
+      this.fill();
+    });
   }
 
   fill(): void {
     if (this.#stopping) return;
-    const room = this.#work.room(this.#runs.size);
+    const room = this.#work.room(this.#hand.size);
     // Each message that is handed back uses up an attempt.
     if (room === "closed") return this.#puller.cancel();
 
@@ -64,45 +60,41 @@ export class Lane {
 
   /** Called about once a second. */
   tend(now: number): void {
-    for (const [message, heardAt] of this.#inHand) {
-      if (now - heardAt < KEEP_ALIVE_MS) continue;
-      this.#depot.receipts.keepAlive(message);
-      this.#inHand.set(message, now);
-    }
+    this.#hand.keepAlive(now);
     this.#puller.forgetOverdue(now);
   }
 
   /** The server forgot our pulls with the old connection. */
   reconnected(): void {
+    this.#hand.reconnected();
     this.#puller.forgetOverdue(Number.POSITIVE_INFINITY);
     this.fill();
   }
 
   /** Takes nothing new, and resolves when all that is in hand is settled. */
-  async drain(): Promise<void> {
+  drain(): Promise<void> {
     this.#stopping = true;
-    await this.#puller.drain();
-    await Promise.all(this.#runs);
+    return (this.#drained ??= this.#drain());
   }
 
-  /** Keeps only the receipt, so that the work can let go of a body that has long to wait. */
+  async #drain(): Promise<void> {
+    await this.#puller.drain();
+    if (this.#hand.size > 0) await new Promise<void>((resolve) => (this.#onEmpty = resolve));
+  }
+
   #take(message: Delivered): void {
-    const run = this.#run({ receipt: message.receipt }, this.#work.handle(message)).then(() => {
-      this.#runs.delete(run);
-      this.fill();
-    });
-    this.#runs.add(run);
+    const held = this.#hand.take(message);
+    this.#work.handle(message).then(
+      (settlement) => this.#settle(held, settlement),
+      (error: unknown) => this.#settle(held, afterBug(this.#log, error)),
+    );
     if (this.#puller.expected === 0) this.fill();
   }
 
-  async #run(message: Receipt, work: Promise<Settlement>): Promise<void> {
-    const { receipts, log } = this.#depot;
-    this.#inHand.set(message, performance.now());
-    const settlement = await work.catch((error: unknown) => afterBug(log, error));
-    this.#inHand.delete(message);
-
-    if (settlement.kind === "retry") receipts.retryIn(message, settlement.delayMs);
-    else if (settlement.kind === "handBack") receipts.retryIn(message, 0);
-    else if (settlement.kind !== "settled") await receipts.settle(message, settlement.kind);
+  #settle(held: Held, settlement: Settlement): void {
+    if (settlement.kind === "retry") this.#hand.retryIn(held, settlement.delayMs);
+    else if (settlement.kind === "handBack") this.#hand.retryIn(held, 0);
+    else if (settlement.kind === "settled") this.#hand.letGo(held);
+    else this.#hand.finish(held, settlement.kind);
   }
 }

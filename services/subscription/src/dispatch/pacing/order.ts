@@ -97,7 +97,7 @@ export class Order {
     // Until JetStream knows, a crash would bring this event back after the next one.
     place.isSettling = true;
     const how = settlement.kind === "dead" ? "dead" : "delivered";
-    while (!(await this.#depot.receipts.settle(place.envelope, how))) {
+    while (!(await this.#depot.receipts.settle([{ receipt: place.envelope.receipt, how }]))) {
       if (this.#isDismissed(place)) return this.#leave(line, place, HAND_BACK);
       await sleep(LOOK_UP_MS);
     }

@@ -1,8 +1,12 @@
 import { nanos } from "@nats-io/transport-node";
-import type { Delivered } from "./delivered.ts";
-import type { Link } from "./link.ts";
+import type { Delivered } from "../delivered.ts";
+import type { Link } from "../link.ts";
 
-export type Receipt = Pick<Delivered, "receipt">;
+type Receipt = Pick<Delivered, "receipt">;
+
+export interface Ending extends Receipt {
+  readonly how: "delivered" | "dead";
+}
 
 const VERBS = { delivered: Buffer.from("+ACK"), dead: Buffer.from("+TERM") };
 const RETRY_BATCH_MS = 50;
@@ -18,11 +22,16 @@ export class Receipts {
   }
 
   /**
-   * Removes the message, and resolves to whether that was confirmed. Acknowledgements that nobody
-   * waits for would pile up in the server, and a crash would repeat them all.
+   * Removes messages of one consumer, and resolves to whether that was confirmed. Acknowledgements
+   * that nobody waits for would pile up in the server, and a crash would repeat them all.
    */
-  async settle({ receipt }: Receipt, how: "delivered" | "dead"): Promise<boolean> {
-    const answer = await this.#link.request(receipt, VERBS[how]);
+  async settle(endings: readonly Ending[]): Promise<boolean> {
+    const last = endings.at(-1);
+    if (last === undefined) return true;
+    if (!this.#link.connected) return false;
+    // A consumer takes them in order, so the last one's answer stands for all.
+    for (const { receipt, how } of endings.slice(0, -1)) this.#link.send(receipt, VERBS[how]);
+    const answer = await this.#link.request(last.receipt, VERBS[last.how]);
     return typeof answer !== "string";
   }
 

@@ -1,0 +1,117 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { ACK_WAIT_MS, type ConsumerAddress } from "../consumers.ts";
+import type { Delivered } from "../delivered.ts";
+import type { Store } from "../store.ts";
+import { Front } from "./front.ts";
+import type { Ending, Receipts } from "./receipts.ts";
+import { isWithin, type Span, Stretch } from "./stretch.ts";
+
+/** A message in hand, without its body, so that work that has long to wait can let go of that. */
+export interface Held extends Pick<Delivered, "receipt" | "sequence"> {
+  /** When JetStream last heard of it. */
+  heardAtMs: number;
+}
+
+interface Finished extends Ending {
+  readonly sequence: number;
+}
+
+const KEEP_ALIVE_MS = ACK_WAIT_MS / 4;
+/** A cut costs the server five syncs, which fewer events than this do not repay. */
+const FEWEST_TO_CUT = 8;
+
+/**
+ * The messages that this replica holds of one consumer. Those that finish while earlier ones are
+ * being settled are settled together, and each takes up room until that is confirmed.
+ */
+export class Hand {
+  readonly #store: Store;
+  readonly #receipts: Receipts;
+  readonly #front: Front;
+  readonly #onRoom: () => void;
+  readonly #stretch = new Stretch();
+  readonly #working = new Set<Held>();
+  #finished: Finished[] = [];
+  #size = 0;
+  #isSettling = false;
+
+  constructor(store: Store, receipts: Receipts, { stream }: ConsumerAddress, onRoom: () => void) {
+    this.#store = store;
+    this.#receipts = receipts;
+    this.#front = new Front(store.jetStream, stream);
+    this.#onRoom = onRoom;
+  }
+
+  get size(): number {
+    return this.#size;
+  }
+
+  take({ receipt, sequence }: Delivered): Held {
+    const held = { receipt, sequence, heardAtMs: performance.now() };
+    this.#stretch.received(sequence);
+    this.#working.add(held);
+    this.#size++;
+    return held;
+  }
+
+  keepAlive(nowMs: number): void {
+    for (const held of this.#working) {
+      if (nowMs - held.heardAtMs < KEEP_ALIVE_MS) continue;
+      this.#receipts.keepAlive(held);
+      held.heardAtMs = nowMs;
+    }
+  }
+
+  finish(held: Held, how: Ending["how"]): void {
+    this.#working.delete(held);
+    this.#finished.push({ receipt: held.receipt, sequence: held.sequence, how });
+    if (!this.#isSettling) void this.#settleAll();
+  }
+
+  retryIn(held: Held, delayMs: number): void {
+    // Also because a purge makes the server drop the retries that are due, for a whole ack wait.
+    this.#stretch.break();
+    this.#receipts.retryIn(held, delayMs);
+    this.letGo(held);
+  }
+
+  /** For one that JetStream needs no word of: it has been settled, or is in hand twice. */
+  letGo(held: Held): void {
+    this.#working.delete(held);
+    this.#free(1);
+  }
+
+  /** A server that has lost writes gives their sequences to new events. */
+  reconnected(): void {
+    this.#stretch.break();
+  }
+
+  async #settleAll(): Promise<void> {
+    this.#isSettling = true;
+    await nextTurn();
+    while (this.#finished.length > 0) {
+      const cut = this.#isWorthCutting ? await this.#front.cut(this.#finishedSpan) : undefined;
+      // After a cut, the rest wait for the next one.
+      const isDue = ({ sequence }: Finished): boolean => !cut || isWithin(cut, sequence);
+      const group = this.#finished.filter(isDue);
+      this.#finished = this.#finished.filter((each) => !isDue(each));
+      await this.#receipts.settle(group);
+      this.#free(group.length);
+    }
+    this.#isSettling = false;
+  }
+
+  readonly #finishedSpan = (): Span => this.#stretch.finishedBefore(this.#working);
+
+  get #isWorthCutting(): boolean {
+    if (this.#finished.length < FEWEST_TO_CUT || !this.#store.groupsRemovals) return false;
+    const span = this.#finishedSpan();
+    const inSpan = this.#finished.filter(({ sequence }) => isWithin(span, sequence));
+    return inSpan.length >= FEWEST_TO_CUT;
+  }
+
+  #free(count: number): void {
+    this.#size -= count;
+    this.#onRoom();
+  }
+}
