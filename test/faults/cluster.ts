@@ -16,13 +16,13 @@ export interface Victim {
   start(): Promise<void>;
 }
 
-/** Three NATS nodes on loopback, each behind a proxy. */
-export async function startCluster(defer: Defer, folder: string) {
+/** NATS nodes on loopback, each behind a proxy. A single one forms no cluster. */
+export async function startCluster(defer: Defer, folder: string, size: number) {
   const binary = await findNatsServer({ env: process.env, say: () => {} });
   const plans = [];
-  for (const name of ["nats-0", "nats-1", "nats-2"]) {
+  for (let index = 0; index < size; index++) {
     plans.push({
-      name,
+      name: `nats-${index}`,
       port: await lastingPort(),
       route: await lastingPort(),
       monitor: await lastingPort(),
@@ -30,18 +30,19 @@ export async function startCluster(defer: Defer, folder: string) {
   }
 
   const nodes = plans.map(({ name, port, route, monitor }) => {
+    const cluster = {
+      name: "faults",
+      listen: `127.0.0.1:${route}`,
+      routes: plans.map((peer) => `nats://127.0.0.1:${peer.route}`),
+      // Or clients would learn the nodes' own addresses, and go round the proxies.
+      no_advertise: true,
+    };
     const config = {
       server_name: name,
       listen: `127.0.0.1:${port}`,
       http: `127.0.0.1:${monitor}`,
       jetstream: { store_dir: join(folder, name), sync_interval: "always" },
-      cluster: {
-        name: "faults",
-        listen: `127.0.0.1:${route}`,
-        routes: plans.map((peer) => `nats://127.0.0.1:${peer.route}`),
-        // Or clients would learn the nodes' own addresses, and go round the proxies.
-        no_advertise: true,
-      },
+      cluster: size > 1 ? cluster : undefined,
     };
     writeFileSync(join(folder, `${name}.conf`), JSON.stringify(config, undefined, 2));
     return natsNode(defer, binary, join(folder, name), name, monitor);

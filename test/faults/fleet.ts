@@ -9,16 +9,18 @@ const SERVICES = ["gateway", "channel", "subscription", "coordinator"];
 export interface FleetOptions {
   natsUrls: string[];
   folder: string;
+  dispatchers: number;
   /** Another build of the command. */
   command?: string;
 }
 
-/** Two replicas of each service. `crashes` names those that ended without being told to. */
+/** Two of each service but the dispatchers'. `crashes` names those that ended without being told to. */
 export async function startFleet(defer: Defer, options: FleetOptions) {
   const crashes: string[] = [];
   const replicas = [];
   for (const service of SERVICES) {
-    for (const index of [0, 1]) {
+    const count = service === "subscription" ? options.dispatchers : 2;
+    for (let index = 0; index < count; index++) {
       replicas.push(replica(service, `${service}-${index}`, await lastingPort(), options, crashes));
     }
   }
@@ -47,7 +49,7 @@ function replica(
     "--nats",
     natsUrls.join(),
     "--stream-replicas",
-    "3",
+    String(natsUrls.length),
   ];
   const stopped = new WeakSet<Process>();
   let running: Process;

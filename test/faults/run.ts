@@ -13,6 +13,8 @@ export interface Plan {
   seed: number;
   faults: number;
   events: number;
+  nodes: number;
+  dispatchers: number;
   /** Holds the nodes' data, and every log. */
   folder: string;
   command?: string;
@@ -22,12 +24,13 @@ const WIND_DOWN_MS = 60_000;
 const PATIENT = { timeout: 300_000, interval: 100 };
 
 /** Sends events through a flow while things break, then counts them at the far end. */
-export async function faultRun(defer: Defer, { seed, faults, events, folder, command }: Plan) {
+export async function faultRun(defer: Defer, plan: Plan) {
+  const { seed, faults, events, folder } = plan;
   const tally = new Tally();
   const stepsUrl = await startSteps(defer, tally);
-  const cluster = await startCluster(defer, folder);
+  const cluster = await startCluster(defer, folder, plan.nodes);
   const natsUrls = cluster.urls;
-  const { replicas, gateways, crashes } = await startFleet(defer, { natsUrls, folder, command });
+  const { replicas, gateways, crashes } = await startFleet(defer, { ...plan, natsUrls });
   const user = new User(gateways[0]);
   await user.apply(flowOf(stepsUrl, LISTS[0], 1_000));
 
@@ -70,7 +73,9 @@ export async function faultRun(defer: Defer, { seed, faults, events, folder, com
   const formerSteps = await settle(user);
   const letters = await user.deadLetters();
   const stored = new Set<number>(letters.map(({ event }) => Number(event.id)));
-  return { ...tally.report(stored), formerSteps, crashes };
+  const seen = (what: string) => cluster.proxies.reduce((sum, each) => sum + each.seen[what], 0);
+  const grouped = { batches: seen("batches"), purges: seen("purges") };
+  return { ...tally.report(stored), ...grouped, formerSteps, crashes };
 }
 
 /**

@@ -4,6 +4,9 @@ const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 const YEAR_MS = 365.2425 * DAY_MS;
 
+/** A longer delay would make a timer fire at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 interface Notation {
   readonly pattern: RegExp;
   /** The unit of each of the pattern's groups. */

@@ -1,5 +1,8 @@
 import type { HeaderList } from "@millrace/events";
-import { type Msg, type MsgHdrs, MsgHdrsImpl } from "@nats-io/transport-node";
+import { type Msg, type MsgHdrs, MsgHdrsImpl, type MsgImpl } from "@nats-io/transport-node";
+
+const NAME = /^[!-~]*$/;
+const LINE_BREAK = /[\r\n]/;
 
 /** The client only asks these to encode themselves, and what we write needs none of its checks. */
 export class OutgoingHeaders extends MsgHdrsImpl {
@@ -17,11 +20,31 @@ export class OutgoingHeaders extends MsgHdrsImpl {
   }
 }
 
-export function headersOf(message: Pick<Msg, "headers">): HeaderList | undefined {
-  return readHeaders(() => message.headers);
+/**
+ * Undefined when a producer wrote headers that are not valid, as NATS lets it. This reads the bytes
+ * itself, since the time that the client takes grows with the square of the number of headers.
+ */
+export function headersOf(message: Msg): HeaderList | undefined {
+  const { _rdata: bytes, _msg: framing } = message as MsgImpl;
+  if (framing.hdr <= 0) return [];
+  return parseHeaders(Buffer.from(bytes.buffer, bytes.byteOffset, framing.hdr).toString());
 }
 
-/** Undefined when a producer wrote headers that the client cannot decode, as NATS lets it. */
+export function parseHeaders(block: string): HeaderList | undefined {
+  const headers: [string, string][] = [];
+  // The first line holds the version, and any status.
+  for (const line of block.split("\r\n").slice(1)) {
+    const colon = line.indexOf(":");
+    if (colon === -1) continue;
+    const name = line.slice(0, colon);
+    const value = line.slice(colon + 1).trim();
+    if (!NAME.test(name) || LINE_BREAK.test(value)) return undefined;
+    headers.push([name, value]);
+  }
+  return headers;
+}
+
+/** As {@link headersOf}, for those that the client gives out only decoded. */
 export function readHeaders(decode: () => MsgHdrs | undefined): HeaderList | undefined {
   const list: [string, string][] = [];
   try {

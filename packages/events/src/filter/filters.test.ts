@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { createEvent } from "../event.ts";
 import { binary, CORE, eventOf, readJson } from "../events.fixtures.ts";
 import { fromHttp, NO_LIMITS } from "../index.ts";
-import { compileFilters } from "./index.ts";
+import { compileFilters } from "./filters.ts";
 
 const EVENT = createEvent({
   ...CORE,

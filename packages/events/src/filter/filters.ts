@@ -19,7 +19,7 @@ export interface TriggerFilters {
   readonly filters?: readonly FilterExpression[];
 }
 
-type Filter = (event: CloudEvent) => boolean;
+export type Filter = (event: CloudEvent) => boolean;
 type Comparison = (actual: string, wanted: string) => boolean;
 
 const equals: Comparison = (actual, wanted) => actual === wanted;
@@ -31,6 +31,12 @@ const endsWith: Comparison = (actual, wanted) => actual.endsWith(wanted);
 export function compileFilters({ filter, filters = [] }: TriggerFilters): Filter {
   if (filters.length > 0) return allOf(filters.map(compileExpression));
   return compareAttributes(filter?.attributes ?? {}, equalsUnlessEmpty);
+}
+
+/** The one type that can pass, where the filters say so at their top level. */
+export function requiredType({ filter, filters = [] }: TriggerFilters): string | undefined {
+  if (filters.length === 0) return filter?.attributes?.type || undefined;
+  return filters.map(({ exact }) => exact?.type).find((type) => type !== undefined);
 }
 
 function compileExpression(expression: FilterExpression): Filter {

@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { printableLines } from "@millrace/cli/shared";
-import { formatDuration } from "@millrace/model";
+import { formatDuration, LONGEST_TIMER_MS } from "@millrace/model";
 import { MillraceError, TimeoutError } from "../errors.ts";
 
 const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];
@@ -12,7 +12,6 @@ const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];
 const HASTE = ["--sync=1h", "--drain-timeout=100ms"];
 const LOG_LENGTH = 64 * 1024;
 const STOP_TIMEOUT_MS = 10_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface MeshProcess {
   readonly url: string;

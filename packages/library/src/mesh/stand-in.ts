@@ -4,12 +4,11 @@ import type { AddressInfo } from "node:net";
 import { isUint8Array } from "node:util/types";
 import { readEvent } from "@millrace/cli/shared";
 import { type Message, toHttp } from "@millrace/events";
+import { LONGEST_TIMER_MS } from "@millrace/model";
 import type { CloudEvent, NewEvent } from "../client-types.ts";
 import { ArgumentError } from "../errors.ts";
 import { encodeData, fromWire, toWire } from "../remote/event.ts";
 import type { Answer, Handler } from "../testing-types.ts";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** An HTTP service that keeps the events that reach it, and answers as a test says. */
 export class StandIn {

@@ -22,7 +22,7 @@ const FEWEST_TO_CUT = 8;
 
 /**
  * The messages that this replica holds of one consumer. Those that finish while earlier ones are
- * being settled are settled together, and each takes up room until that is confirmed.
+ * being settled are settled together, and each is held until that is confirmed.
  */
 export class Hand {
   readonly #store: Store;
@@ -34,7 +34,9 @@ export class Hand {
   #finished: Finished[] = [];
   #size = 0;
   #isSettling = false;
+  #isAnnouncing = false;
 
+  /** `onRoom` is called when {@link size} or {@link working} has fallen. */
   constructor(store: Store, receipts: Receipts, { stream }: ConsumerAddress, onRoom: () => void) {
     this.#store = store;
     this.#receipts = receipts;
@@ -44,6 +46,11 @@ export class Hand {
 
   get size(): number {
     return this.#size;
+  }
+
+  /** Those that are not finished. */
+  get working(): number {
+    return this.#working.size;
   }
 
   take({ receipt, sequence }: Delivered): Held {
@@ -66,6 +73,7 @@ export class Hand {
     this.#working.delete(held);
     this.#finished.push({ receipt: held.receipt, sequence: held.sequence, how });
     if (!this.#isSettling) void this.#settleAll();
+    if (!this.#isAnnouncing) void this.#announceRoom();
   }
 
   retryIn(held: Held, delayMs: number): void {
@@ -84,6 +92,14 @@ export class Hand {
   /** A server that has lost writes gives their sequences to new events. */
   reconnected(): void {
     this.#stretch.break();
+  }
+
+  /** Once for all that finish in this turn, or each would be followed by a pull of its own. */
+  async #announceRoom(): Promise<void> {
+    this.#isAnnouncing = true;
+    await nextTurn();
+    this.#isAnnouncing = false;
+    this.#onRoom();
   }
 
   async #settleAll(): Promise<void> {

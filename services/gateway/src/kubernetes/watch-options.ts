@@ -1,4 +1,5 @@
 import { ApiError } from "@millrace/api";
+import { LONGEST_TIMER_MS } from "@millrace/model";
 
 type Query = Readonly<Record<string, string | undefined>>;
 
@@ -11,9 +12,6 @@ export interface WatchOptions {
   readonly timeoutMs: number | undefined;
 }
 
-/** A longer delay would make a timer fire at once. */
-const TIMER_MS_MAX = 2 ** 31 - 1;
-
 export function watchOptionsOf(query: Query): WatchOptions {
   const since = wholeNumber(query, "resourceVersion", "one that a list or an event gave");
   const seconds = wholeNumber(query, "timeoutSeconds", "a whole number");
@@ -21,7 +19,7 @@ export function watchOptionsOf(query: Query): WatchOptions {
     since,
     initialEvents: initialEventsOf(query, since),
     wantsBookmarks: isSet(query.allowWatchBookmarks),
-    timeoutMs: seconds === 0 ? undefined : Math.min(seconds * 1_000, TIMER_MS_MAX),
+    timeoutMs: seconds === 0 ? undefined : Math.min(seconds * 1_000, LONGEST_TIMER_MS),
   };
 }
 

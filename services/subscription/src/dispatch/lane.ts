@@ -23,6 +23,8 @@ export interface LaneWork {
 
 /** The calls in flight for one consumer on one replica, unless its policy says otherwise. */
 export const SLOTS = 64;
+/** The finished events that may await JetStream's confirmation and take no slot, so calls go on. */
+const UNCONFIRMED = SLOTS;
 /** Refilling in lots keeps the pulls few. */
 const REFILL = SLOTS / 4;
 
@@ -49,7 +51,8 @@ export class Lane {
 
   fill(): void {
     if (this.#stopping) return;
-    const room = this.#work.room(this.#hand.size);
+    const { working, size } = this.#hand;
+    const room = this.#work.room(Math.max(working, size - UNCONFIRMED));
     // Each message that is handed back uses up an attempt.
     if (room === "closed") return this.#puller.cancel();
 

@@ -1,4 +1,5 @@
 import type { HeaderList, Message } from "@millrace/events";
+import { LONGEST_TIMER_MS } from "@millrace/model";
 
 /** Header names are in lower case. */
 export interface Response extends Message {
@@ -21,8 +22,6 @@ export interface Call {
   /** Waits until there is memory for this many bytes of it. Small bodies never ask. */
   readonly reserve?: (bytes: number) => Promise<void>;
 }
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function startTimeout(
   { timeoutMs }: Call,

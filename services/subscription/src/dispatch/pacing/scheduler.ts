@@ -36,15 +36,19 @@ export class Scheduler implements LaneWork {
     return route.ordered ? SLOTS : this.#throttle.capacity(route) - inHand;
   }
 
-  handle(message: Delivered): Promise<Settlement> {
+  async handle(message: Delivered): Promise<Settlement> {
     const { sequence, position } = message;
     // JetStream hands an event out again if it has not heard from us, as after a freeze.
     if (this.#inHand.has(sequence)) {
       this.#order.sawRepeat(position);
-      return Promise.resolve(SETTLED);
+      return SETTLED;
     }
     this.#inHand.add(sequence);
-    return this.#schedule(message).finally(() => this.#inHand.delete(sequence));
+    try {
+      return await this.#schedule(message);
+    } finally {
+      this.#inHand.delete(sequence);
+    }
   }
 
   async #schedule(message: Delivered): Promise<Settlement> {

@@ -42,9 +42,13 @@ export class Throttle {
   }
 
   /** A call with no limit is counted too, as a limit may come while it is under way. */
-  atOnce(work: Promise<Settlement>): Promise<Settlement> {
+  async atOnce(work: Promise<Settlement>): Promise<Settlement> {
     this.#calls++;
-    return work.finally(() => this.#release());
+    try {
+      return await work;
+    } finally {
+      this.#release();
+    }
   }
 
   #release(): void {

@@ -1,32 +1,21 @@
 import type { CloudEvent } from "@millrace/events";
-import { compileFilters, type TriggerFilters } from "@millrace/events/filter";
+import { FilterIndex, type TriggerFilters } from "@millrace/events/filter";
 import { type Floor, isOrdered, isRetiring, routedFeedOf, subscriptionsOf } from "@millrace/model";
 import { type Store, shared } from "@millrace/store";
 import { deliveryKeys } from "../keys.ts";
-
-type Matcher = (event: CloudEvent) => boolean;
 
 export interface Row {
   readonly keyOf: (sequence: number) => string;
   readonly subject: string;
   readonly isOrdered: boolean;
-  readonly matches: Matcher;
-}
-
-/** By the stored object, so that each version of a filter is compiled once. */
-const matchers = new WeakMap<TriggerFilters, Matcher>();
-
-function matcherOf(filters: TriggerFilters): Matcher {
-  const matcher = matchers.get(filters) ?? compileFilters(filters);
-  matchers.set(filters, matcher);
-  return matcher;
+  readonly filters: TriggerFilters;
 }
 
 /** One Broker's Triggers. It is as fresh as the floors, so the read that fences those covers it. */
 export class RoutingTable {
   readonly #store: Store;
   readonly #router: Floor;
-  #rows: readonly Row[] = [];
+  #rows = new FilterIndex<Row>([]);
   #floorsVersion = -1;
 
   readonly #rebuild = shared(async () => {
@@ -34,7 +23,7 @@ export class RoutingTable {
     const { version } = floors;
     // A Trigger is stored before its floor, so this read finds every one that has a floor.
     await resources.sync();
-    this.#rows = this.#build();
+    this.#rows = new FilterIndex(this.#build());
     this.#floorsVersion = version;
   });
 
@@ -45,7 +34,7 @@ export class RoutingTable {
 
   async matching(event: CloudEvent): Promise<Row[]> {
     if (this.#floorsVersion !== this.#store.floors.version) await this.#rebuild();
-    return this.#rows.filter(({ matches }) => matches(event));
+    return this.#rows.matching(event);
   }
 
   #build(): Row[] {
@@ -66,7 +55,7 @@ export class RoutingTable {
         keyOf: deliveryKeys(triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),
-        matches: matcherOf(filters),
+        filters,
       };
     });
   }
