@@ -27,7 +27,8 @@ export const CASES: readonly Case[] = [
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
   { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idleChannel },
   { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
-  { name: "backlog", about: "draining a backlog, --sync 2m", run: backlog, isLong: true },
+  { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
+  { name: "backlog-2m", about: "the same, --sync 2m", run: backlog("2m"), isLong: true },
   { name: "soak", about: "memory under full load, --sync 2m", run: soak, isLong: true },
 ];
 
@@ -96,12 +97,10 @@ function latency(context: Context): Promise<Findings> {
   const always = { ...oneHop("always"), load };
   return hold(context, {
     entrants: [plain, lazy, always],
-    questions: [
-      { of: lazy, to: plain, measure: "p50Ms", target: { is: "at most", bound: 1.25 } },
-      { of: lazy, to: plain, measure: "p99Ms", target: { is: "at most", bound: 1 } },
-      { of: always, to: plain, measure: "p50Ms" },
-      { of: always, to: plain, measure: "p99Ms" },
-    ],
+    questions: [lazy, always].flatMap((of) => [
+      { of, to: plain, measure: "p50Ms", target: { is: "at most", bound: 1.25 } },
+      { of, to: plain, measure: "p99Ms", target: { is: "at most", bound: 1 } },
+    ]),
   });
 }
 
@@ -169,10 +168,14 @@ async function groupCommit(context: Context): Promise<Findings> {
   return hold(context, { entrants: questions.flatMap(({ of, to }) => [of, to]), questions, notes });
 }
 
-function backlog(context: Context): Promise<Findings> {
+function backlog(sync: MillraceOptions["sync"]): Case["run"] {
+  return (context) => drainBacklogs(context, sync);
+}
+
+function drainBacklogs(context: Context, sync: MillraceOptions["sync"]): Promise<Findings> {
   const largest = context.settings.backlog;
   const of = (count: number): Entrant => ({
-    ...millrace(`backlog of ${count}`, { flags: [`--max-backlog=${largest * 2}`] }),
+    ...millrace(`backlog of ${count}`, { sync, flags: [`--max-backlog=${largest * 2}`] }),
     async load({ relay, course }) {
       await relay.setPaused?.(true);
       return backlogLoad(course, count, async () => relay.setPaused?.(false));

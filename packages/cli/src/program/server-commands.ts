@@ -93,7 +93,7 @@ function addServerFlags(command: Command): void {
     setting("--dedupe-window <duration>", "how long a resent Nats-Msg-Id is dropped")
       .argParser(duration)
       .default(DEFAULT_SETTINGS.dedupeWindowMs, "2m"),
-    setting("--group-commit", "store waiting events with one sync; on unless --sync is lazy"),
+    setting("--group-commit", "store and remove events in groups; on unless --sync is lazy"),
     new Option("--no-group-commit", "store each event by itself, for a NATS that syncs lazily"),
     setting("--drain-timeout <duration>", "how long a stop waits for calls under way")
       .argParser(duration)

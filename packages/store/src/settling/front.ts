@@ -4,6 +4,8 @@ import { isWithin, type Span } from "./stretch.ts";
 
 /** A stream that has other readers is not asked about again for this long. */
 const SHARED_FOR_MS = 1_000;
+/** A purge that this user has no permission for gets no answer, and holds up those that wait. */
+const REFUSED_FOR_MS = 60_000;
 
 /**
  * Removes finished events from the front of a stream in one write. An acknowledgement removes one
@@ -16,7 +18,7 @@ const SHARED_FOR_MS = 1_000;
 export class Front {
   readonly #jetStream: JetStream;
   readonly #stream: string;
-  #sharedUntilMs = 0;
+  #nextTryMs = 0;
 
   constructor(jetStream: JetStream, stream: string) {
     this.#jetStream = jetStream;
@@ -25,10 +27,10 @@ export class Front {
 
   /** Resolves to what was removed. `finished` is asked once the stream has been looked at. */
   async cut(finished: () => Span): Promise<Span | undefined> {
-    if (performance.now() < this.#sharedUntilMs) return undefined;
+    if (performance.now() < this.#nextTryMs) return undefined;
     const { config, state } = await this.#ask<StreamInfo>("INFO", {});
     if (config?.retention !== RetentionPolicy.Interest || state?.consumer_count !== 1) {
-      this.#sharedUntilMs = performance.now() + SHARED_FOR_MS;
+      this.#nextTryMs = performance.now() + SHARED_FOR_MS;
       return undefined;
     }
 
@@ -37,7 +39,9 @@ export class Front {
     if (!isWithin(span, state.first_seq) || span.to <= 1) return undefined;
     // The last is left to its acknowledgement: a purge that empties a stream costs more.
     const { success } = await this.#ask<{ success: boolean }>("PURGE", { seq: span.to });
-    return success ? span : undefined;
+    if (success) return span;
+    if (this.#jetStream.link.connected) this.#nextTryMs = performance.now() + REFUSED_FOR_MS;
+    return undefined;
   }
 
   /** Not through the client's manager, which would send it late, after an outage. */
