@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { HeaderList, Message } from "@millrace/events";
-import type { Link } from "./link.ts";
+import { type Link, readAnswer } from "./link.ts";
 import {
+  type Acknowledgement,
   NO_ACKNOWLEDGEMENT,
   type Published,
-  readAcknowledgement,
   SILENCES,
   withId,
 } from "./publish.ts";
@@ -41,7 +41,7 @@ export async function publishBatch(
   const answer = await link.request(last.subject, last.message.body, commit);
   if (typeof answer === "string") return answer === "tooLarge" ? undefined : SILENCES[answer];
 
-  const { seq = 0, count, error } = readAcknowledgement(answer.string());
+  const { seq = 0, count, error } = readAnswer<Acknowledgement>(answer);
   if (error) return undefined;
   // A server that knows no batches acknowledges the last message alone, whatever became of the rest.
   return seq > 0 && count === writes.length

@@ -139,3 +139,12 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
     for (const request of this.#awaited.keys()) this.#settle(request, "disconnected");
   }
 }
+
+/** JetStream answers in JSON. But anyone who subscribes to the subject can answer, and sooner. */
+export function readAnswer<Answer>(answer: Msg): Partial<Answer> {
+  try {
+    return answer.json<Answer | null>() ?? {};
+  } catch {
+    return {};
+  }
+}

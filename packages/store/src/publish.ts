@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { HeaderList, Message } from "@millrace/events";
 import { API_CODES } from "./errors.ts";
-import type { Link, Silence } from "./link.ts";
+import { type Link, readAnswer, type Silence } from "./link.ts";
 
 export type Published =
   | { readonly kind: "stored"; readonly sequence: number }
@@ -42,7 +42,7 @@ export async function publish(
   const answer = await link.request(subject, message.body, headers.length ? headers : undefined);
   if (typeof answer === "string") return SILENCES[answer];
 
-  const { seq = 0, duplicate, error } = readAcknowledgement(answer.string());
+  const { seq = 0, duplicate, error } = readAnswer<Acknowledgement>(answer);
   if (error) return refusal(error);
   if (seq > 0) return { kind: "stored", sequence: seq };
   // A clustered 2.10 remembers the id of a publish that it refused, and answers its retry with
@@ -55,15 +55,6 @@ export async function publish(
 
 export function withId(headers: HeaderList, id: string | undefined): HeaderList {
   return id ? [...headers, ["Nats-Msg-Id", id]] : headers;
-}
-
-/** Anyone who subscribes to the subject can answer, and may do so before JetStream does. */
-export function readAcknowledgement(text: string): Acknowledgement {
-  try {
-    return (JSON.parse(text) as Acknowledgement | null) ?? {};
-  } catch {
-    return {};
-  }
 }
 
 function refusal({ err_code, description }: NonNullable<Acknowledgement["error"]>): Published {

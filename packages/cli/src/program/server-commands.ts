@@ -94,7 +94,7 @@ function addServerFlags(command: Command): void {
       .argParser(duration)
       .default(DEFAULT_SETTINGS.dedupeWindowMs, "2m"),
     setting("--group-commit", "store and remove events in groups; on unless --sync is lazy"),
-    new Option("--no-group-commit", "store each event by itself, for a NATS that syncs lazily"),
+    new Option("--no-group-commit", "one write for each event, for a NATS that syncs lazily"),
     setting("--drain-timeout <duration>", "how long a stop waits for calls under way")
       .argParser(duration)
       .default(8_000, "8s"),

@@ -22,7 +22,7 @@ const FEWEST_TO_CUT = 8;
 
 /**
  * The messages that this replica holds of one consumer. Those that finish while earlier ones are
- * being settled are settled together, and each is held until that is confirmed.
+ * being settled are settled together, and each is held until JetStream answers or fails to.
  */
 export class Hand {
   readonly #store: Store;
@@ -35,12 +35,13 @@ export class Hand {
   #size = 0;
   #isSettling = false;
   #isAnnouncing = false;
+  #isHurried = false;
 
   /** `onRoom` is called when {@link size} or {@link working} has fallen. */
-  constructor(store: Store, receipts: Receipts, { stream }: ConsumerAddress, onRoom: () => void) {
+  constructor(store: Store, receipts: Receipts, consumer: ConsumerAddress, onRoom: () => void) {
     this.#store = store;
     this.#receipts = receipts;
-    this.#front = new Front(store.jetStream, stream);
+    this.#front = new Front(store.jetStream, consumer, () => this.#size);
     this.#onRoom = onRoom;
   }
 
@@ -72,12 +73,11 @@ export class Hand {
   finish(held: Held, how: Ending["how"]): void {
     this.#working.delete(held);
     this.#finished.push({ receipt: held.receipt, sequence: held.sequence, how });
-    if (!this.#isSettling) void this.#settleAll();
+    if (!this.#isSettling || this.#isHurried) void this.#settleAll();
     if (!this.#isAnnouncing) void this.#announceRoom();
   }
 
   retryIn(held: Held, delayMs: number): void {
-    // Also because a purge makes the server drop the retries that are due, for a whole ack wait.
     this.#stretch.break();
     this.#receipts.retryIn(held, delayMs);
     this.letGo(held);
@@ -94,6 +94,12 @@ export class Hand {
     this.#stretch.break();
   }
 
+  /** For a stop: none waits for others any more, so a silent server costs one timeout. */
+  hurry(): void {
+    this.#isHurried = true;
+    void this.#settleAll();
+  }
+
   /** Once for all that finish in this turn, or each would be followed by a pull of its own. */
   async #announceRoom(): Promise<void> {
     this.#isAnnouncing = true;
@@ -106,7 +112,7 @@ export class Hand {
     this.#isSettling = true;
     await nextTurn();
     while (this.#finished.length > 0) {
-      const cut = this.#isWorthCutting ? await this.#front.cut(this.#finishedSpan) : undefined;
+      const cut = await this.#cut();
       // After a cut, the rest wait for the next one.
       const isDue = ({ sequence }: Finished): boolean => !cut || isWithin(cut, sequence);
       const group = this.#finished.filter(isDue);
@@ -117,13 +123,12 @@ export class Hand {
     this.#isSettling = false;
   }
 
-  readonly #finishedSpan = (): Span => this.#stretch.finishedBefore(this.#working);
-
-  get #isWorthCutting(): boolean {
-    if (this.#finished.length < FEWEST_TO_CUT || !this.#store.groupsRemovals) return false;
-    const span = this.#finishedSpan();
+  /** Resolves to what it has removed from the stream, if anything. */
+  async #cut(): Promise<Span | undefined> {
+    if (this.#isHurried || !this.#store.groupsRemovals) return undefined;
+    const span = this.#stretch.finishedBefore(this.#working);
     const inSpan = this.#finished.filter(({ sequence }) => isWithin(span, sequence));
-    return inSpan.length >= FEWEST_TO_CUT;
+    return inSpan.length >= FEWEST_TO_CUT && (await this.#front.cut(span)) ? span : undefined;
   }
 
   #free(count: number): void {

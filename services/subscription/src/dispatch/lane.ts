@@ -81,6 +81,7 @@ export class Lane {
   }
 
   async #drain(): Promise<void> {
+    this.#hand.hurry();
     await this.#puller.drain();
     if (this.#hand.size > 0) await new Promise<void>((resolve) => (this.#onEmpty = resolve));
   }

@@ -15,7 +15,7 @@ export interface Row {
 export class RoutingTable {
   readonly #store: Store;
   readonly #router: Floor;
-  #rows = new FilterIndex<Row>([]);
+  #index = new FilterIndex<Row>([]);
   #floorsVersion = -1;
 
   readonly #rebuild = shared(async () => {
@@ -23,7 +23,7 @@ export class RoutingTable {
     const { version } = floors;
     // A Trigger is stored before its floor, so this read finds every one that has a floor.
     await resources.sync();
-    this.#rows = new FilterIndex(this.#build());
+    this.#index = new FilterIndex(this.#build());
     this.#floorsVersion = version;
   });
 
@@ -34,7 +34,7 @@ export class RoutingTable {
 
   async matching(event: CloudEvent): Promise<Row[]> {
     if (this.#floorsVersion !== this.#store.floors.version) await this.#rebuild();
-    return this.#rows.matching(event);
+    return this.#index.matching(event);
   }
 
   #build(): Row[] {
