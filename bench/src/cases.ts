@@ -25,6 +25,7 @@ export const CASES: readonly Case[] = [
   { name: "retries", about: "a tenth of calls failing once, --sync 2m", run: retries },
   { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
+  { name: "slow-shared", about: "that disk, with two replicas or Triggers", run: sharedSlowDisk },
   { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idleChannel },
   { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
   { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
@@ -141,15 +142,24 @@ function replicas(context: Context): Promise<Findings> {
   });
 }
 
+/** Makes entrants whose NATS takes 2 ms longer over each fsync. */
+async function slowEntrants({
+  scope,
+}: Context): Promise<{ onSlowDisk: typeof millrace; notes: string[] }> {
+  const { binary, addedMs } = await slowDisk(scope, 2);
+  return {
+    onSlowDisk: (name, options) => ({
+      ...millrace(name, { sync: "always", natsBinary: binary, ...options }),
+      // At these rates, the usual window would take longer to empty than the turn lasts.
+      window: 256,
+    }),
+    notes: [`A synced write was measured to take ${addedMs.toFixed(2)} ms longer.`],
+  };
+}
+
 async function groupCommit(context: Context): Promise<Findings> {
   const flag = "--no-group-commit";
-  const { binary, addedMs } = await slowDisk(context.scope, 2);
-  const notes = [`A synced write was measured to take ${addedMs.toFixed(2)} ms longer.`];
-  const onSlowDisk = (name: string, flags: string[]): Entrant => ({
-    ...millrace(name, { sync: "always", natsBinary: binary, flags }),
-    // At these rates, the usual window would take longer to empty than the turn lasts.
-    window: 256,
-  });
+  const { onSlowDisk, notes } = await slowEntrants(context);
 
   const intakeOf = (entrant: Entrant): Entrant => ({
     ...entrant,
@@ -160,12 +170,27 @@ async function groupCommit(context: Context): Promise<Findings> {
     },
   });
 
-  const [grouped, single] = [onSlowDisk("group commit", []), onSlowDisk(flag, [flag])];
+  const [grouped, single] = [onSlowDisk("group commit"), onSlowDisk(flag, { flags: [flag] })];
   const questions = [
     { of: grouped, to: single, target: atLeast(5) },
     { of: intakeOf(grouped), to: intakeOf(single) },
   ];
   return hold(context, { entrants: questions.flatMap(({ of, to }) => [of, to]), questions, notes });
+}
+
+async function sharedSlowDisk(context: Context): Promise<Findings> {
+  const { onSlowDisk, notes } = await slowEntrants(context);
+  const one = onSlowDisk("1 replica");
+  const others = [
+    onSlowDisk("2 replicas", { replicas: 2 }),
+    onSlowDisk("2 replicas, concurrency: 64", {
+      replicas: 2,
+      flow: channel(1, { concurrency: 64 }),
+    }),
+    { ...onSlowDisk("Broker, 2 Triggers", { flow: broker(2) }), types: 2 },
+  ];
+  const questions = others.map((of) => ({ of, to: one }));
+  return hold(context, { entrants: [one, ...others], questions, notes });
 }
 
 function backlog(sync: MillraceOptions["sync"]): Case["run"] {

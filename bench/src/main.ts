@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { CASES, type Case } from "./cases.ts";
@@ -20,6 +20,12 @@ const METHOD = [
   "A ratio is taken within each round. Its median, least and most are reported.",
   "A case fails if an event is refused or missing, or if the streams do not drain after a turn.",
 ];
+const READING = [
+  "CPU time is shown for the relay (Millrace or a baseline), for NATS, and for the load: the sender",
+  "and the subscriber. A ratio holds or misses the least that the project wants of it on two cores,",
+  "and an aim is what it hopes for. Only a lost event or a stream that does not drain fails the run.",
+  "Streams are kept under TMPDIR, so set that to measure another disk. slow-disk needs strace.",
+];
 const ROUNDS_TO_JUDGE = 3;
 
 function positive(text: string): number {
@@ -34,20 +40,20 @@ function whole(text: string): number {
 }
 
 const caseList = CASES.map(
-  ({ name, about, isLong }) => `  ${name.padEnd(11)}${about}${isLong ? " (only if named)" : ""}`,
+  ({ name, about, isLong }) => `  ${name.padEnd(13)}${about}${isLong ? " (only if named)" : ""}`,
 );
 const program: Command = new Command("npm run bench --")
-  .argument("[case...]", "the cases to run")
+  .argument("[case...]", "the cases to run; by default all but the long, in about 15 minutes")
   .option("--rounds <count>", "turns for each contender", whole, ROUNDS_TO_JUDGE)
   .option("--seconds <seconds>", "how long a turn sends", positive, 3)
-  .option("--warmup <seconds>", "full load at first; up to thrice for the slow", positive, 3)
+  .option("--warmup <seconds>", "how long each of up to three warm-ups sends", positive, 3)
   .addOption(new Option("--dist <folder>", "the build").env("MILLRACE_DIST").default("dist"))
   .option("--against <folder>", "another build, which takes the same turns")
   .option("--profile <folder>", "write a CPU profile of each Millrace process")
   .option("--backlog <events>", "the larger backlog; the other is a tenth", whole, 1_000_000)
   .option("--soak-seconds <seconds>", "how long the soak lasts", positive, 600)
   .option("--out <file>", "where the JSON goes", "bench/results/latest.json")
-  .addHelpText("after", ["", "Cases:", ...caseList].join("\n"))
+  .addHelpText("after", ["", "Cases:", ...caseList, "", ...READING].join("\n"))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse();
 const { out, ...settings } = program.opts<Settings & { out: string }>();
@@ -80,7 +86,12 @@ if (process.platform !== "linux") program.error("error: CPU time is read from Li
 for (const { dist } of buildsOf(settings)) {
   if (!existsSync(commandIn(dist))) program.error(`error: there is no build in ${dist}`);
 }
-mkdirSync(dirname(out), { recursive: true });
+try {
+  mkdirSync(dirname(out), { recursive: true });
+  appendFileSync(out, "");
+} catch (error) {
+  program.error(`error: cannot write --out: ${(error as Error).message}`);
+}
 
 let interruption: Promise<never> | undefined;
 for (const signal of ["SIGINT", "SIGTERM"]) {

@@ -7,16 +7,16 @@ import { faultRun } from "./run.ts";
 const { FAULTS_SEED = "1", FAULTS = "20", FAULTS_EVENTS = "5000", FAULTS_FOLDER } = process.env;
 const plan = { seed: Number(FAULTS_SEED), faults: Number(FAULTS), events: Number(FAULTS_EVENTS) };
 
-const CLUSTER = { nodes: 3, dispatchers: 2 };
+const CLUSTER = 3;
 /** Only here are delivered events removed in groups. */
-const LONE = { nodes: 1, dispatchers: 1 };
+const LONE = 1;
 const SOUND = { lost: 0, misplaced: 0, mixed: 0, formerSteps: 0, crashes: [] };
 
-async function run(defer: Defer, name: string, mesh: typeof CLUSTER, command?: string) {
+async function run(defer: Defer, name: string, nodes: number, command?: string) {
   const folder = join(FAULTS_FOLDER ?? (await scratchFolder(defer)), name);
   await mkdir(folder, { recursive: true });
   const started = performance.now();
-  const report = await faultRun(defer, { ...plan, ...mesh, folder, command });
+  const report = await faultRun(defer, { ...plan, nodes, folder, command });
   const seconds = Math.round((performance.now() - started) / 1000);
   process.stdout.write(`${name}: ${JSON.stringify({ ...plan, seconds, ...report })}\n`);
   return report;

@@ -9,18 +9,16 @@ const SERVICES = ["gateway", "channel", "subscription", "coordinator"];
 export interface FleetOptions {
   natsUrls: string[];
   folder: string;
-  dispatchers: number;
   /** Another build of the command. */
   command?: string;
 }
 
-/** Two of each service but the dispatchers'. `crashes` names those that ended without being told to. */
+/** Two replicas of each service. `crashes` names those that ended without being told to. */
 export async function startFleet(defer: Defer, options: FleetOptions) {
   const crashes: string[] = [];
   const replicas = [];
   for (const service of SERVICES) {
-    const count = service === "subscription" ? options.dispatchers : 2;
-    for (let index = 0; index < count; index++) {
+    for (const index of [0, 1]) {
       replicas.push(replica(service, `${service}-${index}`, await lastingPort(), options, crashes));
     }
   }

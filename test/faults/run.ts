@@ -14,7 +14,6 @@ export interface Plan {
   faults: number;
   events: number;
   nodes: number;
-  dispatchers: number;
   /** Holds the nodes' data, and every log. */
   folder: string;
   command?: string;
@@ -25,12 +24,12 @@ const PATIENT = { timeout: 300_000, interval: 100 };
 
 /** Sends events through a flow while things break, then counts them at the far end. */
 export async function faultRun(defer: Defer, plan: Plan) {
-  const { seed, faults, events, folder } = plan;
+  const { seed, faults, events, nodes, folder, command } = plan;
   const tally = new Tally();
   const stepsUrl = await startSteps(defer, tally);
-  const cluster = await startCluster(defer, folder, plan.nodes);
+  const cluster = await startCluster(defer, folder, nodes);
   const natsUrls = cluster.urls;
-  const { replicas, gateways, crashes } = await startFleet(defer, { ...plan, natsUrls });
+  const { replicas, gateways, crashes } = await startFleet(defer, { natsUrls, folder, command });
   const user = new User(gateways[0]);
   await user.apply(flowOf(stepsUrl, LISTS[0], 1_000));
 
