@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Log } from "@millrace/runtime";
 import { type ConsumerAddress, type Delivered, Hand, type Held, Puller } from "@millrace/store";
 import type { Depot } from "./depot.ts";
@@ -25,8 +26,10 @@ export interface LaneWork {
 export const SLOTS = 64;
 /** The finished events that may await JetStream's confirmation and take no slot, so calls go on. */
 const UNCONFIRMED = SLOTS;
-/** Refilling in lots keeps the pulls few. */
-const REFILL = SLOTS / 4;
+/** Events that are pulled in a lot share their reads and writes, here and in the server. */
+const LOT = SLOTS / 2;
+/** In turns of the event loop, which take no time unless this process is what holds events up. */
+const GATHER_TURNS = 4;
 
 /** Works through one consumer. Each has its own slots, so a hung one holds up no other. */
 export class Lane {
@@ -34,6 +37,7 @@ export class Lane {
   readonly #work: LaneWork;
   readonly #puller: Puller;
   readonly #hand: Hand;
+  #isGathering = false;
   #stopping = false;
   #drained: Promise<void> | undefined;
   #onEmpty: (() => void) | undefined;
@@ -50,15 +54,9 @@ export class Lane {
   }
 
   fill(): void {
-    if (this.#stopping) return;
-    const { working, size } = this.#hand;
-    const room = this.#work.room(Math.max(working, size - UNCONFIRMED));
-    // Each message that is handed back uses up an attempt.
-    if (room === "closed") return this.#puller.cancel();
-
-    const expected = this.#puller.expected;
-    const free = room - expected;
-    if (free > 0 && free >= Math.min(REFILL, expected)) this.#puller.pull(free);
+    const free = this.#freeSlots();
+    if (free >= LOT) this.#puller.pull(free);
+    else if (free > 0 && free >= this.#puller.expected && !this.#isGathering) void this.#gather();
   }
 
   /** Called about once a second. */
@@ -78,6 +76,26 @@ export class Lane {
   drain(): Promise<void> {
     this.#stopping = true;
     return (this.#drained ??= this.#drain());
+  }
+
+  /** Those that no pull is open for. While the lane is closed, it also takes back the open ones. */
+  #freeSlots(): number {
+    if (this.#stopping) return 0;
+    const { working, size } = this.#hand;
+    const room = this.#work.room(Math.max(working, size - UNCONFIRMED));
+    if (room !== "closed") return room - this.#puller.expected;
+    // Each message that is handed back uses up an attempt.
+    this.#puller.cancel();
+    return 0;
+  }
+
+  /** Lets calls that are about to finish make up a lot, and then asks for what there is room for. */
+  async #gather(): Promise<void> {
+    this.#isGathering = true;
+    for (let turn = 0; turn < GATHER_TURNS; turn++) await nextTurn();
+    this.#isGathering = false;
+    const free = this.#freeSlots();
+    if (free > 0) this.#puller.pull(free);
   }
 
   async #drain(): Promise<void> {
