@@ -21,7 +21,7 @@ const NATS = {
     return { urls: [nats.url], restart: () => nats.stop().then(() => nats.start()) };
   },
   async 3(defer: Defer) {
-    const { urls, nodes } = await startCluster(defer, await scratchFolder(defer));
+    const { urls, nodes } = await startCluster(defer, await scratchFolder(defer), 3);
     async function restart() {
       await Promise.all(nodes.map((node) => node.stop("SIGTERM")));
       await Promise.all(nodes.map((node) => node.start()));
