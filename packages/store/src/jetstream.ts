@@ -6,6 +6,8 @@ import type { Link } from "./link.ts";
 export interface JetStream {
   readonly link: Link;
   readonly manager: JetStreamManager;
+  /** Unset for the JetStream of the server or cluster that we talk to. */
+  readonly domain: string | undefined;
   /** `$JS.API`, or a domain's. */
   readonly apiPrefix: string;
   /** Goes before a bucket's subjects, which reach another domain only through its API. */

@@ -42,7 +42,7 @@ export async function provision(
   const { layout } = jetStream;
   const { info } = jetStream.link.nats;
   // Asked to change a stream that it already has, a lone server may agree and keep one copy.
-  if (settings.streamReplicas > 1 && !info?.cluster && jetStream.bucketPrefix === "") {
+  if (settings.streamReplicas > 1 && !info?.cluster && jetStream.domain === undefined) {
     throw new IncompatibleError(
       `--stream-replicas ${settings.streamReplicas} needs a cluster, and this nats-server is alone`,
     );

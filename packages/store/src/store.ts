@@ -41,7 +41,6 @@ const SYNC_MS = 2_000;
 /** A cluster's node can deny a stream while it catches up, but not for this many syncs. */
 const SYNCS_UNTIL_LOST = 8;
 const OPEN_RETRY_MS = 250;
-const LOCAL_API = "$JS.API";
 
 /** One installation's data in JetStream. */
 export class Store {
@@ -83,11 +82,12 @@ export class Store {
     if (!nats.info?.jetstream && !nats.info?.cluster && domain === undefined) {
       throw new IncompatibleError("this nats-server has JetStream turned off; start it with -js");
     }
-    const apiPrefix = domain === undefined ? LOCAL_API : `$JS.${domain}.API`;
+    const apiPrefix = domain === undefined ? "$JS.API" : `$JS.${domain}.API`;
     const layout = new Layout(prefix);
     const store = new Store({
       link: new Link(nats, layout.inboxes),
       manager: await jetstreamManager(nats, { apiPrefix, checkAPI: false }),
+      domain,
       apiPrefix,
       bucketPrefix: domain === undefined ? "" : `${apiPrefix}.`,
       layout,
@@ -121,9 +121,9 @@ export class Store {
 
   /** Only on a lone server, whose every restart shows here as a reconnection. */
   get groupsRemovals(): boolean {
-    const { link, apiPrefix } = this.jetStream;
+    const { link, domain } = this.jetStream;
     const server = link.nats.info;
-    const isLone = server?.jetstream === true && !server.cluster && apiPrefix === LOCAL_API;
+    const isLone = server?.jetstream === true && !server.cluster && domain === undefined;
     return isLone && this.#groupsWrites;
   }
 
