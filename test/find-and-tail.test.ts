@@ -33,8 +33,6 @@ const linesOf = ({ stdout }) =>
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
-const streamOf = async (user, name) =>
-  `millrace_channel_${(await user.get("Channel", name)).metadata.uid}`;
 
 test("find says what it knows of each reader of a Channel, and takes nothing from them", async ({
   user,
@@ -55,7 +53,7 @@ test("find says what it knows of each reader of a Channel, and takes nothing fro
   await nats.request(user.subjectOf("channel/c"), JSON.stringify(jsonEvent("e4")));
   const { consumers } = await jetstreamManager(nats);
   const address = [
-    await streamOf(user, "c"),
+    await user.streamOf("c"),
     (await user.get("Subscription", "picky")).metadata.uid,
   ] as const;
   await expect
@@ -134,7 +132,7 @@ test("a find that is cut off leaves nothing behind", async ({
   await user.apply(channel("c"), subscription("s", "c", at(subscriber)));
   await user.must(["pause", "channel/c"]);
   await sendMany(user, "channel/c", ids(200));
-  const [{ streams }, stream] = [await jetstreamManager(nats), await streamOf(user, "c")];
+  const [{ streams }, stream] = [await jetstreamManager(nats), await user.streamOf("c")];
   const state = async () => (await streams.info(stream)).state;
   const second = await haltableGateway(defer, mesh, user.namespace);
   const startFind = async () => {

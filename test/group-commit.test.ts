@@ -11,7 +11,7 @@ async function keeping(user: User, nats, subscriber) {
   await user.apply(channel("c"), subscription("s", "c", at(subscriber)));
   await user.must(["pause", "channel/c"]);
   const manager = await jetstreamManager(nats);
-  const name = `millrace_channel_${(await user.get("Channel", "c")).metadata.uid}`;
+  const name = await user.streamOf("c");
   const hasBatches = (await manager.getAccountInfo()).api.level >= 2;
   async function stored() {
     const { messages } = (await manager.streams.info(name)).state;

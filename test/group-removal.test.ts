@@ -2,12 +2,9 @@ import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { expect } from "vitest";
 import { eventIdsOf, sendMany, settled } from "./harness/events.ts";
-import { at, channel, ids, type Kind, startUp, subscription, test, User } from "./harness/index.ts";
+import { at, channel, ids, startUp, subscription, test, User } from "./harness/index.ts";
 
 const EVENTS = ids(600);
-
-const uidOf = async (user: User, kind: Kind, name: string) =>
-  (await user.get(kind, name)).metadata.uid;
 
 /** Fills the paused Channel `c`, so that its events later finish in crowds, and watches its stream. */
 async function backedUp(user: User, nats, ...subscriptions) {
@@ -18,7 +15,7 @@ async function backedUp(user: User, nats, ...subscriptions) {
   await sendMany(user, "channel/c", EVENTS);
 
   const manager = await jetstreamManager(nats);
-  const name = `millrace_channel_${await uidOf(user, "Channel", "c")}`;
+  const name = await user.streamOf("c");
   const purges = nats.subscribe(`$JS.API.STREAM.PURGE.${name}`);
   return {
     hasBatches: (await manager.getAccountInfo()).api.level >= 2,
@@ -63,16 +60,14 @@ test("and they stay when the calls of a deleted one finish", async ({ user, nats
   const second = await service();
   const both = [subscription("a", "c", at(first)), subscription("b", "c", at(second))];
   await backedUp(user, nats, ...both);
-  const [channelUid, uid] = [
-    await uidOf(user, "Channel", "c"),
-    await uidOf(user, "Subscription", "a"),
-  ];
+  const stream = await user.streamOf("c");
+  const { uid } = (await user.get("Subscription", "a")).metadata;
   await user.must(["resume", "subscription/a"]);
   await expect.poll(() => first.calls.length).toBe(64);
 
   // Behind the dispatcher's back, as for one that has yet to hear of the deletion.
-  await (await jetstreamManager(nats)).consumers.delete(`millrace_channel_${channelUid}`, uid);
-  const acknowledgements = nats.subscribe(`$JS.ACK.millrace_channel_${channelUid}.${uid}.>`);
+  await (await jetstreamManager(nats)).consumers.delete(stream, uid);
+  const acknowledgements = nats.subscribe(`$JS.ACK.${stream}.${uid}.>`);
   await nats.flush();
   release();
   await expect.poll(() => acknowledgements.getReceived()).toBeGreaterThanOrEqual(64);

@@ -282,7 +282,7 @@ test("the handshake is msgpack between actors, and leaves the policy in the cons
 
   const child = "flow-kn-sequence-0";
   const { uid } = (await user.get("Subscription", child)).metadata;
-  const stream = `millrace_channel_${(await user.get("Channel", child)).metadata.uid}`;
+  const stream = await user.streamOf(child);
   const { config } = await (await jetstreamManager(nats)).consumers.info(stream, uid);
   const policy = JSON.parse(config.metadata["millrace.policy"]);
   expect(policy).toMatchObject({

@@ -63,6 +63,11 @@ export class User {
     return (await fetch(this.resourceUrl(kind, name))).json();
   }
 
+  /** The name of a Channel's stream. */
+  async streamOf(channel: string) {
+    return `millrace_channel_${(await this.get("Channel", channel)).metadata.uid}`;
+  }
+
   async ready(kind: Kind, name: string) {
     return readyOf(await this.get(kind, name));
   }
