@@ -2,10 +2,12 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { MIB } from "@millrace/model";
 import { publishBatch, type Write } from "./batch.ts";
 import type { Link } from "./link.ts";
-import { type Published, publish, SILENCES } from "./publish.ts";
+import { type Duplicate, type Published, publishWithId, SILENCES } from "./publish.ts";
+
+type Result = Published | Duplicate;
 
 interface Waiting extends Write {
-  readonly settle: (result: Published) => void;
+  readonly settle: (result: Result) => void;
 }
 
 /** A batch costs the server four syncs and a folder, which fewer messages than this do not repay. */
@@ -31,7 +33,7 @@ export class GroupCommit {
   }
 
   /** Writes with the same `stream`, which can be any name for it, may be committed together. */
-  publish(stream: string, { subject, message, id }: Write): Promise<Published> {
+  publish(stream: string, { subject, message, id }: Write): Promise<Result> {
     return new Promise((settle) => {
       const waiting = { subject, message, id, settle };
       const queue = this.#queues.get(stream);
@@ -54,12 +56,12 @@ export class GroupCommit {
     this.#queues.delete(stream);
   }
 
-  async #commit(group: readonly Waiting[]): Promise<Published[]> {
+  async #commit(group: readonly Waiting[]): Promise<Result[]> {
     const batch = group.length >= FEWEST ? await publishBatch(this.#link, group) : undefined;
     const results = group.map(async ({ subject, message, id, settle }, index) => {
       const result = batch
         ? shareOf(batch, group.length - 1 - index)
-        : await publish(this.#link, subject, message, id);
+        : await publishWithId(this.#link, subject, message, id);
       settle(result);
       return result;
     });

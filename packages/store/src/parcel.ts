@@ -5,10 +5,13 @@ import {
   type Message,
   toNats,
 } from "@millrace/events";
+import { firstIdOf } from "./duplicates.ts";
 import { headerCount, headerValue } from "./headers.ts";
+import { MESSAGE_ID } from "./publish.ts";
 
 const HOPS = "Millrace-Hops";
 const KEY = "Millrace-Key";
+const ORIGIN = "Millrace-Origin";
 
 /** What travels beside an event, and is never part of it. */
 export interface Baggage {
@@ -40,4 +43,23 @@ export function baggageOf(headers: HeaderList): Baggage {
     hops: headerCount(headers, HOPS),
     key: key !== undefined && /^[\w-]{1,64}$/.test(key) ? key : undefined,
   };
+}
+
+/**
+ * Marks a message that Millrace itself stores under `id`. Such a message can be stored twice, and
+ * both copies must lead to the same `Idempotency-Key`, which a sequence could not give.
+ */
+export function withOrigin({ headers, body }: Message, id: string): Message {
+  return { headers: [...headers, [ORIGIN, id]], body };
+}
+
+/**
+ * Reads back {@link withOrigin}. A NATS producer can copy or write the header, so it counts only
+ * beside the same message id, under which JetStream itself takes two messages for one.
+ */
+export function originOf(headers: HeaderList): string | undefined {
+  const origin = headerValue(headers, ORIGIN);
+  return origin && firstIdOf(headerValue(headers, MESSAGE_ID) ?? "") === origin
+    ? origin
+    : undefined;
 }

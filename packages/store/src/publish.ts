@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { HeaderList, Message } from "@millrace/events";
 import { API_CODES } from "./errors.ts";
 import { type Link, readAnswer, type Silence } from "./link.ts";
@@ -11,7 +10,16 @@ export type Published =
   /** It may have been stored all the same. */
   | { readonly kind: "unavailable"; readonly cause: string };
 
+/** JetStream remembers the message's id, and has stored nothing now. */
+export interface Duplicate {
+  readonly kind: "duplicate";
+  readonly stream: string;
+  /** Where it believes the first copy to be. Zero if it never stored one. */
+  readonly sequence: number;
+}
+
 export interface Acknowledgement {
+  readonly stream?: string;
   readonly seq?: number;
   readonly duplicate?: boolean;
   /** For an atomic batch. `seq` is then that of its last message. */
@@ -31,30 +39,33 @@ export const NO_ACKNOWLEDGEMENT: Published = {
   cause: "the answer was not JetStream's acknowledgement",
 };
 
-/** Stores a message. With an `id`, a repeat within the stream's duplicate window is dropped. */
-export async function publish(
+export const MESSAGE_ID = "Nats-Msg-Id";
+
+/** Stores a message that has no id, and so cannot be a duplicate. */
+export async function publish(link: Link, subject: string, message: Message): Promise<Published> {
+  const result = await publishWithId(link, subject, message, undefined);
+  return result.kind === "duplicate" ? NO_ACKNOWLEDGEMENT : result;
+}
+
+/** JetStream's answer as it is. `duplicates.ts` says when a duplicate may be believed. */
+export async function publishWithId(
   link: Link,
   subject: string,
   message: Message,
-  id?: string,
-): Promise<Published> {
+  id: string | undefined,
+): Promise<Published | Duplicate> {
   const headers = withId(message.headers, id);
   const answer = await link.request(subject, message.body, headers.length ? headers : undefined);
   if (typeof answer === "string") return SILENCES[answer];
 
-  const { seq = 0, duplicate, error } = readAnswer<Acknowledgement>(answer);
+  const { stream = "", seq = 0, duplicate, error } = readAnswer<Acknowledgement>(answer);
   if (error) return refusal(error);
-  if (seq > 0) return { kind: "stored", sequence: seq };
-  // A clustered 2.10 remembers the id of a publish that it refused, and answers its retry with
-  // sequence 0 and no error. Nothing is stored, and only another id gets through.
-  if (duplicate && id && !id.startsWith("retry:")) {
-    return publish(link, subject, message, `retry:${randomUUID()}`);
-  }
-  return NO_ACKNOWLEDGEMENT;
+  if (duplicate) return { kind: "duplicate", stream, sequence: seq };
+  return seq > 0 ? { kind: "stored", sequence: seq } : NO_ACKNOWLEDGEMENT;
 }
 
 export function withId(headers: HeaderList, id: string | undefined): HeaderList {
-  return id ? [...headers, ["Nats-Msg-Id", id]] : headers;
+  return id ? [...headers, [MESSAGE_ID, id]] : headers;
 }
 
 function refusal({ err_code, description }: NonNullable<Acknowledgement["error"]>): Published {

@@ -14,6 +14,7 @@ import { type ChannelCensus, takeCensus } from "./census.ts";
 import { Channels } from "./channels.ts";
 import { type ConsumerState, Consumers } from "./consumers.ts";
 import { Shelves } from "./dead/shelves.ts";
+import { DuplicateReader, publishAlone, storeOnce } from "./duplicates.ts";
 import { IncompatibleError, isMissingStream, isRefusal } from "./errors.ts";
 import { Floors } from "./floors.ts";
 import { GroupCommit } from "./group-commit.ts";
@@ -21,7 +22,7 @@ import { hasAtomicBatches, type JetStream } from "./jetstream.ts";
 import { Layout } from "./layout.ts";
 import { Link } from "./link.ts";
 import { checkServer, explainSilence, fitShelves, isProvisioned, provision } from "./provision.ts";
-import { type Published, publish } from "./publish.ts";
+import { type Duplicate, type Published, publishWithId } from "./publish.ts";
 import { Resources } from "./resources.ts";
 import { type Sizes, sizesOf } from "./sizes.ts";
 
@@ -52,6 +53,7 @@ export class Store {
   readonly shelves: Shelves;
   readonly #resourceBucket: Bucket;
   readonly #groupCommit: GroupCommit;
+  readonly #duplicates: DuplicateReader;
   #hasBatches = false;
   #maxPayload = 0;
   #noticeTaken = 0;
@@ -68,6 +70,7 @@ export class Store {
       hasBatches: this.#hasBatches,
     }));
     this.#groupCommit = new GroupCommit(jetStream.link);
+    this.#duplicates = new DuplicateReader(jetStream);
     this.consumers = new Consumers(jetStream);
     this.shelves = new Shelves(jetStream);
     this.resources.on("settings", () => this.#measure());
@@ -133,9 +136,21 @@ export class Store {
 
   /** Stores a message in a channel. `stream` names it, where several subjects lead to one. */
   publish(subject: string, message: Message, id?: string, stream = subject): Promise<Published> {
-    return this.#groupsWrites
-      ? this.#groupCommit.publish(stream, { subject, message, id })
-      : publish(this.jetStream.link, subject, message, id);
+    const send = (current: string): Promise<Published | Duplicate> =>
+      this.#groupsWrites
+        ? this.#groupCommit.publish(stream, { subject, message, id: current })
+        : publishWithId(this.jetStream.link, subject, message, current);
+    return storeOnce(id ?? "", send, (duplicate, current) =>
+      this.#duplicates.prove(duplicate, current, message.body.length),
+    );
+  }
+
+  /**
+   * Stores an event under its producer's key. A delivered event leaves its channel, so a duplicate
+   * could not be proven by reading it. It therefore goes in no batch.
+   */
+  publishKeyed(subject: string, message: Message, id: string): Promise<Published> {
+    return publishAlone(this.jetStream.link, subject, message, id);
   }
 
   async consumerOf(subscription: AnySubscription): Promise<ConsumerState | undefined> {

@@ -111,7 +111,11 @@ async function accept(
   const idAt = key === undefined ? undefined : messageIdsOf(subject, key);
 
   const results = await Promise.all(
-    events.map((event, index) => store.publish(subject, pack(event, baggage), idAt?.(index))),
+    events.map((event, index) =>
+      idAt
+        ? store.publishKeyed(subject, pack(event, baggage), idAt(index))
+        : store.publish(subject, pack(event, baggage)),
+    ),
   );
   for (const result of results) {
     if (result.kind !== "stored") throw refusal(store, to, result);

@@ -3,12 +3,13 @@ import type { ResourceName, Settings } from "@millrace/model";
 import { DiscardPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "../delivered.ts";
+import { publishAlone } from "../duplicates.ts";
 import { echoConfig, hearEchoes } from "../echoes.ts";
 import { UnavailableError, unless } from "../errors.ts";
 import { headerCount } from "../headers.ts";
 import type { JetStream } from "../jetstream.ts";
 import type { Layout, Shelf } from "../layout.ts";
-import { causeOf, type Published, publish } from "../publish.ts";
+import { causeOf, type Published } from "../publish.ts";
 import type { WantedConfig } from "../reconfigure.ts";
 import { scan } from "../scan.ts";
 
@@ -65,7 +66,7 @@ export class Shelves {
   /** Storing a letter and announcing it on its advisory subject are one publish. */
   add(subscription: ResourceName, letter: Message, deduplicationId: string): Promise<Published> {
     const { link, layout } = this.#jetStream;
-    return publish(link, layout.letters("dead", subscription), letter, deduplicationId);
+    return publishAlone(link, layout.letters("dead", subscription), letter, deduplicationId);
   }
 
   /** Copies before it removes, so a crash leaves the letter twice rather than not at all. */
@@ -77,7 +78,7 @@ export class Shelves {
     const id = String(letter.sequence);
     const own = (letter.headers ?? []).filter(([name]) => !/^nats-/i.test(name));
     const subject = layout.letters("taken", layout.ownerOfLetters(letter.subject));
-    const copy = await publish(
+    const copy = await publishAlone(
       link,
       subject,
       { headers: [[ID, id], ...own], body: letter.body },

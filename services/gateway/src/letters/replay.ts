@@ -17,6 +17,7 @@ import {
   reviveLetter,
   type ShelvedLetter,
   type Store,
+  withOrigin,
   withRoomForError,
 } from "@millrace/store";
 import { readersOf } from "../inspect/readers.ts";
@@ -76,7 +77,8 @@ async function replayTo(
     const obstacle =
       otherStep(resources, reader.resource, letter) ?? (mended && flawOf(store, message, mended));
     if (obstacle || dryRun) return obstacle;
-    const result = await store.publish(reader.replays, message, replayId(letter, uid, mended));
+    const id = replayId(letter, uid, mended);
+    const result = await store.publish(reader.replays, withOrigin(message, id), id);
     return result.kind === "stored"
       ? undefined
       : `${displayName(name)} cannot take them: ${causeOf(result)}`;

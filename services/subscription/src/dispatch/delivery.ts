@@ -9,7 +9,7 @@ import type { Arrival } from "./calling/courier.ts";
 import type { Depot } from "./depot.ts";
 import type { Fence } from "./fence.ts";
 import { checkHops } from "./hops.ts";
-import { deliveryKeys } from "./keys.ts";
+import { deliveryKeys, type Keyed } from "./keys.ts";
 import { HAND_BACK, type Settlement } from "./lane.ts";
 import { type Observer, traced } from "./watching/observer.ts";
 import { type Job, partitionOf } from "./pacing/job.ts";
@@ -35,7 +35,7 @@ export class Delivery implements Job {
   readonly #observe: Observer;
   readonly #burials: Burials;
   readonly #replaySubject: string;
-  readonly #keyOf: (sequence: number) => string;
+  readonly #keyOf: (message: Keyed) => string;
   /** Its own, so that one subscriber's large replies keep no other's waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
@@ -74,7 +74,7 @@ export class Delivery implements Job {
       carried,
       position,
     });
-    const key = this.#keyOf(delivered.sequence);
+    const key = this.#keyOf(delivered);
     const papers: Papers = {
       baggage: { carried: traced(carried, observation), hops: hops + 1 },
       key,

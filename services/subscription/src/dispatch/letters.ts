@@ -65,7 +65,10 @@ export class LetterWork implements LaneWork {
         event,
         baggage: { carried: traced(baggage.carried, observation), hops: baggage.hops },
         key: position,
-        idempotencyKey: deliveryKeys(policy.revision.uid, "letters")(delivered.sequence),
+        idempotencyKey: deliveryKeys(
+          policy.revision.uid,
+          "letters",
+        )({ sequence: delivered.sequence, headers: undefined }),
         route,
         proofs,
         isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,

@@ -8,7 +8,7 @@ import {
   toNats,
 } from "@millrace/events";
 import { displayName, type Route, type Target, uriOf } from "@millrace/model";
-import { type Baggage, pack, type Store } from "@millrace/store";
+import { type Baggage, pack, type Store, withOrigin } from "@millrace/store";
 import type { Call, Response } from "./call.ts";
 import { HttpCaller } from "./http.ts";
 import { NatsCaller } from "./nats.ts";
@@ -104,7 +104,7 @@ export class Courier {
     const { layout } = this.#store;
     const { to, brokerUid } = target;
     const subject = brokerUid ? layout.inlet(brokerUid, brokerUid) : layout.address(to);
-    const message = pack(errand.event, errand.baggage);
+    const message = withOrigin(pack(errand.event, errand.baggage), errand.key);
     const refusal = (code: number, why: string): Setback =>
       finalSetback("status", this.addressOf(target), code, `${displayName(target.to)} ${why}`);
 

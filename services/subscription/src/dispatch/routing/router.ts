@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CloudEvent } from "@millrace/events";
 import { displayName, type Floor, type Obstacle } from "@millrace/model";
-import { type Baggage, type Delivered, pack } from "@millrace/store";
+import { type Baggage, type Delivered, pack, withOrigin } from "@millrace/store";
 import { Burials } from "../burials.ts";
 import type { Permit } from "../checkpoint.ts";
 import type { Arrival } from "../calling/courier.ts";
 import type { Depot } from "../depot.ts";
 import type { Fence } from "../fence.ts";
 import { checkHops } from "../hops.ts";
-import { deliveryKeys } from "../keys.ts";
+import { deliveryKeys, type Keyed } from "../keys.ts";
 import { HAND_BACK, type Settlement } from "../lane.ts";
 import { type Observer, traced } from "../watching/observer.ts";
 import { type Job, partitionOf } from "../pacing/job.ts";
@@ -74,7 +74,7 @@ export class Router implements Job {
     const broker = courier.addressOf(policy.action.subscriber);
     const arrival =
       reading.kind === "event"
-        ? await this.#store(reading.event, { carried, hops }, delivered.sequence, broker)
+        ? await this.#store(reading.event, { carried, hops }, delivered, broker)
         : (checkHops(hops + 1, broker) ?? finalSetback("malformed", broker, 400, reading.message));
     if (arrival.kind !== "setback") {
       observation.end(arrival);
@@ -82,7 +82,7 @@ export class Router implements Job {
     }
 
     observation.end({ ...arrival, verdict: { kind: "dead" } });
-    const key = deliveryKeys(revision.uid, channelUid)(delivered.sequence);
+    const key = deliveryKeys(revision.uid, channelUid)(delivered);
     return this.#burials.bury(key, {
       origin: { uid: revision.uid, step: undefined },
       content,
@@ -98,16 +98,17 @@ export class Router implements Job {
   async #store(
     event: CloudEvent,
     baggage: Baggage,
-    sequence: number,
+    delivered: Keyed,
     broker: string,
   ): Promise<Arrival> {
     const { store } = this.#depot;
     const message = pack(event, baggage);
     for (let left = await this.#table.matching(event); left.length > 0; ) {
       const results = await Promise.all(
-        left.map(({ subject, keyOf }) =>
-          store.publish(subject, message, keyOf(sequence), this.#floor.channelUid),
-        ),
+        left.map(({ subject, keyOf }) => {
+          const id = keyOf(delivered);
+          return store.publish(subject, withOrigin(message, id), id, this.#floor.channelUid);
+        }),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {
         return finalSetback(

@@ -2,10 +2,10 @@ import type { CloudEvent } from "@millrace/events";
 import { FilterIndex, type TriggerFilters } from "@millrace/events/filter";
 import { type Floor, isOrdered, isRetiring, routedFeedOf, subscriptionsOf } from "@millrace/model";
 import { type Store, shared } from "@millrace/store";
-import { deliveryKeys } from "../keys.ts";
+import { deliveryKeys, type Keyed } from "../keys.ts";
 
 export interface Row {
-  readonly keyOf: (sequence: number) => string;
+  readonly keyOf: (message: Keyed) => string;
   readonly subject: string;
   readonly isOrdered: boolean;
   readonly filters: TriggerFilters;

@@ -1,0 +1,111 @@
+/*
+ * JetStream answers "duplicate" whenever it remembers a message's id, and it can remember the id of
+ * a message that it does not hold:
+ *
+ * - A server that stops inside an atomic batch finishes the batch at its next start, before it has
+ *   recovered the stream's consumers. No consumer wants the messages, so it drops them.
+ * - A clustered nats-server 2.10 remembers the id of a publish that it refused.
+ *
+ * Taking that answer for "stored" would lose the message. So without proof, the message is stored
+ * again under another id.
+ */
+
+import { randomUUID } from "node:crypto";
+import type { Message } from "@millrace/events";
+import { MIB } from "@millrace/model";
+import { BodyBudget } from "@millrace/runtime";
+import { API_CODES } from "./errors.ts";
+import { parseHeaders, headerValue } from "./headers.ts";
+import type { JetStream } from "./jetstream.ts";
+import { type Link, readAnswer } from "./link.ts";
+import {
+  type Acknowledgement,
+  type Duplicate,
+  MESSAGE_ID,
+  NO_ACKNOWLEDGEMENT,
+  type Published,
+  publishWithId,
+  SILENCES,
+} from "./publish.ts";
+
+/** Whether the first copy is stored, or else why that cannot be told. */
+export type Proof = boolean | Published;
+
+/** Each further id takes another crash or refusal, so more than this means a broken server. */
+const MOST_IDS = 8;
+const SUFFIX = /~[\w-]+$/;
+
+/** The id that a message was first sent under. */
+export function firstIdOf(id: string): string {
+  return id.replace(SUFFIX, "");
+}
+
+/** Sends a message under `id`, and then under further ids for as long as a duplicate is unproven. */
+export async function storeOnce(
+  id: string,
+  send: (id: string) => Promise<Published | Duplicate>,
+  prove: (duplicate: Duplicate, id: string) => Proof | Promise<Proof>,
+): Promise<Published> {
+  for (let current = id, tries = 0; tries < MOST_IDS; tries++) {
+    const result = await send(current);
+    if (result.kind !== "duplicate") return result;
+    const proof = result.sequence > 0 && (await prove(result, current));
+    if (proof === true) return { kind: "stored", sequence: result.sequence };
+    if (proof !== false) return proof;
+    // A later resend gets the same answer, comes to the same id, and so finds this copy.
+    current = `${firstIdOf(id)}~${result.sequence || randomUUID()}`;
+  }
+  return NO_ACKNOWLEDGEMENT;
+}
+
+/** For a message that is never sent in a batch, where a duplicate's sequence is proof enough. */
+export function publishAlone(
+  link: Link,
+  subject: string,
+  message: Message,
+  id: string,
+): Promise<Published> {
+  return storeOnce(
+    id,
+    (current) => publishWithId(link, subject, message, current),
+    () => true,
+  );
+}
+
+interface StoredAnswer extends Pick<Acknowledgement, "error"> {
+  readonly message: { readonly hdrs?: string };
+}
+
+/** JetStream sends a message's body along with its headers, so the reads share this much memory. */
+const READ_BUDGET_BYTES = 8 * MIB;
+const SMALLEST_READ_BYTES = 64 * 1024;
+
+/** Proves a duplicate by reading the message at its sequence, which must carry the same id. */
+export class DuplicateReader {
+  readonly #jetStream: JetStream;
+  readonly #budget = new BodyBudget(READ_BUDGET_BYTES);
+
+  constructor(jetStream: JetStream) {
+    this.#jetStream = jetStream;
+  }
+
+  prove(duplicate: Duplicate, id: string, bodyBytes: number): Promise<Proof> {
+    return this.#budget.during(async (reserve) => {
+      await reserve(Math.max(bodyBytes, SMALLEST_READ_BYTES));
+      return this.#read(duplicate, id);
+    });
+  }
+
+  async #read({ stream, sequence }: Duplicate, id: string): Promise<Proof> {
+    const { link, apiPrefix } = this.#jetStream;
+    const query = JSON.stringify({ seq: sequence });
+    const answer = await link.request(`${apiPrefix}.STREAM.MSG.GET.${stream}`, query);
+    if (typeof answer === "string") return SILENCES[answer];
+
+    const { message, error } = readAnswer<StoredAnswer>(answer);
+    if (error?.err_code === API_CODES.messageNotFound) return false;
+    if (message === undefined) return NO_ACKNOWLEDGEMENT;
+    const headers = parseHeaders(Buffer.from(message.hdrs ?? "", "base64").toString()) ?? [];
+    return headerValue(headers, MESSAGE_ID) === id;
+  }
+}

@@ -1,0 +1,99 @@
+import { jetstreamManager } from "@nats-io/jetstream";
+import { expect } from "vitest";
+import { withHeaders } from "./harness/events.ts";
+import {
+  at,
+  channel,
+  echo,
+  eventHeaders,
+  ref,
+  replying,
+  startNats,
+  startServer,
+  subscription,
+  test,
+  User,
+} from "./harness/index.ts";
+import { haltable } from "./harness/inspection.ts";
+
+const keysOf = ({ calls }) => calls.map(({ headers }) => headers["idempotency-key"]);
+
+/** `channel/in` calls `step`, whose replies go through `channel/next` to `end`. */
+const chain = (step, end) => [
+  channel("in"),
+  channel("next"),
+  subscription("step", "in", at(step), { reply: ref("Channel", "next") }),
+  subscription("end", "next", at(end)),
+];
+
+test("a reply is stored although JetStream remembers its id without it", async ({
+  user,
+  nats,
+  service,
+}) => {
+  const { streams } = await jetstreamManager(nats);
+  const end = await service();
+  const step = await service(async (call) => {
+    // This is the state that a crash inside a group commit leaves behind.
+    const id = `${call.headers["idempotency-key"]}-reply`;
+    const headers = withHeaders({ ...eventHeaders("dropped"), "Nats-Msg-Id": id });
+    const { stream, seq } = (
+      await nats.request(user.subjectOf("channel/next"), "{}", headers)
+    ).json();
+    await streams.deleteMessage(stream, seq);
+    return echo(call);
+  });
+  await user.apply(...chain(step, end));
+  await user.must(["pause", "channel/next"]);
+
+  await user.send("channel/in", "a");
+  await user.drained("channel/in");
+  await user.must(["resume", "channel/next"]);
+  await user.drained("channel/next");
+
+  expect(end.ids).toContain("a");
+});
+
+test("a reply that is stored twice reaches the next step under one key", async ({
+  defer,
+  service,
+}) => {
+  const { url } = await startNats(defer);
+  const serve = (name, ...args) => startServer(defer, ["serve", name, "--nats", url, ...args]);
+  const [gateway] = await Promise.all([
+    serve("gateway", "--dedupe-window", "100ms"),
+    serve("channel"),
+  ]);
+  const doomed = await haltable(defer, gateway, "subscription");
+  const [user, step, end] = [new User(gateway.url), await service(replying), await service()];
+  await user.apply(...chain(step, end));
+
+  const halted = doomed.haltAt(`$JS.ACK.${await user.streamOf("in")}`);
+  await user.send("channel/in", "a");
+  await halted;
+  await doomed.process.stop("SIGKILL");
+  await serve("subscription");
+  await user.drained("channel/in");
+  await user.drained("channel/next");
+
+  expect(step.ids).toEqual(["a", "a"]);
+  expect(end.calls.length).toBeGreaterThanOrEqual(2);
+  expect(new Set(keysOf(end)).size).toBe(1);
+});
+
+test("a producer cannot give two events one key by writing our headers", async ({
+  user,
+  nats,
+  service,
+}) => {
+  const end = await service();
+  await user.apply(channel("in"), subscription("end", "in", at(end)));
+
+  for (const more of [{}, {}, { "Nats-Msg-Id": "x1" }, { "Nats-Msg-Id": "x2" }]) {
+    const headers = withHeaders({ ...eventHeaders("a"), "Millrace-Origin": "x", ...more });
+    await nats.request(user.subjectOf("channel/in"), "{}", headers);
+  }
+  await user.drained("channel/in");
+
+  expect(new Set(keysOf(end)).size).toBe(4);
+});
