@@ -35,7 +35,7 @@ test("a reply is stored although JetStream remembers its id without it", async (
   const end = await service();
   const step = await service(async (call) => {
     // This is the state that a crash inside a group commit leaves behind.
-    const id = `${call.headers["idempotency-key"]}-reply`;
+    const id = `${String(call.headers["idempotency-key"])}-reply`;
     const headers = withHeaders({ ...eventHeaders("dropped"), "Nats-Msg-Id": id });
     const { stream, seq } = (
       await nats.request(user.subjectOf("channel/next"), "{}", headers)

@@ -60,15 +60,10 @@ test("find says what it knows of each reader of a Channel, and takes nothing fro
     .poll(() => consumers.info(...address))
     .toMatchObject({ num_pending: 0, num_ack_pending: 1 });
 
-  // A paused reader may have been handed what it had already asked for. On nats-server 2.10, a new
-  // one that has settled nothing then cannot rule out the events from before it.
-  const places = placesOf(await found(user, "channel/c"))
-    .filter((place) => !/^e[0-3] uncertain at late/.test(place))
-    .map((place) => place.replace(/uncertain(?= at (paused|late))/, "waiting"));
-  expect(places.toSorted()).toEqual(
+  expect(placesOf(await found(user, "channel/c"))).toEqual(
     [
       ...ids(5).map((id) => `${id} waiting at paused`),
-      ...["e1", "e2", "e3", "e4"].map((id) => `${id} uncertain at picky`),
+      "e1 inProgress at picky",
       "e3 dead at picky",
       "e4 waiting at late",
     ].toSorted(),
@@ -142,17 +137,19 @@ test("a find that is cut off leaves nothing behind", async ({
   };
 
   const { client, goOn } = await startFind();
-  expect(await state()).toMatchObject({ consumer_count: 2 });
+  // The Subscription's, the one that keeps finished events, and the scan's.
+  expect(await state()).toMatchObject({ consumer_count: 3 });
   await client.stop("SIGKILL");
   goOn();
-  await expect.poll(state).toMatchObject({ consumer_count: 1, messages: 200 });
+  await expect.poll(state).toMatchObject({ consumer_count: 2, messages: 200 });
 
   await startFind();
   await second.process.stop("SIGKILL");
   await user.apply(subscription("s", "c", at(subscriber), { delivery: { retry: 1 } }));
   expect((await user.get("Channel", "c")).status.subscribers).toHaveLength(1);
   await user.must(["resume", "channel/c"]);
-  await expect.poll(state).toMatchObject({ consumer_count: 1, messages: 0 });
+  await expect.poll(state).toMatchObject({ consumer_count: 2 });
+  await user.drained("channel/c");
   expect(subscriber.ids.toSorted()).toEqual(ids(200).toSorted());
 });
 

@@ -373,7 +373,8 @@ describe.concurrent("limits", () => {
     await user.drained("channel/in");
     expect(distinct(taken)).toEqual(ids(10));
 
-    await expect.poll(() => limitsOf(nats, /_channel_/)).toEqual([3, 3]);
+    // A stream has room for as many finished events as waiting ones.
+    await expect.poll(() => limitsOf(nats, /_channel_/)).toEqual([6, 6]);
     expect((await fill(user, 0, "new")).accepted).toHaveLength(3);
   });
 

@@ -15,6 +15,8 @@ export interface Vitals {
   readonly notReady?: Condition;
   /** `Delivering`, if it is False. */
   readonly held?: Condition;
+  /** `Intact`, which a resource has only while it is False. */
+  readonly damage?: Condition;
   readonly stopped?: StopReport;
   readonly backlog: number;
   readonly deadLetters: number;

@@ -47,7 +47,7 @@ function sentence(clause: string): string {
 }
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
-export function faultsOf({ notReady, held, stopped }: Vitals, now = Date.now()): Trouble[] {
+export function faultsOf({ notReady, held, damage, stopped }: Vitals, now = Date.now()): Trouble[] {
   const faults: Trouble[] = [];
   if (notReady) {
     const { message, reason = "", lastTransitionTime: since } = notReady;
@@ -59,6 +59,10 @@ export function faultsOf({ notReady, held, stopped }: Vitals, now = Date.now()):
     const text = held.message + (held.reason === "Paused" ? ", so its events wait" : "");
     const advice = held.reason === "MissingSecret" ? sentence(secretAdvice(text)) : hold.advice;
     faults.push({ ...hold, advice, text, since: held.lastTransitionTime });
+  }
+  if (damage) {
+    const { message: text = "", lastTransitionTime: since } = damage;
+    faults.push({ tone: "bad", label: "Damaged", text, since });
   }
   if (stopped?.lastUnplannedTime && now - Date.parse(stopped.lastUnplannedTime) < STOPPED_NEWS_MS) {
     faults.push({

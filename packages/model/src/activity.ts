@@ -26,6 +26,12 @@ export interface Activity {
   readonly lastTick?: string;
 }
 
+/** What the channel service has found wrong with the files of a Channel or a Broker. */
+export interface Damage extends Trouble {
+  /** By stream, the last lost sequence that has been reported, so that none is reported twice. */
+  readonly lostUpTo?: Readonly<Record<string, number>>;
+}
+
 export interface Stopped {
   readonly count: number;
   readonly lastTime: string;

@@ -27,6 +27,14 @@ export function entryOf({ kind, namespace, name }: FlowName): ResourceName<"Chan
   return { kind: "Channel", namespace, name: name + ENTRY_SUFFIXES[kind] };
 }
 
+/** The Channel or Broker that stores what is sent to this address. */
+export function channelAt(catalog: Catalog, to: Addressable): AnyChannel | undefined {
+  const { kind, namespace, name } = to;
+  return kind === "Channel" || kind === "Broker"
+    ? catalog.get({ kind, namespace, name })
+    : catalog.get(entryOf({ kind, namespace, name }));
+}
+
 /** A flow's address is a second address of its entry Channel. */
 export function addressesOf(channel: AnyChannel): Addressable[] {
   const own = nameOf(channel);

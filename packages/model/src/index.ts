@@ -30,3 +30,4 @@ export * from "./filter-text.ts";
 export * from "./ping.ts";
 export * from "./stop-report.ts";
 export * from "./explanation.ts";
+export * from "./damage.ts";

@@ -97,6 +97,8 @@ interface ChannelRecord {
   readonly status: ChannelStatus;
   /** The revisions for which a dispatcher has answered `serving`. */
   readonly served: readonly Revision[];
+  /** By Subscription uid, why JetStream refuses its consumer. */
+  readonly refusals?: Readonly<Record<string, string>>;
 }
 
 interface SubscriptionRecord<S> {

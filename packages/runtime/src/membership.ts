@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Post } from "./post.ts";
-import { BEAT_MS, BEATS_UNTIL_GONE, type Beat } from "./roll.ts";
+import { BEAT_MS, BEATS_UNTIL_GONE, type Beat, FORMAT_VERSION } from "./roll.ts";
 
 /** Rendezvous hashing: when a member comes or goes, only its own share of addresses moves. */
 export function ownerAmong(members: Iterable<string>, address: string): string | undefined {
@@ -60,7 +60,8 @@ export class Membership {
   }
 
   #announce(kind: Beat["kind"], yieldsTo?: string): void {
-    this.#post.send(this.#subject, { kind, member: this.self, yieldsTo } satisfies Beat);
+    const beat: Beat = { kind, member: this.self, format: FORMAT_VERSION, yieldsTo };
+    this.#post.send(this.#subject, beat);
   }
 
   #hear({ kind, member, yieldsTo }: Beat): void {

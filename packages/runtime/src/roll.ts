@@ -3,9 +3,14 @@ import type { Post } from "./post.ts";
 export interface Beat {
   readonly kind: "alive" | "leaving";
   readonly member: string;
+  /** The sender's {@link FORMAT_VERSION}. A replica of the first release sends none. */
+  readonly format?: number;
   /** A member that the sender has only now heard of, and whose actors it has stopped running. */
   readonly yieldsTo?: string;
 }
+
+/** Rises when stored data changes in a way that an older Millrace would misread. */
+export const FORMAT_VERSION = 2;
 
 export const BEAT_MS = 1_000;
 /** Silences are counted in beats of our own, so that our own freeze expires nobody. */

@@ -42,6 +42,10 @@ export class Supervisor<Message> {
     this.#mailbox(address)?.wake();
   }
 
+  owns(address: string): boolean {
+    return this.#membership.owns(address);
+  }
+
   wakeAll(): void {
     for (const address of this.#kind.addresses()) this.wake(address);
   }

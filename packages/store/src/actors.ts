@@ -16,25 +16,35 @@ export interface Service {
 }
 
 /** One actor for each resource of some kinds. */
-export interface ResourceActors<K extends Kind, Message, Effect> {
+export interface ResourceActors<K extends Kind, Message> {
   readonly service: string;
   readonly kinds: readonly K[];
   names(): readonly ResourceName<K>[];
-  /** Looks at the world, and decides. The catalog is up to date when this is called. */
-  decide(
+  /** Resolves to whether it expects an answer. The catalog is up to date when this is called. */
+  turn(
     name: ResourceName<K>,
     mail: readonly Message[],
-  ): Decision<Effect> | Promise<Decision<Effect>>;
-  perform(effect: Effect): Promise<void>;
+  ): Promise<Pick<Decision<unknown>, "waiting">>;
+}
+
+/** Performs a decision's effects in order, up to the first that fails. */
+export async function carryOut<Effect>(
+  decision: Decision<Effect>,
+  perform: (effect: Effect) => Promise<void>,
+): Promise<Decision<Effect>> {
+  for (const effect of decision.effects) await perform(effect);
+  return decision;
 }
 
 export interface RunningActors<K extends Kind> extends Service {
   wake(name: ResourceName<K>): void;
+  /** Whether this replica is the one that runs it. */
+  owns(name: ResourceName<K>): boolean;
 }
 
-export function runActors<K extends Kind, Message, Effect>(
+export function runActors<K extends Kind, Message>(
   { store, post, log }: Mesh,
-  actors: ResourceActors<K, Message, Effect>,
+  actors: ResourceActors<K, Message>,
 ): RunningActors<K> {
   const { layout } = store;
   const supervisor = new Supervisor<Message>(
@@ -47,8 +57,7 @@ export function runActors<K extends Kind, Message, Effect>(
         // Mail can outrun the news of the write that it speaks of.
         await store.resources.sync();
         const name = nameAtEnd(address) as ResourceName<K>;
-        const { effects, waiting } = await actors.decide(name, mail);
-        for (const effect of effects) await actors.perform(effect);
+        const { waiting } = await actors.turn(name, mail);
         return waiting ? "waiting" : "settled";
       },
     },
@@ -57,7 +66,11 @@ export function runActors<K extends Kind, Message, Effect>(
   );
   store.jetStream.link.on("reconnect", () => supervisor.wakeAll());
   store.resources.on("settings", () => supervisor.wakeAll());
-  return { wake: (name) => supervisor.wake(layout.actor(name)), stop: () => supervisor.stop() };
+  return {
+    wake: (name) => supervisor.wake(layout.actor(name)),
+    owns: (name) => supervisor.owns(layout.actor(name)),
+    stop: () => supervisor.stop(),
+  };
 }
 
 export function sendEnvelope({ store, post }: Mesh, { to, message }: Envelope): void {

@@ -15,6 +15,15 @@ export interface Write {
   readonly id: string | undefined;
 }
 
+const BATCH_ID = "Nats-Batch-Id";
+const BATCH_SEQUENCE = "Nats-Batch-Sequence";
+
+/** Given a stored message's headers, how many messages came after it in its batch. */
+export function unwrittenAfter(headerOf: (name: string) => string | undefined): number {
+  const size = Number(headerOf(BATCH_ID)?.split("_")[1]);
+  return size - Number(headerOf(BATCH_SEQUENCE)) || 0;
+}
+
 /**
  * Stores messages in one stream, all or none. One duplicate or one too many makes JetStream refuse
  * them all, and the result is then undefined. A stored batch gives the sequence of its last message.
@@ -28,11 +37,12 @@ export async function publishBatch(
   // What is posted during an outage would wait in the client, and be sent when nobody wants it.
   if (!link.connected) return SILENCES.disconnected;
 
-  const batch = randomUUID();
+  // The id ends in the size, so that a batch that was cut short can be told from damage.
+  const batch = `${randomUUID()}_${writes.length}`;
   const headersOf = ({ message, id }: Write, position: number): HeaderList => [
     ...withId(message.headers, id),
-    ["Nats-Batch-Id", batch],
-    ["Nats-Batch-Sequence", String(position)],
+    [BATCH_ID, batch],
+    [BATCH_SEQUENCE, String(position)],
   ];
   for (const [index, write] of writes.slice(0, -1).entries()) {
     link.post(write.subject, write.message.body, headersOf(write, index + 1));

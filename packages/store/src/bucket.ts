@@ -98,7 +98,7 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     const { link, bucketPrefix } = this.#jetStream;
     const result = await publish(link, bucketPrefix + this.#keyPrefix + key, { headers, body });
     if (result.kind === "conflict") {
-      if (current && !current.value) await this.#dropIfForgotten(current);
+      if (current) await this.#dropIfForgotten(current);
       throw new ConflictError(`${key} was changed by someone else`);
     }
     if (result.kind !== "stored") {
@@ -122,7 +122,7 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     }
   }
 
-  /** Another replica may have removed the marker, and no change is announced for that. */
+  /** Another replica may have removed the entry, and no change is announced for that. */
   async #dropIfForgotten(marker: Entry): Promise<void> {
     const { streams } = this.#jetStream.manager;
     const stored = await streams.getMessage(this.stream, { seq: marker.sequence });

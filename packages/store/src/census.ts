@@ -1,6 +1,9 @@
-import type { ConsumerInfo, StreamInfo } from "@nats-io/jetstream";
+import type { StreamInfo } from "@nats-io/jetstream";
+import type { ConsumerState } from "./consumers.ts";
 import { unless } from "./errors.ts";
+import { inTurns } from "./in-turns.ts";
 import type { JetStream } from "./jetstream.ts";
+import { snapshotOf, streamInfoOf } from "./snapshot.ts";
 
 export interface Waiting {
   readonly backlog: number;
@@ -16,8 +19,6 @@ export interface ChannelCensus extends Waiting {
 }
 
 export const NONE_WAITING: Waiting = { backlog: 0, oldestMs: 0 };
-
-const REQUESTS_AT_ONCE = 8;
 
 /** When the first message from this sequence on, under this subject, was stored. */
 type FindNext = (from: number, subject: string) => Promise<Stamp | undefined>;
@@ -49,42 +50,40 @@ async function countChannel(
   jetStream: JetStream,
   uid: string,
   signal: AbortSignal,
-): Promise<ChannelCensus> {
-  const { manager, layout } = jetStream;
-  const stream = await manager.streams.info(layout.channelStream(uid));
-  const { messages: backlog, last_seq: stored, first_ts } = stream.state;
+): Promise<ChannelCensus | undefined> {
+  const stream = await streamInfoOf(jetStream, uid);
+  if (stream === undefined) return undefined;
+  const stored = stream.state.last_seq;
   const consumers = new Map<string, Waiting>();
-  if (backlog === 0) return { ...NONE_WAITING, stored, consumers };
+  const snapshot = stream.state.messages > 0 ? await snapshotOf(jetStream, uid, stream) : undefined;
+  if (snapshot === undefined) return { ...NONE_WAITING, stored, consumers };
 
   // The server's own clock, because it stamped the messages.
   const nowMs = stream.ts === undefined ? Date.now() : Date.parse(stream.ts);
-  const ageOf = (timeMs: number): number => Math.max(nowMs - timeMs, 0);
   const findNext = finder(jetStream, stream.config.name);
 
-  for await (const consumer of manager.consumers.list(stream.config.name)) {
+  for (const reader of snapshot.readers.filter(({ backlog }) => backlog > 0)) {
     signal.throwIfAborted();
-    const own = consumer.num_pending + consumer.num_ack_pending;
-    if (own === 0) continue;
-    const oldestMs = ageOf(await oldestOf(consumer, stream, findNext));
-    consumers.set(consumer.name, { backlog: own, oldestMs });
+    const oldestMs = Math.max(nowMs - (await oldestOf(reader, stream, findNext)), 0);
+    consumers.set(reader.uid, { backlog: reader.backlog, oldestMs });
   }
-  return { backlog, oldestMs: ageOf(Date.parse(first_ts)), stored, consumers };
+  const oldestMs = Math.max(0, ...[...consumers.values()].map((own) => own.oldestMs));
+  return { backlog: snapshot.backlog, oldestMs, stored, consumers };
 }
 
 /** When the consumer's oldest unsettled event was stored, or infinity if it has just gone. */
 async function oldestOf(
-  consumer: ConsumerInfo,
+  consumer: ConsumerState,
   { state }: StreamInfo,
   findNext: FindNext,
 ): Promise<number> {
-  const { config, created } = consumer;
-  const from = settledUpTo(consumer) + 1;
-  const sinceBirth = (timeMs: number): number => Math.max(timeMs, Date.parse(created));
+  const { subjects, createdMs } = consumer;
+  const from = positionOf(consumer) + 1;
+  const sinceBirth = (timeMs: number): number => Math.max(timeMs, createdMs);
   if (from <= state.first_seq && state.num_subjects === 1) {
     return sinceBirth(Date.parse(state.first_ts));
   }
 
-  const subjects = config.filter_subjects ?? [];
   const next = await findNext(from, ">");
   // It may be a replay that is meant for another Subscription.
   const candidates =
@@ -94,11 +93,11 @@ async function oldestOf(
   return sinceBirth(Math.min(...candidates.flatMap((each) => each?.timeMs ?? [])));
 }
 
-function settledUpTo({ ack_floor, delivered, num_ack_pending }: ConsumerInfo): number {
-  if (num_ack_pending === 0) return delivered.stream_seq;
+function positionOf({ settledUpTo, deliveredUpTo, deliveries, inProgress }: ConsumerState): number {
+  if (inProgress === 0) return deliveredUpTo;
   // nats-server 2.10 gives no floor until the first event is acknowledged. Counting back over the
   // deliveries finds where the consumer began, or with retries a place before its birth.
-  return ack_floor.stream_seq || Math.max(delivered.stream_seq - delivered.consumer_seq, 0);
+  return settledUpTo || Math.max(deliveredUpTo - deliveries, 0);
 }
 
 /** Consumers that stand at one position share one read. */
@@ -113,12 +112,4 @@ function finder({ manager }: JetStream, stream: string): FindNext {
     }
     return found.get(key);
   };
-}
-
-async function inTurns<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
-  const queue = items.values();
-  const worker = async (): Promise<void> => {
-    for (const item of queue) await work(item);
-  };
-  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, worker));
 }

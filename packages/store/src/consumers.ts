@@ -1,9 +1,15 @@
 import type { Policy, ResourceName } from "@millrace/model";
-import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
+import {
+  AckPolicy,
+  type ConsumerConfig,
+  type ConsumerInfo,
+  DeliverPolicy,
+} from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { ChannelIdentity } from "./channels.ts";
+import { listConsumers, RETENTION } from "./consumer-list.ts";
 import type { Delivered } from "./delivered.ts";
-import { unless } from "./errors.ts";
+import { hasCode, unless } from "./errors.ts";
 import { readHeaders } from "./headers.ts";
 import type { JetStream } from "./jetstream.ts";
 
@@ -12,11 +18,16 @@ export const ACK_WAIT_MS = 10_000;
 
 const POLICY_KEY = "millrace.policy";
 
-/** While a sink is down, only this many of its letters are retried, and the rest wait. */
+/** While a sink is down, at most this many of its letters are retried, and the rest wait. */
 export const SINK_WINDOW = 1_000;
 
-/** The events that an ordered Subscription has in hand, past which no key goes on. */
-const ORDER_WINDOW = 1_000;
+/**
+ * For a sink, a router or an ordered Subscription: the events that are handed out at one time.
+ * Zero takes the server's default, which is 1,000 or else the limit of the server or the account.
+ */
+const DEFAULT_WINDOW = 0;
+/** Events that wait for a retry count as pending, and must not hold up the rest. */
+const NO_WINDOW = -1;
 
 export interface ConsumerAddress {
   readonly stream: string;
@@ -36,7 +47,17 @@ export interface ConsumerState {
   readonly deliveredUpTo: number;
   /** Those of its stream's subjects that it takes. */
   readonly subjects: readonly string[];
+  /** How often it has handed out an event, repeats included. */
+  readonly deliveries: number;
+  readonly createdMs: number;
+  /** Set if the server limits the messages that one pull may ask for. */
+  readonly largestPull: number | undefined;
+  /** Its file is damaged, so a restart of NATS forgets its position. */
+  readonly isInMemory: boolean;
 }
+
+/** How a consumer that was lost has been made again. */
+export type Restoration = "onDisk" | "inMemory" | "notLost";
 
 /**
  * Each Subscription's durable consumer, which carries its policy, and a second one that feeds its
@@ -62,8 +83,7 @@ export class Consumers {
 
   async list(channelUid: string): Promise<ConsumerState[]> {
     const stream = this.#jetStream.layout.channelStream(channelUid);
-    // A scan has a consumer too, for a few seconds.
-    return (await this.#infos(stream)).filter(({ config }) => config.durable_name).map(stateOf);
+    return (await this.#infos(stream)).filter(({ name }) => name !== RETENTION).map(stateOf);
   }
 
   get(channelUid: string, uid: string): Promise<ConsumerState | undefined> {
@@ -86,25 +106,39 @@ export class Consumers {
     return { headers: readHeaders(() => stored.header), body: stored.data };
   }
 
-  /** From now on the channel keeps events for this Subscription, policy or none. */
-  create(channel: ChannelIdentity, uid: string): Promise<void> {
-    // Events that wait for a retry count as pending, and must not hold up the rest.
-    return this.#create(channel, uid, -1);
+  /** From now on the channel keeps events for this Subscription or router, policy or none. */
+  async create(channel: ChannelIdentity, uid: string): Promise<void> {
+    await this.#add(channel, uid, { deliver_policy: DeliverPolicy.New });
   }
 
-  /** It has no retries, so the window that it needs while it keeps order never hinders it. */
-  createRouter(broker: ChannelIdentity): Promise<void> {
-    return this.#create(broker, broker.uid, ORDER_WINDOW);
+  /** Its position is lost, so it starts with the oldest event that is kept: a repeat is safe. */
+  async restore(channel: ChannelIdentity, uid: string): Promise<Restoration> {
+    const start = { deliver_policy: DeliverPolicy.All };
+    try {
+      return (await this.#add(channel, uid, start)) ? "onDisk" : "notLost";
+    } catch (error) {
+      // The server cannot read the old state file, and no request makes it remove that file.
+      if (!hasCode(error, "consumerStoreFailed")) throw error;
+      return (await this.#add(channel, uid, { ...start, mem_storage: true }))
+        ? "inMemory"
+        : "notLost";
+    }
   }
 
-  async #create(channel: ChannelIdentity, uid: string, window: number): Promise<void> {
+  #add(
+    channel: ChannelIdentity,
+    uid: string,
+    start: Partial<ConsumerConfig>,
+  ): Promise<ConsumerInfo | undefined> {
     const { manager, layout } = this.#jetStream;
+    const isRouter = uid === channel.uid;
     const created = manager.consumers.add(layout.channelStream(channel.uid), {
+      ...start,
       durable_name: uid,
-      deliver_policy: DeliverPolicy.New,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(ACK_WAIT_MS),
-      max_ack_pending: window,
+      // A router has no retries, so the window that it needs to keep order never hinders it.
+      max_ack_pending: isRouter ? DEFAULT_WINDOW : NO_WINDOW,
       // Literal only: nats-server 2.10 skips messages when filters mix in wildcards.
       filter_subjects: [
         ...channel.addresses.map((address) => layout.address(address)),
@@ -112,7 +146,7 @@ export class Consumers {
         ...(channel.hasInlets ? [layout.inlet(channel.uid, uid)] : []),
       ],
     });
-    await unless(["consumerExists"], created);
+    return unless(["consumerExists"], created);
   }
 
   /** Not a compare-and-set, which JetStream lacks here. Floors guard against a late write. */
@@ -120,7 +154,7 @@ export class Consumers {
     const { stream, name } = this.ofEvents(channelUid, policy.revision.uid);
     const metadata = { [POLICY_KEY]: JSON.stringify(policy) };
     const { action } = policy;
-    const max_ack_pending = action.kind === "route" && action.ordered ? ORDER_WINDOW : -1;
+    const max_ack_pending = action.kind === "route" && action.ordered ? DEFAULT_WINDOW : NO_WINDOW;
     await this.#jetStream.manager.consumers.update(stream, name, { metadata, max_ack_pending });
   }
 
@@ -132,7 +166,7 @@ export class Consumers {
       deliver_policy: DeliverPolicy.All,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(ACK_WAIT_MS),
-      max_ack_pending: SINK_WINDOW,
+      max_ack_pending: DEFAULT_WINDOW,
       filter_subject: layout.letters("dead", subscription),
     });
     await unless(["consumerExists"], created);
@@ -150,16 +184,11 @@ export class Consumers {
   }
 
   async #infos(stream: string): Promise<ConsumerInfo[]> {
-    const collect = async (): Promise<ConsumerInfo[]> => {
-      const infos: ConsumerInfo[] = [];
-      for await (const info of this.#jetStream.manager.consumers.list(stream)) infos.push(info);
-      return infos;
-    };
-    return (await unless(["streamNotFound"], collect())) ?? [];
+    return (await unless(["streamNotFound"], listConsumers(this.#jetStream, stream))) ?? [];
   }
 }
 
-function stateOf(info: ConsumerInfo): ConsumerState {
+export function stateOf(info: ConsumerInfo): ConsumerState {
   const { name, config, num_pending, num_ack_pending, ack_floor, delivered } = info;
   const policy = config.metadata?.[POLICY_KEY];
   return {
@@ -170,5 +199,9 @@ function stateOf(info: ConsumerInfo): ConsumerState {
     settledUpTo: ack_floor.stream_seq,
     deliveredUpTo: delivered.stream_seq,
     subjects: config.filter_subjects ?? (config.filter_subject ? [config.filter_subject] : []),
+    deliveries: delivered.consumer_seq,
+    createdMs: Date.parse(info.created),
+    largestPull: config.max_batch || undefined,
+    isInMemory: config.mem_storage === true,
   };
 }

@@ -1,5 +1,5 @@
 import type { HeaderList } from "@millrace/events";
-import type { Msg } from "@nats-io/transport-node";
+import type { Msg, MsgImpl } from "@nats-io/transport-node";
 import { headersOf } from "./headers.ts";
 
 /** A message that a consumer has handed out. */
@@ -7,11 +7,13 @@ export interface Delivered {
   readonly subject: string;
   readonly headers: HeaderList | undefined;
   readonly body: Uint8Array;
+  /** Its size, as a pull's `max_bytes` counts it. */
+  readonly bytes: number;
   /** Its position in its stream. */
   readonly sequence: number;
   /** Counts all that its consumer has handed out, repeats too. A gap means one went elsewhere. */
   readonly position: number;
-  /** How often the consumer has handed it out, this time included. */
+  /** How often the consumer has handed it out, this time included. Not all of those were calls. */
   readonly count: number;
   /** Where its acknowledgement goes. */
   readonly receipt: string;
@@ -31,6 +33,7 @@ export function readDelivered(message: Msg): Delivered {
     subject: message.subject,
     headers: headersOf(message),
     body: message.data,
+    bytes: (message as MsgImpl).size(),
     count: Number(tokens[at]),
     sequence: Number(tokens[at + 1]),
     position: Number(tokens[at + 2]),

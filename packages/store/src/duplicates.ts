@@ -11,21 +11,19 @@
  */
 
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@millrace/events";
 import { MIB } from "@millrace/model";
-import { BodyBudget } from "@millrace/runtime";
-import { API_CODES } from "./errors.ts";
-import { parseHeaders, headerValue } from "./headers.ts";
+import { BodyBudget, messageOf } from "@millrace/runtime";
+import { getMessage, headerOf } from "./api.ts";
 import type { JetStream } from "./jetstream.ts";
-import { type Link, readAnswer } from "./link.ts";
+import type { Link } from "./link.ts";
 import {
-  type Acknowledgement,
   type Duplicate,
   MESSAGE_ID,
   NO_ACKNOWLEDGEMENT,
   type Published,
   publishWithId,
-  SILENCES,
 } from "./publish.ts";
 
 /** Whether the first copy is stored, or else why that cannot be told. */
@@ -33,6 +31,7 @@ export type Proof = boolean | Published;
 
 /** Each further id takes another crash or refusal, so more than this means a broken server. */
 const MOST_IDS = 8;
+const REPLICATION_MS = 100;
 const SUFFIX = /~[\w-]+$/;
 
 /** The id that a message was first sent under. */
@@ -47,10 +46,15 @@ export async function storeOnce(
   prove: (duplicate: Duplicate, id: string) => Proof | Promise<Proof>,
 ): Promise<Published> {
   for (let current = id, tries = 0; tries < MOST_IDS; tries++) {
-    const result = await send(current);
+    let result = await send(current);
+    if (result.kind === "duplicate" && result.sequence === 0) {
+      // A clustered 2.10 gives the same answer while the first copy is still being replicated.
+      await sleep(REPLICATION_MS);
+      result = await send(current);
+    }
     if (result.kind !== "duplicate") return result;
     const proof = result.sequence > 0 && (await prove(result, current));
-    if (proof === true) return { kind: "stored", sequence: result.sequence };
+    if (proof === true) return { kind: "stored", sequence: result.sequence, isRepeat: true };
     if (proof !== false) return proof;
     // A later resend gets the same answer, comes to the same id, and so finds this copy.
     current = `${firstIdOf(id)}~${result.sequence || randomUUID()}`;
@@ -70,10 +74,6 @@ export function publishAlone(
     (current) => publishWithId(link, subject, message, current),
     () => true,
   );
-}
-
-interface StoredAnswer extends Pick<Acknowledgement, "error"> {
-  readonly message: { readonly hdrs?: string };
 }
 
 /** JetStream sends a message's body along with its headers, so the reads share this much memory. */
@@ -97,15 +97,11 @@ export class DuplicateReader {
   }
 
   async #read({ stream, sequence }: Duplicate, id: string): Promise<Proof> {
-    const { link, apiPrefix } = this.#jetStream;
-    const query = JSON.stringify({ seq: sequence });
-    const answer = await link.request(`${apiPrefix}.STREAM.MSG.GET.${stream}`, query);
-    if (typeof answer === "string") return SILENCES[answer];
-
-    const { message, error } = readAnswer<StoredAnswer>(answer);
-    if (error?.err_code === API_CODES.messageNotFound) return false;
-    if (message === undefined) return NO_ACKNOWLEDGEMENT;
-    const headers = parseHeaders(Buffer.from(message.hdrs ?? "", "base64").toString()) ?? [];
-    return headerValue(headers, MESSAGE_ID) === id;
+    try {
+      const stored = await getMessage(this.#jetStream, stream, { seq: sequence });
+      return stored !== undefined && headerOf(stored, MESSAGE_ID) === id;
+    } catch (error) {
+      return { kind: "unavailable", cause: messageOf(error) };
+    }
   }
 }

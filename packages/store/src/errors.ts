@@ -12,7 +12,9 @@ export class IncompatibleError extends Error {}
 
 export const API_CODES = {
   noPeers: 10005,
+  consumerStoreFailed: 10012,
   consumerNotFound: 10014,
+  tooManyStreams: 10027,
   storageExhausted: 10023,
   accountExhausted: 10002,
   diskExhausted: 10047,
@@ -37,11 +39,13 @@ export async function unless<T>(
   try {
     return await request;
   } catch (error) {
-    const expected =
-      error instanceof JetStreamApiError && codes.some((name) => API_CODES[name] === error.code);
-    if (expected) return undefined;
+    if (hasCode(error, ...codes)) return undefined;
     throw error;
   }
+}
+
+export function hasCode(error: unknown, ...codes: (keyof typeof API_CODES)[]): boolean {
+  return error instanceof JetStreamApiError && codes.some((name) => API_CODES[name] === error.code);
 }
 
 /** JetStream heard the request, and will not do it. */
@@ -62,5 +66,5 @@ export function isOutage(error: unknown): boolean {
 }
 
 export function isMissingStream(error: unknown): boolean {
-  return error instanceof JetStreamApiError && error.code === API_CODES.streamNotFound;
+  return hasCode(error, "streamNotFound");
 }

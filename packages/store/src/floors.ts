@@ -2,10 +2,10 @@ import type { Floor } from "@millrace/model";
 import type { Bucket } from "./bucket.ts";
 
 export function floorKey({ channelUid, revision }: Floor): string {
-  return keyOf(channelUid, revision.uid);
+  return keyOfFloor(channelUid, revision.uid);
 }
 
-function keyOf(channelUid: string, subscriptionUid: string): string {
+export function keyOfFloor(channelUid: string, subscriptionUid: string): string {
   return `${channelUid}.${subscriptionUid}`;
 }
 
@@ -23,6 +23,7 @@ const NOTICE = "notice";
  */
 export class Floors {
   readonly #bucket: Bucket;
+  #readers = { version: -1, byStream: new Map<string, string[]>() };
 
   constructor(bucket: Bucket) {
     this.#bucket = bucket;
@@ -43,7 +44,7 @@ export class Floors {
   }
 
   of(channelUid: string, subscriptionUid: string): Floor | undefined {
-    return this.get(keyOf(channelUid, subscriptionUid));
+    return this.get(keyOfFloor(channelUid, subscriptionUid));
   }
 
   list(): Floor[] {
@@ -52,6 +53,20 @@ export class Floors {
       if (value && isFloorKey(key)) floors.push(value as Floor);
     }
     return floors;
+  }
+
+  /** The uids of the consumers that are attached to one stream. */
+  readersOf(channelUid: string): string[] {
+    if (this.#readers.version !== this.version) {
+      const byStream = new Map<string, string[]>();
+      for (const floor of this.list()) {
+        const uids = byStream.get(floor.channelUid) ?? [];
+        uids.push(floor.revision.uid);
+        byStream.set(floor.channelUid, uids);
+      }
+      this.#readers = { version: this.version, byStream };
+    }
+    return this.#readers.byStream.get(channelUid) ?? [];
   }
 
   /** Tells of each floor that changes, or whose lead does, until the returned function is called. */
@@ -71,7 +86,7 @@ export class Floors {
   }
 
   async remove(channelUid: string, subscriptionUid: string): Promise<void> {
-    const key = keyOf(channelUid, subscriptionUid);
+    const key = keyOfFloor(channelUid, subscriptionUid);
     if (this.leadOf(key)) await this.setLead(key, undefined);
     const floor = this.get(key);
     if (floor) await this.#bucket.write(key, undefined, floor);

@@ -9,19 +9,31 @@ export { type Tally, tallyChannel } from "./tally.ts";
 export type { Echo } from "./echoes.ts";
 export {
   ConflictError,
+  hasCode,
   IncompatibleError,
+  isMissingStream,
   isOutage,
   isRefusal,
   UnavailableError,
 } from "./errors.ts";
-export { floorKey } from "./floors.ts";
+export { floorKey, keyOfFloor } from "./floors.ts";
 export { headersOf, headerValue } from "./headers.ts";
 export type { Link } from "./link.ts";
 export type { Shelf } from "./layout.ts";
 export * from "./parcel.ts";
-export { causeOf, type Published } from "./publish.ts";
+export { causeOf, FULL, type Published } from "./publish.ts";
+export { retriesAreOff } from "./provision.ts";
+export { type BodyHold, PullBudget } from "./pull-budget.ts";
 export { Puller } from "./puller.ts";
+export { findLoss } from "./retention/audit.ts";
+export { isRetentionFitted } from "./retention/retention.ts";
+export type { Retry } from "./retries.ts";
+export { consumersAhead, type Snapshot, snapshotOf } from "./snapshot.ts";
+export type { Disk, Shortage } from "./storage/headroom.ts";
+export * from "./in-flight.ts";
+export { inTurns } from "./in-turns.ts";
+
 export { Hand, type Held } from "./settling/hand.ts";
-export { Receipts } from "./settling/receipts.ts";
+export { Receipts, receiptFor } from "./settling/receipts.ts";
 export { Store } from "./store.ts";
 export { shared } from "./shared.ts";

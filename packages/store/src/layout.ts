@@ -93,6 +93,19 @@ export class Layout {
     return `${this.prefix}.tail.${channelUidOrShelf}`;
   }
 
+  /** Where dispatchers are asked which of a consumer's events they hold. */
+  get inFlight(): string {
+    return `${this.prefix}.inflight`;
+  }
+
+  get retryStream(): string {
+    return `${this.prefix}_retries`;
+  }
+
+  get retryRoot(): string {
+    return `${this.prefix}.retries`;
+  }
+
   shelfStream(shelf: Shelf): string {
     return `${this.prefix}_${shelf}`;
   }

@@ -32,9 +32,11 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
   #outgoing: Outgoing[] = [];
   #requests = 0;
   #connected = true;
+  #disconnections = 0;
 
   constructor(nats: NatsConnection, inboxPrefix: string) {
     super();
+    this.setMaxListeners(0);
     this.nats = nats;
     this.#inboxPrefix = inboxPrefix;
     this.#inbox = this.newInbox();
@@ -52,6 +54,11 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
 
   get connected(): boolean {
     return this.#connected;
+  }
+
+  /** Rises each time that the connection breaks. What was read before may no longer be true. */
+  get epoch(): number {
+    return this.#disconnections;
   }
 
   newInbox(): string {
@@ -136,6 +143,7 @@ export class Link extends EventEmitter<{ reconnect: [] }> {
   /** Answers in flight are gone with the socket, so nobody should wait out the timeout. */
   #disconnected(): void {
     this.#connected = false;
+    this.#disconnections++;
     for (const request of this.#awaited.keys()) this.#settle(request, "disconnected");
   }
 }

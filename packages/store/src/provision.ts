@@ -1,13 +1,12 @@
 import type { Settings } from "@millrace/model";
-import { messageOf } from "@millrace/runtime";
+import { FORMAT_VERSION, type Log, messageOf } from "@millrace/runtime";
 import { type Bucket, bucketConfig } from "./bucket.ts";
 import { SHELVES, shelfConfig } from "./dead/shelves.ts";
-import { ConflictError, IncompatibleError, unless } from "./errors.ts";
+import { ConflictError, IncompatibleError, isRefusal, unless } from "./errors.ts";
 import { consumerLimit, type JetStream } from "./jetstream.ts";
 import { reconfigure, type WantedConfig } from "./reconfigure.ts";
-
-/** Rises when stored data changes in a way that an older Millrace would misread. */
-const FORMAT_VERSION = 1;
+import { retryConfig } from "./retries.ts";
+import { accountStorage, type StreamBudget, streamBudget, withinBudget } from "./storage/limits.ts";
 
 const OLDEST_SERVER = [2, 10, 27];
 
@@ -20,8 +19,8 @@ export function checkServer(version: string): void {
   }
 }
 
-/** Whether the installation is there and whole. Its format version is the last thing written. */
-export async function isProvisioned(resources: Bucket): Promise<boolean> {
+/** The version of what is stored. It is written last, so with none the installation is not whole. */
+export async function formatOf(resources: Bucket): Promise<number | undefined> {
   await unless(["streamNotFound"], resources.sync());
   const format = resources.entry("format")?.value as { version: number } | undefined;
   if (format && format.version > FORMAT_VERSION) {
@@ -30,15 +29,27 @@ export async function isProvisioned(resources: Bucket): Promise<boolean> {
         `${FORMAT_VERSION}; upgrade Millrace`,
     );
   }
-  return format !== undefined;
+  return format?.version;
 }
 
-/** Makes the buckets and shelves, or brings them in line with `settings`. Safe to race. */
+/** Another gateway may be first. */
+export async function writeFormat(resources: Bucket): Promise<void> {
+  try {
+    await resources.write("format", { version: FORMAT_VERSION }, resources.entry("format")?.value);
+  } catch (error) {
+    if (!(error instanceof ConflictError)) throw error;
+  }
+}
+
+/**
+ * Makes the streams that every mesh has, or brings them in line with `settings`. Safe to race.
+ * Resolves to the settings, with the limits that the account adds.
+ */
 export async function provision(
   jetStream: JetStream,
-  resources: Bucket,
   settings: Settings,
-): Promise<void> {
+  log: Log,
+): Promise<Settings> {
   const { layout } = jetStream;
   const { info } = jetStream.link.nats;
   // Asked to change a stream that it already has, a lone server may agree and keep one copy.
@@ -47,24 +58,35 @@ export async function provision(
       `--stream-replicas ${settings.streamReplicas} needs a cluster, and this nats-server is alone`,
     );
   }
-  const existed = await isProvisioned(resources);
-  const ensure = (name: string, config: WantedConfig): Promise<void> =>
+  const budget = streamBudget(await accountStorage(jetStream, settings.streamReplicas));
+  const ensure = (name: keyof StreamBudget, config: WantedConfig): Promise<void> =>
     ensureStream(
       jetStream,
-      { ...config, num_replicas: settings.streamReplicas },
+      {
+        ...config,
+        num_replicas: settings.streamReplicas,
+        ...(budget && { max_bytes: budget[name] }),
+      },
       layout.barrier(name),
     );
   await Promise.all([
-    ...["resources", "floors"].map((name) => ensure(name, bucketConfig(layout, name))),
+    ...(["resources", "floors"] as const).map((name) => ensure(name, bucketConfig(layout, name))),
     ...SHELVES.map((shelf) => ensure(shelf, shelfConfig(layout, shelf, settings))),
   ]);
-  if (existed) return;
+  try {
+    await ensure("retries", retryConfig(layout));
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    log.warn(retriesAreOff(error.message));
+  }
+  return withinBudget(settings, budget);
+}
 
-  await resources
-    .write("format", { version: FORMAT_VERSION }, undefined)
-    .catch((error: unknown) => {
-      if (!(error instanceof ConflictError)) throw error;
-    });
+export function retriesAreOff(refusal: string): string {
+  return (
+    `counting attempts is off, as JetStream has no room for that stream (${refusal}); every ` +
+    "delivery counts as an attempt, and an edit does not reschedule events that wait for a retry"
+  );
 }
 
 /** Applies a lowered limit on dead letters, which has to wait until those that are stored fit. */

@@ -2,11 +2,14 @@ import type { HeaderList, Message } from "@millrace/events";
 import { API_CODES } from "./errors.ts";
 import { type Link, readAnswer, type Silence } from "./link.ts";
 
+export type StorageBound = "storage" | "disk";
+
 export type Published =
-  | { readonly kind: "stored"; readonly sequence: number }
+  /** A repeat is the proven duplicate of what is stored at that sequence. */
+  | { readonly kind: "stored"; readonly sequence: number; readonly isRepeat?: boolean }
   | { readonly kind: "conflict" | "tooLarge" }
-  /** `limit` is the stream's own bound, and `storage` is JetStream's on all its streams. */
-  | { readonly kind: "full"; readonly bound: "limit" | "storage" }
+  /** `limit` is the stream's own bound, `storage` JetStream's on all streams, and `disk` the disk. */
+  | { readonly kind: "full"; readonly bound: "limit" | StorageBound }
   /** It may have been stored all the same. */
   | { readonly kind: "unavailable"; readonly cause: string };
 
@@ -53,9 +56,15 @@ export async function publishWithId(
   subject: string,
   message: Message,
   id: string | undefined,
+  timeoutMs?: number,
 ): Promise<Published | Duplicate> {
   const headers = withId(message.headers, id);
-  const answer = await link.request(subject, message.body, headers.length ? headers : undefined);
+  const answer = await link.request(
+    subject,
+    message.body,
+    headers.length ? headers : undefined,
+    timeoutMs,
+  );
   if (typeof answer === "string") return SILENCES[answer];
 
   const { stream = "", seq = 0, duplicate, error } = readAnswer<Acknowledgement>(answer);
@@ -88,10 +97,21 @@ function refusal({ err_code, description }: NonNullable<Acknowledgement["error"]
   }
 }
 
+export const FULL = {
+  limit: "the stream is full",
+  storage: "JetStream has reached its storage limit",
+  disk: "the disk that holds --data is nearly full",
+  failedDisk: "NATS could not write to the disk that holds --data; make room, then restart",
+} as const;
+
+/** No stream's last sequence is this, so a message that carries it is refused and leaves nothing. */
+export const NEVER_STORED = [
+  "Nats-Expected-Last-Sequence",
+  String(Number.MAX_SAFE_INTEGER),
+] as const;
+
 export function causeOf(published: Published): string {
   if (published.kind === "unavailable") return published.cause;
   if (published.kind !== "full") return "JetStream refused it for its size or its sequence";
-  return published.bound === "limit"
-    ? "the stream is full"
-    : "JetStream has reached its storage limit";
+  return FULL[published.bound];
 }

@@ -2,7 +2,7 @@ import { equalJson } from "@millrace/model";
 import type { StreamConfig, StreamInfo } from "@nats-io/jetstream";
 import { UnavailableError } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
-import { causeOf, publish } from "./publish.ts";
+import { causeOf, NEVER_STORED, publish } from "./publish.ts";
 
 export type WantedConfig = Partial<StreamConfig> & { readonly name: string };
 
@@ -15,10 +15,8 @@ export async function closeStream(
   await manager.streams.update(name, { subjects: [barrier] });
 
   // Publishes that were already queued are still stored after the update. They share one queue
-  // with this one, so its answer comes after them all. It asks for a sequence that cannot be the
-  // last, so that it is refused and leaves nothing behind.
-  const never = ["Nats-Expected-Last-Sequence", String(Number.MAX_SAFE_INTEGER)] as const;
-  const answer = await publish(link, barrier, { headers: [never], body: Buffer.of() });
+  // with this one, so its answer comes after them all.
+  const answer = await publish(link, barrier, { headers: [NEVER_STORED], body: Buffer.of() });
   if (answer.kind === "unavailable")
     throw new UnavailableError(`cannot close ${name}: ${causeOf(answer)}`);
 }
@@ -42,14 +40,19 @@ export async function reconfigure(
   const safe = withoutLoss(wanted, info);
   if (isConfigured(info, safe)) return;
 
-  if (
-    isLower(safe.max_msgs, info.config.max_msgs) ||
-    isLower(safe.max_bytes, info.config.max_bytes)
-  ) {
+  if (mustClose(safe, info.config)) {
     await closeStream(jetStream, wanted.name, barrier);
     info = await streams.info(wanted.name);
   }
   await streams.update(wanted.name, withoutLoss(wanted, info));
+}
+
+function mustClose(wanted: WantedConfig, current: StreamConfig): boolean {
+  return (["max_msgs", "max_bytes"] as const).some((limit) => {
+    const next = wanted[limit] ?? current[limit];
+    // The replicas of a full stream on nats-server 2.10 lose events even if the limit is raised.
+    return current.num_replicas > 1 ? next !== current[limit] : isLower(next, current[limit]);
+  });
 }
 
 function withoutLoss(wanted: WantedConfig, { config, state }: StreamInfo): WantedConfig {

@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import {
   type Activity,
   type Catalog,
+  type Damage,
   DEFAULT_SETTINGS,
   equalJson,
   type Kind,
@@ -17,10 +18,13 @@ import { nameAtEnd, tokensOf } from "./layout.ts";
 const specKey = (name: ResourceName): string => `spec.${tokensOf(name)}`;
 const statusKey = (uid: string): string => `status.${uid}`;
 const activityKey = (uid: string): string => `activity.${uid}`;
+const damageKey = (uid: string): string => `damage.${uid}`;
+const ALIAS = "alias.";
+const aliasKey = (id: string): string => ALIAS + id;
 const deletionKey = (uid: string): string => `deleted.${uid}`;
 
 /** The keys that describe a resource's state, and go with it. */
-const STATE_TYPES = new Set(["status", "activity"]);
+const STATE_TYPES = new Set(["status", "activity", "damage"]);
 
 interface Changes {
   /** A resource was stored or removed. This is the last form that it had. */
@@ -92,6 +96,14 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#read(activityKey(uid));
   }
 
+  damageOf({ metadata }: Resource): Damage | undefined {
+    return this.#read(damageKey(metadata.uid)) as Damage | undefined;
+  }
+
+  writeDamage(channel: Resource, damage: Damage): Promise<void> {
+    return this.#bucket.write(damageKey(channel.metadata.uid), damage, this.damageOf(channel));
+  }
+
   isDeleted(uid: string): boolean {
     return this.#read(deletionKey(uid)) !== undefined;
   }
@@ -102,7 +114,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     const versionOf = (key: string): number => this.#bucket.entry(key)?.sequence ?? 0;
     return {
       spec: versionOf(specKey(nameOf(resource))),
-      status: Math.max(versionOf(statusKey(uid)), versionOf(activityKey(uid))),
+      status: Math.max(...[statusKey(uid), activityKey(uid), damageKey(uid)].map(versionOf)),
     };
   }
 
@@ -134,6 +146,21 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     if (!equalJson(previous, settings)) await this.#bucket.write("settings", settings, previous);
   }
 
+  /** The id under which an event is stored in the place of its own, which NATS had used up. */
+  aliasOf(id: string): string | undefined {
+    return (this.#read(aliasKey(id)) as { id: string } | undefined)?.id;
+  }
+
+  async writeAlias(id: string, alias: string): Promise<void> {
+    if (this.aliasOf(id) === alias) return;
+    await this.#bucket.write(aliasKey(id), { id: alias }, this.#read(aliasKey(id)));
+  }
+
+  /** Forgets aliases that were written before `time`. */
+  forgetAliases(time: Date): Promise<void> {
+    return this.#bucket.forgetBefore(time, ({ key }) => key.startsWith(ALIAS));
+  }
+
   /** The spec goes last, so that its actor is still there to finish an interrupted erasure. */
   async erase(resource: Resource): Promise<void> {
     const { uid } = resource.metadata;
@@ -161,7 +188,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
   }
 
   async #eraseStatus(uid: string): Promise<void> {
-    for (const key of [activityKey(uid), statusKey(uid)]) {
+    for (const key of [damageKey(uid), activityKey(uid), statusKey(uid)]) {
       const state = this.#read(key);
       if (state) await this.#bucket.write(key, undefined, state);
     }

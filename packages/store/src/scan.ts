@@ -42,13 +42,15 @@ async function* readWithOneConsumer(
   range: ScanRange,
 ): AsyncGenerator<Delivered[], number> {
   const { stream, to } = range;
-  const { name, num_pending } = await addConsumer(jetStream, range);
+  const { name, num_pending, config } = await addConsumer(jetStream, range);
+  // The server may limit a pull.
+  const pageMessages = Math.min(PAGE_MESSAGES, config.max_batch || PAGE_MESSAGES);
   try {
     let { from } = range;
     let position = 0;
     for (let more = num_pending > 0; more && from <= to; ) {
       const pulledAt = performance.now();
-      const page = await readPage(jetStream, stream, name, Math.min(PAGE_MESSAGES, to - from + 1));
+      const page = await readPage(jetStream, stream, name, Math.min(pageMessages, to - from + 1));
       const { messages } = page;
       if (messages.some((message) => message.position !== ++position)) {
         throw new UnavailableError("the connection to NATS broke while reading; try again");
@@ -84,7 +86,7 @@ async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<Co
   }
 }
 
-function readPage(
+export function readPage(
   { link, apiPrefix }: JetStream,
   stream: string,
   consumer: string,

@@ -1,30 +1,40 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Message } from "@millrace/events";
 import {
   type AnyChannel,
   type AnySubscription,
   channelOf,
   feedOf,
+  isChannel,
   type Settings,
 } from "@millrace/model";
-import { type Log, messageOf, type NatsConnection } from "@millrace/runtime";
+import { FORMAT_VERSION, type Log, messageOf, type NatsConnection, Post } from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { Bucket } from "./bucket.ts";
 import { type ChannelCensus, takeCensus } from "./census.ts";
 import { Channels } from "./channels.ts";
 import { type ConsumerState, Consumers } from "./consumers.ts";
 import { Shelves } from "./dead/shelves.ts";
-import { DuplicateReader, publishAlone, storeOnce } from "./duplicates.ts";
 import { IncompatibleError, isMissingStream, isRefusal } from "./errors.ts";
 import { Floors } from "./floors.ts";
-import { GroupCommit } from "./group-commit.ts";
 import { hasAtomicBatches, type JetStream } from "./jetstream.ts";
 import { Layout } from "./layout.ts";
 import { Link } from "./link.ts";
-import { checkServer, explainSilence, fitShelves, isProvisioned, provision } from "./provision.ts";
-import { type Duplicate, type Published, publishWithId } from "./publish.ts";
+import {
+  checkServer,
+  explainSilence,
+  fitShelves,
+  formatOf,
+  provision,
+  writeFormat,
+} from "./provision.ts";
+import { FULL } from "./publish.ts";
 import { Resources } from "./resources.ts";
+import { Retention } from "./retention/retention.ts";
+import { Retries } from "./retries.ts";
 import { type Sizes, sizesOf } from "./sizes.ts";
+import { type Disk, Headroom } from "./storage/headroom.ts";
+import { OlderReplicas, upgradeStreams } from "./upgrade.ts";
+import { ChannelWriter } from "./writing/writer.ts";
 
 export interface StoreOptions {
   readonly prefix: string;
@@ -33,6 +43,8 @@ export interface StoreOptions {
   readonly domain?: string;
   /** Called when NATS answers, but no longer has the installation. */
   readonly onLost: () => void;
+  /** Given when this process runs the NATS server, and so can see its disk. */
+  readonly disk?: Disk;
   readonly log: Log;
   readonly signal?: AbortSignal;
 }
@@ -51,15 +63,18 @@ export class Store {
   readonly channels: Channels;
   readonly consumers: Consumers;
   readonly shelves: Shelves;
+  readonly retries: Retries;
+  readonly retention: Retention;
+  readonly headroom: Headroom;
+  readonly writer: ChannelWriter;
+  readonly olderReplicas: OlderReplicas;
   readonly #resourceBucket: Bucket;
-  readonly #groupCommit: GroupCommit;
-  readonly #duplicates: DuplicateReader;
   #hasBatches = false;
   #maxPayload = 0;
   #noticeTaken = 0;
   #sizes: Sizes | undefined;
 
-  private constructor(jetStream: JetStream) {
+  private constructor(jetStream: JetStream, { log, disk }: StoreOptions) {
     this.jetStream = jetStream;
     this.#resourceBucket = new Bucket(jetStream, "resources");
     this.resources = new Resources(this.#resourceBucket);
@@ -69,10 +84,27 @@ export class Store {
       ...this.sizes,
       hasBatches: this.#hasBatches,
     }));
-    this.#groupCommit = new GroupCommit(jetStream.link);
-    this.#duplicates = new DuplicateReader(jetStream);
     this.consumers = new Consumers(jetStream);
     this.shelves = new Shelves(jetStream);
+    this.retries = new Retries(jetStream);
+    this.olderReplicas = new OlderReplicas(new Post(jetStream.link.nats, log), jetStream.layout);
+
+    const { resources, floors, channels } = this;
+    const retention = new Retention({ jetStream, resources, floors, channels, log });
+    const headroom = new Headroom({ jetStream, resources, retention, log, disk });
+    const groupsWrites = (): boolean =>
+      this.#hasBatches && resources.settings.groupCommit !== false;
+    this.retention = retention;
+    this.headroom = headroom;
+    this.writer = new ChannelWriter({ jetStream, resources, retention, headroom, groupsWrites });
+
+    resources.on("spec", (changed) => {
+      if (!isChannel(changed) || !resources.isDeleted(changed.metadata.uid)) return;
+      for (const uid of [changed.metadata.uid, feedOf(changed)]) {
+        this.writer.forget(uid);
+        retention.forget(uid);
+      }
+    });
     this.resources.on("settings", () => this.#measure());
     this.#measure();
   }
@@ -87,14 +119,17 @@ export class Store {
     }
     const apiPrefix = domain === undefined ? "$JS.API" : `$JS.${domain}.API`;
     const layout = new Layout(prefix);
-    const store = new Store({
-      link: new Link(nats, layout.inboxes),
-      manager: await jetstreamManager(nats, { apiPrefix, checkAPI: false }),
-      domain,
-      apiPrefix,
-      bucketPrefix: domain === undefined ? "" : `${apiPrefix}.`,
-      layout,
-    });
+    const store = new Store(
+      {
+        link: new Link(nats, layout.inboxes),
+        manager: await jetstreamManager(nats, { apiPrefix, checkAPI: false }),
+        domain,
+        apiPrefix,
+        bucketPrefix: domain === undefined ? "" : `${apiPrefix}.`,
+        layout,
+      },
+      options,
+    );
 
     let reported: string | undefined;
     for (;;) {
@@ -105,7 +140,9 @@ export class Store {
       await sleep(OPEN_RETRY_MS, undefined, { signal });
     }
     store.#keepInSync(options.onLost);
+    await store.headroom.measure();
     if (settings) void store.#keepShelvesFitted(log);
+    if (settings) void store.headroom.watch();
     return store;
   }
 
@@ -117,40 +154,18 @@ export class Store {
     return this.jetStream.link.connected;
   }
 
+  /** What keeps this process from being ready, although it is connected. */
+  get obstacle(): string | undefined {
+    const { shortage } = this.headroom;
+    // JetStream's own limit is left out: a gateway that is taken out of service cannot make room.
+    if (shortage && shortage !== "storage") return FULL[shortage];
+    const { obstacle } = this.olderReplicas;
+    return obstacle && `waiting for ${obstacle}`;
+  }
+
   /** The limits on events, after what the server's `max_payload` leaves room for. */
   get sizes(): Sizes {
     return (this.#sizes ??= sizesOf(this.resources.settings, this.#maxPayload));
-  }
-
-  /** Only on a lone server, whose every restart shows here as a reconnection. */
-  get groupsRemovals(): boolean {
-    const { link, domain } = this.jetStream;
-    const server = link.nats.info;
-    const isLone = server?.jetstream === true && !server.cluster && domain === undefined;
-    return isLone && this.#groupsWrites;
-  }
-
-  get #groupsWrites(): boolean {
-    return this.#hasBatches && this.resources.settings.groupCommit !== false;
-  }
-
-  /** Stores a message in a channel. `stream` names it, where several subjects lead to one. */
-  publish(subject: string, message: Message, id?: string, stream = subject): Promise<Published> {
-    const send = (current: string): Promise<Published | Duplicate> =>
-      this.#groupsWrites
-        ? this.#groupCommit.publish(stream, { subject, message, id: current })
-        : publishWithId(this.jetStream.link, subject, message, current);
-    return storeOnce(id ?? "", send, (duplicate, current) =>
-      this.#duplicates.prove(duplicate, current, message.body.length),
-    );
-  }
-
-  /**
-   * Stores an event under its producer's key. A delivered event leaves its channel, so a duplicate
-   * could not be proven by reading it. It therefore goes in no batch.
-   */
-  publishKeyed(subject: string, message: Message, id: string): Promise<Published> {
-    return publishAlone(this.jetStream.link, subject, message, id);
   }
 
   async consumerOf(subscription: AnySubscription): Promise<ConsumerState | undefined> {
@@ -180,11 +195,17 @@ export class Store {
   }
 
   /** Says what is in the way, if anything is. */
-  async #load({ settings, domain }: StoreOptions): Promise<string | undefined> {
+  async #load({ settings, domain, log }: StoreOptions): Promise<string | undefined> {
     try {
-      if (settings) await provision(this.jetStream, this.#resourceBucket, settings);
-      if (!(await isProvisioned(this.#resourceBucket))) return "a gateway to set up the mesh";
-      if (settings) await this.resources.writeSettings(settings);
+      const format = await formatOf(this.#resourceBucket);
+      const isOlder = format !== undefined && format < FORMAT_VERSION;
+      if (isOlder && settings) await this.olderReplicas.listened();
+      const { obstacle } = this.olderReplicas;
+      if (obstacle) return obstacle;
+
+      if (settings) await this.#setUp(settings, format, log);
+      else if (format !== FORMAT_VERSION)
+        return `a gateway to ${isOlder ? "upgrade" : "set up"} the mesh`;
       await this.sync();
       this.#hasBatches = await hasAtomicBatches(this.jetStream);
       return undefined;
@@ -195,6 +216,19 @@ export class Store {
       }
       return `${await explainSilence(this.jetStream, domain)}: ${messageOf(error)}`;
     }
+  }
+
+  /** The format is written last, so that the other services wait until all else is done. */
+  async #setUp(given: Settings, format: number | undefined, log: Log): Promise<void> {
+    const settings = await provision(this.jetStream, given, log);
+    await this.sync();
+    await this.resources.writeSettings(settings);
+    if (format === FORMAT_VERSION) return;
+    if (format !== undefined) {
+      log.info(`upgrading the stored data from format version ${format} to ${FORMAT_VERSION}`);
+      await upgradeStreams(this);
+    }
+    await writeFormat(this.#resourceBucket);
   }
 
   async #keepShelvesFitted(log: Log): Promise<void> {

@@ -1,5 +1,5 @@
-import { unless } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
+import { snapshotOf } from "./snapshot.ts";
 
 /** A channel's counters. JetStream keeps them, so their growth is a rate over all replicas. */
 export interface Tally {
@@ -11,16 +11,9 @@ export interface Tally {
 }
 
 /** Undefined while the channel has no stream. */
-export function tallyChannel(jetStream: JetStream, uid: string): Promise<Tally | undefined> {
-  return unless(["streamNotFound"], tally(jetStream, jetStream.layout.channelStream(uid)));
-}
-
-async function tally({ manager }: JetStream, stream: string): Promise<Tally> {
-  const { state } = await manager.streams.info(stream);
-  const consumers = new Map<string, { backlog: number; deliveries: number }>();
-  for await (const info of manager.consumers.list(stream)) {
-    const backlog = info.num_pending + info.num_ack_pending;
-    consumers.set(info.name, { backlog, deliveries: info.delivered.consumer_seq });
-  }
-  return { stored: state.last_seq, backlog: state.messages, consumers };
+export async function tallyChannel(jetStream: JetStream, uid: string): Promise<Tally | undefined> {
+  const snapshot = await snapshotOf(jetStream, uid);
+  if (snapshot === undefined) return undefined;
+  const consumers = new Map(snapshot.readers.map((reader) => [reader.uid, reader]));
+  return { stored: snapshot.info.state.last_seq, backlog: snapshot.backlog, consumers };
 }

@@ -43,6 +43,9 @@ export function attach(
     message,
   });
 
+  const refusal = view.refusals?.get(uid);
+  if (refusal !== undefined)
+    return { work: [], status: notReady(refusal), messages: [], waiting: true };
   if (floor === undefined) {
     return { work, status: notReady("its policy has not arrived"), messages: [], waiting: false };
   }
@@ -109,7 +112,7 @@ function install(
   // The consumer does not wait for a policy: it is what makes the stream keep events.
   const work: ChannelEffect[] = consumers.has(uid)
     ? []
-    : [{ kind: "createConsumer", channel, uid }];
+    : [{ kind: previous ? "restoreConsumer" : "createConsumer", channel, uid }];
   const superseded = [previous?.revision, installed].some(
     (known) => policy && known && isOlder(policy.revision, known),
   );

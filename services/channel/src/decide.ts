@@ -1,6 +1,7 @@
 import {
   type ChannelMessage,
   type Decision,
+  flowOf,
   isForced,
   isRetiring,
   writeRecord,
@@ -8,7 +9,7 @@ import {
 import { attach } from "./attach.ts";
 import type { ChannelEffect } from "./effects.ts";
 import { routerWork } from "./router.ts";
-import { openStatus } from "./status.ts";
+import { openStatus, refusedStatus } from "./status.ts";
 import type { ChannelView } from "./view.ts";
 
 /** The channel actor: it keeps one stream, a consumer and a floor for each Subscription. */
@@ -34,18 +35,24 @@ export function decideChannel(
   const subscribers = attachments.map(({ status }) => status);
   const served = attachments.flatMap((attachment) => attachment.served ?? []);
 
+  const fitRetention = { kind: "fitRetention", channel, readers: attachments.length } as const;
+  const refusals = view.refusals?.size ? Object.fromEntries(view.refusals) : undefined;
+  const refusal = closingRefusal(view, attachments.length);
+  const status = refusal ? refusedStatus(view, refusal, now) : openStatus(view, subscribers, now);
+
   const effects: ChannelEffect[] = [];
   if (stream === "missing") effects.push({ kind: "createStream", channel });
   // Detachments come first, since they may make room for a consumer that JetStream refuses.
   effects.push(
     ...detachments(view),
+    ...(view.needsRetentionFitted ? [fitRetention] : []),
     ...attachments.flatMap(({ work }) => work),
     ...routerWork(view),
   );
   // Only now, or the stream would acknowledge events that no consumer is there to keep.
-  if (stream !== "open" && !retiring) effects.push({ kind: "openStream", channel });
+  if (stream !== "open" && !retiring && !refusal) effects.push({ kind: "openStream", channel });
   effects.push(
-    ...writeRecord(channel, { status: openStatus(view, subscribers, now), served }, record),
+    ...writeRecord(channel, { status, served, refusals }, record),
     ...attachments.flatMap(({ messages }) => messages),
   );
   if (retiring) effects.push(retire);
@@ -53,6 +60,18 @@ export function decideChannel(
   // A lowered limit is applied only once the backlog fits, and nothing announces that.
   const unsettled = retiring || stream === "outdated";
   return { effects, waiting: unsettled || attachments.some(({ waiting }) => waiting) };
+}
+
+/**
+ * One refused consumer holds up no other. But a new stream stays closed if it has no reader at all,
+ * or if it is part of a flow, since an event that it accepted would then miss a step.
+ */
+function closingRefusal(
+  { channel, stream, refusals }: ChannelView,
+  readers: number,
+): string | undefined {
+  if (!refusals?.size || (stream !== "missing" && stream !== "closed")) return undefined;
+  return flowOf(channel) || refusals.size === readers ? [...refusals.values()][0] : undefined;
 }
 
 /** Deleting a consumer discards its backlog, so it takes a recorded deletion of that very uid. */

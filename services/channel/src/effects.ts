@@ -2,9 +2,12 @@ import type { AnyChannel, CommonEffect, Floor, Policy } from "@millrace/model";
 
 export type ChannelEffect =
   | CommonEffect
-  | { readonly kind: "createStream" | "openStream" | "createRouter"; readonly channel: AnyChannel }
+  | { readonly kind: "createStream" | "openStream"; readonly channel: AnyChannel }
+  /** `readers` are the consumers that its Subscriptions or Triggers need. */
+  | { readonly kind: "fitRetention"; readonly channel: AnyChannel; readonly readers: number }
   | {
-      readonly kind: "createConsumer" | "deleteConsumer";
+      /** One that was attached, and has lost its files, is restored rather than created. */
+      readonly kind: "createConsumer" | "restoreConsumer" | "deleteConsumer";
       readonly channel: AnyChannel;
       readonly uid: string;
     }

@@ -1,5 +1,6 @@
 import {
   type AnyChannel,
+  displayName,
   feedOf,
   type Floor,
   isRetiring,
@@ -8,24 +9,65 @@ import {
   timestamp,
   writeRecord,
 } from "@millrace/model";
-import { ConflictError, isRefusal, type Mesh, performCommon } from "@millrace/store";
+import { messageOf } from "@millrace/runtime";
+import {
+  ConflictError,
+  hasCode,
+  isRefusal,
+  type Mesh,
+  performCommon,
+  retriesAreOff,
+} from "@millrace/store";
 import type { ChannelEffect } from "./effects.ts";
+import { restore } from "./repair.ts";
 import { detach, retire } from "./retire.ts";
 import { refusedStatus } from "./status.ts";
-import { entryStream, feedStream, streamsOf } from "./streams.ts";
+import { feedStream, streamReadBy, streamsOf } from "./streams.ts";
 import { storedChannel } from "./view.ts";
 
-export async function performChannel(mesh: Mesh, effect: ChannelEffect): Promise<void> {
+/** Resolves to what JetStream has refused, by Subscription uid, if that has cut the effects short. */
+export async function performAll(
+  mesh: Mesh,
+  channel: AnyChannel,
+  effects: readonly ChannelEffect[],
+): Promise<Map<string, string>> {
+  const refusals = new Map<string, string>();
+  for (const effect of effects) {
+    const uid = subscriptionOf(effect, channel);
+    // What follows the Subscriptions' own effects was decided as if they had all succeeded.
+    if (uid === undefined && refusals.size > 0) break;
+    if (uid !== undefined && refusals.has(uid)) continue;
+    try {
+      await perform(mesh, effect);
+    } catch (error) {
+      if (!isRefusal(error) || hasCode(error, "streamNotFound", "consumerNotFound")) throw error;
+      if (uid === undefined) await showRefusal(mesh, channel, error);
+      else refusals.set(uid, `JetStream refuses a consumer for it: ${error.message}`);
+    }
+  }
+  return refusals;
+}
+
+function subscriptionOf(effect: ChannelEffect, channel: AnyChannel): string | undefined {
+  const isMaking = effect.kind === "createConsumer" || effect.kind === "restoreConsumer";
+  const uid = isMaking ? effect.uid : "floor" in effect ? effect.floor.revision.uid : undefined;
+  // A router has its Broker's uid.
+  return uid === channel.metadata.uid ? undefined : uid;
+}
+
+async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
   const { consumers, floors } = mesh.store;
   switch (effect.kind) {
     case "createStream":
-      return showingRefusal(mesh, effect.channel, create(mesh, effect.channel));
+      return create(mesh, effect.channel);
     case "openStream":
-      return showingRefusal(mesh, effect.channel, open(mesh, effect.channel));
+      return open(mesh, effect.channel);
+    case "fitRetention":
+      return fitRetention(mesh, effect.channel, effect.readers);
     case "createConsumer":
-      return consumers.create(feedStream(effect.channel), effect.uid);
-    case "createRouter":
-      return consumers.createRouter(entryStream(effect.channel));
+      return consumers.create(streamReadBy(effect.channel, effect.uid), effect.uid);
+    case "restoreConsumer":
+      return restore(mesh, effect.channel, effect.uid);
     case "deleteConsumer":
       return detach(mesh, feedOf(effect.channel), effect.uid);
     case "setPolicy":
@@ -41,13 +83,38 @@ export async function performChannel(mesh: Mesh, effect: ChannelEffect): Promise
   }
 }
 
+async function fitRetention(
+  { store, log }: Mesh,
+  channel: AnyChannel,
+  readers: number,
+): Promise<void> {
+  for (const { uid } of streamsOf(channel)) {
+    try {
+      await store.retention.fit(uid, uid === feedStream(channel).uid ? readers : 1);
+    } catch (error) {
+      // Events are delivered all the same.
+      if (!isRefusal(error)) throw error;
+      log.warn(`${displayName(nameOf(channel))}: keeping finished events is off: ${error.message}`);
+    }
+  }
+}
+
 async function prepareSink({ store }: Mesh, floor: Floor, { action }: Policy): Promise<void> {
   if (action.kind !== "route" || action.deadLetterSink === undefined) return;
   await store.consumers.createForSink(floor.subscription, floor.revision.uid);
 }
 
-async function create({ store }: Mesh, channel: AnyChannel): Promise<void> {
-  for (const stream of streamsOf(channel)) await store.channels.create(stream);
+async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> {
+  for (const stream of streamsOf(channel)) {
+    try {
+      await store.channels.create(stream);
+    } catch (error) {
+      // A channel matters more than the count of attempts, whose stream makes way for it.
+      if (!hasCode(error, "tooManyStreams") || !(await store.retries.deleteStream())) throw error;
+      log.warn(retriesAreOff(messageOf(error)));
+      await store.channels.create(stream);
+    }
+  }
 }
 
 /** Opening is no compare-and-set, and a stale actor must not leave a deleted Channel accepting. */
@@ -66,21 +133,14 @@ async function open({ store }: Mesh, channel: AnyChannel): Promise<void> {
 }
 
 /** An account's limit, or a stream of someone else's on our subject, is for the user to mend. */
-async function showingRefusal(
-  mesh: Mesh,
-  channel: AnyChannel,
-  request: Promise<void>,
-): Promise<void> {
-  try {
-    await request;
-  } catch (error) {
-    const stored = storedChannel(nameOf(channel), mesh.store.resources, []);
-    if (isRefusal(error) && stored?.channel === channel) {
-      const status = refusedStatus(stored, error.message, timestamp(new Date()));
-      for (const write of writeRecord(channel, { status, served: [] }, stored.record)) {
-        await performCommon(mesh, write);
-      }
+async function showRefusal(mesh: Mesh, channel: AnyChannel, error: Error): Promise<never> {
+  const stored = storedChannel(nameOf(channel), mesh.store.resources, []);
+  if (stored?.channel === channel) {
+    const refusal = `JetStream refuses its stream: ${error.message}`;
+    const status = refusedStatus(stored, refusal, timestamp(new Date()));
+    for (const write of writeRecord(channel, { status, served: [] }, stored.record)) {
+      await performCommon(mesh, write);
     }
-    throw error;
   }
+  throw error;
 }

@@ -1,6 +1,6 @@
 import { type AnyChannel, feedOf, isForced, ownerOfFeed } from "@millrace/model";
 import type { Mesh, Store } from "@millrace/store";
-import { entryStream, feedStream, stateOfStreams, streamsOf } from "./streams.ts";
+import { entryStream, feedStream, streamsOf } from "./streams.ts";
 
 /** The floor goes last: while it is there, an interrupted detachment is taken up again. */
 export async function detach({ store }: Mesh, channelUid: string, uid: string): Promise<void> {
@@ -12,7 +12,10 @@ export async function detach({ store }: Mesh, channelUid: string, uid: string): 
 
 export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   const { store } = mesh;
-  const mustDrain = !isForced(channel) && (await stateOfStreams(store, channel)) !== "missing";
+  const existing = await Promise.all(
+    streamsOf(channel).map(({ uid }) => store.channels.exists(uid)),
+  );
+  const mustDrain = !isForced(channel) && existing.every(Boolean);
   const drain = channel.kind === "Broker" ? drainBroker : drainChannel;
   if (mustDrain && !(await drain(store, channel))) return;
 
@@ -24,10 +27,10 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   await store.resources.erase(channel);
 }
 
-/** Resolves to whether it is closed and empty. */
+/** Resolves to whether it is closed, and all its events are finished. */
 async function drainChannel({ channels }: Store, { metadata }: AnyChannel): Promise<boolean> {
   await channels.close(metadata.uid);
-  return (await channels.backlogOf(metadata.uid)) === 0;
+  return channels.isDrained(metadata.uid);
 }
 
 /** Its streams feed each other, so they stay open to that until both are empty. */
@@ -39,5 +42,5 @@ async function drainBroker({ channels }: Store, broker: AnyChannel): Promise<boo
 
   await channels.close(uid);
   await channels.close(feedOf(broker));
-  return (await channels.backlogOfBroker(uid)) === 0;
+  return (await channels.isDrained(uid)) && (await channels.isDrained(feedOf(broker)));
 }

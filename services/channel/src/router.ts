@@ -18,13 +18,14 @@ import type { ChannelView } from "./view.ts";
 export function routerWork(view: ChannelView): ChannelEffect[] {
   const { channel, routerFloor: previous } = view;
   if (channel.kind !== "Broker") return [];
-  const creation: ChannelEffect[] = view.hasRouter ? [] : [{ kind: "createRouter", channel }];
+  const { uid } = channel.metadata;
+  const kind = previous ? "restoreConsumer" : "createConsumer";
+  const creation: ChannelEffect[] = view.hasRouter ? [] : [{ kind, channel, uid }];
 
   const action = routeOf(view);
   if (equalJson(action, previous?.policy?.action)) return creation;
 
   // One count for its whole life, so that a stale actor's floor is never below an earlier one.
-  const { uid } = channel.metadata;
   const revision = { uid, generation: 1, number: (previous?.revision.number ?? 0) + 1 };
   const name = nameOf(channel);
   const floor: Floor = {

@@ -41,9 +41,7 @@ export function refusedStatus(
   now: string,
 ): ChannelStatus {
   const assessments = [
-    ...PARTS[channel.kind].map((type) =>
-      fails(type, "ChannelFailure", `JetStream refuses its stream: ${refusal}`),
-    ),
+    ...PARTS[channel.kind].map((type) => fails(type, "ChannelFailure", refusal)),
     fails("Addressable", "EmptyHostname", "it has no stream to receive events"),
     sinkAssessment(sink),
   ];

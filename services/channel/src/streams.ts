@@ -1,5 +1,5 @@
 import { type AnyChannel, addressesOf, feedOf } from "@millrace/model";
-import type { ChannelIdentity, Store, StreamState } from "@millrace/store";
+import type { ChannelIdentity, Snapshot, Store, StreamState } from "@millrace/store";
 
 /** The stream that its events are sent to. */
 export function entryStream(channel: AnyChannel): ChannelIdentity {
@@ -17,6 +17,11 @@ export function feedStream(channel: AnyChannel): ChannelIdentity {
     : entryStream(channel);
 }
 
+/** The stream of one consumer. A router has its Broker's uid. */
+export function streamReadBy(channel: AnyChannel, uid: string): ChannelIdentity {
+  return uid === channel.metadata.uid ? entryStream(channel) : feedStream(channel);
+}
+
 /** Back to front, so that each is made and opened before the one that feeds it. */
 export function streamsOf(channel: AnyChannel): ChannelIdentity[] {
   return channel.kind === "Broker"
@@ -26,10 +31,14 @@ export function streamsOf(channel: AnyChannel): ChannelIdentity[] {
 
 const FURTHEST_FROM_OPEN: readonly StreamState[] = ["missing", "closed", "outdated"];
 
-export async function stateOfStreams(
+/** `snapshots` are those of {@link streamsOf}. */
+export function stateOfStreams(
   { channels }: Store,
   channel: AnyChannel,
-): Promise<StreamState> {
-  const states = await Promise.all(streamsOf(channel).map(({ uid }) => channels.stateOf(uid)));
+  snapshots: readonly (Snapshot | undefined)[],
+): StreamState {
+  const states = streamsOf(channel).map(({ uid }, index) =>
+    channels.stateOf(uid, snapshots[index]),
+  );
   return FURTHEST_FROM_OPEN.find((state) => states.includes(state)) ?? "open";
 }

@@ -3,10 +3,12 @@ import type { Mesh } from "@millrace/store";
 import { detach } from "./retire.ts";
 
 const DELETION_KEPT_MS = 7 * 24 * 3_600_000;
+/** An alias is written a moment before its event, and by another clock than the one that reads it. */
+const MARGIN_MS = 60_000;
 
-/** Removes what a late actor made for a resource that was already deleted. */
+/** Removes what a late actor made for a resource that was already deleted, and spent records. */
 export async function sweep(mesh: Mesh): Promise<void> {
-  const { channels, consumers, floors, resources } = mesh.store;
+  const { channels, consumers, floors, resources, retries } = mesh.store;
   await mesh.store.sync();
 
   for (const uid of await channels.uids()) {
@@ -23,6 +25,10 @@ export async function sweep(mesh: Mesh): Promise<void> {
   }
   await floors.removeStrayLeads();
   await resources.eraseStrayStatuses();
+  await retries.sweep(async (consumer) => !(await consumers.at(consumer))?.inProgress);
+  await resources.forgetAliases(
+    new Date(Date.now() - resources.settings.dedupeWindowMs - MARGIN_MS),
+  );
 
   const longAgo = new Date(Date.now() - DELETION_KEPT_MS);
   await resources.forgetDeletions(longAgo);

@@ -32,6 +32,10 @@ export interface ChannelView extends StoredChannel {
   /** Of a Broker's two streams, the state of the one that is further from open. */
   readonly stream: StreamState;
   readonly hasRouter: boolean;
+  /** A stream lacks its retention consumer, or has one that must make way for a reader. */
+  readonly needsRetentionFitted: boolean;
+  /** By Subscription uid, what JetStream has refused during this turn. */
+  readonly refusals?: ReadonlyMap<string, string>;
   /** By Subscription uid, the revision of the policy that each consumer carries. */
   readonly consumers: ReadonlyMap<string, Revision | undefined>;
 }

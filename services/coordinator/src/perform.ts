@@ -32,17 +32,17 @@ async function isFinished(
   { subscription, entryStep }: RetireIfFinished,
 ): Promise<boolean> {
   const { role, cutoff = 0 } = subscription.part ?? {};
-  const isPastCutoff = async (reader: Resource<"Subscription">): Promise<boolean> => {
-    const consumer = await store.consumerOf(reader);
-    return consumer === undefined || consumer.backlog === 0 || consumer.settledUpTo >= cutoff;
+  const hasFinished = async (reader: Resource<"Subscription">, upTo: number): Promise<boolean> => {
+    const channel = store.resources.get(channelOf(reader));
+    return !channel || store.channels.hasFinished(channel.metadata.uid, reader.metadata.uid, upTo);
   };
-  if (entryStep && !(await isPastCutoff(entryStep))) return false;
+  if (entryStep && !(await hasFinished(entryStep, cutoff))) return false;
 
   // A filter goes on seeing its Channel's new events, which are not for it.
-  const isDrained =
-    role === "filter"
-      ? await isPastCutoff(subscription)
-      : !(await store.consumerOf(subscription))?.backlog;
+  const isDrained = await hasFinished(
+    subscription,
+    role === "filter" ? cutoff : Number.POSITIVE_INFINITY,
+  );
   if (!isDrained) return false;
 
   const counts = await store.shelves.counts();
@@ -50,8 +50,10 @@ async function isFinished(
   if (own.some(({ shelf }) => shelf === "dead")) return false;
 
   const channel = store.resources.get(channelOf(subscription));
-  return (
-    !channel ||
-    !(await store.channels.holdsReplays(channel.metadata.uid, subscription.metadata.uid))
+  if (channel === undefined) return true;
+  const lastReplay = await store.channels.lastReplayOf(
+    channel.metadata.uid,
+    subscription.metadata.uid,
   );
+  return hasFinished(subscription, lastReplay);
 }

@@ -9,9 +9,8 @@ import {
   type Resource,
   timestamp,
 } from "@millrace/model";
-import { type Mesh, runActors, type Service } from "@millrace/store";
+import { carryOut, type Mesh, runActors, type Service } from "@millrace/store";
 import { decideFlow } from "./decide.ts";
-import type { FlowEffect } from "./effects.ts";
 import { performFlow } from "./perform.ts";
 import { startTickers } from "./ping/tickers.ts";
 
@@ -27,13 +26,15 @@ export function startCoordinatorService(mesh: Mesh): Service {
     return [...flows.map(nameOf), ...children.flatMap((child) => flowOf(child) ?? [])];
   }
 
-  const actors = runActors<ParentKind, CoordinatorMessage, FlowEffect>(mesh, {
+  const actors = runActors<ParentKind, CoordinatorMessage>(mesh, {
     service: "coordinator",
     kinds: KINDS,
     names: flowNames,
-    decide: (name, mail) =>
-      decideFlow(name, resources, mail, { now: timestamp(new Date()), newUid: randomUUID }),
-    perform: (effect) => performFlow(mesh, effect),
+    turn(name, mail) {
+      const context = { now: timestamp(new Date()), newUid: randomUUID };
+      const decision = decideFlow(name, resources, mail, context);
+      return carryOut(decision, (effect) => performFlow(mesh, effect));
+    },
   });
 
   function wakeOwner(child: Resource): void {

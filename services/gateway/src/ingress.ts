@@ -10,7 +10,7 @@ import {
   httpMode,
   largestBodyBytes,
 } from "@millrace/events";
-import { type Addressable, displayName, isFlow, isRetiring } from "@millrace/model";
+import { type Addressable, channelAt, displayName, isFlow, isRetiring } from "@millrace/model";
 import type { BodyBudget } from "@millrace/runtime";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
 import type { Shortcut } from "./http/app.ts";
@@ -56,7 +56,7 @@ export function ingress(
       if (request.method !== "POST" && request.method !== "OPTIONS") {
         throw new ApiError(405, "events are sent with POST");
       }
-      if (!exists(store, to)) await confirmExists(store, to);
+      if (!exists(store, to) || !channelAt(store.resources, to)) await confirmExists(store, to);
       if (request.method === "OPTIONS") return void response.writeHead(200, OFFER).end();
       await budget.during((reserve) => accept(store, to, request, reserve));
       response.writeHead(202, ACCEPTED).end();
@@ -109,13 +109,13 @@ async function accept(
   const baggage = { carried: carriedHeaders(headers), hops: 0 };
   const subject = store.layout.address(to);
   const idAt = key === undefined ? undefined : messageIdsOf(subject, key);
+  const uid = channelAt(store.resources, to)?.metadata.uid;
 
   const results = await Promise.all(
-    events.map((event, index) =>
-      idAt
-        ? store.publishKeyed(subject, pack(event, baggage), idAt(index))
-        : store.publish(subject, pack(event, baggage)),
-    ),
+    events.map((event, index) => {
+      const message = pack(event, baggage);
+      return store.writer.publish({ uid, subject, message, id: idAt?.(index), isNew: true });
+    }),
   );
   for (const result of results) {
     if (result.kind !== "stored") throw refusal(store, to, result);

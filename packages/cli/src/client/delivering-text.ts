@@ -2,6 +2,7 @@ import type { Summary } from "@millrace/api";
 import {
   conditionOf,
   DELIVERING,
+  INTACT,
   isReady,
   nameOf,
   sameName,
@@ -58,6 +59,12 @@ export function holdOf({ resource, pauses }: Summary): Hold | undefined {
 
 export function holdLines({ message, since, advice, isWhole }: Hold): string[] {
   return [`${isWhole ? "not" : "not all"} delivering ${since}: ${message}`, ...advice];
+}
+
+/** What was found wrong with its files, and when. */
+export function damageOf({ resource }: Summary): string | undefined {
+  const { message, lastTransitionTime = "" } = conditionOf(resource.status, INTACT) ?? {};
+  return message && `${printable(message)} (found ${age(lastTransitionTime)} ago)`;
 }
 
 function sinceText(time: string): string {

@@ -25,7 +25,7 @@ import { bad, bold, dim, good, warn } from "../terminal/style.ts";
 import { align, alignWithin } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
 import { columnsOf } from "../terminal/wrap.ts";
-import { holdOf, stoppedLines } from "./delivering-text.ts";
+import { damageOf, holdOf, stoppedLines } from "./delivering-text.ts";
 import { causeOfDeath } from "./letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
 import { clientOf, located, readTarget, type StepFlags, typed } from "./target.ts";
@@ -47,7 +47,7 @@ function describeText(description: Description, step: string | undefined): strin
     const channel: Row = [from.kind.toLowerCase(), displayName(from)];
     return [
       title,
-      ...block("  ", [channel, ...subscriptionRows(own)]),
+      ...block("  ", [channel, ...damageRows(description), ...subscriptionRows(own)]),
       ...advice(description, step),
     ].join("\n");
   }
@@ -80,6 +80,11 @@ function heldRows({ status }: Served): Row[] {
   const message = conditionOf(status, "Ready")?.message ?? "";
   const lines = isReady(status) ? [] : explanation(message);
   return labelled("held by", lines.map(warn));
+}
+
+function damageRows(summary: Summary): Row[] {
+  const damage = damageOf(summary);
+  return damage ? [["damaged", bad(damage)]] : [];
 }
 
 function labelled(label: string, lines: readonly string[]): Row[] {
@@ -129,6 +134,7 @@ function ownRows(description: Description): Row[] {
   );
   const rows: Row[] = [
     ...(isExplainedBelow ? [] : heldRows(resource)),
+    ...damageRows(description),
     ...(holdOf(description)?.isWhole && !isHeldBelow(description)
       ? deliveringRows(description)
       : []),

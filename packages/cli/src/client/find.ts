@@ -24,8 +24,8 @@ const STATES = {
 } as const;
 
 const UNCERTAIN =
-  '"waiting or done": it was handed out there, but the Channel has other readers, and JetStream ' +
-  "does not say which of them still needs it.";
+  '"waiting or done": a replica stopped while it held some of these, and JetStream does not say ' +
+  "which. Once they have been handed out again, `find` can tell.";
 
 export async function find(words: readonly string[], flags: FindFlags): Promise<void> {
   const name = readTarget(words, flags);
@@ -49,7 +49,7 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
   });
   if (total === 0) {
     const place = printable(located(name) + (flags.step ? ` at step ${flags.step}` : ""));
-    tellWrapped(`No such event waits or is dead in ${place}. Delivered events are not kept.`);
+    tellWrapped(`No such event waits or is dead in ${place}. Delivered events are not searched.`);
     return hintAtData(flags.where);
   }
   const withSubject = shown.some(({ subject }) => subject !== undefined);

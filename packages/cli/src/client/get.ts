@@ -5,7 +5,7 @@ import { bad, good, warn } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { age } from "../terminal/text.ts";
 import { columnsOf, wrapLines } from "../terminal/wrap.ts";
-import { holdLines, holdOf, stoppedLines } from "./delivering-text.ts";
+import { damageOf, holdLines, holdOf, stoppedLines } from "./delivering-text.ts";
 import { explainOnce } from "./reasons.ts";
 import {
   clientOf,
@@ -66,7 +66,9 @@ function notesOn(summaries: readonly Summary[]): string[] {
   const stops = summaries.flatMap((summary) =>
     stoppedLines(summary.resource.status.stopped).map((line) => `${nameIn(summary)}: ${line}`),
   );
-  return [...explainOnce(notReady).flat(), ...holds, ...stops];
+  // A Channel and its Subscriptions share their damage, whose text names the Channel.
+  const damages = new Set(summaries.flatMap((summary) => damageOf(summary) ?? []));
+  return [...damages, ...explainOnce(notReady).flat(), ...holds, ...stops];
 }
 
 function rowOf(summary: Summary): string[] {
@@ -74,6 +76,7 @@ function rowOf(summary: Summary): string[] {
   const { status = "Unknown", reason } = conditionOf(resource.status, "Ready") ?? {};
   const hold = holdOf(summary);
   const colour = { True: good, False: bad, Unknown: warn }[status];
+  const otherwise = damageOf(summary) ? bad("Damaged") : "-";
   const amount = (value: number, alarm: typeof bad): string => {
     if (resource.kind === "Endpoint") return "-";
     return value === 0 ? "0" : alarm(String(value));
@@ -82,7 +85,7 @@ function rowOf(summary: Summary): string[] {
     resource.metadata.namespace,
     displayName(nameOf(resource)),
     colour(status),
-    reason ?? (hold?.isWhole ? warn(hold.reason) : "-"),
+    reason ?? (hold?.isWhole ? warn(hold.reason) : otherwise),
     amount(backlog, warn),
     amount(deadLetters, bad),
     age(resource.metadata.creationTimestamp),

@@ -7,12 +7,15 @@ import {
   type NatsAccess,
   type NatsConnection,
 } from "@millrace/runtime";
+import type { Disk } from "@millrace/store";
 import { UserError } from "../user-error.ts";
 
 export interface NatsPlace {
   readonly access: NatsAccess;
   /** One service of several waits for NATS, since they start in any order. */
   readonly patient: boolean;
+  /** Known only of a server that this process runs. */
+  readonly disk?: Disk;
 }
 
 const RETRY_MS = 500;

@@ -37,7 +37,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   let mesh: Mesh | undefined;
   const probe = (): string | undefined => {
     if (lifetime.signal.aborted) return "stopping";
-    return mesh?.store.connected ? plan.obstacle?.() : "waiting for NATS";
+    return mesh?.store.connected ? (mesh.store.obstacle ?? plan.obstacle?.()) : "waiting for NATS";
   };
   const metrics = processMetrics(services, () => mesh?.store.connected ?? false);
 
@@ -136,7 +136,15 @@ async function openMesh(
   const onLost = (): void =>
     lifetime.fail(new UserError("the mesh's data is no longer in NATS; a restart sets it up anew"));
   try {
-    const store = await Store.open(nats, { prefix, domain, settings, log, signal, onLost });
+    const store = await Store.open(nats, {
+      prefix,
+      domain,
+      settings,
+      log,
+      signal,
+      onLost,
+      disk: place.disk,
+    });
     return { store, post: new Post(nats, log), log };
   } catch (error) {
     throw error instanceof IncompatibleError ? new UserError(error.message) : error;

@@ -1,4 +1,5 @@
 import { nanos } from "@nats-io/transport-node";
+import type { ConsumerAddress, ConsumerState } from "../consumers.ts";
 import type { Delivered } from "../delivered.ts";
 import type { Link } from "../link.ts";
 
@@ -11,6 +12,19 @@ export interface Ending extends Receipt {
 const VERBS = { delivered: Buffer.from("+ACK"), dead: Buffer.from("+TERM") };
 const RETRY_BATCH_MS = 50;
 
+/**
+ * Reaches an event that waits for a retry, whose own acknowledgement subject has not been kept.
+ * The server reads only the sequence from it, once it has found the position to be a valid one.
+ * The subject's form is no stable interface, so this is the one place that makes one.
+ */
+export function receiptFor(
+  { stream, name }: ConsumerAddress,
+  { deliveries }: ConsumerState,
+  sequence: number,
+): Receipt {
+  return { receipt: `$JS.ACK.${stream}.${name}.1.${sequence}.${deliveries}.0.0` };
+}
+
 /** Tells JetStream what became of the messages that it handed out. */
 export class Receipts {
   readonly #link: Link;
@@ -22,7 +36,7 @@ export class Receipts {
   }
 
   /**
-   * Removes messages of one consumer, and resolves to whether that was confirmed. Acknowledgements
+   * Finishes messages of one consumer, and resolves to whether that was confirmed. Acknowledgements
    * that nobody waits for would pile up in the server, and a crash would repeat them all.
    */
   async settle(endings: readonly Ending[]): Promise<boolean> {

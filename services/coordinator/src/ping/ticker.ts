@@ -132,14 +132,16 @@ export class Ticker {
   async #publish(tick: number, channel: Resource<"Channel">, sequence: number): Promise<void> {
     const { store } = this.#mesh;
     const { headers, body } = pack(await tickEvent(this.#source, tick), { carried: [], hops: 0 });
+    const { uid } = channel.metadata;
     const expectations = [
       // A PingSource that is made anew under the same name has the same subject.
-      ["Nats-Expected-Stream", store.layout.channelStream(channel.metadata.uid)],
+      ["Nats-Expected-Stream", store.layout.channelStream(uid)],
       ["Nats-Expected-Last-Sequence", String(sequence)],
     ] as const;
     const message = { headers: [...headers, ...expectations], body };
     const subject = store.layout.address(nameOf(channel));
-    const published = await store.publish(subject, message, tickId(this.#source, tick));
+    const id = tickId(this.#source, tick);
+    const published = await store.writer.publish({ uid, subject, message, id, isNew: true });
     if (published.kind === "conflict") throw new ConflictError("another event was stored first");
     if (published.kind !== "stored") throw new Error(causeOf(published));
   }

@@ -6,6 +6,7 @@ import {
   type Condition,
   conditionOf,
   DELIVERING,
+  INTACT,
   isParent,
   isReady,
   nameOf,
@@ -24,6 +25,7 @@ export function conditionsOf(
   return {
     notReady: isReady(status) ? undefined : conditionOf(status, "Ready"),
     held: delivering?.status === "False" ? delivering : undefined,
+    damage: conditionOf(status, INTACT),
     stopped: status.stopped,
   };
 }

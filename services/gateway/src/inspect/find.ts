@@ -1,19 +1,27 @@
 import type { EventQuery, Finding } from "@millrace/api";
 import { type CloudEvent, fromNats, NO_LIMITS, type Where, where } from "@millrace/events";
-import { eventOfLetter, type Store } from "@millrace/store";
+import {
+  eventOfLetter,
+  inTurns,
+  type Mesh,
+  type Store,
+  type Unfinished,
+  unfinishedOf,
+} from "@millrace/store";
 import type { Job } from "../http/lines.ts";
 import { placeOfLetter, stubOf } from "../letters/present.ts";
 import { countsWithin, selectLetters, totalOf } from "../letters/select.ts";
 import { sieveOf } from "../letters/sieve.ts";
 import { notFound } from "../resources/lookup.ts";
 import { byChannel, isFor, type Reader, readersOf } from "./readers.ts";
-import { standingOf } from "./standing.ts";
+import { firstUnfinished, standingOf } from "./standing.ts";
 
 /**
  * Looks in the order that events move, dead letters last. So an event that moves on meanwhile may
  * be found twice, but does not slip past.
  */
-export async function find(store: Store, query: EventQuery, job: Job<Finding>): Promise<void> {
+export async function find(mesh: Mesh, query: EventQuery, job: Job<Finding>): Promise<void> {
+  const { store } = mesh;
   const counts = await countsWithin(store, query);
   const resource = store.resources.get(query);
   // Dead letters outlive their flow.
@@ -27,25 +35,30 @@ export async function find(store: Store, query: EventQuery, job: Job<Finding>): 
   job.begin(backlogs.reduce((sum, backlog) => sum + backlog, letterCount));
 
   const tests = where(query.where);
-  for (const [uid, readers] of channels) await findWaiting(store, uid, readers, tests, job);
+  for (const [uid, readers] of channels) await findWaiting(mesh, uid, readers, tests, job);
   await findDead(store, query, job);
 }
 
 async function findWaiting(
-  store: Store,
+  mesh: Mesh,
   channelUid: string,
   readers: readonly Reader[],
   tests: Where,
   job: Job<Finding>,
 ): Promise<void> {
-  // Read before the scan, which itself keeps in the stream what is settled while it runs.
-  const consumers = await store.consumers.list(channelUid);
-  const busy = readers.flatMap((reader) => {
-    const consumer = consumers.find(({ uid }) => uid === reader.uid);
-    return consumer && consumer.backlog > 0 ? [{ reader, consumer }] : [];
+  const { store } = mesh;
+  const consumers = new Map(
+    (await store.channels.busyReadersOf(channelUid)).map((each) => [each.uid, each]),
+  );
+  const busy: { reader: Reader; unfinished: Unfinished }[] = [];
+  await inTurns(readers, async (reader) => {
+    const consumer = consumers.get(reader.uid);
+    const address = store.consumers.ofEvents(channelUid, reader.uid);
+    if (consumer) busy.push({ reader, unfinished: await unfinishedOf(mesh, address, consumer) });
   });
-  const subjects = [...new Set(busy.flatMap(({ consumer }) => consumer.subjects))];
-  const from = Math.min(...busy.map(({ consumer }) => consumer.settledUpTo + 1));
+  busy.sort((a, b) => readers.indexOf(a.reader) - readers.indexOf(b.reader));
+  const subjects = [...new Set(busy.flatMap(({ unfinished }) => unfinished.consumer.subjects))];
+  const from = Math.min(...busy.map(({ unfinished }) => firstUnfinished(unfinished)));
 
   for await (const page of store.channels.read(channelUid, { subjects, from })) {
     for (const message of page) {
@@ -54,11 +67,9 @@ async function findWaiting(
       const reading = fromNats(content, NO_LIMITS);
       if (reading.kind !== "event" || !tests.matches(reading.event)) continue;
 
-      const takers = consumers.filter((each) => each.subjects.includes(message.subject));
-      for (const { reader, consumer } of busy) {
+      for (const { reader, unfinished } of busy) {
         if (!isFor(reader, message)) continue;
-        const others = takers.filter((each) => each !== consumer);
-        const standing = standingOf(message.sequence, consumer, others);
+        const standing = standingOf(message.sequence, unfinished);
         if (standing === "settled") continue;
         // A paused dispatcher holds what it had already asked for, and calls nobody with it.
         const state = standing === "inProgress" && reader.isPaused ? "waiting" : standing;

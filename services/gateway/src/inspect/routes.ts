@@ -11,10 +11,11 @@ import { Tail, type TailLine } from "./tail.ts";
 const querySchema = targetSchema.extend({ where: whereSchema.default([]) }).strict();
 
 /** The routes that look at events, and change nothing. */
-export function inspectionRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+export function inspectionRoutes(app: FastifyInstance, mesh: Mesh): void {
+  const { store, log } = mesh;
   app.post(ROUTES.find, async (request, reply) => {
     const query = await readAs(request.raw, querySchema);
-    await sendLines<Finding, object>(reply, log, (job) => find(store, query, job).then(() => ({})));
+    await sendLines<Finding, object>(reply, log, (job) => find(mesh, query, job).then(() => ({})));
   });
 
   const tails = new Set<Tail>();

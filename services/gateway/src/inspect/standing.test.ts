@@ -1,22 +1,29 @@
 import { expect, test } from "vitest";
-import { type Position, type Standing, standingOf } from "./standing.ts";
+import { firstUnfinished, type Standing, standingOf } from "./standing.ts";
 
-const at = (settledUpTo: number, deliveredUpTo: number, inProgress: number): Position => ({
-  settledUpTo,
-  deliveredUpTo,
-  inProgress,
+/** A consumer with `inProgress` events handed out, of which the `known` ones have been named. */
+const at = (
+  settledUpTo: number,
+  deliveredUpTo: number,
+  inProgress: number,
+  known: number[] = [],
+) => ({
+  consumer: { settledUpTo, deliveredUpTo, inProgress },
+  sequences: new Set(known),
+  isComplete: known.length >= inProgress,
 });
-const behind = at(0, 0, 0);
 
-test.for<[string, Position, Position[], Standing]>([
-  ["not yet handed out", at(2, 4, 2), [behind], "waiting"],
-  ["at the floor", at(5, 9, 1), [behind], "settled"],
-  ["handed out, and nothing is open", at(0, 5, 0), [behind], "settled"],
-  ["in the gap of the only consumer", at(2, 9, 2), [], "inProgress"],
-  ["in the gap, and the others are done", at(2, 9, 2), [at(5, 9, 1), at(0, 7, 0)], "inProgress"],
-  ["in a gap that is open throughout", at(2, 9, 7), [behind], "inProgress"],
-  ["in the gap, and another still waits", at(2, 9, 6), [at(9, 9, 0), behind], "uncertain"],
-  ["in the gaps of two", at(2, 9, 2), [at(4, 5, 1)], "uncertain"],
-])("message 5, %s", ([, own, others, expected]) => {
-  expect(standingOf(5, own, others)).toBe(expected);
+test.for<[string, ReturnType<typeof at>, Standing, number]>([
+  ["not yet handed out", at(2, 4, 2), "waiting", 3],
+  ["at the floor", at(5, 9, 1), "settled", 6],
+  ["handed out, and nothing is open", at(0, 5, 0), "settled", 6],
+  ["named as open", at(2, 9, 2, [5]), "inProgress", 3],
+  ["in the gap, and all that are open are named", at(2, 9, 2, [3, 7]), "settled", 3],
+  ["with no floor yet, and all that are open are named", at(0, 9, 1, [8]), "settled", 8],
+  ["in a gap that is open throughout", at(2, 9, 7), "inProgress", 3],
+  ["just above the floor", at(4, 9, 2), "inProgress", 5],
+  ["in the gap, and one that is open is not named", at(2, 9, 2, [3]), "uncertain", 3],
+])("message 5, %s", ([, unfinished, expected, first]) => {
+  expect(standingOf(5, unfinished)).toBe(expected);
+  expect(firstUnfinished(unfinished)).toBe(first);
 });

@@ -1,26 +1,27 @@
 import type { Finding } from "@millrace/api";
-import type { ConsumerState } from "@millrace/store";
-
-export type Position = Pick<ConsumerState, "settledUpTo" | "deliveredUpTo" | "inProgress">;
+import type { Unfinished } from "@millrace/store";
 
 export type Standing = Exclude<Finding["state"], "dead"> | "settled";
 
 /**
- * Where a stored message stands with one consumer. Of those that it has handed out since its oldest
- * unsettled one, JetStream gives only a count. But a stream keeps a message only while someone
- * needs it, so if the `others` that take its subject are done with it, this one is not.
+ * Where a stored message stands with one consumer. A channel keeps finished events too, and of
+ * those that a consumer has handed out, JetStream gives only a count of the unfinished.
  */
-export function standingOf(sequence: number, own: Position, others: readonly Position[]): Standing {
-  if (sequence > own.deliveredUpTo) return "waiting";
-  if (hasSettled(own, sequence)) return "settled";
-  const areAllOpen = own.inProgress >= own.deliveredUpTo - own.settledUpTo;
-  const isLast = others.every((other) => hasSettled(other, sequence));
-  return areAllOpen || isLast ? "inProgress" : "uncertain";
+export function standingOf(
+  sequence: number,
+  { consumer, sequences, isComplete }: Unfinished,
+): Standing {
+  const { settledUpTo, deliveredUpTo, inProgress } = consumer;
+  if (sequence > deliveredUpTo) return "waiting";
+  if (sequences.has(sequence)) return "inProgress";
+  if (isComplete || sequence <= settledUpTo) return "settled";
+  const areAllOpen = inProgress >= deliveredUpTo - settledUpTo;
+  const isOldestOpen = settledUpTo > 0 && sequence === settledUpTo + 1;
+  return areAllOpen || isOldestOpen ? "inProgress" : "uncertain";
 }
 
-function hasSettled(
-  { settledUpTo, deliveredUpTo, inProgress }: Position,
-  sequence: number,
-): boolean {
-  return sequence <= (inProgress === 0 ? deliveredUpTo : settledUpTo);
+/** No message before this sequence can be unfinished. */
+export function firstUnfinished({ consumer, sequences, isComplete }: Unfinished): number {
+  if (!isComplete) return consumer.settledUpTo + 1;
+  return [...sequences].reduce((a, b) => Math.min(a, b), consumer.deliveredUpTo + 1);
 }

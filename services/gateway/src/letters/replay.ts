@@ -78,7 +78,12 @@ async function replayTo(
       otherStep(resources, reader.resource, letter) ?? (mended && flawOf(store, message, mended));
     if (obstacle || dryRun) return obstacle;
     const id = replayId(letter, uid, mended);
-    const result = await store.publish(reader.replays, withOrigin(message, id), id);
+    const result = await store.writer.publish({
+      uid: reader.channelUid,
+      subject: reader.replays,
+      message: withOrigin(message, id),
+      id,
+    });
     return result.kind === "stored"
       ? undefined
       : `${displayName(name)} cannot take them: ${causeOf(result)}`;

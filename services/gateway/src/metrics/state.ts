@@ -6,13 +6,13 @@ import {
   metricLabelsOf,
   ownerOf,
   type Resource,
-  readinessOf,
   timestamp,
 } from "@millrace/model";
 import { messageOf, Roll } from "@millrace/runtime";
 import type { Metrics, Report } from "@millrace/runtime/metrics";
 import type { Mesh } from "@millrace/store";
 import { inScope } from "../resources/lookup.ts";
+import { readinessAt } from "../resources/storing.ts";
 import { type Figures, readFigures } from "./figures.ts";
 
 type Figure =
@@ -41,7 +41,7 @@ export function reportState(metrics: Metrics, mesh: Mesh): () => void {
     const reportCondition = (to: Report, { status, reason = "" }: Assessment): void =>
       status === "True" ? to(labels, 1) : to({ ...labels, reason }, 0);
 
-    reportCondition(report.ready, readinessOf(resource, resources));
+    reportCondition(report.ready, readinessAt(resource, mesh.store));
     const { emptySince } = dispatchers;
     const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
     if (delivering) reportCondition(report.delivering, delivering);

@@ -87,10 +87,7 @@ export function backlogReader(store: Store): (resource: Resource) => Promise<num
   };
 }
 
-async function backlogsIn(
-  { channels, consumers }: Store,
-  feed: string,
-): Promise<Map<string, number>> {
-  const states = (await channels.backlogOf(feed)) > 0 ? await consumers.list(feed) : [];
+async function backlogsIn({ channels }: Store, feed: string): Promise<Map<string, number>> {
+  const states = await channels.busyReadersOf(feed);
   return new Map(states.map(({ uid, backlog }) => [uid, backlog]));
 }

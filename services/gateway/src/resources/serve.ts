@@ -8,7 +8,7 @@ import {
   nameOf,
   type PingSourceStatus,
   type Resource,
-  readinessOf,
+  intactOf,
   type Status,
   type SubscriptionStatus,
   stopReportOf,
@@ -19,6 +19,7 @@ import {
 import type { Roll } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
 import type { FastifyRequest } from "fastify";
+import { readinessAt } from "./storing.ts";
 
 /** Shows stored resources to one client, under the address by which it reached this gateway. */
 export type Presenter = (resource: Resource) => Served;
@@ -57,11 +58,12 @@ function withActivity(
 
 function statusOf(
   resource: Resource,
-  { resources, layout }: Store,
+  store: Store,
   baseUrl: string,
 ): ChannelStatus | SubscriptionStatus | TriggerStatus | PingSourceStatus {
+  const { resources, layout } = store;
   const stored = resources.recordOf(resource)?.status;
-  const status = { ...stored, conditions: conditionsNow(resource, stored, resources) };
+  const status = { ...stored, conditions: conditionsNow(resource, stored, store) };
   const absolute = (uri: string | undefined): string | undefined =>
     uri?.startsWith("/") ? baseUrl + uri : uri;
 
@@ -87,16 +89,14 @@ function statusOf(
 }
 
 /** A client that reads Ready and nothing else must not see the True of an earlier spec. */
-function conditionsNow(
-  resource: Resource,
-  stored: Status | undefined,
-  resources: Store["resources"],
-): Condition[] {
+function conditionsNow(resource: Resource, stored: Status | undefined, store: Store): Condition[] {
   const { creationTimestamp, deletionTimestamp } = resource.metadata;
   const since = deletionTimestamp ?? conditionOf(stored, "Ready")?.lastTransitionTime;
   const ready = {
-    ...readinessOf(resource, resources),
+    ...readinessAt(resource, store),
     lastTransitionTime: since ?? creationTimestamp,
   };
-  return [ready, ...(stored?.conditions.filter(({ type }) => type !== "Ready") ?? [])];
+  const others = stored?.conditions.filter(({ type }) => type !== "Ready") ?? [];
+  const intact = intactOf(resource, store.resources, Date.now());
+  return [ready, ...others, ...(intact ? [intact] : [])];
 }

@@ -1,5 +1,4 @@
 import {
-  type CommonEffect,
   isCurrent,
   isRetiring,
   nameOf,
@@ -14,18 +13,20 @@ import {
   subscriptionsOf,
   timestamp,
 } from "@millrace/model";
-import { type Mesh, performCommon, runActors, type Service } from "@millrace/store";
+import { carryOut, type Mesh, performCommon, runActors, type Service } from "@millrace/store";
 import { decideSubscription } from "./decide.ts";
 
 export function startSubscriptionActors(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
-  const actors = runActors<SubscriptionKind, SubscriptionMessage, CommonEffect>(mesh, {
+  const actors = runActors<SubscriptionKind, SubscriptionMessage>(mesh, {
     service: "subscription",
     kinds: ["Subscription", "Trigger"],
     names: () => allSubscriptions(resources).map(nameOf),
-    decide: (name, mail) => decideSubscription(name, resources, mail, timestamp(new Date())),
-    perform: (effect) => performCommon(mesh, effect),
+    turn(name, mail) {
+      const decision = decideSubscription(name, resources, mail, timestamp(new Date()));
+      return carryOut(decision, (effect) => performCommon(mesh, effect));
+    },
   });
 
   resources.on("spec", (resource) => {

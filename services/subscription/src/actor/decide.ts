@@ -45,12 +45,14 @@ export function decideSubscription(
   const known = isCurrent(previous, subscription, resolution) ? previous : undefined;
   const revision = known?.revision ?? nextRevision(subscription, previous);
   const answer = known?.answer ?? answerTo(revision, mail);
-  const status = subscriptionStatus(subscription, resolution, answer, previous?.status, now);
+  const { channel } = resolution;
+  const refusal = channel && catalog.recordOf(channel)?.refusals?.[subscription.metadata.uid];
+  const attachment = { answer, refusal };
+  const status = subscriptionStatus(subscription, resolution, attachment, previous?.status, now);
 
   // The write comes first. It is what makes this revision mean this policy, and no other.
   const effects = writeRecord(subscription, { status, revision, answer }, previous);
 
-  const { channel } = resolution;
   const waiting = channel !== undefined && answer === undefined;
   if (channel && (waiting || mail.some(({ kind }) => kind === "reattach"))) {
     const policy = policyOf(subscription, revision, resolution);

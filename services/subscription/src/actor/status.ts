@@ -16,15 +16,21 @@ import {
   uriOf,
 } from "@millrace/model";
 
-type Answer = StatusRecord<SubscriptionKind>["answer"];
+/** What the channel actor has said of a Subscription. */
+interface Attachment {
+  readonly answer: StatusRecord<SubscriptionKind>["answer"];
+  /** Why JetStream refuses a consumer that it needs. */
+  readonly refusal: string | undefined;
+}
 
 const NOT_ATTACHED = "waiting for the channel service to put its policy in effect";
+const REFUSED = "ConsumerRefused";
 const HELD = "its events are waiting";
 
 export function subscriptionStatus(
   subscription: AnySubscription,
   resolution: Resolution,
-  answer: Answer,
+  attachment: Attachment,
   previous: Status | undefined,
   now: string,
 ): SubscriptionStatus | TriggerStatus {
@@ -35,7 +41,7 @@ export function subscriptionStatus(
   const assess = isTrigger ? assessTrigger : assessSubscription;
   return {
     observedGeneration: subscription.metadata.generation,
-    conditions: conclude(assess(subscription, resolution, answer), previous, now),
+    conditions: conclude(assess(subscription, resolution, attachment), previous, now),
     ...(isTrigger
       ? { subscriberUri, deadLetterSinkUri }
       : {
@@ -57,7 +63,7 @@ function absence(subscription: AnySubscription): string {
 function assessSubscription(
   subscription: AnySubscription,
   { channel, action }: Resolution,
-  answer: Answer,
+  attachment: Attachment,
 ): Assessment[] {
   const type = "ReferencesResolved";
   const resolved =
@@ -65,14 +71,18 @@ function assessSubscription(
   const references = channel
     ? resolved
     : awaits(type, "ChannelReferenceFailed", absence(subscription));
-  return [references, ...attachment(answer)];
+  return [references, ...assessAttachment(attachment)];
 }
 
 function assessTrigger(
   trigger: AnySubscription,
   { channel, action }: Resolution,
-  answer: Answer,
+  { answer, refusal }: Attachment,
 ): Assessment[] {
+  const unsubscribed =
+    answer === undefined && refusal !== undefined
+      ? fails("SubscriptionReady", REFUSED, refusal)
+      : awaits("SubscriptionReady", "NotSubscribed", answer === "held" ? HELD : NOT_ATTACHED);
   const resolved = (type: string, reason: string): Assessment =>
     action.kind === "hold" && action.reason === reason
       ? fails(type, reason, action.message)
@@ -81,14 +91,12 @@ function assessTrigger(
     channel ? holds("BrokerReady") : fails("BrokerReady", "BrokerDoesNotExist", absence(trigger)),
     resolved("SubscriberResolved", "SubscriberResolveFailed"),
     resolved("DeadLetterSinkResolved", "DeadLetterSinkResolveFailed"),
-    answer === "serving"
-      ? holds("SubscriptionReady")
-      : awaits("SubscriptionReady", "NotSubscribed", answer === "held" ? HELD : NOT_ATTACHED),
+    answer === "serving" ? holds("SubscriptionReady") : unsubscribed,
     holds("DependencyReady"),
   ];
 }
 
-function attachment(answer: Answer): Assessment[] {
+function assessAttachment({ answer, refusal }: Attachment): Assessment[] {
   const reason = "SubscriptionNotMarkedReadyByChannel";
   switch (answer) {
     case "serving":
@@ -97,7 +105,9 @@ function attachment(answer: Answer): Assessment[] {
       return [holds("AddedToChannel"), awaits("ChannelReady", reason, HELD)];
     case undefined:
       return [
-        awaits("AddedToChannel", reason, NOT_ATTACHED),
+        refusal === undefined
+          ? awaits("AddedToChannel", reason, NOT_ATTACHED)
+          : fails("AddedToChannel", REFUSED, refusal),
         awaits("ChannelReady", reason, NOT_ATTACHED),
       ];
   }

@@ -59,8 +59,8 @@ export class Checkpoint {
   }
 
   /**
-   * For events that have arrived by now. While something holds them they wait here, since handing
-   * them back would use up an attempt. Undefined if this replica is not the one to deliver them.
+   * For events that have arrived by now. While something holds them they wait here, since handed
+   * back they would only come again. Undefined if this replica is not the one to deliver them.
    */
   clear(): Promise<Permit | undefined> {
     // Those that come off the socket together share one. Its read begins later than this tick.

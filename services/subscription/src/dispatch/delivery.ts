@@ -16,6 +16,8 @@ import { type Job, partitionOf } from "./pacing/job.ts";
 import { unpack } from "./unpack.ts";
 import { finalSetback, judge } from "./calling/verdict.ts";
 
+/** A `Retry-After` can be any number, and what is stored must be one that JSON can hold. */
+const LONGEST_ASK_MS = Number.MAX_SAFE_INTEGER;
 const REPLY_BUDGET_BYTES = 16 * MIB;
 
 /** What names one delivery, and what travels with it. */
@@ -96,7 +98,12 @@ export class Delivery implements Job {
 
     const verdict = judge(policy.action, count, arrival);
     observation.end({ ...arrival, verdict });
-    if (verdict.kind === "retry") return verdict;
+    if (verdict.kind === "retry") {
+      return {
+        ...verdict,
+        askedMs: Math.min(Math.ceil(arrival.retryAfterMs ?? 0), LONGEST_ASK_MS),
+      };
+    }
     const death = {
       origin: { uid: revision.uid, step: policy.step },
       content,
@@ -105,7 +112,7 @@ export class Delivery implements Job {
       attempts: count,
       time: new Date(),
     };
-    return this.#burials.bury(key, death, policy.action.concurrency);
+    return this.#burials.bury(key, death, observation, policy.action.concurrency);
   }
 
   #attempt(

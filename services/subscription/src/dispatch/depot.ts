@@ -1,4 +1,4 @@
-import type { Mesh, Receipts } from "@millrace/store";
+import type { Mesh, PullBudget, Receipts } from "@millrace/store";
 import type { Courier } from "./calling/courier.ts";
 import type { Observer } from "./watching/observer.ts";
 import type { Leads } from "./pacing/leads.ts";
@@ -8,6 +8,7 @@ import type { SecretFolder } from "./secrets/folder.ts";
 export interface Depot extends Mesh {
   readonly courier: Courier;
   readonly receipts: Receipts;
+  readonly budget: PullBudget;
   readonly leads: Leads;
   readonly secrets: SecretFolder;
   readonly observe: Observer;

@@ -1,5 +1,14 @@
 import type { DispatcherMessage, Floor } from "@millrace/model";
-import { floorKey, type Mesh, Receipts, type Service } from "@millrace/store";
+import {
+  floorKey,
+  type InFlightAnswer,
+  type InFlightQuestion,
+  keyOfFloor,
+  type Mesh,
+  PullBudget,
+  Receipts,
+  type Service,
+} from "@millrace/store";
 import { Courier } from "./calling/courier.ts";
 import type { Depot } from "./depot.ts";
 import { journal } from "./watching/journal.ts";
@@ -36,6 +45,7 @@ export class Dispatcher implements Service {
       ...mesh,
       courier: new Courier(store),
       receipts: new Receipts(store.jetStream.link),
+      budget: new PullBudget(),
       leads: new Leads(mesh),
       secrets: new SecretFolder(secretsFolder),
       observe: combine(logDeliveries ? [...observers, journal(log)] : observers),
@@ -50,6 +60,7 @@ export class Dispatcher implements Service {
         // The channel actor asks again if this fails.
         this.#serve(floor).catch(() => undefined);
       }),
+      post.listen<InFlightQuestion>(store.layout.inFlight, (question) => this.#answer(question)),
     ];
     store.jetStream.link.on("reconnect", () => {
       this.#depot.leads.cutOff();
@@ -96,6 +107,13 @@ export class Dispatcher implements Service {
   async #serve(floor: Floor): Promise<void> {
     await this.#depot.store.floors.sync();
     await this.#follow(floorKey(floor))?.confirm(floor);
+  }
+
+  #answer({ stream, name, replyTo }: InFlightQuestion): void {
+    const { store, post } = this.#depot;
+    const run = this.#runs.get(keyOfFloor(store.layout.channelUidOf(stream) ?? "", name));
+    const sequences = run?.inFlight ?? [];
+    if (sequences.length > 0) post.send(replyTo, { sequences } satisfies InFlightAnswer);
   }
 
   /** A call would find out by itself. This is so that pulls stop and start with a pause. */

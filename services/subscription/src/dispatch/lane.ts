@@ -1,12 +1,20 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Log } from "@millrace/runtime";
-import { type ConsumerAddress, type Delivered, Hand, type Held, Puller } from "@millrace/store";
+import {
+  type BodyHold,
+  type ConsumerAddress,
+  type Delivered,
+  Hand,
+  type Held,
+  Puller,
+} from "@millrace/store";
 import type { Depot } from "./depot.ts";
 
 /** What to tell JetStream about a message. It is "settled" if JetStream has been told already. */
 export type Settlement =
   | { readonly kind: "delivered" | "dead" | "settled" | "handBack" }
-  | { readonly kind: "retry"; readonly delayMs: number };
+  /** With `askedMs`, what `Retry-After` asked for, the wait is the policy's and an edit changes it. */
+  | { readonly kind: "retry"; readonly delayMs: number; readonly askedMs?: number };
 
 export const HAND_BACK: Settlement = { kind: "handBack" };
 export const SETTLED: Settlement = { kind: "settled" };
@@ -19,7 +27,8 @@ export function afterBug(log: Log, err: unknown): Settlement {
 export interface LaneWork {
   /** How many more messages it would take. "closed" while it could only hold them, or hand them back. */
   room(inHand: number): number | "closed";
-  handle(message: Delivered): Promise<Settlement>;
+  /** Work that waits for long without the message's body gives its memory back through `body`. */
+  handle(message: Delivered, body: BodyHold): Promise<Settlement>;
 }
 
 /** The calls in flight for one consumer on one replica, unless its policy says otherwise. */
@@ -42,15 +51,29 @@ export class Lane {
   #drained: Promise<void> | undefined;
   #onEmpty: (() => void) | undefined;
 
-  constructor({ store, receipts, log }: Depot, consumer: ConsumerAddress, work: LaneWork) {
+  constructor(
+    { store, receipts, budget, log }: Depot,
+    consumer: ConsumerAddress,
+    work: LaneWork,
+    onSettled?: (lastSequence: number, bytes: number) => void,
+  ) {
     this.#log = log;
     this.#work = work;
-    const take = (message: Delivered): void => this.#take(message);
-    this.#puller = new Puller(store.jetStream, consumer, take, () => this.fill());
-    this.#hand = new Hand(store, receipts, consumer, () => {
-      if (this.#hand.size === 0) this.#onEmpty?.();
-      this.fill();
+    this.#puller = new Puller(store.jetStream, consumer, budget, {
+      onMessage: (message, body) => this.#take(message, body),
+      onRoom: () => this.fill(),
     });
+    this.#hand = new Hand(receipts, {
+      onSettled,
+      onRoom: () => {
+        if (this.#hand.size === 0) this.#onEmpty?.();
+        this.fill();
+      },
+    });
+  }
+
+  get sequences(): number[] {
+    return this.#hand.sequences;
   }
 
   fill(): void {
@@ -67,7 +90,6 @@ export class Lane {
 
   /** The server forgot our pulls with the old connection. */
   reconnected(): void {
-    this.#hand.reconnected();
     this.#puller.forgetOverdue(Number.POSITIVE_INFINITY);
     this.fill();
   }
@@ -84,7 +106,6 @@ export class Lane {
     const { working, size } = this.#hand;
     const room = this.#work.room(Math.max(working, size - UNCONFIRMED));
     if (room !== "closed") return room - this.#puller.expected;
-    // Each message that is handed back uses up an attempt.
     this.#puller.cancel();
     return 0;
   }
@@ -104,16 +125,17 @@ export class Lane {
     if (this.#hand.size > 0) await new Promise<void>((resolve) => (this.#onEmpty = resolve));
   }
 
-  #take(message: Delivered): void {
+  #take(message: Delivered, body: BodyHold): void {
     const held = this.#hand.take(message);
-    this.#work.handle(message).then(
-      (settlement) => this.#settle(held, settlement),
-      (error: unknown) => this.#settle(held, afterBug(this.#log, error)),
+    this.#work.handle(message, body).then(
+      (settlement) => this.#settle(held, body, settlement),
+      (error: unknown) => this.#settle(held, body, afterBug(this.#log, error)),
     );
     if (this.#puller.expected === 0) this.fill();
   }
 
-  #settle(held: Held, settlement: Settlement): void {
+  #settle(held: Held, body: BodyHold, settlement: Settlement): void {
+    body.release();
     if (settlement.kind === "retry") this.#hand.retryIn(held, settlement.delayMs);
     else if (settlement.kind === "handBack") this.#hand.retryIn(held, 0);
     else if (settlement.kind === "settled") this.#hand.letGo(held);

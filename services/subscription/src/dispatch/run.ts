@@ -9,6 +9,7 @@ import { LetterWork } from "./letters.ts";
 import { combine } from "./watching/observer.ts";
 import type { Job } from "./pacing/job.ts";
 import { Scheduler } from "./pacing/scheduler.ts";
+import { Rescheduler } from "./retrying/rescheduler.ts";
 import { Router } from "./routing/router.ts";
 import { hasCredentials } from "./secrets/proof.ts";
 import { Witness } from "./watching/witness.ts";
@@ -26,6 +27,7 @@ export class Run {
   readonly #witness: Witness;
   readonly #job: Job;
   readonly #scheduler: Scheduler;
+  readonly #rescheduler: Rescheduler;
   readonly #events: GuardedLane;
   #letters: GuardedLane | undefined;
   #isDraining = false;
@@ -44,13 +46,23 @@ export class Run {
         ? new Router(depot, floor, this.#fence, depot.observe)
         : new Delivery(depot, floor, this.#fence, observe);
     this.#scheduler = new Scheduler(depot, consumer, checkpoint, this.#job);
-    this.#events = { lane: new Lane(depot, consumer, this.#scheduler), checkpoint };
+    this.#rescheduler = new Rescheduler(depot, consumer, this.#fence);
+    const lane = new Lane(depot, consumer, this.#scheduler, (sequence, bytes) =>
+      depot.store.retention.noteFinished(floor.channelUid, sequence, bytes),
+    );
+    this.#events = { lane, checkpoint };
+  }
+
+  /** The sequences of the events that this replica holds. */
+  get inFlight(): number[] {
+    return this.#events.lane.sequences;
   }
 
   /** Takes up the policy that the floor asks for. {@link tend} tries again if this fails. */
   async update(): Promise<void> {
     if (this.#fence.isBehind) await this.#fence.refresh().catch(() => undefined);
     if (this.#isDraining) return;
+    this.#rescheduler.follow();
     if (this.#fence.lastSeen?.action.deadLetterSink) this.#letters ??= this.#openLetters();
     for (const { checkpoint } of this.#lanes) await checkpoint.checkSecrets();
     await this.#settleLead();
@@ -69,6 +81,7 @@ export class Run {
 
   tend(now: number): void {
     for (const { lane } of this.#lanes) lane.tend(now);
+    this.#rescheduler.follow();
     if (this.#needsLookingAfter) return void this.update().then(() => this.#witness.report());
     for (const { lane } of this.#lanes) lane.fill();
     void this.#witness.report();

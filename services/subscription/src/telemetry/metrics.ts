@@ -90,15 +90,21 @@ export function measureDeliveries(metrics: Metrics, { resources, floors }: Store
 
   return (occasion) => {
     const startMs = performance.now();
+    const tallyNow = (): Tally | undefined =>
+      tallyOf(occasion.subscription, occasion.policy.revision.uid);
+    const count = (tally: Tally | undefined, result: Result): void => {
+      const counts = occasion.toSink ? tally?.toSink : tally?.toSubscriber;
+      if (counts) counts[result] = (counts[result] ?? 0) + 1;
+    };
     return {
       end(outcome) {
         const result = resultOf(occasion, outcome);
-        const tally = tallyOf(occasion.subscription, occasion.policy.revision.uid);
-        if (result === undefined || tally === undefined) return;
-        const counts = occasion.toSink ? tally.toSink : tally.toSubscriber;
-        counts[result] = (counts[result] ?? 0) + 1;
-        if (!occasion.toSink) tally.duration.observe((performance.now() - startMs) / 1_000);
+        if (result === undefined) return;
+        const tally = tallyNow();
+        if (result !== "dead") count(tally, result);
+        if (!occasion.toSink) tally?.duration.observe((performance.now() - startMs) / 1_000);
       },
+      letterStored: () => count(tallyNow(), "dead"),
     };
   };
 }

@@ -7,8 +7,8 @@ import {
   toJson,
   toNats,
 } from "@millrace/events";
-import { displayName, type Route, type Target, uriOf } from "@millrace/model";
-import { type Baggage, pack, type Store, withOrigin } from "@millrace/store";
+import { channelAt, displayName, type Route, type Target, uriOf } from "@millrace/model";
+import { type Baggage, causeOf, pack, type Store, withOrigin } from "@millrace/store";
 import type { Call, Response } from "./call.ts";
 import { HttpCaller } from "./http.ts";
 import { NatsCaller } from "./nats.ts";
@@ -101,7 +101,7 @@ export class Courier {
 
   /** A channel that is not open yet, or a NATS that is away, is no fault of the event's. */
   async #publish(target: Target & { kind: "mesh" }, errand: Errand): Promise<Arrival> {
-    const { layout } = this.#store;
+    const { layout, resources, writer } = this.#store;
     const { to, brokerUid } = target;
     const subject = brokerUid ? layout.inlet(brokerUid, brokerUid) : layout.address(to);
     const message = withOrigin(pack(errand.event, errand.baggage), errand.key);
@@ -110,7 +110,8 @@ export class Courier {
 
     let fullSince: number | undefined;
     for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS)) {
-      const result = await this.#store.publish(subject, message, errand.key);
+      const uid = brokerUid ?? channelAt(resources, to)?.metadata.uid;
+      const result = await writer.publish({ uid, subject, message, id: errand.key });
       const { kind } = result;
       if (kind === "stored") return { kind: "taken" };
       if (kind === "tooLarge") return refusal(413, "takes no message this large");
@@ -118,9 +119,7 @@ export class Courier {
         fullSince ??= performance.now();
         if (performance.now() - fullSince >= errand.route.timeoutMs) {
           const limit =
-            result.bound === "limit"
-              ? "--max-backlog or --max-backlog-bytes"
-              : "JetStream's storage limit";
+            result.bound === "limit" ? "--max-backlog or --max-backlog-bytes" : causeOf(result);
           return refusal(429, `is full (${limit})`);
         }
       }

@@ -1,5 +1,6 @@
-import { backoffMs, type RetryPolicy } from "@millrace/model";
+import type { RetryPolicy } from "@millrace/model";
 import { type DeadReason, type Failure, headerValue } from "@millrace/store";
+import { waitAfter } from "../retrying/schedule.ts";
 import type { CallResult } from "./call.ts";
 
 /** A failed attempt, and whether another could go better. */
@@ -55,11 +56,10 @@ function readRetryAfter(value: string | undefined, nowMs: number): number | unde
   return Number.isNaN(date) ? undefined : date - nowMs;
 }
 
-/** `attempt` starts at 1 and is JetStream's count, so it survives our restarts. */
+/** `attempt` counts the calls that have been made, from 1. */
 export function judge(policy: RetryPolicy, attempt: number, setback: Setback): Verdict {
   if (!setback.retryable || attempt > policy.retry) return { kind: "dead" };
-  const askedMs = Math.min(setback.retryAfterMs ?? 0, policy.retryAfterMaxMs);
-  return { kind: "retry", delayMs: Math.max(backoffMs(policy, attempt), askedMs) };
+  return { kind: "retry", delayMs: waitAfter(policy, attempt, setback.retryAfterMs ?? 0) };
 }
 
 const CAUSE_LENGTH = 60;

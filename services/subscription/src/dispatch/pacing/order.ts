@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
-import type { ConsumerAddress, Delivered } from "@millrace/store";
+import type { BodyHold, ConsumerAddress, Delivered } from "@millrace/store";
 import type { Checkpoint, Permit } from "../checkpoint.ts";
 import type { Depot } from "../depot.ts";
 import { afterBug, HAND_BACK, SETTLED, type Settlement } from "../lane.ts";
+import { waitAfter } from "../retrying/schedule.ts";
 import { Gate } from "./gate.ts";
 import type { Job } from "./job.ts";
 import type { Throttle } from "./throttle.ts";
@@ -15,6 +16,8 @@ interface Place {
   readonly envelope: Omit<Delivered, keyof Content>;
   /** Unset when there was no memory to spare for it. It is then read again for each attempt. */
   readonly content: Content | undefined;
+  /** Its part of the process's budget, which it has only while its body is in memory. */
+  readonly hold: BodyHold;
   /** The lead under which it arrived. Under any other, another replica may have delivered it. */
   readonly term: number;
   readonly leave: (settlement: Settlement) => void;
@@ -22,7 +25,8 @@ interface Place {
   isSettling: boolean;
 }
 
-const CONTENT_BUDGET_BYTES = 8 * MIB;
+/** Well below a consumer's part of the pull budget, or no further event could be pulled. */
+const CONTENT_BUDGET_BYTES = 2 * MIB;
 const LOOK_UP_MS = 250;
 
 /**
@@ -55,13 +59,19 @@ export class Order {
   }
 
   /** Resolves once the event is settled, or is to be handed back. */
-  join({ headers, body, ...envelope }: Delivered, key: string, term: number): Promise<Settlement> {
+  join(
+    { headers, body, ...envelope }: Delivered,
+    hold: BodyHold,
+    key: string,
+    term: number,
+  ): Promise<Settlement> {
     this.#gate.received(envelope.position);
     const fits = this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
     const content = fits ? { headers, body } : undefined;
     this.#contentBytes += content?.body.length ?? 0;
+    if (!fits) hold.release();
     return new Promise((leave) => {
-      this.#enter(key, { envelope, content, term, leave, attempts: 0, isSettling: false });
+      this.#enter(key, { envelope, content, hold, term, leave, attempts: 0, isSettling: false });
     });
   }
 
@@ -88,10 +98,13 @@ export class Order {
   }
 
   async #advance(line: Place[], place: Place): Promise<void> {
+    await place.hold.regain();
     const settlement = await this.#throttle
       .inTurn((permit) => this.#attempt(place, permit))
       .catch((error: unknown) => afterBug(this.#depot.log, error));
-    if (settlement.kind === "retry") return this.#wait(place, settlement.delayMs);
+    if (place.content === undefined) place.hold.release();
+    if (settlement.kind === "retry")
+      return this.#wait(place, settlement.delayMs, settlement.askedMs);
     if (settlement.kind === "handBack") return this.#wait(place, 0);
 
     // Until JetStream knows, a crash would bring this event back after the next one.
@@ -116,10 +129,17 @@ export class Order {
     return settlement;
   }
 
-  async #wait(place: Place, delayMs: number): Promise<void> {
-    const dueMs = performance.now() + delayMs;
-    do await sleep(Math.min(Math.max(0, Math.ceil(dueMs - performance.now())), LOOK_UP_MS));
-    while (performance.now() < dueMs && !this.#isDismissed(place));
+  /** With `askedMs` the wait is the policy's, and follows an edit of it. */
+  async #wait(place: Place, delayMs: number, askedMs?: number): Promise<void> {
+    const startMs = performance.now();
+    const leftMs = (): number => {
+      const route = this.#checkpoint.fence.lastSeen?.action;
+      const waitMs =
+        route && askedMs !== undefined ? waitAfter(route, place.attempts, askedMs) : delayMs;
+      return Math.max(0, Math.ceil(startMs + waitMs - performance.now()));
+    };
+    do await sleep(Math.min(leftMs(), LOOK_UP_MS));
+    while (leftMs() > 0 && !this.#isDismissed(place));
   }
 
   #leave(line: Place[], place: Place, settlement: Settlement): void {

@@ -1,7 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CloudEvent } from "@millrace/events";
-import { displayName, type Floor, type Obstacle } from "@millrace/model";
-import { type Baggage, type Delivered, pack, withOrigin } from "@millrace/store";
+import { displayName, type Floor, type Obstacle, routedFeedOf } from "@millrace/model";
+import {
+  type Baggage,
+  causeOf,
+  type Delivered,
+  type Published,
+  pack,
+  withOrigin,
+} from "@millrace/store";
 import { Burials } from "../burials.ts";
 import type { Permit } from "../checkpoint.ts";
 import type { Arrival } from "../calling/courier.ts";
@@ -28,7 +35,7 @@ export class Router implements Job {
   readonly #observe: Observer;
   readonly #table: RoutingTable;
   readonly #burials: Burials;
-  #refusedAtMs = Number.NEGATIVE_INFINITY;
+  #refusal: { readonly full: Published & { kind: "full" }; readonly atMs: number } | undefined;
 
   constructor(depot: Depot, floor: Floor, fence: Fence, observe: Observer) {
     this.#depot = depot;
@@ -40,10 +47,15 @@ export class Router implements Job {
   }
 
   get obstacle(): Obstacle | undefined {
-    if (performance.now() - this.#refusedAtMs > FULL_FOR_MS) return undefined;
+    if (this.#refusal === undefined || performance.now() - this.#refusal.atMs > FULL_FOR_MS)
+      return undefined;
+    const { full } = this.#refusal;
     const broker = displayName(this.#floor.subscription);
-    const message = `no event is routed, as the backlogs of its Triggers fill ${broker} (--max-backlog)`;
-    return { reason: "BrokerFull", message };
+    const cause =
+      full.bound === "limit"
+        ? `the backlogs of its Triggers fill ${broker} (--max-backlog)`
+        : causeOf(full);
+    return { reason: "BrokerFull", message: `no event is routed, as ${cause}` };
   }
 
   /** An event that no ordered Trigger wants need wait for no other. */
@@ -83,7 +95,7 @@ export class Router implements Job {
 
     observation.end({ ...arrival, verdict: { kind: "dead" } });
     const key = deliveryKeys(revision.uid, channelUid)(delivered);
-    return this.#burials.bury(key, {
+    const death = {
       origin: { uid: revision.uid, step: undefined },
       content,
       failure: arrival.failure,
@@ -91,7 +103,8 @@ export class Router implements Job {
       baggage: { carried, hops: hops + 1, key },
       attempts: attempt,
       time: new Date(),
-    });
+    };
+    return this.#burials.bury(key, death, observation);
   }
 
   /** Waits for room without end. The Broker's own stream then fills, and refuses new events. */
@@ -103,11 +116,12 @@ export class Router implements Job {
   ): Promise<Arrival> {
     const { store } = this.#depot;
     const message = pack(event, baggage);
+    const uid = routedFeedOf(this.#floor.channelUid);
     for (let left = await this.#table.matching(event); left.length > 0; ) {
       const results = await Promise.all(
         left.map(({ subject, keyOf }) => {
           const id = keyOf(delivered);
-          return store.publish(subject, withOrigin(message, id), id, this.#floor.channelUid);
+          return store.writer.publish({ uid, subject, message: withOrigin(message, id), id });
         }),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {
@@ -118,7 +132,8 @@ export class Router implements Job {
           "the event is too large to store for its Triggers",
         );
       }
-      if (results.some(({ kind }) => kind === "full")) this.#refusedAtMs = performance.now();
+      const full = results.find((result) => result.kind === "full");
+      if (full) this.#refusal = { full, atMs: performance.now() };
       left = left.filter((_row, index) => results[index]?.kind !== "stored");
       if (left.length > 0) await sleep(RETRY_MS);
       if (left.length > 0 && this.#fence.isClosed) return { kind: "interrupted" };

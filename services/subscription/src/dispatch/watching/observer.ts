@@ -25,6 +25,8 @@ export interface Observation {
   /** Trace context for this attempt. It goes with the call, and on with the event. */
   readonly traceContext?: HeaderList;
   end(outcome: Outcome): void;
+  /** After an attempt that failed for good. While the store is full, this comes late or never. */
+  letterStored?(): void;
 }
 
 /** Is told as each attempt begins. Logs, metrics and traces each have one. */
@@ -37,6 +39,9 @@ export function combine(observers: readonly Observer[]): Observer {
       traceContext: observations.find((each) => each.traceContext)?.traceContext,
       end(outcome) {
         for (const observation of observations) observation.end(outcome);
+      },
+      letterStored() {
+        for (const observation of observations) observation.letterStored?.();
       },
     };
   };

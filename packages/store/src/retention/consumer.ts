@@ -1,0 +1,54 @@
+/*
+ * The retention consumer is a durable consumer that delivers nothing. A channel's stream removes a
+ * message once all of its consumers have acknowledged it, so while this one has not, the others'
+ * acknowledgements remove nothing and cost no sync.
+ */
+
+import { AckPolicy, DeliverPolicy, type StreamInfo } from "@nats-io/jetstream";
+import { RETENTION } from "../consumer-list.ts";
+import { hasCode, unless } from "../errors.ts";
+import type { JetStream } from "../jetstream.ts";
+import { readPage } from "../scan.ts";
+import { Receipts } from "../settling/receipts.ts";
+
+/** It gives way to the readers, and to the consumer that `find` needs for a moment. */
+export function hasRoomForRetention({ config }: StreamInfo, readers: number): boolean {
+  return config.max_consumers === -1 || readers + 2 <= config.max_consumers;
+}
+
+export async function addRetention({ manager }: JetStream, stream: string): Promise<void> {
+  const add = (mem_storage: boolean): Promise<unknown> =>
+    manager.consumers.add(stream, {
+      durable_name: RETENTION,
+      deliver_policy: DeliverPolicy.All,
+      ack_policy: AckPolicy.Explicit,
+      headers_only: true,
+      mem_storage,
+    });
+  // If its state file is damaged it can do without one, since it always starts at the front.
+  const added = add(false).catch((error: unknown) =>
+    hasCode(error, "consumerStoreFailed") ? add(true) : Promise.reject(error as Error),
+  );
+  await unless(["consumerExists"], added);
+}
+
+/**
+ * Acknowledges a page of the oldest messages that the retention consumer holds, and none after
+ * `upTo`. JetStream then removes those that no reader needs, so this cannot lose an event.
+ * Resolves to the last sequence that it came to, or to undefined if it was given none.
+ */
+export async function releasePage(
+  jetStream: JetStream,
+  stream: string,
+  batch: number,
+  upTo: number,
+): Promise<number | undefined> {
+  const receipts = new Receipts(jetStream.link);
+  const { messages } = await readPage(jetStream, stream, RETENTION, batch);
+  // Another process may be trimming too, and have taken the ones that this page was meant to get.
+  for (const message of messages) if (message.sequence > upTo) receipts.retryIn(message, 0);
+  receipts.flush();
+  const expired = messages.filter(({ sequence }) => sequence <= upTo);
+  await receipts.settle(expired.map(({ receipt }) => ({ receipt, how: "delivered" })));
+  return messages.at(-1)?.sequence;
+}

@@ -1,0 +1,135 @@
+import { type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
+import type { Channels } from "../channels.ts";
+import { RETENTION } from "../consumer-list.ts";
+import { unless } from "../errors.ts";
+import type { Floors } from "../floors.ts";
+import { inTurns } from "../in-turns.ts";
+import type { JetStream } from "../jetstream.ts";
+import type { Resources } from "../resources.ts";
+import { shared } from "../shared.ts";
+import { type Snapshot, streamInfoOf } from "../snapshot.ts";
+import { addRetention, hasRoomForRetention } from "./consumer.ts";
+import { trimStride } from "./plan.ts";
+import { trim } from "./trim.ts";
+
+interface Parts {
+  readonly jetStream: JetStream;
+  readonly resources: Resources;
+  readonly floors: Floors;
+  readonly channels: Channels;
+  readonly log: Log;
+}
+
+/** What this process knows of one stream's trims. */
+interface Trims {
+  readonly run: () => Promise<void>;
+  /** The least that any caller of the next run has asked to keep. */
+  share: number;
+  /** What had been finished when a dispatcher here last asked for one. */
+  sequence: number;
+  bytesSince: number;
+}
+
+/** Whether the stream has a retention consumer exactly if it should, with this many readers. */
+export function isRetentionFitted({ info, retention }: Snapshot, readers: number): boolean {
+  return (retention !== undefined) === (readers > 0 && hasRoomForRetention(info, readers));
+}
+
+/**
+ * Keeps each channel's finished events for the dedupe window, and then removes them in bulk. While
+ * an event is kept, its key survives a restart, and a duplicate of it can be proven.
+ *
+ * Any process may trim, and several may at once: a trim only removes what no reader needs.
+ */
+export class Retention {
+  readonly #parts: Parts;
+  readonly #trims = new Map<string, Trims>();
+  readonly #early: RepeatedWarning;
+  readonly #off: RepeatedWarning;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#early = new RepeatedWarning(parts.log);
+    this.#off = new RepeatedWarning(parts.log);
+  }
+
+  /** Adds or removes the retention consumer. A channel with no reader keeps nothing. */
+  async fit(uid: string, readers: number): Promise<void> {
+    const { jetStream } = this.#parts;
+    const info = await streamInfoOf(jetStream, uid);
+    if (info === undefined) return;
+    const { name, description, max_consumers } = info.config;
+    if (readers > 0 && hasRoomForRetention(info, readers)) return addRetention(jetStream, name);
+
+    await unless(["consumerNotFound"], jetStream.manager.consumers.delete(name, RETENTION));
+    if (readers === 0) return;
+    this.#off.warn(
+      `${description || name}: keeping finished events is off, as NATS allows its stream only ` +
+        `${max_consumers} consumers (max_consumers); a restart of NATS forgets their keys`,
+    );
+  }
+
+  /** Never fails, since the next trim does what this one could not. */
+  trim(uid: string, share = 1): Promise<void> {
+    const trims = this.#trimsOf(uid);
+    trims.share = Math.min(trims.share, share);
+    return trims.run();
+  }
+
+  /** For when storage runs short. `share` is the part of the finished events that may stay. */
+  async trimAll(share: number): Promise<void> {
+    await inTurns(await this.#parts.channels.uids(), (uid) => this.trim(uid, share));
+  }
+
+  /** A dispatcher tells of each acknowledged group, so that a busy stream is trimmed in time. */
+  noteFinished(uid: string, lastSequence: number, bytes: number): void {
+    const trims = this.#trimsOf(uid);
+    const stride = trimStride(this.#parts.resources.settings);
+    trims.bytesSince += bytes;
+    const isFar = Math.abs(lastSequence - trims.sequence) >= stride.events;
+    if (!isFar && trims.bytesSince < stride.bytes) return;
+    trims.sequence = lastSequence;
+    trims.bytesSince = 0;
+    void trims.run();
+  }
+
+  forget(uid: string): void {
+    this.#trims.delete(uid);
+  }
+
+  #trimsOf(uid: string): Trims {
+    const known = this.#trims.get(uid);
+    if (known) return known;
+    const trims: Trims = {
+      run: shared(() => this.#run(uid, trims)),
+      share: 1,
+      sequence: 0,
+      bytesSince: 0,
+    };
+    this.#trims.set(uid, trims);
+    return trims;
+  }
+
+  async #run(uid: string, trims: Trims): Promise<void> {
+    const { jetStream, resources, floors, log } = this.#parts;
+    const { share } = trims;
+    trims.share = 1;
+    const readerUids = floors.readersOf(uid);
+    try {
+      const request = { uid, settings: resources.settings, share, readerUids };
+      const { isEarly, hasMore } = await trim(jetStream, request);
+      if (isEarly) this.#warnOfEarlyTrim(share);
+      if (hasMore) void trims.run();
+    } catch (err) {
+      log.debug({ err }, `cannot trim a channel: ${messageOf(err)}`);
+    }
+  }
+
+  #warnOfEarlyTrim(share: number): void {
+    const cause = share < 1 ? "storage is short" : "of --max-backlog or --max-backlog-bytes";
+    this.#early.warn(
+      `finished events are removed before --dedupe-window is over, because ${cause}; ` +
+        "a resend of one of them may be delivered again",
+    );
+  }
+}

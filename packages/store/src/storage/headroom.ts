@@ -1,0 +1,180 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MIB } from "@millrace/model";
+import { type Log, RepeatedWarning } from "@millrace/runtime";
+import type { JetStream } from "../jetstream.ts";
+import { FULL, type Published, type StorageBound } from "../publish.ts";
+import type { Resources } from "../resources.ts";
+import type { Retention } from "../retention/retention.ts";
+import { shared } from "../shared.ts";
+import { accountStorage, unreservedBytes } from "./limits.ts";
+
+export interface Space {
+  readonly totalBytes: number;
+  readonly freeBytes: number;
+}
+
+/** The disk that NATS writes to. */
+export interface Disk {
+  space(): Promise<Space>;
+  /** Whether a write to it has failed. NATS then stores nothing more until it is restarted. */
+  readonly hasFailed: boolean;
+}
+
+export type Shortage = StorageBound | "failedDisk";
+
+interface Parts {
+  readonly jetStream: JetStream;
+  readonly resources: Resources;
+  readonly retention: Retention;
+  readonly log: Log;
+  readonly disk: Disk | undefined;
+}
+
+/** The tightest of the bounds on storage, as last measured. */
+interface Measure {
+  readonly bound: StorageBound;
+  readonly freeBytes: number;
+  readonly reserveBytes: number;
+}
+
+const LARGEST_RESERVE_BYTES = 128 * MIB;
+const MEASURE_MS = 1_000;
+/** One event can be stored many times on its way, and other processes write too. */
+const AMPLIFICATION = 8;
+const UNBOUNDED: Measure = {
+  bound: "storage",
+  freeBytes: Number.POSITIVE_INFINITY,
+  reserveBytes: 0,
+};
+
+/**
+ * Keeps a reserve of storage free. With none, no reply could be stored, so no event could finish
+ * and make room, and no pause or deletion could be recorded either.
+ *
+ * New events must leave the whole reserve. Replies, routed events and replays may use three
+ * quarters of it, and the rest is for dead letters and control writes.
+ */
+export class Headroom {
+  readonly #parts: Parts;
+  readonly #warning: RepeatedWarning;
+  #measure = UNBOUNDED;
+  #measuredAtMs = Number.NEGATIVE_INFINITY;
+  /** Of the writes that began since, or were under way at, the last measure. */
+  #writtenBytes = 0;
+  #inFlightBytes = 0;
+  #waiting = 0;
+  #refusedBytes = 0;
+  #nextTrimMs = 0;
+  #server: { readonly epoch: number; readonly limitBytes: number } | undefined;
+
+  readonly measure = shared(() => this.#read());
+
+  /** Finished events give way. The streams are gone through at most a fifth of the time. */
+  readonly makeRoom = shared(() => this.#trimAll(0));
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#warning = new RepeatedWarning(parts.log);
+  }
+
+  /** What makes this process refuse new events, if anything does. */
+  get shortage(): Shortage | undefined {
+    if (this.#parts.disk?.hasFailed) return "failedDisk";
+    return this.#spareBytes(true) <= this.#refusedBytes ? this.#measure.bound : undefined;
+  }
+
+  /** Runs `write` if there is room for it. Writes start in the order of these calls. */
+  async during(bytes: number, isNew: boolean, write: () => Promise<Published>): Promise<Published> {
+    if (this.#parts.disk?.hasFailed) return { kind: "unavailable", cause: FULL.failedDisk };
+    this.#refreshIfOld();
+    const isAmple = (this.#writtenBytes + bytes) * AMPLIFICATION <= this.#spareBytes(isNew);
+    if ((!isAmple || this.#waiting > 0) && !(await this.#findRoom(bytes, isNew))) {
+      return { kind: "full", bound: this.#measure.bound };
+    }
+    this.#writtenBytes += bytes;
+    this.#inFlightBytes += bytes;
+    try {
+      return await write();
+    } finally {
+      this.#inFlightBytes -= bytes;
+    }
+  }
+
+  /** For the gateway, which shows a shortage in the status whether or not events come. */
+  async watch(): Promise<void> {
+    while (!this.#parts.jetStream.link.nats.isClosed()) {
+      await this.measure();
+      const { reserveBytes } = this.#measure;
+      // Before a refusal is near, the older half of the finished events goes.
+      if (this.#spareBytes(true) < reserveBytes) await this.#trimAll(this.shortage ? 0 : 0.5);
+      await sleep(MEASURE_MS, undefined, { ref: false });
+    }
+  }
+
+  async #findRoom(bytes: number, isNew: boolean): Promise<boolean> {
+    const fits = (): boolean => this.#writtenBytes + bytes <= this.#spareBytes(isNew);
+    this.#waiting++;
+    await this.measure();
+    if (!fits()) await this.makeRoom();
+    this.#waiting--;
+    const hasRoom = fits();
+    if (isNew) this.#refusedBytes = hasRoom ? 0 : Math.min(bytes, this.#measure.reserveBytes);
+    if (!hasRoom) this.#warning.warn(`events are refused or held: ${FULL[this.#measure.bound]}`);
+    return hasRoom;
+  }
+
+  #spareBytes(isNew: boolean): number {
+    const { freeBytes, reserveBytes } = this.#measure;
+    return freeBytes - (isNew ? reserveBytes : reserveBytes / 4);
+  }
+
+  #refreshIfOld(): void {
+    if (performance.now() - this.#measuredAtMs < MEASURE_MS) return;
+    this.#measuredAtMs = performance.now();
+    void this.measure();
+  }
+
+  async #trimAll(share: number): Promise<void> {
+    const startMs = performance.now();
+    if (startMs < this.#nextTrimMs) return;
+    await this.#parts.retention.trimAll(share).catch(() => undefined);
+    // Emptying the streams of finished events may be needed right after halving them.
+    if (share === 0) this.#nextTrimMs = performance.now() + 4 * (performance.now() - startMs);
+    await this.measure();
+  }
+
+  /** While NATS does not answer, the last measure stands. */
+  async #read(): Promise<void> {
+    const uncounted = this.#writtenBytes - this.#inFlightBytes;
+    const [storage, disk] = await Promise.all([
+      this.#readStorage().catch(() => undefined),
+      this.#parts.disk?.space().catch(() => undefined),
+    ]);
+    const measures = [
+      storage ? measureOf("storage", storage) : this.#measure,
+      ...(disk ? [measureOf("disk", disk)] : []),
+    ];
+    const spareOf = ({ freeBytes, reserveBytes }: Measure): number => freeBytes - reserveBytes;
+    this.#measure = measures.reduce((a, b) => (spareOf(b) < spareOf(a) ? b : a));
+    this.#measuredAtMs = performance.now();
+    this.#writtenBytes -= uncounted;
+  }
+
+  async #readStorage(): Promise<Space> {
+    const { jetStream, resources } = this.#parts;
+    const { epoch } = jetStream.link;
+    const account = await accountStorage(jetStream, resources.settings.streamReplicas);
+    if (this.#server?.epoch !== epoch) {
+      this.#server = {
+        epoch,
+        limitBytes: (await unreservedBytes(jetStream)) + account.reservedBytes,
+      };
+    }
+    const totalBytes = Math.min(account.limitBytes, this.#server.limitBytes);
+    return { totalBytes, freeBytes: totalBytes - account.usedBytes };
+  }
+}
+
+function measureOf(bound: StorageBound, { totalBytes, freeBytes }: Space): Measure {
+  return { bound, freeBytes, reserveBytes: Math.min(totalBytes / 4, LARGEST_RESERVE_BYTES) };
+}

@@ -1,0 +1,69 @@
+import {
+  type ChannelKind,
+  type ChannelMessage,
+  displayName,
+  isRetiring,
+  type ResourceName,
+  timestamp,
+} from "@millrace/model";
+import { isRetentionFitted, type Mesh, snapshotOf } from "@millrace/store";
+import { decideChannel } from "./decide.ts";
+import { performAll } from "./perform.ts";
+import { dropConsumersAhead } from "./repair.ts";
+import { stateOfStreams, streamsOf } from "./streams.ts";
+import { type ChannelView, storedChannel } from "./view.ts";
+
+/**
+ * Looks, decides and performs. If JetStream refuses some Subscriptions' consumers, it does so once
+ * more with that knowledge, so that the others go on.
+ */
+export async function takeTurn(
+  mesh: Mesh,
+  name: ResourceName<ChannelKind>,
+  mail: readonly ChannelMessage[],
+): Promise<{ readonly waiting: boolean }> {
+  const refusals = new Map<string, string>();
+  for (;;) {
+    const view = await look(mesh, name);
+    if (view === undefined) return { waiting: false };
+    const { effects, waiting } = decideChannel({ ...view, refusals }, mail, timestamp(new Date()));
+    const refused = await performAll(mesh, view.channel, effects);
+    if (refused.size === 0) return { waiting };
+
+    for (const [uid, refusal] of refused) {
+      refusals.set(uid, refusal);
+      if (view.record?.refusals?.[uid] === refusal) continue;
+      const { kind, metadata } =
+        view.subscriptions.find((each) => each.metadata.uid === uid) ?? view.channel;
+      mesh.log.warn(`${displayName({ kind, ...metadata })}: ${refusal}`);
+    }
+  }
+}
+
+async function look(mesh: Mesh, name: ResourceName<ChannelKind>): Promise<ChannelView | undefined> {
+  const { store } = mesh;
+  // Floors are read before consumers, or a policy that was just raised would look overwritten.
+  await store.floors.sync();
+  const stored = storedChannel(name, store.resources, store.floors.list());
+  if (stored === undefined) return undefined;
+
+  const uids = streamsOf(stored.channel).map(({ uid }) => uid);
+  const snapshots = await Promise.all(uids.map((uid) => snapshotOf(store.jetStream, uid)));
+  for (const [index, uid] of uids.entries()) {
+    const snapshot = snapshots[index];
+    if (snapshot && (await dropConsumersAhead(mesh, uid, snapshot))) return look(mesh, name);
+  }
+
+  // Only a Broker has a second stream, which its router reads.
+  const [feed, entry] = snapshots;
+  const readers = stored.subscriptions.filter((each) => !isRetiring(each)).length;
+  return {
+    ...stored,
+    stream: stateOfStreams(store, stored.channel, snapshots),
+    consumers: new Map(feed?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
+    hasRouter: entry?.readers.some(({ uid }) => uid === stored.channel.metadata.uid) ?? false,
+    needsRetentionFitted: snapshots.some(
+      (snapshot) => !snapshot || !isRetentionFitted(snapshot, snapshot === feed ? readers : 1),
+    ),
+  };
+}

@@ -1,0 +1,84 @@
+import { messageOf } from "@millrace/runtime";
+import { type ConsumerAddress, type Delivered, isMissingStream, type Retry } from "@millrace/store";
+import type { Depot } from "../depot.ts";
+import type { Clearance, Fence } from "../fence.ts";
+import type { Settlement } from "../lane.ts";
+import { isDue, remainingMs, underPolicy } from "./schedule.ts";
+
+/** A failure whose wait is not the policy's, as for a full dead-letter store. It is always due. */
+const UNSCHEDULED = { failedAtMs: 0, askedMs: 0, waitMs: 0 };
+
+/**
+ * Counts the calls that were made for one consumer's events. JetStream counts deliveries, and those
+ * also rise when an event is handed back or lost on its way, with no call made.
+ *
+ * A count that cannot be read or stored comes out too low, so the event gets a further attempt.
+ */
+export class Attempts {
+  readonly #depot: Depot;
+  readonly #consumer: ConsumerAddress;
+  readonly #fence: Fence;
+
+  constructor(depot: Depot, consumer: ConsumerAddress, fence: Fence) {
+    this.#depot = depot;
+    this.#consumer = consumer;
+    this.#fence = fence;
+  }
+
+  /** What is known of the earlier attempts of an event that has been handed out before. */
+  async before({ sequence, count }: Delivered): Promise<Retry | undefined> {
+    try {
+      return await this.#depot.store.retries.get(this.#consumer, sequence);
+    } catch (error) {
+      // NATS has no room for the records, so JetStream's count is all that there is.
+      return isMissingStream(error) ? { ...UNSCHEDULED, attempts: count - 1 } : undefined;
+    }
+  }
+
+  /** An event comes early if its nak was lost, or if an edit has made its wait longer. */
+  isEarly(earlier: Retry, { action }: Clearance): boolean {
+    return !isDue(underPolicy(earlier, action), Date.now());
+  }
+
+  /** Records what became of an attempt, before JetStream is told. */
+  async after(
+    sequence: number,
+    earlier: Retry | undefined,
+    settlement: Settlement,
+  ): Promise<Settlement> {
+    if (settlement.kind === "handBack") return settlement;
+    if (settlement.kind !== "retry") {
+      if (earlier) await this.#store(sequence, undefined);
+      return settlement;
+    }
+    const attempts = (earlier?.attempts ?? 0) + 1;
+    const { askedMs, delayMs: waitMs } = settlement;
+    if (askedMs !== undefined) {
+      return this.wait(sequence, { attempts, failedAtMs: Date.now(), askedMs, waitMs });
+    }
+    await this.#store(sequence, { ...UNSCHEDULED, attempts });
+    return settlement;
+  }
+
+  /** Stores the wait under the newest policy, since an edit reschedules only what is stored. */
+  async wait(sequence: number, given: Retry): Promise<Settlement> {
+    let stored: Retry | undefined;
+    for (let retry = this.#newest(given); retry !== stored; retry = this.#newest(retry)) {
+      await this.#store(sequence, retry);
+      stored = retry;
+    }
+    return { kind: "retry", delayMs: remainingMs(stored ?? given, Date.now()) };
+  }
+
+  #newest(retry: Retry): Retry {
+    const route = this.#fence.lastSeen?.action;
+    return route ? underPolicy(retry, route) : retry;
+  }
+
+  async #store(sequence: number, retry: Retry | undefined): Promise<void> {
+    const { store, log } = this.#depot;
+    await store.retries
+      .update(this.#consumer, sequence, () => retry)
+      .catch((err: unknown) => log.debug({ err }, `cannot record an attempt: ${messageOf(err)}`));
+  }
+}
