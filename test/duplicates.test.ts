@@ -1,5 +1,6 @@
 import { jetstreamManager } from "@nats-io/jetstream";
 import { expect } from "vitest";
+import { startConfiguredNats } from "./harness/configured-nats.ts";
 import { withHeaders } from "./harness/events.ts";
 import {
   at,
@@ -8,6 +9,7 @@ import {
   eventHeaders,
   ref,
   replying,
+  scratchFolder,
   startNats,
   startServer,
   subscription,
@@ -15,6 +17,7 @@ import {
   User,
 } from "./harness/index.ts";
 import { haltable } from "./harness/inspection.ts";
+import { startInspected } from "./harness/streams.ts";
 
 const keysOf = ({ calls }) => calls.map(({ headers }) => headers["idempotency-key"]);
 
@@ -96,4 +99,78 @@ test("a producer cannot give two events one key by writing our headers", async (
   await user.drained("channel/in");
 
   expect(new Set(keysOf(end)).size).toBe(4);
+});
+
+const keyed = (id: string) => ({ ...eventHeaders(id), "idempotency-key": `key-${id}` });
+
+test.for(["SIGTERM", "SIGKILL"] as const)(
+  "a delivered event's key is remembered after %s and a restart",
+  async (signal, { defer, service }) => {
+    const data = ["--data", await scratchFolder(defer)];
+    const end = await service();
+    const sendBoth = async ({ user, nats }) => {
+      expect(await user.post("channel/in", keyed("http"), "{}")).toMatchObject({ status: 202 });
+      const headers = withHeaders({ ...eventHeaders("nats"), "Nats-Msg-Id": "n" });
+      const answer = await nats.request(user.subjectOf("channel/in"), "{}", headers);
+      await user.drained("channel/in");
+      return answer.json();
+    };
+    const before = await startInspected(defer, ...data);
+    await before.user.apply(channel("in"), subscription("end", "in", at(end)));
+    await sendBoth(before);
+    await before.mesh.process.stop(signal);
+
+    expect(await sendBoth(await startInspected(defer, ...data))).toMatchObject({ duplicate: true });
+
+    // A crash may repeat a call, but under the key that it had.
+    expect(new Set(keysOf(end)).size).toBe(2);
+  },
+);
+
+test("a key whose event JetStream dropped is stored by a resend, and then remembered", async ({
+  defer,
+  service,
+}) => {
+  const data = ["--data", await scratchFolder(defer)];
+  const end = await service();
+  const { mesh, user, manager } = await startInspected(defer, ...data);
+  await user.apply(channel("in"), subscription("end", "in", at(end)));
+  await user.post("channel/in", keyed("a"), "{}");
+  await user.drained("channel/in");
+  await manager.streams.deleteMessage(await user.streamOf("in"), 1);
+  end.calls.length = 0;
+
+  const resend = async () => {
+    expect(await user.post("channel/in", keyed("a"), "{}")).toMatchObject({ status: 202 });
+    await user.drained("channel/in");
+    expect(end.ids).toEqual(["a"]);
+  };
+  await resend();
+  await resend();
+  // The server now forgets the first id, which no stored message carries.
+  await mesh.process.stop();
+  user.url = (await startInspected(defer, ...data)).mesh.url;
+  await resend();
+});
+
+test("with no room for a retention consumer, a resend is still dropped", async ({
+  defer,
+  service,
+}) => {
+  const account = "jetstream: { max_consumers: 1 }, users: [{ user: me }]";
+  const { url } = await startConfiguredNats(
+    defer,
+    `accounts { a: { ${account} } }\nno_auth_user: me`,
+  );
+  const mesh = await startServer(defer, ["up", "--nats", url]);
+  const [user, end] = [new User(mesh.url), await service()];
+  await user.apply(channel("in"), subscription("end", "in", at(end)));
+
+  for (let sends = 0; sends < 2; sends++) {
+    expect(await user.post("channel/in", keyed("a"), "{}")).toMatchObject({ status: 202 });
+    await user.drained("channel/in");
+  }
+
+  expect(end.ids).toEqual(["a"]);
+  expect(mesh.process.stderr).toMatch(/keeping finished events is off.*max_consumers/);
 });

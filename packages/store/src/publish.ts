@@ -104,12 +104,6 @@ export const FULL = {
   failedDisk: "NATS could not write to the disk that holds --data; make room, then restart",
 } as const;
 
-/** No stream's last sequence is this, so a message that carries it is refused and leaves nothing. */
-export const NEVER_STORED = [
-  "Nats-Expected-Last-Sequence",
-  String(Number.MAX_SAFE_INTEGER),
-] as const;
-
 export function causeOf(published: Published): string {
   if (published.kind === "unavailable") return published.cause;
   if (published.kind !== "full") return "JetStream refused it for its size or its sequence";

@@ -2,7 +2,7 @@ import { equalJson } from "@millrace/model";
 import type { StreamConfig, StreamInfo } from "@nats-io/jetstream";
 import { UnavailableError } from "./errors.ts";
 import type { JetStream } from "./jetstream.ts";
-import { causeOf, NEVER_STORED, publish } from "./publish.ts";
+import { causeOf, publish } from "./publish.ts";
 
 export type WantedConfig = Partial<StreamConfig> & { readonly name: string };
 
@@ -15,8 +15,10 @@ export async function closeStream(
   await manager.streams.update(name, { subjects: [barrier] });
 
   // Publishes that were already queued are still stored after the update. They share one queue
-  // with this one, so its answer comes after them all.
-  const answer = await publish(link, barrier, { headers: [NEVER_STORED], body: Buffer.of() });
+  // with this one, so its answer comes after them all. It asks for a sequence that cannot be the
+  // last, so that it is refused and leaves nothing behind.
+  const never = ["Nats-Expected-Last-Sequence", String(Number.MAX_SAFE_INTEGER)] as const;
+  const answer = await publish(link, barrier, { headers: [never], body: Buffer.of() });
   if (answer.kind === "unavailable")
     throw new UnavailableError(`cannot close ${name}: ${causeOf(answer)}`);
 }

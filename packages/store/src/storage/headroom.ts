@@ -63,7 +63,8 @@ export class Headroom {
   #writtenBytes = 0;
   #inFlightBytes = 0;
   #waiting = 0;
-  #refusedBytes = 0;
+  /** Once a new event has been refused, the next need a little more room, so that the state holds. */
+  #isRefusing = false;
   #nextTrimMs = 0;
   #server: { readonly epoch: number; readonly limitBytes: number } | undefined;
 
@@ -80,7 +81,7 @@ export class Headroom {
   /** What makes this process refuse new events, if anything does. */
   get shortage(): Shortage | undefined {
     if (this.#parts.disk?.hasFailed) return "failedDisk";
-    return this.#spareBytes(true) <= this.#refusedBytes ? this.#measure.bound : undefined;
+    return this.#spareBytes(true) <= 0 ? this.#measure.bound : undefined;
   }
 
   /** Runs `write` if there is room for it. Writes start in the order of these calls. */
@@ -118,14 +119,15 @@ export class Headroom {
     if (!fits()) await this.makeRoom();
     this.#waiting--;
     const hasRoom = fits();
-    if (isNew) this.#refusedBytes = hasRoom ? 0 : Math.min(bytes, this.#measure.reserveBytes);
+    if (isNew && !hasRoom) this.#isRefusing = true;
     if (!hasRoom) this.#warning.warn(`events are refused or held: ${FULL[this.#measure.bound]}`);
     return hasRoom;
   }
 
   #spareBytes(isNew: boolean): number {
     const { freeBytes, reserveBytes } = this.#measure;
-    return freeBytes - (isNew ? reserveBytes : reserveBytes / 4);
+    if (!isNew) return freeBytes - reserveBytes / 4;
+    return freeBytes - reserveBytes * (this.#isRefusing ? 1.125 : 1);
   }
 
   #refreshIfOld(): void {
@@ -158,6 +160,7 @@ export class Headroom {
     this.#measure = measures.reduce((a, b) => (spareOf(b) < spareOf(a) ? b : a));
     this.#measuredAtMs = performance.now();
     this.#writtenBytes -= uncounted;
+    this.#isRefusing &&= this.#spareBytes(true) <= 0;
   }
 
   async #readStorage(): Promise<Space> {

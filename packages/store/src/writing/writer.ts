@@ -1,15 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { messageOf } from "@millrace/runtime";
 import type { Write } from "../batch.ts";
 import { DuplicateReader, type Proof, storeOnce } from "../duplicates.ts";
 import { GroupCommit } from "../group-commit.ts";
 import type { JetStream } from "../jetstream.ts";
-import {
-  type Duplicate,
-  NEVER_STORED,
-  type Published,
-  publishWithId,
-  SILENCES,
-} from "../publish.ts";
+import { type Duplicate, type Published, publishWithId, SILENCES } from "../publish.ts";
 import type { Resources } from "../resources.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Headroom } from "../storage/headroom.ts";
@@ -145,7 +140,9 @@ export class ChannelWriter {
     // A cluster can remember the id of a publish that it refused.
     if (write.id === undefined || admission.isReplicated) return undefined;
     const id = this.#startingId(write);
-    const question = { headers: [NEVER_STORED], body: Buffer.of() };
+    // The server checks this condition after the id, and a condition on the sequence before it.
+    const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
+    const question = { headers: [never], body: Buffer.of() };
     const answer = await publishWithId(this.#parts.jetStream.link, write.subject, question, id);
     if (answer.kind !== "duplicate" || (await this.#prove(write, answer, id)) !== true)
       return undefined;
