@@ -40,10 +40,10 @@ const [SMALLEST_POWER, LARGEST_POWER, SEARCH_STEPS] = [16, 50, 12];
 /**
  * The bytes that a lone server has not reserved, or infinity in a cluster. No request tells an
  * account the server's `max_file_store`. But a lone server checks a new stream's `max_bytes`
- * against it before all else, so this asks for streams under a name that is taken, and makes none.
+ * against it before all else, so this asks for streams on a subject that is taken, and makes none.
  */
 export async function unreservedBytes(jetStream: JetStream): Promise<number> {
-  const name = jetStream.layout.shelfStream("dead");
+  const name = `${jetStream.layout.prefix}_probe`;
   const isTooMuch = async (power: number): Promise<boolean> => {
     const config = {
       name,
