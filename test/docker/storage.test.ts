@@ -49,6 +49,8 @@ test("a full disk refuses events with 503, and loses none that was accepted", as
   expect(refusal).toMatchObject({ status: 503 });
   expect(refusal.headers.get("retry-after")).toBe("1");
 
+  expect(await user.ready("Channel", "inbox")).toMatchObject({ reason: "StorageFailure" });
+
   // NATS's health check shows it, and the gateway's does not.
   const natsHealth = async () => (await stack.inspect("nats"))[0].State.Health.Status;
   await expect.poll(natsHealth, PATIENTLY).toBe("unhealthy");

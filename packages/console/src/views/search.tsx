@@ -97,7 +97,9 @@ export function SearchView({ search }: { search: Search }): VNode {
   return (
     <>
       <Heading title="Search">
-        <p class="below">Finds where an event waits or is dead. Delivered events are not kept.</p>
+        <p class="below">
+          Finds where an event waits or is dead. Delivered events are not searched.
+        </p>
       </Heading>
       <form class="card stack" role="search" onSubmit={submit}>
         <div class="fields">

@@ -27,7 +27,8 @@ export async function accountStorage(
   return {
     limitBytes: limit > 0 ? limit : Number.POSITIVE_INFINITY,
     usedBytes: storage / replicas,
-    reservedBytes: reserved_storage,
+    // nats-server 2.10 adds -1 for each stream that has no limit, and the sum wraps around.
+    reservedBytes: Number.isSafeInteger(reserved_storage) ? reserved_storage : 0,
     limits,
   };
 }
