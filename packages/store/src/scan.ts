@@ -27,6 +27,8 @@ const PAGE_TIMEOUT_MS = 10_000;
  */
 const IDLE_MS = 5_000;
 const END_STATUSES = new Set([404, 408]);
+const NO_RESPONDERS = 503;
+const PULL_AGAIN_MS = 20;
 
 /** Reads part of a stream in pages of bounded size, and changes nothing in it. */
 export async function* scan(jetStream: JetStream, range: ScanRange): AsyncGenerator<Delivered[]> {
@@ -68,6 +70,10 @@ async function* readWithOneConsumer(
   }
 }
 
+/**
+ * The number of replicas is left to JetStream. It gives such a consumer a single one, except on a
+ * stream with interest retention, where it refuses any number but the stream's own.
+ */
 async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<ConsumerInfo> {
   try {
     return await manager.consumers.add(range.stream, {
@@ -78,7 +84,6 @@ async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<Co
       headers_only: range.headersOnly,
       inactive_threshold: nanos(IDLE_MS),
       mem_storage: true,
-      num_replicas: 1,
     });
   } catch (error) {
     if (!isRefusal(error)) throw error;
@@ -103,14 +108,19 @@ export function readPage(
           if (messages.push(readDelivered(message)) === batch) finish({ messages, more: true });
         } else if (END_STATUSES.has(message.headers?.code ?? 0)) {
           finish({ messages, more: false });
+        } else if (message.headers?.code === NO_RESPONDERS) {
+          // In a cluster, our node can hear that a consumer is made before it hears where it is.
+          pullingAgain = setTimeout(pull, PULL_AGAIN_MS);
         } else {
           finish(messages.length > 0 ? { messages, more: true } : undefined);
         }
       },
     });
     const timeout = setTimeout(finish, PAGE_TIMEOUT_MS);
+    let pullingAgain: NodeJS.Timeout | undefined;
     function finish(page?: Page): void {
       clearTimeout(timeout);
+      clearTimeout(pullingAgain);
       subscription.unsubscribe();
       if (page) resolve(page);
       else reject(new UnavailableError("JetStream stopped answering while reading; try again"));
@@ -118,6 +128,9 @@ export function readPage(
 
     const max_bytes = PAGE_BYTES + (link.nats.info?.max_payload ?? 0);
     const request = JSON.stringify({ batch, max_bytes, no_wait: true });
-    link.send(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, inbox);
+    function pull(): void {
+      link.send(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${consumer}`, request, inbox);
+    }
+    pull();
   });
 }
