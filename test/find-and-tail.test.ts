@@ -206,8 +206,11 @@ test("a tail that falls behind is told how many it missed, and holds nobody up",
   const tail = await startTail(defer, user, ["tail", "channel/c"]);
 
   tail.signal("SIGSTOP");
-  for (const id of ids(40))
-    await user.post("channel/c", eventHeaders(id), `"${"x".repeat(1_000_000)}"`);
+  // It fits under the `max_payload` that a NATS has by default.
+  const data = `"${"x".repeat(900_000)}"`;
+  for (const id of ids(40)) {
+    expect(await user.post("channel/c", eventHeaders(id), data)).toMatchObject({ status: 202 });
+  }
   await user.drained("channel/c");
   tail.signal("SIGCONT");
   const [, missed] = await tail.printed(/missed (\d+) events/, "stderr");

@@ -1,5 +1,6 @@
 import { connect, type NatsConnection } from "@nats-io/transport-node";
 import { test as base } from "vitest";
+import { startOnCluster, WANTS_CLUSTER } from "./clustered.ts";
 import type { Defer } from "./command.ts";
 import { type Server, startUp } from "./servers.ts";
 import { type Behaviour, Service } from "./service.ts";
@@ -12,7 +13,7 @@ export * from "./service.ts";
 export * from "./user.ts";
 
 interface Fixtures {
-  /** One `up` for the whole file. */
+  /** One `up` for the whole file. With `MILLRACE_TEST_CLUSTER` set, its NATS has three nodes. */
   mesh: Server;
   /** A user of `mesh`, in a namespace that no other test has. */
   user: User;
@@ -31,11 +32,14 @@ export async function deferring(use: (defer: Defer) => Promise<void>) {
   }
 }
 
+const startMesh = (defer: Defer) =>
+  WANTS_CLUSTER ? startOnCluster(defer, ["up"]) : startUp(defer);
+
 let namespaces = 0;
 
 /* oxlint-disable no-empty-pattern -- vitest reads a fixture's needs from this pattern */
 export const test = base.extend<Fixtures>({
-  mesh: [({}, use) => deferring(async (defer) => use(await startUp(defer))), { scope: "file" }],
+  mesh: [({}, use) => deferring(async (defer) => use(await startMesh(defer))), { scope: "file" }],
   user: ({ mesh }, use) => use(new User(mesh.url, `test-${++namespaces}`)),
   defer: ({}, use) => deferring(use),
   service: ({ defer }, use) => use((behaviour) => Service.start(defer, behaviour)),

@@ -53,6 +53,7 @@ export async function haltable(defer: Defer, mesh: Server, service: string) {
     service,
     "--nats",
     `127.0.0.1:${port}`,
+    ...(service === "gateway" ? (mesh.gatewayFlags ?? []) : []),
   ]);
   return {
     process,

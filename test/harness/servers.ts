@@ -8,6 +8,8 @@ export interface Server {
   /** With `--ingress-port`. */
   ingress?: string;
   process: Process;
+  /** What another gateway must be given, or it would change this mesh's settings. */
+  gatewayFlags?: string[];
 }
 
 /** Starts `up` or `serve` on a free port, and resolves once it says that it is ready. */
