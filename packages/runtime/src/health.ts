@@ -1,7 +1,4 @@
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
-import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo } from "node:net";
+import type { RequestListener, ServerResponse } from "node:http";
 import { messageOf } from "./log.ts";
 
 export interface Answer {
@@ -32,43 +29,22 @@ export async function answerHealth(path: string, { probe, metrics }: Vitals): Pr
   return path === "/readyz" ? { status: 200, body: "ok\n" } : { status: 404, body: "not found\n" };
 }
 
-export interface HealthServer {
-  readonly port: number;
-  stop(): Promise<void>;
+export function headersOfAnswer({ status, type = "text/plain" }: Answer): Record<string, string> {
+  return { "content-type": type, ...(status === 503 && { "retry-after": "1" }) };
 }
 
-/** A certificate and its key, as PEM. */
-export interface TlsIdentity {
-  readonly cert: string;
-  readonly key: string;
-}
-
-interface Listening {
-  readonly host: string;
-  readonly port: number;
-  readonly tls: TlsIdentity | undefined;
-}
-
-/** For the services that have no HTTP server of their own, and the gateway until it has one. */
-export async function serveHealth(
-  { host, port, tls }: Listening,
-  vitals: Vitals,
-): Promise<HealthServer> {
-  const answer: RequestListener = (request, response) => {
+/** For the services that have no routes of their own, and the gateway until it has them. */
+export function healthHandler(vitals: Vitals): RequestListener {
+  return (request, response) => {
     const [path = ""] = (request.url ?? "").split("?");
-    void answerHealth(path, vitals).then(({ status, type = "text/plain", body }) => {
-      const retry = status === 503 && { "retry-after": "1" };
-      return response.writeHead(status, { "content-type": type, ...retry }).end(body);
-    });
+    void answerHealth(path, vitals).then((answer) => send(response, answer));
   };
-  const server = tls ? createTlsServer(tls, answer) : createServer(answer);
-  await once(server.listen(port, host), "listening");
-  return {
-    port: (server.address() as AddressInfo).port,
-    async stop() {
-      if (!server.listening) return;
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
-  };
+}
+
+/** For the ingress port until it takes events. It shows neither health nor metrics. */
+export const startingHandler: RequestListener = (_request, response) =>
+  send(response, { status: 503, body: "starting\n" });
+
+function send(response: ServerResponse, answer: Answer): void {
+  response.writeHead(answer.status, headersOfAnswer(answer)).end(answer.body);
 }

@@ -1,6 +1,7 @@
 export * from "./budget.ts";
 export * from "./connection.ts";
 export * from "./health.ts";
+export * from "./listener.ts";
 export * from "./log.ts";
 export * from "./post.ts";
 export * from "./supervisor.ts";

@@ -1,29 +1,28 @@
-import type { AddressInfo } from "node:net";
 import type { Send } from "@millrace/api";
 import {
   answerHealth,
   BodyBudget,
   HEALTH_PATHS,
+  headersOfAnswer,
+  type Listener,
   type ReadinessProbe,
-  type TlsIdentity,
 } from "@millrace/runtime";
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { type ConsoleFiles, pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
-import { closeApp, createApp } from "./http/app.ts";
+import { createApp, serveApp } from "./http/app.ts";
 import type { Access } from "./http/guard.ts";
 import { ingress } from "./ingress.ts";
 import { countIngress } from "./metrics/ingress.ts";
 import { reportState } from "./metrics/state.ts";
 
 export interface GatewayOptions extends Access {
-  readonly host: string;
-  readonly port: number;
+  /** Already open. The gateway takes over its requests, and closes it when it stops. */
+  readonly listener: Listener;
   /** A second port, which serves ingress alone. */
-  readonly ingressPort?: number;
-  readonly tls?: TlsIdentity;
+  readonly ingressListener?: Listener;
   readonly probe: ReadinessProbe;
   readonly metrics: Metrics;
   readonly drainTimeoutMs: number;
@@ -31,7 +30,6 @@ export interface GatewayOptions extends Access {
 }
 
 export interface Gateway extends Service {
-  readonly ingressPort: number | undefined;
   /** Reaches the gateway from its own process, whatever its address and its certificate are. */
   readonly send: Send;
 }
@@ -40,38 +38,34 @@ const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
 
 /** Event ingress and the control API. It keeps nothing, so any number can run. */
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
-  const { host, port, ingressPort, tls, metrics, drainTimeoutMs } = options;
+  const { listener, ingressListener, metrics, drainTimeoutMs } = options;
   const budget = new BodyBudget(BODY_BUDGET_BYTES);
   const takeEvents = ingress(mesh, options, budget, countIngress(metrics, mesh.store));
-  const withIngress = (): FastifyInstance => createApp(mesh.log, tls, takeEvents);
 
-  const main = withIngress();
+  const main = createApp(mesh.log, listener);
   await main.register(async (scope) => controlRoutes(scope, mesh, options));
   pageRoutes(main, options.consoleFiles);
   for (const path of HEALTH_PATHS) {
     main.get(path, async (_request, reply) => {
-      const { status, type = "text/plain", body } = await answerHealth(path, options);
-      return reply.code(status).type(type).send(body);
+      const answer = await answerHealth(path, options);
+      return reply.code(answer.status).headers(headersOfAnswer(answer)).send(answer.body);
     });
   }
-  const stopReporting = reportState(metrics, mesh);
+  await serveApp(main, listener, takeEvents, drainTimeoutMs);
 
-  const second = ingressPort === undefined ? undefined : withIngress();
-  async function stop(): Promise<void> {
-    await Promise.all([closeApp(main, drainTimeoutMs), second && closeApp(second, drainTimeoutMs)]);
-    stopReporting();
+  const apps = [main];
+  if (ingressListener) {
+    const second = createApp(mesh.log, ingressListener);
+    await serveApp(second, ingressListener, takeEvents, drainTimeoutMs);
+    apps.push(second);
   }
-  try {
-    await main.listen({ host, port });
-    await second?.listen({ host, port: ingressPort });
-  } catch (error) {
-    await stop();
-    throw error;
-  }
+  const stopReporting = reportState(metrics, mesh);
   return {
-    ingressPort: second && (second.server.address() as AddressInfo).port,
     send: (url, request) => inject(main, url, request),
-    stop,
+    async stop() {
+      await Promise.all(apps.map((app) => app.close()));
+      stopReporting();
+    },
   };
 }
 

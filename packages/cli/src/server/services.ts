@@ -1,6 +1,15 @@
+import type { RequestListener } from "node:http";
 import type { Send } from "@millrace/api";
 import { DEFAULT_SETTINGS, type Settings } from "@millrace/model";
-import { closeNats, type Log, messageOf, Post, serveHealth } from "@millrace/runtime";
+import {
+  closeNats,
+  healthHandler,
+  Listener,
+  type Log,
+  messageOf,
+  Post,
+  startingHandler,
+} from "@millrace/runtime";
 import { Metrics } from "@millrace/runtime/metrics";
 import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/store";
 import { listenFailure, urlOf } from "../listening.ts";
@@ -34,50 +43,59 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   const { services, flags } = plan;
   const { host, ingressPort, publicUrl, drainTimeout: drainTimeoutMs } = flags;
   const tls = readIdentity(flags.tlsCert, flags.tlsKey, "--tls-cert and --tls-key");
+  const hasGateway = services.includes("gateway");
   let mesh: Mesh | undefined;
+  let hasStarted = false;
   const probe = (): string | undefined => {
     if (lifetime.signal.aborted) return "stopping";
-    return mesh?.store.connected ? (mesh.store.obstacle ?? plan.obstacle?.()) : "waiting for NATS";
+    if (!mesh?.store.connected) return "waiting for NATS";
+    return mesh.store.obstacle ?? (hasStarted ? plan.obstacle?.() : "starting");
   };
   const metrics = processMetrics(services, () => mesh?.store.connected ?? false);
 
-  // The port is taken first: it answers probes while NATS is awaited, and fails before all else.
-  const health = await serveHealth({ host, port: flags.port, tls }, { probe, metrics }).catch(
-    listenFailure(flags),
-  );
-  lifetime.onEnd(() => health.stop());
-  const { port } = health;
+  async function listen(port: number, answer: RequestListener): Promise<Listener> {
+    const opened = await Listener.open({ host, port, tls }, answer).catch(listenFailure(flags));
+    lifetime.onEnd(() => opened.close(0));
+    return opened;
+  }
+  // The ports are taken first: they answer while NATS is awaited, and fail before all else.
+  const listener = await listen(flags.port, healthHandler({ probe, metrics }));
+  const ingressListener =
+    hasGateway && ingressPort !== undefined
+      ? await listen(ingressPort, startingHandler)
+      : undefined;
 
   const place = await plan.findNats();
   mesh = await openMesh(plan, place, lifetime);
-  const addresses = { url: urlOf(host, port, tls), nats: place.access.servers.join(",") };
+  const addresses = {
+    url: urlOf(host, listener.port, tls),
+    nats: place.access.servers.join(","),
+    ingress: ingressListener && urlOf(host, ingressListener.port, tls),
+  };
   const running: Service[] = [];
   lifetime.onEnd(() => Promise.all(running.map((service) => service.stop())));
 
   for (const name of services) {
     if (name !== "gateway") running.push(await startActors(name, mesh, flags, metrics));
   }
-  if (!services.includes("gateway")) return addresses;
-
-  const { startGateway } = await import("@millrace/gateway");
-  const consoleFiles = await readConsoleFiles();
-  await health.stop();
-  const options = {
-    host,
-    port,
-    ingressPort,
-    tls,
-    publicUrl,
-    probe,
-    metrics,
-    drainTimeoutMs,
-    consoleFiles,
-    ...readTokens(),
-  };
-  const gateway = await startGateway(mesh, options).catch(listenFailure(flags));
-  running.push(gateway);
-  const ingress = gateway.ingressPort ? urlOf(host, gateway.ingressPort, tls) : undefined;
-  return { ...addresses, ingress, send: gateway.send };
+  let send: Send | undefined;
+  if (hasGateway) {
+    const { startGateway } = await import("@millrace/gateway");
+    const gateway = await startGateway(mesh, {
+      listener,
+      ingressListener,
+      publicUrl,
+      probe,
+      metrics,
+      drainTimeoutMs,
+      consoleFiles: await readConsoleFiles(),
+      ...readTokens(),
+    });
+    running.push(gateway);
+    send = gateway.send;
+  }
+  hasStarted = true;
+  return { ...addresses, send };
 }
 
 function processMetrics(services: readonly ServiceName[], isConnected: () => boolean): Metrics {
