@@ -11,7 +11,7 @@ import {
   largestBodyBytes,
 } from "@millrace/events";
 import { type Addressable, channelAt, displayName, isFlow, isRetiring } from "@millrace/model";
-import type { BodyBudget } from "@millrace/runtime";
+import type { BodyBudget, ReadinessProbe } from "@millrace/runtime";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
 import type { Shortcut } from "./http/app.ts";
 import { type BodyLimit, readBody } from "./http/body.ts";
@@ -40,7 +40,7 @@ export type OnAnswer = (to: Addressable, status: number) => void;
  */
 export function ingress(
   { store, log }: Mesh,
-  access: Access,
+  access: Access & { readonly probe: ReadinessProbe },
   budget: BodyBudget,
   onAnswer: OnAnswer,
 ): Shortcut {
@@ -56,7 +56,9 @@ export function ingress(
       if (request.method !== "POST" && request.method !== "OPTIONS") {
         throw new ApiError(405, "events are sent with POST");
       }
-      if (!exists(store, to) || !channelAt(store.resources, to)) await confirmExists(store, to);
+      if (!exists(store, to) || !channelAt(store.resources, to)) {
+        await confirmExists(store, to, access.probe);
+      }
       if (request.method === "OPTIONS") return void response.writeHead(200, OFFER).end();
       await budget.during((reserve) => accept(store, to, request, reserve));
       response.writeHead(202, ACCEPTED).end();
@@ -92,9 +94,16 @@ function exists({ resources }: Store, to: Addressable): boolean {
 }
 
 /** Another gateway may have stored it a moment ago. */
-async function confirmExists(store: Store, to: Addressable): Promise<void> {
+async function confirmExists(store: Store, to: Addressable, probe: ReadinessProbe): Promise<void> {
+  // Until the gateway is ready, its own manifests may yet bring it, and a producer gives up on 404.
+  const problem = probe();
   await store.resources.sync();
-  if (!exists(store, to)) throw notFound(to);
+  if (exists(store, to)) return;
+  if (problem === undefined) throw notFound(to);
+  throw new ApiError(
+    503,
+    `${displayName(to)} is not there, and the gateway is not ready: ${problem}`,
+  );
 }
 
 async function accept(

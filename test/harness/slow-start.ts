@@ -1,0 +1,28 @@
+import { cp, readdir, readFile, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { COMMAND, type Defer, type Process, scratchFolder } from "./command.ts";
+
+const PAUSE = `await new Promise((resume) => {
+  process.once("SIGUSR2", resume);
+  console.error("paused in its start");
+});`;
+
+/** A copy of the command that pauses as it loads a service's actors, for `RunOptions.command`. */
+export async function commandPausingAt(defer: Defer, service: string) {
+  const folder = await scratchFolder(defer);
+  await cp(dirname(COMMAND), folder, { recursive: true });
+  for (const file of await readdir(folder)) {
+    if (!file.endsWith(".js")) continue;
+    const code = await readFile(join(folder, file), "utf8");
+    if (!code.includes(`\n// services/${service}/src/`)) continue;
+    await writeFile(join(folder, file), `${code}\n${PAUSE}\n`);
+    return join(folder, basename(COMMAND));
+  }
+  throw new Error(`no chunk of the command holds the ${service} service`);
+}
+
+/** Resolves, to what lets it go on, once a run of that command has paused. */
+export async function pauseOf(process: Process) {
+  await process.printed(/paused in its start/, "stderr");
+  return () => process.signal("SIGUSR2");
+}
