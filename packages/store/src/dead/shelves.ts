@@ -1,15 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@millrace/events";
 import type { ResourceName, Settings } from "@millrace/model";
-import { DiscardPolicy } from "@nats-io/jetstream";
+import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "../delivered.ts";
 import { publishAlone } from "../duplicates.ts";
 import { echoConfig, hearEchoes } from "../echoes.ts";
 import { UnavailableError, unless } from "../errors.ts";
-import { headerCount } from "../headers.ts";
+import { headerCount, readHeaders } from "../headers.ts";
 import type { JetStream } from "../jetstream.ts";
 import type { Layout, Shelf } from "../layout.ts";
-import { causeOf, type Published } from "../publish.ts";
+import { causeOf, type Published, publish, publishWithId } from "../publish.ts";
 import type { WantedConfig } from "../reconfigure.ts";
 import { scan } from "../scan.ts";
 
@@ -18,6 +19,10 @@ export const SHELVES: readonly Shelf[] = ["dead", "taken"];
 const TAKEN_MAX_AGE_MS = 7 * 24 * 3_600_000;
 /** A letter's id is its sequence on the first shelf. This header keeps it on the second. */
 const ID = "Millrace-Id";
+/** Stored under a letter's id, so that JetStream drops the letter's copy as a duplicate. */
+const PLACEHOLDER: Message = { headers: [], body: Buffer.of() };
+const PLACEHOLDER_PATIENCE_MS = 2_000;
+const PLACEHOLDER_RETRY_MS = 50;
 
 export interface ShelvedLetter {
   readonly id: number;
@@ -55,7 +60,13 @@ export function shelfConfig(layout: Layout, shelf: Shelf, settings: Settings): W
     : { ...common, discard: DiscardPolicy.Old, max_age: nanos(TAKEN_MAX_AGE_MS) };
 }
 
-/** The two streams that keep dead letters. */
+/**
+ * The two streams that keep dead letters.
+ *
+ * No write spans both, so a letter's move can cross its removal. The move copies under the letter's
+ * id as `Nats-Msg-Id`. The removal goes in three steps, and each copy falls to one of the last two:
+ * `remove`, so that no move begins; `refuseCopies`, so that none under way lands; `removeCopies`.
+ */
 export class Shelves {
   readonly #jetStream: JetStream;
 
@@ -78,16 +89,21 @@ export class Shelves {
     const id = String(letter.sequence);
     const own = (letter.headers ?? []).filter(([name]) => !/^nats-/i.test(name));
     const subject = layout.letters("taken", layout.ownerOfLetters(letter.subject));
-    const copy = await publishAlone(
-      link,
-      subject,
-      { headers: [[ID, id], ...own], body: letter.body },
-      id,
-    );
-    if (copy.kind !== "stored") throw new UnavailableError(causeOf(copy));
+    const copy: Message = { headers: [[ID, id], ...own], body: letter.body };
+    let result = await publishWithId(link, subject, copy, id);
+    if (result.kind === "duplicate" && result.sequence === 0) {
+      // A clustered 2.10 says this of a copy that it refused, and of a placeholder that it is
+      // still storing. Only the first may be got round with another id.
+      if (!(await this.#holds("dead", letter.sequence))) return;
+      result = await publishAlone(link, subject, copy, id);
+    }
+    if (result.kind !== "stored" && result.kind !== "duplicate") {
+      throw new UnavailableError(causeOf(result));
+    }
     await this.remove({ shelf: "dead", sequence: letter.sequence });
   }
 
+  /** From this one place. A letter that a sink was offered may have a copy elsewhere. */
   async remove({ shelf, sequence }: Pick<ShelvedLetter, "shelf" | "sequence">): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const stream = layout.shelfStream(shelf);
@@ -101,11 +117,47 @@ export class Shelves {
     }
   }
 
+  /**
+   * Once this resolves, no further copy of these letters is stored, for the second shelf's
+   * duplicate window. They must have left the first shelf, or their move would lose them.
+   */
+  async refuseCopies(ids: readonly number[]): Promise<void> {
+    if (ids.length === 0) return;
+    const { manager, layout } = this.#jetStream;
+    const { config, state } = await manager.streams.info(layout.shelfStream("taken"));
+    // A full shelf drops its oldest letter for a placeholder too, so they take turns in its place.
+    const room = config.max_msgs > 0 ? Math.max(config.max_msgs - state.messages, 1) : ids.length;
+    for (let from = 0; from < ids.length; from += room) {
+      await Promise.all(ids.slice(from, from + room).map((id) => this.#refuseCopy(id)));
+    }
+  }
+
+  /** Removes every copy of these letters that is on the second shelf at the call. */
+  async removeCopies(subscription: ResourceName, ids: ReadonlySet<number>): Promise<void> {
+    const shelf = "taken";
+    const { from, to } = await this.extentOf(shelf);
+    const range = { shelf, subscriptions: [subscription], from, to, headersOnly: true } as const;
+    let next = from;
+    for await (const page of this.read(range)) {
+      await Promise.all(page.filter(({ id }) => ids.has(id)).map((copy) => this.remove(copy)));
+      next = (page.at(-1)?.sequence ?? to) + 1;
+    }
+
+    // In a cluster, a scan may read from a node that lags. The stream's leader has the rest.
+    while (next <= to) {
+      const stored = await this.#nextTaken(subscription, next);
+      if (stored === null) return;
+      const id = headerCount(readHeaders(() => stored.header) ?? [], ID);
+      if (ids.has(id)) await this.remove({ shelf, sequence: stored.seq });
+      next = stored.seq + 1;
+    }
+  }
+
   async counts(): Promise<LetterCount[]> {
     const { manager, layout } = this.#jetStream;
     const ofShelf = async (shelf: Shelf): Promise<LetterCount[]> => {
       const { state } = await manager.streams.info(layout.shelfStream(shelf), {
-        subjects_filter: ">",
+        subjects_filter: `${layout.shelfRoot(shelf)}.>`,
       });
       return Object.entries(state.subjects ?? {}).map(([subject, count]) => ({
         subscription: layout.ownerOfLetters(subject),
@@ -153,6 +205,34 @@ export class Shelves {
       const subscription = layout.ownerOfLetters(subject);
       onLetter({ id: sequence, shelf: "dead", sequence, subscription, message });
     });
+  }
+
+  async #refuseCopy(id: number): Promise<void> {
+    const { link, layout } = this.#jetStream;
+    const subject = layout.barrier("taken");
+    const deadline = performance.now() + PLACEHOLDER_PATIENCE_MS;
+    for (;;) {
+      let result = await publishWithId(link, subject, PLACEHOLDER, String(id));
+      // A clustered 2.10 may still be storing the copy. A later message is stored after it.
+      if (result.kind === "duplicate" && result.sequence === 0) {
+        result = await publish(link, subject, PLACEHOLDER);
+      }
+      // A duplicate names the copy, or another placeholder. JetStream remembers the id without it.
+      if (result.kind === "stored" || result.kind === "duplicate") {
+        return this.remove({ shelf: "taken", sequence: result.sequence });
+      }
+      // No copy fits either, and a purge must work when it is most needed.
+      if (result.kind === "full") return;
+      // A newer cluster refuses the id for as long as it is storing the copy.
+      if (performance.now() > deadline) throw new UnavailableError(causeOf(result));
+      await sleep(PLACEHOLDER_RETRY_MS);
+    }
+  }
+
+  #nextTaken(subscription: ResourceName, seq: number): Promise<StoredMsg | null> {
+    const { manager, layout } = this.#jetStream;
+    const query = { seq, next_by_subj: layout.letters("taken", subscription) };
+    return manager.streams.getMessage(layout.shelfStream("taken"), query);
   }
 
   async #holds(shelf: Shelf, seq: number): Promise<boolean> {

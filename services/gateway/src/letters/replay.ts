@@ -21,6 +21,8 @@ import {
   withRoomForError,
 } from "@millrace/store";
 import { readersOf } from "../inspect/readers.ts";
+import { bySubscription, type LetterGroup } from "./groups.ts";
+import type { Removal } from "./removal.ts";
 
 /** For each letter, why it was left as it is, or undefined if it was dealt with. */
 export type Outcomes = (string | undefined)[];
@@ -37,15 +39,9 @@ export async function replayPage(
   store: Store,
   letters: readonly ShelvedLetter[],
   replay: Replay,
+  removal: Removal,
 ): Promise<Outcomes> {
-  const groups = new Map<string, [ResourceName, ShelvedLetter[]]>();
-  for (const letter of letters) {
-    const key = store.layout.letters("dead", letter.subscription);
-    const group = groups.get(key) ?? [letter.subscription, []];
-    group[1].push(letter);
-    groups.set(key, group);
-  }
-  const outcomes = [...groups.values()].map(([name, own]) => replayTo(store, name, own, replay));
+  const outcomes = bySubscription(letters).map((group) => replayTo(store, group, replay, removal));
   return (await Promise.all(outcomes)).flat();
 }
 
@@ -55,11 +51,11 @@ export async function replayPage(
  */
 async function replayTo(
   store: Store,
-  name: ResourceName,
-  letters: readonly ShelvedLetter[],
+  { subscription: name, letters }: LetterGroup,
   { dryRun, mended }: Replay,
+  removal: Removal,
 ): Promise<Outcomes> {
-  const { resources, consumers, shelves } = store;
+  const { resources, consumers } = store;
   const absent = letters.map(() => absence(name));
   const resource = resources.get(name);
   const reader = resource && readersOf(store, resource).find((each) => each.resource === resource);
@@ -95,7 +91,7 @@ async function replayTo(
   if (!(await isThere())) return absent;
 
   const stored = letters.filter((_letter, index) => outcomes[index] === undefined);
-  await Promise.all(stored.map((letter) => shelves.remove(letter)));
+  await removal.remove(stored);
   return outcomes;
 }
 

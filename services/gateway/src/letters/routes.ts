@@ -8,6 +8,7 @@ import { type Job, type Meter, sendLines } from "../http/lines.ts";
 import { whereSchema } from "../inspect/schemas.ts";
 import { scopeSchema } from "../resources/names.ts";
 import { presentLetter } from "./present.ts";
+import { Removal } from "./removal.ts";
 import { type Outcomes, replayPage } from "./replay.ts";
 import { countsWithin, selectLetters, totalOf } from "./select.ts";
 import { sieveOf } from "./sieve.ts";
@@ -44,14 +45,16 @@ export function letterRoutes(app: FastifyInstance, { store, log }: Mesh): void {
     const { dryRun, data, ...selection } = await readAs(request.raw, replaySchema);
     const mended = data === undefined ? undefined : Buffer.from(data, "base64");
     await sendLines(reply, log, (job) =>
-      forEachPage(store, selection, job, (page) => replayPage(store, page, { dryRun, mended })),
+      forEachPage(store, selection, job, (page, removal) =>
+        replayPage(store, page, { dryRun, mended }, removal),
+      ),
     );
   });
 
   app.post(ROUTES.purgeLetters, async (request, reply) => {
     const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
     await sendLines(reply, log, (job) =>
-      forEachPage(store, selection, job, (page) => purgePage(store, page, dryRun)),
+      forEachPage(store, selection, job, (page, removal) => purgePage(page, dryRun, removal)),
     );
   });
 }
@@ -72,27 +75,33 @@ async function forEachPage(
   store: Store,
   selection: LetterSelection,
   meter: Meter,
-  action: (letters: ShelvedLetter[]) => Promise<Outcomes>,
+  action: (letters: ShelvedLetter[], removal: Removal) => Promise<Outcomes>,
 ): Promise<LetterTally> {
   let done = 0;
   let lastId = 0;
   const left = new Map<string, number>();
   const sieve = sieveOf(store.resources, selection, await countsWithin(store, selection));
-  for await (const page of selectLetters(store, sieve, meter)) {
-    for (const { id } of page) lastId = Math.max(lastId, id);
-    for (const cause of await action(page)) {
-      if (cause === undefined) done++;
-      else left.set(cause, (left.get(cause) ?? 0) + 1);
+  const removal = new Removal(store);
+  try {
+    for await (const page of selectLetters(store, sieve, meter)) {
+      for (const { id } of page) lastId = Math.max(lastId, id);
+      for (const cause of await action(page, removal)) {
+        if (cause === undefined) done++;
+        else left.set(cause, (left.get(cause) ?? 0) + 1);
+      }
     }
+  } finally {
+    // Also when the client has gone away, or a repeat would find the pages that were dealt with.
+    await removal.finish();
   }
   return { done, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };
 }
 
 async function purgePage(
-  store: Store,
   letters: ShelvedLetter[],
   dryRun: boolean,
+  removal: Removal,
 ): Promise<Outcomes> {
-  if (!dryRun) await Promise.all(letters.map((letter) => store.shelves.remove(letter)));
+  if (!dryRun) await removal.remove(letters);
   return letters.map(() => undefined);
 }

@@ -75,7 +75,7 @@ export async function* selectLetters(
     const ranges = ids ? await narrow(store, whole, isWanted, ids, seen.size) : [whole];
     for (const range of ranges) {
       for await (const page of store.shelves.read(range)) {
-        const wanted = page.filter(isWanted);
+        const wanted = firstOfEachId(page.filter(isWanted));
         for (const { id } of wanted) seen.add(id);
         const letters = wanted.filter(passes);
         if (letters.length > 0) yield letters;
@@ -83,6 +83,12 @@ export async function* selectLetters(
       }
     }
   }
+}
+
+/** A crash can leave a letter on the second shelf twice. */
+function firstOfEachId<Item extends Slot>(items: readonly Item[]): Item[] {
+  const ids = new Set<number>();
+  return items.filter(({ id }) => !ids.has(id) && ids.add(id));
 }
 
 /** A letter can move to the second shelf meanwhile, so each is searched for every owner's. */
@@ -149,10 +155,10 @@ async function newest(
     let window: Slot[] = [];
     for await (const page of store.shelves.read({ ...range, from, to })) {
       const slots = page.filter(matches).map(({ id, sequence }) => ({ id, sequence }));
-      window = window.concat(slots).slice(-count);
+      window = firstOfEachId(window.concat(slots)).slice(-count);
       meter.advance(page.length);
     }
-    found = window.concat(found).slice(-count);
+    found = firstOfEachId(window.concat(found)).slice(-count);
     to = from - 1;
   }
   return found;
