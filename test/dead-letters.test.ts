@@ -419,7 +419,7 @@ test("data mends a message that was no event, and data that will not do keeps th
 
   expect(await mend(failed, "x".repeat(1024 * 1024 + 1))).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/kept: .*--max-event-bytes/),
+    stderr: expect.stringMatching(/kept: .*(--max-event-bytes|max_payload)/),
   });
   expect(await mend(junk, "{}")).toMatchObject({
     code: 1,

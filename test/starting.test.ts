@@ -1,12 +1,12 @@
-import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import * as http from "node:http";
 import * as https from "node:https";
-import { isIPv6, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { makeCertificates } from "./harness/certificates.ts";
+import { scratchFile } from "./harness/configured-nats.ts";
 import {
   channel,
   type Defer,
@@ -15,7 +15,6 @@ import {
   type RunOptions,
   startNats,
   startServer,
-  startUp,
   test,
   User,
 } from "./harness/index.ts";
@@ -29,7 +28,9 @@ const LATER = { status: 503, retryAfter: "1" };
 /** A client that keeps its connection alive, and notes each one that it has had to make. */
 function keptAlive(defer: Defer, port: number, ca?: Buffer) {
   const { Agent, request } = ca ? https : http;
-  const agent = new Agent({ keepAlive: true, maxSockets: 1, ca });
+  // The certificate names only the first loopback address.
+  const trust = { ca, checkServerIdentity: () => undefined };
+  const agent = new Agent({ keepAlive: true, maxSockets: 1, ...trust });
   defer(() => agent.destroy());
   const sockets = new Set<Socket>();
 
@@ -42,7 +43,8 @@ function keptAlive(defer: Defer, port: number, ca?: Buffer) {
   }
   // Node's default would refuse these headers, and a connection keeps the limit that it began with.
   const headers = { ...eventHeaders("a"), "ce-long": "x".repeat(20_000) };
-  return { ask, sockets, send: () => ask(INGRESS, { method: "POST", headers }, "{}") };
+  const sendTo = (host: string) => ask(INGRESS, { host, method: "POST", headers }, "{}");
+  return { ask, sockets, sendTo, send: () => sendTo("127.0.0.1") };
 }
 
 /** It prints its addresses only once it is ready, so its ports are chosen here. */
@@ -170,12 +172,35 @@ test("until -f is in effect, an event for an address that is not there gets 503,
   expect(await client.send()).toEqual({ status: 404 });
 });
 
-test("--host localhost takes events on each address of that name", async ({ defer }) => {
-  const { url } = await startUp(defer, ["--host", "localhost"]);
-  await new User(url).apply(channel("in"));
+/** Gives `localhost` a second address, as a dual-stack machine does, but one that needs no IPv6. */
+const TWO_ADDRESSES = `
+import dns from "node:dns";
+import { syncBuiltinESMExports } from "node:module";
+const both = ["127.0.0.1", "127.0.0.2"].map((address) => ({ address, family: 4 }));
+const { lookup } = dns;
+dns.lookup = (name, options, done) => {
+  if (name !== "localhost") return lookup(name, options, done);
+  if (options.all) return process.nextTick(done, null, both);
+  process.nextTick(done ?? options, null, "127.0.0.1", 4);
+};
+dns.promises.lookup = async () => both;
+syncBuiltinESMExports();
+`;
 
-  for (const { address } of await lookup("localhost", { all: true })) {
-    const host = isIPv6(address) ? `[${address}]` : address;
-    await new User(url.replace("localhost", host)).send("channel/in", "a");
-  }
-});
+// Other systems have only one IPv4 loopback address.
+test.runIf(process.platform === "linux").for(["http", "https"])(
+  "over %s, --host localhost takes events on each address of that name",
+  async (scheme, { defer }) => {
+    const [nats, { flags, ca }] = [await natsWithChannel(defer), await tlsOf(defer, scheme)];
+    const env = { NODE_OPTIONS: `--import ${await scratchFile(defer, "dns.mjs", TWO_ADDRESSES)}` };
+    const args = ["serve", "gateway", "--nats", nats.url, "--host", "localhost", ...flags];
+    const gateway = await launch(defer, args, { env });
+    await gateway.process.printed(/is ready/);
+
+    const client = keptAlive(defer, gateway.port, ca);
+    for (const host of ["127.0.0.1", "127.0.0.2"]) {
+      expect([host, await client.sendTo(host)]).toEqual([host, { status: 202 }]);
+    }
+    expect(await gateway.process.stop()).toBe(0);
+  },
+);

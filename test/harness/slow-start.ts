@@ -2,8 +2,9 @@ import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { COMMAND, type Defer, type Process, scratchFolder } from "./command.ts";
 
+/** SIGTERM ends it too, since a server finishes its start before it stops. */
 const PAUSE = `await new Promise((resume) => {
-  process.once("SIGUSR2", resume);
+  process.once("SIGUSR2", resume).once("SIGTERM", resume);
   console.error("paused in its start");
 });`;
 
