@@ -3,6 +3,7 @@ import { createServer, request } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { growthOf } from "./data-folder.ts";
 import { httpReader } from "./load/http-reader.ts";
 import { fullLoad } from "./load/loads.ts";
 import { Subscriber } from "./load/subscriber.ts";
@@ -98,11 +99,38 @@ test.each([
   expect(await said).toBe(verdict);
 });
 
+test("an event arrives once each Subscription has delivered it, whichever fail or repeat", async () => {
+  const manner = { subscriptions: 2, failEvery: 2 };
+  const subscriber = await Subscriber.start({ bytes: 1, types: 1 }, manner);
+  onTestFinished(() => subscriber.close());
+  let arrivals = 0;
+  subscriber.listener = { onEvent: () => arrivals++, onFailure: expect.unreachable };
+
+  const seen = [];
+  for (const index of [0, 0, 1, 1]) {
+    const options = { method: "POST", headers: { "ce-id": "3" }, body: "x" };
+    const { status } = await fetch(`${subscriber.url}/subscription/${index}`, options);
+    seen.push(`${status}, ${arrivals} arrived`);
+  }
+
+  expect(seen).toEqual(["202, 0 arrived", "202, 0 arrived", "503, 0 arrived", "202, 1 arrived"]);
+});
+
+test.each([
+  [[1, 2, 3, 4, 5, 6], 2],
+  [[0, 5, 4, 5, 4, 3], 1],
+])("a data folder of the sizes %j has a growth of %d", (sizes, growth) => {
+  expect(growthOf(sizes)).toBe(growth);
+});
+
 describe.runIf(process.platform === "linux")("a turn", () => {
   const WINDOW = 8;
 
   /** `pass` gets each event's number, and a function that delivers it. */
-  async function turnThrough(pass, { status = 202, stored = 0, patienceMs = 30_000 } = {}) {
+  async function turnThrough(
+    pass,
+    { status = 202, unfinished = 0, deadLetters = 0, patienceMs = 30_000 } = {},
+  ) {
     const shape = { bytes: 100, types: 1 };
     const subscriber = await Subscriber.start(shape);
     const { url } = subscriber;
@@ -125,7 +153,8 @@ describe.runIf(process.platform === "linux")("a turn", () => {
     });
 
     const address = new URL(`http://127.0.0.1:${server.address().port}`);
-    const relay = { address, pids: [process.pid], natsPids: [], stored: async () => stored };
+    const undelivered = async () => ({ unfinished, deadLetters });
+    const relay = { address, pids: [process.pid], natsPids: [], undelivered };
     const course = { address, subscriber, shape, window: WINDOW, patienceMs };
     const turn = await takeTurn({ relay, course }, () => fullLoad(course, 0.05));
     return { ...turn, taken };
@@ -160,7 +189,12 @@ describe.runIf(process.platform === "linux")("a turn", () => {
   });
 
   test("fails if the streams do not drain", async () => {
-    const turn = turnThrough((_, deliver) => deliver(), { stored: 1, patienceMs: 700 });
+    const turn = turnThrough((_, deliver) => deliver(), { unfinished: 1, patienceMs: 700 });
     await expect(turn).rejects.toThrow("did not drain");
+  });
+
+  test("fails if a delivery becomes a dead letter", async () => {
+    const turn = turnThrough((_, deliver) => deliver(), { deadLetters: 1 });
+    await expect(turn).rejects.toThrow("became dead letters");
   });
 });

@@ -2,7 +2,9 @@ import { broker, channel, type Flow, sequence } from "./contenders/flows.ts";
 import type { MillraceOptions } from "./contenders/millrace.ts";
 import { slowDisk } from "./contenders/slow-disk.ts";
 import { type Context, type Entrant, hold } from "./contest.ts";
+import { withDataSizes } from "./data-folder.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
+import { largeFanOut, largeOrdered } from "./large-events.ts";
 import { backlogLoad, fullLoad, intakeLoad, steadyLoad } from "./load/loads.ts";
 import type { Findings, Target } from "./results.ts";
 import type { Load } from "./turn.ts";
@@ -25,12 +27,27 @@ export const CASES: readonly Case[] = [
   { name: "retries", about: "a tenth of calls failing once, --sync 2m", run: retries },
   { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
-  { name: "slow-shared", about: "that disk, with two replicas or Triggers", run: sharedSlowDisk },
+  {
+    name: "slow-shared",
+    about: "that disk, with two Subscriptions, replicas or Triggers",
+    run: sharedSlowDisk,
+  },
+  { name: "large-drain", about: "20 Subscriptions draining 100 events of 1 MB", run: largeFanOut },
+  {
+    name: "large-held",
+    about: "600 events of 1 MB behind a failing ordered key",
+    run: largeOrdered,
+  },
   { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idleChannel },
   { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
   { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
   { name: "backlog-2m", about: "the same, --sync 2m", run: backlog("2m"), isLong: true },
-  { name: "soak", about: "memory under full load, --sync 2m", run: soak, isLong: true },
+  {
+    name: "soak",
+    about: "memory and the data folder under full load, --sync 2m",
+    run: soak,
+    isLong: true,
+  },
 ];
 
 const SYNCS = ["2m", "always"] as const;
@@ -72,7 +89,7 @@ function besideOneHop(
   const { types, target, ...options } = variant;
   const questions = SYNCS.map((sync) => ({
     of: { ...millrace(`${name}, ${sync}`, { sync, ...options }), types },
-    to: millrace(`one hop, ${sync}`, { sync }),
+    to: { ...millrace(`one hop, ${sync}`, { sync }), isRepeat: true },
     target,
   }));
   return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
@@ -108,7 +125,7 @@ function latency(context: Context): Promise<Findings> {
 function sizes(context: Context): Promise<Findings> {
   const questions = [
     { label: "100 B", bytes: 100 },
-    { label: "1 KiB", bytes: 1024 },
+    { label: "1 KiB", bytes: 1024, isRepeat: true },
     { label: "256 KiB", bytes: 256 * 1024, window: 128 },
   ].map(({ label, ...size }) => ({
     of: { ...millrace(`Millrace, ${label}`), ...size },
@@ -120,7 +137,7 @@ function sizes(context: Context): Promise<Findings> {
 function retries(context: Context): Promise<Findings> {
   // A short wait, or the last retry's would be a good part of the turn.
   const flow = channel(1, { retry: 3, backoffDelay: "20ms" });
-  const healthy = millrace("none fail", { flow });
+  const healthy = { ...millrace("none fail", { flow }), isRepeat: true };
   const failing = { ...millrace("a tenth fail", { flow }), subscriber: { failEvery: 10 } };
   return hold(context, { entrants: [healthy, failing], questions: [{ of: failing, to: healthy }] });
 }
@@ -181,16 +198,18 @@ async function groupCommit(context: Context): Promise<Findings> {
 async function sharedSlowDisk(context: Context): Promise<Findings> {
   const { onSlowDisk, notes } = await slowEntrants(context);
   const one = onSlowDisk("1 replica");
-  const others = [
-    onSlowDisk("2 replicas", { replicas: 2 }),
-    onSlowDisk("2 replicas, concurrency: 64", {
-      replicas: 2,
-      flow: channel(1, { concurrency: 64 }),
-    }),
-    { ...onSlowDisk("Broker, 2 Triggers", { flow: broker(2) }), types: 2 },
-  ];
-  const questions = others.map((of) => ({ of, to: one }));
-  return hold(context, { entrants: [one, ...others], questions, notes });
+  const concurrent = { replicas: 2, flow: channel(1, { concurrency: 64 }) };
+  const questions = [
+    { of: onSlowDisk("2 Subscriptions", { flow: channel(2) }), target: atLeast(0.6) },
+    { of: onSlowDisk("2 replicas", { replicas: 2 }), target: atLeast(0.7) },
+    { of: onSlowDisk("2 replicas, concurrency: 64", concurrent) },
+    { of: { ...onSlowDisk("Broker, 2 Triggers", { flow: broker(2) }), types: 2 } },
+  ].map((question) => ({ ...question, to: one }));
+  return hold(context, {
+    entrants: [one, ...questions.map(({ of }) => of)],
+    questions,
+    notes: [...notes, "With 2 Subscriptions, an event counts once, when both have delivered it."],
+  });
 }
 
 function backlog(sync: MillraceOptions["sync"]): Case["run"] {
@@ -218,11 +237,20 @@ function soak(context: Context): Promise<Findings> {
   const { soakSeconds } = context.settings;
   const entrant: Entrant = {
     ...millrace(`up, for ${soakSeconds} s`),
-    load: ({ course }) => fullLoad(course, soakSeconds),
+    load({ relay: { dataFolder }, course }) {
+      if (dataFolder === undefined) throw new Error("the relay has no data folder");
+      return withDataSizes(dataFolder, () => fullLoad(course, soakSeconds));
+    },
   };
   return hold(context, {
     entrants: [entrant],
-    questions: [{ of: entrant, measure: "relayPeakMb", target: { is: "under", bound: 250 } }],
+    questions: [
+      { of: entrant },
+      { of: entrant, measure: "relayPeakMb", target: { is: "under", bound: 250 } },
+      { of: entrant, measure: "dataPeakMb" },
+      { of: entrant, measure: "dataGrowth", target: { is: "at most", bound: 1.25 } },
+    ],
     rounds: 1,
+    notes: ["Finished events are kept for about 150 s, so growth needs a soak of 300 s or more."],
   });
 }

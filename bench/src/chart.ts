@@ -91,6 +91,7 @@ function read(file: string): Results {
 const results = read(from);
 const hop = results.cases?.find(({ name }) => name === "hop");
 if (hop?.kind !== "measured") program.error(`error: ${from} has no figures for the case "hop"`);
+if (results.settings.buildsOnly) program.error(`error: ${from} has no baselines`);
 const ours = hop.series.filter(({ name }) => !name.endsWith(OTHER_BUILD));
 writeFileSync(to, draw(results, ours));
 console.log(`Wrote ${to}`);

@@ -20,7 +20,7 @@ import { type Contender, type Load, takeTurn } from "./turn.ts";
 export const EVENT_BYTES = 1024;
 export const WINDOW = 1024;
 /** Longer than two ack waits, so an event that JetStream brings again is not taken for lost. */
-const PATIENCE_MS = 25_000;
+export const PATIENCE_MS = 25_000;
 const WARM_UP = { events: 12_000, passes: 3 };
 
 export interface Context {
@@ -32,6 +32,8 @@ export interface Context {
 export interface Entrant {
   readonly name: string;
   readonly relay: "memory" | "plain" | MillraceOptions;
+  /** Another case measures the same, so `--builds-only` leaves it out. */
+  readonly isRepeat?: boolean;
   readonly bytes?: number;
   readonly types?: number;
   readonly window?: number;
@@ -55,7 +57,21 @@ export interface Contest {
   readonly notes?: readonly string[];
 }
 
-const MEASURES = { rate: "rate", p50Ms: "p50", p99Ms: "p99", relayPeakMb: "peak MB" };
+const MEASURES = {
+  rate: "rate",
+  p50Ms: "p50",
+  p99Ms: "p99",
+  relayPeakMb: "peak MB",
+  dataPeakMb: "data folder, peak MB",
+  dataGrowth: "data folder, second half's peak over the first's",
+};
+
+/** As a ratio to the other build: no speed under 0.9 of it, and no latency over the inverse. */
+const NO_SLOWER: Partial<Record<keyof typeof MEASURES, Target>> = {
+  rate: { is: "at least", bound: 0.9 },
+  p50Ms: { is: "at most", bound: 1.11 },
+  p99Ms: { is: "at most", bound: 1.11 },
+};
 
 interface Runner extends Contender, Series {
   readonly load: Load;
@@ -65,7 +81,10 @@ interface Runner extends Contender, Series {
 /** Starts and warms every contender, then lets them take turns. They stay up between rounds. */
 export async function hold(context: Context, contest: Contest): Promise<Findings> {
   const { settings } = context;
-  const { entrants, rounds = settings.rounds, notes = [] } = contest;
+  const { rounds = settings.rounds, notes = [] } = contest;
+  const entrants = contest.entrants.filter(
+    (entrant) => !settings.buildsOnly || (isMillrace(entrant) && !entrant.isRepeat),
+  );
 
   const runners: Runner[] = [];
   for (const entrant of entrants) {
@@ -80,7 +99,7 @@ export async function hold(context: Context, contest: Contest): Promise<Findings
   }
 
   const series = runners.map(({ name, turns }) => ({ name, turns }));
-  return { series, figures: answer(contest, series, buildsOf(settings)), notes };
+  return { series, figures: answer({ ...contest, entrants }, series, buildsOf(settings)), notes };
 }
 
 export function launchOf({ caseName, settings }: Context, build: Build, name: string): Launch {
@@ -106,8 +125,12 @@ async function start(context: Context, entrant: Entrant, build: Build): Promise<
   showProgress(`starting ${name}`);
 
   const shape = { bytes, types };
-  const replies = typeof kind === "object" ? kind.flow.replies : undefined;
-  const subscriber = await Subscriber.start(shape, { ...entrant.subscriber, replies });
+  const flow = typeof kind === "object" ? kind.flow : undefined;
+  const subscriber = await Subscriber.start(shape, {
+    ...entrant.subscriber,
+    replies: flow?.replies,
+    subscriptions: flow?.subscriptions,
+  });
   scope.onEnd(() => subscriber.close());
   const relay =
     typeof kind === "object"
@@ -155,6 +178,7 @@ function answer(
 
   const asked = builds.flatMap((build) =>
     questions
+      .filter(({ of, to = of }) => entrants.includes(of) && entrants.includes(to))
       .filter(({ of }) => build.suffix === "" || isMillrace(of))
       .map(({ of, to, measure = "rate", target }) =>
         figure(measure, nameOf(of, build), to && nameOf(to, build), target),
@@ -165,6 +189,8 @@ function answer(
   const measures = new Set(questions.map(({ measure = "rate" }) => measure));
   const compared = entrants
     .filter(isMillrace)
-    .flatMap(({ name }) => [...measures].map((each) => figure(each, name, name + OTHER_BUILD)));
+    .flatMap(({ name }) =>
+      [...measures].map((each) => figure(each, name, name + OTHER_BUILD, NO_SLOWER[each])),
+    );
   return [...asked, ...compared];
 }

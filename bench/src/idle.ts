@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { channel, sequence } from "./contenders/flows.ts";
-import { startMesh } from "./contenders/millrace.ts";
+import type { Mesh } from "./contenders/millrace.ts";
 import { runNode } from "./contenders/node.ts";
-import { Scope } from "./contenders/scope.ts";
 import { cpuUs, peakMb } from "./contenders/usage.ts";
-import { type Context, launchOf } from "./contest.ts";
+import type { Context } from "./contest.ts";
+import { forEachBuild } from "./each-build.ts";
 import { showProgress } from "./report.ts";
 import { type Figure, type Findings, judge } from "./results.ts";
-import { type Build, buildsOf } from "./settings.ts";
 import { spreadOf } from "./statistics.ts";
 
 const SUBSCRIPTIONS = 1000;
@@ -29,12 +28,8 @@ export function idleFlows(context: Context): Promise<Findings> {
   return idle(context, Array.from({ length: Math.ceil(SUBSCRIPTIONS / 3) }, named));
 }
 
-/** One build after the other, since an idle mesh of this size would disturb its neighbour. */
 async function idle(context: Context, manifests: readonly object[]): Promise<Findings> {
-  const figures: Figure[] = [];
-  for (const build of buildsOf(context.settings)) {
-    figures.push(...(await Scope.run((scope) => measure({ ...context, scope }, build, manifests))));
-  }
+  const figures = await forEachBuild(context, (mesh) => measure(context, mesh, manifests));
   const notes = [`CPU time is that of ${context.settings.seconds * IDLE_TURNS} s of idling.`];
   return { series: [], figures, notes };
 }
@@ -46,14 +41,10 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
 }
 
 async function measure(
-  context: Context,
-  build: Build,
+  { settings }: Context,
+  mesh: Mesh,
   manifests: readonly object[],
 ): Promise<Figure[]> {
-  const { scope, settings } = context;
-  const launch = launchOf(context, build, `Millrace${build.suffix}`);
-  const mesh = await startMesh(scope, launch, { sync: "always" });
-
   showProgress("applying");
   const readySeconds = await secondsOf(() => mesh.apply(manifests));
 
@@ -73,7 +64,7 @@ async function measure(
   }
 
   const figure = (name: string, values: number[], bound?: number): Figure =>
-    judge(name + build.suffix, spreadOf(values), bound ? { is: "under", bound } : undefined);
+    judge(name, spreadOf(values), bound ? { is: "under", bound } : undefined);
   return [
     figure("seconds from apply to all Ready", [readySeconds], 30),
     figure("Millrace, % of a core", [millraceCpu], 5),

@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { CASES, type Case } from "./cases.ts";
 import { commandIn } from "./contenders/millrace.ts";
@@ -18,7 +19,7 @@ const METHOD = [
   "Latency runs from the time at which an event was due to be sent until it arrives.",
   "Contenders are warmed at full load, stay up between rounds, and take turns in a rotating order.",
   "A ratio is taken within each round. Its median, least and most are reported.",
-  "A case fails if an event is refused or missing, or if the streams do not drain after a turn.",
+  "A case fails if an event is refused or missing, or if a delivery is unfinished or dead after a turn.",
 ];
 const READING = [
   "CPU time is shown for the relay (Millrace or a baseline), for NATS, and for the load: the sender",
@@ -49,6 +50,10 @@ const program: Command = new Command("npm run bench --")
   .option("--warmup <seconds>", "how long each of up to three warm-ups sends", positive, 3)
   .addOption(new Option("--dist <folder>", "the build").env("MILLRACE_DIST").default("dist"))
   .option("--against <folder>", "another build, which takes the same turns")
+  .addOption(
+    new Option("--release", "--against the last release, built from git").conflicts("against"),
+  )
+  .option("--builds-only", "leave out the baselines, and what another case measures too")
   .option("--profile <folder>", "write a CPU profile of each Millrace process")
   .option("--backlog <events>", "the larger backlog; the other is a tenth", whole, 1_000_000)
   .option("--soak-seconds <seconds>", "how long the soak lasts", positive, 600)
@@ -56,7 +61,16 @@ const program: Command = new Command("npm run bench --")
   .addHelpText("after", ["", "Cases:", ...caseList, "", ...READING].join("\n"))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse();
-const { out, ...settings } = program.opts<Settings & { out: string }>();
+const { out, release, ...given } = program.opts<Settings & { out: string; release?: boolean }>();
+const settings: Settings = release ? { ...given, against: releasedBuild() } : given;
+
+function releasedBuild(): string {
+  const folder = execFileSync(process.execPath, ["scripts/build-release.mjs"], {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  return join(folder.trim(), "dist");
+}
 
 function caseNamed(name: string): Case {
   return (

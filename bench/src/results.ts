@@ -12,6 +12,11 @@ export interface Outcome {
   readonly p99Ms?: number;
   /** The median of how late the sender was. It is part of every latency. */
   readonly sendLagMs?: number;
+  /** The size of the data folder, about once a second. */
+  readonly dataMb?: readonly number[];
+  readonly dataPeakMb?: number;
+  /** Its peak in the second half of the turn, over that in the first. Steady growth makes it 2. */
+  readonly dataGrowth?: number;
 }
 
 /** One contender's part of one round. CPU times are for each event, and memory is the peak so far. */

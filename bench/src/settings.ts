@@ -1,6 +1,7 @@
 export interface Settings {
   readonly dist: string;
   readonly against?: string;
+  readonly buildsOnly?: boolean;
   readonly profile?: string;
   readonly rounds: number;
   readonly seconds: number;

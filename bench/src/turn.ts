@@ -20,7 +20,8 @@ export async function takeTurn(contender: Contender, load: Load): Promise<Turn> 
   const { relay, course } = contender;
   const before = { relay: cpuUs(relay.pids), nats: cpuUs(relay.natsPids), load: ownCpuUs() };
   const outcome = await load(contender);
-  await awaitDrained(relay, course.patienceMs);
+  const deadLetters = await awaitDrained(relay, course.patienceMs);
+  if (deadLetters > 0) throw new Error(`${deadLetters} deliveries became dead letters`);
 
   const { events, seconds } = outcome;
   return {

@@ -1,5 +1,5 @@
 import { typeOf } from "../load/event.ts";
-import { STEP_PATH, TRIGGER_PATH } from "../load/subscriber.ts";
+import { STEP_PATH, SUBSCRIPTION_PATH, TRIGGER_PATH } from "../load/subscriber.ts";
 
 export const FLOW_NAME = "bench";
 
@@ -8,6 +8,8 @@ export interface Flow {
   readonly entry: "channels" | "sequences" | "brokers";
   /** How many steps reply to an event before it arrives. */
   readonly replies?: number;
+  /** How many Subscriptions must each deliver an event before it arrives. */
+  readonly subscriptions?: number;
   manifests(subscriber: string): object[];
 }
 
@@ -15,20 +17,21 @@ function resource(group: string, kind: string, name: string, spec: object): obje
   return { apiVersion: `${group}.knative.dev/v1`, kind, metadata: { name }, spec };
 }
 
-export function subscriptionName(index: number): string {
-  return `${FLOW_NAME}-${index}`;
+function subscriptionName(index: number, flowName = FLOW_NAME): string {
+  return `${flowName}-${index}`;
 }
 
-export function channel(subscriptions: number, delivery?: object): Flow {
-  const channel = { apiVersion: "messaging.knative.dev/v1", kind: "Channel", name: FLOW_NAME };
+export function channel(subscriptions: number, delivery?: object, name = FLOW_NAME): Flow {
+  const channel = { apiVersion: "messaging.knative.dev/v1", kind: "Channel", name };
   return {
     entry: "channels",
+    subscriptions,
     manifests: (uri) => [
-      resource("messaging", "Channel", FLOW_NAME, {}),
+      resource("messaging", "Channel", name, {}),
       ...Array.from({ length: subscriptions }, (_, index) =>
-        resource("messaging", "Subscription", subscriptionName(index), {
+        resource("messaging", "Subscription", subscriptionName(index, name), {
           channel,
-          subscriber: { uri },
+          subscriber: { uri: subscriptions > 1 ? uri + SUBSCRIPTION_PATH + index : uri },
           delivery,
         }),
       ),

@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FLOW_NAME, type Flow, subscriptionName } from "./flows.ts";
+import { FLOW_NAME, type Flow } from "./flows.ts";
 import { natsBinary } from "./nats.ts";
 import { runNode, startNode } from "./node.ts";
-import { type Relay, watchStreams } from "./relay.ts";
+import type { Relay } from "./relay.ts";
 import type { Scope } from "./scope.ts";
+import { watchStreams } from "./streams.ts";
 import { childrenOf } from "./usage.ts";
 
 export interface MeshOptions {
@@ -25,11 +26,14 @@ export interface Launch {
   readonly profile?: { readonly folder: string; readonly name: string };
 }
 
-interface Mesh {
+export interface Mesh {
   readonly url: string;
   readonly nats: string;
   readonly pids: readonly number[];
   readonly natsPids: readonly number[];
+  readonly dataFolder: string;
+  /** The warnings and errors of the first replica. */
+  readonly log: () => string;
   /** Runs a client command. */
   command(...args: string[]): Promise<string>;
   /** Resolves once all are Ready. */
@@ -54,10 +58,11 @@ export async function startMesh(scope: Scope, launch: Launch, options: MeshOptio
   const up = [millrace, "up", "--port=0", "--output=json", "--log-level=warn", ...flags];
   const folder = scope.folder();
 
-  const ownNats = [`--data=${join(folder, "data")}`, "--nats-port=0", `--sync=${sync}`];
+  const dataFolder = join(folder, "data");
+  const ownNats = [`--data=${dataFolder}`, "--nats-port=0", `--sync=${sync}`];
   const env = { MILLRACE_NATS_BINARY: options.natsBinary ?? (await natsBinary()) };
   const first = await startNode(scope, [...profileFlags(launch, 1), ...up, ...ownNats], env);
-  const { url, nats = "" } = first;
+  const { url, nats = "", log } = first;
 
   const pids = [first.pid];
   for (let replica = 2; replica <= replicas; replica++) {
@@ -71,7 +76,7 @@ export async function startMesh(scope: Scope, launch: Launch, options: MeshOptio
     writeFileSync(file, manifests.map((manifest) => JSON.stringify(manifest)).join("\n---\n"));
     await command("apply", "-f", file, "--wait", "--timeout=5m");
   }
-  return { url, nats, pids, natsPids: childrenOf(first.pid), command, apply };
+  return { url, nats, pids, natsPids: childrenOf(first.pid), dataFolder, log, command, apply };
 }
 
 export async function startMillrace(
@@ -80,7 +85,16 @@ export async function startMillrace(
   launch: Launch,
   options: MillraceOptions,
 ): Promise<Relay> {
-  const mesh = await startMesh(scope, launch, options);
+  return relayThrough(scope, await startMesh(scope, launch, options), subscriber, options);
+}
+
+/** Applies the flow to a mesh. */
+export async function relayThrough(
+  scope: Scope,
+  mesh: Mesh,
+  subscriber: string,
+  options: Pick<MillraceOptions, "flow" | "publishOnNats">,
+): Promise<Relay> {
   await mesh.apply(options.flow.manifests(subscriber));
 
   const name = [options.flow.entry, "default", FLOW_NAME];
@@ -90,9 +104,10 @@ export async function startMillrace(
       : new URL(`${mesh.url}/${name.join("/")}`),
     pids: mesh.pids,
     natsPids: mesh.natsPids,
-    stored: await watchStreams(scope, mesh.nats),
+    dataFolder: mesh.dataFolder,
+    undelivered: await watchStreams(scope, mesh.nats),
     async setPaused(paused) {
-      await mesh.command(paused ? "pause" : "resume", `subscription/${subscriptionName(0)}`);
+      await mesh.command(paused ? "pause" : "resume", `${options.flow.entry}/${FLOW_NAME}`);
     },
   };
 }

@@ -16,6 +16,8 @@ export interface Server {
   readonly pid: number;
   readonly url: string;
   readonly nats?: string;
+  /** What it has written to standard error. */
+  readonly log: () => string;
 }
 
 /** Runs Node to its end, and resolves with what it printed. */
@@ -32,7 +34,12 @@ export async function startNode(
 ): Promise<Server> {
   const child = spawn(process.execPath, args, {
     env: { ...ENV, ...env },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let logged = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    logged += text;
+    process.stderr.write(text);
   });
   const exited = once(child, "exit");
   scope.onEnd(async () => {
@@ -45,7 +52,8 @@ export async function startNode(
 
   const signal = AbortSignal.timeout(START_TIMEOUT_MS);
   for await (const line of createInterface({ input: child.stdout, signal })) {
-    if (child.pid) return { ...(JSON.parse(line) as Omit<Server, "pid">), pid: child.pid };
+    const addresses = JSON.parse(line) as Pick<Server, "url" | "nats">;
+    if (child.pid) return { ...addresses, pid: child.pid, log: () => logged };
   }
   throw new Error(`\`node ${args.join(" ")}\` did not start`);
 }

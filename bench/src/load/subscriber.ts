@@ -5,10 +5,12 @@ import { httpReader } from "./http-reader.ts";
 
 export interface Manner {
   readonly delayMs?: number;
-  /** The first call fails for one event in this many. */
+  /** For one event in this many, each Subscription's first call fails. */
   readonly failEvery?: number;
   /** How many steps must have replied to an event before it arrives. */
   readonly replies?: number;
+  /** How many Subscriptions must each have delivered an event before it arrives. */
+  readonly subscriptions?: number;
 }
 
 export interface SubscriberListener {
@@ -23,7 +25,10 @@ export interface SubscriberListener {
 export const STEP_PATH = "/step/";
 /** Before a Trigger's index, which is that of the type that it takes. */
 export const TRIGGER_PATH = "/trigger/";
+/** Before the index of one of several Subscriptions to a Channel. */
+export const SUBSCRIPTION_PATH = "/subscription/";
 
+const SUBSCRIPTION_CALL = `POST ${SUBSCRIPTION_PATH}`;
 const STEP_CALL = `POST ${STEP_PATH}`;
 const STEPS_PASSED = /\r\nce-source: *\/bench\/(\d+)/i;
 const EVENT_ID = /\r\nce-id: *(\d+)/i;
@@ -32,14 +37,22 @@ const KEEP_ALIVE = "keep-alive: timeout=600\r\n";
 const ACCEPTED = Buffer.from(`HTTP/1.1 202 Accepted\r\n${KEEP_ALIVE}content-length: 0\r\n\r\n`);
 const FAILED = Buffer.from(`HTTP/1.1 503 Unavailable\r\n${KEEP_ALIVE}content-length: 0\r\n\r\n`);
 
+function indexAfter(start: string, head: string): number | undefined {
+  return head.startsWith(start) ? parseInt(head.slice(start.length)) : undefined;
+}
+
 /** The far end of one contender. An event has arrived once it has been answered with success. */
 export class Subscriber {
   listener: SubscriberListener | undefined;
+  /** While this is set, every call fails. */
+  isDown = false;
   readonly #shape: EventShape;
   readonly #manner: Manner;
   readonly #server = createServer({ noDelay: true }, (socket) => this.#serve(socket));
   readonly #sockets = new Set<Socket>();
-  readonly #failedOnce = new Set<number>();
+  readonly #failedOnce = new Set<string>();
+  /** By event, the Subscriptions that have delivered it. Empty if there is only one. */
+  readonly #deliveredBy = new Map<number, Set<number>>();
   /** By type, how the last call must start. Empty if there is only one type. */
   readonly #triggerCalls: readonly string[];
 
@@ -71,16 +84,17 @@ export class Subscriber {
 
     const read = httpReader((head, bodyBytes) => {
       const id = Number(EVENT_ID.exec(head)?.[1]);
-      const step = head.startsWith(STEP_CALL) ? parseInt(head.slice(STEP_CALL.length)) : undefined;
+      const step = indexAfter(STEP_CALL, head);
+      const subscription = indexAfter(SUBSCRIPTION_CALL, head) ?? 0;
       const fault = this.#faultIn(head, bodyBytes, id, step);
       if (fault) {
         this.listener?.onFailure(new Error(`event ${id} ${fault}`));
       } else if (step !== undefined) {
         const reply = (replies[step] ??= this.#replyTemplate(step + 1));
         socket.write(reply(id));
-      } else if (this.#shouldFail(id)) socket.write(FAILED);
-      else if (delayMs) setTimeout(() => this.#accept(socket, id), delayMs);
-      else this.#accept(socket, id);
+      } else if (this.#shouldFail(id, subscription)) socket.write(FAILED);
+      else if (delayMs) setTimeout(() => this.#accept(socket, id, subscription), delayMs);
+      else this.#accept(socket, id, subscription);
     });
 
     this.#sockets.add(socket);
@@ -107,15 +121,24 @@ export class Subscriber {
     return template(`HTTP/1.1 200 OK\r\n${KEEP_ALIVE}${headers}${length}\r\n`, this.#shape);
   }
 
-  #shouldFail(id: number): boolean {
+  #shouldFail(id: number, subscription: number): boolean {
     const { failEvery } = this.#manner;
-    if (!failEvery || id % failEvery !== 0 || this.#failedOnce.delete(id)) return false;
-    this.#failedOnce.add(id);
+    if (this.isDown) return true;
+    if (!failEvery || (id + subscription) % failEvery !== 0) return false;
+    const delivery = `${id} ${subscription}`;
+    if (this.#failedOnce.delete(delivery)) return false;
+    this.#failedOnce.add(delivery);
     return true;
   }
 
-  #accept(socket: Socket, id: number): void {
+  #accept(socket: Socket, id: number, subscription: number): void {
     socket.write(ACCEPTED);
+    const { subscriptions = 1 } = this.#manner;
+    if (subscriptions > 1) {
+      const deliveredBy = this.#deliveredBy.get(id) ?? new Set();
+      this.#deliveredBy.set(id, deliveredBy.add(subscription));
+      if (deliveredBy.size < subscriptions) return;
+    }
     this.listener?.onEvent(id);
   }
 }
