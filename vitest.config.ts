@@ -22,6 +22,8 @@ export default defineConfig({
         180_000,
       ),
       project("command", ["test/*.test.ts"], 120_000),
+      // Builds the last release once, and so needs git and the npm registry.
+      project("release", ["test/release/*.test.ts"], 180_000),
       project("faults", ["test/faults/*.run.ts"], 7_200_000),
       project("measure", ["test/measure/*.run.ts"], 3_600_000),
       // Needs Chromium, on PATH or in CHROMIUM.
