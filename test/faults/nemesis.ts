@@ -1,15 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { startCluster, Victim } from "./cluster.ts";
-import type { Fault } from "./schedule.ts";
+import type { Cluster } from "./cluster.ts";
+import type { NatsNode } from "./nats-node.ts";
+import { freeze, restart } from "./process-faults.ts";
+import { type Fault, isOfNode } from "./schedule.ts";
+import type { StorageFaults } from "./storage-faults.ts";
+import type { Victim } from "./victim.ts";
 
 interface Targets {
-  cluster: Awaited<ReturnType<typeof startCluster>>;
+  cluster: Cluster;
+  storage: StorageFaults;
   replicas: Victim[];
   edit: (pick: number) => Promise<void>;
 }
 
-/** Long enough for others to notice a death. Only a freeze need outlast the ack wait. */
-const LONGEST_DOWN_MS = 4_000;
+/**
+ * The writers of a broken batch send it again after the ack wait of 10 s. Another restart before
+ * that would clear the ids that the server remembers, and hide what it then answers.
+ */
+const RESEND_MS = 13_000;
 
 /** Inflicts faults, which overlap and heal by themselves. Two NATS nodes are never hurt at once. */
 export class Nemesis {
@@ -20,44 +28,78 @@ export class Nemesis {
     this.#targets = targets;
   }
 
-  /** Resolves once the fault has begun. */
-  async inflict({ kind, pick, lastsMs }: Fault) {
-    const { cluster, replicas, edit } = this.#targets;
-    if (kind === "cut connections") return cluster.proxies[pick % cluster.proxies.length].cut();
-    if (kind === "edit the flow") return this.#begin("flow", () => edit(pick));
-
-    if (kind.endsWith("node")) {
-      const node = cluster.nodes[pick % cluster.nodes.length];
-      return this.#begin("nats", () => hurt(node, kind, lastsMs).then(node.caughtUp));
-    }
-    // Dispatchers hold the events, so they are hurt as often as all the others together.
-    const dispatchers = replicas.filter(({ name }) => name.startsWith("subscription"));
-    const among =
-      pick % 2 === 0 ? dispatchers : replicas.filter((each) => !dispatchers.includes(each));
-    const replica = among[(pick >> 1) % among.length];
-    return this.#begin(replica.name, () => hurt(replica, kind, lastsMs));
+  /** Waits until the fault's target has healed, and resolves to a function that begins the fault. */
+  async prepare(fault: Fault) {
+    const [target, inflict] = this.#plan(fault);
+    await this.#healing.get(target);
+    return () => {
+      const healing = inflict();
+      // Its failure is met by whoever waits for this target next.
+      healing.catch(() => {});
+      this.#healing.set(target, healing);
+      return target;
+    };
   }
 
   async healed() {
     await Promise.all(this.#healing.values());
   }
 
-  async #begin(target: string, fault: () => Promise<void>) {
-    await this.#healing.get(target);
-    const healing = fault();
-    // Its failure is met by whoever waits for this target next.
-    healing.catch(() => {});
-    this.#healing.set(target, healing);
+  #plan(fault: Fault): [target: string, inflict: () => Promise<void>] {
+    const { cluster, replicas, edit } = this.#targets;
+    const { kind, pick, lastsMs } = fault;
+    const index = pick % cluster.nodes.length;
+    if (kind === "cut connections") return ["proxy", async () => cluster.proxies[index].cut()];
+    if (kind === "edit the flow") return ["flow", () => edit(pick)];
+    if (isOfNode(kind)) return ["nats", () => this.#hurtNode(cluster.nodes[index], fault)];
+
+    // Dispatchers hold the events, so they are hurt as often as all the others together.
+    const dispatchers = replicas.filter(({ name }) => name.startsWith("subscription"));
+    const among =
+      pick % 2 === 0 ? dispatchers : replicas.filter((each) => !dispatchers.includes(each));
+    const replica = among[(pick >> 1) % among.length];
+    if (kind === "freeze a service") return [replica.name, () => freeze(replica, lastsMs)];
+    const signal = kind === "kill a service" ? "SIGKILL" : "SIGTERM";
+    return [replica.name, () => restart(replica, signal, lastsMs)];
+  }
+
+  async #hurtNode(node: NatsNode, { kind, pick, lastsMs }: Fault) {
+    const { cluster, storage } = this.#targets;
+    switch (kind) {
+      case "kill a node":
+        return restart(node, "SIGKILL", lastsMs);
+      case "restart a node":
+        return restart(node, "SIGTERM", lastsMs);
+      case "freeze a node":
+        await freeze(node, lastsMs);
+        return node.caughtUp();
+      case "kill a node in a commit":
+        await storage.killInCommit(node);
+        return sleep(RESEND_MS);
+      case "fill a node's disk":
+        return storage.fillDisk(node);
+      case "cut a node's power":
+        return storage.cutPower(node);
+      case "partition a node":
+        return partition(cluster, node, pick, lastsMs);
+      default:
+        throw new Error(`"${kind}" is no fault of a node`);
+    }
   }
 }
 
-async function hurt(victim: Victim, kind: Fault["kind"], lastsMs: number) {
-  if (kind.startsWith("freeze")) {
-    victim.signal("SIGSTOP");
-    await sleep(lastsMs);
-    return victim.signal("SIGCONT");
-  }
-  await victim.stop(kind.startsWith("kill") ? "SIGKILL" : "SIGTERM");
-  await sleep(lastsMs % LONGEST_DOWN_MS);
-  await victim.start();
+/** An election starts after 4 to 9 s of silence, which a partition should often outlast. */
+const SHORTEST_PARTITION_MS = 5_000;
+
+/** Most partitions isolate the node. One in four leaves it a peer that still hears both sides. */
+async function partition(
+  { nodes, routes }: Cluster,
+  node: NatsNode,
+  pick: number,
+  lastsMs: number,
+) {
+  const peers = nodes.filter((each) => each !== node);
+  const others = pick % 4 === 0 ? peers.slice(1) : peers;
+  await routes!.partition(node, others, () => sleep(SHORTEST_PARTITION_MS + lastsMs));
+  await Promise.all(nodes.map((each) => each.caughtUp()));
 }

@@ -1,83 +1,123 @@
-import { once } from "node:events";
-import { Agent, request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "@nats-io/transport-node";
-import { withHeaders } from "../harness/events.ts";
-import { type Defer, eventHeaders } from "../harness/index.ts";
+import { expect } from "vitest";
+import { FIRST_IN_BURST, isKeyed, isResent } from "./events.ts";
+import type { Send } from "./history.ts";
+import type { Sender } from "./sender.ts";
 import type { Tally } from "./tally.ts";
 
-const EMPTY_PATH = '""';
-const PRODUCERS = 24;
+const PRODUCERS = 64;
 const MOST_UNDER_WAY = 3_000;
-const TIMEOUT_MS = 3_000;
-
-interface Production {
-  gateways: string[];
-  natsUrls: string[];
-  tally: Tally;
-  /** How many events should have been accepted by now. */
-  quota: () => number;
-}
+const ROOM_FOR_BURST = 2_000;
+const PAUSE_MS = 50;
+const PATIENT = { timeout: 180_000, interval: 20 };
 
 /**
- * Sends numbered events, half over HTTP and half on NATS, until the returned function is called.
- * A send with no clear answer is not repeated, so every repeat that is counted is the mesh's.
+ * Sends numbered events, as many as it is allowed. One with a key is sent until it is accepted, and
+ * some are sent again later. One without is sent once, whatever the answer.
  */
-export async function startProducers(
-  defer: Defer,
-  { gateways, natsUrls, tally, quota }: Production,
-) {
-  const nats = await connect({
-    servers: natsUrls,
-    maxReconnectAttempts: -1,
-    reconnectTimeWait: 200,
-  });
-  const agent = new Agent({ keepAlive: true });
+export class Producers {
+  readonly #sender: Sender;
+  readonly #tally: Tally;
+  readonly #windowMs: number;
+  readonly #producing: Promise<unknown>;
+  /** When each planned resend is due. */
+  readonly #resends = new Map<number, number>();
+  #quota = 0;
+  #next = 1;
+  #nextInBurst = FIRST_IN_BURST;
+  #sending = 0;
+  #isBursting = false;
+  #isStopped = false;
 
-  async function overHttp(event: number) {
-    const url = `${gateways[(event >> 1) % gateways.length]}/sequences/default/flow`;
-    const options = {
-      method: "POST",
-      agent,
-      headers: eventHeaders(String(event)),
-      timeout: TIMEOUT_MS,
-    };
-    const sending = request(url, options).on("timeout", () => sending.destroy());
-    const [response] = await once(sending.on("error", () => {}).end(EMPTY_PATH), "response");
-    return response.resume().statusCode === 202;
+  constructor(sender: Sender, tally: Tally, windowMs: number) {
+    this.#sender = sender;
+    this.#tally = tally;
+    this.#windowMs = windowMs;
+    this.#producing = Promise.all(Array.from({ length: PRODUCERS }, () => this.#produce()));
   }
 
-  async function onNats(event: number) {
-    const options = { ...withHeaders(eventHeaders(String(event))), timeout: TIMEOUT_MS };
-    const answer = await nats.request("millrace.sequences.default.flow", EMPTY_PATH, options);
-    const { seq, error } = answer.json<{ seq?: number; error?: object }>();
-    return error === undefined && seq! > 0;
+  /** Lets them send until this many have been accepted in all. */
+  allow(quota: number) {
+    this.#quota = quota;
   }
 
-  let sent = 0;
-  let stopped = false;
-  async function produce() {
-    while (!stopped) {
-      // Lost events stay under way for ever, and must not stop the run that is to count them.
-      const isBackedUp = tally.underWay > MOST_UNDER_WAY + tally.accepted.size / 8;
-      if (tally.accepted.size >= quota() || isBackedUp) {
-        await sleep(20);
-        continue;
-      }
-      const event = ++sent;
-      const isAccepted = await (event % 2 === 0 ? overHttp : onNats)(event).catch(() => false);
-      if (isAccepted) tally.accepted.add(event);
-      else await sleep(20);
+  async accepted(least: number) {
+    const patience = { ...PATIENT, message: "the events accepted" };
+    await expect.poll(() => this.#tally.accepted.size, patience).toBeGreaterThanOrEqual(least);
+  }
+
+  /** Ignores the quota, for a fault that shows only while events are being written. */
+  async burstDuring<Result>(fault: () => Promise<Result>) {
+    this.#isBursting = true;
+    try {
+      return await fault();
+    } finally {
+      this.#isBursting = false;
     }
   }
 
-  const producing = Promise.all(Array.from({ length: PRODUCERS }, produce));
-  async function stop() {
-    stopped = true;
-    await producing;
-    agent.destroy();
-    await nats.close();
+  /** Makes the planned resends now, and waits until every keyed event has been accepted. */
+  async finish() {
+    this.#quota = 0;
+    const left = () => {
+      for (const event of this.#resends.keys()) this.#resends.set(event, 0);
+      return this.#resends.size + this.#sending;
+    };
+    await expect.poll(left, { ...PATIENT, message: "the sends not yet accepted" }).toBe(0);
   }
-  defer(stop);
-  return stop;
+
+  stop() {
+    this.#isStopped = true;
+    return this.#producing;
+  }
+
+  async #produce() {
+    while (!this.#isStopped) {
+      const resend = this.#takeDueResend();
+      if (resend !== undefined) await this.#send(resend);
+      else if (this.#hasRoom())
+        await this.#sendNew(this.#isBursting ? this.#nextInBurst++ : this.#next++);
+      else await sleep(PAUSE_MS);
+    }
+  }
+
+  #hasRoom() {
+    const { accepted, underWay } = this.#tally;
+    // Lost events stay under way for ever, and must not stop the run that is to count them.
+    const room = MOST_UNDER_WAY + accepted.size / 8 - underWay;
+    if (this.#isBursting) return room + ROOM_FOR_BURST > 0;
+    return room > 0 && accepted.size < this.#quota;
+  }
+
+  #takeDueResend() {
+    const nowMs = Date.now();
+    for (const [event, dueAtMs] of this.#resends) {
+      if (dueAtMs > nowMs) continue;
+      this.#resends.delete(event);
+      return event;
+    }
+    return undefined;
+  }
+
+  async #sendNew(event: number) {
+    // From at once to nine tenths of the window, so that restarts and trimming come between.
+    const dueAtMs = Date.now() + (this.#windowMs * (event % 10)) / 10;
+    await this.#send(event);
+    if (isResent(event)) this.#resends.set(event, dueAtMs);
+  }
+
+  async #send(event: number) {
+    const { sends } = this.#tally.historyOf(event);
+    this.#sending++;
+    do {
+      const send: Send = { atMs: Date.now() };
+      if (await this.#sender(event, sends.push(send) - 1)) {
+        send.acceptedAtMs = Date.now();
+        this.#tally.accepted.add(event);
+        break;
+      }
+      await sleep(PAUSE_MS);
+    } while (isKeyed(event) && !this.#isStopped);
+    this.#sending--;
+  }
 }

@@ -1,20 +1,28 @@
 import { once } from "node:events";
-import { connect, createServer, type Socket } from "node:net";
-import type { Defer } from "../harness/index.ts";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import type { Defer } from "../harness/command.ts";
+
+export type Proxy = Awaited<ReturnType<typeof startProxy>>;
 
 /**
- * Stands between clients and one NATS node, so that their connections can be cut. It also notes
- * the writes in which they group events, which shows that a run has put those to the test.
+ * A lasting address for a loopback port that changes at each restart, with connections that can be
+ * cut or stalled. While `targetPort` gives none, it hangs up on everyone.
  */
-export async function startProxy(defer: Defer, targetPort: number) {
+export async function startProxy(
+  defer: Defer,
+  targetPort: () => number | undefined,
+  onClientData?: (chunk: Buffer) => void,
+) {
   const sockets = new Set<Socket>();
-  const seen = { batches: 0, purges: 0 };
+  const upstreamPorts = new Set<number>();
+  let isStalled = false;
+
   const server = createServer({ noDelay: true }, (client) => {
-    client.on("data", (chunk) => {
-      if (chunk.includes("Nats-Batch-Commit")) seen.batches++;
-      if (chunk.includes("STREAM.PURGE.millrace_channel")) seen.purges++;
-    });
-    const upstream = connect({ port: targetPort, host: "127.0.0.1", noDelay: true });
+    const port = targetPort();
+    if (port === undefined || isStalled) return void client.destroy();
+    if (onClientData) client.on("data", onClientData);
+    const upstream = connect({ port, host: "127.0.0.1", noDelay: true });
+    upstream.on("connect", () => upstreamPorts.add(upstream.localPort!));
     for (const [from, to] of [
       [client, upstream],
       [upstream, client],
@@ -30,12 +38,27 @@ export async function startProxy(defer: Defer, targetPort: number) {
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
 
-  /** Whatever is in flight is lost. */
-  const cut = () => sockets.forEach((socket) => socket.destroy());
+  /** Whatever is in flight is lost. It also ends a stall. */
+  function cut() {
+    isStalled = false;
+    for (const socket of sockets) socket.destroy();
+  }
+
   defer(() => {
     server.close();
     cut();
   });
-  return { url: `nats://127.0.0.1:${(server.address() as { port: number }).port}`, cut, seen };
+  return {
+    address: `127.0.0.1:${port}`,
+    cut,
+    /** Passes nothing on and closes nothing, so each side must find out by its own timeouts. */
+    stall() {
+      isStalled = true;
+      for (const socket of sockets) socket.unpipe();
+    },
+    /** Whether a connection whose far end has this port goes through here. */
+    carries: (remotePort: number) => remotePort === port || upstreamPorts.has(remotePort),
+  };
 }

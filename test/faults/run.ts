@@ -1,97 +1,78 @@
-import { expect } from "vitest";
-import { request } from "../harness/control.ts";
-import { type Defer, User } from "../harness/index.ts";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Defer } from "../harness/index.ts";
 import { startCluster } from "./cluster.ts";
 import { startFleet } from "./fleet.ts";
-import { flowOf, LISTS, startSteps } from "./flow.ts";
 import { Nemesis } from "./nemesis.ts";
-import { startProducers } from "./producers.ts";
+import { operatorOf } from "./operator.ts";
+import { folderOf, kindsOf, needsDisk, type Plan } from "./plan.ts";
+import { Producers } from "./producers.ts";
+import { reportOn } from "./report.ts";
 import { schedule } from "./schedule.ts";
+import { startSender } from "./sender.ts";
+import { settle } from "./settle.ts";
+import { StorageFaults } from "./storage-faults.ts";
+import { startSubscribers } from "./subscribers.ts";
 import { Tally } from "./tally.ts";
 
-export interface Plan {
-  seed: number;
-  faults: number;
-  events: number;
-  nodes: number;
-  /** Holds the nodes' data, and every log. */
-  folder: string;
-  command?: string;
-}
+/** Time for several rounds of trimming to meet a slow event that is older than the window. */
+const SLOW_PAST_WINDOW_MS = 15_000;
+const EXAMPLES = 3;
 
-const WIND_DOWN_MS = 60_000;
-const PATIENT = { timeout: 300_000, interval: 100 };
+export type Report = Awaited<ReturnType<typeof faultRun>>;
 
-/** Sends events through a flow while things break, then counts them at the far end. */
+/** Sends events through a flow and a Broker while things break, then counts them at the far ends. */
 export async function faultRun(defer: Defer, plan: Plan) {
-  const { seed, faults, events, nodes, folder, command } = plan;
-  const tally = new Tally();
-  const stepsUrl = await startSteps(defer, tally);
-  const cluster = await startCluster(defer, folder, nodes);
-  const natsUrls = cluster.urls;
-  const { replicas, gateways, crashes } = await startFleet(defer, { natsUrls, folder, command });
-  const user = new User(gateways[0]);
-  await user.apply(flowOf(stepsUrl, LISTS[0], 1_000));
+  const { name, seed, faults, events, nodes, dedupeWindowMs, command } = plan;
+  const startedAtMs = performance.now();
+  const folder = await folderOf(defer, plan);
+  const possible = await kindsOf(plan);
+  const cluster = await startCluster(defer, folder, nodes, possible.some(needsDisk));
+  const kinds = possible.filter((kind) => cluster.hasBatches || kind !== "kill a node in a commit");
 
-  async function edit(pick: number) {
-    const flow = flowOf(stepsUrl, LISTS[pick % LISTS.length], 1_000 + pick);
-    const put = (gateway: string) =>
-      request("PUT", new User(gateway).resourceUrl("Sequence", "flow"), flow);
-    let tries = 0;
-    await expect.poll(async () => (await put(gateways[tries++ % 2])).status, PATIENT).toBe(200);
-  }
+  const tally = new Tally();
+  // The last events are not slow, or the run would end in a long wait for them.
+  const slowMs = () =>
+    tally.accepted.size < events * 0.75 ? dedupeWindowMs + SLOW_PAST_WINDOW_MS : 0;
+  const subscribersUrl = await startSubscribers(defer, tally, slowMs);
+  const fleetOptions = { natsUrls: cluster.urls, folder, dedupeWindowMs, command };
+  const { replicas, gateway, ...fleet } = await startFleet(defer, fleetOptions);
+  const operator = operatorOf(gateway, subscribersUrl, command);
+  await operator.apply();
+
+  const sender = await startSender(defer, gateway, cluster.urls);
+  const producers = new Producers(sender, tally, dedupeWindowMs);
+  defer(() => producers.stop());
+  const storage = new StorageFaults(producers);
+  const nemesis = new Nemesis({ cluster, storage, replicas, edit: operator.edit });
 
   // Each fault has its share of the events, and strikes when half of those are in.
   const share = events / faults;
-  let quota = share;
-  tally.lastArrivalAt = performance.now();
-  const stopProducers = await startProducers(defer, {
-    gateways,
-    natsUrls,
-    tally,
-    quota: () => quota,
-  });
-  const accepted = (least: number) =>
-    expect.poll(() => tally.accepted.size, PATIENT).toBeGreaterThanOrEqual(least);
-
-  const nemesis = new Nemesis({ cluster, replicas, edit });
-  for (const [index, fault] of schedule(seed, faults).entries()) {
-    await accepted(share * (index + 0.5));
-    quota = Math.min(events, share * (index + 2));
-    await nemesis.inflict(fault);
-    if ((index + 1) % 20 === 0) {
-      process.stderr.write(
-        `${index + 1} faults, ${tally.accepted.size} accepted, ${tally.underWay} under way\n`,
-      );
-    }
+  for (const [index, fault] of schedule(seed, faults, kinds).entries()) {
+    const begin = await nemesis.prepare(fault);
+    const from = Math.max(share * index, tally.accepted.size - share / 4);
+    producers.allow(from + share);
+    await producers.accepted(from + share / 2);
+    const entry = { time: new Date(), ...fault, target: begin() };
+    const progress = `${tally.accepted.size} accepted, ${tally.underWay} under way`;
+    appendFileSync(join(folder, "faults.log"), `${JSON.stringify(entry)} ${progress}\n`);
+    if ((index + 1) % 25 === 0) process.stderr.write(`${name}: ${index + 1} faults, ${progress}\n`);
   }
-  await accepted(events);
-  await stopProducers();
+  await producers.accepted(events);
   await nemesis.healed();
+  await producers.finish();
 
-  const formerSteps = await settle(user);
-  const letters = await user.deadLetters();
-  const stored = new Set<number>(letters.map(({ event }) => Number(event.id)));
-  const seen = (what: string) => cluster.proxies.reduce((sum, each) => sum + each.seen[what], 0);
-  const grouped = { batches: seen("batches"), purges: seen("purges") };
-  return { ...tally.report(stored), ...grouped, formerSteps, crashes };
-}
+  const unsettled = await settle(operator.describe, tally);
+  const { broken, counts } = reportOn(tally, await operator.deadEvents(), dedupeWindowMs);
+  const seconds = Math.round((performance.now() - startedAtMs) / 1000);
+  const crashes = [fleet, ...cluster.nodes].flatMap((each) => each.crashes);
+  const figures = { ...counts, ...cluster.seen, ...storage.landed, unsettled, crashes };
+  process.stdout.write(`${name}: ${JSON.stringify({ seed, faults, seconds, ...figures })}\n`);
 
-/**
- * Waits until the mesh itself says that nothing is left to deliver. What has not come by then is
- * lost. Resolves to the number of former steps that did not go.
- */
-async function settle(user: User) {
-  const state = async () => (await user.cli(["describe", "sequence/flow"])).stdout;
-  const isAtRest = (text: string) =>
-    /^sequence\/flow +Ready/.test(text) && text.includes(" 0 waiting") && !/on the way/.test(text);
-  await expect.poll(state, { ...PATIENT, interval: 1_000 }).toSatisfy(isAtRest);
-
-  // One stays for good if its letters were lost on the way to the sink, and that run must end too.
-  const deadline = performance.now() + WIND_DOWN_MS;
-  for (;;) {
-    const text = await state();
-    const former = text.match(/former step/g)?.length ?? 0;
-    if (performance.now() > deadline || (former === 0 && isAtRest(text))) return former;
-  }
+  const histories = Object.entries(broken).map(([how, numbers]) =>
+    numbers.map((event) => JSON.stringify({ how, event, ...tally.historyOf(event) })),
+  );
+  writeFileSync(join(folder, "broken.log"), histories.flat().join("\n"));
+  const examples = histories.flatMap((lines) => lines.slice(0, EXAMPLES));
+  return { ...figures, kinds, hasBatches: cluster.hasBatches, examples };
 }

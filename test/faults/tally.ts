@@ -1,57 +1,43 @@
-/** Every 50th event is refused by the last step, and must end as a dead letter. */
-export const isPoison = (event: number) => event % 50 === 0;
+import { endsOf } from "./events.ts";
+import type { History } from "./history.ts";
 
-/** Every 20th event fails once on its way, and must be retried. */
-export const isFlaky = (event: number) => event % 20 === 1;
-
-/** What went in, and what came out at the far end. */
+/** What went in, and what came out at the far ends. */
 export class Tally {
   readonly accepted = new Set<number>();
-  /** How often each event was taken by the last step, or by the sink. */
-  readonly #delivered = new Map<number, number>();
-  readonly #sunk = new Map<number, number>();
   /** Events that passed through steps that were never one list. */
-  readonly mixed: string[] = [];
-  lastArrivalAt = performance.now();
-  #longestGapMs = 0;
+  readonly mixed = new Set<number>();
+  /** Events whose data changed on the way. */
+  readonly altered = new Set<number>();
+  /** The longest time in which nothing reached a far end. */
+  longestGapMs = 0;
+  readonly #histories = new Map<number, History>();
+  #reached = 0;
+  #lastArrivalAtMs: number | undefined;
 
-  arrive(where: "end" | "sink", event: number) {
-    const counts = where === "end" ? this.#delivered : this.#sunk;
-    counts.set(event, (counts.get(event) ?? 0) + 1);
-    const now = performance.now();
-    this.#longestGapMs = Math.max(this.#longestGapMs, now - this.lastArrivalAt);
-    this.lastArrivalAt = now;
+  historyOf(event: number) {
+    if (!this.#histories.has(event)) {
+      this.#histories.set(event, { sends: [], calls: [], arrivals: [] });
+    }
+    return this.#histories.get(event)!;
+  }
+
+  arrive(end: string, event: number) {
+    if (this.historyOf(event).arrivals.push(end) === 1) this.#reached++;
+    const nowMs = performance.now();
+    this.longestGapMs = Math.max(this.longestGapMs, nowMs - (this.#lastArrivalAtMs ?? nowMs));
+    this.#lastArrivalAtMs = nowMs;
   }
 
   /** Close enough to pace the producers by. */
   get underWay() {
-    return this.accepted.size - this.#delivered.size - this.#sunk.size;
+    return this.accepted.size - this.#reached;
   }
 
+  /** Accepted events that have yet to reach one of their ends. */
   get missing() {
-    return [...this.accepted].filter(
-      (event) => !this.#delivered.has(event) && !this.#sunk.has(event),
-    );
-  }
-
-  /** `stored` are the events that the mesh lists as dead letters. */
-  report(stored: Set<number>) {
-    const accepted = [...this.accepted];
-    const lost = new Set(this.missing);
-    const isMisplaced = (event: number) =>
-      isPoison(event) ? !stored.has(event) : stored.has(event) || this.#sunk.has(event);
-    const arrivals = [...this.#delivered.values(), ...this.#sunk.values()];
-    return {
-      accepted: accepted.length,
-      delivered: accepted.filter((event) => this.#delivered.has(event)).length,
-      dead: accepted.filter((event) => stored.has(event)).length,
-      lost: lost.size,
-      /** Of those, the ones that needed no retry: only a fault can have lost them. */
-      lostToFaults: [...lost].filter((event) => !isFlaky(event)).length,
-      misplaced: accepted.filter((event) => !lost.has(event) && isMisplaced(event)).length,
-      mixed: this.mixed.length,
-      repeated: arrivals.reduce((sum, times) => sum + times - 1, 0),
-      longestGapMs: Math.round(this.#longestGapMs),
-    };
+    return [...this.accepted].filter((event) => {
+      const { arrivals } = this.historyOf(event);
+      return endsOf(event).some((end) => !arrivals.includes(end));
+    });
   }
 }

@@ -82,3 +82,12 @@ export async function scratchFolder(defer: Defer) {
   defer(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
   return folder;
 }
+
+export async function deferring(use: (defer: Defer) => Promise<void>) {
+  const cleanUps: (() => unknown)[] = [];
+  try {
+    await use((cleanUp) => void cleanUps.push(cleanUp));
+  } finally {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}

@@ -1,7 +1,7 @@
 import { connect, type NatsConnection } from "@nats-io/transport-node";
 import { test as base } from "vitest";
 import { startOnCluster, WANTS_CLUSTER } from "./clustered.ts";
-import type { Defer } from "./command.ts";
+import { type Defer, deferring } from "./command.ts";
 import { type Server, startUp } from "./servers.ts";
 import { type Behaviour, Service } from "./service.ts";
 import { User } from "./user.ts";
@@ -21,15 +21,6 @@ interface Fixtures {
   nats: NatsConnection;
   defer: Defer;
   service: (behaviour?: Behaviour) => Promise<Service>;
-}
-
-export async function deferring(use: (defer: Defer) => Promise<void>) {
-  const cleanUps: (() => unknown)[] = [];
-  try {
-    await use((cleanUp) => void cleanUps.push(cleanUp));
-  } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
-  }
 }
 
 const startMesh = (defer: Defer) =>
