@@ -125,6 +125,14 @@ test("a stream that has gone back behind its consumer drops no new event", async
   });
 
   await expectNewEventsDelivered(damaged.user, damaged.subscriber);
+
+  // The new events have the sequences of lost ones, and a service must not take them for repeats.
+  const idsByKey = new Map<string, string>();
+  for (const { id, headers } of damaged.subscriber.calls) {
+    const key = headers["idempotency-key"];
+    expect(idsByKey.get(key) ?? id).toBe(id);
+    idsByKey.set(key, id);
+  }
 });
 
 test("a restart with no damage reports none", async ({ defer, service }) => {

@@ -67,6 +67,45 @@ test("after the window, one purge removes them, and none that a reader waits for
   expect(sorted(second.ids)).toEqual(sorted([...ids(300, "both"), ...ids(200)]));
 });
 
+test("no purge takes the last event, as the server would then purge all that comes", async ({
+  defer,
+  service,
+}) => {
+  const { user, nats, stateOf } = await startInspected(defer, ...BRIEFLY);
+  await user.apply(channel("c"), subscription("s", "c", at(await service())));
+  const stream = await user.streamOf("c");
+  const firstKept: number[] = [];
+  nats.subscribe(`$JS.API.STREAM.PURGE.${stream}`, {
+    callback: (_error, request) => void firstKept.push(request.json<{ seq: number }>().seq),
+  });
+  await user.must(["pause", "channel/c"]);
+  await sendMany(user, "channel/c", ids(50));
+
+  await user.must(["resume", "channel/c"]);
+
+  await expect.poll(() => stateOf(stream)).toMatchObject({ messages: 0, last_seq: 50 });
+  expect(Math.max(...firstKept)).toBe(50);
+});
+
+test("a resend is dropped although its event was trimmed early", async ({ defer, service }) => {
+  const { user, stateOf } = await startInspected(defer, "--max-backlog", "20");
+  const subscriber = await service();
+  await user.apply(channel("c"), subscription("s", "c", at(subscriber)));
+  const stream = await user.streamOf("c");
+  const keyed = { ...eventHeaders("keyed"), "idempotency-key": "k" };
+  await user.post("channel/c", keyed, "{}");
+  for (const round of ids(4, "r")) {
+    await user.send("channel/c", ...ids(10, `${round}-`));
+    await user.drained("channel/c");
+  }
+  await expect.poll(async () => (await stateOf(stream)).first_seq).toBeGreaterThan(1);
+
+  expect(await user.post("channel/c", keyed, "{}")).toMatchObject({ status: 202 });
+
+  await user.drained("channel/c");
+  expect(subscriber.ids.filter((id) => id === "keyed")).toHaveLength(1);
+});
+
 test.for([
   ["is still in its call", undefined],
   ["waits for a retry", 503],
@@ -183,7 +222,7 @@ test("a trim that is held up spares what was stored meanwhile", async ({ defer, 
   await user.apply(channel("c"), subscription("s", "c", at(subscriber)));
 
   const halted = trimmer.haltAt("STREAM.PURGE.millrace_channel");
-  await user.send("channel/c", "finished");
+  await user.send("channel/c", ...ids(2, "finished"));
   const goOn = await halted;
   await user.must(["pause", "channel/c"]);
   await user.send("channel/c", ...ids(3));
@@ -194,5 +233,5 @@ test("a trim that is held up spares what was stored meanwhile", async ({ defer, 
 
   await user.must(["resume", "channel/c"]);
   await user.drained("channel/c");
-  expect(sorted(subscriber.ids)).toEqual([...ids(3), "finished"]);
+  expect(sorted(subscriber.ids)).toEqual([...ids(3), ...ids(2, "finished")]);
 });

@@ -14,6 +14,8 @@ interface Page {
 const SCAN_NAME = /^[\dA-Za-z]+$/;
 /** The name of the consumer that keeps a channel's finished events. */
 export const RETENTION = "retention";
+/** In its metadata: the last sequence that its stream had when it was made. */
+export const MADE_AFTER_KEY = "millrace.made-after";
 const TRIES = 3;
 
 /**

@@ -7,7 +7,7 @@ import {
 } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { ChannelIdentity } from "./channels.ts";
-import { listConsumers, RETENTION } from "./consumer-list.ts";
+import { listConsumers, MADE_AFTER_KEY, RETENTION } from "./consumer-list.ts";
 import type { Delivered } from "./delivered.ts";
 import { hasCode, unless } from "./errors.ts";
 import { readHeaders } from "./headers.ts";
@@ -50,6 +50,8 @@ export interface ConsumerState {
   /** How often it has handed out an event, repeats included. */
   readonly deliveries: number;
   readonly createdMs: number;
+  /** For the retention consumer, its stream's last sequence when it was made. */
+  readonly madeAfter: number;
   /** Set if the server limits the messages that one pull may ask for. */
   readonly largestPull: number | undefined;
   /** Its file is damaged, so a restart of NATS forgets its position. */
@@ -201,6 +203,7 @@ export function stateOf(info: ConsumerInfo): ConsumerState {
     subjects: config.filter_subjects ?? (config.filter_subject ? [config.filter_subject] : []),
     deliveries: delivered.consumer_seq,
     createdMs: Date.parse(info.created),
+    madeAfter: Number(config.metadata?.[MADE_AFTER_KEY] ?? 0),
     largestPull: config.max_batch || undefined,
     isInMemory: config.mem_storage === true,
   };

@@ -11,6 +11,8 @@ export interface Delivered {
   readonly bytes: number;
   /** Its position in its stream. */
   readonly sequence: number;
+  /** When its stream stored it, by the server's clock. */
+  readonly storedAtMs: number;
   /** Counts all that its consumer has handed out, repeats too. A gap means one went elsewhere. */
   readonly position: number;
   /** How often the consumer has handed it out, this time included. Not all of those were calls. */
@@ -18,6 +20,9 @@ export interface Delivered {
   /** Where its acknowledgement goes. */
   readonly receipt: string;
 }
+
+/** What a time in nanoseconds has beyond one in milliseconds. */
+const NANOSECOND_DIGITS = 6;
 
 /** A pull's own status messages have no reply subject, whatever headers an event may forge. */
 export function isStatus(message: Msg): boolean {
@@ -37,6 +42,7 @@ export function readDelivered(message: Msg): Delivered {
     count: Number(tokens[at]),
     sequence: Number(tokens[at + 1]),
     position: Number(tokens[at + 2]),
+    storedAtMs: Number(tokens[at + 3]?.slice(0, -NANOSECOND_DIGITS)),
     receipt,
   };
 }

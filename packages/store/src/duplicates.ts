@@ -89,17 +89,23 @@ export class DuplicateReader {
     this.#jetStream = jetStream;
   }
 
-  prove(duplicate: Duplicate, id: string, bodyBytes: number): Promise<Proof> {
+  /** `wasStored` is asked about a message that is gone, as one is that was trimmed to make room. */
+  prove(
+    duplicate: Duplicate,
+    id: string,
+    bodyBytes: number,
+    wasStored: () => boolean,
+  ): Promise<Proof> {
     return this.#budget.during(async (reserve) => {
       await reserve(Math.max(bodyBytes, SMALLEST_READ_BYTES));
-      return this.#read(duplicate, id);
+      return (await this.#read(duplicate, id)) ?? wasStored();
     });
   }
 
-  async #read({ stream, sequence }: Duplicate, id: string): Promise<Proof> {
+  async #read({ stream, sequence }: Duplicate, id: string): Promise<Proof | undefined> {
     try {
       const stored = await getMessage(this.#jetStream, stream, { seq: sequence });
-      return stored !== undefined && headerOf(stored, MESSAGE_ID) === id;
+      return stored && headerOf(stored, MESSAGE_ID) === id;
     } catch (error) {
       return { kind: "unavailable", cause: messageOf(error) };
     }

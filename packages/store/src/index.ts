@@ -37,3 +37,4 @@ export { Hand, type Held } from "./settling/hand.ts";
 export { Receipts, receiptFor } from "./settling/receipts.ts";
 export { Store } from "./store.ts";
 export { shared } from "./shared.ts";
+export { renewRetention } from "./retention/consumer.ts";

@@ -32,10 +32,12 @@ export async function formatOf(resources: Bucket): Promise<number | undefined> {
   return format?.version;
 }
 
-/** Another gateway may be first. */
-export async function writeFormat(resources: Bucket): Promise<void> {
+/** Another gateway may be first. `upgradedAtMs` is given if the data comes from format 1. */
+export async function writeFormat(resources: Bucket, upgradedAtMs?: number): Promise<void> {
+  const previous = resources.entry("format")?.value as { version: number } | undefined;
+  if (previous?.version === FORMAT_VERSION) return;
   try {
-    await resources.write("format", { version: FORMAT_VERSION }, resources.entry("format")?.value);
+    await resources.write("format", { version: FORMAT_VERSION, upgradedAtMs }, previous);
   } catch (error) {
     if (!(error instanceof ConflictError)) throw error;
   }

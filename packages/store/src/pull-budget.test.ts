@@ -53,6 +53,21 @@ test("a body is regained once another has been released", async () => {
   expect(share.heldBytes).toBe(20 * MIB);
 });
 
+test("bodies that wait in many ordered lines leave room for the first of each line", async () => {
+  const budget = new PullBudget();
+  const firsts = Array.from({ length: 100 }, () => {
+    const share = new PullShare(budget);
+    const first = share.hold(MIB);
+    first.release();
+    for (const later of [share.hold(MIB), share.hold(MIB)]) if (!later.mayWait()) later.release();
+    return first;
+  });
+
+  const delivered = await Promise.all(firsts.map((first) => first.regain().then(first.release)));
+
+  expect(delivered).toHaveLength(100);
+});
+
 test.for<[string, (open: OpenPulls) => void, number]>([
   ["a message comes", (open) => open.received(100), 14],
   ["one ends with some left", (open) => (open.received(100), open.end("b", 4, 400)), 10],

@@ -13,6 +13,8 @@ const [LEAST_ALLOWANCE_BYTES, MOST_ALLOWANCE_BYTES] = [4 * KIB, MIB];
 
 /** One message's part of the budget. */
 export interface BodyHold {
+  /** Whether the body may stay in memory while its event waits behind others. */
+  mayWait(): boolean;
   /** Call when the body is no longer referred to. It is safe to call again. */
   release(): void;
   /** Waits until there is room to read the body again. */
@@ -34,6 +36,14 @@ export class PullBudget {
   get allowanceBytes(): number {
     const even = Math.floor(WAITING_PULLS_BYTES / this.#shares);
     return Math.min(Math.max(even, LEAST_ALLOWANCE_BYTES), MOST_ALLOWANCE_BYTES);
+  }
+
+  /**
+   * Only then may a body wait behind other events. Such bodies therefore never fill more than half,
+   * and cannot keep out the very events that they wait for.
+   */
+  get isHalfFree(): boolean {
+    return this.#usedBytes <= BUDGET_BYTES / 2;
   }
 
   /** Counts the consumers, which is what the allowance is divided by. */
@@ -98,19 +108,21 @@ export class PullShare {
   }
 
   hold(bytes: number): BodyHold {
+    const { budget } = this;
     let isHeld = false;
     const set = (held: boolean): void => {
       if (held === isHeld) return;
       isHeld = held;
       this.#heldBytes += held ? bytes : -bytes;
-      this.budget.use(held ? bytes : -bytes);
+      budget.use(held ? bytes : -bytes);
     };
     set(true);
     return {
+      mayWait: () => budget.isHalfFree,
       release: () => set(false),
       regain: async () => {
-        while (!isHeld && this.budget.roomFor(this.#heldBytes, bytes) === 0) {
-          await new Promise<void>((resolve) => this.budget.whenFreed(resolve));
+        while (!isHeld && !budget.isHalfFree && budget.roomFor(this.#heldBytes, bytes) === 0) {
+          await new Promise<void>((resolve) => budget.whenFreed(resolve));
         }
         set(true);
       },

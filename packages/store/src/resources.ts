@@ -70,6 +70,11 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#settings;
   }
 
+  /** Messages that were stored up to this time are of format 1. Zero if there never were any. */
+  get upgradedAtMs(): number {
+    return (this.#read("format") as { upgradedAtMs?: number } | undefined)?.upgradedAtMs ?? 0;
+  }
+
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
     return this.#byName.get(name.kind)?.get(name.namespace)?.get(name.name) as
       | Resource<K>

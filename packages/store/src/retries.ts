@@ -1,7 +1,7 @@
 import { DiscardPolicy } from "@nats-io/jetstream";
 import { type ApiMessage, callApi, getMessage } from "./api.ts";
 import type { ConsumerAddress } from "./consumers.ts";
-import { UnavailableError, unless } from "./errors.ts";
+import { isMissingStream, UnavailableError, unless } from "./errors.ts";
 import { inTurns } from "./in-turns.ts";
 import type { JetStream } from "./jetstream.ts";
 import type { Layout } from "./layout.ts";
@@ -50,6 +50,8 @@ const NEIGHBOURS = 64;
 /** A subject costs the server memory, so a consumer has this many however many events wait. */
 const PAGES = 256;
 const MOST_CONFLICTS = 50;
+/** A cluster's node can deny a stream while it catches up, but not for this long. */
+const CATCHING_UP_MS = 16_000;
 
 export function retryConfig(layout: Layout): WantedConfig {
   return {
@@ -65,14 +67,23 @@ export function retryConfig(layout: Layout): WantedConfig {
  * events are unacknowledged, and not which, so these also serve `find` and rescheduling.
  *
  * Nothing depends on a record for its safety: an event without one gets further attempts. Where
- * NATS has no room for the stream, the methods fail with an error that `isMissingStream` knows.
+ * NATS has no room for the stream, the methods fail, and `isOff` says so.
  */
 export class Retries {
   readonly #jetStream: JetStream;
   readonly #pages = new Map<string, Page>();
 
+  #deniedSinceMs: number | undefined;
+
   constructor(jetStream: JetStream) {
     this.#jetStream = jetStream;
+  }
+
+  /** Whether the latest read found no stream, and that is no passing state of a cluster. */
+  get isOff(): boolean {
+    if (this.#deniedSinceMs === undefined) return false;
+    const isClustered = Boolean(this.#jetStream.link.nats.info?.cluster);
+    return !isClustered || performance.now() - this.#deniedSinceMs > CATCHING_UP_MS;
   }
 
   get(consumer: ConsumerAddress, sequence: number): Promise<Retry | undefined> {
@@ -165,10 +176,16 @@ export class Retries {
     throw new UnavailableError("other replicas keep writing the same count of attempts");
   }
 
-  #read(subject: string): Promise<ApiMessage | undefined> {
-    return getMessage(this.#jetStream, this.#jetStream.layout.retryStream, {
-      last_by_subj: subject,
-    });
+  async #read(subject: string): Promise<ApiMessage | undefined> {
+    const { retryStream } = this.#jetStream.layout;
+    try {
+      const page = await getMessage(this.#jetStream, retryStream, { last_by_subj: subject });
+      this.#deniedSinceMs = undefined;
+      return page;
+    } catch (error) {
+      if (isMissingStream(error)) this.#deniedSinceMs ??= performance.now();
+      throw error;
+    }
   }
 }
 

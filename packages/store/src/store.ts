@@ -33,7 +33,7 @@ import { Retention } from "./retention/retention.ts";
 import { Retries } from "./retries.ts";
 import { type Sizes, sizesOf } from "./sizes.ts";
 import { type Disk, Headroom } from "./storage/headroom.ts";
-import { OlderReplicas, upgradeStreams } from "./upgrade.ts";
+import { OlderReplicas, serverTimeMs, upgradeStreams } from "./upgrade.ts";
 import { ChannelWriter } from "./writing/writer.ts";
 
 export interface StoreOptions {
@@ -224,11 +224,10 @@ export class Store {
     await this.sync();
     await this.resources.writeSettings(settings);
     if (format === FORMAT_VERSION) return;
-    if (format !== undefined) {
-      log.info(`upgrading the stored data from format version ${format} to ${FORMAT_VERSION}`);
-      await upgradeStreams(this);
-    }
-    await writeFormat(this.#resourceBucket);
+    if (format === undefined) return writeFormat(this.#resourceBucket);
+    log.info(`upgrading the stored data from format version ${format} to ${FORMAT_VERSION}`);
+    await upgradeStreams(this);
+    await writeFormat(this.#resourceBucket, await serverTimeMs(this.jetStream));
   }
 
   async #keepShelvesFitted(log: Log): Promise<void> {

@@ -3,6 +3,7 @@ import { BEAT_MS, type Beat, FORMAT_VERSION, type Post } from "@millrace/runtime
 import type { ConsumerState } from "./consumers.ts";
 import { isRefusal } from "./errors.ts";
 import { inTurns } from "./in-turns.ts";
+import type { JetStream } from "./jetstream.ts";
 import type { Layout } from "./layout.ts";
 import { Receipts, receiptFor } from "./settling/receipts.ts";
 import type { Store } from "./store.ts";
@@ -76,6 +77,12 @@ async function makeRetriesDue(store: Store, uid: string, reader: ConsumerState):
   } catch {
     // With no room for a scan's consumer, they come when their wait is over.
   }
+}
+
+/** By the clock that stamps the messages, which may differ from ours. */
+export async function serverTimeMs({ manager, layout }: JetStream): Promise<number> {
+  const { ts } = await manager.streams.info(layout.shelfStream("dead"));
+  return ts === undefined ? Date.now() : Date.parse(ts);
 }
 
 async function unlessRefused(request: Promise<void>): Promise<void> {

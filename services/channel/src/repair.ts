@@ -8,7 +8,14 @@ import {
   nameOf,
   timestamp,
 } from "@millrace/model";
-import { ConflictError, consumersAhead, findLoss, type Mesh, type Snapshot } from "@millrace/store";
+import {
+  ConflictError,
+  consumersAhead,
+  findLoss,
+  type Mesh,
+  renewRetention,
+  type Snapshot,
+} from "@millrace/store";
 import { streamReadBy } from "./streams.ts";
 
 const CHECK_DISK = "check the disk of NATS";
@@ -40,23 +47,23 @@ export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Pro
 
 /**
  * Deletes the consumers that would skip new events, so that the next turn restores them. Resolves
- * to whether there were any. The retention consumer is replaced first, to hold what is left.
+ * to whether there were any. The retention consumer is renewed first, since it may have let go of
+ * an event that only the deleted consumer was waiting for.
  */
 export async function dropConsumersAhead(
   { store }: Mesh,
   uid: string,
   snapshot: Snapshot,
 ): Promise<boolean> {
-  const { consumers, retention, jetStream, floors } = store;
-  const ours = floors.readersOf(uid);
-  const ahead = (await consumersAhead(jetStream, uid, snapshot)).filter(
-    (consumer) => consumer === snapshot.retention || ours.includes(consumer.uid),
-  );
-  for (const consumer of ahead) {
-    await consumers.delete(consumers.ofEvents(uid, consumer.uid));
-    if (consumer === snapshot.retention) await retention.fit(uid, snapshot.readers.length);
-  }
-  return ahead.length > 0;
+  const { consumers, jetStream, floors } = store;
+  const ahead = await consumersAhead(jetStream, uid, snapshot);
+  const readers = ahead.filter((consumer) => floors.readersOf(uid).includes(consumer.uid));
+  const { retention } = snapshot;
+  if (readers.length === 0 && !(retention && ahead.includes(retention))) return false;
+
+  if (retention) await renewRetention(jetStream, snapshot.info);
+  for (const reader of readers) await consumers.delete(consumers.ofEvents(uid, reader.uid));
+  return true;
 }
 
 /** Reads through one of a channel's streams, and reports the events that it has lost. */

@@ -41,9 +41,10 @@ export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss 
   return loss;
 }
 
-/** One that has been given nothing yet began with the stream's first message at that time. */
+/** Before the retention consumer was made, each finished event left a gap that is no loss. */
 function heldFrom({ info, retention }: Snapshot): number {
-  return Math.max(info.state.first_seq, (retention?.deliveredUpTo ?? 0) + 1);
+  const { deliveredUpTo = 0, madeAfter = 0 } = retention ?? {};
+  return Math.max(info.state.first_seq, deliveredUpTo + 1, madeAfter + 1);
 }
 
 async function gapsIn(

@@ -5,7 +5,8 @@
  */
 
 import { AckPolicy, DeliverPolicy, type StreamInfo } from "@nats-io/jetstream";
-import { RETENTION } from "../consumer-list.ts";
+import { nanos } from "@nats-io/transport-node";
+import { MADE_AFTER_KEY, RETENTION } from "../consumer-list.ts";
 import { hasCode, unless } from "../errors.ts";
 import type { JetStream } from "../jetstream.ts";
 import { readPage } from "../scan.ts";
@@ -16,13 +17,18 @@ export function hasRoomForRetention({ config }: StreamInfo, readers: number): bo
   return config.max_consumers === -1 || readers + 2 <= config.max_consumers;
 }
 
-export async function addRetention({ manager }: JetStream, stream: string): Promise<void> {
+const HOLDS_ALL = {
+  deliver_policy: DeliverPolicy.All,
+  ack_policy: AckPolicy.Explicit,
+  headers_only: true,
+};
+
+export async function addRetention({ manager }: JetStream, stream: StreamInfo): Promise<void> {
   const add = (mem_storage: boolean): Promise<unknown> =>
-    manager.consumers.add(stream, {
+    manager.consumers.add(stream.config.name, {
+      ...HOLDS_ALL,
       durable_name: RETENTION,
-      deliver_policy: DeliverPolicy.All,
-      ack_policy: AckPolicy.Explicit,
-      headers_only: true,
+      metadata: { [MADE_AFTER_KEY]: String(stream.state.last_seq) },
       mem_storage,
     });
   // If its state file is damaged it can do without one, since it always starts at the front.
@@ -30,6 +36,23 @@ export async function addRetention({ manager }: JetStream, stream: string): Prom
     hasCode(error, "consumerStoreFailed") ? add(true) : Promise.reject(error as Error),
   );
   await unless(["consumerExists"], added);
+}
+
+/** The consumer that holds the messages during a renewal goes by itself, should this process die. */
+const STAND_IN_IDLE_MS = 60_000;
+
+/** Replaces the retention consumer with one that holds every message that the stream still has. */
+export async function renewRetention(jetStream: JetStream, stream: StreamInfo): Promise<void> {
+  const { consumers } = jetStream.manager;
+  const { name } = stream.config;
+  const standIn = await consumers.add(name, {
+    ...HOLDS_ALL,
+    inactive_threshold: nanos(STAND_IN_IDLE_MS),
+    mem_storage: true,
+  });
+  await unless(["consumerNotFound"], consumers.delete(name, RETENTION));
+  await addRetention(jetStream, stream);
+  await consumers.delete(name, standIn.name);
 }
 
 /**

@@ -25,7 +25,7 @@ interface Trims {
   readonly run: () => Promise<void>;
   /** The least that any caller of the next run has asked to keep. */
   share: number;
-  /** What had been finished when a dispatcher here last asked for one. */
+  /** The furthest that any reader had come when a dispatcher here last asked for one. */
   sequence: number;
   bytesSince: number;
 }
@@ -59,7 +59,7 @@ export class Retention {
     const info = await streamInfoOf(jetStream, uid);
     if (info === undefined) return;
     const { name, description, max_consumers } = info.config;
-    if (readers > 0 && hasRoomForRetention(info, readers)) return addRetention(jetStream, name);
+    if (readers > 0 && hasRoomForRetention(info, readers)) return addRetention(jetStream, info);
 
     await unless(["consumerNotFound"], jetStream.manager.consumers.delete(name, RETENTION));
     if (readers === 0) return;
@@ -86,7 +86,7 @@ export class Retention {
     const trims = this.#trimsOf(uid);
     const stride = trimStride(this.#parts.resources.settings);
     trims.bytesSince += bytes;
-    const isFar = Math.abs(lastSequence - trims.sequence) >= stride.events;
+    const isFar = lastSequence - trims.sequence >= stride.events;
     if (!isFar && trims.bytesSince < stride.bytes) return;
     trims.sequence = lastSequence;
     trims.bytesSince = 0;

@@ -72,7 +72,9 @@ async function holdingsOf(jetStream: JetStream, snapshot: Snapshot): Promise<Hol
     lastSequence: last_seq,
     backlog: snapshot.backlog,
     releasedUpTo: Math.max(first_seq - 1, acknowledged ?? 0),
-    finishedUpTo: await finishedUpToIn(jetStream, snapshot),
+    // The server turns a purge that takes the last message into a purge of everything, which can
+    // catch an event that is stored just then. So the last one is left to be released.
+    finishedUpTo: Math.min(await finishedUpToIn(jetStream, snapshot), last_seq - 1),
   };
 }
 

@@ -1,7 +1,9 @@
 import { messageOf } from "@millrace/runtime";
+import type { StreamInfo } from "@nats-io/jetstream";
 import { STREAM_TO_BACKLOG } from "../channels.ts";
 import type { JetStream } from "../jetstream.ts";
 import { type Published, SILENCES } from "../publish.ts";
+import { hasRoomForRetention } from "../retention/consumer.ts";
 import { consumersAhead, snapshotOf, streamInfoOf } from "../snapshot.ts";
 
 /** What one look at a stream found. */
@@ -11,6 +13,8 @@ interface Reading {
   readonly lastSequence: number;
   readonly keepsFinished: boolean;
   readonly isReplicated: boolean;
+  /** The server has not restarted since it stored the message after this sequence. */
+  readonly watchedAfter: number;
   readonly epoch: number;
   readonly expiresAtMs: number;
 }
@@ -62,6 +66,13 @@ export class Admission {
 
   get isReplicated(): boolean {
     return this.#reading?.isReplicated ?? true;
+  }
+
+  /** Whether the stream has taken this sequence with no restart or failed write since. */
+  hasWatched(sequence: number): boolean {
+    const reading = this.#reading;
+    if (reading?.epoch !== this.#jetStream.link.epoch) return false;
+    return sequence > reading.watchedAfter && sequence <= this.#lastSequence;
   }
 
   /** Runs `write` unless the channel is full. Writes start in the order of these calls. */
@@ -162,25 +173,39 @@ export class Admission {
     const limit = Math.max(this.#maxBacklog(), config.max_msgs / STREAM_TO_BACKLOG);
 
     const previous = this.#reading;
-    const isRoutine = previous?.epoch === epoch && previous.keepsFinished;
+    const isSameStream = previous?.epoch === epoch;
+    // Near the server's limit on consumers, the retention consumer may have given way to a reader.
+    const isRetentionSafe =
+      state.consumer_count > 0 && hasRoomForRetention(info, state.consumer_count);
+    const isRoutine = isSameStream && previous.keepsFinished && isRetentionSafe;
     const isCheap = isRoutine && state.messages + this.#waiting.length <= limit / 2;
     const snapshot = isCheap ? undefined : await snapshotOf(jetStream, this.#uid, info);
-    if (snapshot && previous?.epoch !== epoch) {
+    if (snapshot && !isSameStream) {
       if ((await consumersAhead(jetStream, this.#uid, snapshot)).length > 0) return WENT_BACK;
     }
 
     const room = Math.floor(limit) - (snapshot?.backlog ?? state.messages);
+    const watchedAfter = isSameStream
+      ? previous.watchedAfter
+      : Math.max(this.#lastSequence, watchableAfter(jetStream, info));
     // Writes that were answered during the reading came after it.
-    const isSameStream = previous?.epoch === epoch;
     this.#lastSequence = Math.max(state.last_seq, isSameStream ? this.#lastSequence : 0);
     this.#reading = {
       room,
       lastSequence: state.last_seq,
       keepsFinished: isCheap || snapshot?.retention !== undefined,
       isReplicated: config.num_replicas > 1,
+      watchedAfter,
       epoch,
       expiresAtMs: performance.now() + Math.min(room / FASTEST_EVENTS_PER_MS, LONGEST_READING_MS),
     };
     return undefined;
   }
+}
+
+/** A restart breaks our connection, and so shows, only if the stream is on that very server. */
+function watchableAfter({ link }: JetStream, { cluster, state }: StreamInfo): number {
+  const server = link.nats.info;
+  const isHere = server && !server.cluster && cluster?.leader === server.server_name;
+  return isHere ? state.last_seq : Number.POSITIVE_INFINITY;
 }

@@ -98,7 +98,7 @@ export class ChannelWriter {
       return failure ?? this.#send({ ...write, id: current }, uid, isAlone);
     };
     return storeOnce(this.#startingId(write), send, (duplicate, current) =>
-      isAlone ? true : this.#prove(write, duplicate, current),
+      isAlone ? true : this.#prove(write, duplicate, current, admission),
     );
   }
 
@@ -114,8 +114,10 @@ export class ChannelWriter {
     return result;
   }
 
-  #prove({ message }: Write, duplicate: Duplicate, id: string): Promise<Proof> {
-    return this.#duplicates.prove(duplicate, id, message.body.length);
+  #prove(write: Write, duplicate: Duplicate, id: string, admission: Admission): Promise<Proof> {
+    return this.#duplicates.prove(duplicate, id, write.message.body.length, () =>
+      admission.hasWatched(duplicate.sequence),
+    );
   }
 
   #startingId({ id = "", isNew }: ChannelWrite): string {
@@ -144,8 +146,8 @@ export class ChannelWriter {
     const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
     const question = { headers: [never], body: Buffer.of() };
     const answer = await publishWithId(this.#parts.jetStream.link, write.subject, question, id);
-    if (answer.kind !== "duplicate" || (await this.#prove(write, answer, id)) !== true)
-      return undefined;
+    if (answer.kind !== "duplicate") return undefined;
+    if ((await this.#prove(write, answer, id, admission)) !== true) return undefined;
     return { kind: "stored", sequence: answer.sequence, isRepeat: true };
   }
 

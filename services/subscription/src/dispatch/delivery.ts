@@ -47,7 +47,7 @@ export class Delivery implements Job {
     this.#fence = fence;
     this.#observe = observe;
     this.#burials = new Burials(depot, floor.subscription, fence);
-    this.#keyOf = deliveryKeys(floor.revision.uid, floor.channelUid);
+    this.#keyOf = deliveryKeys(depot.store, floor.revision.uid, floor.channelUid);
     this.#replaySubject = depot.store.layout.replay(floor.channelUid, floor.revision.uid);
   }
 

@@ -59,16 +59,14 @@ export class LetterWork implements LaneWork {
       carried: baggage.carried,
       position: `${policy.revision.uid}.${position}`,
     });
+    const keyOf = deliveryKeys(this.#depot.store, policy.revision.uid, "letters");
     const arrival = await courier.take(
       sink,
       {
         event,
         baggage: { carried: traced(baggage.carried, observation), hops: baggage.hops },
         key: position,
-        idempotencyKey: deliveryKeys(
-          policy.revision.uid,
-          "letters",
-        )({ sequence: delivered.sequence, headers: undefined }),
+        idempotencyKey: keyOf({ ...delivered, headers: undefined }),
         route,
         proofs,
         isOutdated: () => this.#checkpoint.fence.lastSeen !== policy,

@@ -66,7 +66,7 @@ export class Order {
     term: number,
   ): Promise<Settlement> {
     this.#gate.received(envelope.position);
-    const fits = this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
+    const fits = hold.mayWait() && this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
     const content = fits ? { headers, body } : undefined;
     this.#contentBytes += content?.body.length ?? 0;
     if (!fits) hold.release();

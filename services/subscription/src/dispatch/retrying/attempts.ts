@@ -1,5 +1,5 @@
 import { messageOf } from "@millrace/runtime";
-import { type ConsumerAddress, type Delivered, isMissingStream, type Retry } from "@millrace/store";
+import type { ConsumerAddress, Delivered, Retry } from "@millrace/store";
 import type { Depot } from "../depot.ts";
 import type { Clearance, Fence } from "../fence.ts";
 import type { Settlement } from "../lane.ts";
@@ -27,11 +27,12 @@ export class Attempts {
 
   /** What is known of the earlier attempts of an event that has been handed out before. */
   async before({ sequence, count }: Delivered): Promise<Retry | undefined> {
+    const { retries } = this.#depot.store;
     try {
-      return await this.#depot.store.retries.get(this.#consumer, sequence);
-    } catch (error) {
+      return await retries.get(this.#consumer, sequence);
+    } catch {
       // NATS has no room for the records, so JetStream's count is all that there is.
-      return isMissingStream(error) ? { ...UNSCHEDULED, attempts: count - 1 } : undefined;
+      return retries.isOff ? { ...UNSCHEDULED, attempts: count - 1 } : undefined;
     }
   }
 

@@ -94,7 +94,7 @@ export class Router implements Job {
     }
 
     observation.end({ ...arrival, verdict: { kind: "dead" } });
-    const key = deliveryKeys(revision.uid, channelUid)(delivered);
+    const key = deliveryKeys(this.#depot.store, revision.uid, channelUid)(delivered);
     const death = {
       origin: { uid: revision.uid, step: undefined },
       content,

@@ -52,7 +52,7 @@ export class RoutingTable {
       const filters = floors.of(feed, triggerUid)?.filters ?? trigger.spec;
       const subject = layout.inlet(feed, triggerUid);
       return {
-        keyOf: deliveryKeys(triggerUid, channelUid),
+        keyOf: deliveryKeys(this.#store, triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),
         filters,
