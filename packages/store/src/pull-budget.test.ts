@@ -63,7 +63,9 @@ test("bodies that wait in many ordered lines leave room for the first of each li
     return first;
   });
 
-  const delivered = await Promise.all(firsts.map((first) => first.regain().then(first.release)));
+  const delivered = await Promise.all(
+    firsts.map((first) => first.regain().then(() => first.release())),
+  );
 
   expect(delivered).toHaveLength(100);
 });
