@@ -4,6 +4,11 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+patchedDependencies:
+  undici@7.30.5:
+    hash: 925eadfb1911a7b13b67ce391a140156e6297a8e9529e42e24144373dcbf4016
+    path: patches/undici@7.30.5.patch
+
 importers:
 
   .:
@@ -67,7 +72,7 @@ importers:
         version: 5.12.10
       undici:
         specifier: 7.30.5
-        version: 7.30.5
+        version: 7.30.5(patch_hash=925eadfb1911a7b13b67ce391a140156e6297a8e9529e42e24144373dcbf4016)
 
   packages/api:
     dependencies:
@@ -301,7 +306,7 @@ importers:
         version: 2.12.2(@opentelemetry/api@1.9.1)
       undici:
         specifier: 7.30.5
-        version: 7.30.5
+        version: 7.30.5(patch_hash=925eadfb1911a7b13b67ce391a140156e6297a8e9529e42e24144373dcbf4016)
 
   test:
     devDependencies:
@@ -4903,7 +4908,7 @@ snapshots:
       ssh-remote-port-forward: 1.0.4
       tar-fs: 3.1.5(bare-buffer@3.7.4)
       tmp: 0.2.7
-      undici: 7.30.5
+      undici: 7.30.5(patch_hash=925eadfb1911a7b13b67ce391a140156e6297a8e9529e42e24144373dcbf4016)
     transitivePeerDependencies:
       - bare-abort-controller
       - bare-buffer
@@ -4977,7 +4982,7 @@ snapshots:
 
   undici-types@6.21.0: {}
 
-  undici@7.30.5: {}
+  undici@7.30.5(patch_hash=925eadfb1911a7b13b67ce391a140156e6297a8e9529e42e24144373dcbf4016): {}
 
   util-deprecate@1.0.2: {}
 

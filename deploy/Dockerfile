@@ -12,6 +12,7 @@ WORKDIR /source
 COPY --from=manifest /package-manager /
 RUN npm install --global "$(cat /package-manager)"
 COPY pnpm-lock.yaml pnpm-workspace.yaml ./
+COPY patches patches
 RUN pnpm fetch --ignore-scripts
 
 COPY . .

@@ -52,6 +52,11 @@ services:
   subscription:
     <<: *service
     command: [serve, subscription]
+    environment:
+      <<: *environment
+      MILLRACE_PROXY: ${MILLRACE_PROXY:-}
+      # The host's own NO_PROXY is about the host's network, so it is not passed on.
+      NO_PROXY: ${MILLRACE_NO_PROXY:-}
 
   coordinator:
     <<: *service

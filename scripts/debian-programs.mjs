@@ -20,7 +20,9 @@ if (!existsSync(target)) {
   try {
     const mirror = await findDebianMirror(env);
     const root = await unpackDebianPackage(name, scratch, { mirror, suite, env });
-    await rename(join(root, "usr/bin"), target);
+    // Servers such as nginx are kept apart from other programs.
+    const folder = ["usr/bin", "usr/sbin"].map((each) => join(root, each)).find(existsSync);
+    await rename(folder, target);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -111,7 +111,7 @@ test("an invalid event gets a 400 that names the attribute", async ({ user, serv
     ['"specversion"', await inBinary({ "ce-specversion": "2.0" })],
     ['"time"', await inBinary({ "ce-time": "2024-02-30T00:00:00Z" })],
     ['"my-ext"', await inBinary({ "ce-my-ext": "x" })],
-    ['"subject"', await inBinary({ "ce-subject": "%C0%A0" })],
+    ['"subject"', await inBinary({ "ce-subject": "a%0Ab" })],
     ['"datacontenttype"', await inBinary({ "content-type": "nonsense" })],
     ["ce-datacontenttype", await inBinary({ "ce-datacontenttype": "text/plain" })],
     ['"source"', await inJson({ source: undefined })],

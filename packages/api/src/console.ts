@@ -1,22 +1,16 @@
 /** What the console's own routes answer. They are asked often, so they say little. */
 
 import type {
-  Condition,
   DeadReason,
   Destination,
+  Health,
   ResourceName,
   Stage,
   StopReport,
 } from "@millrace/model";
 import type { LetterSelection, Place, Target } from "./types.ts";
 
-export interface Vitals {
-  /** `Ready`, unless it is True. */
-  readonly notReady?: Condition;
-  /** `Delivering`, if it is False. */
-  readonly held?: Condition;
-  /** `Intact`, which a resource has only while it is False. */
-  readonly damage?: Condition;
+export interface Vitals extends Health {
   readonly stopped?: StopReport;
   readonly backlog: number;
   readonly deadLetters: number;

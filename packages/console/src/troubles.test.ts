@@ -26,13 +26,6 @@ test.each([
   ["a step is paused", inStep({ held: condition("Paused") }), false, ["Paused"], "Partly paused"],
   ["all is paused", { held: condition("Paused"), isPaused: true }, false, ["Paused"], "Paused"],
   [
-    "an unresolved reference is said once",
-    inStep({ notReady: condition("NotFound"), held: condition("Unresolved") }),
-    false,
-    ["Not Ready"],
-    "Not Ready",
-  ],
-  [
     "a failure outranks dead letters",
     { ...inStep({ held: condition("Failing") }), deadLetters: 3 },
     false,

@@ -1,8 +1,8 @@
 import type { OverviewEntry, StepVitals, Vitals } from "@millrace/api";
-import { secretAdvice } from "@millrace/model";
+import { adviceFor } from "@millrace/model";
 import type { Route } from "./route.ts";
 import type { Trend } from "./trend.ts";
-import { ago, counted, figure, lasting, titleOf } from "./wording.ts";
+import { ago, counted, figure, lasting, sentence, titleOf } from "./wording.ts";
 
 export type Tone = "bad" | "warn" | "good" | "plain";
 
@@ -27,24 +27,12 @@ const SETTLING_MS = 2_000;
 /** The count of stopped events is never reset, so it is news only for a while. */
 const STOPPED_NEWS_MS = 3_600_000;
 
-const HOLDS: Readonly<Record<string, State & { advice?: string }>> = {
+const HOLDS: Readonly<Record<string, State>> = {
   Paused: { tone: "warn", label: "Paused" },
-  Failing: {
-    tone: "bad",
-    label: "Failing",
-    advice: "Mend the service. A pause meanwhile keeps events from using up their retries.",
-  },
+  Failing: { tone: "bad", label: "Failing" },
+  Hanging: { tone: "bad", label: "Hanging" },
   MissingSecret: { tone: "bad", label: "No secret" },
-  NoDispatcher: {
-    tone: "bad",
-    label: "Not delivering",
-    advice: "Start one: millrace serve subscription",
-  },
 };
-
-function sentence(clause: string): string {
-  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
-}
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
 export function faultsOf({ notReady, held, damage, stopped }: Vitals, now = Date.now()): Trouble[] {
@@ -53,12 +41,13 @@ export function faultsOf({ notReady, held, damage, stopped }: Vitals, now = Date
     const { message, reason = "", lastTransitionTime: since } = notReady;
     faults.push({ tone: "bad", label: "Not Ready", text: message ?? reason, since });
   }
-  // Ready gives that reason already, with the manifest that mends it.
-  if (held && !(notReady && held.reason === "Unresolved")) {
-    const hold = HOLDS[held.reason ?? ""] ?? { tone: "bad", label: "Not delivering" };
-    const text = held.message + (held.reason === "Paused" ? ", so its events wait" : "");
-    const advice = held.reason === "MissingSecret" ? sentence(secretAdvice(text)) : hold.advice;
-    faults.push({ ...hold, advice, text, since: held.lastTransitionTime });
+  if (held) {
+    const { reason = "", message, lastTransitionTime: since, lastFailureTime } = held;
+    const hold = HOLDS[reason] ?? { tone: "bad", label: "Not delivering" };
+    const latest = lastFailureTime ? `, the last ${ago(lastFailureTime)}` : "";
+    const text = message + (reason === "Paused" ? ", so its events wait" : latest);
+    const advice = adviceFor(held);
+    faults.push({ ...hold, advice: advice && sentence(advice), text, since });
   }
   if (damage) {
     const { message: text = "", lastTransitionTime: since } = damage;

@@ -2,7 +2,7 @@ import { checkName } from "./attributes.ts";
 import type { AttributeValue, CloudEvent } from "./event.ts";
 import { decodeHeaderValue, fromHttpBytes, isWorthKeeping } from "./header-value.ts";
 import type { HeaderList } from "./message.ts";
-import { invalid, quote, type Refusal } from "./reading.ts";
+import type { Refusal } from "./reading.ts";
 
 /** The attributes of a binary-mode message, while they are being collected. */
 export interface Draft {
@@ -35,12 +35,6 @@ export function readAttributeHeaders(
     // cannot carry that spelling.
     const spelling = transport === "http" ? fromHttpBytes(raw) : raw;
     const value = decodeHeaderValue(spelling ?? raw);
-    if (value === undefined) {
-      return invalid(
-        `attribute ${quote(name)} has percent escapes that are not UTF-8 in ${quote(raw)}; ` +
-          "write a literal % as %25",
-      );
-    }
     draft.attributes.set(name, value);
     if (spelling !== undefined) keepSpelling(draft, name, spelling, value);
   }

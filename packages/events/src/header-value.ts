@@ -17,14 +17,17 @@ function encodeHeaderValue(text: string): string {
   return NEEDS_ENCODING.test(text) ? text.replace(RUNS_TO_ENCODE, percentEncode) : text;
 }
 
-/** Undefined if the escapes are not UTF-8. A `%` that starts no escape stands for itself. */
-export function decodeHeaderValue(spelling: string): string | undefined {
+/**
+ * A `%` that starts no escape stands for itself. If the escapes are not UTF-8, as in `50%debit`,
+ * the sender does not percent-encode at all (Go's SDK does not), and the value is as written.
+ */
+export function decodeHeaderValue(spelling: string): string {
   const text = unquote(spelling);
   if (!text.includes("%")) return text;
   try {
     return decodeURIComponent(text.replace(STRAY_PERCENT, "%25"));
   } catch {
-    return undefined;
+    return text;
   }
 }
 

@@ -39,6 +39,8 @@ test.each([
   ["a b", "a b"],
   ["%e2%82%ac%41", "€A"],
   ["%2520", "%20"],
+  ["50%debit", "50%debit"],
+  ["%C0%A0 %41", "%C0%A0 %41"],
   ["100% %zz %2", "100% %zz %2"],
   ['"a \\"b\\" %21"', 'a "b" !'],
   ['"a" and "b"', '"a" and "b"'],
@@ -107,9 +109,8 @@ test.each<[message: Message, want: string]>([
   [{ headers: [["ce-specversion", "1.0"]], body: structured() }, "as the header ce-id"],
   [binary({ "ce-my-ext": "a" }), 'attribute name "my-ext"'],
   [binary({ "ce-data": "a" }), "reserved"],
-  [binary({ "ce-x": "%C0%A0" }), "write a literal % as %25"],
   [binary({ "ce-x": "a%0Ab" }), 'must not contain "\\n"'],
-  [binary({ "ce-datacontenttype": "text/plain" }), "use Content-Type"],
+  [binary({ "ce-datacontenttype": "text/plain", "content-type": "a/b" }), "use Content-Type"],
   [binary({ "content-type": "application/cloudevents-batch+json" }, "[]"), "a batch is not"],
 ])("refusal %# names its cause", (message, want) => {
   expect(fromHttp(message, NO_LIMITS)).toEqual({

@@ -11,11 +11,9 @@ import { headerValue, toHttpBytes } from "./header-value.ts";
 import { fromJson } from "./json-reader.ts";
 import { toJson } from "./json-writer.ts";
 import type { EventLimits } from "./limits.ts";
-import { httpMode } from "./media-type.ts";
+import { httpMode, isSameMediaType, JSON_EVENT_TYPE } from "./media-type.ts";
 import { findHeader, type Header, type HeaderList, type Message, NO_BODY } from "./message.ts";
-import { invalid, type Reading } from "./reading.ts";
-
-const JSON_EVENT_TYPE = "application/cloudevents+json";
+import { invalid, quote, type Reading } from "./reading.ts";
 
 /** Tells a response that is a broken event from one that was never meant to be an event. */
 export function claimsToBeEvent(headers: HeaderList): boolean {
@@ -70,8 +68,16 @@ function fromBinary(
   }
   const draft = readAttributeHeaders(headers, "http");
   if (draft.kind !== "draft") return draft;
-  if (draft.attributes.has("datacontenttype")) {
-    return invalid("the header ce-datacontenttype is not allowed over HTTP; use Content-Type");
+  // The specification forbids this header, but several SDKs send it beside Content-Type.
+  const declared = draft.attributes.get("datacontenttype");
+  if (declared !== undefined && contentType) {
+    if (!isSameMediaType(String(declared), contentType)) {
+      return invalid(
+        `ce-datacontenttype is ${quote(String(declared))}, but Content-Type is ` +
+          `${quote(contentType)}; use Content-Type alone`,
+      );
+    }
+    draft.spellings?.delete("datacontenttype");
   }
   addContentType(draft, contentType);
   return admit(finishDraft(draft, body), limits);

@@ -5,6 +5,8 @@ const FOREIGN_CHARSET = /charset=(?!"?(?:utf-?8|us-ascii))/i;
 const BATCH_TYPE = /^\s*application\/cloudevents-batch/i;
 const STRUCTURED_TYPE = /^\s*application\/cloudevents/i;
 
+export const JSON_EVENT_TYPE = "application/cloudevents+json";
+
 export function httpMode(contentType: string | undefined): "binary" | "structured" | "batch" {
   if (contentType === undefined || !STRUCTURED_TYPE.test(contentType)) return "binary";
   return BATCH_TYPE.test(contentType) ? "batch" : "structured";
@@ -13,6 +15,12 @@ export function httpMode(contentType: string | undefined): "binary" | "structure
 /** Whether `text` is a valid `datacontenttype`. Parameters need only survive as an HTTP header. */
 export function isMediaType(text: string): boolean {
   return MEDIA_TYPE.test(text) && !text.endsWith(" ");
+}
+
+/** Whether two content types agree, apart from case and parameters such as `charset`. */
+export function isSameMediaType(one: string, other: string): boolean {
+  const essenceOf = (type: string): string => type.replace(/;.*/s, "").trim().toLowerCase();
+  return essenceOf(one) === essenceOf(other);
 }
 
 export function isJsonType(contentType: string): boolean {

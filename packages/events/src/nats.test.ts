@@ -18,6 +18,14 @@ const read = (message: Message) => eventOf(fromNats(message, NO_LIMITS));
 test.each<[name: string, headers: HeaderList]>([
   ["no headers", []],
   ["unrelated headers", [["Nats-Msg-Id", "7"]]],
+  [
+    "its content type, and the headers of another event",
+    [
+      ["ce-specversion", "1.0"],
+      ["ce-id", "other"],
+      ["content-type", "application/cloudevents+json; charset=utf-8"],
+    ],
+  ],
   ["its content type", [["Content-Type", "Application/CloudEvents+json"]]],
 ])("reads a JSON event with %s", (_name, headers) => {
   expect(attributesOf(read({ headers, body: structured() }))).toEqual(CORE);
@@ -26,7 +34,7 @@ test.each<[name: string, headers: HeaderList]>([
 test.each([
   [{ "ce-datacontenttype": "text/plain;%20a=b", "Content-Type": "a/b" }, "text/plain; a=b"],
   [{ "Content-Type": "text/plain; a=%20" }, "text/plain; a=%20"],
-  [{ "Content-Type": "application/cloudevents+json" }, "application/cloudevents+json"],
+  [{ "ce-datacontenttype": "application/cloudevents+json" }, "application/cloudevents+json"],
 ])("takes the content type of a binary event from %j", (headers, datacontenttype) => {
   const event = overNats(read(binary(headers, structured('"id":"2"'))));
   expect(attributesOf(event)).toEqual({ ...CORE, datacontenttype });

@@ -5,23 +5,26 @@ import {
   hasAttributeHeaders,
   readAttributeHeaders,
 } from "./binary-mode.ts";
+import { decodeContent } from "./content-encoding.ts";
 import type { CloudEvent } from "./event.ts";
 import { applyJsonNote, JSON_NOTE_HEADER } from "./json-note.ts";
 import { fromJson } from "./json-reader.ts";
-import type { EventLimits } from "./limits.ts";
-import { httpMode } from "./media-type.ts";
+import { type EventLimits, largestBodyBytes } from "./limits.ts";
+import { httpMode, JSON_EVENT_TYPE } from "./media-type.ts";
 import { findHeader, type Message, NO_BODY } from "./message.ts";
 import { natsHeaders } from "./nats-headers.ts";
-import { invalid, type Reading } from "./reading.ts";
+import { invalid, type Reading, type Refusal } from "./reading.ts";
 
 const JSON_NOTE_NAME = JSON_NOTE_HEADER.toLowerCase();
 
 /**
- * Binary mode if there is a `ce-specversion` header, and otherwise a JSON event, whether or not it
- * has a content type: Knative's own JetStream channel publishes without one.
+ * A CloudEvents content type means a JSON event, whatever other headers there are. Without one, a
+ * `ce-specversion` header means binary mode. A message with neither is a JSON event too, since
+ * that is how Knative's own JetStream channel publishes.
  */
 export function fromNats(message: Message, limits: EventLimits): Reading {
   const { headers, body } = message;
+  if (httpMode(findHeader(headers, "content-type")) === "structured") return fromJson(body, limits);
   if (findHeader(headers, "ce-specversion") !== undefined) return fromBinary(message, limits);
 
   const reading = fromJson(body, limits);
@@ -29,6 +32,18 @@ export function fromNats(message: Message, limits: EventLimits): Reading {
   const meantBinary =
     hasAttributeHeaders(headers) && httpMode(findHeader(headers, "content-type")) === "binary";
   return meantBinary ? invalid('binary mode needs the header "ce-specversion: 1.0"') : reading;
+}
+
+/** Decompresses what a NATS producer has published, which reaches a stream past any gateway. */
+export function decodeNats(
+  message: Message,
+  limits: EventLimits,
+): { readonly kind: "decoded"; readonly message: Message } | Refusal {
+  const isBinary = findHeader(message.headers, "ce-specversion") !== undefined;
+  const contentType = findHeader(message.headers, "content-type");
+  const limitBytes = largestBodyBytes(isBinary ? contentType : JSON_EVENT_TYPE, limits);
+  const decoding = decodeContent(message, limitBytes);
+  return decoding.kind === "unknownCoding" ? invalid(decoding.message) : decoding;
 }
 
 /** Always binary mode, so that the payload is the data itself. */

@@ -12,10 +12,27 @@ export interface Obstacle {
   readonly message: string;
 }
 
+/** Calls that keep failing, or that get no answer. An edit does not end it; a success does. */
+export interface Failing extends Trouble {
+  /** The policy under which the calls were made. */
+  readonly revision: Revision;
+  readonly isHanging?: boolean;
+  /** The first release did not store this. */
+  readonly last?: FailedCall;
+}
+
+export interface FailedCall {
+  readonly destination: string;
+  /** In a word or two, such as `503` or `timeout`. */
+  readonly cause: string;
+  readonly time: string;
+}
+
 /** What dispatchers have seen of one Subscription. Any of them writes it, by compare-and-set. */
 export interface Activity {
-  /** It says nothing of a later policy. */
-  readonly failing?: Trouble & { readonly revision: Revision };
+  readonly failing?: Failing;
+  /** Takes the place of `failing` once no event waits, and stays until a call succeeds. */
+  readonly lastFailure?: FailedCall;
   /** Only the replica that met it can tell when it is over: each reads its own secrets. */
   readonly obstacle?: Obstacle & Trouble & { readonly replica: string };
   /** When the last trouble ended. */

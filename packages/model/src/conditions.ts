@@ -12,9 +12,11 @@ export interface Assessment {
 
 export interface Condition extends Assessment {
   readonly lastTransitionTime: string;
+  /** On `Delivering`: when the last call failed, if none has succeeded since. */
+  readonly lastFailureTime?: string;
 }
 
-interface HasConditions {
+export interface HasConditions {
   readonly conditions: readonly Condition[];
 }
 

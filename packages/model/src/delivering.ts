@@ -1,4 +1,4 @@
-import type { Stopped } from "./activity.ts";
+import type { Failing, Stopped } from "./activity.ts";
 import { type Catalog, channelOf } from "./catalog.ts";
 import { type Condition, conditionOf } from "./conditions.ts";
 import { pauseOf } from "./pause.ts";
@@ -11,7 +11,6 @@ import {
   isSubscription,
   type Resource,
 } from "./resource.ts";
-import { sameRevision } from "./revision.ts";
 import { subscriptionsIn } from "./stage.ts";
 
 export const DELIVERING = "Delivering";
@@ -51,15 +50,23 @@ export function deliveringOf(
   if (isSubscription(resource)) return ofSubscription(resource, catalog);
   if (resource.pausedSince) return held("Paused", "it is paused", resource.pausedSince);
 
-  let lastTransitionTime = resource.metadata.creationTimestamp;
-  for (const step of subscriptionsIn(resource, catalog)) {
+  const steps = subscriptionsIn(resource, catalog).map((step): Condition => {
     const condition = ofSubscription(step, catalog);
-    if (condition.status !== "True") {
-      return { ...condition, message: `${partName(step)}: ${condition.message}` };
-    }
-    if (condition.lastTransitionTime > lastTransitionTime) ({ lastTransitionTime } = condition);
-  }
-  return { ...BASE, status: "True", lastTransitionTime };
+    const { message } = condition;
+    return message ? { ...condition, message: `${partName(step)}: ${message}` } : condition;
+  });
+  const [gravest] = steps.toSorted((a, b) => gravityOf(b) - gravityOf(a));
+  if (gravest?.status === "False") return gravest;
+
+  const times = steps.map((step) => step.lastTransitionTime);
+  const lastTransitionTime = latestOf([resource.metadata.creationTimestamp, ...times]);
+  return { ...BASE, ...gravest, status: "True", lastTransitionTime };
+}
+
+/** A pause was meant, so it must not hide a failure. */
+function gravityOf({ status, reason }: Condition): number {
+  if (status === "False") return reason === "Paused" ? 2 : 3;
+  return reason === undefined ? 0 : 1;
 }
 
 function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condition {
@@ -75,11 +82,10 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
   if (unresolved)
     return held("Unresolved", unresolved.message ?? "", unresolved.lastTransitionTime);
 
-  const { obstacle, failing, recoveredAt = "" } = catalog.activityOf(subscription) ?? {};
+  const activity = catalog.activityOf(subscription) ?? {};
+  const { obstacle, failing, lastFailure, recoveredAt = "" } = activity;
   if (obstacle) return held(obstacle.reason, obstacle.message, obstacle.since);
-  if (failing && sameRevision(record?.revision, failing.revision)) {
-    return held("Failing", failing.message, failing.since);
-  }
+  if (failing) return failingCondition(failing);
 
   const channel = catalog.get(channelOf(subscription));
   const upstream = channel && catalog.activityOf(channel)?.obstacle;
@@ -91,7 +97,17 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
     recoveredAt,
     ...references.map((condition) => condition.lastTransitionTime),
   ]);
-  return { ...BASE, status: "True", lastTransitionTime };
+  const delivering: Condition = { ...BASE, status: "True", lastTransitionTime };
+  if (lastFailure === undefined) return delivering;
+
+  const { destination, cause, time } = lastFailure;
+  const message = `the last call to ${destination} failed (${cause}), and no event has come since`;
+  return { ...delivering, reason: "LastCallFailed", message, lastFailureTime: time };
+}
+
+function failingCondition({ isHanging, message, since, last }: Failing): Condition {
+  if (isHanging) return held("Hanging", message, since);
+  return { ...held("Failing", message, since), lastFailureTime: last?.time };
 }
 
 /** The events that a missing reply has stopped, in a Subscription or in all those of a flow. */

@@ -31,3 +31,4 @@ export * from "./ping.ts";
 export * from "./stop-report.ts";
 export * from "./explanation.ts";
 export * from "./damage.ts";
+export * from "./health.ts";

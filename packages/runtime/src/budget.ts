@@ -8,18 +8,23 @@ export class BodyBudget {
     this.#budgetBytes = budgetBytes;
   }
 
-  /** Whatever `work` reserves is given back when it ends. */
+  /**
+   * What `work` reserves is given back when it ends. Only its first call reserves anything, since
+   * two works that each held a part and waited for more would wait for ever.
+   */
   async during<T>(work: (reserve: (bytes: number) => Promise<void>) => Promise<T>): Promise<T> {
-    let giveBack: (() => void) | undefined;
+    let admitted: Promise<void> | undefined;
+    let reservedBytes = 0;
     try {
       return await work((bytes) => {
-        const admitted = new Promise<void>((admit) => this.#waiting.push({ bytes, admit }));
-        giveBack = () => void admitted.then(() => this.#release(bytes));
+        if (admitted) return admitted;
+        admitted = new Promise<void>((admit) => this.#waiting.push({ bytes, admit }));
+        reservedBytes = bytes;
         this.#release(0);
         return admitted;
       });
     } finally {
-      giveBack?.();
+      void admitted?.then(() => this.#release(reservedBytes));
     }
   }
 

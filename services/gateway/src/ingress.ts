@@ -14,7 +14,7 @@ import { type Addressable, channelAt, displayName, isFlow, isRetiring } from "@m
 import type { BodyBudget, ReadinessProbe } from "@millrace/runtime";
 import { causeOf, type Mesh, type Published, pack, type Store } from "@millrace/store";
 import type { Shortcut } from "./http/app.ts";
-import { type BodyLimit, readBody } from "./http/body.ts";
+import { type BodyLimit, headersOf, readBody } from "./http/body.ts";
 import { headersFor, toApiError } from "./http/failure.ts";
 import { type Access, ingressGuard } from "./http/guard.ts";
 import { idempotencyKeyOf, messageIdsOf } from "./idempotency.ts";
@@ -112,7 +112,7 @@ async function accept(
   request: IncomingMessage,
   reserve: BodyLimit["reserve"],
 ): Promise<void> {
-  const headers = pairs(request.rawHeaders);
+  const headers = headersOf(request);
   const key = idempotencyKeyOf(headers);
   const events = await readEvents(store, request, headers, reserve);
   const baggage = { carried: carriedHeaders(headers), hops: 0 };
@@ -142,20 +142,12 @@ async function readEvents(
   const limit = isBatch
     ? { bytes: resources.settings.maxBatchBytes, setting: "--max-batch-bytes", reserve }
     : { bytes: largestBodyBytes(contentType, sizes), setting: dataSettingOf(sizes), reserve };
-  const body = await readBody(request, limit);
+  const body = await readBody(request, headers, limit);
 
   const reading = isBatch ? fromHttpBatch(body, sizes) : fromHttp({ headers, body }, sizes);
   if (reading.kind === "event") return [reading.event];
   if (reading.kind === "events") return reading.events;
   throw new ApiError(reading.kind === "tooLarge" ? 413 : 400, reading.message);
-}
-
-function pairs(raw: readonly string[]): HeaderList {
-  const headers: [string, string][] = [];
-  for (let index = 0; index < raw.length; index += 2) {
-    headers.push([raw[index] ?? "", raw[index + 1] ?? ""]);
-  }
-  return headers;
 }
 
 function refusal({ resources, sizes }: Store, to: Addressable, result: Published): ApiError {

@@ -1,14 +1,5 @@
 import type { Summary } from "@millrace/api";
-import {
-  conditionOf,
-  DELIVERING,
-  INTACT,
-  isReady,
-  nameOf,
-  sameName,
-  secretAdvice,
-  type StopReport,
-} from "@millrace/model";
+import { adviceFor, healthOf, nameOf, sameName, type StopReport } from "@millrace/model";
 import { age, count, printable, shorten } from "../terminal/text.ts";
 import { located, typed } from "./target.ts";
 
@@ -22,35 +13,28 @@ export interface Hold {
   readonly isWhole: boolean;
 }
 
-const ADVICE: Readonly<Record<string, string>> = {
-  Failing: "mend the subscriber; a pause meanwhile keeps events from using up their retries",
-  BrokerFull: "mend or delete the Trigger with the longest backlog",
-  NoDispatcher: "start one: millrace serve subscription",
-};
-
 /** A subscriber that has learnt to reply leaves no other sign than that the stops have ended. */
 const STOP_NEWS_MS = 3_600_000;
 
 export function holdOf({ resource, pauses }: Summary): Hold | undefined {
   const resume = pauses.map((pause) => `to go on: millrace resume ${typed(pause)}`);
-  const condition = conditionOf(resource.status, DELIVERING);
+  const { held } = healthOf(resource.status);
   const [pause] = pauses;
-  // Ready gives that reason already, with the manifest that mends it.
-  const isSaid = condition?.reason === "Unresolved" && !isReady(resource.status);
 
-  if (condition?.status === "False" && !isSaid) {
-    const { reason = "", message = "", lastTransitionTime } = condition;
-    const advice = reason === "MissingSecret" ? secretAdvice(message) : ADVICE[reason];
+  if (held) {
+    const { reason = "", message = "", lastTransitionTime, lastFailureTime } = held;
+    const advice = adviceFor(held);
+    const latest = lastFailureTime ? `, the last ${age(lastFailureTime)} ago` : "";
     return {
       reason,
-      message: shorten(printable(message), 200),
+      message: shorten(printable(message), 200) + latest,
       since: sinceText(lastTransitionTime),
       advice: advice === undefined ? resume : [advice, ...resume],
       isWhole: true,
     };
   }
   if (pause === undefined) return undefined;
-  // A Channel has no such condition, and a flow's tells only of its first step in trouble.
+  // A Channel has no such condition, and a flow's tells only of its gravest step.
   const isWhole = sameName(pause, nameOf(resource));
   const subject = isWhole ? "it" : located(pause);
   const message = `${pause.step === undefined ? subject : `step ${pause.step}`} is paused`;
@@ -63,8 +47,14 @@ export function holdLines({ message, since, advice, isWhole }: Hold): string[] {
 
 /** What was found wrong with its files, and when. */
 export function damageOf({ resource }: Summary): string | undefined {
-  const { message, lastTransitionTime = "" } = conditionOf(resource.status, INTACT) ?? {};
+  const { message, lastTransitionTime = "" } = healthOf(resource.status).damage ?? {};
   return message && `${printable(message)} (found ${age(lastTransitionTime)} ago)`;
+}
+
+/** Nothing waits, so nothing is wrong, but the subscriber has not been seen to work again. */
+export function lastFailureOf({ resource }: Summary): string | undefined {
+  const { message, lastFailureTime = "" } = healthOf(resource.status).lastFailure ?? {};
+  return message && `${age(lastFailureTime)} ago, ${shorten(printable(message), 200)}`;
 }
 
 function sinceText(time: string): string {

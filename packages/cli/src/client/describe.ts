@@ -25,7 +25,7 @@ import { bad, bold, dim, good, warn } from "../terminal/style.ts";
 import { align, alignWithin } from "../terminal/table.ts";
 import { age, count, printable, shorten } from "../terminal/text.ts";
 import { columnsOf } from "../terminal/wrap.ts";
-import { damageOf, holdOf, stoppedLines } from "./delivering-text.ts";
+import { damageOf, holdOf, lastFailureOf, stoppedLines } from "./delivering-text.ts";
 import { causeOfDeath } from "./letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
 import { clientOf, located, readTarget, type StepFlags, typed } from "./target.ts";
@@ -85,6 +85,11 @@ function heldRows({ status }: Served): Row[] {
 function damageRows(summary: Summary): Row[] {
   const damage = damageOf(summary);
   return damage ? [["damaged", bad(damage)]] : [];
+}
+
+function lastFailureRows(summary: Summary): Row[] {
+  const note = lastFailureOf(summary);
+  return note ? [["note", note]] : [];
 }
 
 function labelled(label: string, lines: readonly string[]): Row[] {
@@ -184,6 +189,7 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
   return [
     ...heldRows(resource),
     ...deliveringRows(report),
+    ...lastFailureRows(report),
     ...(stage?.former ? [["note", FORMER_NOTE] as const] : []),
     ...(resource.kind === "Trigger"
       ? labelled("takes", describeFilters(resource.spec).map(printable))

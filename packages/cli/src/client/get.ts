@@ -1,11 +1,11 @@
 import { type Summary } from "@millrace/api";
-import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";
+import { conditionOf, displayName, gravestOf, healthOf, isReady, nameOf } from "@millrace/model";
 import { print, printAs, tell } from "../terminal/output.ts";
 import { bad, good, warn } from "../terminal/style.ts";
 import { table } from "../terminal/table.ts";
 import { age } from "../terminal/text.ts";
 import { columnsOf, wrapLines } from "../terminal/wrap.ts";
-import { damageOf, holdLines, holdOf, stoppedLines } from "./delivering-text.ts";
+import { damageOf, holdLines, holdOf, lastFailureOf, stoppedLines } from "./delivering-text.ts";
 import { explainOnce } from "./reasons.ts";
 import {
   clientOf,
@@ -66,17 +66,29 @@ function notesOn(summaries: readonly Summary[]): string[] {
   const stops = summaries.flatMap((summary) =>
     stoppedLines(summary.resource.status.stopped).map((line) => `${nameIn(summary)}: ${line}`),
   );
+  const lastFailures = summaries.flatMap((summary) => {
+    const note = lastFailureOf(summary);
+    return note ? `${nameIn(summary)}: ${note}` : [];
+  });
   // A Channel and its Subscriptions share their damage, whose text names the Channel.
   const damages = new Set(summaries.flatMap((summary) => damageOf(summary) ?? []));
-  return [...damages, ...explainOnce(notReady).flat(), ...holds, ...stops];
+  return [...damages, ...explainOnce(notReady).flat(), ...holds, ...stops, ...lastFailures];
+}
+
+function reasonOf(summary: Summary): string {
+  const health = healthOf(summary.resource.status);
+  const gravest = gravestOf(health);
+  // A Channel or Broker has no Delivering condition, and can be paused all the same.
+  if (gravest === undefined) return holdOf(summary)?.isWhole ? warn("Paused") : "-";
+  const { reason = "-" } = gravest;
+  if (gravest === health.notReady) return reason;
+  return gravest === health.held ? warn(reason) : bad(reason);
 }
 
 function rowOf(summary: Summary): string[] {
   const { resource, backlog, deadLetters } = summary;
-  const { status = "Unknown", reason } = conditionOf(resource.status, "Ready") ?? {};
-  const hold = holdOf(summary);
+  const { status = "Unknown" } = conditionOf(resource.status, "Ready") ?? {};
   const colour = { True: good, False: bad, Unknown: warn }[status];
-  const otherwise = damageOf(summary) ? bad("Damaged") : "-";
   const amount = (value: number, alarm: typeof bad): string => {
     if (resource.kind === "Endpoint") return "-";
     return value === 0 ? "0" : alarm(String(value));
@@ -85,7 +97,7 @@ function rowOf(summary: Summary): string[] {
     resource.metadata.namespace,
     displayName(nameOf(resource)),
     colour(status),
-    reason ?? (hold?.isWhole ? warn(hold.reason) : otherwise),
+    reasonOf(summary),
     amount(backlog, warn),
     amount(deadLetters, bad),
     age(resource.metadata.creationTimestamp),

@@ -2,12 +2,22 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { type CloudEvent, fromHttp, NO_LIMITS, type Reading, toJson } from "@millrace/events";
+import {
+  type CloudEvent,
+  decodeContent,
+  fromHttp,
+  NO_LIMITS,
+  type Reading,
+  toJson,
+} from "@millrace/events";
 import { listenFailure, urlOf } from "../listening.ts";
 import { print, tell } from "../terminal/output.ts";
 import { bold } from "../terminal/style.ts";
 import { printable, printableJson } from "../terminal/text.ts";
 import { eventLines } from "./event-text.ts";
+
+/** No NATS server takes a larger message, so no event of a mesh is larger. */
+const LARGEST_DECODED_BYTES = 64 * 1024 * 1024;
 
 export interface ListenFlags {
   readonly host: string;
@@ -45,7 +55,9 @@ export async function readEvent(request: IncomingMessage): Promise<Reading> {
   const headers = Object.entries(request.headers).map(
     ([name, value]) => [name, String(value)] as const,
   );
-  return fromHttp({ headers, body }, NO_LIMITS);
+  const decoding = decodeContent({ headers, body }, LARGEST_DECODED_BYTES);
+  if (decoding.kind !== "decoded") return { kind: "invalid", message: decoding.message };
+  return fromHttp(decoding.message, NO_LIMITS);
 }
 
 function oneLine(event: CloudEvent): string {

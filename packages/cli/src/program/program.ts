@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import manifest from "../../../../package.json" with { type: "json" };
+import { VERSION } from "../version.ts";
 import { printableLines } from "../terminal/text.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
@@ -19,7 +19,7 @@ First steps:
 export function createProgram(): Command {
   const program = new Command("millrace")
     .description("Durable CloudEvents pipelines between ordinary services.")
-    .version(manifest.version)
+    .version(VERSION)
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .showHelpAfterError("Add --help to see how it is used.")

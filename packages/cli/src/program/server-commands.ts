@@ -10,7 +10,15 @@ import { endpoints, serviceUrlTemplate } from "./address-values.ts";
 import { filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
 import { limitFlags } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
-import { duration, httpUrl, port, subjectToken, syncInterval, wholeNumber } from "./values.ts";
+import {
+  duration,
+  httpUrl,
+  port,
+  proxyUrl,
+  subjectToken,
+  syncInterval,
+  wholeNumber,
+} from "./values.ts";
 
 export function addServerCommands(program: Command): void {
   program.commandsGroup("Run:");
@@ -90,10 +98,17 @@ function addServerFlags(command: Command): void {
       "where a service with no Endpoint is: http://{name}:8080",
     ).argParser(serviceUrlTemplate),
     setting("--secrets <folder>", "the secrets that Endpoints name, one in each file"),
+    setting(
+      "--proxy <url>",
+      "call services through this HTTP proxy, except those in NO_PROXY",
+    ).argParser(proxyUrl),
     setting("--dedupe-window <duration>", "how long a resent Nats-Msg-Id is dropped")
       .argParser(duration)
       .default(DEFAULT_SETTINGS.dedupeWindowMs, "2m"),
-    setting("--group-commit", "store and remove events in groups; on unless --sync is lazy"),
+    setting(
+      "--group-commit",
+      "store events in groups, with one sync for each; on unless --sync is lazy",
+    ),
     new Option("--no-group-commit", "one write for each event, for a NATS that syncs lazily"),
     setting("--drain-timeout <duration>", "how long a stop waits for calls under way")
       .argParser(duration)

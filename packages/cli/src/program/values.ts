@@ -55,6 +55,27 @@ export function httpUrl(text: string): string {
   throw new InvalidArgumentError("It must be an address such as http://127.0.0.1:7070.");
 }
 
+export function proxyUrl(text: string): string {
+  const url = text.includes("://") ? text : `http://${text}`;
+  if (URL.canParse(url) && /^https?:$/.test(new URL(url).protocol) && hasValidEscapes(url)) {
+    return url;
+  }
+  // Commander would repeat the value, which may hold a password.
+  throw new UsageError(
+    "--proxy must be an address such as http://proxy:3128 or http://USER:PASSWORD@proxy:3128, " +
+      "with any special character of the password percent-encoded",
+  );
+}
+
+function hasValidEscapes(url: string): boolean {
+  try {
+    decodeURIComponent(url);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function repeated(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
 }

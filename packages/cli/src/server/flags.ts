@@ -34,6 +34,7 @@ export interface ServerFlags extends Partial<Settings> {
   readonly natsDomain?: string;
   readonly maxManifestBytes: number;
   readonly prefix: string;
+  readonly proxy?: string;
   readonly secrets?: string;
   readonly dedupeWindow: number;
   readonly drainTimeout: number;

@@ -15,6 +15,7 @@ import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/sto
 import { listenFailure, urlOf } from "../listening.ts";
 import { readTokens } from "../tokens.ts";
 import { UserError } from "../user-error.ts";
+import { VERSION } from "../version.ts";
 import { connectTo, type NatsPlace } from "./connect.ts";
 import { readConsoleFiles } from "./console-files.ts";
 import { readIdentity } from "./credentials.ts";
@@ -131,6 +132,7 @@ async function startActors(
       return (await import("@millrace/subscription")).startSubscriptionService(mesh, {
         logDeliveries: flags.logDeliveries ?? process.stderr.isTTY === true,
         drainTimeoutMs: flags.drainTimeout,
+        http: { userAgent: `millrace/${VERSION}`, proxy: flags.proxy },
         secretsFolder: flags.secrets,
         metrics,
       });

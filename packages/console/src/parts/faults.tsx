@@ -4,6 +4,7 @@ import { age } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { faultsOf } from "../troubles.ts";
 import { sentence } from "../wording.ts";
+import { Ago } from "./basics.tsx";
 
 /** What is wrong, in full, with what to do about it. */
 export function Faults({ of }: { of: Vitals }): VNode {
@@ -23,6 +24,11 @@ export function Faults({ of }: { of: Vitals }): VNode {
           </div>
         );
       })}
+      {of.lastFailure?.lastFailureTime && (
+        <p class="dim">
+          <Ago time={of.lastFailure.lastFailureTime} />, {of.lastFailure.message}.
+        </p>
+      )}
     </>
   );
 }

@@ -3,10 +3,12 @@ import {
   type CloudEvent,
   createEvent,
   type EventLimits,
+  decodeNats,
   fromNats,
   type HeaderList,
   type Message,
   NO_LIMITS,
+  type Reading,
   withAttributes,
 } from "@millrace/events";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
@@ -104,7 +106,7 @@ export function writeLetter({ origin, content, failure, baggage, attempts, time 
 }
 
 /** A channel that is a sink holds dead letters, whose error must not count against them. */
-export function withRoomForError(limits: EventLimits, headers: HeaderList): EventLimits {
+function withRoomForError(limits: EventLimits, headers: HeaderList): EventLimits {
   if (headerValue(headers, "ce-knativeerrordest") === undefined) return limits;
   return { ...limits, attributeBytes: limits.attributeBytes + ERROR_ATTRIBUTE_BYTES };
 }
@@ -157,6 +159,13 @@ export function readPostmark(headers: HeaderList): Postmark {
     attempts: headerCount(headers, ATTEMPTS),
     time: headerValue(headers, TIME) ?? "",
   };
+}
+
+/** Reads a message of a channel, which a NATS producer may have compressed, as a dispatcher does. */
+export function readStored(message: Message, limits: EventLimits): Reading {
+  const decoding = decodeNats(message, limits);
+  if (decoding.kind !== "decoded") return decoding;
+  return fromNats(decoding.message, withRoomForError(limits, message.headers));
 }
 
 /** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */

@@ -4,11 +4,9 @@ import {
   allStagesOf,
   type Catalog,
   type Condition,
-  conditionOf,
   DELIVERING,
-  INTACT,
+  healthOf,
   isParent,
-  isReady,
   nameOf,
   type Resource,
   type ResourceName,
@@ -20,14 +18,9 @@ export function conditionsOf(
   { pausedSince }: Resource,
   { status }: Served,
 ): Omit<Vitals, "backlog" | "deadLetters"> {
-  // A Channel or Broker has no such condition, and can be paused all the same.
-  const delivering = conditionOf(status, DELIVERING) ?? pauseCondition(pausedSince);
-  return {
-    notReady: isReady(status) ? undefined : conditionOf(status, "Ready"),
-    held: delivering?.status === "False" ? delivering : undefined,
-    damage: conditionOf(status, INTACT),
-    stopped: status.stopped,
-  };
+  const health = healthOf(status);
+  // A Channel or Broker has no Delivering condition, and can be paused all the same.
+  return { ...health, held: health.held ?? pauseCondition(pausedSince), stopped: status.stopped };
 }
 
 function pauseCondition(since: string | undefined): Condition | undefined {

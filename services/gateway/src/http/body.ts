@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { ApiError } from "@millrace/api";
+import { decodeWithinBudget, type HeaderList, isEncoded } from "@millrace/events";
 import type { z } from "zod";
 
 export interface BodyLimit {
@@ -14,8 +15,42 @@ export interface BodyLimit {
 const STRIDE_BYTES = 64 * 1024;
 const STRIDE_MS = 10_000;
 
+const STATUS_OF = { unknownCoding: 415, invalid: 400, tooLarge: 413 } as const;
+
+/** Reads a body, and decompresses it if it is compressed. The limit holds for both forms. */
+export function readBody(
+  request: IncomingMessage,
+  headers: HeaderList,
+  limit: BodyLimit,
+): Promise<Uint8Array> {
+  return isEncoded(headers) ? readEncoded(request, headers, limit) : readBytes(request, limit);
+}
+
+async function readEncoded(
+  request: IncomingMessage,
+  headers: HeaderList,
+  { bytes, setting, reserve }: BodyLimit,
+): Promise<Uint8Array> {
+  // Content-Length says nothing of the memory that the decompressed body will take.
+  const reserveMost = reserve && ((): Promise<void> => reserve(bytes));
+  const body = await readBytes(request, { bytes, setting, reserve: reserveMost });
+  const decoding = await decodeWithinBudget({ headers, body }, bytes, reserve);
+  if (decoding.kind === "decoded") return decoding.message.body;
+  const advice = decoding.kind === "tooLarge" ? ` (${setting})` : "";
+  throw new ApiError(STATUS_OF[decoding.kind], decoding.message + advice);
+}
+
+/** Pairs up Node's flat list of names and values, which keeps repeated headers apart. */
+export function headersOf({ rawHeaders }: IncomingMessage): HeaderList {
+  const headers: [string, string][] = [];
+  for (let index = 0; index < rawHeaders.length; index += 2) {
+    headers.push([rawHeaders[index] ?? "", rawHeaders[index + 1] ?? ""]);
+  }
+  return headers;
+}
+
 /** Refuses as soon as the body is known to be too long or too slow, and keeps none of the rest. */
-export async function readBody(request: IncomingMessage, limit: BodyLimit): Promise<Buffer> {
+async function readBytes(request: IncomingMessage, limit: BodyLimit): Promise<Buffer> {
   const tooLarge = (): ApiError =>
     new ApiError(413, `the body is over the limit of ${limit.bytes} bytes (${limit.setting})`);
   const declared = Number(request.headers["content-length"] ?? limit.bytes);
@@ -75,7 +110,7 @@ const CONTROL_BODY_DEPTH = 256;
 const [QUOTE, BACKSLASH, COMMA] = Buffer.from('"\\,');
 const [OPENERS, CLOSERS] = [Buffer.from("{["), Buffer.from("}]")];
 
-function measure(json: Buffer): { values: number; deepest: number } {
+function measure(json: Uint8Array): { values: number; deepest: number } {
   let [values, depth, deepest] = [0, 0, 0];
   let isInString = false;
   for (let index = 0; index < json.length; index++) {
@@ -94,7 +129,7 @@ function measure(json: Buffer): { values: number; deepest: number } {
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const body = await readBody(request, {
+  const body = await readBody(request, headersOf(request), {
     bytes: CONTROL_BODY_BYTES,
     setting: "for a control request",
   });

@@ -1,4 +1,5 @@
 import { ApiError } from "@millrace/api";
+import { KNOWN_CODINGS } from "@millrace/events";
 import { type Log, messageOf } from "@millrace/runtime";
 import { ConflictError, isOutage } from "@millrace/store";
 import type { FastifyError } from "fastify";
@@ -21,6 +22,7 @@ export function toApiError(error: unknown, log: Log): ApiError {
 
 export function headersFor({ code }: ApiError): Record<string, string> {
   if (code === 401) return { "www-authenticate": "Bearer" };
+  if (code === 415) return { "accept-encoding": KNOWN_CODINGS };
   if (code === 408) return { connection: "close" };
   return code === 429 || code === 503 ? { "retry-after": "1" } : {};
 }

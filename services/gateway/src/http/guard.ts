@@ -10,7 +10,9 @@ export interface Access {
 }
 
 /** Throws unless the request may pass. */
-export type Guard = (request: Pick<IncomingMessage, "headers">) => void;
+export type Guard = (request: Request) => void;
+
+type Request = Pick<IncomingMessage, "headers" | "url">;
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet("127.0.0.0", 8);
@@ -24,23 +26,42 @@ export function isLoopback(host: string): boolean {
 }
 
 export function controlGuard({ adminToken, publicUrl }: Access): Guard {
-  return adminToken ? tokenGuard([adminToken], "MILLRACE_ADMIN_TOKEN") : strangerGuard(publicUrl);
+  if (!adminToken) return strangerGuard(publicUrl);
+  const check = tokenCheck([adminToken], "MILLRACE_ADMIN_TOKEN");
+  return (request) => check(bearerTokenOf(request));
 }
 
 export function ingressGuard({ adminToken, publishToken }: Access): Guard | undefined {
   if (!publishToken) return undefined;
-  return tokenGuard(
+  const variable = "MILLRACE_PUBLISH_TOKEN";
+  const checkHeader = tokenCheck(
     adminToken ? [publishToken, adminToken] : [publishToken],
-    "MILLRACE_PUBLISH_TOKEN",
+    variable,
   );
+  // Addresses end up in proxies' logs, so the admin token is never taken from one.
+  const checkQuery = tokenCheck([publishToken], variable);
+  return (request) => {
+    const bearer = bearerTokenOf(request);
+    return bearer === undefined ? checkQuery(queryTokenOf(request)) : checkHeader(bearer);
+  };
 }
 
-function tokenGuard(tokens: readonly string[], variable: string): Guard {
+function bearerTokenOf({ headers }: Request): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
+/** The CloudEvents webhook specification asks for this, for senders that can only be given a URL. */
+function queryTokenOf({ url = "" }: Request): string | undefined {
+  const [, query = ""] = /\?(.*)/s.exec(url) ?? [];
+  // A token made with base64 holds plus signs, and people paste it into an address as it is.
+  return new URLSearchParams(query.replaceAll("+", "%2B")).get("access_token") ?? undefined;
+}
+
+function tokenCheck(tokens: readonly string[], variable: string): (token?: string) => void {
   // Digests have one length, so comparing them tells nothing of a token's.
   const digestOf = (token: string): Buffer => createHash("sha256").update(token).digest();
   const digests = tokens.map(digestOf);
-  return ({ headers }) => {
-    const [, token] = /^Bearer +(.+)$/i.exec(headers.authorization ?? "") ?? [];
+  return (token) => {
     if (token === undefined) throw new ApiError(401, `this needs a bearer token; set ${variable}`);
     const given = digestOf(token);
     if (!digests.some((digest) => timingSafeEqual(digest, given))) {

@@ -1,5 +1,12 @@
 import type { EventQuery, Finding } from "@millrace/api";
-import { type CloudEvent, fromNats, NO_LIMITS, type Where, where } from "@millrace/events";
+import {
+  type CloudEvent,
+  decodeNats,
+  fromNats,
+  NO_LIMITS,
+  type Where,
+  where,
+} from "@millrace/events";
 import {
   eventOfLetter,
   inTurns,
@@ -63,8 +70,9 @@ async function findWaiting(
   for await (const page of store.channels.read(channelUid, { subjects, from })) {
     for (const message of page) {
       const content = { headers: message.headers ?? [], body: message.body };
-      if (tests.rulesOut(content)) continue;
-      const reading = fromNats(content, NO_LIMITS);
+      const decoding = decodeNats(content, store.sizes);
+      if (decoding.kind !== "decoded" || tests.rulesOut(decoding.message)) continue;
+      const reading = fromNats(decoding.message, NO_LIMITS);
       if (reading.kind !== "event" || !tests.matches(reading.event)) continue;
 
       for (const { reader, unfinished } of busy) {

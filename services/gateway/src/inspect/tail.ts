@@ -6,7 +6,15 @@ import {
   type Sighting,
   type TailNews,
 } from "@millrace/api";
-import { type CloudEvent, fromNats, NO_LIMITS, toJson, type Where, where } from "@millrace/events";
+import {
+  type CloudEvent,
+  decodeNats,
+  fromNats,
+  NO_LIMITS,
+  toJson,
+  type Where,
+  where,
+} from "@millrace/events";
 import { displayName, type Resource, sameName, nameOf } from "@millrace/model";
 import { type Echo, eventOfLetter, type ShelvedLetter, type Store } from "@millrace/store";
 import type { LineWriter } from "../http/lines.ts";
@@ -101,9 +109,11 @@ export class Tail {
 
   #onEvent(channelUid: string, echo: Echo): void {
     const readers = this.#readers.get(channelUid)?.filter((each) => isFor(each, echo)) ?? [];
-    if (readers.length === 0 || this.#tests.rulesOut(echo.message)) return;
+    if (readers.length === 0) return;
+    const decoding = decodeNats(echo.message, this.#store.sizes);
+    if (decoding.kind !== "decoded" || this.#tests.rulesOut(decoding.message)) return;
     // What is no event shows as a dead letter, once a dispatcher has come to it.
-    const reading = fromNats(echo.message, NO_LIMITS);
+    const reading = fromNats(decoding.message, NO_LIMITS);
     if (reading.kind !== "event" || !this.#tests.matches(reading.event)) return;
 
     const replayedTo = readers.find(({ replays }) => replays === echo.subject);

@@ -42,6 +42,9 @@ const STATUS: JsonSchema = {
           message: text("Why it is not True, in full."),
           severity: text("Set on a condition that does not feed Ready."),
           lastTransitionTime: text("When its status last changed."),
+          lastFailureTime: text(
+            "On Delivering: when the last call failed, if none succeeded since.",
+          ),
         },
       },
     },

@@ -1,5 +1,5 @@
 import { ApiError, type Served } from "@millrace/api";
-import { type Condition, conditionOf, DELIVERING, isReady, type Kind } from "@millrace/model";
+import { type Condition, conditionOf, gravestOf, healthOf, type Kind } from "@millrace/model";
 
 interface Column {
   readonly name: string;
@@ -18,7 +18,7 @@ const AGE_UNITS = Object.entries({ d: 86_400, h: 3_600, m: 60 });
 
 /** What is paused or failing stays Ready, and must not look healthy for that. */
 function trouble({ status }: Served): Condition | undefined {
-  return conditionOf(status, isReady(status) ? DELIVERING : "Ready");
+  return gravestOf(healthOf(status));
 }
 
 function columnOf<K extends Kind>(

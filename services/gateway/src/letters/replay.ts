@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { fromNats, isJsonType, type Message } from "@millrace/events";
+import { isJsonType, type Message } from "@millrace/events";
 import {
   allStagesOf,
   type Catalog,
@@ -18,7 +18,7 @@ import {
   type ShelvedLetter,
   type Store,
   withOrigin,
-  withRoomForError,
+  readStored,
 } from "@millrace/store";
 import { readersOf } from "../inspect/readers.ts";
 import { bySubscription, type LetterGroup } from "./groups.ts";
@@ -103,7 +103,7 @@ function replayId(letter: ShelvedLetter, uid: string, mended: Uint8Array | undef
 
 /** Reads it as a dispatcher will, so that the letter is not given up for one that cannot be read. */
 function flawOf({ sizes }: Store, message: Message, mended: Uint8Array): string | undefined {
-  const reading = fromNats(message, withRoomForError(sizes, message.headers));
+  const reading = readStored(message, sizes);
   if (reading.kind !== "event") return `with the new data, ${reading.message}`;
   const contentType = String(reading.event.attributes.get("datacontenttype") ?? "");
   if (!isJsonType(contentType) || isJson(mended)) return undefined;

@@ -12,6 +12,7 @@ import { checkHops } from "./hops.ts";
 import { deliveryKeys, type Keyed } from "./keys.ts";
 import { HAND_BACK, type Settlement } from "./lane.ts";
 import { type Observer, traced } from "./watching/observer.ts";
+import type { OpenCalls } from "./watching/open-calls.ts";
 import { type Job, partitionOf } from "./pacing/job.ts";
 import { unpack } from "./unpack.ts";
 import { finalSetback, judge } from "./calling/verdict.ts";
@@ -35,17 +36,19 @@ export class Delivery implements Job {
   readonly #floor: Floor;
   readonly #fence: Fence;
   readonly #observe: Observer;
+  readonly #openCalls: OpenCalls;
   readonly #burials: Burials;
   readonly #replaySubject: string;
   readonly #keyOf: (message: Keyed) => string;
   /** Its own, so that one subscriber's large replies keep no other's waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
-  constructor(depot: Depot, floor: Floor, fence: Fence, observe: Observer) {
+  constructor(depot: Depot, floor: Floor, fence: Fence, observe: Observer, openCalls: OpenCalls) {
     this.#depot = depot;
     this.#floor = floor;
     this.#fence = fence;
     this.#observe = observe;
+    this.#openCalls = openCalls;
     this.#burials = new Burials(depot, floor.subscription, fence);
     this.#keyOf = deliveryKeys(depot.store, floor.revision.uid, floor.channelUid);
     this.#replaySubject = depot.store.layout.replay(floor.channelUid, floor.revision.uid);
@@ -143,6 +146,7 @@ export class Delivery implements Job {
         namespace: this.#floor.subscription.namespace,
         limits: store.sizes,
         isOutdated: () => this.#fence.lastSeen !== policy,
+        openCalls: this.#openCalls,
       }),
     );
   }

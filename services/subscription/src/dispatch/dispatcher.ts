@@ -10,7 +10,9 @@ import {
   type Service,
 } from "@millrace/store";
 import { Courier } from "./calling/courier.ts";
+import type { HttpOptions } from "./calling/http.ts";
 import type { Depot } from "./depot.ts";
+import { DeadLetterLog } from "./watching/dead-letter-log.ts";
 import { journal } from "./watching/journal.ts";
 import { combine, type Observer } from "./watching/observer.ts";
 import { Leads } from "./pacing/leads.ts";
@@ -21,6 +23,7 @@ export interface DispatchOptions {
   readonly logDeliveries: boolean;
   /** How long a stop waits for calls that are under way. */
   readonly drainTimeoutMs: number;
+  readonly http: HttpOptions;
   readonly secretsFolder?: string;
   readonly observers?: readonly Observer[];
 }
@@ -31,6 +34,7 @@ const TEND_MS = 1_000;
 export class Dispatcher implements Service {
   readonly #depot: Depot;
   readonly #drainTimeoutMs: number;
+  readonly #deadLetterLog: DeadLetterLog;
   readonly #cutOff = new AbortController();
   readonly #runs = new Map<string, Run>();
   readonly #stopListening: (() => void)[];
@@ -41,14 +45,15 @@ export class Dispatcher implements Service {
     const { logDeliveries, drainTimeoutMs, secretsFolder, observers = [] } = options;
     const { store, post, log } = mesh;
     this.#drainTimeoutMs = drainTimeoutMs;
+    this.#deadLetterLog = new DeadLetterLog(log);
     this.#depot = {
       ...mesh,
-      courier: new Courier(store),
+      courier: new Courier(store, options.http),
       receipts: new Receipts(store.jetStream.link),
       budget: new PullBudget(),
       leads: new Leads(mesh),
       secrets: new SecretFolder(secretsFolder),
-      observe: combine(logDeliveries ? [...observers, journal(log)] : observers),
+      observe: combine([...observers, logDeliveries ? journal(log) : this.#deadLetterLog.observe]),
       cutOff: this.#cutOff.signal,
     };
     this.#stopListening = [
@@ -84,6 +89,7 @@ export class Dispatcher implements Service {
     clearTimeout(deadline);
     clearInterval(this.#tending);
     this.#depot.receipts.flush();
+    this.#deadLetterLog.flush();
     this.#depot.leads.stop();
     await this.#depot.courier.close();
   }
@@ -125,5 +131,6 @@ export class Dispatcher implements Service {
     if (!this.#depot.store.connected) this.#depot.leads.cutOff();
     const now = performance.now();
     for (const run of this.#runs.values()) run.tend(now);
+    this.#deadLetterLog.flush(now);
   }
 }

@@ -44,7 +44,7 @@ export class Run {
     this.#job =
       floor.subscription.kind === "Broker"
         ? new Router(depot, floor, this.#fence, depot.observe)
-        : new Delivery(depot, floor, this.#fence, observe);
+        : new Delivery(depot, floor, this.#fence, observe, this.#witness.openCalls);
     this.#scheduler = new Scheduler(depot, consumer, checkpoint, this.#job);
     this.#rescheduler = new Rescheduler(depot, consumer, this.#fence);
     const lane = new Lane(depot, consumer, this.#scheduler, (sequence, bytes) =>

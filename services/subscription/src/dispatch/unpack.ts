@@ -1,11 +1,11 @@
-import { type CloudEvent, fromNats, type Reading } from "@millrace/events";
+import type { CloudEvent, Reading } from "@millrace/events";
 import {
   type Baggage,
   baggageOf,
   type Content,
   type Delivered,
+  readStored,
   type Store,
-  withRoomForError,
 } from "@millrace/store";
 
 /** A stored message, read. */
@@ -21,7 +21,7 @@ const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are no
 
 export function unpack({ headers, body }: Delivered, { sizes }: Store): Unpacked {
   const message = { headers: headers ?? [], body };
-  const reading = headers ? fromNats(message, withRoomForError(sizes, headers)) : UNREADABLE;
+  const reading = headers ? readStored(message, sizes) : UNREADABLE;
   const event = reading.kind === "event" ? reading.event : undefined;
   const content: Content = event ? { kind: "event", event } : { kind: "junk", message };
   return { reading, event, content, baggage: baggageOf(message.headers) };

@@ -78,7 +78,8 @@ function replyTo(
 }
 
 function onwardErrand(given: Attempt, event: CloudEvent, response: Response | undefined): Errand {
-  const { baggage, traceContext, key, idempotencyKey, route, proofs, isOutdated } = given;
+  const { baggage, traceContext, key, idempotencyKey, route, proofs, isOutdated, openCalls } =
+    given;
   // What the step sent back wins, and what it dropped goes on regardless.
   const carried = carriedHeaders([
     ...traceContext,
@@ -93,6 +94,7 @@ function onwardErrand(given: Attempt, event: CloudEvent, response: Response | un
     route,
     proofs,
     isOutdated,
+    openCalls,
   };
 }
 

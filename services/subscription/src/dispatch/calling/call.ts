@@ -8,6 +8,8 @@ export interface Response extends Message {
   readonly status: number;
   /** The body ran past what the caller would read, and was cut short. */
   readonly truncated: boolean;
+  /** Why a compressed body could not be decoded. The body is then empty. */
+  readonly undecodable?: string;
 }
 
 export type CallResult =

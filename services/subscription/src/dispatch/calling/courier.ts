@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type CloudEvent,
   type HeaderList,
+  isEncoded,
   type Message,
   toHttp,
   toJson,
@@ -10,10 +11,12 @@ import {
 import { channelAt, displayName, type Route, type Target, uriOf } from "@millrace/model";
 import { type Baggage, causeOf, pack, type Store, withOrigin } from "@millrace/store";
 import type { Call, Response } from "./call.ts";
-import { HttpCaller } from "./http.ts";
+import { HttpCaller, type HttpOptions } from "./http.ts";
 import { NatsCaller } from "./nats.ts";
 import { UNWANTED_BODY_BYTES } from "./reply.ts";
+import { decodeResponse } from "./response-body.ts";
 import { type Proof, withProof } from "../secrets/proof.ts";
+import type { OpenCalls } from "../watching/open-calls.ts";
 import { finalSetback, isSuccess, type Setback, setbackOf } from "./verdict.ts";
 
 /** One event on its way to one target. */
@@ -28,6 +31,8 @@ export interface Errand {
   readonly proofs: ReadonlyMap<Target, Proof>;
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
   readonly isOutdated: () => boolean;
+  /** Learns of each call to a service outside, so that one that hangs is noticed. */
+  readonly openCalls?: OpenCalls;
 }
 
 /** How a service outside the mesh is asked, and how much of its answer is read. */
@@ -59,11 +64,12 @@ const LONGEST_WAIT_MS = 1_000;
 /** Takes events to subscribers, reply addresses and sinks, inside the mesh or outside it. */
 export class Courier {
   readonly #store: Store;
-  readonly #http = new HttpCaller();
+  readonly #http: HttpCaller;
   readonly #nats: NatsCaller;
 
-  constructor(store: Store) {
+  constructor(store: Store, http: HttpOptions) {
     this.#store = store;
+    this.#http = new HttpCaller(http);
     this.#nats = new NatsCaller(store.jetStream.link);
   }
 
@@ -88,14 +94,18 @@ export class Courier {
     const { headers, bodyLimit, reserve } = manner;
     const message = requestOf(target, errand, headers);
     const call = { message, timeoutMs: errand.route.timeoutMs, bodyLimit, reserve };
-    const result = await (target.kind === "http"
+    const open = errand.openCalls?.open(target, Date.now());
+    const answer = await (target.kind === "http"
       ? this.#http.post(target, call)
       : this.#nats.request(target.subject, call));
 
-    if (result === undefined) return { kind: "interrupted" };
-    if (result.kind === "response" && isSuccess(result.status)) {
-      return { kind: "taken", response: result };
-    }
+    const isTaken = answer?.kind === "response" && isSuccess(answer.status);
+    if (open) errand.openCalls?.close(open, isTaken, Date.now());
+
+    if (answer === undefined) return { kind: "interrupted" };
+    const isCompressed = answer.kind === "response" && isEncoded(answer.headers);
+    const result = isCompressed ? await decodeResponse(answer, call) : answer;
+    if (isTaken && result.kind === "response") return { kind: "taken", response: result };
     return setbackOf(result, uriOf(target), Date.now());
   }
 

@@ -1,151 +1,76 @@
-import { createSecureContext, rootCertificates } from "node:tls";
-import { NO_BODY } from "@millrace/events";
 import type { Target } from "@millrace/model";
-import { messageOf } from "@millrace/runtime";
-import { headerValue } from "@millrace/store";
-import { Agent, type Dispatcher } from "undici";
-import { type Call, type CallResult, type Response, startTimeout } from "./call.ts";
+import type { Dispatcher } from "undici";
+import { type AgentPair, Agents } from "./agents.ts";
+import type { Call, CallResult } from "./call.ts";
+import { Exchange } from "./exchange.ts";
 
 type HttpTarget = Target & { kind: "http" };
 
+export interface HttpOptions {
+  readonly userAgent: string;
+  /** A URL, perhaps with a password. Hosts in `NO_PROXY` are called directly. */
+  readonly proxy?: string;
+}
+
 /** What a target's URL comes to, worked out once for each policy. */
-interface Line {
-  readonly agent: Agent;
+interface Origin extends AgentPair {
   readonly origin: string;
   readonly path: string;
 }
 
-const SMALL_BODY_BYTES = 64 * 1024;
-
-const AGENT_OPTIONS = {
-  // One timer of our own covers the whole attempt.
-  headersTimeout: 0,
-  bodyTimeout: 0,
-  /** Room for the largest attributes, which Node's default of 16 KiB is not. */
-  maxHeaderSize: 128 * 1024,
-};
+const USER_AGENT = "user-agent";
 
 /** POSTs over kept-alive connections, and never follows a redirect. */
 export class HttpCaller {
-  /** By `CACerts`, so that a connection made under one trust is never used under another. */
-  readonly #agents = new Map<string | undefined, Agent>([[undefined, new Agent(AGENT_OPTIONS)]]);
-  readonly #lines = new WeakMap<HttpTarget, Line>();
+  readonly #userAgent: string;
+  readonly #agents: Agents;
+  readonly #origins = new WeakMap<HttpTarget, Origin>();
+
+  constructor({ userAgent, proxy }: HttpOptions) {
+    this.#userAgent = userAgent;
+    this.#agents = new Agents(proxy);
+  }
 
   /** Uses `dispatch` because `fetch` would cost four fifths of the throughput. */
   post(target: HttpTarget, call: Call): Promise<CallResult> {
     return new Promise((resolve) => {
-      const { agent, origin, path } = this.#lines.get(target) ?? this.#lineTo(target);
-      const headers: string[] = [];
-      for (const [name, value] of call.message.headers) headers.push(name, value);
-      const request = { origin, path, method: "POST", headers, body: call.message.body };
-      agent.dispatch(request, new Exchange(call, resolve));
+      const { pooled, fresh, origin, path } =
+        this.#origins.get(target) ?? this.#resolve(target, call.timeoutMs);
+      const send = (agent: Dispatcher): void => {
+        const headers = this.#headersOf(call);
+        agent.dispatch(
+          { origin, path, method: "POST", headers, body: call.message.body },
+          exchange,
+        );
+      };
+      // The pool's other idle connections may be just as stale, so a repeat takes none of them.
+      const exchange = new Exchange(call, resolve, () => send(fresh));
+      send(pooled);
     });
   }
 
   /** Breaks off any call that is still under way. */
-  async close(): Promise<void> {
-    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+  close(): Promise<void> {
+    return this.#agents.destroy();
   }
 
-  #lineTo(target: HttpTarget): Line {
+  /** undici takes names and values in one flat list. */
+  #headersOf({ message }: Call): string[] {
+    const headers: string[] = [];
+    let hasUserAgent = false;
+    for (const [name, value] of message.headers) {
+      headers.push(name, value);
+      hasUserAgent ||= name.length === USER_AGENT.length && name.toLowerCase() === USER_AGENT;
+    }
+    if (!hasUserAgent) headers.push(USER_AGENT, this.#userAgent);
+    return headers;
+  }
+
+  #resolve(target: HttpTarget, timeoutMs: number): Origin {
     const { origin, pathname, search } = new URL(target.url);
-    const line = { agent: this.#agentFor(target.caCerts), origin, path: pathname + search };
-    this.#lines.set(target, line);
-    return line;
-  }
-
-  #agentFor(caCerts: string | undefined): Agent {
-    let agent = this.#agents.get(caCerts);
-    if (agent === undefined) {
-      const secureContext = createSecureContext({ ca: [...rootCertificates, caCerts ?? ""] });
-      agent = new Agent({ ...AGENT_OPTIONS, connect: { secureContext } });
-      this.#agents.set(caCerts, agent);
-    }
-    return agent;
-  }
-}
-
-class Exchange implements Dispatcher.DispatchHandler {
-  readonly #call: Call;
-  readonly #resolve: (result: CallResult) => void;
-  readonly #timer: NodeJS.Timeout;
-  readonly #headers: [string, string][] = [];
-  readonly #chunks: Buffer[] = [];
-  #controller: Dispatcher.DispatchController | undefined;
-  #abandoned = false;
-  #status = 0;
-  #bytes = 0;
-  #limitBytes = 0;
-
-  constructor(call: Call, resolve: (result: CallResult) => void) {
-    this.#call = call;
-    this.#resolve = resolve;
-    this.#timer = startTimeout(call, (result) => this.#abandon(result));
-  }
-
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.#controller = controller;
-    // The time ran out while it was still connecting.
-    if (this.#abandoned) controller.abort(new Error("abandoned"));
-  }
-
-  onResponseStart(
-    _controller: Dispatcher.DispatchController,
-    status: number,
-    headers: Record<string, string | string[] | undefined>,
-  ): void {
-    if (status < 200) return;
-    this.#status = status;
-    for (const name in headers) {
-      const value = headers[name];
-      const first = Array.isArray(value) ? value[0] : value;
-      if (first !== undefined) this.#headers.push([name, first]);
-    }
-    this.#limitBytes = this.#call.bodyLimit(status, this.#headers);
-  }
-
-  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    const wasSmall = this.#bytes <= SMALL_BODY_BYTES;
-    this.#chunks.push(chunk);
-    this.#bytes += chunk.length;
-    if (this.#bytes > this.#limitBytes) return this.#abandon(this.#response(true));
-
-    const { reserve } = this.#call;
-    if (reserve && wasSmall && this.#bytes > SMALL_BODY_BYTES) {
-      const declared = Number(headerValue(this.#headers, "content-length"));
-      controller.pause();
-      void reserve(Math.min(declared || Infinity, this.#limitBytes)).then(() =>
-        controller.resume(),
-      );
-    }
-  }
-
-  onResponseEnd(): void {
-    this.#finish(this.#response(false));
-  }
-
-  onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
-    this.#finish({ kind: "network", cause: messageOf(error) });
-  }
-
-  #response(truncated: boolean): Response {
-    // Of a body that was cut, only the start is ever looked at.
-    const kept = truncated ? Math.min(this.#bytes, SMALL_BODY_BYTES) : this.#bytes;
-    const body = kept === 0 ? NO_BODY : Buffer.concat(this.#chunks, kept);
-    const [status, headers] = [this.#status, this.#headers];
-    return { kind: "response", binding: "http", status, headers, body, truncated };
-  }
-
-  #abandon(result: CallResult): void {
-    this.#abandoned = true;
-    this.#finish(result);
-    this.#controller?.abort(new Error("abandoned"));
-  }
-
-  /** The first result stands. */
-  #finish(result: CallResult): void {
-    clearTimeout(this.#timer);
-    this.#chunks.length = 0;
-    this.#resolve(result);
+    const agents = this.#agents.get(target.caCerts, timeoutMs);
+    const resolved = { ...agents, origin, path: pathname + search };
+    this.#origins.set(target, resolved);
+    return resolved;
   }
 }

@@ -49,6 +49,7 @@ export function replyBodyLimit(
 export function readReply(response: Response, limits: EventLimits): Reply {
   if (!carriesReply(response.status, response.headers)) return unmarkedReply(response, limits);
   if (response.truncated) return tooLarge(limits);
+  if (response.undecodable) return { kind: "invalid", message: response.undecodable };
   const reading = (response.binding === "http" ? fromHttp : fromNats)(response, limits);
   return reading.kind === "event" ? reading : { kind: "invalid", message: reading.message };
 }
@@ -62,9 +63,11 @@ function unmarkedReply(response: Response, limits: EventLimits): Reply {
 
 /** The event that was given, with the response's body as its data if there is one. */
 export function wrap(given: CloudEvent, response: Response, limits: EventLimits): Reply {
-  const { status, body, truncated } = response;
-  if (!carriesData(status) || body.length === 0) return { kind: "event", event: given };
+  const { status, body, truncated, undecodable } = response;
+  if (!carriesData(status)) return { kind: "event", event: given };
   if (truncated || body.length > limits.dataBytes) return tooLarge(limits);
+  if (undecodable) return { kind: "invalid", message: undecodable };
+  if (body.length === 0) return { kind: "event", event: given };
   const datacontenttype = contentTypeOf(response);
   return { kind: "event", event: withAttributes({ ...given, data: body }, { datacontenttype }) };
 }

@@ -1,7 +1,7 @@
 import type { RetryPolicy } from "@millrace/model";
 import { type DeadReason, type Failure, headerValue } from "@millrace/store";
 import { waitAfter } from "../retrying/schedule.ts";
-import type { CallResult } from "./call.ts";
+import type { CallResult, Response } from "./call.ts";
 
 /** A failed attempt, and whether another could go better. */
 export interface Setback {
@@ -27,14 +27,22 @@ export function setbackOf(result: CallResult, destination: string, nowMs: number
     const failure = { reason: result.kind, destination, code: 500, detail };
     return { kind: "setback", failure, retryable: true };
   }
-  const { status, body } = result;
+  const { status } = result;
   const retryAfter = headerValue(result.headers, "retry-after");
   return {
     kind: "setback",
-    failure: { reason: "status", destination, code: status, detail: body },
+    failure: { reason: "status", destination, code: status, detail: detailOf(result) },
     retryable: status >= 500 || RETRYABLE_REFUSALS.has(status),
     retryAfterMs: status === 429 || status === 503 ? readRetryAfter(retryAfter, nowMs) : undefined,
   };
+}
+
+/** What a dead letter shows of a response that was no success. */
+function detailOf({ status, headers, body, undecodable }: Response): Uint8Array {
+  const location = status >= 300 && status < 400 ? headerValue(headers, "location") : undefined;
+  if (location === undefined) return undecodable ? Buffer.from(undecodable) : body;
+  const note = `redirects are not followed; Location: ${location}${body.length > 0 ? "\n" : ""}`;
+  return Buffer.concat([Buffer.from(note, "latin1"), body]);
 }
 
 /** A failure that Millrace itself finds, and that no retry would mend. */
@@ -52,7 +60,9 @@ export function finalSetback(
 function readRetryAfter(value: string | undefined, nowMs: number): number | undefined {
   if (value === undefined) return undefined;
   if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
-  const date = /^[a-z]{3}/i.test(value) ? Date.parse(value) : Number.NaN;
+  // One of HTTP's date formats names no zone. It means GMT, which JavaScript does not assume.
+  const zoned = /(?:[a-z]|[+-]\d{4})$/i.test(value) ? value : `${value} GMT`;
+  const date = /^[a-z]{3}/i.test(value) ? Date.parse(zoned) : Number.NaN;
   return Number.isNaN(date) ? undefined : date - nowMs;
 }
 

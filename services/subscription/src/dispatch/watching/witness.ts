@@ -2,16 +2,18 @@ import {
   type Activity,
   displayName,
   equalJson,
+  type FailedCall,
+  type Failing,
   type Floor,
   type Obstacle,
   type Revision,
-  sameRevision,
   timestamp,
 } from "@millrace/model";
 import { type Failure, shared } from "@millrace/store";
-import { type Sighting, withSighting } from "./activity.ts";
+import { isOld, type Sighting, withSighting } from "./activity.ts";
 import type { Depot } from "../depot.ts";
 import type { Observer, Outcome } from "./observer.ts";
+import { type OpenCall, OpenCalls } from "./open-calls.ts";
 import { briefCause } from "../calling/verdict.ts";
 
 /** Failed attempts with no success between them. */
@@ -20,21 +22,27 @@ interface Streak {
   readonly since: Date;
   readonly length: number;
   readonly last: Failure;
+  readonly lastTime: Date;
   readonly isRetrying: boolean;
 }
 
 /** A subscriber "keeps failing" after this many in a row, or when a retry has waited this long. */
 const FAILURES = 3;
 const PATIENCE_MS = 5_000;
+/** How often a Subscription that is marked as failing is asked whether any event still waits. */
+const IDLE_CHECK_MS = 5_000;
 
 /** Watches one Subscription's attempts on this replica, and stores what its status needs of them. */
 export class Witness {
+  readonly openCalls = new OpenCalls();
   readonly #depot: Depot;
   readonly #floor: Floor;
   readonly #obstacle: () => Obstacle | undefined;
   #latest: Streak | "success" | undefined;
   /** Old news is not stored again, as another replica may have seen better since. */
   #isNews = false;
+  #reportedHanging: OpenCall | undefined;
+  #idleCheckedMs = 0;
   #stopped = 0;
 
   constructor(depot: Depot, floor: Floor, obstacle: () => Obstacle | undefined) {
@@ -57,7 +65,34 @@ export class Witness {
   /** Asked each second of every Subscription, and nearly always false of an idle one. */
   get #hasSomethingToSay(): boolean {
     if (this.#isNews || this.#stopped > 0 || this.#obstacle()) return true;
-    return this.#depot.store.resources.activityAt(this.#floor.revision.uid)?.obstacle !== undefined;
+    if (this.#newlyHanging) return true;
+    const stored = this.#depot.store.resources.activityAt(this.#floor.revision.uid);
+    return stored?.obstacle !== undefined || this.#isIdleCheckDue(stored);
+  }
+
+  /** Calls that time out again and again are failing. To call them hanging too would flicker. */
+  get #newlyHanging(): OpenCall | undefined {
+    if (this.#streak?.last.reason === "timeout") return undefined;
+    const call = this.openCalls.hanging(Date.now());
+    return call === this.#reportedHanging ? undefined : call;
+  }
+
+  get #streak(): Streak | undefined {
+    return typeof this.#latest === "object" ? this.#latest : undefined;
+  }
+
+  #isIdleCheckDue(stored: Activity | undefined): boolean {
+    if (stored?.failing === undefined || !this.openCalls.isEmpty) return false;
+    const nowMs = Date.now();
+    return isOld(stored.failing, nowMs) && nowMs - this.#idleCheckedMs >= IDLE_CHECK_MS;
+  }
+
+  async #checkIdle(): Promise<Sighting["idle"]> {
+    this.#idleCheckedMs = Date.now();
+    const { channelUid, revision } = this.#floor;
+    const consumer = await this.#depot.store.consumers.get(channelUid, revision.uid);
+    if (consumer?.backlog !== 0) return undefined;
+    return { last: this.#streak && lastCallOf(this.#streak) };
   }
 
   #note(revision: Revision, outcome: Outcome): void {
@@ -69,11 +104,10 @@ export class Witness {
       const { failure: last, verdict } = outcome;
       // These are the event's fault, and nobody was called.
       if (last.reason === "malformed" || last.reason === "loop") return;
-      const before = this.#latest;
-      const goesOn = typeof before === "object" && sameRevision(before.revision, revision);
-      const { since, length } = goesOn ? before : { since: new Date(), length: 0 };
+      const lastTime = new Date();
+      const { since, length } = this.#streak ?? { since: lastTime, length: 0 };
       const isRetrying = verdict.kind === "retry";
-      this.#latest = { revision, since, length: length + 1, last, isRetrying };
+      this.#latest = { revision, since, length: length + 1, last, lastTime, isRetrying };
     }
     this.#isNews = true;
   }
@@ -84,7 +118,7 @@ export class Witness {
     const [was, is] = [before, after].map(({ obstacle, failing }) => obstacle ?? failing);
     if (is && is.since !== was?.since) {
       this.#depot.log.warn({ subscription }, `${displayName(subscription)}: ${is.message}`);
-    } else if (was && !is) {
+    } else if (was && !is && !after.lastFailure) {
       this.#depot.log.info({ subscription }, `${displayName(subscription)} is delivering again`);
     }
   }
@@ -95,15 +129,13 @@ export class Witness {
     const { uid } = this.#floor.revision;
     if (subscription?.metadata.uid !== uid) return;
 
-    const [latest, stopped] = [this.#latest, this.#stopped];
-    const calls = this.#isNews ? judgeCalls(latest) : undefined;
-    const sighting = {
-      replica: leads.replica,
-      calls,
-      obstacle: this.#obstacle(),
-      stopped,
-    };
+    // The write is a compare-and-set on this, so it fails if another replica has news meanwhile.
     const stored = store.resources.activityOf(subscription);
+    const idle = this.#isIdleCheckDue(stored) ? await this.#checkIdle() : undefined;
+    const [latest, stopped, hanging] = [this.#latest, this.#stopped, this.#newlyHanging];
+    const news = this.#isNews ? judgeCalls(latest, stored) : undefined;
+    const calls = hanging ? this.#describeHanging(hanging) : news;
+    const sighting = { replica: leads.replica, calls, idle, obstacle: this.#obstacle(), stopped };
     const now = timestamp(new Date());
     const activity = withSighting(stored ?? {}, sighting, (each) => leads.isGone(each), now);
     if (!equalJson(activity, stored ?? {}))
@@ -112,15 +144,36 @@ export class Witness {
 
     this.#stopped -= stopped;
     if (calls && latest === this.#latest) this.#isNews = false;
+    if (hanging) this.#reportedHanging = hanging;
+  }
+
+  #describeHanging({ target, startMs }: OpenCall): Failing {
+    const destination = this.#depot.courier.addressOf(target);
+    return {
+      revision: this.#floor.revision,
+      isHanging: true,
+      message: `calls to ${destination} get no answer`,
+      since: timestamp(new Date(startMs)),
+      last: { destination, cause: "no answer", time: timestamp(new Date()) },
+    };
   }
 }
 
-function judgeCalls(latest: Streak | "success" | undefined): Sighting["calls"] {
+function judgeCalls(
+  latest: Streak | "success" | undefined,
+  stored: Activity | undefined,
+): Sighting["calls"] {
   if (latest === undefined) return undefined;
   if (latest === "success") return "succeeding";
   const { revision, since, length, last, isRetrying } = latest;
   const hasLasted = isRetrying && Date.now() - since.getTime() >= PATIENCE_MS;
-  if (length < FAILURES && !hasLasted) return undefined;
+  // With no success since the stored failures, one more is no fluke.
+  const goesOn = (stored?.failing ?? stored?.lastFailure) !== undefined;
+  if (length < FAILURES && !hasLasted && !goesOn) return undefined;
   const message = `calls to ${last.destination} keep failing (${briefCause(last)})`;
-  return { revision, message, since: timestamp(since) };
+  return { revision, message, since: timestamp(since), last: lastCallOf(latest) };
+}
+
+function lastCallOf({ last, lastTime }: Streak): FailedCall {
+  return { destination: last.destination, cause: briefCause(last), time: timestamp(lastTime) };
 }
