@@ -139,6 +139,8 @@ test("a key whose event JetStream dropped is stored by a resend, and then rememb
   await user.drained("channel/in");
   await manager.streams.deleteMessage(await user.streamOf("in"), 1);
   end.calls.length = 0;
+  // The first gateway saw the event stored, and would rightly take its absence for an early trim.
+  user.url = (await startServer(defer, ["serve", "gateway", "--nats", mesh.nats])).url;
 
   const resend = async () => {
     expect(await user.post("channel/in", keyed("a"), "{}")).toMatchObject({ status: 202 });
