@@ -41,16 +41,16 @@ test("a message larger than the whole budget is still granted, alone", () => {
 test("a body is regained once another has been released", async () => {
   const budget = new PullBudget();
   const share = new PullShare(budget);
-  const [first, second] = [share.hold(20 * MIB), share.hold(20 * MIB)];
+  const [first, second] = [share.hold(30 * MIB), share.hold(30 * MIB)];
   first.release();
 
   const regained = first.regain();
-  expect(share.heldBytes).toBe(20 * MIB);
+  expect(share.heldBytes).toBe(30 * MIB);
   second.release();
   second.release();
   await regained;
 
-  expect(share.heldBytes).toBe(20 * MIB);
+  expect(share.heldBytes).toBe(30 * MIB);
 });
 
 test("bodies that wait in many ordered lines leave room for the first of each line", async () => {
