@@ -33,11 +33,18 @@ export function resolveDestination(
   return { ...lookup, target: { ...lookup.target, caCerts } };
 }
 
+const MESH_KINDS = ["Channel", "Broker", "Sequence", "Parallel"] as const;
+
+/** Whether a ref of this kind stays inside the mesh. Every other is looked up as an Endpoint. */
+export function isMeshKind(kind: string | undefined): kind is (typeof MESH_KINDS)[number] {
+  return MESH_KINDS.some((each) => each === kind);
+}
+
 function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: Catalog): Lookup {
   if (ref === undefined) return resolveUri(uri, catalog);
 
   const { kind, name, namespace = ownNamespace } = ref;
-  if (kind === "Channel" || kind === "Broker" || kind === "Sequence" || kind === "Parallel") {
+  if (isMeshKind(kind)) {
     const to = { kind, namespace, name } as const;
     const found = catalog.get(to);
     if (found && !isRetiring(found)) return { target: { kind: "mesh", to }, input: inputOf(found) };

@@ -1,3 +1,4 @@
+import { isMeshKind } from "./destination.ts";
 import { equalJson } from "./equal.ts";
 import type { Destination, Flow, Manifest } from "./resource.ts";
 
@@ -63,6 +64,6 @@ function identitiesOf(flow: FlowManifest): unknown[] {
 /** Two spellings of one service are one destination. */
 export function identify({ ref, uri }: Destination, ownNamespace: string): unknown {
   if (ref === undefined) return { uri };
-  const { kind = "Service", name, namespace = ownNamespace } = ref;
-  return { kind: kind === "Endpoint" ? "Service" : kind, name, namespace, uri };
+  const { kind, name, namespace = ownNamespace } = ref;
+  return { kind: isMeshKind(kind) ? kind : "Service", name, namespace, uri };
 }

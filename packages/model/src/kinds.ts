@@ -40,8 +40,12 @@ export const KIND_SPELLINGS: readonly KindSpelling[] = [
   spelled("Channel", "NatsJetStreamChannel", MESSAGING, []),
 ];
 
-/** All are read like `v1`. */
-export const API_VERSIONS: readonly string[] = ["v1", "v1beta1", "v1alpha1"];
+/** The versions that Knative has published of a group, newest first. All are read like `v1`. */
+export function versionsOf(group: string): readonly string[] {
+  return group === SOURCES
+    ? ["v1", "v1beta2", "v1beta1", "v1alpha2", "v1alpha1"]
+    : ["v1", "v1beta1", "v1alpha1"];
+}
 
 export function apiVersionOf(kind: Kind): string {
   return `${KINDS[kind].group}/v1`;

@@ -14,7 +14,7 @@ export type Kind = ChannelKind | SubscriptionKind | ParentKind | "Endpoint";
 /** Without a `kind` it names a Service, which is looked up as an Endpoint. */
 export interface Reference {
   readonly apiVersion?: string;
-  /** A {@link Kind} that accepts events, "Endpoint" or "Service". */
+  /** A {@link Kind} that accepts events. Any other, such as "Service", stands for an Endpoint. */
   readonly kind?: string;
   readonly name: string;
   readonly namespace?: string;

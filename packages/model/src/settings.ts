@@ -20,6 +20,9 @@ export interface Settings {
   readonly serviceUrl?: string;
 }
 
+/** An event that would be delivered more often than this is taken to be in a loop. */
+export const LAST_HOP = 255;
+
 export const DEFAULT_SETTINGS: Settings = {
   maxEventBytes: MIB,
   maxAttributeBytes: 32 * KIB,

@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, KIB, MANIFEST_BYTES, MIB } from "@millrace/model";
+import { DEFAULT_SETTINGS, KIB, LAST_HOP, MANIFEST_BYTES, MIB } from "@millrace/model";
 import type { Option } from "commander";
 import { setting } from "./flags.ts";
 import { byteSize, wholeNumber } from "./values.ts";
@@ -17,8 +17,11 @@ export function manifestBytesFlag(): Option {
   return size("--max-manifest-bytes", "the size of a manifest file", 256 * MIB, MANIFEST_BYTES);
 }
 
+/** Each step is a hop, so a longer Sequence would turn every event into a dead letter. */
 export function stepsFlag(): Option {
-  return count("--max-steps", "the steps or branches of a flow", DEFAULT_SETTINGS.maxSteps);
+  return setting("--max-steps <number>", `the steps or branches of a flow, up to ${LAST_HOP}`)
+    .argParser(wholeNumber(1, LAST_HOP))
+    .default(DEFAULT_SETTINGS.maxSteps);
 }
 
 export function limitFlags(): Option[] {

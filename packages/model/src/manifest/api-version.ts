@@ -1,4 +1,4 @@
-import { API_VERSIONS, KIND_SPELLINGS, type KindSpelling } from "../kinds.ts";
+import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds.ts";
 import { anyOf, quote } from "./wording.ts";
 
 /** Empty for Kubernetes' core group, whose apiVersion is only a version. */
@@ -18,6 +18,6 @@ export function apiVersionProblem(
     return `must be "${group}/v1" for the kind ${spelling}, not ${quote(apiVersion)}`;
   }
   const version = apiVersion.slice(group.length + 1);
-  if (API_VERSIONS.includes(version)) return undefined;
-  return `has the unknown version ${quote(version)}; expected ${anyOf(API_VERSIONS)}`;
+  if (versionsOf(group).includes(version)) return undefined;
+  return `has the unknown version ${quote(version)}; expected ${anyOf(versionsOf(group))}`;
 }

@@ -177,7 +177,6 @@ describe("one mistake gives one error", () => {
     [step({ ref: 5 }), "ref must be a name or a mapping, not 5"],
     [step({ ref: "A" }), "ref must be lower-case"],
     [step({ ref: { nme: "a" } }), 'ref.nme is not a field; did you mean "name"?'],
-    [step({ ref: { kind: "Deployment", name: "a" } }), "Channel, Broker, Sequence or Parallel"],
     [step({ ref: { apiVersion: FLOWS, name: "a" } }), "a ref without a kind"],
     [step({ ref: { ...source, apiVersion: FLOWS } }), `apiVersion must be "${MESSAGING}"`],
     [step({ ref: "a", uri }), "must be relative beside a ref"],

@@ -1,5 +1,6 @@
 import type { KindSpelling } from "../kinds.ts";
 import type { Manifest } from "../resource.ts";
+import { annotationWarnings } from "./annotations.ts";
 import { blankFilters } from "./blank-filters.ts";
 import { isExportedChild, withoutServerFields } from "./exported.ts";
 import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields.ts";
@@ -79,7 +80,8 @@ function convertOurs(
   if (new TextEncoder().encode(json).length > RESOURCE_BYTES) return invalid([TOO_LARGE]);
   // Read back, it has no undefined fields, and so compares equal to its stored copy.
   const manifest: Manifest = JSON.parse(json);
-  return { kind: "valid", manifest, warnings: capped(warnings, "warnings") };
+  const all = [...annotationWarnings(manifest), ...warnings];
+  return { kind: "valid", manifest, warnings: capped(all, "warnings") };
 }
 
 /** Validates one document and gives it in the spelling that is stored. Never throws. */

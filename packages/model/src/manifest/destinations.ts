@@ -1,6 +1,6 @@
 /** Questions about everything that a manifest sends events to. */
 
-import { CLUSTER_HOST, natsSubjectOf } from "../destination.ts";
+import { CLUSTER_HOST, isMeshKind, natsSubjectOf } from "../destination.ts";
 import type {
   DeliverySpec,
   Destination,
@@ -87,9 +87,7 @@ export function ownSubjectErrors(manifest: Manifest, prefix: string): Finding[] 
 
 /** The service that a destination names, for an Endpoint to say where it is. */
 export function serviceOf({ ref, uri = "" }: Destination): Reference | undefined {
-  if (ref !== undefined) {
-    return ["Service", "Endpoint"].includes(ref.kind ?? "Service") ? ref : undefined;
-  }
+  if (ref !== undefined) return isMeshKind(ref.kind) ? undefined : ref;
   if (natsSubjectOf(uri) !== undefined) return undefined;
   const { name, namespace } = CLUSTER_HOST.exec(new URL(uri).hostname)?.groups ?? {};
   return name === undefined ? undefined : { name, namespace };

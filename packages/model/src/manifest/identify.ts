@@ -9,8 +9,8 @@ type Identity =
   | { readonly kind: "foreign"; readonly spelling: string }
   | { readonly kind: "invalid"; readonly error: Finding };
 
-const API_VERSION = /^(?:[a-z\d.-]{1,253}\/)?[a-z\d]{1,63}$/i;
-const KIND = /^[a-z][a-z\d-]{0,62}$/i;
+export const API_VERSION = /^(?:[a-z\d.-]{1,253}\/)?[a-z\d]{1,63}$/i;
+export const KIND = /^[a-z][a-z\d-]{0,62}$/i;
 
 function invalid(field: string, problem: string): Identity {
   return { kind: "invalid", error: finding([field], problem) };
@@ -52,7 +52,7 @@ function identifyUnknown(kind: string, group: string): Identity {
 }
 
 /** The first letter tells PingSorce from real kinds such as GitSource. */
-function isNearMiss(kind: string, name: string): boolean {
+export function isNearMiss(kind: string, name: string): boolean {
   return kind[0]?.toUpperCase() === name[0] && nearest(kind, [name]) !== undefined;
 }
 

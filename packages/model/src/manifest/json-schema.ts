@@ -1,7 +1,7 @@
 /** JSON Schemas for editors and kubectl, made from the schemas that validate manifests. */
 
 import { z } from "zod";
-import { API_VERSIONS, KIND_SPELLINGS, type KindSpelling } from "../kinds.ts";
+import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -40,7 +40,7 @@ export function manifestJsonSchemas(
   const schemas = namedSchemas(name, manifestSchema(spelling), dialect);
   const { properties, required = [], ...root } = schemas[name] ?? {};
   const { apiVersion, spec } = properties as NamedSchemas;
-  const versions = API_VERSIONS.map((version) => `${spelling.group}/${version}`);
+  const versions = versionsOf(spelling.group).map((version) => `${spelling.group}/${version}`);
 
   // These two rules are applied before validation, so its schemas do not hold them.
   const manifest = {

@@ -12,16 +12,17 @@ import type {
   EndpointSpec,
   FlowSpec,
   HeaderSource,
-  Kind,
   Manifest,
   ManifestMetadata,
   ParallelSpec,
+  PingSourceSpec,
   Reference,
   SequenceSpec,
   Step,
   SubscriptionSpec,
   TriggerSpec,
 } from "../resource.ts";
+import { fieldWithLocalZone } from "../schedule/schedule.ts";
 import { spellingOf } from "./api-version.ts";
 import { serviceOf } from "./destinations.ts";
 import { type FieldPath, type Finding, finding } from "./finding.ts";
@@ -34,8 +35,10 @@ import type { WrittenEndpoint } from "./schema/endpoint.ts";
 import type { WrittenFlow, WrittenParallel, WrittenSequence } from "./schema/flow.ts";
 import type { WrittenManifest } from "./schema/manifest.ts";
 import type { WrittenMetadata } from "./schema/metadata.ts";
+import type { WrittenPingSource } from "./schema/ping.ts";
 import type { WrittenSubscription } from "./schema/subscription.ts";
-import { withScheme } from "./url.ts";
+import { isForeignKind } from "./target-kind.ts";
+import { placeholderIn, withScheme } from "./url.ts";
 import { nearest, quote } from "./wording.ts";
 
 /** Where in the manifest a value is, and where warnings about it are collected. */
@@ -45,12 +48,6 @@ interface Site {
 }
 
 const CHANNEL = { apiVersion: apiVersionOf("Channel"), kind: "Channel" } as const;
-
-/** These steer Knative. Here they are kept like any other annotation. */
-const IDLE_ANNOTATIONS: Partial<Record<Kind, string>> = {
-  Broker: "eventing.knative.dev/broker.class",
-  Trigger: "knative.dev/dependency",
-};
 
 function at({ path, warnings }: Site, ...segments: FieldPath): Site {
   return { path: [...path, ...segments], warnings };
@@ -72,6 +69,10 @@ function reference(written: NonNullable<WrittenDestination["ref"]>, site: Site):
   if (typeof written === "string") return { name: written };
   const { address, ...target } = written;
   warnOfIgnored({ address }, site);
+  if (isForeignKind(target.kind)) {
+    const instead = `events go to the Endpoint ${quote(target.name)}, as they would for a Service`;
+    warn(at(site, "kind"), `is ${quote(target.kind)}, which Millrace does not run; ${instead}`);
+  }
   const kind = spellingOf(target.kind)?.kind;
   if (kind === undefined) return target;
   return { apiVersion: apiVersionOf(kind), kind, name: target.name, namespace: target.namespace };
@@ -83,6 +84,15 @@ function absoluteUri(uri: string, site: Site): string {
   return absolute;
 }
 
+function warnOfPlaceholder(uri: string | undefined, site: Site): void {
+  const placeholder = placeholderIn(uri ?? "");
+  if (placeholder === undefined) return;
+  warn(
+    site,
+    `holds ${quote(placeholder)}, which is not filled in; every event goes to this one address`,
+  );
+}
+
 /** An Endpoint's url is not known here, and can change. */
 function mayUseTls(target: Destination): boolean {
   return /^https:/i.test(target.uri ?? "") || serviceOf(target) !== undefined;
@@ -90,6 +100,7 @@ function mayUseTls(target: Destination): boolean {
 
 function destination({ ref, uri, CACerts, audience }: WrittenDestination, site: Site): Destination {
   warnOfIgnored({ audience }, site);
+  warnOfPlaceholder(uri, at(site, "uri"));
   const target =
     ref === undefined
       ? { uri: absoluteUri(uri ?? "", at(site, "uri")) }
@@ -251,6 +262,16 @@ function parallel(written: WrittenParallel, site: Site): ParallelSpec {
   return spec;
 }
 
+function ping(written: WrittenPingSource, site: Site): PingSourceSpec {
+  const spec = pingSource(written, destination(written.sink, at(site, "sink")));
+  const field = fieldWithLocalZone(spec);
+  if (field !== undefined) {
+    const advice = 'for another, write one like "Europe/Paris"';
+    warn(at(site, field), `names the time zone "Local", which is read as UTC; ${advice}`);
+  }
+  return spec;
+}
+
 function warnOfHeader(name: string, source: HeaderSource, site: Site): void {
   if (typeof source === "string") {
     if (!/^(?:proxy-)?authorization$/i.test(name)) return;
@@ -263,6 +284,7 @@ function warnOfHeader(name: string, source: HeaderSource, site: Site): void {
 }
 
 function endpoint({ url, headers, signingSecret }: WrittenEndpoint, site: Site): EndpointSpec {
+  warnOfPlaceholder(url, at(site, "url"));
   for (const [name, source] of Object.entries(headers ?? {})) {
     warnOfHeader(name, source, at(site, "headers", name));
   }
@@ -287,13 +309,6 @@ function metadataOf(written: WrittenMetadata, defaultNamespace: string): Manifes
   };
 }
 
-function warnOfIdleAnnotation({ kind, metadata }: WrittenManifest, warnings: Finding[]): void {
-  const name = IDLE_ANNOTATIONS[kind];
-  if (name === undefined) return;
-  const site: Site = { path: ["metadata", "annotations"], warnings };
-  warnOfIgnored({ [name]: metadata.annotations?.[name] }, site);
-}
-
 /** Absent fields come out as `undefined`. Warnings are added to `warnings`. */
 export function respell(
   written: WrittenManifest,
@@ -303,7 +318,6 @@ export function respell(
   const { kind, spec } = written;
   const apiVersion = apiVersionOf(kind);
   const metadata = metadataOf(written.metadata, defaultNamespace);
-  warnOfIdleAnnotation(written, warnings);
   const site: Site = { path: ["spec"], warnings };
   switch (kind) {
     case "Channel":
@@ -318,10 +332,8 @@ export function respell(
       return { apiVersion, kind, metadata, spec: sequence(spec, site) };
     case "Parallel":
       return { apiVersion, kind, metadata, spec: parallel(spec, site) };
-    case "PingSource": {
-      const sink = destination(spec.sink, at(site, "sink"));
-      return { apiVersion, kind, metadata, spec: pingSource(spec, sink) };
-    }
+    case "PingSource":
+      return { apiVersion, kind, metadata, spec: ping(spec, site) };
     case "Endpoint":
       return { apiVersion, kind, metadata, spec: endpoint(spec, site) };
   }

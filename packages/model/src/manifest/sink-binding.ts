@@ -1,3 +1,4 @@
+import { isMeshKind } from "../destination.ts";
 import { ingressPath } from "../policy.ts";
 import { spellingOf } from "./api-version.ts";
 import { type Fields, fieldsOf } from "./fields.ts";
@@ -14,7 +15,7 @@ export function describeSink(binding: Fields, defaultNamespace: string): string 
   const ref = typeof sink.ref === "string" ? { name: sink.ref } : sink.ref;
   const { name, namespace = home ?? defaultNamespace } = ref;
   const kind = spellingOf(ref.kind)?.kind;
-  if (kind === "Channel" || kind === "Broker" || kind === "Sequence" || kind === "Parallel") {
+  if (isMeshKind(kind)) {
     return `${ingressPath({ kind, namespace, name })} on the gateway`;
   }
   return `${sink.uri === undefined ? "" : `${sink.uri} on `}the service ${quote(name)}`;

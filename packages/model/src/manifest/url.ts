@@ -9,6 +9,12 @@ const CREDENTIALS = /^(?:[a-z][a-z\d+.-]*:\/\/|\/\/)?[^/?#]*@/i;
 /** URL parsers drop or reinterpret these, so the address called would not be the one written. */
 const STRAY_CHARACTER = /[\s\p{C}\\"<>\u2018-\u201f]/u;
 const HOSTNAME = /^(?:[\w-]+(?:\.[\w-]+)*\.?|\[.+\])$/;
+/** As routers and templates write them: `{sku}`, `{{sku}}`, `${SKU}`, `$(SKU)`, `$SKU`, `/:sku`. */
+const PLACEHOLDER = /\$?\{+[^{}]*\}+|\$\(\w+\)|\$[A-Z][A-Z\d_]+\b|(?<=\/):[A-Za-z_]\w*(?=[/?]|$)/;
+
+export function placeholderIn(uri: string): string | undefined {
+  return PLACEHOLDER.exec(uri)?.[0];
+}
 
 /** `localhost:9000` has none, though it looks as if it had. */
 function schemeOf(uri: string): string | undefined {

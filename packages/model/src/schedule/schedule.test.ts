@@ -76,6 +76,6 @@ test.each([
   expect(readSchedule({ schedule })).toMatchObject(expected);
 });
 
-test.each(["Mars/Base", "Local", "+01:00", " UTC"])("the time zone %j is refused", (timezone) => {
+test.each(["Mars/Base", "+01:00", " UTC"])("the time zone %j is refused", (timezone) => {
   expect(readSchedule({ schedule: "@daily", timezone })).toMatchObject({ field: "timezone" });
 });

@@ -17,16 +17,19 @@ type ScheduleReading =
 const ZONE_PREFIX = /^(?:CRON_)?TZ=(?<zone>\S*)/;
 /** Never the machine's own, on which replicas could differ. */
 const DEFAULT_ZONE = "UTC";
+/** Go's name for the zone of the machine, which is UTC in Knative's containers. */
+const LOCAL_ZONE = "Local";
 /** Days of the calendar come round again, so a schedule with a tick after this has no last one. */
 const ANY_TIME = Date.UTC(2025, 0);
 
 export function readSchedule(timing: Timing): ScheduleReading {
   const text = timing.schedule.trim();
-  const prefixed = ZONE_PREFIX.exec(text)?.groups?.zone;
+  const prefixed = prefixedZone(timing);
   if (prefixed !== undefined && timing.timezone !== undefined) {
     return invalid("schedule", 'names a time zone, and so does "timezone"; keep one of them');
   }
-  const timezone = prefixed ?? timing.timezone ?? DEFAULT_ZONE;
+  const named = prefixed ?? timing.timezone ?? DEFAULT_ZONE;
+  const timezone = named === LOCAL_ZONE ? DEFAULT_ZONE : named;
   if (!isZone(timezone)) {
     const problem = `names the unknown time zone ${quote(timezone)}; write one like "Europe/Paris"`;
     return invalid(prefixed === undefined ? "timezone" : "schedule", problem);
@@ -40,6 +43,16 @@ export function readSchedule(timing: Timing): ScheduleReading {
     if (error instanceof PatternError) return invalid("schedule", error.message);
     throw error;
   }
+}
+
+/** The field that asks for the machine's own time zone, if one does. */
+export function fieldWithLocalZone(timing: Timing): keyof Timing | undefined {
+  if (timing.timezone === LOCAL_ZONE) return "timezone";
+  return prefixedZone(timing) === LOCAL_ZONE ? "schedule" : undefined;
+}
+
+function prefixedZone({ schedule }: Timing): string | undefined {
+  return ZONE_PREFIX.exec(schedule.trim())?.groups?.zone;
 }
 
 /** The first tick later than `after`, or Infinity. Both are in milliseconds since 1970. */

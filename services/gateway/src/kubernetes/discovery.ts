@@ -1,4 +1,4 @@
-import { API_VERSIONS, KINDS, type KindSpelling } from "@millrace/model";
+import { KINDS, type KindSpelling, versionsOf } from "@millrace/model";
 import type { FastifyInstance } from "fastify";
 import { GROUPS, type GroupVersion, kindsIn } from "./groups.ts";
 
@@ -26,7 +26,10 @@ export function discoveryRoutes(app: FastifyInstance): void {
 }
 
 function groupOf(name: string): object {
-  const versions = API_VERSIONS.map((version) => ({ groupVersion: `${name}/${version}`, version }));
+  const versions = versionsOf(name).map((version) => ({
+    groupVersion: `${name}/${version}`,
+    version,
+  }));
   return { name, versions, preferredVersion: versions[0] };
 }
 

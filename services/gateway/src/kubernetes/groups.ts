@@ -1,5 +1,5 @@
 import { ApiError } from "@millrace/api";
-import { API_VERSIONS, KIND_SPELLINGS, type KindSpelling } from "@millrace/model";
+import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "@millrace/model";
 
 export interface GroupVersion {
   readonly group: string;
@@ -9,7 +9,7 @@ export interface GroupVersion {
 export const GROUPS: readonly string[] = [...new Set(KIND_SPELLINGS.map(({ group }) => group))];
 
 export function kindsIn({ group, version }: GroupVersion): KindSpelling[] {
-  if (!GROUPS.includes(group) || !API_VERSIONS.includes(version)) {
+  if (!GROUPS.includes(group) || !versionsOf(group).includes(version)) {
     throw new ApiError(404, `there is no API ${group}/${version}`);
   }
   return KIND_SPELLINGS.filter((spelling) => spelling.group === group);

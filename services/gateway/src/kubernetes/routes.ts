@@ -1,4 +1,4 @@
-import { API_VERSIONS } from "@millrace/model";
+import { versionsOf } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { coreRoutes } from "./core.ts";
@@ -16,7 +16,9 @@ export function kubernetesRoutes(app: FastifyInstance, store: Store): void {
   coreRoutes(app, store);
 
   app.get("/openapi/v3", () => {
-    const paths = GROUPS.flatMap((group) => API_VERSIONS.map((each) => `apis/${group}/${each}`));
+    const paths = GROUPS.flatMap((group) =>
+      versionsOf(group).map((each) => `apis/${group}/${each}`),
+    );
     const links = paths.map((path) => [path, { serverRelativeURL: `/openapi/v3/${path}` }]);
     return { paths: Object.fromEntries(links) };
   });

@@ -1,6 +1,5 @@
 import { ApiError, type Served } from "@millrace/api";
 import {
-  API_VERSIONS,
   displayName,
   isObject,
   KIND_SPELLINGS,
@@ -9,6 +8,7 @@ import {
   nameOf,
   type Resource,
   type ResourceName,
+  versionsOf,
 } from "@millrace/model";
 import type { Finding } from "@millrace/model/manifest";
 import type { Store } from "@millrace/store";
@@ -223,7 +223,7 @@ function metadataIn(document: unknown): Readonly<Record<string, unknown>> | unde
 function spellingOf({ params }: Request): KindSpelling {
   const { group, version, plural } = params;
   const found = KIND_SPELLINGS.find((each) => each.group === group && each.plural === plural);
-  if (found && API_VERSIONS.includes(version)) return found;
+  if (found && versionsOf(found.group).includes(version)) return found;
   throw new ApiError(404, `there is no resource ${plural} in ${group}/${version}`);
 }
 

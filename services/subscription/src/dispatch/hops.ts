@@ -1,6 +1,6 @@
+import { LAST_HOP } from "@millrace/model";
 import { finalSetback, type Setback } from "./calling/verdict.ts";
 
-const LAST_HOP = 255;
 const LOOPING = `the event has been through ${LAST_HOP} deliveries, so it is taken to be in a loop`;
 
 /** This is asked first, because a message that cannot be read can loop too, through a sink. */

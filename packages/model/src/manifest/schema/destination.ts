@@ -1,47 +1,24 @@
 import { z } from "zod";
-import { KIND_SPELLINGS } from "../../kinds.ts";
-import { isAddressable } from "../../policy.ts";
-import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
+import { spellingOf } from "../api-version.ts";
 import { certificatesProblem } from "../certificates.ts";
+import { targetKindProblem, targetVersionProblem } from "../target-kind.ts";
 import { absoluteUriProblem, relativeUriProblem } from "../url.ts";
-import { nearest, quote } from "../wording.ts";
 import { ignoredSetting, mapping, type Refusals, refuseAll, report, retired } from "./mapping.ts";
 import { namespaceName, resourceName } from "./names.ts";
-
-const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
-const TARGET_KINDS: readonly string[] = [
-  "Service",
-  "Endpoint",
-  ...KIND_SPELLINGS.filter(isAddressable).map(({ spelling }) => spelling),
-];
-
-function targetKindProblem(kind: string): string | undefined {
-  if (TARGET_KINDS.includes(kind)) return undefined;
-  const meant = nearest(kind, TARGET_KINDS);
-  const hint = meant === undefined ? "" : `; did you mean "${meant}"?`;
-  return `must be Service, Endpoint, Channel, Broker, Sequence or Parallel, not ${quote(kind)}${hint}`;
-}
-
-function targetVersionProblem(apiVersion: string, kind: string | undefined): string | undefined {
-  const spelling = spellingOf(kind);
-  if (spelling !== undefined) return apiVersionProblem(apiVersion, spelling);
-  const isVersioned = /(?:^|\/)v\d[a-z\d]*$/.test(apiVersion);
-  if (isVersioned && SERVICE_GROUPS.includes(groupOf(apiVersion))) return undefined;
-  const target = kind === undefined ? "a ref without a kind, which names a Service" : "a Service";
-  return `must be "serving.knative.dev/v1" or "v1" for ${target}, not ${quote(apiVersion)}`;
-}
 
 const reference = mapping({
   apiVersion: z.string().optional().describe("The target's group and version."),
   kind: z
     .string()
     .optional()
-    .describe("Service (the default), Endpoint, Channel, Broker or a flow."),
+    .describe(
+      "Service (the default), Endpoint, Channel, Broker or a flow. Others are read as Service.",
+    ),
   name: resourceName.describe("The target's name."),
   namespace: namespaceName.optional().describe("Defaults to this resource's namespace."),
   address: ignoredSetting,
 }).superRefine(({ apiVersion, kind }, context) => {
-  const kindProblem = targetKindProblem(kind ?? "Service");
+  const kindProblem = targetKindProblem(kind ?? "Service", apiVersion);
   report(context, ["kind"], kindProblem);
   if (kindProblem === undefined && apiVersion !== undefined) {
     report(context, ["apiVersion"], targetVersionProblem(apiVersion, kind));

@@ -2,6 +2,7 @@
 
 import { type Document, isCollection, isScalar, visit, type YAMLError } from "yaml";
 import { escapeInvisible } from "../wording.ts";
+import { findShallowLines } from "./continuation.ts";
 import { TextFault } from "./fault.ts";
 import { findLookalike } from "./lookalike.ts";
 import type { Source } from "./source.ts";
@@ -14,6 +15,13 @@ interface Failure {
   readonly line: number;
   /** Later than `line` when the parser read several lines as one key. */
   readonly lastLine: number;
+}
+
+/** A quoted or bracketed value whose end the parser did not find. */
+interface OpenValue {
+  readonly start: number;
+  /** The indentation that its further lines need: one more than its key or its dash has. */
+  readonly spaces: number;
 }
 
 const PARSER_MESSAGE_LENGTH_MAX = 120;
@@ -63,19 +71,25 @@ function foreignSyntax({ source, line }: Failure): TextFault | undefined {
 function unclosed({ source, document, error }: Failure): TextFault | undefined {
   const [offset] = error.pos;
   if (!/^Missing closing|end with a [\]}]/.test(error.message)) return undefined;
-  let opening: number | undefined;
-  visit(document, (_key, node) => {
+  const open: OpenValue[] = [];
+  visit(document, (_key, node, parents) => {
     if (!isScalar(node) && !isCollection(node)) return;
     const [start, end] = node.range ?? [0, 0];
     const opener = source.text.charAt(start);
     const isOpen = isScalar(node)
       ? `"'`.includes(opener) && end === offset
       : node.flow === true && start < offset && !/[\]}]/.test(source.text.charAt(end - 1));
-    if (isOpen) opening = start;
+    if (!isOpen) return;
+    const block = parents.filter(isCollection).findLast(({ flow }) => !flow)?.range?.[0];
+    open.push({ start, spaces: block === undefined ? 0 : source.placeOf(block).column });
   });
-  if (opening === undefined) return undefined;
-  const opener = source.text.charAt(opening);
-  return new TextFault(opening, `this ${opener} is not closed, or what it holds is misindented`);
+  const [outermost, innermost] = [open[0], open.at(-1)];
+  if (outermost === undefined || innermost === undefined) return undefined;
+  const opener = source.text.charAt(innermost.start);
+  return (
+    findShallowLines(source, outermost.start, outermost.spaces) ??
+    new TextFault(innermost.start, `this ${opener} is not closed, or what it holds is misindented`)
+  );
 }
 
 /** The first line of the block that `line` falls just short of. */
