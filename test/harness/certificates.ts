@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { generate } from "selfsigned";
 import type { Defer } from "./command.ts";
 import { scratchFile } from "./configured-nats.ts";
@@ -14,13 +15,16 @@ export async function makeCertificates(defer: Defer) {
     ],
   });
 
-  async function issue(name: string) {
+  async function issue(name: string, host = "127.0.0.1") {
+    const altName = isIP(host)
+      ? ({ type: 7, ip: host } as const)
+      : ({ type: 2, value: host } as const);
     const issued = await generate([{ name: "commonName", value: name }], {
       ...KEY,
       ca: { key: authority.private, cert: authority.cert },
       extensions: [
         { name: "extKeyUsage", serverAuth: true, clientAuth: true },
-        { name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] },
+        { name: "subjectAltName", altNames: [altName] },
       ],
     });
     return {
@@ -32,5 +36,7 @@ export async function makeCertificates(defer: Defer) {
     ca: await scratchFile(defer, "ca.crt", authority.cert),
     server: await issue("server"),
     client: await issue("client"),
+    /** Signs one more, for this name or address. */
+    issue,
   };
 }

@@ -17,12 +17,13 @@ export async function startConfiguredNats(
   defer: Defer,
   config = "",
   jetstream: string | false = "",
+  host = "127.0.0.1",
 ) {
   const binary = await findNatsServer({ env: process.env, say: () => {} });
   const store = `store_dir: ${JSON.stringify(await scratchFolder(defer))}`;
   const block = jetstream === false ? "" : `jetstream {\n${store}\n${jetstream}\n}`;
   const file = await scratchFile(defer, "nats.conf", `${block}\n${config}\n`);
-  const server = spawn(binary, ["-c", file, "-a", "127.0.0.1", "-p", "-1"], {
+  const server = spawn(binary, ["-c", file, "-a", host, "-p", "-1"], {
     stdio: ["ignore", "ignore", "pipe"],
   });
   const closed = once(server, "close");
@@ -33,5 +34,5 @@ export async function startConfiguredNats(
   await vi.waitUntil(() => log.includes("Server is ready") || server.exitCode !== null, 30_000);
   expect(log).toContain("Server is ready");
   const address = /client connections on (\S+)/.exec(log)![1];
-  return { address, url: `nats://${address}`, log: () => log };
+  return { address, url: `nats://${address}`, log: () => log, stop: () => server.kill() && closed };
 }

@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Authenticator,
-  connect,
   credsAuthenticator,
   errors,
   type NatsConnection,
-  type NodeConnectionOptions,
   nkeyAuthenticator,
 } from "@nats-io/transport-node";
 import type { Log } from "./log.ts";
+import { connectWithTls, type NatsTls } from "./nats-tls.ts";
 
 export type { NatsConnection };
 
@@ -21,19 +20,21 @@ export interface NatsAccess {
   /** The text of a credentials file. */
   readonly creds?: string;
   readonly nkeySeed?: string;
-  readonly tls?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
+  readonly tls?: NatsTls;
 }
 
 type Keys = Pick<NatsAccess, "creds" | "nkeySeed">;
 
 /** Connects once. From then on the connection outlasts any outage. */
 export async function connectNats(
-  access: NatsAccess,
+  { servers, creds, nkeySeed, tls, ...login }: NatsAccess,
   prefix: string,
   log: Log,
 ): Promise<NatsConnection> {
-  const nats = await connect({
-    ...optionsFor(access),
+  const options = {
+    servers: [...servers],
+    authenticator: authenticatorsFor({ creds, nkeySeed }),
+    ...login,
     // Lets a permission cover this installation's inboxes, and nobody else's.
     inboxPrefix: `_INBOX.${prefix}`,
     name: "millrace",
@@ -44,7 +45,8 @@ export async function connectNats(
     pingInterval: 2_000,
     maxPingOut: 3,
     noAsyncTraces: true,
-  });
+  };
+  const nats = await connectWithTls(options, tls);
   void logStatus(nats, log);
   return nats;
 }
@@ -64,22 +66,6 @@ export function canSign(keys: Keys): boolean {
   } catch {
     return false;
   }
-}
-
-function optionsFor({
-  servers,
-  creds,
-  nkeySeed,
-  tls,
-  ...login
-}: NatsAccess): NodeConnectionOptions {
-  const authenticator = authenticatorsFor({ creds, nkeySeed });
-  // For a server that is named by its address, the client would check the name "localhost".
-  const verified = tls && {
-    ...tls,
-    host: new URL(servers[0] ?? "").hostname.replace(/^\[|\]$/g, ""),
-  };
-  return { servers: [...servers], authenticator, ...login, ...(verified && { tls: verified }) };
 }
 
 export function isAuthRefusal(error: unknown): boolean {

@@ -45,8 +45,12 @@ export async function connectTo(
 
 function adviceOn(error: unknown, { tls }: NatsAccess): string {
   const message = messageOf(error);
+  if (/refused|ENOTFOUND/i.test(message)) {
+    return "start it, or leave out --nats to run one of Millrace's own";
+  }
   // A server that rejects our certificate may hang up after the handshake, and give no reason.
-  return (tls ? !/refused|ENOTFOUND/i.test(message) : /certificate|tls|ssl/i.test(message))
-    ? "check --nats-ca, --nats-cert and --nats-key"
-    : "start it, or leave out --nats to run one of Millrace's own";
+  if (tls || /certificate|tls|ssl/i.test(message)) {
+    return "check --nats-ca, --nats-cert and --nats-key";
+  }
+  return "check that NATS runs there, and write tls:// if it has handshake_first";
 }
