@@ -169,6 +169,8 @@ export interface DeadLetter extends Place {
 
 export interface LetterTally {
   readonly done: number;
+  /** Those among `done` that a sink had taken. A gateway of the first release does not say. */
+  readonly takenBySink?: number;
   /** Letters that were left as they are, grouped by the reason. */
   readonly left: readonly { readonly count: number; readonly cause: string }[];
   /** The highest id among them all, or 0. */

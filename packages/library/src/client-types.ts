@@ -296,6 +296,10 @@ export interface ReplayResult {
   readonly replayed: number;
   /** Those that are still dead letters, such as of a step that is gone. A cause is for people. */
   readonly kept: readonly { readonly count: number; readonly cause: string }[];
+  /** How many of the replayed a sink had already taken, and may have acted on. Absent for none. */
+  readonly takenBySink?: number | undefined;
+  /** For people. Absent if there is nothing to warn of. */
+  readonly warnings?: readonly string[] | undefined;
 }
 
 export interface PurgeResult {

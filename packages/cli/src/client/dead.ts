@@ -1,9 +1,15 @@
-import { type DeadLetter, type LetterSelection, type LetterTally } from "@millrace/api";
+import {
+  type DeadLetter,
+  type LetterSelection,
+  type LetterTally,
+  replayWarning,
+} from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
 import type { DeadReason } from "@millrace/model";
-import { print, printListAs, tell } from "../terminal/output.ts";
+import { print, printAs, printListAs, tell } from "../terminal/output.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { count, printable } from "../terminal/text.ts";
+import { tellWrapped } from "../terminal/wrap.ts";
 import { UsageError, UserError } from "../user-error.ts";
 import { jsonWithEvent } from "./event-text.ts";
 import { letterTable, letterText } from "./letter-text.ts";
@@ -63,7 +69,9 @@ export async function replay(words: readonly string[], flags: DeadFlags): Promis
   const tally = await withProgress(flags.dryRun ? "Counting" : "Replaying", (onProgress) =>
     clientOf(flags).replayDeadLetters(command, onProgress),
   );
-  report(tally, data === undefined ? "replayed" : "replayed with new data", flags);
+  const warning = replayWarning(tally);
+  if (warning !== undefined) tellWrapped(`warning: ${warning}`);
+  await report(tally, data === undefined ? "replayed" : "replayed with new data", flags);
   if (tally.done === 0) await noteIfMissing(words, flags);
 }
 
@@ -72,7 +80,7 @@ export async function purge(words: readonly string[], flags: DeadFlags): Promise
   const tally = await withProgress(flags.dryRun ? "Counting" : "Purging", (onProgress) =>
     clientOf(flags).purgeDeadLetters(command, onProgress),
   );
-  report(tally, "purged", flags);
+  await report(tally, "purged", flags);
   if (tally.done === 0) await noteIfMissing(words, flags);
 }
 
@@ -140,12 +148,19 @@ async function fetchLetters(
   return { letters: letters.sort((a, b) => Number(a.id) - Number(b.id)), total };
 }
 
-function report({ done, left }: LetterTally, participle: string, flags: DeadFlags): void {
+async function report(tally: LetterTally, participle: string, flags: DeadFlags): Promise<void> {
+  const { done, takenBySink = 0, left } = tally;
+  const { output, dryRun = false } = flags;
   if (flags.id && done === 0 && left.length === 0) {
     const missing = flags.id.join(" or ") + (hasFilter(flags) ? " that matches" : "");
     throw new UserError(`there is no dead letter ${missing}; see \`millrace dead list\``);
   }
-  print(`${count(done, "dead letter")} ${flags.dryRun ? "would be " : ""}${participle}`);
+  if (output) {
+    await printAs(output, { count: done, takenBySink, kept: left, dryRun });
+  } else {
+    print(`${count(done, "dead letter")} ${dryRun ? "would be " : ""}${participle}`);
+    if (dryRun && takenBySink > 0) print(`${takenBySink} of them already taken by a sink`);
+  }
   if (done === 0 && left.length === 0) hintAtData(flags.where);
   if (left.length === 0) return;
   const causes = left.map(

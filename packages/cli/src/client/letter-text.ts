@@ -40,8 +40,23 @@ export function letterTable(
     ({ eventJson }) => JSON.parse(eventJson) as { id: string; subject?: string },
   );
   const withSubject = events.some(({ subject }) => subject !== undefined);
-  const heads = ["NAMESPACE", "ID", "AGE", "FAILED AT", "EVENT", "SUBJECT", "TRIES", "CAUSE"];
-  const hidden = [...(withNamespace ? [] : ["NAMESPACE"]), ...(withSubject ? [] : ["SUBJECT"])];
+  const withSink = letters.some(({ takenBySink }) => takenBySink);
+  const heads = [
+    "NAMESPACE",
+    "ID",
+    "AGE",
+    "FAILED AT",
+    "EVENT",
+    "SUBJECT",
+    "TRIES",
+    "SINK",
+    "CAUSE",
+  ];
+  const hidden = [
+    ...(withNamespace ? [] : ["NAMESPACE"]),
+    ...(withSubject ? [] : ["SUBJECT"]),
+    ...(withSink ? [] : ["SINK"]),
+  ];
   const shown = (cells: readonly string[]): string[] =>
     cells.filter((_cell, column) => !hidden.includes(heads[column] ?? ""));
   const width = columnsOf(process.stdout);
@@ -56,6 +71,7 @@ export function letterTable(
       shorten(printable(id), width < WIDE ? narrowLength : 36),
       shorten(printable(subject), width < WIDE ? 14 : 36),
       String(letter.attempts),
+      letter.takenBySink ? "taken" : "-",
       shorten(causeOfDeath(letter), 80),
     ]);
   });

@@ -31,8 +31,10 @@ export function addDeadCommands(program: Command): void {
       .action(async (words: string[], flags: DeadFlags) =>
         (await import("../client/dead.ts"))[verb](words, flags),
       );
-    if (verb === "list" || verb === "show") command.addOption(outputFlag());
-    else command.option("--dry-run", "count them, and change nothing");
+    command.addOption(outputFlag());
+    if (verb === "replay" || verb === "purge") {
+      command.option("--dry-run", "count them, and change nothing");
+    }
     if (verb === "replay") {
       command.option("--data <data>", "new data for the one --id: JSON, text, @FILE or -");
     }

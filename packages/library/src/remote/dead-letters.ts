@@ -1,5 +1,6 @@
 import { isDate } from "node:util/types";
 import type * as api from "@millrace/api";
+import { replayWarning } from "@millrace/api";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import type {
   DeadLetter,
@@ -39,7 +40,12 @@ export async function replay(gateway: Gateway, choice: ReplayChoice): Promise<Re
   const data = await mendedData(gateway, choice.data, command);
   const tally = await gateway.api.replayDeadLetters({ ...command, data });
   checkFound(tally, command);
-  return { replayed: tally.done, kept: tally.left.map(({ count, cause }) => ({ count, cause })) };
+  const warning = replayWarning(tally);
+  return {
+    replayed: tally.done,
+    kept: tally.left.map(({ count, cause }) => ({ count, cause })),
+    ...(warning !== undefined && { takenBySink: tally.takenBySink, warnings: [warning] }),
+  };
 }
 
 export async function purge(gateway: Gateway, choice: DeadLetterChoice): Promise<PurgeResult> {

@@ -24,8 +24,11 @@ import { readersOf } from "../inspect/readers.ts";
 import { bySubscription, type LetterGroup } from "./groups.ts";
 import type { Removal } from "./removal.ts";
 
-/** For each letter, why it was left as it is, or undefined if it was dealt with. */
-export type Outcomes = (string | undefined)[];
+export interface Outcome {
+  readonly letter: ShelvedLetter;
+  /** Why it was left as it is. Unset if it was dealt with. */
+  readonly cause?: string;
+}
 
 const INCOMPLETE = "the original headers were too large to store; send the event again";
 
@@ -40,12 +43,17 @@ export async function replayPage(
   letters: readonly ShelvedLetter[],
   replay: Replay,
   removal: Removal,
-): Promise<Outcomes> {
-  const outcomes = bySubscription(letters).map((group) => replayTo(store, group, replay, removal));
+): Promise<Outcome[]> {
+  const outcomes = bySubscription(letters).map(async (group) => {
+    const causes = await replayTo(store, group, replay, removal);
+    return group.letters.map((letter, index) => ({ letter, cause: causes[index] }));
+  });
   return (await Promise.all(outcomes)).flat();
 }
 
 /**
+ * Resolves, for each letter, to why it was kept, or to undefined if it was replayed.
+ *
  * A stream acknowledges what no consumer wants, and discards it. So a letter is removed only if
  * its Subscription's consumer was there both before and after the publish.
  */
@@ -54,7 +62,7 @@ async function replayTo(
   { subscription: name, letters }: LetterGroup,
   { dryRun, mended }: Replay,
   removal: Removal,
-): Promise<Outcomes> {
+): Promise<(string | undefined)[]> {
   const { resources, consumers } = store;
   const absent = letters.map(() => absence(name));
   const resource = resources.get(name);

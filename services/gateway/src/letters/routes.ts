@@ -9,7 +9,7 @@ import { whereSchema } from "../inspect/schemas.ts";
 import { scopeSchema } from "../resources/names.ts";
 import { presentLetter } from "./present.ts";
 import { Removal } from "./removal.ts";
-import { type Outcomes, replayPage } from "./replay.ts";
+import { type Outcome, replayPage } from "./replay.ts";
 import { countsWithin, selectLetters, totalOf } from "./select.ts";
 import { sieveOf } from "./sieve.ts";
 
@@ -75,9 +75,10 @@ async function forEachPage(
   store: Store,
   selection: LetterSelection,
   meter: Meter,
-  action: (letters: ShelvedLetter[], removal: Removal) => Promise<Outcomes>,
+  action: (letters: ShelvedLetter[], removal: Removal) => Promise<Outcome[]>,
 ): Promise<LetterTally> {
   let done = 0;
+  let takenBySink = 0;
   let lastId = 0;
   const left = new Map<string, number>();
   const sieve = sieveOf(store.resources, selection, await countsWithin(store, selection));
@@ -85,23 +86,27 @@ async function forEachPage(
   try {
     for await (const page of selectLetters(store, sieve, meter)) {
       for (const { id } of page) lastId = Math.max(lastId, id);
-      for (const cause of await action(page, removal)) {
-        if (cause === undefined) done++;
-        else left.set(cause, (left.get(cause) ?? 0) + 1);
+      for (const { letter, cause } of await action(page, removal)) {
+        if (cause !== undefined) {
+          left.set(cause, (left.get(cause) ?? 0) + 1);
+          continue;
+        }
+        done++;
+        if (letter.shelf === "taken") takenBySink++;
       }
     }
   } finally {
     // Also when the client has gone away, or a repeat would find the pages that were dealt with.
     await removal.finish();
   }
-  return { done, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };
+  return { done, takenBySink, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };
 }
 
 async function purgePage(
   letters: ShelvedLetter[],
   dryRun: boolean,
   removal: Removal,
-): Promise<Outcomes> {
+): Promise<Outcome[]> {
   if (!dryRun) await removal.remove(letters);
-  return letters.map(() => undefined);
+  return letters.map((letter) => ({ letter }));
 }
