@@ -32,6 +32,11 @@ export class LineWriter<Value> {
     if (this.isOpen) this.#response.write(`${JSON.stringify(value)}\n`);
   }
 
+  /** As `push`, for whole lines that were encoded once for many clients. */
+  pushEncoded(lines: Uint8Array): void {
+    if (this.isOpen) this.#response.write(lines);
+  }
+
   onDrain(listener: () => void): void {
     this.#response.on("drain", listener);
   }

@@ -6,7 +6,8 @@ import { toApiError } from "../http/failure.ts";
 import { LineWriter, sendLines } from "../http/lines.ts";
 import { find } from "./find.ts";
 import { targetSchema, whereSchema } from "./schemas.ts";
-import { Tail, type TailLine } from "./tail.ts";
+import type { TailLine } from "./tail/client.ts";
+import { Tails } from "./tail/tails.ts";
 
 const querySchema = targetSchema.extend({ where: whereSchema.default([]) }).strict();
 
@@ -18,21 +19,19 @@ export function inspectionRoutes(app: FastifyInstance, mesh: Mesh): void {
     await sendLines<Finding, object>(reply, log, (job) => find(mesh, query, job).then(() => ({})));
   });
 
-  const tails = new Set<Tail>();
-  const onReconnect = (): void => {
-    for (const tail of tails) tail.noteReconnect();
-  };
+  const tails = new Tails(store);
+  const onReconnect = (): void => tails.noteReconnect();
   store.jetStream.link.on("reconnect", onReconnect);
   app.addHook("preClose", async () => {
     store.jetStream.link.off("reconnect", onReconnect);
-    for (const tail of tails) tail.end(new ApiError(503, "the gateway is stopping"));
+    tails.end(new ApiError(503, "the gateway is stopping"));
   });
   app.post(ROUTES.tail, async (request, reply) => {
     const query = await readAs(request.raw, querySchema);
     const writer = new LineWriter<TailLine>(reply);
-    const tail = new Tail(store, query, writer);
-    tails.add(tail);
-    writer.onClose(() => tails.delete(tail));
-    await tail.start().catch((error: unknown) => tail.end(toApiError(error, log)));
+    await tails.serve(query, writer).catch((error: unknown) => {
+      writer.push({ failure: toApiError(error, log).toStatus() });
+      writer.end();
+    });
   });
 }
