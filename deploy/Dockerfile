@@ -1,5 +1,5 @@
 # The context is the root of the repository: `npm run image`.
-ARG NODE_IMAGE=node:20-slim
+ARG NODE_IMAGE=node:24-slim
 
 FROM ${NODE_IMAGE} AS manifest
 WORKDIR /source

@@ -34,7 +34,7 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
       args:
-        NODE_IMAGE: ${NODE_IMAGE:-node:20-slim}
+        NODE_IMAGE: ${NODE_IMAGE:-node:24-slim}
     command: [serve, gateway]
     ports: ["127.0.0.1:${GATEWAY_PORT:-7070}:7070"]
     environment:

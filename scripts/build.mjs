@@ -26,7 +26,7 @@ const librarySource = "packages/library/src";
 const libraryDir = join(outdir, "library");
 
 const [command, library, page] = await Promise.all([
-  build({ ...common, entryPoints: { millrace: "packages/cli/src/main.ts" }, outdir }),
+  build({ ...common, entryPoints: { main: "packages/cli/src/main.ts" }, outdir }),
   // Bundled apart, since sharing code with them would cut the command into more chunks.
   build({
     ...common,
@@ -38,6 +38,7 @@ const [command, library, page] = await Promise.all([
   }),
   buildConsole(join(outdir, "console")),
   writeDeclarations(librarySource, libraryDir),
+  buildLauncher(),
 ]);
 
 const inputs = [command, library, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -45,6 +46,28 @@ writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licenses(inputs));
 
 // Says that the chunks are modules, wherever the folder is copied to.
 writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "module" }));
+
+/** It shares no chunk with the command, so that a Node which is too old can still run it. */
+function buildLauncher() {
+  const keepMainApart = {
+    name: "keep-main-apart",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({
+        path: "./main.js",
+        external: true,
+      })),
+  };
+  return build({
+    entryPoints: { millrace: "packages/cli/src/launch.ts" },
+    outdir,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    // The first with top-level await, on which `millrace/testing` relies to learn of the end.
+    target: "node14.8",
+    plugins: [keepMainApart],
+  });
+}
 
 function licenses(inputs) {
   const packageFolder = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;

@@ -3,7 +3,7 @@ name: millrace-example
 
 services:
   shop:
-    image: ${NODE_IMAGE:-node:20-slim}
+    image: ${NODE_IMAGE:-node:24-slim}
     command: [node, /shop/services.mjs]
     init: true
     user: node

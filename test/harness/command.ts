@@ -6,6 +6,8 @@ import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const COMMAND = join(process.env.MILLRACE_DIST ?? join(ROOT, "dist"), "millrace.js");
+/** The Node that runs the command. The tests' own tools need a newer one than Millrace does. */
+const NODE = process.env.MILLRACE_TEST_NODE ?? process.execPath;
 
 /** Registers work for the end of a test or a file, which runs last first. */
 export type Defer = (cleanUp: () => unknown) => void;
@@ -34,7 +36,7 @@ export class Process {
   readonly #child;
 
   constructor(args: string[], { env, cwd, stdin, command = COMMAND }: RunOptions = {}) {
-    this.#child = spawn(process.execPath, [command, ...args], { env: environment(env), cwd });
+    this.#child = spawn(NODE, [command, ...args], { env: environment(env), cwd });
     this.#child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.#child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
     this.#child.stdin.on("error", () => {}).end(stdin);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { ApiError, UnreachableError } from "@millrace/api";
 import { CommanderError } from "commander";
 import { createProgram } from "./program/program.ts";

@@ -8,6 +8,7 @@ export { readEvent } from "./client/listen.ts";
 export { objectionsIn, readManifestFiles, type Storable } from "./client/manifests.ts";
 export { located, readScope, readTarget } from "./client/target.ts";
 export { awaitDrained } from "./client/wait.ts";
+export { nodeProblem } from "./node-version.ts";
 export { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "./program/flags.ts";
 export { dnsLabel, httpUrl } from "./program/values.ts";
 export { type Override, withOverrides } from "./server/endpoint-flags.ts";

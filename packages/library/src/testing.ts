@@ -1,4 +1,5 @@
 import { openMesh } from "./mesh/mesh.ts";
+import { checkNodeVersion } from "./remote/node-version.ts";
 import type { Mesh, MeshOptions } from "./testing-types.ts";
 
 export type * from "./client-types.ts";
@@ -9,6 +10,7 @@ export type * from "./testing-types.ts";
  * Starts a Millrace of its own, with its own NATS, on free ports of loopback. It keeps nothing, and
  * ends with this process even if that is killed.
  */
-export function startMesh(options: MeshOptions = {}): Promise<Mesh> {
+export async function startMesh(options: MeshOptions = {}): Promise<Mesh> {
+  checkNodeVersion();
   return openMesh(options);
 }

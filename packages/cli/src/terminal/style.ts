@@ -1,11 +1,12 @@
-import { stripVTControlCharacters, styleText } from "node:util";
+// On a Node without `styleText`, a named import would crash the libraries before they could say why.
+import * as util from "node:util";
 
 type Style = (text: string) => string;
 
 const wanted = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
-function style(format: Parameters<typeof styleText>[0]): Style {
-  return (text) => (wanted ? styleText(format, text) : text);
+function style(format: Parameters<typeof util.styleText>[0]): Style {
+  return (text) => (wanted ? util.styleText(format, text) : text);
 }
 
 export const bold = style("bold");
@@ -15,5 +16,5 @@ export const warn = style("yellow");
 export const bad = style("red");
 
 export function widthOf(text: string): number {
-  return stripVTControlCharacters(text).length;
+  return util.stripVTControlCharacters(text).length;
 }
