@@ -75,6 +75,8 @@ async function writeWithRelease(defer: Defer, signal: NodeJS.Signals) {
   // NATS outlives a killed `up` for a moment, and holds this lock until it has gone.
   await promisify(execFile)("flock", [join(data, "lock"), "true"]);
 
+  // The control may call before it is told to finish, and such a call must not hang.
+  service.behaviour = holding(503);
   await deferring(async (deferHere) => {
     const control = await startReleasedUp(deferHere, ["--data", await copyOf(deferHere, data)]);
     await finishEvents(new ReleasedUser(control.url), service);
