@@ -37,8 +37,12 @@ export function selected(selection: LetterSelection): Words {
   ];
 }
 
-/** Data that is long, that `--data` would take for a file, or that cannot be pasted needs a file. */
-export function dataFlag(data: string): Words {
+/**
+ * Data that is long, that `--data` would take for a file, or that cannot be pasted needs a file.
+ * So does data that is no text, for which `data` is undefined.
+ */
+export function dataFlag(data: string | undefined): Words {
+  if (data === undefined) return ["--data", "@FILE"];
   const fits = data.length <= 300 && !/^(@|-$)/.test(data) && pasteable(data) === data;
   return ["--data", fits ? data : "@FILE"];
 }

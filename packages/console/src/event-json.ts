@@ -1,9 +1,9 @@
 /* Events stay text here. `JSON.parse` would round a 64-bit number, and a replay would send that. */
 
 export interface EventData {
-  /** `base64` is for bytes that are not UTF-8. */
-  readonly form: "json" | "text" | "base64";
-  readonly text: string;
+  readonly bytes: Uint8Array;
+  /** Whether the event declares it to be JSON, which a replay then insists on. */
+  readonly isJson: boolean;
 }
 
 export interface ShownEvent {
@@ -41,19 +41,15 @@ export function readEvent(json: string): ShownEvent {
 }
 
 function readData(name: string, json: string, attributes: ShownEvent["attributes"]): EventData {
-  const type = attributes.get("datacontenttype") ?? "application/json";
-  const isJsonType = /^[^;]*[/+]json\s*(;|$)/i.test(type);
-  if (name === "data" && (isJsonType || !json.startsWith('"'))) return { form: "json", text: json };
-
-  const text = JSON.parse(json) as string;
-  if (name === "data") return { form: "text", text };
-  try {
-    const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-    return { form: "text", text: decoder.decode(bytes) };
-  } catch {
-    return { form: "base64", text };
+  const type = attributes.get("datacontenttype");
+  // Untyped `data` is JSON by the format's rules, and untyped `data_base64` is not.
+  const isJson = type === undefined ? name === "data" : /^[^;]*[/+]json\s*(;|$)/i.test(type);
+  if (name === "data_base64") {
+    const binary = atob(JSON.parse(json) as string);
+    return { bytes: Uint8Array.from(binary, (character) => character.charCodeAt(0)), isJson };
   }
+  const text = isJson || !json.startsWith('"') ? json : (JSON.parse(json) as string);
+  return { bytes: new TextEncoder().encode(text), isJson };
 }
 
 /** Changes only the white space between tokens. */
@@ -76,19 +72,6 @@ export function isJson(text: string): boolean {
     return true;
   } catch {
     return false;
-  }
-}
-
-/** Undefined if it claims to be base64, and is not. */
-export function base64Of({ form, text }: EventData): string | undefined {
-  if (form !== "base64") {
-    const bytes = new TextEncoder().encode(text);
-    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  }
-  try {
-    return btoa(atob(text));
-  } catch {
-    return undefined;
   }
 }
 

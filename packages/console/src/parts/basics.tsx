@@ -64,6 +64,15 @@ export function Address({ text }: { text: string }): VNode {
   return <code>{text.split(/(?<=\/)(?!\/)/).flatMap((part) => [part, <wbr />])}</code>;
 }
 
+/** Text of any length, in a box that scrolls. It takes the focus, so that keys can scroll it. */
+export function TextBox({ label, text }: { label: string; text: string }): VNode {
+  return (
+    <pre class="scrolling" role="region" aria-label={label} tabIndex={0}>
+      {text}
+    </pre>
+  );
+}
+
 type Fact = readonly [label: string, value: ComponentChildren];
 
 /** Leaves out those with no value. */

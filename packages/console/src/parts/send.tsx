@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { dataFlag, named } from "../commands.ts";
 import { isJson, writeEvent } from "../event-json.ts";
 import { hrefOf } from "../route.ts";
+import { jsonFault, looksLikeJson } from "../syntax.ts";
 import { useTask } from "../task.ts";
 import { Action, Notice, TaskNews } from "./basics.tsx";
 import { TokenForm } from "./token-form.tsx";
@@ -36,6 +37,7 @@ export function Send({ to }: { to: Addressable }): VNode {
     event.preventDefault();
     send();
   };
+  const fault = looksLikeJson(data) ? jsonFault(data) : undefined;
   const words = [
     "send",
     ...named(to),
@@ -67,9 +69,12 @@ export function Send({ to }: { to: Addressable }): VNode {
             onInput={(event) => setData(event.currentTarget.value)}
           />
         </label>
-        {data !== "" && !isJson(data) && <p class="dim">This is not JSON, so it goes as text.</p>}
-        <Action words={words} isPrimary isBusy={task.isRunning}>
-          Send
+        {fault && <Notice tone="warn">{fault} As it is, it would go as plain text.</Notice>}
+        {!fault && data !== "" && !isJson(data) && (
+          <p class="dim">This is not JSON, so it goes as text.</p>
+        )}
+        <Action words={words} isPrimary={!fault} isBusy={task.isRunning}>
+          {fault ? "Send as text" : "Send"}
         </Action>
       </form>
       <TaskNews task={task} doing="Sending" />

@@ -4,6 +4,7 @@ import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { named } from "../commands.ts";
+import { toDataText } from "../data-text.ts";
 import { readEvent } from "../event-json.ts";
 import { hrefOf } from "../route.ts";
 import { useTask } from "../task.ts";
@@ -109,7 +110,11 @@ function Line({ sighting }: { sighting: Sighting }): VNode {
         )}
         <span>{names.map((text) => shorten(text, 128)).join(" · ")}</span>
       </p>
-      {data && <code class="dim">{shorten(data.text, PREVIEW_LENGTH)}</code>}
+      {data && (
+        <code class="dim">
+          {shorten(toDataText(data.bytes, attributes.get("datacontenttype")).text, PREVIEW_LENGTH)}
+        </code>
+      )}
     </li>
   );
 }

@@ -1,21 +1,14 @@
 import type { DeadLetter } from "@millrace/api";
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { dataFlag } from "../commands.ts";
-import {
-  base64Of,
-  type EventData,
-  indented,
-  isJson,
-  readEvent,
-  type ShownEvent,
-} from "../event-json.ts";
-import { Ago, Awaited, Command, Empty, Facts, Heading, Notice, Pill } from "../parts/basics.tsx";
+import { type DataText, toDataText } from "../data-text.ts";
+import { indented, isJson, readEvent, type ShownEvent } from "../event-json.ts";
+import { Ago, Awaited, Command, Empty, Facts, Heading, Pill, TextBox } from "../parts/basics.tsx";
+import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
-import { Replay } from "../parts/replay.tsx";
 import { useHeartbeat, useRead } from "../reading.ts";
 import { hrefOf, stepRoute, subscriptionAt } from "../route.ts";
-import { counted, errorText, placeText, responseText, stepText } from "../wording.ts";
+import { counted, errorText, placeText, responseText } from "../wording.ts";
 
 /** The failure is shown above the event, decoded. */
 const UNSHOWN = /^(specversion|knativeerror(dest|code|data))$/;
@@ -51,6 +44,11 @@ export function LetterView({ id }: { id: string }): VNode {
 function Letter({ letter }: { letter: DeadLetter }): VNode {
   const { id, time, attempts, destination, takenBySink } = letter;
   const event = useMemo(() => readEvent(letter.eventJson), [letter]);
+  const shown = useMemo(
+    () =>
+      toDataText(event.data?.bytes ?? new Uint8Array(), event.attributes.get("datacontenttype")),
+    [event],
+  );
   const [isReplayed, setReplayed] = useState(false);
   const response = responseText(letter.response);
   const others = hrefOf({ view: "dead", of: subscriptionAt(letter) });
@@ -90,13 +88,18 @@ function Letter({ letter }: { letter: DeadLetter }): VNode {
               ]}
             />
             <h3>{letter.reason === "status" ? "The start of the response" : "The cause"}</h3>
-            {response ? <pre>{response}</pre> : <p class="dim">It was empty.</p>}
+            {response ? (
+              <TextBox label="Response" text={response} />
+            ) : (
+              <p class="dim">It was empty.</p>
+            )}
           </section>
-          <EventCard event={event} id={id} />
+          <EventCard event={event} shown={shown} id={id} />
         </div>
-        <Mend
+        <LetterEditor
           letter={letter}
-          data={event.data ?? { form: "text", text: "" }}
+          data={event.data}
+          shown={shown}
           isReplayed={isReplayed}
           onReplayed={() => setReplayed(true)}
         />
@@ -105,69 +108,24 @@ function Letter({ letter }: { letter: DeadLetter }): VNode {
   );
 }
 
-function EventCard({ event: { attributes, data }, id }: { event: ShownEvent; id: string }): VNode {
-  const shown = [...attributes].filter(([name]) => !UNSHOWN.test(name));
+function EventCard(props: { event: ShownEvent; shown: DataText; id: string }): VNode {
+  const { event, shown, id } = props;
+  const attributes = [...event.attributes].filter(([name]) => !UNSHOWN.test(name));
+  const isEscaped = shown.notation === "escapedText" || shown.notation === "escapedBytes";
+  const text = useMemo(() => {
+    const canIndent = event.data?.isJson && !isEscaped && isJson(shown.text);
+    return canIndent ? indented(shown.text) : shown.text;
+  }, [shown]);
   return (
     <section class="card stack">
       <h2>The event</h2>
-      <Facts facts={shown.map(([name, value]) => [name, <code>{value}</code>])} />
-      <h3>{data?.form === "base64" ? "Data, in base64" : "Data"}</h3>
-      {data?.text ? (
-        <pre>{data.form === "json" ? indented(data.text) : data.text}</pre>
-      ) : (
-        <p class="dim">It has none.</p>
-      )}
+      <Facts facts={attributes.map(([name, value]) => [name, <code>{value}</code>])} />
+      <h3>
+        Data, {counted(event.data?.bytes.length ?? 0, "byte")}
+        {isEscaped && ", shown with escapes"}
+      </h3>
+      {text ? <TextBox label="Data" text={text} /> : <p class="dim">It has none.</p>}
       <Command words={["dead", "show", "--id", id]} />
     </section>
-  );
-}
-
-interface MendProps {
-  readonly letter: DeadLetter;
-  readonly data: EventData;
-  readonly isReplayed: boolean;
-  readonly onReplayed: () => void;
-}
-
-function Mend({
-  letter,
-  data: { form, text: original },
-  isReplayed,
-  onReplayed,
-}: MendProps): VNode {
-  const [text, setText] = useState(original);
-  // A text area has only one kind of line break.
-  const isMended = text !== original && text !== original.replace(/\r\n?/g, "\n");
-  const data = isMended ? base64Of({ form, text }) : undefined;
-  const isUnreadable = isMended && data === undefined;
-  const mending = form === "base64" ? ["--data", "@FILE"] : dataFlag(text);
-
-  return (
-    <aside class="card stack" aria-labelledby="mend-title">
-      <h2 id="mend-title">Replay it</h2>
-      <p class="dim">
-        It goes back to the step that failed it. If the data is at fault, mend it here.
-      </p>
-      <label>
-        {form === "base64" ? "Data to send, in base64" : "Data to send"}
-        <textarea
-          rows={8}
-          spellcheck={false}
-          readOnly={isReplayed}
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      </label>
-      {isUnreadable && <Notice tone="bad">This is not base64.</Notice>}
-      {isMended && form === "json" && !isJson(text) && (
-        <Notice tone="bad">This is not valid JSON, so the replay would be refused.</Notice>
-      )}
-      <Replay
-        command={isReplayed || isUnreadable ? undefined : { ids: [letter.id], data }}
-        flags={["--id", letter.id, ...(isMended ? mending : [])]}
-        to={stepText(letter)}
-        onReplayed={onReplayed}
-      />
-    </aside>
   );
 }

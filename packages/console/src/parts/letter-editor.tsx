@@ -1,0 +1,94 @@
+import type { DeadLetter } from "@millrace/api";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { dataFlag, type Words } from "../commands.ts";
+import { type DataText, decodeUtf8, encode, type Notation, toBase64 } from "../data-text.ts";
+import type { EventData } from "../event-json.ts";
+import { useKept } from "../kept.ts";
+import { jsonFault, positionText } from "../syntax.ts";
+import { counted, figure, stepText } from "../wording.ts";
+import { Notice } from "./basics.tsx";
+import { Replay } from "./replay.tsx";
+
+interface EditorProps {
+  readonly letter: DeadLetter;
+  readonly data: EventData | undefined;
+  /** The data as it is first shown. */
+  readonly shown: DataText;
+  readonly isReplayed: boolean;
+  readonly onReplayed: () => void;
+}
+
+type Edit =
+  | { readonly kind: "none" }
+  | { readonly kind: "refused"; readonly fault: string }
+  | { readonly kind: "data"; readonly base64: string; readonly size: number; readonly flag: Words };
+
+const ESCAPES = String.raw`\xNN is one byte in hex, \r is byte 13, and \\ is a backslash.`;
+const HINTS: Readonly<Record<Notation, string | undefined>> = {
+  plain: undefined,
+  crlf: "Its lines end in CR LF, and so will any that you add.",
+  escapedText: ESCAPES,
+  escapedBytes: ESCAPES,
+};
+
+/** Replays one dead letter, with its data as it is or edited. */
+export function LetterEditor({ letter, data, shown, isReplayed, onReplayed }: EditorProps): VNode {
+  const { notation } = shown;
+  const [text, setText] = useKept(`letter ${letter.id} ${letter.time}`, shown.text);
+  const edit = useMemo(
+    (): Edit => (text === shown.text ? { kind: "none" } : readEdit({ notation, text }, data)),
+    [text],
+  );
+  const edited = edit.kind === "data" ? edit : undefined;
+  const size = data?.bytes.length ?? 0;
+  const canReplay = !isReplayed && edit.kind !== "refused";
+
+  return (
+    <aside class="card stack" aria-labelledby="editor-title">
+      <h2 id="editor-title">Replay it</h2>
+      <p class="dim">
+        It goes back to the step that failed it. If the data is at fault, edit it here.
+      </p>
+      <label>
+        Data to send
+        <textarea
+          rows={8}
+          spellcheck={false}
+          autocapitalize="off"
+          readOnly={isReplayed}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+      </label>
+      {HINTS[notation] && <p class="dim">{HINTS[notation]}</p>}
+      {edit.kind === "refused" && <Notice tone="bad">{edit.fault}</Notice>}
+      {canReplay && edited && notation === "escapedBytes" && edited.size !== size && (
+        <Notice tone="warn">
+          It was {counted(size, "byte")}, and is now {figure(edited.size)}. If its format stores
+          lengths, as protobuf does, edit those too.
+        </Notice>
+      )}
+      <Replay
+        command={canReplay ? { ids: [letter.id], data: edited?.base64 } : undefined}
+        flags={["--id", letter.id, ...(edited?.flag ?? [])]}
+        to={stepText(letter)}
+        onReplayed={onReplayed}
+      />
+    </aside>
+  );
+}
+
+function readEdit(typed: DataText, original: EventData | undefined): Edit {
+  const encoding = encode(typed);
+  if (encoding.kind === "badEscape") {
+    const position = positionText(typed.text, encoding.offset);
+    return { kind: "refused", fault: `The backslash at ${position} begins no escape.` };
+  }
+  const { bytes } = encoding;
+  const text = decodeUtf8(bytes);
+  // The gateway reads past a byte order mark, so one is no fault here either.
+  const fault = original?.isJson ? jsonFault(text?.replace(/^\ufeff/, "") ?? "") : undefined;
+  if (fault !== undefined) return { kind: "refused", fault };
+  return { kind: "data", base64: toBase64(bytes), size: bytes.length, flag: dataFlag(text) };
+}
