@@ -72,7 +72,9 @@ test("groups and their pages follow what fails, is removed and is taken", async 
     .poll(async () => (await ask(user, "description", orders)).subscriptions[0].awaitingSink)
     .toBe(0);
   await expect.poll(() => countsOf(user)).toEqual({ 400: 5, 422: 2 });
-  expect((await ask(user, "dead-letters/page", rare.key)).rows).toEqual([rows[0], rows[2]]);
+  expect((await ask(user, "dead-letters/page", rare.key)).rows).toEqual(
+    [rows[0], rows[2]].map((row) => ({ ...row, takenBySink: true })),
+  );
 
   await user.must(["delete", "sequence/orders"]);
   expect((await ask(user, "overview")).entries).toContainEqual(
@@ -92,11 +94,13 @@ test("a replay stops where its preview did, and a group shows a letter that is l
   user,
   service,
 }) => {
-  const step = await service(({ id, attempt }) => (attempt > 1 ? 202 : { status: 400, body: id }));
+  const step = await service(({ id, attempt }) =>
+    attempt > 1 ? 202 : { status: 400, body: `id=${id}` },
+  );
   await user.apply(sequence("orders", [at(step)]));
   const fail = async (id: string, count: number) => {
     await user.send("sequence/orders", id);
-    await expect.poll(() => groupsOf(user)).toMatchObject([{ count, response: id }]);
+    await expect.poll(() => groupsOf(user)).toMatchObject([{ count, response: `id=${id}` }]);
   };
   await fail("seen", 1);
   const [{ target }] = await groupsOf(user);
@@ -107,7 +111,19 @@ test("a replay stops where its preview did, and a group shows a letter that is l
   expect(await replay(user, { ...target, lastId })).toMatchObject({ done: 1 });
   await expect.poll(() => step.ids).toEqual(["seen", "later", "last", "seen"]);
   expect(await replay(user, { ...target, limit: 1 })).toMatchObject({ done: 1 });
-  await expect.poll(() => groupsOf(user)).toMatchObject([{ count: 1, response: "later" }]);
+  await expect.poll(() => groupsOf(user)).toMatchObject([{ count: 1, response: "id=later" }]);
+});
+
+test("responses too varied to group share one, and none is lost", async ({ user, service }) => {
+  const step = await service(({ id }) => ({ status: 400, body: "x".repeat(Number(id.slice(1))) }));
+  await user.apply(sequence("orders", [at(step)]));
+  await sendMany(user, "sequence/orders", ids(80));
+  await user.drained("sequence/orders");
+
+  const rest = async () => (await groupsOf(user)).find(({ key }) => key.cause === undefined);
+  await expect.poll(rest).toMatchObject({ count: 30 });
+  expect(await groupsOf(user)).toHaveLength(51);
+  expect(await ask(user, "dead-letters/page", (await rest()).key)).toMatchObject({ total: 80 });
 });
 
 test("a Broker's own group leaves out its Triggers' letters", async ({ user, service, nats }) => {

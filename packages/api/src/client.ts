@@ -1,5 +1,13 @@
 import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
-import type { Graph, LetterGroups, LetterPage, LetterPageRequest, Overview } from "./console.ts";
+import type {
+  Graph,
+  LetterGroups,
+  LetterNews,
+  LetterNewsRequest,
+  LetterPage,
+  LetterPageRequest,
+  Overview,
+} from "./console.ts";
 import { ApiError } from "./errors.ts";
 import { ROUTES, resourcePath } from "./routes.ts";
 import {
@@ -107,6 +115,10 @@ export class Client {
 
   letterPage(request: LetterPageRequest): Promise<LetterPage> {
     return this.#transport.json(post(ROUTES.letterPage, request));
+  }
+
+  letterNews(request: LetterNewsRequest): Promise<LetterNews> {
+    return this.#transport.json(post(ROUTES.letterNews, request));
   }
 
   /** Resolves to whether it is gone. If it is not, it goes once its last events are delivered. */

@@ -68,9 +68,12 @@ export interface GraphStep extends StepVitals {
 export interface LetterGroupKey extends ResourceName {
   readonly reason: DeadReason;
   readonly code: number;
+  /** Their response, with `#` for each id and number. Unset, the key stands for any response. */
+  readonly cause?: string;
 }
 
 export interface LetterGroup {
+  /** With no `cause`, the group holds the letters whose responses were too varied to group. */
   readonly key: LetterGroupKey;
   readonly place: Place;
   /** Its flow, Channel or Broker. */
@@ -78,7 +81,13 @@ export interface LetterGroup {
   /** The plainest name under which a command finds this step's letters. */
   readonly target: Target & Pick<LetterSelection, "unroutable">;
   readonly count: number;
-  /** The time and the response of the latest such failure. */
+  /** How many of them a sink has taken. */
+  readonly takenBySink: number;
+  /** An edit has taken the step out of its flow, or it has been deleted. */
+  readonly isFormer: boolean;
+  /** The id, the destination, the time and the response of the latest such failure. */
+  readonly latestId: string;
+  readonly destination: string;
   readonly time: string;
   readonly response: string;
 }
@@ -113,4 +122,27 @@ export interface LetterRow {
   readonly eventId: string;
   readonly type: string;
   readonly subject?: string;
+  readonly takenBySink: boolean;
+}
+
+/** A dead letter, with enough of its event to know that again once the letter is gone. */
+export interface LetterTrace {
+  readonly id: string;
+  readonly subscription: ResourceName;
+  readonly eventId: string;
+  readonly source: string;
+}
+
+export interface LetterNewsRequest extends LetterTrace {
+  /** From the last answer, so that no letter is read twice. */
+  readonly readUpTo?: LetterNews["readUpTo"];
+}
+
+/** What has happened to a dead letter's event since the request before. */
+export interface LetterNews {
+  /** A sink has taken the letter itself. */
+  readonly takenBySink: boolean;
+  /** The id of the newest letter that the event has become since. */
+  readonly successorId?: string;
+  readonly readUpTo: { readonly dead: number; readonly taken: number };
 }

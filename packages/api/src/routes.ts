@@ -20,6 +20,7 @@ export const ROUTES = {
   graph: "/millrace/v1/graph",
   letterGroups: "/millrace/v1/dead-letters/groups",
   letterPage: "/millrace/v1/dead-letters/page",
+  letterNews: "/millrace/v1/dead-letters/news",
 } as const;
 
 export function resourcePath({ kind, namespace, name }: ResourceName): string {

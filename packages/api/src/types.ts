@@ -126,6 +126,8 @@ export interface LetterSelection extends Scope {
   readonly where?: readonly FieldTest[];
   readonly reasons?: readonly DeadReason[];
   readonly codes?: readonly number[];
+  /** Responses. A letter passes if its own is one of them, but for ids and numbers. */
+  readonly causes?: readonly string[];
   /** The earliest time of failure, in RFC 3339. */
   readonly since?: string;
   /** The highest id that passes. A dry run's keeps out the letters that came after it. */

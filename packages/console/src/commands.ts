@@ -34,6 +34,7 @@ export function selected(selection: LetterSelection): Words {
     ...ids.flatMap((id) => ["--id", id]),
     ...reasons.flatMap((reason) => ["--reason", reason]),
     ...codes.flatMap((code) => ["--code", String(code)]),
+    ...(selection.causes ?? []).flatMap((cause) => ["--cause", cause]),
   ];
 }
 

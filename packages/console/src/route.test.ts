@@ -10,6 +10,8 @@ test.each<Route>([
   { view: "dead" },
   { view: "dead", of },
   { view: "group", key: { ...of, reason: "status", code: 422 }, before: 7 },
+  { view: "group", key: { ...of, reason: "status", code: 422, cause: "order # & a/b?" } },
+  { view: "group", key: { ...of, reason: "status", code: 422, cause: "" } },
   { view: "letter", id: "12" },
   { view: "search", field: "subject", value: "a/b?c=d&e #é", of },
 ])("a link leads back to its view: %j", (route) => {

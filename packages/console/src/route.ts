@@ -41,6 +41,7 @@ export function hrefOf(route: Route): string {
     case "group": {
       const { key, before } = route;
       return linked(`dead/${pathOf(key)}/${key.reason}/${key.code}`, {
+        cause: key.cause,
         before: before?.toString(),
       });
     }
@@ -48,7 +49,7 @@ export function hrefOf(route: Route): string {
       return linked(`dead/${route.id}`);
     case "search": {
       const { field = "id", value, of } = route;
-      return linked("search", { [field]: value, in: of && pathOf(of) });
+      return linked("search", { [field]: value || undefined, in: of && pathOf(of) });
     }
     default:
       return linked("");
@@ -56,7 +57,9 @@ export function hrefOf(route: Route): string {
 }
 
 function linked(path: string, query: Record<string, string | undefined> = {}): string {
-  const given = Object.entries(query).filter((pair): pair is [string, string] => Boolean(pair[1]));
+  const given = Object.entries(query).filter(
+    (pair): pair is [string, string] => pair[1] !== undefined,
+  );
   return `#/${path}${given.length > 0 ? `?${new URLSearchParams(given).toString()}` : ""}`;
 }
 
@@ -87,7 +90,8 @@ function readDeadRoute(parts: readonly string[], query: URLSearchParams): Route 
   const reason = DEAD_REASONS.find((each) => each === word);
   if (of === undefined || reason === undefined || !/^\d+$/.test(code)) return { view: "unknown" };
   const before = Number(query.get("before")) || undefined;
-  return { view: "group", key: { ...of, reason, code: Number(code) }, before };
+  const cause = query.get("cause") ?? undefined;
+  return { view: "group", key: { ...of, reason, code: Number(code), cause }, before };
 }
 
 export function subscriptionAt({ kind, namespace, subscription }: Place): ResourceName {

@@ -22,6 +22,7 @@ export interface DeadFlags extends ListingFlags, StepFlags {
   readonly where?: readonly FieldTest[];
   readonly reason?: readonly DeadReason[];
   readonly code?: readonly number[];
+  readonly cause?: readonly string[];
   readonly since?: string;
   readonly limit?: number;
   readonly all?: boolean;
@@ -100,8 +101,10 @@ async function noteIfMissing(words: readonly string[], flags: DeadFlags): Promis
     tell(`warning: ${printable(located(target))} does not exist`);
 }
 
-function hasFilter({ step, unroutable, where, reason, code, since }: DeadFlags): boolean {
-  return [step, unroutable, where, reason, code, since].some((filter) => filter !== undefined);
+function hasFilter({ step, unroutable, where, reason, code, cause, since }: DeadFlags): boolean {
+  return [step, unroutable, where, reason, code, cause, since].some(
+    (filter) => filter !== undefined,
+  );
 }
 
 function saysHowMany({ id, limit, all }: DeadFlags): boolean {
@@ -121,7 +124,18 @@ function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelectio
   if (step !== undefined && (scope.name === undefined || scope.namespace === undefined)) {
     throw new UsageError("--step needs the name of one flow, such as sequence/orders");
   }
-  return { ...scope, ids, step, unroutable, where, reasons, codes, since, limit };
+  return {
+    ...scope,
+    ids,
+    step,
+    unroutable,
+    where,
+    reasons,
+    codes,
+    causes: flags.cause,
+    since,
+    limit,
+  };
 }
 
 function deliberate(verb: string, words: readonly string[], flags: DeadFlags): LetterSelection {

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { DeadFlags } from "../client/dead.ts";
 import { clientCommand } from "./client-commands.ts";
 import { allNamespacesFlag, outputFlag, stepFlag, whereFlag } from "./flags.ts";
-import { deadReasons, letterIds, moment, statusCodes, wholeNumber } from "./values.ts";
+import { deadReasons, letterIds, moment, repeated, statusCodes, wholeNumber } from "./values.ts";
 
 const VERBS = {
   list: "list the newest dead letters",
@@ -25,6 +25,7 @@ export function addDeadCommands(program: Command): void {
       .addOption(whereFlag())
       .option("--reason <reason>", `only these: ${DEAD_REASONS.join(", ")}`, deadReasons)
       .option("--code <status>", "only these status codes, such as 500,503", statusCodes)
+      .option("--cause <response>", "only this response, ids and numbers apart", repeated)
       .option("--since <duration|time>", "only since then, such as 2h or 2026-03-01T14:30", moment)
       .option("--limit <number>", "only the newest this many of those that match", wholeNumber(1))
       .option("--all", "all that match")

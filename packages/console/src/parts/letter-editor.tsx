@@ -72,6 +72,7 @@ export function LetterEditor({ letter, data, shown, isReplayed, onReplayed }: Ed
       <Replay
         command={canReplay ? { ids: [letter.id], data: edited?.base64 } : undefined}
         flags={["--id", letter.id, ...(edited?.flag ?? [])]}
+        taken={{ count: letter.takenBySink ? 1 : 0, of: 1 }}
         to={stepText(letter)}
         onReplayed={onReplayed}
       />

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { Words } from "../commands.ts";
 import { refresh } from "../session.ts";
 import { useTask } from "../task.ts";
-import { counted } from "../wording.ts";
+import { counted, figure } from "../wording.ts";
 import { Action, Notice, TaskNews } from "./basics.tsx";
 
 interface ReplayProps {
@@ -14,6 +14,8 @@ interface ReplayProps {
   readonly flags: Words;
   /** Where they go. */
   readonly to: string;
+  /** How many of the letters a sink has taken, and how many there are. */
+  readonly taken: { readonly count: number; readonly of: number };
   readonly onReplayed?: () => void;
 }
 
@@ -24,7 +26,7 @@ interface Preview {
 }
 
 /** Replay in two moves: a dry run that says what would happen, and then the replay. */
-export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
+export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): VNode {
   const preview = useTask<Preview>();
   const replay = useTask<LetterTally>();
   // A preview holds only for the command that it was made with.
@@ -50,6 +52,15 @@ export function Replay({ command, flags, to, onReplayed }: ReplayProps): VNode {
 
   return (
     <div class="stack">
+      {command && taken.count > 0 && (
+        <Notice tone="warn">
+          <strong>
+            The dead-letter sink has taken{" "}
+            {taken.of === 1 ? "it" : `${figure(taken.count)} of these`}.
+          </strong>{" "}
+          It may have acted already, for example with a refund. A replay does not undo that.
+        </Notice>
+      )}
       {command && (
         <Action
           words={[...words, "--dry-run"]}

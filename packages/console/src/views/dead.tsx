@@ -3,7 +3,7 @@ import { displayName, flowOfChildName, type ResourceName, sameName } from "@mill
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { named } from "../commands.ts";
-import { Ago, Awaited, Command, Empty, Heading, Notice } from "../parts/basics.tsx";
+import { Ago, Awaited, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
 import { NameLink, Namespace, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
@@ -22,19 +22,26 @@ const COLUMNS: readonly Column<LetterGroup>[] = [
         <a class="name" href={hrefOfGroup(group)}>
           {placeText(group.place)}
         </a>
-        <Namespace of={group.place} />
+        <Namespace of={group.place} />{" "}
+        {group.isFormer && <Pill state={{ tone: "plain", label: "Former" }} />}
+        <span class="dim second">{shorten(group.destination, 200)}</span>
       </>
     ),
   },
   {
     head: "Error",
     style: "wide",
-    cell: ({ key, response }) => (
+    cell: ({ key, takenBySink }) => (
       <>
         <strong>{errorText(key)}</strong>{" "}
-        <code class="dim" title="The latest letter's response">
-          {shorten(responseText(response), 120)}
-        </code>
+        {key.cause === undefined ? (
+          <span class="dim">with other responses, too varied to group</span>
+        ) : (
+          <code class="dim">{responseText(key.cause)}</code>
+        )}
+        {takenBySink > 0 && (
+          <span class="warn second">{figure(takenBySink)} taken by the sink</span>
+        )}
       </>
     ),
   },
@@ -49,8 +56,8 @@ export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
   const groups = all.filter(({ key, home }) => !of || sameName(of, home) || sameName(of, key));
   const [matches, filter] = useFilter(
     groups,
-    ({ place, key, response }) =>
-      `${placeText(place)} ${key.namespace} ${errorText(key)} ${response}`,
+    ({ place, key, destination, response }) =>
+      [placeText(place), key.namespace, destination, errorText(key), key.cause, response].join(" "),
     "Filter by step or error",
   );
   const [page, pager] = usePages(matches, 25, "groups");

@@ -1,16 +1,16 @@
-import type { LetterGroupKey, LetterRow } from "@millrace/api";
+import type { LetterGroup, LetterGroupKey, LetterRow } from "@millrace/api";
 import { displayName, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { selected } from "../commands.ts";
-import { Ago, Awaited, Command, Empty, Heading, Notice } from "../parts/basics.tsx";
+import { Ago, Awaited, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { Pager } from "../parts/paging.tsx";
 import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { usePoll, useRead } from "../reading.ts";
 import { hrefOf, stepRoute } from "../route.ts";
-import { counted, errorText, placeText, responseText, stepText } from "../wording.ts";
+import { counted, errorText, figure, placeText, responseText, stepText } from "../wording.ts";
 
 const COLUMNS: readonly Column<LetterRow>[] = [
   {
@@ -28,7 +28,12 @@ const COLUMNS: readonly Column<LetterRow>[] = [
   {
     head: "Response",
     style: "wide",
-    cell: ({ response }) => <code>{shorten(responseText(response), 120)}</code>,
+    cell: ({ response, takenBySink }) => (
+      <>
+        <code>{shorten(responseText(response), 120)}</code>{" "}
+        {takenBySink && <Pill state={{ tone: "warn", label: "Taken by the sink" }} />}
+      </>
+    ),
   },
   { head: "Failed", style: "number", cell: ({ time }) => <Ago time={time} /> },
 ];
@@ -39,13 +44,17 @@ interface GroupProps {
 }
 
 export function GroupView({ groupKey: key, before }: GroupProps): VNode {
-  const { reason, code } = key;
+  const { reason, code, cause } = key;
   const reading = usePoll((client) => client.letterGroups());
   const { groups = [], unsorted = 0 } = reading.value ?? {};
-  const group = groups.find(
-    ({ key: each }) => sameName(each, key) && each.reason === reason && each.code === code,
-  );
-  const selection = group && { ...group.target, reasons: [reason], codes: [code] };
+  const ofStep = groups.filter((each) => sameName(each.key, key));
+  const ofError = ofStep.filter((each) => each.key.reason === reason && each.key.code === code);
+  const group = merged(ofError.filter((each) => cause === undefined || each.key.cause === cause));
+  const allOfError = merged(ofError)?.count ?? 0;
+  const elsewhere = (merged(ofStep)?.count ?? 0) - (group?.count ?? 0);
+
+  const causes = cause === undefined ? undefined : [cause];
+  const selection = group && { ...group.target, reasons: [reason], codes: [code], causes };
   const flags = selection ? selected(selection) : [];
   const above = group ? (
     <>
@@ -58,7 +67,13 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
 
   return (
     <>
-      <Heading title={errorText(key)} above={above} />
+      <Heading title={errorText(key)} above={above}>
+        {group && (
+          <p class="below">
+            <Cause cause={cause} />
+          </p>
+        )}
+      </Heading>
       {unsorted > 0 && (
         <Notice tone="plain">Still sorting {counted(unsorted, "dead letter")}, the newest.</Notice>
       )}
@@ -67,24 +82,37 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
           <aside class="card stack" aria-labelledby="replay-title">
             <h2 id="replay-title">Replay them all</h2>
             <p class="dim">
-              Mend the cause first. Each goes back to the step that failed it, with fresh retries.
-              To change one's data, open it.
+              Fix the cause first. Each goes back to the step that failed it, with fresh retries. To
+              change one's data, open it.
             </p>
             <Replay
               command={selection}
               flags={flags}
               to={group ? stepText(group.place) : displayName(key)}
+              taken={{ count: group?.takenBySink ?? 0, of: group?.count ?? 0 }}
+              // Those that fail again are the newest, and so on the first page.
+              onReplayed={() => location.replace(hrefOf({ view: "group", key }))}
             />
+            {group && allOfError > group.count && (
+              <a href={hrefOf({ view: "group", key: { ...key, cause: undefined } })}>
+                See all {figure(allOfError)} with this error, whatever the response
+              </a>
+            )}
           </aside>
           {group ? (
             <section class="card stack">
               <h2>{counted(group.count, "dead letter")}, the newest first</h2>
-              <Letters groupKey={key} before={before} count={group.count} />
+              <Letters groupKey={key} before={before} group={group} />
               <Command words={["dead", "list", ...flags]} />
             </section>
           ) : (
             <Empty title={unsorted > 0 ? "None so far" : "None is left"}>
               <p>No dead letter of this step has this error.</p>
+              {elsewhere > 0 && (
+                <a href={hrefOf({ view: "dead", of: key })}>
+                  See its {counted(elsewhere, "dead letter")} with another error
+                </a>
+              )}
             </Empty>
           )}
         </div>
@@ -95,9 +123,28 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
   );
 }
 
-function Letters({ groupKey: key, before, count }: GroupProps & { count: number }): VNode {
-  // New letters change only the first page.
-  const version = before === undefined ? `${count} in all` : `before ${before}`;
+/** The groups as one. They come with the latest failure first, which stands for them all. */
+function merged([latest, ...others]: readonly LetterGroup[]): LetterGroup | undefined {
+  if (latest === undefined) return undefined;
+  const sum = (field: "count" | "takenBySink"): number =>
+    others.reduce((total, each) => total + each[field], latest[field]);
+  return { ...latest, count: sum("count"), takenBySink: sum("takenBySink") };
+}
+
+function Cause({ cause }: { cause: string | undefined }): VNode {
+  if (cause === undefined) return <>With any response.</>;
+  if (cause === "") return <>With an empty response.</>;
+  return (
+    <>
+      <code>{responseText(cause)}</code>
+      {cause.includes("#") && ", where # stands for any id or number"}
+    </>
+  );
+}
+
+function Letters({ groupKey: key, before, group }: GroupProps & { group: LetterGroup }): VNode {
+  // The count alone would not do: a replay that fails again leaves it as it was.
+  const version = [before, group.count, group.latestId, group.takenBySink].join();
   const reading = useRead((client) => client.letterPage({ ...key, before }), version);
   if (reading.value === undefined) return <Awaited reading={reading} />;
 

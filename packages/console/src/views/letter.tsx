@@ -3,10 +3,21 @@ import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { type DataText, toDataText } from "../data-text.ts";
 import { indented, isJson, readEvent, type ShownEvent } from "../event-json.ts";
-import { Ago, Awaited, Command, Empty, Facts, Heading, Pill, TextBox } from "../parts/basics.tsx";
+import { keepTrace, useLetterNews } from "../letter-news.ts";
+import {
+  Ago,
+  Awaited,
+  Command,
+  Empty,
+  Facts,
+  Heading,
+  Notice,
+  Pill,
+  TextBox,
+} from "../parts/basics.tsx";
 import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
-import { useHeartbeat, useRead } from "../reading.ts";
+import { useRead } from "../reading.ts";
 import { hrefOf, stepRoute, subscriptionAt } from "../route.ts";
 import { counted, errorText, placeText, responseText } from "../wording.ts";
 
@@ -14,22 +25,27 @@ import { counted, errorText, placeText, responseText } from "../wording.ts";
 const UNSHOWN = /^(specversion|knativeerror(dest|code|data))$/;
 
 export function LetterView({ id }: { id: string }): VNode {
-  // A letter never changes, and stays on the page once it is replayed.
+  // A letter is read once, and stays on the page once it is replayed.
   const found = useRef<DeadLetter | undefined>(undefined);
   const reading = useRead(async (client) => {
     if (found.current) return found.current;
     await client.listDeadLetters({ ids: [id] }, (letter) => (found.current = letter));
+    if (found.current) keepTrace(found.current);
     return found.current ?? null;
   });
-  useHeartbeat();
+  const news = useLetterNews(id);
 
-  if (reading.value) return <Letter letter={reading.value} />;
+  if (reading.value) {
+    const takenBySink = reading.value.takenBySink || news?.takenBySink === true;
+    return <Letter letter={{ ...reading.value, takenBySink }} successorId={news?.successorId} />;
+  }
   return (
     <>
       <Heading
         title={`Dead letter ${id}`}
         above={<a href={hrefOf({ view: "dead" })}>All dead letters</a>}
       />
+      <Successor id={news?.successorId} />
       {reading.value === null ? (
         <Empty title="It is not here">
           <p>It may have been replayed or purged.</p>
@@ -41,9 +57,18 @@ export function LetterView({ id }: { id: string }): VNode {
   );
 }
 
-function Letter({ letter }: { letter: DeadLetter }): VNode {
+function Successor({ id }: { id: string | undefined }): VNode | null {
+  if (id === undefined) return null;
+  return (
+    <Notice tone="warn">
+      This event failed again, as <a href={hrefOf({ view: "letter", id })}>dead letter {id}</a>.
+    </Notice>
+  );
+}
+
+function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: string }): VNode {
   const { id, time, attempts, destination, takenBySink } = letter;
-  const event = useMemo(() => readEvent(letter.eventJson), [letter]);
+  const event = useMemo(() => readEvent(letter.eventJson), [letter.eventJson]);
   const shown = useMemo(
     () =>
       toDataText(event.data?.bytes ?? new Uint8Array(), event.attributes.get("datacontenttype")),
@@ -59,11 +84,13 @@ function Letter({ letter }: { letter: DeadLetter }): VNode {
         <Pill
           state={
             isReplayed
-              ? { tone: "good", label: "Replayed" }
+              ? { tone: successorId ? "plain" : "good", label: "Replayed" }
               : { tone: "bad", label: errorText(letter) }
           }
         />
+        {takenBySink && <Pill state={{ tone: "warn", label: "Taken by the sink" }} />}
       </Heading>
+      <Successor id={successorId} />
       <div class="beside even">
         <div class="stack">
           <section class="card stack">

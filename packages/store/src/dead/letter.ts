@@ -168,6 +168,11 @@ export function readStored(message: Message, limits: EventLimits): Reading {
   return fromNats(decoding.message, withRoomForError(limits, message.headers));
 }
 
+/** The start of the last response, or what went wrong if there was none. */
+export function responseOfLetter(headers: HeaderList): string {
+  return Buffer.from(headerValue(headers, "ce-knativeerrordata") ?? "", "base64").toString();
+}
+
 /** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
 export function eventOfLetter(message: Message): CloudEvent {
   const reading = fromNats(message, NO_LIMITS);

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { LetterGroupKey } from "@millrace/api";
 import { keyOf, type ResourceName } from "@millrace/model";
 import {
   type LetterCount,
   readPostmark,
+  responseOfLetter,
   SHELVES,
   type Shelf,
   type ShelfRange,
@@ -10,9 +12,10 @@ import {
   type Store,
   shared,
 } from "@millrace/store";
+import { causeOfResponse } from "../letters/cause.ts";
 import { Folder } from "./letter-folder.ts";
 
-/** One Subscription's letters on one shelf, by reason and code. */
+/** One Subscription's letters on one shelf, by reason, code and cause. */
 interface Drawer {
   readonly subscription: ResourceName;
   readonly folders: Map<string, Folder>;
@@ -26,6 +29,8 @@ interface Cabinet {
 /** How long a request waits for reading, before it answers with what is known so far. */
 const PATIENCE_MS = 400;
 const IDLE_MS = 10 * 60_000;
+/** A service that echoes free text would otherwise make a folder of each letter. */
+const MOST_FOLDERS = 50;
 const FIRST_WINDOW = 256;
 const LAST_WINDOW = 65_536;
 /** A long search for removed letters is followed by a rest of this many times its length. */
@@ -150,17 +155,33 @@ type Extent = Pick<ShelfRange, "shelf" | "from" | "to">;
 
 /** Adds a letter to its folder, which it returns. */
 function file(drawers: Map<string, Drawer>, letter: ShelvedLetter): Folder {
-  const { subscription, message } = letter;
+  const { subscription } = letter;
   const owner = keyOf(subscription);
   const drawer: Drawer = drawers.get(owner) ?? { subscription, folders: new Map() };
   drawers.set(owner, drawer);
 
-  const { reason, code } = readPostmark(message.headers);
-  const label = `${reason} ${code}`;
-  const folder = drawer.folders.get(label) ?? new Folder({ ...subscription, reason, code }, letter);
+  const key = keyIn(drawer, letter);
+  const label = labelOf(key);
+  const folder = drawer.folders.get(label) ?? new Folder(key, letter);
   drawer.folders.set(label, folder);
   folder.add(letter);
   return folder;
+}
+
+/**
+ * Once a drawer is full, new causes share the folder that has none. They go on sharing it while it
+ * has letters, since a folder that began later would lack some letters of its cause.
+ */
+function keyIn({ subscription, folders }: Drawer, { message }: ShelvedLetter): LetterGroupKey {
+  const { reason, code } = readPostmark(message.headers);
+  const common = { ...subscription, reason, code };
+  const own = { ...common, cause: causeOfResponse(responseOfLetter(message.headers)) };
+  if (folders.has(labelOf(own))) return own;
+  return folders.size >= MOST_FOLDERS || folders.has(labelOf(common)) ? common : own;
+}
+
+function labelOf({ reason, code, cause }: LetterGroupKey): string {
+  return cause === undefined ? `${reason} ${code}` : `${reason} ${code} ${cause}`;
 }
 
 function foldersIn({ folders }: Drawer): Folder[] {

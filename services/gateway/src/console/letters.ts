@@ -12,6 +12,7 @@ import {
   type ResourceName,
   sameName,
   stagesCalled,
+  stagesOf,
 } from "@millrace/model";
 import { eventOfLetter, type ShelvedLetter, type Store } from "@millrace/store";
 import { presentLetter } from "../letters/present.ts";
@@ -30,9 +31,11 @@ export async function groupsOf(store: Store, index: LetterIndex): Promise<Letter
   );
   const byKey = new Map<string, LetterGroup>();
   for (const folder of newestFirst) {
-    const key = `${keyOf(folder.key)} ${folder.key.reason} ${folder.key.code}`;
+    const { reason, code, cause } = folder.key;
+    const key = JSON.stringify([keyOf(folder.key), reason, code, cause]);
     const group = byKey.get(key) ?? emptyGroup(store.resources, folder);
-    byKey.set(key, { ...group, count: group.count + folder.size });
+    const takenBySink = group.takenBySink + (folder.sample.takenBySink ? folder.size : 0);
+    byKey.set(key, { ...group, count: group.count + folder.size, takenBySink });
   }
   const groups = [...byKey.values()];
   const sorted = groups.reduce((sum, { count }) => sum + count, 0);
@@ -40,7 +43,7 @@ export async function groupsOf(store: Store, index: LetterIndex): Promise<Letter
 }
 
 function emptyGroup(catalog: Catalog, { key, sample }: Folder): LetterGroup {
-  const { namespace, kind, subscription, flow, step, time, response } = sample;
+  const { id, namespace, kind, subscription, flow, step, destination, time, response } = sample;
   const name = { kind, namespace, name: subscription };
   return {
     key,
@@ -48,9 +51,21 @@ function emptyGroup(catalog: Catalog, { key, sample }: Folder): LetterGroup {
     home: homeOf(catalog, name),
     target: targetOf(catalog, name),
     count: 0,
+    takenBySink: 0,
+    isFormer: isFormer(catalog, name),
+    latestId: id,
+    destination,
     time,
     response,
   };
+}
+
+function isFormer(catalog: Catalog, name: ResourceName): boolean {
+  const subscription = catalog.get(name);
+  if (subscription === undefined) return true;
+  const owner = flowOf(subscription);
+  const flow = owner && catalog.get(owner);
+  return flow !== undefined && !stagesOf(flow).some((stage) => stage.subscription === name.name);
 }
 
 /** A flow and a step, unless that would take in another Subscription's letters too. */
@@ -70,13 +85,18 @@ function targetOf(catalog: Catalog, name: ResourceName): LetterGroup["target"] {
 export async function pageOf(
   store: Store,
   index: LetterIndex,
-  { reason, code, before = Number.POSITIVE_INFINITY, ...name }: LetterPageRequest,
+  { reason, code, cause, before = Number.POSITIVE_INFINITY, ...name }: LetterPageRequest,
 ): Promise<LetterPage> {
   const all = (await index.folders())
     .filter(({ key }) => sameName(key, name) && key.reason === reason && key.code === code)
+    .filter(({ key }) => cause === undefined || key.cause === cause)
     .flatMap(({ ids }) => ids)
     .sort((a, b) => b - a);
-  const offset = all.findLastIndex((id) => id >= before) + 1;
+  // If every letter from this page on has gone, the first page is shown in its place.
+  const offset = Math.max(
+    all.findIndex((id) => id < before),
+    0,
+  );
   const ids = all.slice(offset, offset + PAGE_SIZE);
 
   const sieve = sieveOf(store.resources, { ids: ids.map(String) }, await countsWithin(store, name));
@@ -92,12 +112,13 @@ export async function pageOf(
 }
 
 function rowOf(letter: ShelvedLetter): LetterRow {
-  const { id, time, response } = presentLetter(letter);
+  const { id, time, response, takenBySink } = presentLetter(letter);
   const { attributes } = eventOfLetter(letter.message);
   return {
     id,
     time,
     response,
+    takenBySink,
     eventId: String(attributes.get("id")),
     type: String(attributes.get("type")),
     subject: attributes.get("subject")?.toString(),

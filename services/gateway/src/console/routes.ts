@@ -9,6 +9,7 @@ import { nameSchema } from "../resources/names.ts";
 import type { Presenters } from "../resources/serve.ts";
 import { graphOf } from "./graph.ts";
 import { LetterIndex } from "./letter-index.ts";
+import { newsOf } from "./letter-news.ts";
 import { groupsOf, pageOf } from "./letters.ts";
 import { overviewOf } from "./overview.ts";
 
@@ -17,7 +18,16 @@ const FIGURES_TIMEOUT_MS = 10_000;
 const pageSchema = nameSchema.extend({
   reason: z.enum(DEAD_REASONS),
   code: z.int(),
+  cause: z.string().optional(),
   before: z.int().positive().optional(),
+});
+
+const newsSchema = z.object({
+  id: z.string().regex(/^[1-9]\d{0,14}$/),
+  subscription: nameSchema,
+  eventId: z.string(),
+  source: z.string(),
+  readUpTo: z.object({ dead: z.int(), taken: z.int() }).optional(),
 });
 
 /** What the console polls. None of these changes anything. */
@@ -44,5 +54,9 @@ export function consoleRoutes(app: FastifyInstance, { store }: Mesh, presenter: 
 
   app.post(ROUTES.letterPage, async (request) =>
     pageOf(store, index, await readAs(request.raw, pageSchema)),
+  );
+
+  app.post(ROUTES.letterNews, async (request) =>
+    newsOf(store, await readAs(request.raw, newsSchema)),
   );
 }

@@ -22,6 +22,7 @@ const commandSchema = z.strictObject({
   where: whereSchema.optional(),
   reasons: z.array(z.enum(DEAD_REASONS)).optional(),
   codes: z.array(z.int()).optional(),
+  causes: z.array(z.string()).optional(),
   since: z.iso.datetime({ offset: true }).optional(),
   lastId: z.int().nonnegative().optional(),
   limit: z.int().positive().optional(),

@@ -6,9 +6,11 @@ import {
   type LetterCount,
   type Origin,
   readPostmark,
+  responseOfLetter,
   type ShelvedLetter,
 } from "@millrace/store";
 import { mustPickStages } from "../resources/steps.ts";
+import { causeOfResponse } from "./cause.ts";
 
 /** A selection, made ready to test letters with. */
 export interface Sieve {
@@ -40,6 +42,11 @@ export function sieveOf(
   const passesByEvent = ({ message }: ShelvedLetter): boolean =>
     !ofEvent.rulesOut(message) && ofEvent.matches(eventOfLetter(message));
 
+  // A cause that the console shows must select its group, even if a second pass would change it.
+  const causes = selection.causes?.flatMap((text) => [text, causeOfResponse(text)]);
+  const passesByCause = ({ message }: ShelvedLetter): boolean =>
+    causes?.includes(causeOfResponse(responseOfLetter(message.headers))) ?? true;
+
   const passesByPostmark = (letter: ShelvedLetter): boolean => {
     if (!reasons && !codes && !since && !step) return true;
     const { reason, code, time, origin } = readPostmark(letter.message.headers);
@@ -61,6 +68,7 @@ export function sieveOf(
       letter.id <= lastId &&
       (ids?.has(letter.id) ?? true) &&
       passesByPostmark(letter) &&
+      passesByCause(letter) &&
       (tests.length === 0 || passesByEvent(letter)),
   };
 }

@@ -1,0 +1,54 @@
+import type { LetterNews, LetterNewsRequest } from "@millrace/api";
+import {
+  type Catalog,
+  flowOfChildName,
+  nameOf,
+  type ResourceName,
+  sameName,
+  subscriptionsIn,
+} from "@millrace/model";
+import { eventOfLetter, SHELVES, type ShelvedLetter, type Store } from "@millrace/store";
+
+/** One request reads the headers of at most this many letters of each shelf, the newest. */
+const MOST_READ = 5_000;
+
+/**
+ * Looks among the letters stored since the last request. A letter does not record which replay it
+ * came from, so a successor is a later letter of an event with the same source and id.
+ */
+export async function newsOf(store: Store, request: LetterNewsRequest): Promise<LetterNews> {
+  const id = Number(request.id);
+  const subscriptions = stepsFrom(store.resources, request.subscription);
+  // On the first shelf a letter's id is its sequence, so no successor comes before it.
+  const readUpTo = { dead: id, taken: 0, ...request.readUpTo };
+  let takenBySink = false;
+  let newestId = id;
+
+  for (const shelf of SHELVES) {
+    const extent = await store.shelves.extentOf(shelf);
+    const from = Math.max(extent.from, extent.to - MOST_READ + 1, readUpTo[shelf] + 1);
+    const range = { shelf, subscriptions, from, to: extent.to, headersOnly: true };
+    for await (const page of store.shelves.read(range)) {
+      for (const letter of page) {
+        if (letter.id === id && shelf === "taken") takenBySink = true;
+        if (letter.id > newestId && isOfEvent(letter, request)) newestId = letter.id;
+      }
+    }
+    readUpTo[shelf] = Math.max(readUpTo[shelf], extent.to);
+  }
+  return { takenBySink, successorId: newestId > id ? String(newestId) : undefined, readUpTo };
+}
+
+/** A replay can pass the step that failed it, and then fail at a later step of its Sequence. */
+function stepsFrom(catalog: Catalog, step: ResourceName): ResourceName[] {
+  const name = flowOfChildName(step);
+  const flow = name?.kind === "Sequence" ? catalog.get(name) : undefined;
+  const steps = flow ? subscriptionsIn(flow, catalog).map(nameOf) : [];
+  const position = steps.findIndex((each) => sameName(each, step));
+  return position === -1 ? [step] : steps.slice(position);
+}
+
+function isOfEvent({ message }: ShelvedLetter, { eventId, source }: LetterNewsRequest): boolean {
+  const { attributes } = eventOfLetter(message);
+  return attributes.get("id") === eventId && attributes.get("source") === source;
+}
