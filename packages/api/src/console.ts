@@ -38,6 +38,7 @@ export interface OverviewEntry extends ResourceName, Vitals {
 export interface StepVitals extends Vitals {
   readonly name: ResourceName;
   readonly stage?: Pick<Stage, "role" | "index" | "label" | "channel" | "feeds" | "former">;
+  readonly subscriber: Destination;
 }
 
 export interface Graph extends Vitals {
@@ -47,11 +48,12 @@ export interface Graph extends Vitals {
   readonly ticks?: { readonly schedule: string; readonly last?: string };
   /** Whether it is paused as a whole. */
   readonly isPaused: boolean;
+  /** The flow that made it, if one did. */
+  readonly partOf?: ResourceName;
   readonly steps: readonly GraphStep[];
 }
 
 export interface GraphStep extends StepVitals {
-  readonly subscriber: Destination;
   /** Where its replies leave the flow for. */
   readonly reply?: Destination;
   /** How often JetStream has handed it an event, to any replica, retries included. */

@@ -7,6 +7,7 @@ import { useHeartbeat } from "./reading.ts";
 import { hrefOf, type Route, readRoute } from "./route.ts";
 import { type Link, link, refresh } from "./session.ts";
 import { DeadView } from "./views/dead.tsx";
+import { EndpointView } from "./views/endpoint.tsx";
 import { EventsView } from "./views/events.tsx";
 import { GraphView } from "./views/graph.tsx";
 import { GroupView } from "./views/group.tsx";
@@ -81,6 +82,9 @@ function pageOf(route: Route): string {
 }
 
 function View({ route }: { route: Route }): VNode {
+  if (route.view !== "search" && "of" in route && route.of?.kind === "Endpoint") {
+    return <EndpointView of={route.of} />;
+  }
   switch (route.view) {
     case "overview":
       return <OverviewView />;

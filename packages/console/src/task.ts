@@ -1,6 +1,6 @@
 import type { Client, OnProgress, Progress } from "@millrace/api";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { clientUntil, messageOf } from "./session.ts";
+import { clientUntil, link, messageOf } from "./session.ts";
 
 export interface TaskState<T> {
   readonly isRunning?: boolean;
@@ -14,6 +14,8 @@ export interface Task<T> extends TaskState<T> {
   readonly run: (work: (client: Client, onProgress: OnProgress) => Promise<T>) => void;
   /** Ends any run, and forgets the last one. */
   readonly reset: () => void;
+  /** For when its cause has gone. It leaves a run or a result as it is. */
+  readonly forgetFailure: () => void;
 }
 
 /** Work that the user starts. Leaving the view ends it, as Ctrl-C ends a command. */
@@ -21,6 +23,10 @@ export function useTask<T>(): Task<T> {
   const [state, setState] = useState<TaskState<T>>({});
   const current = useRef<AbortController | undefined>(undefined);
   useEffect(() => () => current.current?.abort(), []);
+
+  const forgetFailure = (): void => setState((now) => (now.failure === undefined ? now : {}));
+  // The link changes to live only when the server is back, which ends what failed for want of it.
+  useEffect(() => link.listen((now) => now.state === "live" && forgetFailure()), []);
 
   const reset = (): void => {
     current.current?.abort();
@@ -38,5 +44,5 @@ export function useTask<T>(): Task<T> {
       (error: unknown) => show({ failure: messageOf(error) }),
     );
   };
-  return { ...state, run, reset };
+  return { ...state, run, reset, forgetFailure };
 }

@@ -1,5 +1,5 @@
 import type { Place, StepVitals } from "@millrace/api";
-import { displayName } from "@millrace/model";
+import { type Destination, displayName, formatDuration, isRelay } from "@millrace/model";
 import { age } from "@millrace/model/text";
 
 const WHOLE = new Intl.NumberFormat("en");
@@ -31,15 +31,49 @@ export function lasting(ms: number): string {
   return age(new Date(0).toISOString(), ms);
 }
 
+/** From each length on, a wait is rounded to this unit. */
+const WAIT_UNITS_MS = [
+  { from: 86_400_000, unit: 3_600_000 },
+  { from: 3_600_000, unit: 60_000 },
+  { from: 60_000, unit: 1_000 },
+  { from: 1_000, unit: 100 },
+] as const;
+
+/** In at most two units, which are next to each other: "1m 30s", or "about 1h". */
+export function waitText(ms: number): string {
+  const unitMs = WAIT_UNITS_MS.find(({ from }) => ms >= from)?.unit ?? 1;
+  const roundedMs = Math.round(ms / unitMs) * unitMs;
+  const text = formatDuration(roundedMs).replace(/(?<=[dhm])(?=\d)/g, " ");
+  return roundedMs === ms ? text : `about ${text}`;
+}
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** What a step is, and what it is called: "step" and "charge". */
-export function titleOf({ name, stage }: Pick<StepVitals, "name" | "stage">): [string, string] {
+const DESTINATION_LENGTH = 120;
+
+/** A long address loses its middle, since its two ends tell it from others. */
+export function destinationText({ ref, uri = "" }: Destination): string {
+  const text = [ref?.name, uri.replace(/^https?:\/\//, "")].filter(Boolean).join(" ");
+  if (text.length <= DESTINATION_LENGTH) return text;
+  return `${text.slice(0, DESTINATION_LENGTH / 2)}…${text.slice(-DESTINATION_LENGTH / 2)}`;
+}
+
+/**
+ * What a step is, and what it is called: "step" and "charge". One with no name goes by its position
+ * and its destination: "step 0" and "payments".
+ */
+export function titleOf(step: Pick<StepVitals, "name" | "stage" | "subscriber">): [string, string] {
+  const { name, stage, subscriber } = step;
   if (stage === undefined) return [name.kind.toLowerCase(), name.name];
-  if (stage.role === "sink") return ["the", "sink"];
-  return [stage.former ? `former ${stage.role}` : stage.role, stage.label];
+  if (stage.role === "sink") return ["sink", destinationText(subscriber)];
+  const former = stage.former ? "former " : "";
+  if (isRelay(stage, subscriber)) return [`${former}entry of branch`, stage.label];
+  const role = former + stage.role;
+  // A name is never all digits.
+  const isUnnamed = /^\d+$/.test(stage.label);
+  return isUnnamed ? [`${role} ${stage.label}`, destinationText(subscriber)] : [role, stage.label];
 }
 
 export function stepText({ flow, step, kind, subscription }: Place): string {

@@ -2,10 +2,12 @@ import { type Catalog, groupBy, perEdition } from "./catalog.ts";
 import type { Addressable } from "./policy.ts";
 import {
   type AnyChannel,
+  type Destination,
   isFlow,
   nameOf,
   ownerOf,
   type ParentKind,
+  type Part,
   type Resource,
   type ResourceName,
 } from "./resource.ts";
@@ -45,6 +47,14 @@ export function addressesOf(channel: AnyChannel): Addressable[] {
 export function flowOf(resource: Resource): FlowName | undefined {
   const owner = ownerOf(resource);
   return owner && { kind: owner.kind, namespace: resource.metadata.namespace, name: owner.name };
+}
+
+/** A branch with no filter still has a Subscription in that place, which only passes events on. */
+export function isRelay(
+  { role, feeds }: Pick<Part, "role" | "feeds">,
+  subscriber: Destination,
+): boolean {
+  return role === "filter" && subscriber.ref?.name === feeds;
 }
 
 const CHILD_NAME = /^(?<flow>.+)-kn-(?<kind>sequence|parallel)(?:-filter)?(?:-\d+)?(?:-r\d+)?$/;

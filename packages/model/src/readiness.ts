@@ -1,6 +1,6 @@
 import type { Catalog } from "./catalog.ts";
 import { awaits, conditionOf, fails, type Assessment } from "./conditions.ts";
-import { STEP_ANNOTATION } from "./flow.ts";
+import { isRelay, STEP_ANNOTATION } from "./flow.ts";
 import { isAttached, isCurrent, resolveSubscription } from "./resolution.ts";
 import {
   displayName,
@@ -10,6 +10,7 @@ import {
   isSubscription,
   nameOf,
   type Parent,
+  type Manifest,
   type Resource,
 } from "./resource.ts";
 import { allStagesOf } from "./stage.ts";
@@ -80,7 +81,16 @@ function isObserved(resource: Resource, catalog: Catalog): boolean {
 }
 
 /** A flow's child, as its flow's messages name it. */
-export function partName(child: Pick<Resource, "kind" | "metadata">): string {
+export function partName(child: Resource | Manifest): string {
+  // Whoever wrote a branch without a filter must not read of one.
+  if (
+    child.kind === "Subscription" &&
+    "part" in child &&
+    child.part &&
+    isRelay(child.part, child.spec.subscriber)
+  ) {
+    return `step ${child.part.label}`;
+  }
   const step = child.metadata.annotations?.[STEP_ANNOTATION];
   return step === undefined ? displayName(nameOf(child)) : `step ${step}`;
 }

@@ -1,19 +1,26 @@
 import type { GraphStep } from "@millrace/api";
-import { type Destination, describeDestination, type ResourceName } from "@millrace/model";
+import {
+  type Destination,
+  describeDestination,
+  equalJson,
+  type ResourceName,
+} from "@millrace/model";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Box, draw, type Edge } from "../layout.ts";
 import { hrefOf } from "../route.ts";
 import { NO_TREND, type Trend } from "../trend.ts";
 import { stateOf } from "../troubles.ts";
-import { rateText, sentence, shortFigure, titleOf } from "../wording.ts";
+import { destinationText, rateText, shortFigure, titleOf } from "../wording.ts";
 import { Pill } from "./basics.tsx";
 
 /** No resource's name has a space in it. */
 export const ENTRY = "the entry";
 
+/** The heights are those that the style sheet gives a box whose name fits one line. */
 const STEP_SIZE = { width: 192, height: 118 };
-const END_SIZE = { width: 100, height: 60 };
+const ENTRY_SIZE = { width: 100, height: 60 };
+const REPLY_SIZE = { width: 132, height: 60 };
 
 interface DiagramProps {
   readonly of: ResourceName;
@@ -34,7 +41,22 @@ export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
     return () => observer.disconnect();
   }, []);
 
-  const boxes: Box[] = [{ id: ENTRY, ...END_SIZE }];
+  // Only the browser knows how many lines a name takes. A height never changes a width, so this settles.
+  const [heights, setHeights] = useState<Readonly<Record<string, number>>>({});
+  useLayoutEffect(() => {
+    const slots = [...(frame.current?.querySelectorAll<HTMLElement>(".slot") ?? [])];
+    const measured = Object.fromEntries(
+      slots.map((slot) => [slot.dataset.id ?? "", slot.offsetHeight]),
+    );
+    if (!equalJson(measured, heights)) setHeights(measured);
+  });
+  const sized = (id: string, { width, height }: Omit<Box, "id">): Box => ({
+    id,
+    width,
+    height: heights[id] ?? height,
+  });
+
+  const boxes: Box[] = [{ id: ENTRY, ...ENTRY_SIZE }];
   const edges: Edge[] = [];
   const nodes = new Map<string, VNode>();
   const rate = trends.get(ENTRY)?.rate;
@@ -48,13 +70,13 @@ export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
   for (const step of steps) {
     const id = step.name.name;
     const feeder = step.stage && steps.find(({ stage }) => stage?.feeds === step.stage?.channel);
-    boxes.push({ id, ...STEP_SIZE });
+    boxes.push(sized(id, STEP_SIZE));
     // Nothing new enters the first of a Sequence's former steps.
     if (feeder ?? !step.stage?.former) edges.push([feeder?.name.name ?? ENTRY, id]);
     const trend = trends.get(id) ?? NO_TREND;
     nodes.set(id, <StepNode of={of} step={step} trend={trend} isChosen={id === chosen} />);
     if (step.reply === undefined) continue;
-    boxes.push({ id: `${id} reply`, ...END_SIZE });
+    boxes.push(sized(`${id} reply`, REPLY_SIZE));
     edges.push([id, `${id} reply`]);
     nodes.set(`${id} reply`, <ReplyNode reply={step.reply} />);
   }
@@ -77,11 +99,11 @@ export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
             <div
               key={box.id}
               class="slot"
+              data-id={box.id}
               style={{
                 left: `${box.x}px`,
                 top: `${box.y}px`,
                 width: `${box.width}px`,
-                height: `${box.height}px`,
               }}
             >
               {nodes.get(box.id)}
@@ -104,20 +126,19 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
   const { backlog, deadLetters } = step;
   const state = stateOf(step, trend);
   const calls = describeDestination(step.subscriber);
-  const [role, label] =
-    step.stage?.role === "sink" ? ["sink", briefly(step.subscriber)] : titleOf(step);
+  const [role, label] = titleOf(step);
   return (
     <a
-      class={`node step ${state.tone}`}
+      class={`node step ${state.tone}${step.stage?.former ? " former" : ""}`}
       href={hrefOf({ view: "graph", of, step: step.name.name })}
       aria-current={isChosen ? "true" : undefined}
-      title={`${sentence(titleOf(step).join(" "))} calls ${calls}`}
+      title={`Calls ${calls}`}
     >
       <span class="top">
-        <span class="dim clip">{role} </span>
+        <span class="dim">{role} </span>
         <Pill state={state} />
       </span>
-      <strong class="clip"> {label} </strong>
+      <strong> {label} </strong>
       <span class="figures">
         <span>
           <b>{rateText(trend.rate)}</b> calls/s{" "}
@@ -136,15 +157,11 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
   );
 }
 
-function briefly({ ref, uri = "" }: Destination): string {
-  return ref?.name ?? uri.replace(/^https?:\/\//, "");
-}
-
 function ReplyNode({ reply }: { reply: Destination }): VNode {
   return (
     <div class="node end" title={describeDestination(reply)}>
       <span class="dim">Replies to</span>
-      <strong class="clip">{briefly(reply)}</strong>
+      <strong>{destinationText(reply)}</strong>
     </div>
   );
 }

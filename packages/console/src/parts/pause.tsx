@@ -1,17 +1,18 @@
 import type { PauseResult, Target } from "@millrace/api";
-import { displayName } from "@millrace/model";
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import { named } from "../commands.ts";
 import { refresh } from "../session.ts";
 import { useTask } from "../task.ts";
-import { Action, Notice, TaskNews } from "./basics.tsx";
+import { Action, TaskNews } from "./basics.tsx";
 
 export function PauseButton({ target, isPaused }: { target: Target; isPaused: boolean }): VNode {
   const task = useTask<PauseResult>();
+  // A failure to pause is no news once it is paused, by whomever.
+  useEffect(task.forgetFailure, [isPaused]);
   const toggle = (): void =>
     task.run((client) => client.setPaused({ ...target, paused: !isPaused }).finally(refresh));
   const what = target.step === undefined ? target.kind : "step";
-  const stillPaused = task.result?.stillPaused ?? [];
   return (
     <>
       <Action
@@ -23,11 +24,6 @@ export function PauseButton({ target, isPaused }: { target: Target; isPaused: bo
         {isPaused ? "Resume" : "Pause"} the {what}
       </Action>
       <TaskNews task={task} doing="Pausing" />
-      {stillPaused.length > 0 && (
-        <Notice tone="warn">
-          Still paused on their own: {stillPaused.map(displayName).join(", ")}
-        </Notice>
-      )}
     </>
   );
 }

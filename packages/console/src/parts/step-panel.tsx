@@ -12,10 +12,10 @@ import {
   urisOf,
 } from "@millrace/model";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useRead } from "../reading.ts";
 import { hrefOf } from "../route.ts";
-import { counted, sentence, titleOf } from "../wording.ts";
+import { counted, sentence, titleOf, waitText } from "../wording.ts";
 import { Awaited, Facts } from "./basics.tsx";
 import { Faults } from "./faults.tsx";
 import { NameLink } from "./names.tsx";
@@ -43,7 +43,10 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
   const reading = useRead((client) => client.describe(step.name), step.version);
   const [report] = reading.value?.subscriptions ?? [];
   const heading = useRef<HTMLHeadingElement>(null);
-  useLayoutEffect(() => heading.current?.focus(), []);
+  useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
+  // On a phone the panel is below the graph. Both find their height after the first render, and
+  // the page may be too short to scroll until the policy has come.
+  useEffect(() => reveal(heading.current), [report === undefined]);
 
   return (
     <aside class="card stack" aria-labelledby="step-title">
@@ -70,6 +73,11 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
   );
 }
 
+function reveal(heading: HTMLElement | null): void {
+  const top = heading?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > innerHeight / 2) heading?.scrollIntoView();
+}
+
 function returnToGraph(): void {
   document.querySelector<HTMLElement>(".node[aria-current]")?.focus();
 }
@@ -83,7 +91,7 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
   const givesUp =
     attempts === 1
       ? "at the first failure"
-      : `after ${counted(attempts, "attempt")}, with ${formatDuration(givesUpAfterMs)} of waits between them`;
+      : `after ${counted(attempts, "attempt")}, with ${waitText(givesUpAfterMs)} of waits between them`;
   const sink = delivery.deadLetterSink && (
     <>
       {place(delivery.deadLetterSink, deadLetterSinkUri)}{" "}

@@ -1,12 +1,12 @@
 import type { Graph, GraphStep } from "@millrace/api";
-import { describeDestination, isSubscription, type ResourceName } from "@millrace/model";
+import { describeDestination, isParent, isSubscription, type ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { named } from "../commands.ts";
 import { Address, Ago, Awaited, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
 import { Diagram, ENTRY } from "../parts/diagram.tsx";
 import { Faults } from "../parts/faults.tsx";
-import { ResourceHead } from "../parts/names.tsx";
+import { NameLink, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { PauseButton } from "../parts/pause.tsx";
 import { StepPanel } from "../parts/step-panel.tsx";
@@ -19,6 +19,7 @@ import { counted, figure, titleOf } from "../wording.ts";
 type Lane = readonly GraphStep[];
 
 const LANES_SHOWN = 6;
+const PAUSED_SHOWN = 6;
 
 export function GraphView({ of, step }: { of: ResourceName; step: string | undefined }): VNode {
   const [trends] = useState(() => new Trends());
@@ -69,7 +70,7 @@ interface StepsProps {
 }
 
 function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
-  const lanes = lanesOf(graph.steps.filter((step) => step.name.name === chosen || !isIdle(step)));
+  const lanes = lanesOf(graph.steps);
   const isLong = lanes.length > LANES_SHOWN;
   // Only the step that a link opened with goes first, so that choosing another moves nothing.
   const [linked] = useState(chosen);
@@ -104,12 +105,6 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
   );
 }
 
-/** A branch with no filter still has a Subscription in its place, which is shown only if stuck. */
-function isIdle({ stage, subscriber, notReady, held, backlog, deadLetters }: GraphStep): boolean {
-  const isRelay = stage?.role === "filter" && subscriber.ref?.name === stage.feeds;
-  return isRelay && !notReady && deadLetters === 0 && (!held || backlog === 0);
-}
-
 function lanesOf(steps: readonly GraphStep[]): Lane[] {
   const lanes = new Map<string, GraphStep[]>();
   for (const step of steps) {
@@ -128,21 +123,25 @@ function textOf(lane: Lane): string {
 }
 
 function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
-  const { address, ticks, backlog, deadLetters, isPaused, steps } = graph;
+  const { address, ticks, backlog, deadLetters, steps } = graph;
+  // On a phone, a warning that was followed here must not be below the graph. This is decided
+  // once, so that the panel does not move from under a finger.
+  const [isUrgent] = useState(() => faultsOf(graph).length > 0);
   return (
-    <aside class="card stack" aria-labelledby="whole-title">
+    <aside class={isUrgent ? "card stack urgent" : "card stack"} aria-labelledby="whole-title">
       <h2 id="whole-title">This {of.kind}</h2>
       <Faults of={graph} />
       <Facts
         facts={[
           ["Events", `${figure(backlog)} waiting, ${counted(deadLetters, "dead letter")}`],
+          ["Part of", graph.partOf && <NameLink of={graph.partOf} />],
           ["Schedule", ticks && <code>{ticks.schedule}</code>],
           ["Last tick", ticks && (ticks.last ? <Ago time={ticks.last} /> : "none yet")],
           ["HTTP", address && <Address text={address.url} />],
           ["NATS", address?.subject && <code>{address.subject}</code>],
         ]}
       />
-      {!isSubscription(of) && <PauseButton target={of} isPaused={isPaused} />}
+      {!isSubscription(of) && !graph.partOf && <Pausing of={of} graph={graph} />}
       {steps.length > 0 && (
         <>
           <p class="dim">Choose a step in the graph to see its policy, or see them all with:</p>
@@ -150,5 +149,24 @@ function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
         </>
       )}
     </aside>
+  );
+}
+
+function Pausing({ of, graph: { isPaused, steps } }: { of: ResourceName; graph: Graph }): VNode {
+  const paused = isPaused ? [] : steps.filter(({ pausedBy }) => pausedBy !== undefined);
+  const titles = paused.slice(0, PAUSED_SHOWN).map((step) => titleOf(step).join(" "));
+  const more = paused.length - titles.length;
+  return (
+    <>
+      {paused.length > 0 && (
+        <p>
+          Paused on their own: {titles.join(", ")}
+          {more > 0 && `, and ${figure(more)} more`}
+        </p>
+      )}
+      {/* Resuming a flow resumes all its steps. Resuming a Channel or Broker leaves such pauses. */}
+      {paused.length > 0 && isParent(of) && <PauseButton target={of} isPaused />}
+      <PauseButton key="whole" target={of} isPaused={isPaused} />
+    </>
   );
 }

@@ -17,6 +17,7 @@ import { type Store, type Tally, tallyChannel } from "@millrace/store";
 import { countsWithin, totalOf } from "../letters/select.ts";
 import { mustGet } from "../resources/lookup.ts";
 import type { Presenter } from "../resources/serve.ts";
+import { withoutRelays } from "./relays.ts";
 import { conditionsOf, type Step, stepsOf } from "./vitals.ts";
 
 /** Costs two requests for each stream, however many Subscriptions or Triggers read it. */
@@ -66,7 +67,8 @@ export async function graphOf(
     address: served.status.address,
     ticks: served.kind === "PingSource" ? ticksOf(served) : undefined,
     isPaused: resource.pausedSince !== undefined,
-    steps: graphSteps,
+    partOf: flowOf(resource),
+    steps: isParent(resource) ? withoutRelays(graphSteps) : graphSteps,
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Overview, OverviewEntry, StepVitals } from "@millrace/api";
+import type { Overview, OverviewEntry, StepVitals, Vitals } from "@millrace/api";
 import {
   type Catalog,
   channelOf,
@@ -12,6 +12,7 @@ import { type LetterCount, NONE_WAITING } from "@millrace/store";
 import type { Figures } from "../metrics/figures.ts";
 import { inScope } from "../resources/lookup.ts";
 import type { Presenter } from "../resources/serve.ts";
+import { withoutRelays } from "./relays.ts";
 import { conditionsOf, homeOf, stepsOf } from "./vitals.ts";
 
 const TROUBLED_SHOWN = 3;
@@ -22,7 +23,7 @@ export function overviewOf(
   counts: readonly LetterCount[],
   present: Presenter,
 ): Overview {
-  const vitalsOf = (resource: Resource): Omit<StepVitals, "name"> & { oldestMs: number } => {
+  const vitalsOf = (resource: Resource): Vitals & { oldestMs: number } => {
     const { backlog, oldestMs } = figures.waiting.get(resource.metadata.uid) ?? NONE_WAITING;
     const deadLetters = figures.deadLetters.get(resource.metadata.uid) ?? 0;
     return { ...conditionsOf(resource, present(resource)), backlog, oldestMs, deadLetters };
@@ -32,8 +33,12 @@ export function overviewOf(
     .filter((resource) => hasOwnGraph(catalog, resource))
     .map((resource): OverviewEntry => {
       const isPaused = resource.pausedSince !== undefined;
-      const troubled = stepsOf(catalog, resource)
-        .map(({ subscription, ...step }) => ({ ...step, ...vitalsOf(subscription) }))
+      const steps = stepsOf(catalog, resource).map(({ subscription, ...step }) => ({
+        ...step,
+        ...vitalsOf(subscription),
+        subscriber: subscription.spec.subscriber,
+      }));
+      const troubled = withoutRelays(steps)
         // A pause of the whole is said once, and not by each step.
         .map((step) => (isPaused ? { ...step, held: undefined } : step))
         .filter(({ notReady, held, stopped }) => notReady ?? held ?? stopped)

@@ -3,6 +3,7 @@ import {
   type ChannelStatus,
   type Condition,
   conditionOf,
+  DELIVERING,
   deliveringOf,
   ingressPath,
   nameOf,
@@ -50,10 +51,19 @@ function withActivity(
   { resources }: Store,
   { emptySince }: Roll,
 ): Status {
-  const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
+  const delivering =
+    deliveringOf(resource, resources, emptySince && timestamp(emptySince)) ??
+    pauseOfChannel(resource);
   if (delivering === undefined) return status;
   const conditions = [...status.conditions, delivering];
   return { ...status, conditions, stopped: stopReportOf(resource, resources) };
+}
+
+/** A Channel or Broker has the condition only while it is paused, so that kubectl shows that. */
+function pauseOfChannel({ pausedSince }: Resource): Condition | undefined {
+  if (pausedSince === undefined) return undefined;
+  const cause = { reason: "Paused", message: "it is paused", lastTransitionTime: pausedSince };
+  return { type: DELIVERING, status: "False", severity: "Info", ...cause };
 }
 
 function statusOf(

@@ -1,0 +1,27 @@
+import type { ResourceName } from "@millrace/model";
+import type { VNode } from "preact";
+import { named } from "../commands.ts";
+import { Address, Awaited, Command, Facts, Heading } from "../parts/basics.tsx";
+import { Faults } from "../parts/faults.tsx";
+import { usePoll } from "../reading.ts";
+
+/** An Endpoint only names a URL, so it has no graph, no events and nothing to pause. */
+export function EndpointView({ of }: { of: ResourceName }): VNode {
+  const reading = usePoll((client) => client.graph(of));
+  const endpoint = reading.value;
+  return (
+    <>
+      <Heading title={of.name} above={`${of.kind} in ${of.namespace}`} />
+      {endpoint ? (
+        <section class="card stack">
+          <Faults of={endpoint} />
+          <Facts facts={[["URL", endpoint.address && <Address text={endpoint.address.url} />]]} />
+          <p class="dim">It holds no events. To stop calls to it, pause the steps that call it.</p>
+          <Command words={["describe", ...named(of)]} />
+        </section>
+      ) : (
+        <Awaited reading={reading} />
+      )}
+    </>
+  );
+}
