@@ -13,7 +13,12 @@ export interface Trend {
 
 export const NO_TREND: Trend = { isGrowing: false };
 
-const WINDOW_MS = 10_000;
+const RATE_WINDOW_MS = 10_000;
+const GROWTH_WINDOW_MS = 20_000;
+/** Over less time, the start of a healthy load on a slow step would look like growth. */
+const SHORTEST_GROWTH_MS = 14_000;
+/** The events that arrive in this long may all be in calls, and so are no backlog. */
+const IN_CALLS_MS = 2_000;
 /** A page that was hidden for longer starts afresh, rather than show an average as the present. */
 const STALE_MS = 60_000;
 const SHORTEST_SPAN_MS = 500;
@@ -22,21 +27,42 @@ export function withSample(samples: readonly Sample[], sample: Sample): Sample[]
   const last = samples.at(-1);
   if (last === undefined || sample.atMs - last.atMs > STALE_MS) return [sample];
   if ((sample.counter ?? 0) < (last.counter ?? 0)) return [sample];
-  const isKept = ({ atMs }: Sample, index: number): boolean =>
-    sample.atMs - atMs <= WINDOW_MS || index >= samples.length - 2;
-  return [...samples.filter(isKept), sample];
+  return recent([...samples, sample], GROWTH_WINDOW_MS);
 }
 
-/** A backlog grows if it has risen more than once and never fallen, so one burst is no growth. */
+/** Never fewer than three, since a slow mesh is polled seldom. */
+function recent(samples: readonly Sample[], windowMs: number): Sample[] {
+  const nowMs = samples.at(-1)?.atMs ?? 0;
+  return samples.filter(
+    ({ atMs }, index) => nowMs - atMs <= windowMs || index >= samples.length - 3,
+  );
+}
+
 export function trendOf(samples: readonly Sample[]): Trend {
+  const rate = rateOf(recent(samples, RATE_WINDOW_MS));
+  return { rate, isGrowing: isGrowing(samples, rate ?? 0) };
+}
+
+function rateOf(samples: readonly Sample[]): number | undefined {
   const [first, last] = [samples[0], samples.at(-1)];
-  if (!first || !last || last.atMs - first.atMs < SHORTEST_SPAN_MS) return NO_TREND;
-  const steps = samples
+  if (first?.counter === undefined || last?.counter === undefined) return undefined;
+  const spanMs = last.atMs - first.atMs;
+  return spanMs < SHORTEST_SPAN_MS ? undefined : ((last.counter - first.counter) * 1_000) / spanMs;
+}
+
+/**
+ * Under healthy load the number of events in calls wanders, and often rises a few times in a row.
+ * So a backlog grows only if it has for long risen at most polls, and fallen at none.
+ */
+function isGrowing(samples: readonly Sample[], rate: number): boolean {
+  const [first, last] = [samples[0], samples.at(-1)];
+  if (!first || !last || last.atMs - first.atMs < SHORTEST_GROWTH_MS) return false;
+  if (last.backlog <= (rate * IN_CALLS_MS) / 1_000) return false;
+  const changes = samples
     .slice(1)
     .map(({ backlog }, index) => backlog - (samples[index]?.backlog ?? 0));
-  const isGrowing = steps.every((step) => step >= 0) && steps.filter((step) => step > 0).length > 1;
-  if (first.counter === undefined || last.counter === undefined) return { isGrowing };
-  return { rate: ((last.counter - first.counter) * 1_000) / (last.atMs - first.atMs), isGrowing };
+  const rises = changes.filter((change) => change > 0).length;
+  return changes.every((change) => change >= 0) && rises >= changes.length * 0.75;
 }
 
 /** The recent samples of many things, by name. It forgets those that a round leaves out. */
