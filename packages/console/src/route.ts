@@ -71,7 +71,7 @@ export function readRoute(hash: string): Route {
   if (first === "dead") return readDeadRoute(rest, query);
   if (first === "search") {
     const field = query.has("subject") ? "subject" : "id";
-    const value = query.get(field) ?? undefined;
+    const value = query.get(field)?.trim();
     return { view: "search", field, value, of: readPath(query.get("in") ?? "") };
   }
   const of = readPath(path);

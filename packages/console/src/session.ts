@@ -1,5 +1,6 @@
 import { ApiError, Client, type Tokens, UnreachableError } from "@millrace/api";
 import { Cell } from "./cell.ts";
+import { noteServerDate } from "./clock.ts";
 
 export type Link =
   | { readonly state: "connecting" | "live" }
@@ -35,7 +36,11 @@ export function clientUntil(signal: AbortSignal | undefined): Client {
     adminToken: tokenOf("adminToken"),
     // The admin's token sends events too, and is the one that is known to be good.
     publishToken: tokenOf("adminToken") ?? tokenOf("publishToken"),
-    send: (url, request) => fetch(url, { ...request, signal }),
+    send: async (url, request) => {
+      const response = await fetch(url, { ...request, signal });
+      noteServerDate(response.headers.get("date"));
+      return response;
+    },
   });
 }
 

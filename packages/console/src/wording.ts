@@ -1,6 +1,7 @@
 import type { Place, StepVitals } from "@millrace/api";
 import { type Destination, displayName, formatDuration, isRelay } from "@millrace/model";
 import { age } from "@millrace/model/text";
+import { serverNow } from "./clock.ts";
 
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -24,7 +25,7 @@ export function rateText(perSecond: number | undefined): string {
 }
 
 export function ago(time: string): string {
-  return `${age(time)} ago`;
+  return `${age(time, serverNow())} ago`;
 }
 
 export function lasting(ms: number): string {

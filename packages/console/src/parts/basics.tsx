@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { commandLine, type Words } from "../commands.ts";
 import type { Reading } from "../reading.ts";
 import { SERVER } from "../session.ts";
@@ -115,19 +115,43 @@ interface ActionProps extends Parent {
   readonly words: Words;
   readonly isPrimary?: boolean;
   readonly isBusy?: boolean;
+  /** It changes nothing, so a second press at once is not taken for a slip. */
+  readonly isRepeatable?: boolean;
   /** Without it, the button submits its form. */
   readonly onClick?: () => void;
 }
 
-export function Action({ words, isPrimary, isBusy, onClick, children }: ActionProps): VNode {
+/**
+ * The gateway answers sooner than the second half of a double click comes. So a button takes no
+ * press until this long after the last one, which also makes one action of a key that is held down.
+ */
+const REST_MS = 800;
+
+export function Action(props: ActionProps): VNode {
+  const { words, isPrimary, isBusy, isRepeatable, onClick, children } = props;
+  const [isResting, setResting] = useState(false);
+  const rest = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
+  // Enter in a field clicks its form's button, and so comes here too.
+  const press = (event: MouseEvent): void => {
+    if (isBusy || rest.current !== undefined) event.preventDefault();
+    else onClick?.();
+    if (isRepeatable) return;
+    clearTimeout(rest.current);
+    setResting(true);
+    rest.current = setTimeout(() => {
+      rest.current = undefined;
+      setResting(false);
+    }, REST_MS);
+  };
+
   // A disabled button would lose the keyboard's focus.
   return (
     <div class="action">
       <button
         type={onClick ? "button" : "submit"}
         class={isPrimary ? "button primary" : "button"}
-        aria-disabled={isBusy}
-        onClick={(event) => (isBusy ? event.preventDefault() : onClick?.())}
+        aria-disabled={isBusy === true || isResting}
+        onClick={press}
       >
         {children}
       </button>

@@ -2,6 +2,7 @@ import type { Vitals } from "@millrace/api";
 import { explanation } from "@millrace/model";
 import { age } from "@millrace/model/text";
 import type { VNode } from "preact";
+import { serverNow } from "../clock.ts";
 import { faultsOf } from "../troubles.ts";
 import { sentence } from "../wording.ts";
 import { Ago } from "./basics.tsx";
@@ -10,13 +11,15 @@ import { Ago } from "./basics.tsx";
 export function Faults({ of }: { of: Vitals }): VNode {
   return (
     <>
-      {faultsOf(of).map(({ tone, label, text, since, advice }) => {
+      {faultsOf(of, serverNow()).map(({ tone, label, text, since, advice }) => {
         const [lead = "", ...manifest] = explanation(text);
         return (
           <div class={`notice ${tone}`}>
             <p>
               <strong>{label}</strong>
-              {since && <span title={new Date(since).toLocaleString()}> for {age(since)}</span>}
+              {since && (
+                <span title={new Date(since).toLocaleString()}> for {age(since, serverNow())}</span>
+              )}
             </p>
             <p>{lead.startsWith("it ") ? sentence(lead) : lead}</p>
             {manifest.length > 0 && <pre>{manifest.map((line) => line.trim()).join("\n")}</pre>}

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useKept } from "../kept.ts";
 import { figure } from "../wording.ts";
 
 interface PagerProps {
@@ -34,9 +35,15 @@ export function Pager({ of, offset, shown, total, onPrevious, onNext }: PagerPro
   );
 }
 
-/** The items of the current page, and the buttons that turn it. */
-export function usePages<T>(all: readonly T[], size: number, of: string): [T[], VNode] {
+/** The items of the current page, and the buttons that turn it. A new `filter` starts at the first. */
+export function usePages<T>(
+  all: readonly T[],
+  size: number,
+  of: string,
+  filter = "",
+): [T[], VNode] {
   const [wanted, setWanted] = useState(0);
+  useLayoutEffect(() => setWanted(0), [filter]);
   const page = Math.min(wanted, Math.max(Math.ceil(all.length / size) - 1, 0));
   const items = all.slice(page * size, (page + 1) * size);
   const pager = (
@@ -52,13 +59,13 @@ export function usePages<T>(all: readonly T[], size: number, of: string): [T[], 
   return [items, pager];
 }
 
-/** The items whose text has every word that is typed, and the field to type them in. */
+/** The items whose text has every word that is typed, the field to type them in, and its text. */
 export function useFilter<T>(
   all: readonly T[],
   textOf: (item: T) => string,
   label: string,
-): [T[], VNode] {
-  const [typed, setTyped] = useState("");
+): [T[], VNode, string] {
+  const [typed, setTyped] = useKept(`filter ${location.hash}`, "");
   const words = typed.toLowerCase().split(/\s+/);
   const items = all.filter((item) => {
     const text = textOf(item).toLowerCase();
@@ -74,5 +81,5 @@ export function useFilter<T>(
       onInput={(event) => setTyped(event.currentTarget.value)}
     />
   );
-  return [items, field];
+  return [items, field, typed];
 }

@@ -31,6 +31,7 @@ export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): 
   const replay = useTask<LetterTally>();
   // A preview holds only for the command that it was made with.
   useEffect(preview.reset, [JSON.stringify(command)]);
+  useEffect(replay.forgetFailure, [command?.data]);
   const previewed = preview.result;
 
   const words = ["dead", "replay", ...flags];
@@ -64,6 +65,7 @@ export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): 
       {command && (
         <Action
           words={[...words, "--dry-run"]}
+          isRepeatable
           isBusy={preview.isRunning ?? replay.isRunning}
           onClick={() => look(command)}
         >

@@ -54,13 +54,13 @@ export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
   const reading = usePoll((client) => client.letterGroups());
   const { groups: all = [], unsorted = 0 } = reading.value ?? {};
   const groups = all.filter(({ key, home }) => !of || sameName(of, home) || sameName(of, key));
-  const [matches, filter] = useFilter(
+  const [matches, filter, typed] = useFilter(
     groups,
     ({ place, key, destination, response }) =>
       [placeText(place), key.namespace, destination, errorText(key), key.cause, response].join(" "),
     "Filter by step or error",
   );
-  const [page, pager] = usePages(matches, 25, "groups");
+  const [page, pager] = usePages(matches, 25, "groups", typed);
   const total = groups.reduce((sum, { count }) => sum + count, 0);
 
   return (

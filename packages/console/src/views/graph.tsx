@@ -2,6 +2,7 @@ import type { Graph, GraphStep } from "@millrace/api";
 import { describeDestination, isParent, isSubscription, type ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { serverNow } from "../clock.ts";
 import { named } from "../commands.ts";
 import { Address, Ago, Awaited, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
 import { Diagram, ENTRY } from "../parts/diagram.tsx";
@@ -56,7 +57,7 @@ export function GraphView({ of, step }: { of: ResourceName; step: string | undef
 }
 
 function stateOfWhole(graph: Graph, trends: ReadonlyMap<string, Trend>): State {
-  const faults = [graph, ...graph.steps].flatMap((each) => faultsOf(each));
+  const faults = [graph, ...graph.steps].flatMap((each) => faultsOf(each, serverNow()));
   return faults.length > 0
     ? worstOf(faults, graph.isPaused)
     : stateOf(graph, trends.get(ENTRY) ?? NO_TREND);
@@ -76,12 +77,12 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
   const [linked] = useState(chosen);
   const rank = (lane: Lane): number => {
     if (lane.some(({ name }) => name.name === linked)) return -1;
-    const faults = rankOf(lane.flatMap((step) => faultsOf(step)));
+    const faults = rankOf(lane.flatMap((step) => faultsOf(step, serverNow())));
     return Math.min(faults, lane.some(({ deadLetters }) => deadLetters > 0) ? 2 : faults);
   };
   const ordered = isLong ? lanes.toSorted((a, b) => rank(a) - rank(b)) : lanes;
-  const [matches, filter] = useFilter(ordered, textOf, "Filter by name or destination");
-  const [page, pager] = usePages(isLong ? matches : lanes, LANES_SHOWN, "steps");
+  const [matches, filter, typed] = useFilter(ordered, textOf, "Filter by name or destination");
+  const [page, pager] = usePages(isLong ? matches : lanes, LANES_SHOWN, "steps", typed);
 
   return (
     <section class="card stack canvas" aria-label="Graph">
@@ -126,7 +127,7 @@ function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
   const { address, ticks, backlog, deadLetters, steps } = graph;
   // On a phone, a warning that was followed here must not be below the graph. This is decided
   // once, so that the panel does not move from under a finger.
-  const [isUrgent] = useState(() => faultsOf(graph).length > 0);
+  const [isUrgent] = useState(() => faultsOf(graph, serverNow()).length > 0);
   return (
     <aside class={isUrgent ? "card stack urgent" : "card stack"} aria-labelledby="whole-title">
       <h2 id="whole-title">This {of.kind}</h2>

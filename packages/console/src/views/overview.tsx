@@ -3,6 +3,7 @@ import { displayName, explanation } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { serverNow } from "../clock.ts";
 import { Ago, Awaited, Command, Empty, Heading, Pill } from "../parts/basics.tsx";
 import { NameLink } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
@@ -43,7 +44,7 @@ export function OverviewView(): VNode {
     );
     return entries.map((entry): Row => {
       const trend = byPath.get(pathOf(entry)) ?? NO_TREND;
-      return { entry, trend, troubles: troublesOf(entry, trend) };
+      return { entry, trend, troubles: troublesOf(entry, trend, serverNow()) };
     });
   });
 
@@ -71,12 +72,12 @@ function Mesh({ rows }: { rows: readonly Row[] }): VNode {
   const [cards, cardPager] = usePages(troubled, 6, "what needs attention");
 
   const living = rows.filter(({ entry }) => !entry.isGone);
-  const [matches, filter] = useFilter(
+  const [matches, filter, typed] = useFilter(
     living,
     ({ entry }) => `${displayName(entry)} ${entry.namespace}`,
     "Filter by name or namespace",
   );
-  const [page, pager] = usePages(matches, 25, "everything");
+  const [page, pager] = usePages(matches, 25, "everything", typed);
   const sum = (field: "backlog" | "deadLetters"): number =>
     rows.reduce((total, { entry }) => total + entry[field], 0);
   const verb = troubled.length === 1 ? "needs" : "need";

@@ -79,7 +79,8 @@ export function SearchView({ search }: { search: Search }): VNode {
   }, [href]);
   const submit = (event: Event): void => {
     event.preventDefault();
-    const wanted = hrefOf({ ...draft, view: "search" });
+    // An id that is pasted from a log or a terminal often brings white space along.
+    const wanted = hrefOf({ ...draft, value: draft.value?.trim(), view: "search" });
     if (wanted === href) run();
     else location.assign(wanted);
   };
@@ -89,7 +90,7 @@ export function SearchView({ search }: { search: Search }): VNode {
     "find",
     ...named(place),
     "--where",
-    `${field}=${value || "VALUE"}`,
+    `${field}=${value.trim() || "VALUE"}`,
   ];
   const [first, ...others] = of ? [of] : holders(entries);
   const example = first ?? entries[0] ?? { kind: "Sequence", namespace: "default", name: "NAME" };
@@ -140,7 +141,7 @@ export function SearchView({ search }: { search: Search }): VNode {
             </select>
           </label>
         </div>
-        <Action words={wordsFor(example)} isPrimary>
+        <Action words={wordsFor(example)} isPrimary isRepeatable>
           Search
         </Action>
         {others.slice(0, COMMANDS_SHOWN - 1).map((place) => (
