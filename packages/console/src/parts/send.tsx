@@ -1,10 +1,12 @@
 import { ApiError } from "@millrace/api";
 import type { Addressable } from "@millrace/model";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
+import { serverNow } from "../clock.ts";
 import { dataFlag, named } from "../commands.ts";
 import { isJson, writeEvent } from "../event-json.ts";
-import { hrefOf } from "../route.ts";
+import { useKept } from "../kept.ts";
+import { hrefOf, pathOf } from "../route.ts";
 import { jsonFault, looksLikeJson } from "../syntax.ts";
 import { useTask } from "../task.ts";
 import { Action, Notice, TaskNews } from "./basics.tsx";
@@ -12,16 +14,18 @@ import { TokenForm } from "./token-form.tsx";
 
 type Outcome = { readonly kind: "accepted"; readonly id: string } | { readonly kind: "locked" };
 
-export function Send({ to }: { to: Addressable }): VNode {
-  const [type, setType] = useState("dev.millrace.test");
-  const [subject, setSubject] = useState("");
-  const [data, setData] = useState('{"test": true}');
+export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VNode {
+  const [type, setType] = useKept(`type ${pathOf(to)}`, "dev.millrace.test");
+  const [subject, setSubject] = useKept(`subject ${pathOf(to)}`, "");
+  const [data, setData] = useKept(`data ${pathOf(to)}`, '{"test": true}');
   const task = useTask<Outcome>();
+  // A refusal was of that event, by the resource as it then was.
+  useEffect(task.forgetFailure, [type, subject, data, isReady]);
 
   const send = (): void =>
     task.run(async (client) => {
       const id = newId();
-      const time = new Date().toISOString();
+      const time = new Date(serverNow()).toISOString();
       const attributes = { specversion: "1.0", id, source: "millrace/console", type, time };
       try {
         await client.publish(to, [

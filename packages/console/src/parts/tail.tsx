@@ -1,69 +1,49 @@
-import type { Sighting, TailNews } from "@millrace/api";
+import type { Sighting } from "@millrace/api";
 import type { ResourceName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
+import { useCell } from "../cell.ts";
 import { named } from "../commands.ts";
 import { toDataText } from "../data-text.ts";
-import { readEvent } from "../event-json.ts";
+import { readEvent, type ShownEvent } from "../event-json.ts";
 import { hrefOf } from "../route.ts";
-import { useTask } from "../task.ts";
-import { counted, stepText } from "../wording.ts";
-import { Action, Notice, Pill, TaskNews } from "./basics.tsx";
+import { MOST_TAILS } from "../tail-limit.ts";
+import { SIGHTINGS_KEPT, type TailStatus, tailOf, UNWATCHED_MINUTES } from "../tail-session.ts";
+import { counted, sentence, stepText } from "../wording.ts";
+import { Action, Notice, Pill } from "./basics.tsx";
 
-interface Heard {
-  /** The newest first. */
-  readonly sightings: readonly (Sighting & { readonly number: number })[];
-  readonly readers?: number;
-  readonly missed: number;
-  readonly wasCut?: boolean;
-}
-
-const NOTHING: Heard = { sightings: [], missed: 0 };
-const KEPT = 50;
 const PREVIEW_LENGTH = 240;
-/** A busy channel would otherwise redraw the list for each event. */
-const REDRAW_MS = 150;
+
+const STOP_TEXTS = {
+  crowded: `Stopped for a newer tail. A browser has connections for only ${MOST_TAILS}, in all its tabs together.`,
+  unwatched: `Stopped after ${UNWATCHED_MINUTES} minutes out of view.`,
+} as const;
 
 export function Tail({ of }: { of: ResourceName }): VNode {
-  const [heard, setHeard] = useState(NOTHING);
-  const task = useTask<void>();
-  const start = (): void =>
-    task.run(async (client) => {
-      let all = NOTHING;
-      let redraw: ReturnType<typeof setTimeout> | undefined;
-      setHeard(all);
-      for await (const news of client.tail({ ...of, where: [] })) {
-        all = withNews(all, news);
-        redraw ??= setTimeout(() => {
-          redraw = undefined;
-          setHeard(all);
-        }, REDRAW_MS);
-      }
-    });
+  const session = tailOf(of);
+  useEffect(() => session.watch(), [session]);
+  const heard = useCell(session.shown);
+  const isRunning = heard.status.kind !== "stopped";
 
   return (
     <section class="card stack">
       <h2>Tail</h2>
       <p class="dim">Shows events as they are stored, and consumes nothing.</p>
-      <Action words={["tail", ...named(of)]} onClick={task.isRunning ? task.reset : start}>
-        {task.isRunning ? "Stop the tail" : "Start the tail"}
+      <Action
+        words={["tail", ...named(of)]}
+        onClick={() => (isRunning ? session.stop() : session.start())}
+      >
+        {isRunning ? "Stop the tail" : "Start the tail"}
       </Action>
-      <TaskNews task={task} doing="Listening" />
-      {task.isRunning && heard.readers !== undefined && (
-        <Notice tone={heard.readers > 0 ? "plain" : "warn"}>
-          {heard.readers > 0
-            ? `Listening. The newest ${KEPT} are kept here.`
-            : "Nothing subscribes to it, so it stores no events."}
-        </Notice>
-      )}
+      <Status status={heard.status} />
       {heard.missed > 0 && (
         <Notice tone="warn">
           Missed {counted(heard.missed, "event")}, which came faster than they were read.
         </Notice>
       )}
-      {heard.wasCut && (
-        <Notice tone="warn">The gateway lost NATS for a while, and may have missed events.</Notice>
+      {heard.hasGap && (
+        <Notice tone="warn">It was cut off for a while, and may have missed events.</Notice>
       )}
       <ol class="sightings" aria-label="Events">
         {heard.sightings.map((sighting) => (
@@ -74,24 +54,23 @@ export function Tail({ of }: { of: ResourceName }): VNode {
   );
 }
 
-function withNews(heard: Heard, news: TailNews): Heard {
-  switch (news.kind) {
+function Status({ status }: { status: TailStatus }): VNode | null {
+  switch (status.kind) {
+    case "connecting":
+      return null;
     case "listening":
-      return { ...heard, readers: news.readers };
-    case "missed":
-      return { ...heard, missed: heard.missed + news.count };
-    case "reconnected":
-      return { ...heard, wasCut: true };
-    case "sighting": {
-      const newest = { ...news.sighting, number: (heard.sightings[0]?.number ?? 0) + 1 };
-      return { ...heard, sightings: [newest, ...heard.sightings.slice(0, KEPT - 1)] };
-    }
+      return <Notice tone="plain">Listening. The newest {SIGHTINGS_KEPT} are kept here.</Notice>;
+    case "retrying":
+      return <Notice tone="warn">{sentence(status.failure)}. The tail keeps trying.</Notice>;
+    case "stopped":
+      return status.cause ? <Notice tone="warn">{STOP_TEXTS[status.cause]}</Notice> : null;
   }
 }
 
 function Line({ sighting }: { sighting: Sighting }): VNode {
   const { time, state, deadLetter, kind, namespace, subscription, step } = sighting;
-  const { attributes, data } = readEvent(sighting.eventJson);
+  // The list is drawn again for each new event, and an event can be a megabyte long.
+  const { attributes, preview } = useMemo(() => previewOf(sighting), [sighting]);
   const names = ["id", "type", "subject"].flatMap((name) => attributes.get(name) ?? []);
   return (
     <li>
@@ -110,11 +89,13 @@ function Line({ sighting }: { sighting: Sighting }): VNode {
         )}
         <span>{names.map((text) => shorten(text, 128)).join(" · ")}</span>
       </p>
-      {data && (
-        <code class="dim">
-          {shorten(toDataText(data.bytes, attributes.get("datacontenttype")).text, PREVIEW_LENGTH)}
-        </code>
-      )}
+      {preview && <code class="dim">{preview}</code>}
     </li>
   );
+}
+
+function previewOf({ eventJson }: Sighting): Pick<ShownEvent, "attributes"> & { preview?: string } {
+  const { attributes, data } = readEvent(eventJson);
+  const shown = data && toDataText(data.bytes, attributes.get("datacontenttype"));
+  return { attributes, preview: shown && shorten(shown.text, PREVIEW_LENGTH) };
 }

@@ -1,18 +1,23 @@
 import { isAddressable, type ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
+import { Notice } from "../parts/basics.tsx";
 import { ResourceHead } from "../parts/names.tsx";
 import { Send } from "../parts/send.tsx";
 import { Tail } from "../parts/tail.tsx";
-import { useHeartbeat } from "../reading.ts";
+import { usePoll } from "../reading.ts";
+import { sentence } from "../wording.ts";
 
 export function EventsView({ of }: { of: ResourceName }): VNode {
-  useHeartbeat();
+  const { value: graph, refusal } = usePoll((client) => client.graph(of));
+  const isUnread = graph?.steps.length === 0 && !graph.notReady;
   return (
     <>
       <ResourceHead of={of} view="events" />
+      {refusal && <Notice tone="bad">{sentence(refusal)}</Notice>}
+      {isUnread && <Notice tone="warn">Nothing subscribes to it, so it keeps no events.</Notice>}
       <div class="beside">
         <Tail of={of} />
-        {isAddressable(of) && <Send to={of} />}
+        {isAddressable(of) && <Send to={of} isReady={graph !== undefined && !graph.notReady} />}
       </div>
     </>
   );

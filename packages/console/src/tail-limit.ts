@@ -1,0 +1,32 @@
+/*
+ * Over HTTP/1.1 a browser opens six connections to a server, for all its tabs together, and each
+ * tail holds one. So the tails tell one another when they start and end, and the oldest gives way.
+ */
+
+export const MOST_TAILS = 4;
+
+interface Announcement {
+  readonly id: number;
+  readonly isRunning: boolean;
+}
+
+/** Counts as a tail until `signal` ends it. `giveWay` is called if too many start after it. */
+export function countAsTail(signal: AbortSignal, giveWay: () => void): void {
+  const id = Math.random();
+  const newer = new Set<number>();
+  const channel = new BroadcastChannel("millrace.tails");
+  const announce = (isRunning: boolean): void =>
+    channel.postMessage({ id, isRunning } satisfies Announcement);
+
+  channel.addEventListener("message", ({ data }: MessageEvent<Announcement>) => {
+    if (data.isRunning) newer.add(data.id);
+    else newer.delete(data.id);
+    if (newer.size >= MOST_TAILS) giveWay();
+  });
+  addEventListener("pagehide", () => announce(false), { signal });
+  signal.addEventListener("abort", () => {
+    announce(false);
+    channel.close();
+  });
+  announce(true);
+}
