@@ -9,6 +9,7 @@ import {
   type Defer,
   echo,
   endpoint,
+  eventHeaders,
   ofType,
   parallel,
   pingSource,
@@ -43,8 +44,17 @@ export async function openShop(defer: Defer, url: string, triggers: number) {
     { name: "enrich", ...at(enrich) },
     { name: "greet", ...at(sink) },
   ];
+  const archive = await start();
+  const exporting = [
+    { name: "warehouse-inventory-export-europe-primary", subscriber: at(archive) },
+    { name: "warehouse-inventory-export-europe-standby", subscriber: at(sink) },
+    { subscriber: { uri: `${sink.url}/reports/daily` }, reply: ref("Channel", "audit") },
+  ];
+  const exports = (all: object[]) =>
+    parallel("exports", all, { delivery: { deadLetterSink: at(sink) } });
   await Promise.all([
     user.apply(
+      exports([...exporting, { name: "ftp", subscriber: { uri: `${sink.url}/ftp` } }]),
       endpoint("payments", charge),
       sequence("orders", steps, { delivery: { timeout: "10s" } }),
       sequence("sign-ups", welcome),
@@ -84,6 +94,13 @@ export async function openShop(defer: Defer, url: string, triggers: number) {
     await expect
       .poll(() => user.delivering("Sequence", "orders"))
       .toMatchObject({ status: "False" });
+
+    // A binary letter that a sink takes, and a paused branch that an edit then takes out.
+    archive.behaviour = () => ({ status: 400, body: "no warehouse 7 in region 12" });
+    await user.must(["pause", "parallel/exports", "--step", "ftp"]);
+    const headers = { ...eventHeaders("stock-1"), "content-type": "application/protobuf" };
+    await user.post("parallel/exports", headers, "\n\x06Leiden\x10\r\x1a\x04EURO");
+    await user.store(exports(exporting));
   }
   return { order, goWrong };
 }
@@ -97,6 +114,8 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
   step: ["sequences/default/orders?step=orders-kn-sequence-2", (page) => sees(page, "Gives up")],
   unready: ["sequences/default/refunds", (page) => sees(page, "kind: Endpoint")],
   parallel: ["parallels/default/notify", (page) => link(page, /warehouse/).waitFor()],
+  edited: ["parallels/default/exports", (page) => link(page, /former branch/).waitFor()],
+  endpoint: ["endpoints/default/payments", (page) => sees(page, "It holds no events")],
   broker: ["brokers/billing/invoices?step=customer-1", (page) => sees(page, "type = invoice.1")],
   ping: ["pingsources/default/nightly-report", (page) => sees(page, "0 3 * * *")],
   events: [
@@ -106,6 +125,7 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
       await sees(page, "Listening.");
       await button(page, "Send").click();
       await page.getByRole("listitem").first().waitFor();
+      await page.getByLabel("Data").fill('{"a":1,}');
     },
   ],
   dead: ["dead", (page) => sees(page, "unknown currency")],
@@ -117,6 +137,23 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
     },
   ],
   letter: ["dead/1", (page) => sees(page, "The event")],
+  binary: [
+    "search?id=stock-1",
+    async (page) => {
+      await link(page, /dead letter \d+/).click();
+      await sees(page, "The dead-letter sink has taken it");
+      await page.getByLabel("Data to send").fill(String.raw`\x0a\x06Leiden\x10\r\x1a\x04EUR`);
+      await button(page, "Preview the replay").click();
+      await button(page, "Replay 1 dead letter").waitFor();
+    },
+  ],
+  taken: [
+    "dead/parallels/default/exports",
+    async (page) => {
+      await link(page, "europe-primary").click();
+      await page.getByRole("row", { name: "Taken by the sink" }).waitFor();
+    },
+  ],
   search: [
     "search?in=sequences/default/orders&subject=order-120",
     (page) => sees(page, "Found at"),
