@@ -104,8 +104,8 @@ test("unnamed steps go by their destination, and former ones are marked", async 
   await user.store(flow("/email"));
 
   const page = await open(linkTo(user, "parallel/notify"));
-  await link(page, /^branch 0 .*\/email/).waitFor();
-  await link(page, /^former branch 1 .*\/old/).waitFor();
+  await link(page, /^branch 0 .*\/ ?email/).waitFor();
+  await link(page, /^former branch 1 .*\/ ?old/).waitFor();
   await link(page, "Its dead letters").click();
   await page.getByRole("row", { name: /step 1 .*Former .*\/old/ }).waitFor();
 });

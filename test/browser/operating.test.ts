@@ -86,7 +86,9 @@ test("a group is replayed alone, and the command beside the button works", async
   await page.getByRole("row", { name: "Answered 422" }).getByRole("link").click();
 
   const command = await page.getByText("millrace dead replay").locator("..").textContent();
-  expect(await user.must(command!.split(" ").slice(1))).toBe("2 dead letters would be replayed\n");
+  // The response is empty, and so is the cause, which a shell needs in quotes.
+  const words = command!.split(" ").map((word) => (word === "''" ? "" : word));
+  expect(await user.must(words.slice(1))).toBe("2 dead letters would be replayed\n");
   await button(page, "Preview the replay").click();
   await sees(page, "2 dead letters would be replayed");
   await user.send(ORDERS, "late");

@@ -137,6 +137,14 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
     },
   ],
   letter: ["dead/1", (page) => sees(page, "The event")],
+  successor: [
+    "dead/2",
+    async (page) => {
+      await button(page, "Preview the replay").click();
+      await button(page, "Replay 1 dead letter").click();
+      await sees(page, "This event failed again");
+    },
+  ],
   binary: [
     "search?id=stock-1",
     async (page) => {

@@ -35,7 +35,7 @@ class TailSession {
   readonly #of: ResourceName;
   #heard = NOTHING;
   #running: AbortController | undefined;
-  #redraw: ReturnType<typeof setTimeout> | undefined;
+  #isRedrawDue = false;
   #unwatched: ReturnType<typeof setTimeout> | undefined;
 
   constructor(of: ResourceName) {
@@ -88,8 +88,10 @@ class TailSession {
 
   #showSoon(heard: Heard): void {
     this.#heard = heard;
-    this.#redraw ??= setTimeout(() => {
-      this.#redraw = undefined;
+    if (this.#isRedrawDue) return;
+    this.#isRedrawDue = true;
+    setTimeout(() => {
+      this.#isRedrawDue = false;
       this.shown.set(this.#heard);
     }, REDRAW_MS);
   }

@@ -60,8 +60,20 @@ export function Ago({ time }: { time: string }): VNode {
 }
 
 /** Breaks its lines after a slash, if it can. */
+export function Slashed({ text }: { text: string }): VNode {
+  return (
+    <>
+      {text.split(/(?<=\/)(?!\/)/).flatMap((part, index) => (index > 0 ? [<wbr />, part] : part))}
+    </>
+  );
+}
+
 export function Address({ text }: { text: string }): VNode {
-  return <code>{text.split(/(?<=\/)(?!\/)/).flatMap((part) => [part, <wbr />])}</code>;
+  return (
+    <code>
+      <Slashed text={text} />
+    </code>
+  );
 }
 
 /** Text of any length, in a box that scrolls. It takes the focus, so that keys can scroll it. */

@@ -12,7 +12,7 @@ import { hrefOf } from "../route.ts";
 import { NO_TREND, type Trend } from "../trend.ts";
 import { stateOf } from "../troubles.ts";
 import { destinationText, rateText, shortFigure, titleOf } from "../wording.ts";
-import { Pill } from "./basics.tsx";
+import { Pill, Slashed } from "./basics.tsx";
 
 /** No resource's name has a space in it. */
 export const ENTRY = "the entry";
@@ -138,7 +138,10 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
         <span class="dim">{role} </span>
         <Pill state={state} />
       </span>
-      <strong> {label} </strong>
+      <strong>
+        {" "}
+        <Slashed text={label} />{" "}
+      </strong>
       <span class="figures">
         <span>
           <b>{rateText(trend.rate)}</b> calls/s{" "}
@@ -161,7 +164,9 @@ function ReplyNode({ reply }: { reply: Destination }): VNode {
   return (
     <div class="node end" title={describeDestination(reply)}>
       <span class="dim">Replies to</span>
-      <strong>{destinationText(reply)}</strong>
+      <strong>
+        <Slashed text={destinationText(reply)} />
+      </strong>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { DeadLetter } from "@millrace/api";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { dataFlag, type Words } from "../commands.ts";
 import { type DataText, decodeUtf8, encode, type Notation, toBase64 } from "../data-text.ts";
@@ -17,6 +17,8 @@ interface EditorProps {
   readonly shown: DataText;
   readonly isReplayed: boolean;
   readonly onReplayed: () => void;
+  /** Goes below the result of the replay. */
+  readonly children?: ComponentChildren;
 }
 
 type Edit =
@@ -33,7 +35,8 @@ const HINTS: Readonly<Record<Notation, string | undefined>> = {
 };
 
 /** Replays one dead letter, with its data as it is or edited. */
-export function LetterEditor({ letter, data, shown, isReplayed, onReplayed }: EditorProps): VNode {
+export function LetterEditor(props: EditorProps): VNode {
+  const { letter, data, shown, isReplayed, onReplayed, children } = props;
   const { notation } = shown;
   const [text, setText] = useKept(`letter ${letter.id} ${letter.time}`, shown.text);
   const edit = useMemo(
@@ -76,6 +79,7 @@ export function LetterEditor({ letter, data, shown, isReplayed, onReplayed }: Ed
         to={stepText(letter)}
         onReplayed={onReplayed}
       />
+      {children}
     </aside>
   );
 }

@@ -31,13 +31,13 @@ const COLUMNS: readonly Column<LetterGroup>[] = [
   {
     head: "Error",
     style: "wide",
-    cell: ({ key, takenBySink }) => (
+    cell: ({ key, count, response, takenBySink }) => (
       <>
         <strong>{errorText(key)}</strong>{" "}
         {key.cause === undefined ? (
           <span class="dim">with other responses, too varied to group</span>
         ) : (
-          <code class="dim">{responseText(key.cause)}</code>
+          <code class="dim">{responseText(count === 1 ? shorten(response, 320) : key.cause)}</code>
         )}
         {takenBySink > 0 && (
           <span class="warn second">{figure(takenBySink)} taken by the sink</span>
@@ -83,6 +83,9 @@ export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
           </div>
           <Table label="Groups" columns={COLUMNS} rows={page} keyOf={hrefOfGroup} />
           {page.length === 0 && <p class="dim">Nothing matches.</p>}
+          {page.some(({ key, count }) => count > 1 && key.cause?.includes("#")) && (
+            <p class="dim">In an error, # stands for any id or number.</p>
+          )}
           {pager}
           <Command words={["dead", "list", ...(of ? named(of) : ["-A"])]} />
         </section>

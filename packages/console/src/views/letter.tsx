@@ -90,7 +90,7 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
         />
         {takenBySink && <Pill state={{ tone: "warn", label: "Taken by the sink" }} />}
       </Heading>
-      <Successor id={successorId} />
+      {!isReplayed && <Successor id={successorId} />}
       <div class="beside even">
         <div class="stack">
           <section class="card stack">
@@ -129,7 +129,10 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
           shown={shown}
           isReplayed={isReplayed}
           onReplayed={() => setReplayed(true)}
-        />
+        >
+          {/* Whoever has just replayed it is looking here, and on a phone cannot see the top. */}
+          {isReplayed && <Successor id={successorId} />}
+        </LetterEditor>
       </div>
     </>
   );
