@@ -1,5 +1,6 @@
 import type { OverviewEntry, StepVitals, Vitals } from "@millrace/api";
 import { adviceFor } from "@millrace/model";
+import { serverNow } from "./clock.ts";
 import type { Route } from "./route.ts";
 import type { Trend } from "./trend.ts";
 import { ago, counted, figure, lasting, sentence, titleOf } from "./wording.ts";
@@ -35,7 +36,10 @@ const HOLDS: Readonly<Record<string, State>> = {
 };
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
-export function faultsOf({ notReady, held, damage, stopped }: Vitals, now = Date.now()): Trouble[] {
+export function faultsOf(
+  { notReady, held, damage, stopped }: Vitals,
+  now = serverNow(),
+): Trouble[] {
   const faults: Trouble[] = [];
   if (notReady) {
     const { message, reason = "", lastTransitionTime: since } = notReady;
@@ -65,7 +69,7 @@ export function faultsOf({ notReady, held, damage, stopped }: Vitals, now = Date
 }
 
 /** All that is wrong with a flow, Channel or Broker, the worst first. */
-export function troublesOf(entry: OverviewEntry, trend: Trend, now = Date.now()): Trouble[] {
+export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()): Trouble[] {
   const { kind, namespace, name, troubled, troubledCount, backlog, oldestMs, deadLetters } = entry;
   const of = { kind, namespace, name };
   const route: Route = { view: "graph", of };

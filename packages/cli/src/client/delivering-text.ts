@@ -34,7 +34,7 @@ export function holdOf({ resource, pauses }: Summary): Hold | undefined {
     };
   }
   if (pause === undefined) return undefined;
-  // A Channel has no such condition, and a flow's tells only of its gravest step.
+  // A Channel's condition does not tell of its readers' pauses.
   const isWhole = sameName(pause, nameOf(resource));
   const subject = isWhole ? "it" : located(pause);
   const message = `${pause.step === undefined ? subject : `step ${pause.step}`} is paused`;

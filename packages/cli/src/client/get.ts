@@ -78,8 +78,7 @@ function notesOn(summaries: readonly Summary[]): string[] {
 function reasonOf(summary: Summary): string {
   const health = healthOf(summary.resource.status);
   const gravest = gravestOf(health);
-  // A Channel or Broker has no Delivering condition, and can be paused all the same.
-  if (gravest === undefined) return holdOf(summary)?.isWhole ? warn("Paused") : "-";
+  if (gravest === undefined) return "-";
   const { reason = "-" } = gravest;
   if (gravest === health.notReady) return reason;
   return gravest === health.held ? warn(reason) : bad(reason);

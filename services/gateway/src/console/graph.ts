@@ -45,7 +45,7 @@ export async function graphOf(
     const leaves = subscription.kind === "Subscription" && step.stage?.feeds === undefined;
     return {
       ...place,
-      ...conditionsOf(subscription, served),
+      ...conditionsOf(served),
       ...targetsOf(resources, step),
       subscriber: subscription.spec.subscriber,
       reply: leaves ? subscription.spec.reply : undefined,
@@ -60,7 +60,7 @@ export async function graphOf(
   const served = present(resource);
   const holders = isSubscription(resource) ? graphSteps : [...tallies.values()];
   return {
-    ...conditionsOf(resource, served),
+    ...conditionsOf(served),
     backlog: holders.reduce((sum, each) => sum + (each?.backlog ?? 0), 0),
     deadLetters: totalOf(counts),
     accepted: tallies.get(entry)?.stored,

@@ -26,7 +26,7 @@ export function overviewOf(
   const vitalsOf = (resource: Resource): Vitals & { oldestMs: number } => {
     const { backlog, oldestMs } = figures.waiting.get(resource.metadata.uid) ?? NONE_WAITING;
     const deadLetters = figures.deadLetters.get(resource.metadata.uid) ?? 0;
-    return { ...conditionsOf(resource, present(resource)), backlog, oldestMs, deadLetters };
+    return { ...conditionsOf(present(resource)), backlog, oldestMs, deadLetters };
   };
 
   const entries = inScope(catalog, {})

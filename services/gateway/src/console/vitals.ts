@@ -3,8 +3,6 @@ import {
   type AnySubscription,
   allStagesOf,
   type Catalog,
-  type Condition,
-  DELIVERING,
   healthOf,
   isParent,
   nameOf,
@@ -14,19 +12,8 @@ import {
 } from "@millrace/model";
 import { ownersOf } from "../letters/select.ts";
 
-export function conditionsOf(
-  { pausedSince }: Resource,
-  { status }: Served,
-): Omit<Vitals, "backlog" | "deadLetters"> {
-  const health = healthOf(status);
-  // A Channel or Broker has no Delivering condition, and can be paused all the same.
-  return { ...health, held: health.held ?? pauseCondition(pausedSince), stopped: status.stopped };
-}
-
-function pauseCondition(since: string | undefined): Condition | undefined {
-  if (since === undefined) return undefined;
-  const cause = { reason: "Paused", message: "it is paused" };
-  return { type: DELIVERING, status: "False", ...cause, lastTransitionTime: since };
+export function conditionsOf({ status }: Served): Omit<Vitals, "backlog" | "deadLetters"> {
+  return { ...healthOf(status), stopped: status.stopped };
 }
 
 export interface Step extends Pick<StepVitals, "name" | "stage"> {
