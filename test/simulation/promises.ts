@@ -53,12 +53,15 @@ function assertInEffect(world: World, subscription: Resource<"Subscription">) {
   assert(stream.consumers.has(uid), "a Ready Subscription has no consumer");
 
   const { revision } = world.ledger.recordOf(subscription);
-  const floor = world.floors.get(`${channelUid}.${uid}`);
-  assert(!isOlder(floor?.revision, revision), "a Subscription is Ready before its floor is raised");
+  const binding = world.bindings.get(`${channelUid}.${uid}`);
+  assert(
+    !isOlder(binding?.revision, revision),
+    "a Subscription is Ready before its floor is raised",
+  );
 
   const wanted = resolveSubscription(subscription, world.ledger).action;
   for (const replica of world.dispatchers.keys()) {
-    const action = world.clearance(replica, channelUid, uid)?.action;
+    const action = world.activePolicy(replica, channelUid, uid)?.action;
     assert.deepEqual(action ?? wanted, wanted, "a Ready Subscription delivers under an old policy");
   }
 }
@@ -75,8 +78,8 @@ export function assertAllDelivering(world: World) {
   for (const subscription of world.ledger.list("Subscription")) {
     const channelUid = world.ledger.get(channelOf(subscription)).metadata.uid;
     for (const replica of world.dispatchers.keys()) {
-      const clearance = world.clearance(replica, channelUid, subscription.metadata.uid);
-      assert(clearance, `${subscription.metadata.name} is Ready, but its policy stays lost`);
+      const activePolicy = world.activePolicy(replica, channelUid, subscription.metadata.uid);
+      assert(activePolicy, `${subscription.metadata.name} is Ready, but its policy stays lost`);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { type Envelope, sameName } from "@millrace/model";
+import { type ActorMessage, sameName } from "@millrace/model";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { applyMissing, edit, remove } from "./edits.ts";
@@ -9,8 +9,9 @@ import { type Turn, World } from "./world.ts";
 const sabotage = vi.hoisted(() => ({ ignored: undefined as string | undefined }));
 afterEach(() => void (sabotage.ignored = undefined));
 
-vi.mock("../../packages/model/src/revision.ts", async (importOriginal) => {
-  const real = await importOriginal<typeof import("../../packages/model/src/revision.ts")>();
+vi.mock("../../packages/model/src/resource/revision.ts", async (importOriginal) => {
+  const real =
+    await importOriginal<typeof import("../../packages/model/src/resource/revision.ts")>();
   const blind = (a, b) =>
     a && sabotage.ignored ? { ...a, [sabotage.ignored]: b[sabotage.ignored] } : a;
   return { ...real, sameRevision: (a, b) => real.sameRevision(blind(a, b), b) };
@@ -114,15 +115,15 @@ class Game {
     }
   }
 
-  #serve(replica: number, mail: Envelope[]) {
+  #serve(replica: number, mail: ActorMessage[]) {
     for (const { message } of mail)
-      if (message.kind === "serve") this.world.serve(replica, message.floor);
+      if (message.kind === "serve") this.world.serve(replica, message.binding);
   }
 }
 
 const isFor =
   (actor) =>
-  ({ to }: Envelope) =>
+  ({ to }: ActorMessage) =>
     to === "dispatchers" || actor === "dispatchers" ? to === actor : sameName(to, actor);
 
 const readyIsTrueAndComes = fc.property(

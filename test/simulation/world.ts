@@ -1,8 +1,8 @@
 import { type ChannelEffect, decideChannel, storedChannel } from "@millrace/channel";
 import { decideFlow, type FlowEffect, withCutoff } from "@millrace/coordinator";
 import {
-  type Envelope,
-  type Floor,
+  type ActorMessage,
+  type Binding,
   flowOf,
   isOlder,
   nameOf,
@@ -28,11 +28,11 @@ export type Turn = Generator<void, void>;
 export class World {
   readonly ledger = new Ledger();
   readonly streams = new Map<string, Stream>();
-  readonly floors = new Map<string, Floor>();
+  readonly bindings = new Map<string, Binding>();
   /** For each replica, the policy that it has in hand, by Subscription uid. */
   readonly dispatchers = [new Map<string, Policy>(), new Map<string, Policy>()];
   /** Every message ever sent. Any of them may arrive at any time, or never. */
-  readonly sent: Envelope[] = [];
+  readonly sent: ActorMessage[] = [];
   #uids = 0;
 
   readonly newUid = () => `uid-${++this.#uids}`;
@@ -48,13 +48,13 @@ export class World {
     );
   }
 
-  *turn(actor, envelopes: Envelope[]): Turn {
-    const mail = envelopes.map(({ message }) => message) as never[];
+  *turn(actor, actorMessages: ActorMessage[]): Turn {
+    const mail = actorMessages.map(({ message }) => message) as never[];
     const catalog = this.ledger.snapshot();
     let effects: readonly (ChannelEffect | FlowEffect)[];
 
     if (actor.kind === "Channel") {
-      const stored = storedChannel(actor, catalog, [...this.floors.values()]);
+      const stored = storedChannel(actor, catalog, [...this.bindings.values()]);
       if (stored === undefined) return;
       yield;
       const stream = this.streams.get(stored.channel.metadata.uid);
@@ -81,15 +81,15 @@ export class World {
   }
 
   /** The policy under which a replica would deliver an event that arrived now, if any. */
-  clearance(replica: number, channelUid: string, uid: string) {
-    const floor = this.floors.get(`${channelUid}.${uid}`);
+  activePolicy(replica: number, channelUid: string, uid: string) {
+    const binding = this.bindings.get(`${channelUid}.${uid}`);
     const held = this.dispatchers[replica].get(uid);
-    const isBehind = floor && isOlder(held?.revision, floor.revision);
-    return admit(isBehind ? this.streams.get(channelUid)?.consumers.get(uid) : held, floor);
+    const isBehind = binding && isOlder(held?.revision, binding.revision);
+    return admit(isBehind ? this.streams.get(channelUid)?.consumers.get(uid) : held, binding);
   }
 
-  serve(replica: number, { channel, channelUid, revision }: Floor) {
-    const policy = this.clearance(replica, channelUid, revision.uid);
+  serve(replica: number, { channel, channelUid, revision }: Binding) {
+    const policy = this.activePolicy(replica, channelUid, revision.uid);
     if (policy) this.dispatchers[replica].set(revision.uid, policy);
     if (sameRevision(policy?.revision, revision)) {
       this.sent.push({ to: channel, message: { kind: "serving", revision } });
@@ -110,18 +110,18 @@ export class World {
         return this.#perform(effect.retirement);
       case "erase":
         return this.ledger.erase(effect.resource);
-      case "raiseFloor": {
-        const { floor, previous } = effect;
+      case "raiseBinding": {
+        const { binding, previous } = effect;
         return compareAndSet(
-          this.floors,
-          `${floor.channelUid}.${floor.revision.uid}`,
-          floor,
+          this.bindings,
+          `${binding.channelUid}.${binding.revision.uid}`,
+          binding,
           previous,
         );
       }
       case "setPolicy": {
         // No compare-and-set here, as in JetStream: a late write overwrites a newer policy.
-        const { consumers } = this.#stream(effect.floor.channelUid);
+        const { consumers } = this.#stream(effect.binding.channelUid);
         if (!consumers.has(effect.policy.revision.uid)) throw new Conflict();
         return void consumers.set(effect.policy.revision.uid, effect.policy);
       }
@@ -141,11 +141,12 @@ export class World {
     }
     if (effect.kind === "deleteConsumer") {
       this.streams.get(uid)?.consumers.delete(effect.uid);
-      this.floors.delete(`${uid}.${effect.uid}`);
+      this.bindings.delete(`${uid}.${effect.uid}`);
     }
     if (effect.kind === "retire") {
       this.streams.delete(uid);
-      for (const key of this.floors.keys()) if (key.startsWith(`${uid}.`)) this.floors.delete(key);
+      for (const key of this.bindings.keys())
+        if (key.startsWith(`${uid}.`)) this.bindings.delete(key);
       this.ledger.erase(effect.channel);
     }
   }

@@ -10,7 +10,7 @@ import type {
 } from "@millrace/model";
 import type { LetterSelection, Place, Target } from "./types.ts";
 
-export interface Vitals extends Health {
+export interface ResourceStats extends Health {
   readonly stopped?: StopReport;
   readonly backlog: number;
   readonly deadLetters: number;
@@ -21,7 +21,7 @@ export interface Overview {
 }
 
 /** Something that is drawn as one graph, with its steps summed up. */
-export interface OverviewEntry extends ResourceName, Vitals {
+export interface OverviewEntry extends ResourceName, ResourceStats {
   /** It is deleted, and only its dead letters are left. */
   readonly isGone?: boolean;
   /** Whether it is paused as a whole. */
@@ -31,17 +31,17 @@ export interface OverviewEntry extends ResourceName, Vitals {
   /** How long the oldest of its backlog has waited. */
   readonly oldestMs: number;
   /** The first few steps that are not Ready, are held or have stopped events. */
-  readonly troubled: readonly StepVitals[];
+  readonly troubled: readonly StepStats[];
   readonly troubledCount: number;
 }
 
-export interface StepVitals extends Vitals {
+export interface StepStats extends ResourceStats {
   readonly name: ResourceName;
   readonly stage?: Pick<Stage, "role" | "index" | "label" | "channel" | "feeds" | "former">;
   readonly subscriber: Destination;
 }
 
-export interface Graph extends Vitals {
+export interface Graph extends ResourceStats {
   readonly accepted?: number;
   readonly address?: { readonly url: string; readonly subject?: string };
   /** For a PingSource. */
@@ -53,7 +53,7 @@ export interface Graph extends Vitals {
   readonly steps: readonly GraphStep[];
 }
 
-export interface GraphStep extends StepVitals {
+export interface GraphStep extends StepStats {
   /** Where its replies leave the flow for. */
   readonly reply?: Destination;
   /** How often JetStream has handed it an event, to any replica, retries included. */

@@ -5,7 +5,7 @@ export { holdLines, holdOf, stoppedLines } from "./client/delivering-text.ts";
 export { awaitEffect } from "./client/effect.ts";
 export { newEvent } from "./client/event-input.ts";
 export { readEvent } from "./client/listen.ts";
-export { objectionsIn, readManifestFiles, type Storable } from "./client/manifests.ts";
+export { problemsIn, readManifestFiles, type Storable } from "./client/manifests.ts";
 export { located, readScope, readTarget } from "./client/target.ts";
 export { awaitDrained } from "./client/wait.ts";
 export { nodeProblem } from "./node-version.ts";

@@ -10,9 +10,9 @@ const stoppedAt = (time: string) => {
   return { stopped: { count: 2, lastTime, lastUnplannedTime: lastTime } };
 };
 /** A flow repeats the conditions of its step. */
-const inStep = (vitals: object) => ({
-  ...vitals,
-  troubled: [{ name, ...quiet, ...vitals }],
+const inStep = (stats: object) => ({
+  ...stats,
+  troubled: [{ name, ...quiet, ...stats }],
   troubledCount: 1,
 });
 

@@ -1,4 +1,4 @@
-import type { OverviewEntry, StepVitals, Vitals } from "@millrace/api";
+import type { OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
 import { adviceFor } from "@millrace/model";
 import { serverNow } from "./clock.ts";
 import type { Route } from "./route.ts";
@@ -37,7 +37,7 @@ const HOLDS: Readonly<Record<string, State>> = {
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
 export function faultsOf(
-  { notReady, held, damage, stopped }: Vitals,
+  { notReady, held, damage, stopped }: ResourceStats,
   now = serverNow(),
 ): Trouble[] {
   const faults: Trouble[] = [];
@@ -74,7 +74,7 @@ export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()
   const of = { kind, namespace, name };
   const route: Route = { view: "graph", of };
 
-  const atStep = (step: StepVitals): Trouble[] =>
+  const atStep = (step: StepStats): Trouble[] =>
     faultsOf(step, now).map((fault) => ({
       ...fault,
       at: titleOf(step).join(" "),
@@ -120,8 +120,8 @@ export function worstOf(troubles: readonly Trouble[], isPausedWhole: boolean): S
   return worst ?? { tone: "good", label: "Ready" };
 }
 
-export function stateOf(vitals: Vitals, trend: Trend): State {
-  const [fault] = faultsOf(vitals);
+export function stateOf(stats: ResourceStats, trend: Trend): State {
+  const [fault] = faultsOf(stats);
   if (fault) return fault;
   return trend.isGrowing ? { tone: "warn", label: "Growing" } : { tone: "good", label: "Ready" };
 }

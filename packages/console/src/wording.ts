@@ -1,4 +1,4 @@
-import type { Place, StepVitals } from "@millrace/api";
+import type { Place, StepStats } from "@millrace/api";
 import { type Destination, displayName, formatDuration, isRelay } from "@millrace/model";
 import { age } from "@millrace/model/text";
 import { serverNow } from "./clock.ts";
@@ -65,7 +65,7 @@ export function destinationText({ ref, uri = "" }: Destination): string {
  * What a step is, and what it is called: "step" and "charge". One with no name goes by its position
  * and its destination: "step 0" and "payments".
  */
-export function titleOf(step: Pick<StepVitals, "name" | "stage" | "subscriber">): [string, string] {
+export function titleOf(step: Pick<StepStats, "name" | "stage" | "subscriber">): [string, string] {
   const { name, stage, subscriber } = step;
   if (stage === undefined) return [name.kind.toLowerCase(), name.name];
   if (stage.role === "sink") return ["sink", destinationText(subscriber)];

@@ -1,10 +1,10 @@
-export * from "./budget.ts";
+export * from "./http/body-budget.ts";
 export * from "./connection.ts";
-export * from "./health.ts";
-export * from "./listener.ts";
+export * from "./http/health.ts";
+export * from "./http/listener.ts";
 export * from "./log.ts";
-export * from "./post.ts";
-export * from "./supervisor.ts";
-export { Membership } from "./membership.ts";
+export * from "./actors/bus.ts";
+export * from "./actors/supervisor.ts";
+export { Membership } from "./actors/membership.ts";
 export { RepeatedWarning } from "./repeated-warning.ts";
-export { BEAT_MS, type Beat, FORMAT_VERSION, Roll } from "./roll.ts";
+export { BEAT_MS, type Beat, FORMAT_VERSION, PresenceWatcher } from "./actors/presence.ts";

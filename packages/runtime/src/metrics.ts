@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, type Metric, Registry } from "prom-client";
-import type { Answer } from "./health.ts";
+import type { Answer } from "./http/health.ts";
 import { PlainHistogram } from "./histogram.ts";
 
 export type Labels = Readonly<Record<string, string | undefined>>;

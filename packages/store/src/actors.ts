@@ -1,13 +1,13 @@
-import type { CommonEffect, Decision, Envelope, Kind, ResourceName } from "@millrace/model";
-import { type Log, type Post, Supervisor } from "@millrace/runtime";
-import { ConflictError } from "./errors.ts";
-import { nameAtEnd } from "./layout.ts";
+import type { CommonEffect, Decision, ActorMessage, Kind, ResourceName } from "@millrace/model";
+import { type Log, type ActorBus, Supervisor } from "@millrace/runtime";
+import { ConflictError } from "./nats/errors.ts";
+import { nameAtEnd } from "./nats/layout.ts";
 import type { Store } from "./store.ts";
 
 /** What every service runs on. */
 export interface Mesh {
   readonly store: Store;
-  readonly post: Post;
+  readonly bus: ActorBus;
   readonly log: Log;
 }
 
@@ -43,7 +43,7 @@ export interface RunningActors<K extends Kind> extends Service {
 }
 
 export function runActors<K extends Kind, Message>(
-  { store, post, log }: Mesh,
+  { store, bus, log }: Mesh,
   actors: ResourceActors<K, Message>,
 ): RunningActors<K> {
   const { layout } = store;
@@ -61,10 +61,10 @@ export function runActors<K extends Kind, Message>(
         return waiting ? "waiting" : "settled";
       },
     },
-    post,
+    bus,
     log,
   );
-  store.jetStream.link.on("reconnect", () => supervisor.wakeAll());
+  store.jetStream.client.on("reconnect", () => supervisor.wakeAll());
   store.resources.on("settings", () => supervisor.wakeAll());
   return {
     wake: (name) => supervisor.wake(layout.actor(name)),
@@ -73,15 +73,15 @@ export function runActors<K extends Kind, Message>(
   };
 }
 
-export function sendEnvelope({ store, post }: Mesh, { to, message }: Envelope): void {
-  post.send(to === "dispatchers" ? store.layout.dispatchers : store.layout.actor(to), message);
+export function sendToActor({ store, bus }: Mesh, { to, message }: ActorMessage): void {
+  bus.send(to === "dispatchers" ? store.layout.dispatchers : store.layout.actor(to), message);
 }
 
 export async function performCommon(mesh: Mesh, effect: CommonEffect): Promise<void> {
   const { resources } = mesh.store;
   switch (effect.kind) {
     case "send":
-      return sendEnvelope(mesh, effect);
+      return sendToActor(mesh, effect);
     case "writeRecord":
       return resources.writeRecord(effect.uid, effect.record, effect.previous);
     case "erase":

@@ -1,12 +1,22 @@
 export * from "./actors.ts";
-export { NONE_WAITING, type Waiting } from "./census.ts";
-export type { ChannelIdentity, StreamState } from "./channels.ts";
-export { ACK_WAIT_MS, type ConsumerAddress, type ConsumerState, SINK_WINDOW } from "./consumers.ts";
-export * from "./dead/letter.ts";
-export { type LetterCount, SHELVES, type ShelfRange, type ShelvedLetter } from "./dead/shelves.ts";
-export type { Delivered } from "./delivered.ts";
-export { type Tally, tallyChannel } from "./tally.ts";
-export type { Echo } from "./echoes.ts";
+export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
+export type { ChannelIdentity, StreamState } from "./streams/channels.ts";
+export {
+  ACK_WAIT_MS,
+  type ConsumerAddress,
+  type ConsumerState,
+  SINK_WINDOW,
+} from "./consume/consumers.ts";
+export * from "./dead-letters/letter.ts";
+export {
+  type LetterCount,
+  LETTER_STREAMS,
+  type LetterRange,
+  type StoredLetter,
+} from "./dead-letters/dead-letter-store.ts";
+export type { Delivered } from "./consume/delivered.ts";
+export { type StreamCounters, readStreamCounters } from "./streams/stream-counters.ts";
+export type { Republished } from "./streams/republish.ts";
 export {
   ConflictError,
   hasCode,
@@ -15,26 +25,26 @@ export {
   isOutage,
   isRefusal,
   UnavailableError,
-} from "./errors.ts";
-export { floorKey, keyOfFloor } from "./floors.ts";
-export { headersOf, headerValue } from "./headers.ts";
-export type { Link } from "./link.ts";
-export type { Shelf } from "./layout.ts";
-export * from "./parcel.ts";
-export { causeOf, FULL, type Published } from "./publish.ts";
-export { retriesAreOff } from "./provision.ts";
-export { type BodyHold, PullBudget } from "./pull-budget.ts";
-export { Puller } from "./puller.ts";
+} from "./nats/errors.ts";
+export { bindingKey, bindingKeyOf } from "./kv/bindings.ts";
+export { headersOf, headerValue } from "./nats/headers.ts";
+export type { NatsClient } from "./nats/client.ts";
+export type { LetterStream } from "./nats/layout.ts";
+export * from "./streams/envelope.ts";
+export { causeOf, FULL, type Published } from "./publish/publish.ts";
+export { retriesAreOff } from "./setup/provision.ts";
+export { type BodyHold, PullBudget } from "./consume/pull-budget.ts";
+export { Puller } from "./consume/puller.ts";
 export { findLoss } from "./retention/audit.ts";
 export { isRetentionFitted } from "./retention/retention.ts";
-export type { Retry } from "./retries.ts";
-export { consumersAhead, type Snapshot, snapshotOf } from "./snapshot.ts";
+export type { Retry } from "./consume/retry-records.ts";
+export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
 export type { Disk, Shortage } from "./storage/headroom.ts";
-export * from "./in-flight.ts";
-export { inTurns } from "./in-turns.ts";
+export * from "./consume/unfinished.ts";
+export { mapConcurrently } from "./nats/map-concurrently.ts";
 
-export { Hand, type Held } from "./settling/hand.ts";
-export { Receipts, receiptFor } from "./settling/receipts.ts";
+export { InFlight, type InFlightMessage } from "./consume/in-flight.ts";
+export { Acker, ackSubjectFor } from "./consume/acker.ts";
 export { Store } from "./store.ts";
-export { shared } from "./shared.ts";
+export { coalesce } from "./coalesce.ts";
 export { renewRetention } from "./retention/consumer.ts";

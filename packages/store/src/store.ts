@@ -3,38 +3,44 @@ import {
   type AnyChannel,
   type AnySubscription,
   channelOf,
-  feedOf,
+  streamIdOf,
   isChannel,
   type Settings,
 } from "@millrace/model";
-import { FORMAT_VERSION, type Log, messageOf, type NatsConnection, Post } from "@millrace/runtime";
+import {
+  FORMAT_VERSION,
+  type Log,
+  messageOf,
+  type NatsConnection,
+  ActorBus,
+} from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
-import { Bucket } from "./bucket.ts";
-import { type ChannelCensus, takeCensus } from "./census.ts";
-import { Channels } from "./channels.ts";
-import { type ConsumerState, Consumers } from "./consumers.ts";
-import { Shelves } from "./dead/shelves.ts";
-import { IncompatibleError, isMissingStream, isRefusal } from "./errors.ts";
-import { Floors } from "./floors.ts";
-import { hasAtomicBatches, type JetStream } from "./jetstream.ts";
-import { Layout } from "./layout.ts";
-import { Link } from "./link.ts";
+import { Bucket } from "./kv/bucket.ts";
+import { type StreamStats, readStreamStats } from "./streams/stream-stats.ts";
+import { Channels } from "./streams/channels.ts";
+import { type ConsumerState, Consumers } from "./consume/consumers.ts";
+import { DeadLetterStore } from "./dead-letters/dead-letter-store.ts";
+import { IncompatibleError, isMissingStream, isRefusal } from "./nats/errors.ts";
+import { Bindings } from "./kv/bindings.ts";
+import { hasAtomicBatches, type JetStream } from "./nats/jetstream.ts";
+import { Layout } from "./nats/layout.ts";
+import { NatsClient } from "./nats/client.ts";
 import {
   checkServer,
-  explainSilence,
-  fitShelves,
+  explainNoAnswer,
+  applyDeadLetterLimit,
   formatOf,
   provision,
   writeFormat,
-} from "./provision.ts";
-import { FULL } from "./publish.ts";
-import { Resources } from "./resources.ts";
+} from "./setup/provision.ts";
+import { FULL } from "./publish/publish.ts";
+import { Resources } from "./kv/resources.ts";
 import { Retention } from "./retention/retention.ts";
-import { Retries } from "./retries.ts";
-import { type Sizes, sizesOf } from "./sizes.ts";
+import { Retries } from "./consume/retry-records.ts";
+import { type Sizes, sizesOf } from "./streams/sizes.ts";
 import { type Disk, Headroom } from "./storage/headroom.ts";
-import { OlderReplicas, serverTimeMs, upgradeStreams } from "./upgrade.ts";
-import { ChannelWriter } from "./writing/writer.ts";
+import { OlderReplicas, serverTimeMs, upgradeStreams } from "./setup/upgrade.ts";
+import { ChannelWriter } from "./publish/writer.ts";
 
 export interface StoreOptions {
   readonly prefix: string;
@@ -59,10 +65,10 @@ const OPEN_RETRY_MS = 250;
 export class Store {
   readonly jetStream: JetStream;
   readonly resources: Resources;
-  readonly floors: Floors;
+  readonly bindings: Bindings;
   readonly channels: Channels;
   readonly consumers: Consumers;
-  readonly shelves: Shelves;
+  readonly deadLetterStore: DeadLetterStore;
   readonly retries: Retries;
   readonly retention: Retention;
   readonly headroom: Headroom;
@@ -71,26 +77,29 @@ export class Store {
   readonly #resourceBucket: Bucket;
   #hasBatches = false;
   #maxPayload = 0;
-  #noticeTaken = 0;
+  #changeSeen = 0;
   #sizes: Sizes | undefined;
 
   private constructor(jetStream: JetStream, { log, disk }: StoreOptions) {
     this.jetStream = jetStream;
     this.#resourceBucket = new Bucket(jetStream, "resources");
     this.resources = new Resources(this.#resourceBucket);
-    this.floors = new Floors(new Bucket(jetStream, "floors"));
+    this.bindings = new Bindings(new Bucket(jetStream, "floors"));
     this.channels = new Channels(jetStream, () => ({
       ...this.resources.settings,
       ...this.sizes,
       hasBatches: this.#hasBatches,
     }));
     this.consumers = new Consumers(jetStream);
-    this.shelves = new Shelves(jetStream);
+    this.deadLetterStore = new DeadLetterStore(jetStream);
     this.retries = new Retries(jetStream);
-    this.olderReplicas = new OlderReplicas(new Post(jetStream.link.nats, log), jetStream.layout);
+    this.olderReplicas = new OlderReplicas(
+      new ActorBus(jetStream.client.nats, log),
+      jetStream.layout,
+    );
 
-    const { resources, floors, channels } = this;
-    const retention = new Retention({ jetStream, resources, floors, channels, log });
+    const { resources, bindings, channels } = this;
+    const retention = new Retention({ jetStream, resources, bindings, channels, log });
     const headroom = new Headroom({ jetStream, resources, retention, log, disk });
     const groupsWrites = (): boolean =>
       this.#hasBatches && resources.settings.groupCommit !== false;
@@ -100,7 +109,7 @@ export class Store {
 
     resources.on("spec", (changed) => {
       if (!isChannel(changed) || !resources.isDeleted(changed.metadata.uid)) return;
-      for (const uid of [changed.metadata.uid, feedOf(changed)]) {
+      for (const uid of [changed.metadata.uid, streamIdOf(changed)]) {
         this.writer.forget(uid);
         retention.forget(uid);
       }
@@ -121,7 +130,7 @@ export class Store {
     const layout = new Layout(prefix);
     const store = new Store(
       {
-        link: new Link(nats, layout.inboxes),
+        client: new NatsClient(nats, layout.inboxes),
         manager: await jetstreamManager(nats, { apiPrefix, checkAPI: false }),
         domain,
         apiPrefix,
@@ -141,7 +150,7 @@ export class Store {
     }
     store.#keepInSync(options.onLost);
     await store.headroom.measure();
-    if (settings) void store.#keepShelvesFitted(log);
+    if (settings) void store.#keepDeadLetterLimit(log);
     if (settings) void store.headroom.watch();
     return store;
   }
@@ -151,7 +160,7 @@ export class Store {
   }
 
   get connected(): boolean {
-    return this.jetStream.link.connected;
+    return this.jetStream.client.connected;
   }
 
   /** What keeps this process from being ready, although it is connected. */
@@ -170,11 +179,11 @@ export class Store {
 
   async consumerOf(subscription: AnySubscription): Promise<ConsumerState | undefined> {
     const channel = this.resources.get(channelOf(subscription));
-    return channel && (await this.consumers.get(feedOf(channel), subscription.metadata.uid));
+    return channel && (await this.consumers.get(streamIdOf(channel), subscription.metadata.uid));
   }
 
-  async census(signal: AbortSignal): Promise<Map<string, ChannelCensus>> {
-    return takeCensus(this.jetStream, await this.channels.uids(), signal);
+  async streamStats(signal: AbortSignal): Promise<Map<string, StreamStats>> {
+    return readStreamStats(this.jetStream, await this.channels.uids(), signal);
   }
 
   async routerOf({ kind, metadata }: AnyChannel): Promise<ConsumerState | undefined> {
@@ -182,16 +191,16 @@ export class Store {
   }
 
   async sync(): Promise<void> {
-    await Promise.all([this.resources.sync(), this.floors.sync()]);
+    await Promise.all([this.resources.sync(), this.bindings.sync()]);
   }
 
   /** Resolves once every floor, lead and pause that was stored before the call is known here. */
   async confirm(): Promise<void> {
-    await this.floors.sync();
-    const { notice } = this.floors;
-    if (notice === this.#noticeTaken) return;
+    await this.bindings.sync();
+    const { notice } = this.bindings;
+    if (notice === this.#changeSeen) return;
     await this.resources.sync();
-    this.#noticeTaken = notice;
+    this.#changeSeen = notice;
   }
 
   /** Says what is in the way, if anything is. */
@@ -214,7 +223,7 @@ export class Store {
       if (isRefusal(error) && !isMissingStream(error)) {
         throw new IncompatibleError(`JetStream refuses to set up the mesh: ${error.message}`);
       }
-      return `${await explainSilence(this.jetStream, domain)}: ${messageOf(error)}`;
+      return `${await explainNoAnswer(this.jetStream, domain)}: ${messageOf(error)}`;
     }
   }
 
@@ -230,23 +239,23 @@ export class Store {
     await writeFormat(this.#resourceBucket, await serverTimeMs(this.jetStream));
   }
 
-  async #keepShelvesFitted(log: Log): Promise<void> {
+  async #keepDeadLetterLimit(log: Log): Promise<void> {
     for (;;) {
       await sleep(SYNC_MS, undefined, { ref: false });
-      if (this.jetStream.link.nats.isClosed()) return;
-      await fitShelves(this.jetStream, this.resources.settings).catch((err: unknown) =>
+      if (this.jetStream.client.nats.isClosed()) return;
+      await applyDeadLetterLimit(this.jetStream, this.resources.settings).catch((err: unknown) =>
         log.debug({ err }, `cannot check the limit on dead letters: ${messageOf(err)}`),
       );
     }
   }
 
   #measure(): void {
-    this.#maxPayload = this.jetStream.link.nats.info?.max_payload ?? this.#maxPayload;
+    this.#maxPayload = this.jetStream.client.nats.info?.max_payload ?? this.#maxPayload;
     this.#sizes = undefined;
   }
 
   #keepInSync(onLost: () => void): void {
-    const { link } = this.jetStream;
+    const { client } = this.jetStream;
     let denials = 0;
     const sync = (): void => {
       this.sync().then(
@@ -255,12 +264,12 @@ export class Store {
       );
     };
     const timer = setInterval(sync, SYNC_MS);
-    link.on("reconnect", sync).on("reconnect", () => this.#measure());
+    client.on("reconnect", sync).on("reconnect", () => this.#measure());
     // The server that has come back may be an older one.
-    link.on("reconnect", () => {
+    client.on("reconnect", () => {
       const learn = (has: boolean): boolean => (this.#hasBatches = has);
       hasAtomicBatches(this.jetStream).then(learn, () => undefined);
     });
-    void link.nats.closed().then(() => clearInterval(timer));
+    void client.nats.closed().then(() => clearInterval(timer));
   }
 }

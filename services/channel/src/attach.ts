@@ -1,11 +1,11 @@
 import {
   type ChannelMessage,
-  type Floor,
+  type Binding,
   isOlder,
   nameOf,
   type Policy,
   type AnySubscription,
-  feedOf,
+  streamIdOf,
   type Revision,
   sameRevision,
   send,
@@ -35,10 +35,10 @@ export function attach(
   const { uid, generation } = subscription.metadata;
   const to = nameOf(subscription);
   const offered = newestOffer(view, mail);
-  const { work, floor, installed } = install(view, subscription, offered);
+  const { work, binding, installed } = install(view, subscription, offered);
   const notReady = (message: string): SubscriberStatus => ({
     uid,
-    observedGeneration: floor?.revision.generation ?? generation,
+    observedGeneration: binding?.revision.generation ?? generation,
     ready: "False",
     message,
   });
@@ -46,10 +46,10 @@ export function attach(
   const refusal = view.refusals?.get(uid);
   if (refusal !== undefined)
     return { work: [], status: notReady(refusal), messages: [], waiting: true };
-  if (floor === undefined) {
+  if (binding === undefined) {
     return { work, status: notReady("its policy has not arrived"), messages: [], waiting: false };
   }
-  const { revision } = floor;
+  const { revision } = binding;
   if (isOlder(installed, revision)) {
     // A stale actor overwrote the only copy of the policy.
     const messages = [send({ to, message: { kind: "reattach" } })];
@@ -57,11 +57,11 @@ export function attach(
   }
 
   const wasAsked = sameRevision(offered?.revision, revision);
-  if (floor.hold !== undefined) {
+  if (binding.hold !== undefined) {
     const answer = send({ to, message: { kind: "subscriberReady", revision, ready: false } });
     return {
       work,
-      status: notReady(floor.hold),
+      status: notReady(binding.hold),
       messages: wasAsked ? [answer] : [],
       waiting: false,
     };
@@ -70,7 +70,7 @@ export function attach(
   const wasServed = sameRevision(served, revision);
   const isServed = mail.some((m) => m.kind === "serving" && sameRevision(m.revision, revision));
   if (!wasServed && !isServed) {
-    const messages = [send({ to: "dispatchers", message: { kind: "serve", floor } })];
+    const messages = [send({ to: "dispatchers", message: { kind: "serve", binding } })];
     return { work, status: notReady("no dispatcher serves it yet"), messages, waiting: true };
   }
 
@@ -96,17 +96,17 @@ function newestOffer(view: ChannelView, mail: readonly ChannelMessage[]): Policy
 interface Installation {
   readonly work: readonly ChannelEffect[];
   /** The floor and the consumer's policy, as they are once the work is done. */
-  readonly floor: Floor | undefined;
+  readonly binding: Binding | undefined;
   readonly installed: Revision | undefined;
 }
 
 function install(
-  { channel, consumers, floors }: ChannelView,
+  { channel, consumers, bindings }: ChannelView,
   subscription: AnySubscription,
   policy: Policy | undefined,
 ): Installation {
   const { uid } = subscription.metadata;
-  const previous = floors.get(uid);
+  const previous = bindings.get(uid);
   const installed = consumers.get(uid);
 
   // The consumer does not wait for a policy: it is what makes the stream keep events.
@@ -116,19 +116,19 @@ function install(
   const superseded = [previous?.revision, installed].some(
     (known) => policy && known && isOlder(policy.revision, known),
   );
-  if (policy === undefined || superseded) return { work, floor: previous, installed };
+  if (policy === undefined || superseded) return { work, binding: previous, installed };
 
   const { revision, action } = policy;
-  const floor: Floor = {
+  const binding: Binding = {
     revision,
     subscription: nameOf(subscription),
     channel: nameOf(channel),
-    channelUid: feedOf(channel),
+    channelUid: streamIdOf(channel),
     filters: policy.filters,
     hold: action.kind === "hold" ? action.message : undefined,
   };
   // The policy goes first, so that a dispatcher that sees the floor finds a policy that meets it.
-  if (isOlder(installed, revision)) work.push({ kind: "setPolicy", floor, policy });
-  if (isOlder(previous?.revision, revision)) work.push({ kind: "raiseFloor", floor, previous });
-  return { work, floor, installed: revision };
+  if (isOlder(installed, revision)) work.push({ kind: "setPolicy", binding, policy });
+  if (isOlder(previous?.revision, revision)) work.push({ kind: "raiseBinding", binding, previous });
+  return { work, binding, installed: revision };
 }

@@ -79,7 +79,7 @@ function detachments(view: ChannelView): ChannelEffect[] {
   const leaving = new Set(
     view.subscriptions.filter(isRetiring).map(({ metadata }) => metadata.uid),
   );
-  const attached = new Set([...view.consumers.keys(), ...view.floors.keys()]);
+  const attached = new Set([...view.consumers.keys(), ...view.bindings.keys()]);
   return [...attached]
     .filter((uid) => leaving.has(uid) || view.isDeleted(uid))
     .map((uid) => ({ kind: "deleteConsumer", channel: view.channel, uid }));

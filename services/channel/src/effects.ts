@@ -1,4 +1,4 @@
-import type { AnyChannel, CommonEffect, Floor, Policy } from "@millrace/model";
+import type { AnyChannel, CommonEffect, Binding, Policy } from "@millrace/model";
 
 export type ChannelEffect =
   | CommonEffect
@@ -11,7 +11,11 @@ export type ChannelEffect =
       readonly channel: AnyChannel;
       readonly uid: string;
     }
-  | { readonly kind: "setPolicy"; readonly floor: Floor; readonly policy: Policy }
-  | { readonly kind: "raiseFloor"; readonly floor: Floor; readonly previous: Floor | undefined }
+  | { readonly kind: "setPolicy"; readonly binding: Binding; readonly policy: Policy }
+  | {
+      readonly kind: "raiseBinding";
+      readonly binding: Binding;
+      readonly previous: Binding | undefined;
+    }
   /** Closes the stream. Once it is empty, or at once if forced, erases the Channel. */
   | { readonly kind: "retire"; readonly channel: AnyChannel };

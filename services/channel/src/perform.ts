@@ -1,8 +1,8 @@
 import {
   type AnyChannel,
   displayName,
-  feedOf,
-  type Floor,
+  streamIdOf,
+  type Binding,
   isRetiring,
   nameOf,
   type Policy,
@@ -22,7 +22,7 @@ import type { ChannelEffect } from "./effects.ts";
 import { restore } from "./repair.ts";
 import { detach, retire } from "./retire.ts";
 import { refusedStatus } from "./status.ts";
-import { feedStream, streamReadBy, streamsOf } from "./streams.ts";
+import { subscribedStream, streamReadBy, streamsOf } from "./streams.ts";
 import { storedChannel } from "./view.ts";
 
 /** Resolves to what JetStream has refused, by Subscription uid, if that has cut the effects short. */
@@ -50,13 +50,13 @@ export async function performAll(
 
 function subscriptionOf(effect: ChannelEffect, channel: AnyChannel): string | undefined {
   const isMaking = effect.kind === "createConsumer" || effect.kind === "restoreConsumer";
-  const uid = isMaking ? effect.uid : "floor" in effect ? effect.floor.revision.uid : undefined;
+  const uid = isMaking ? effect.uid : "binding" in effect ? effect.binding.revision.uid : undefined;
   // A router has its Broker's uid.
   return uid === channel.metadata.uid ? undefined : uid;
 }
 
 async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
-  const { consumers, floors } = mesh.store;
+  const { consumers, bindings } = mesh.store;
   switch (effect.kind) {
     case "createStream":
       return create(mesh, effect.channel);
@@ -69,13 +69,13 @@ async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
     case "restoreConsumer":
       return restore(mesh, effect.channel, effect.uid);
     case "deleteConsumer":
-      return detach(mesh, feedOf(effect.channel), effect.uid);
+      return detach(mesh, streamIdOf(effect.channel), effect.uid);
     case "setPolicy":
-      await prepareSink(mesh, effect.floor, effect.policy);
-      return consumers.setPolicy(effect.floor.channelUid, effect.policy);
-    case "raiseFloor":
-      if (effect.floor.policy) await prepareSink(mesh, effect.floor, effect.floor.policy);
-      return floors.raise(effect.floor, effect.previous);
+      await prepareSink(mesh, effect.binding, effect.policy);
+      return consumers.setPolicy(effect.binding.channelUid, effect.policy);
+    case "raiseBinding":
+      if (effect.binding.policy) await prepareSink(mesh, effect.binding, effect.binding.policy);
+      return bindings.raise(effect.binding, effect.previous);
     case "retire":
       return retire(mesh, effect.channel);
     default:
@@ -90,7 +90,7 @@ async function fitRetention(
 ): Promise<void> {
   for (const { uid } of streamsOf(channel)) {
     try {
-      await store.retention.fit(uid, uid === feedStream(channel).uid ? readers : 1);
+      await store.retention.fit(uid, uid === subscribedStream(channel).uid ? readers : 1);
     } catch (error) {
       // Events are delivered all the same.
       if (!isRefusal(error)) throw error;
@@ -99,9 +99,9 @@ async function fitRetention(
   }
 }
 
-async function prepareSink({ store }: Mesh, floor: Floor, { action }: Policy): Promise<void> {
+async function prepareSink({ store }: Mesh, binding: Binding, { action }: Policy): Promise<void> {
   if (action.kind !== "route" || action.deadLetterSink === undefined) return;
-  await store.consumers.createForSink(floor.subscription, floor.revision.uid);
+  await store.consumers.createForSink(binding.subscription, binding.revision.uid);
 }
 
 async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> {

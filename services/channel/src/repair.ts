@@ -22,21 +22,21 @@ const CHECK_DISK = "check the disk of NATS";
 
 /** Makes again a consumer that was attached, and is no longer there. */
 export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Promise<void> {
-  const { resources, floors, consumers, layout } = mesh.store;
+  const { resources, bindings, consumers, layout } = mesh.store;
   const stream = streamReadBy(channel, uid);
   // Another replica may have detached it since this turn began.
   await mesh.store.sync();
-  const floor = floors.of(stream.uid, uid);
-  const reader = floor && resources.get(floor.subscription);
+  const binding = bindings.of(stream.uid, uid);
+  const reader = binding && resources.get(binding.subscription);
   // A Broker that is being deleted needs its router to drain.
   const isLeaving = reader === undefined || (isRetiring(reader) && reader.kind !== "Broker");
-  if (floor === undefined || isLeaving) {
+  if (binding === undefined || isLeaving) {
     throw new ConflictError("the consumer was detached meanwhile");
   }
 
   const restoration = await consumers.restore(stream, uid);
   if (restoration === "notLost") return;
-  const lost = `NATS lost the position of ${displayName(floor.subscription)}, which starts again with the oldest kept event, so some may be repeated`;
+  const lost = `NATS lost the position of ${displayName(binding.subscription)}, which starts again with the oldest kept event, so some may be repeated`;
   const folder = `streams/${layout.channelStream(stream.uid)}/obs/${uid}`;
   const remedy =
     restoration === "onDisk"
@@ -55,9 +55,9 @@ export async function dropConsumersAhead(
   uid: string,
   snapshot: Snapshot,
 ): Promise<boolean> {
-  const { consumers, jetStream, floors } = store;
+  const { consumers, jetStream, bindings } = store;
   const ahead = await consumersAhead(jetStream, uid, snapshot);
-  const readers = ahead.filter((consumer) => floors.readersOf(uid).includes(consumer.uid));
+  const readers = ahead.filter((consumer) => bindings.readersOf(uid).includes(consumer.uid));
   const { retention } = snapshot;
   if (readers.length === 0 && !(retention && ahead.includes(retention))) return false;
 

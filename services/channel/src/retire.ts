@@ -1,13 +1,13 @@
-import { type AnyChannel, feedOf, isForced, ownerOfFeed } from "@millrace/model";
+import { type AnyChannel, streamIdOf, isForced, ownerOfStreamId } from "@millrace/model";
 import type { Mesh, Store } from "@millrace/store";
-import { entryStream, feedStream, streamsOf } from "./streams.ts";
+import { entryStream, subscribedStream, streamsOf } from "./streams.ts";
 
 /** The floor goes last: while it is there, an interrupted detachment is taken up again. */
 export async function detach({ store }: Mesh, channelUid: string, uid: string): Promise<void> {
-  const { consumers, floors } = store;
+  const { consumers, bindings } = store;
   await consumers.delete(consumers.ofEvents(channelUid, uid));
   await consumers.delete(consumers.ofLetters(uid));
-  await floors.remove(channelUid, uid);
+  await bindings.remove(channelUid, uid);
 }
 
 export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
@@ -20,8 +20,8 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   if (mustDrain && !(await drain(store, channel))) return;
 
   for (const { uid } of streamsOf(channel).reverse()) await store.channels.delete(uid);
-  for (const { channelUid, revision } of store.floors.list()) {
-    if (ownerOfFeed(channelUid) === channel.metadata.uid)
+  for (const { channelUid, revision } of store.bindings.list()) {
+    if (ownerOfStreamId(channelUid) === channel.metadata.uid)
       await detach(mesh, channelUid, revision.uid);
   }
   await store.resources.erase(channel);
@@ -37,10 +37,10 @@ async function drainChannel({ channels }: Store, { metadata }: AnyChannel): Prom
 async function drainBroker({ channels }: Store, broker: AnyChannel): Promise<boolean> {
   const { uid } = broker.metadata;
   await channels.open({ ...entryStream(broker), addresses: [] });
-  await channels.open(feedStream(broker));
+  await channels.open(subscribedStream(broker));
   if ((await channels.backlogOfBroker(uid)) > 0) return false;
 
   await channels.close(uid);
-  await channels.close(feedOf(broker));
-  return (await channels.isDrained(uid)) && (await channels.isDrained(feedOf(broker)));
+  await channels.close(streamIdOf(broker));
+  return (await channels.isDrained(uid)) && (await channels.isDrained(streamIdOf(broker)));
 }

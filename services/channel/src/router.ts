@@ -2,7 +2,7 @@ import {
   channelDelivery,
   conductOf,
   equalJson,
-  type Floor,
+  type Binding,
   isOrdered,
   nameOf,
   type Route,
@@ -16,7 +16,7 @@ import type { ChannelView } from "./view.ts";
  * a subscription. This is done before any Trigger hears that it is ready.
  */
 export function routerWork(view: ChannelView): ChannelEffect[] {
-  const { channel, routerFloor: previous } = view;
+  const { channel, routerBinding: previous } = view;
   if (channel.kind !== "Broker") return [];
   const { uid } = channel.metadata;
   const kind = previous ? "restoreConsumer" : "createConsumer";
@@ -28,14 +28,14 @@ export function routerWork(view: ChannelView): ChannelEffect[] {
   // One count for its whole life, so that a stale actor's floor is never below an earlier one.
   const revision = { uid, generation: 1, number: (previous?.revision.number ?? 0) + 1 };
   const name = nameOf(channel);
-  const floor: Floor = {
+  const binding: Binding = {
     revision,
     subscription: name,
     channel: name,
     channelUid: uid,
     policy: { revision, action },
   };
-  return [...creation, { kind: "raiseFloor", floor, previous }];
+  return [...creation, { kind: "raiseBinding", binding, previous }];
 }
 
 /** A sink that does not resolve holds the router's dead letters, and not its routing. */

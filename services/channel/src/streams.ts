@@ -1,4 +1,4 @@
-import { type AnyChannel, addressesOf, feedOf } from "@millrace/model";
+import { type AnyChannel, addressesOf, streamIdOf } from "@millrace/model";
 import type { ChannelIdentity, Snapshot, Store, StreamState } from "@millrace/store";
 
 /** The stream that its events are sent to. */
@@ -6,26 +6,26 @@ export function entryStream(channel: AnyChannel): ChannelIdentity {
   return {
     uid: channel.metadata.uid,
     addresses: addressesOf(channel),
-    hasInlets: channel.kind === "Broker",
+    hasConsumerSubjects: channel.kind === "Broker",
   };
 }
 
 /** The stream that its subscriptions read. In a Broker's, each has only its own subject. */
-export function feedStream(channel: AnyChannel): ChannelIdentity {
+export function subscribedStream(channel: AnyChannel): ChannelIdentity {
   return channel.kind === "Broker"
-    ? { uid: feedOf(channel), addresses: [], hasInlets: true }
+    ? { uid: streamIdOf(channel), addresses: [], hasConsumerSubjects: true }
     : entryStream(channel);
 }
 
 /** The stream of one consumer. A router has its Broker's uid. */
 export function streamReadBy(channel: AnyChannel, uid: string): ChannelIdentity {
-  return uid === channel.metadata.uid ? entryStream(channel) : feedStream(channel);
+  return uid === channel.metadata.uid ? entryStream(channel) : subscribedStream(channel);
 }
 
 /** Back to front, so that each is made and opened before the one that feeds it. */
 export function streamsOf(channel: AnyChannel): ChannelIdentity[] {
   return channel.kind === "Broker"
-    ? [feedStream(channel), entryStream(channel)]
+    ? [subscribedStream(channel), entryStream(channel)]
     : [entryStream(channel)];
 }
 

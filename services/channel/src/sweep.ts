@@ -1,4 +1,4 @@
-import { ownerOfFeed } from "@millrace/model";
+import { ownerOfStreamId } from "@millrace/model";
 import type { Mesh } from "@millrace/store";
 import { detach } from "./retire.ts";
 
@@ -8,22 +8,22 @@ const MARGIN_MS = 60_000;
 
 /** Removes what a late actor made for a resource that was already deleted, and spent records. */
 export async function sweep(mesh: Mesh): Promise<void> {
-  const { channels, consumers, floors, resources, retries } = mesh.store;
+  const { channels, consumers, bindings, resources, retries } = mesh.store;
   await mesh.store.sync();
 
   for (const uid of await channels.uids()) {
-    if (resources.isDeleted(ownerOfFeed(uid))) await channels.delete(uid);
+    if (resources.isDeleted(ownerOfStreamId(uid))) await channels.delete(uid);
   }
-  for (const { channelUid, revision } of floors.list()) {
+  for (const { channelUid, revision } of bindings.list()) {
     if (resources.isDeleted(revision.uid)) await detach(mesh, channelUid, revision.uid);
     // The Subscription may be on a new Channel of that name by now, and keeps its sink's consumer.
-    else if (resources.isDeleted(ownerOfFeed(channelUid)))
-      await floors.remove(channelUid, revision.uid);
+    else if (resources.isDeleted(ownerOfStreamId(channelUid)))
+      await bindings.remove(channelUid, revision.uid);
   }
   for (const uid of (await consumers.sinkBacklogs()).keys()) {
     if (resources.isDeleted(uid)) await consumers.delete(consumers.ofLetters(uid));
   }
-  await floors.removeStrayLeads();
+  await bindings.removeStrayLeases();
   await resources.eraseStrayStatuses();
   await retries.sweep(async (consumer) => !(await consumers.at(consumer))?.inProgress);
   await resources.forgetAliases(
@@ -32,5 +32,5 @@ export async function sweep(mesh: Mesh): Promise<void> {
 
   const longAgo = new Date(Date.now() - DELETION_KEPT_MS);
   await resources.forgetDeletions(longAgo);
-  await floors.forgetRemovals(longAgo);
+  await bindings.forgetRemovals(longAgo);
 }

@@ -43,8 +43,8 @@ export async function takeTurn(
 async function look(mesh: Mesh, name: ResourceName<ChannelKind>): Promise<ChannelView | undefined> {
   const { store } = mesh;
   // Floors are read before consumers, or a policy that was just raised would look overwritten.
-  await store.floors.sync();
-  const stored = storedChannel(name, store.resources, store.floors.list());
+  await store.bindings.sync();
+  const stored = storedChannel(name, store.resources, store.bindings.list());
   if (stored === undefined) return undefined;
 
   const uids = streamsOf(stored.channel).map(({ uid }) => uid);
@@ -55,15 +55,15 @@ async function look(mesh: Mesh, name: ResourceName<ChannelKind>): Promise<Channe
   }
 
   // Only a Broker has a second stream, which its router reads.
-  const [feed, entry] = snapshots;
+  const [streamId, entry] = snapshots;
   const readers = stored.subscriptions.filter((each) => !isRetiring(each)).length;
   return {
     ...stored,
     stream: stateOfStreams(store, stored.channel, snapshots),
-    consumers: new Map(feed?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
+    consumers: new Map(streamId?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
     hasRouter: entry?.readers.some(({ uid }) => uid === stored.channel.metadata.uid) ?? false,
     needsRetentionFitted: snapshots.some(
-      (snapshot) => !snapshot || !isRetentionFitted(snapshot, snapshot === feed ? readers : 1),
+      (snapshot) => !snapshot || !isRetentionFitted(snapshot, snapshot === streamId ? readers : 1),
     ),
   };
 }

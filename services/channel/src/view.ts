@@ -1,12 +1,12 @@
 import {
   type Catalog,
   channelDelivery,
-  type Floor,
+  type Binding,
   type Lookup,
   type AnyChannel,
   type AnySubscription,
   type ChannelKind,
-  feedOf,
+  streamIdOf,
   type ResourceName,
   type Revision,
   resolveDestination,
@@ -22,9 +22,9 @@ export interface StoredChannel {
   readonly subscriptions: readonly AnySubscription[];
   readonly sink: Lookup | undefined;
   /** By Subscription uid. */
-  readonly floors: ReadonlyMap<string, Floor>;
+  readonly bindings: ReadonlyMap<string, Binding>;
   /** Of a Broker's router. */
-  readonly routerFloor: Floor | undefined;
+  readonly routerBinding: Binding | undefined;
   isDeleted(uid: string): boolean;
 }
 
@@ -43,20 +43,20 @@ export interface ChannelView extends StoredChannel {
 export function storedChannel(
   name: ResourceName<ChannelKind>,
   catalog: Catalog,
-  allFloors: readonly Floor[],
+  allBindings: readonly Binding[],
 ): StoredChannel | undefined {
   const channel = catalog.get(name);
   if (channel === undefined) return undefined;
 
   const { deadLetterSink } = channelDelivery(channel);
-  const floors = allFloors.filter(({ channelUid }) => channelUid === feedOf(channel));
+  const bindings = allBindings.filter(({ channelUid }) => channelUid === streamIdOf(channel));
   return {
     channel,
     record: catalog.recordOf(channel),
     subscriptions: subscriptionsOf(catalog, name),
     sink: deadLetterSink && resolveDestination(deadLetterSink, name.namespace, catalog),
-    floors: new Map(floors.map((floor) => [floor.revision.uid, floor])),
-    routerFloor: allFloors.find(({ revision }) => revision.uid === channel.metadata.uid),
+    bindings: new Map(bindings.map((binding) => [binding.revision.uid, binding])),
+    routerBinding: allBindings.find(({ revision }) => revision.uid === channel.metadata.uid),
     isDeleted: (uid) => catalog.isDeleted(uid),
   };
 }

@@ -15,7 +15,7 @@ import {
 } from "@millrace/model";
 import type { WriteChild } from "./effects.ts";
 
-export interface Births {
+export interface CreationContext {
   readonly now: string;
   readonly newUid: () => string;
 }
@@ -39,17 +39,17 @@ export function childWrites(
   flow: Parent,
   stages: readonly Stage[],
   children: readonly Child[],
-  births: Births,
+  creation: CreationContext,
 ): WriteChild[] {
   const subscriptions = stages.flatMap((stage) => {
     const previous = findChild(children, "Subscription", stage.subscription);
-    return writeOf(subscriptionFor(flow, stage, previous, births), previous);
+    return writeOf(subscriptionFor(flow, stage, previous, creation), previous);
   });
   // A former stage can lack its Channel too, if a crash cut its making short.
   const isFed = ({ channel }: Stage): boolean => stages.some(({ feeds }) => feeds === channel);
   const channels = channelNamesOf(stages.filter((stage) => !stage.former || isFed(stage)))
     .filter((name) => !findChild(children, "Channel", name))
-    .flatMap((name) => writeOf(adopt(flow, channelManifest(flow, name), undefined, births)));
+    .flatMap((name) => writeOf(adopt(flow, channelManifest(flow, name), undefined, creation)));
 
   return [
     ...subscriptions.filter(({ previous }) => previous === undefined),
@@ -66,12 +66,12 @@ function subscriptionFor(
   flow: Parent,
   stage: Stage,
   previous: Resource<"Subscription"> | undefined,
-  births: Births,
+  creation: CreationContext,
 ): Child {
   const { role, index, label, delivery, feeds, endsFlow, cutoff } = stage;
   const flowGeneration = flow.metadata.generation;
   const part: Part = { role, index, label, delivery, feeds, endsFlow, cutoff, flowGeneration };
-  const child = { ...adopt(flow, subscriptionManifest(flow, stage), previous, births), part };
+  const child = { ...adopt(flow, subscriptionManifest(flow, stage), previous, creation), part };
 
   // A step's name is part of its policy, so a new name needs a new generation.
   return previous && previous.part?.label !== label ? nextGeneration(child, previous) : child;
@@ -86,11 +86,11 @@ function adopt(
   flow: Parent,
   manifest: Manifest,
   previous: Child | undefined,
-  births: Births,
+  creation: CreationContext,
 ): Child {
   const { apiVersion, kind, metadata } = flow;
   const { name, uid } = metadata;
   const owner: OwnerReference = { apiVersion, kind, name, uid, controller: true };
-  const child = revise(previous, manifest, { uid: births.newUid(), now: births.now }) as Child;
+  const child = revise(previous, manifest, { uid: creation.newUid(), now: creation.now }) as Child;
   return { ...child, metadata: { ...child.metadata, ownerReferences: [owner] } };
 }

@@ -9,7 +9,7 @@ import {
   isRetiring,
   ownerOf,
 } from "@millrace/model";
-import { type Births, childWrites } from "./children.ts";
+import { type CreationContext, childWrites } from "./children.ts";
 import type { FlowEffect } from "./effects.ts";
 import { report } from "./report.ts";
 import { nextToGo, retirements, windDown } from "./retire.ts";
@@ -19,9 +19,9 @@ export function decideFlow(
   name: FlowName,
   catalog: Catalog,
   mail: readonly CoordinatorMessage[],
-  births: Births,
+  creation: CreationContext,
 ): Decision<FlowEffect> {
-  const { now } = births;
+  const { now } = creation;
   const flow = catalog.get(name);
   const children = childrenOf(catalog, name);
 
@@ -38,7 +38,7 @@ export function decideFlow(
   }
 
   // The status waits for the turn that these writes bring on, or it would speak of old children.
-  const writes = childWrites(flow, stages, children, births);
+  const writes = childWrites(flow, stages, children, creation);
   if (writes.length > 0) return settled(writes);
 
   const { effects, waiting } = report(flow, stages, children, catalog, mail, now);

@@ -45,9 +45,9 @@ async function isFinished(
   );
   if (!isDrained) return false;
 
-  const counts = await store.shelves.counts();
+  const counts = await store.deadLetterStore.counts();
   const own = counts.filter((each) => sameName(each.subscription, nameOf(subscription)));
-  if (own.some(({ shelf }) => shelf === "dead")) return false;
+  if (own.some(({ letterStream }) => letterStream === "dead")) return false;
 
   const channel = store.resources.get(channelOf(subscription));
   if (channel === undefined) return true;

@@ -1,15 +1,15 @@
 import { API_HEADER, ROUTES } from "@millrace/api";
-import { Roll } from "@millrace/runtime";
+import { PresenceWatcher } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { consoleRoutes } from "./console/routes.ts";
 import { readAs } from "./http/body.ts";
 import { type Access, controlGuard } from "./http/guard.ts";
-import { inspectionRoutes } from "./inspect/routes.ts";
-import { targetSchema } from "./inspect/schemas.ts";
-import { letterRoutes } from "./letters/routes.ts";
-import { describe, summarize } from "./reports.ts";
+import { inspectionRoutes } from "./queries/routes.ts";
+import { targetSchema } from "./queries/schemas.ts";
+import { letterRoutes } from "./dead-letters/routes.ts";
+import { describe, summarize } from "./queries/describe.ts";
 import { unroutedAfter } from "./resources/backlog.ts";
 import { waitUntil } from "./resources/changes.ts";
 import { mustGet, notFound } from "./resources/lookup.ts";
@@ -38,7 +38,7 @@ const pauseSchema = targetSchema.extend({ paused: z.boolean() });
 export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access): void {
   const { store } = mesh;
   const guard = controlGuard(access);
-  const dispatchers = new Roll(mesh.post, store.layout.members("subscription"));
+  const dispatchers = new PresenceWatcher(mesh.bus, store.layout.members("subscription"));
   const presenter = presenters(store, access.publicUrl, dispatchers);
   app.addHook("onClose", async () => dispatchers.stop());
   app.addHook("onRequest", async (request, reply) => {

@@ -5,7 +5,7 @@ import { Dispatcher, type DispatchOptions } from "./dispatch/dispatcher.ts";
 import { startTelemetry } from "./telemetry/telemetry.ts";
 
 export { decideSubscription } from "./actor/decide.ts";
-export { admit } from "./dispatch/fence.ts";
+export { admit } from "./dispatch/guard/fence.ts";
 export type { DispatchOptions };
 
 export async function startSubscriptionService(

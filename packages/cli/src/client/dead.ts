@@ -65,7 +65,7 @@ export async function show(words: readonly string[], flags: DeadFlags): Promise<
 
 export async function replay(words: readonly string[], flags: DeadFlags): Promise<void> {
   refuseBareIds(words);
-  const data = await mendedData(flags);
+  const data = await editedData(flags);
   const command = { ...deliberate("replay", words, flags), dryRun: flags.dryRun, data };
   const tally = await withProgress(flags.dryRun ? "Counting" : "Replaying", (onProgress) =>
     clientOf(flags).replayDeadLetters(command, onProgress),
@@ -85,11 +85,11 @@ export async function purge(words: readonly string[], flags: DeadFlags): Promise
   if (tally.done === 0) await noteIfMissing(words, flags);
 }
 
-async function mendedData({ data, id }: DeadFlags): Promise<string | undefined> {
+async function editedData({ data, id }: DeadFlags): Promise<string | undefined> {
   if (data === undefined) return undefined;
   if (id?.length !== 1) throw new UsageError("--data mends one dead letter; name it with --id");
-  const { readMendedData } = await import("./event-input.ts");
-  return (await readMendedData(data))?.toString("base64");
+  const { readEditedData } = await import("./event-input.ts");
+  return (await readEditedData(data))?.toString("base64");
 }
 
 /** Letters outlive their flow, so its absence is no error. But a typing slip must not look healthy. */

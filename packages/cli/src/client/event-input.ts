@@ -58,7 +58,7 @@ function readAttribute(text: string): [string, string] {
 }
 
 /** What `dead replay --data` gives. The event keeps its content type. */
-export function readMendedData(flag: string): Promise<Buffer | undefined> {
+export function readEditedData(flag: string): Promise<Buffer | undefined> {
   return readData(flag === "-" ? "@-" : flag);
 }
 

@@ -111,12 +111,12 @@ export async function storeManifests(
     warnOfIdle(idle, "has no Trigger");
     return applied;
   } catch (error) {
-    show(objectionsIn(error, located), "applied");
+    show(problemsIn(error, located), "applied");
     throw error;
   }
 }
 
-export function objectionsIn(error: unknown, located: readonly Storable[]): Diagnostic[] {
+export function problemsIn(error: unknown, located: readonly Storable[]): Diagnostic[] {
   const causes = error instanceof ApiError ? error.causes : [];
   return causes.flatMap(({ index, path, message }): Diagnostic[] => {
     const place = located[index]?.locate?.(path);

@@ -14,7 +14,7 @@ import type { ServerFlags, ServiceName } from "./flags.ts";
 import { Lifetime } from "./lifetime.ts";
 import { checkSecretsFolder } from "./secrets-folder.ts";
 import { type Running, startServices } from "./services.ts";
-import { StandingManifests } from "./standing-manifests.ts";
+import { StartupManifests } from "./startup-manifests.ts";
 
 const ADDRESSES_SHOWN = 10;
 const NOTICE_MS = 1_500;
@@ -34,7 +34,7 @@ export async function runServer(
   if (makesCalls && secrets !== undefined) await checkSecretsFolder(secrets);
   const lacksSecrets = makesCalls && secrets === undefined;
   const manifests =
-    (filename ?? endpoint) && (await StandingManifests.load({ ...flags, lacksSecrets }));
+    (filename ?? endpoint) && (await StartupManifests.load({ ...flags, lacksSecrets }));
   const log = createLog(flags.logLevel);
   // Where the machine has memory to spare, V8 lets garbage grow to thrice what is live.
   setFlagsFromString("--heap-growing-percent=50");

@@ -7,7 +7,7 @@ import {
   Listener,
   type Log,
   messageOf,
-  Post,
+  ActorBus,
   startingHandler,
 } from "@millrace/runtime";
 import { Metrics } from "@millrace/runtime/metrics";
@@ -165,7 +165,7 @@ async function openMesh(
       onLost,
       disk: place.disk,
     });
-    return { store, post: new Post(nats, log), log };
+    return { store, bus: new ActorBus(nats, log), log };
   } catch (error) {
     throw error instanceof IncompatibleError ? new UserError(error.message) : error;
   }

@@ -1,4 +1,4 @@
-import type { Vitals } from "@millrace/api";
+import type { ResourceStats } from "@millrace/api";
 import { explanation } from "@millrace/model";
 import { age } from "@millrace/model/text";
 import type { VNode } from "preact";
@@ -8,7 +8,7 @@ import { sentence } from "../wording.ts";
 import { Ago } from "./basics.tsx";
 
 /** What is wrong, in full, with what to do about it. */
-export function Faults({ of }: { of: Vitals }): VNode {
+export function Faults({ of }: { of: ResourceStats }): VNode {
   return (
     <>
       {faultsOf(of, serverNow()).map(({ tone, label, text, since, advice }) => {

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type * as api from "@millrace/api";
-import { count, objectionsIn, readManifestFiles, type Storable } from "@millrace/cli/shared";
+import { count, problemsIn, readManifestFiles, type Storable } from "@millrace/cli/shared";
 import { displayName, MANIFEST_BYTES } from "@millrace/model";
 import {
   formatDiagnostic,
@@ -77,7 +77,7 @@ async function store(
   try {
     return await gateway.api.apply({ manifests: located.map(({ manifest }) => manifest), dryRun });
   } catch (error) {
-    refuseErrors(objectionsIn(error, located));
+    refuseErrors(problemsIn(error, located));
     throw error;
   }
 }

@@ -37,7 +37,7 @@ export async function deadLetters(
 export async function replay(gateway: Gateway, choice: ReplayChoice): Promise<ReplayResult> {
   checkKeys(choice, ["target", ...FILTERS, "all", "dryRun", "data"]);
   const command = commandOf(gateway, choice);
-  const data = await mendedData(gateway, choice.data, command);
+  const data = await editedData(gateway, choice.data, command);
   const tally = await gateway.api.replayDeadLetters({ ...command, data });
   checkFound(tally, command);
   const warning = replayWarning(tally);
@@ -106,7 +106,7 @@ function commandOf(gateway: Gateway, choice: DeadLetterChoice): api.LetterComman
   throw new ArgumentError(`say which dead letters: ${FILTERS.join(", ")} or all: true`);
 }
 
-async function mendedData(
+async function editedData(
   gateway: Gateway,
   data: unknown,
   { ids }: api.LetterCommand,

@@ -1,6 +1,6 @@
 /** Annotations that steer Knative. Here they are kept like any other, and change nothing. */
 
-import type { DeliverySpec, Kind, Manifest } from "../resource.ts";
+import type { DeliverySpec, Kind, Manifest } from "../resource/resource.ts";
 import { type Finding, finding } from "./finding.ts";
 
 const IGNORED = "has no meaning in Millrace and is ignored";

@@ -1,4 +1,4 @@
-import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds.ts";
+import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds/table.ts";
 import { anyOf, quote } from "./wording.ts";
 
 /** Empty for Kubernetes' core group, whose apiVersion is only a version. */

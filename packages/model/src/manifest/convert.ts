@@ -1,5 +1,5 @@
-import type { KindSpelling } from "../kinds.ts";
-import type { Manifest } from "../resource.ts";
+import type { KindSpelling } from "../kinds/table.ts";
+import type { Manifest } from "../resource/resource.ts";
 import { annotationWarnings } from "./annotations.ts";
 import { blankFilters } from "./blank-filters.ts";
 import { isExportedChild, withoutServerFields } from "./exported.ts";
@@ -7,7 +7,7 @@ import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields
 import { type Finding, finding } from "./finding.ts";
 import { identify } from "./identify.ts";
 import { DEFAULT_LIMITS, FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
-import { respell } from "./respell.ts";
+import { normalize } from "./normalize.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 import { validate } from "./schema/validate.ts";
 import { describeSink } from "./sink-binding.ts";
@@ -76,7 +76,7 @@ function convertOurs(
   if (validation.kind === "invalid") return invalid(validation.errors.map(withBrokerAdvice));
 
   const warnings: Finding[] = [];
-  const json = JSON.stringify(respell(validation.value, defaultNamespace, warnings));
+  const json = JSON.stringify(normalize(validation.value, defaultNamespace, warnings));
   if (new TextEncoder().encode(json).length > RESOURCE_BYTES) return invalid([TOO_LARGE]);
   // Read back, it has no undefined fields, and so compares equal to its stored copy.
   const manifest: Manifest = JSON.parse(json);

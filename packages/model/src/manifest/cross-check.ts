@@ -1,7 +1,7 @@
 /** Checks that need more than one manifest. */
 
-import { channelOf, keyOf } from "../catalog.ts";
-import { channelDelivery } from "../delivery.ts";
+import { channelOf, keyOf } from "../resource/catalog.ts";
+import { channelDelivery } from "../policy/delivery.ts";
 import {
   type DeliverySpec,
   displayName,
@@ -9,7 +9,7 @@ import {
   isSubscription,
   type Manifest,
   nameOf,
-} from "../resource.ts";
+} from "../resource/resource.ts";
 import { type Diagnostic, formatPlace, type Place } from "./diagnostic.ts";
 import { type FieldPath, finding } from "./finding.ts";
 

@@ -1,6 +1,6 @@
 /** Questions about everything that a manifest sends events to. */
 
-import { CLUSTER_HOST, isMeshKind, natsSubjectOf } from "../destination.ts";
+import { CLUSTER_HOST, isMeshKind, natsSubjectOf } from "../policy/destination.ts";
 import type {
   DeliverySpec,
   Destination,
@@ -8,7 +8,7 @@ import type {
   Manifest,
   Reference,
   ResourceName,
-} from "../resource.ts";
+} from "../resource/resource.ts";
 import { type FieldPath, type Finding, finding } from "./finding.ts";
 import { quote } from "./wording.ts";
 

@@ -1,6 +1,6 @@
 /** What `kubectl get -o yaml` adds to the manifest that was applied. */
 
-import type { Kind } from "../resource.ts";
+import type { Kind } from "../resource/resource.ts";
 import { type Fields, fieldsOf, isAbsent, isFields } from "./fields.ts";
 import { isChildName } from "./schema/names.ts";
 

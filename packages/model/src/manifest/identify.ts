@@ -1,4 +1,4 @@
-import { apiVersionOf, KIND_SPELLINGS, type KindSpelling, SHARED_GROUPS } from "../kinds.ts";
+import { apiVersionOf, KIND_SPELLINGS, type KindSpelling, SHARED_GROUPS } from "../kinds/table.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
 import { type Fields, isAbsent } from "./fields.ts";
 import { type Finding, finding } from "./finding.ts";

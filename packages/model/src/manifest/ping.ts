@@ -1,6 +1,6 @@
 import { checkSize, createEvent, type EventLimits } from "@millrace/events";
-import { pingAttributes, pingData, pingIdentity } from "../ping.ts";
-import type { Destination, Manifest, PingSourceSpec } from "../resource.ts";
+import { pingAttributes, pingData, pingIdentity } from "../kinds/ping-source/event.ts";
+import type { Destination, Manifest, PingSourceSpec } from "../resource/resource.ts";
 import { type Finding, finding } from "./finding.ts";
 import { timingOf, type WrittenPingSource } from "./schema/ping.ts";
 

@@ -1,5 +1,5 @@
-import { isMeshKind } from "../destination.ts";
-import { ingressPath } from "../policy.ts";
+import { isMeshKind } from "../policy/destination.ts";
+import { ingressPath } from "../policy/policy.ts";
 import { spellingOf } from "./api-version.ts";
 import { type Fields, fieldsOf } from "./fields.ts";
 import { destination } from "./schema/destination.ts";

@@ -1,7 +1,7 @@
 /** Which kinds a `ref` may name. */
 
-import { KIND_SPELLINGS } from "../kinds.ts";
-import { isAddressable } from "../policy.ts";
+import { KIND_SPELLINGS } from "../kinds/table.ts";
+import { isAddressable } from "../policy/policy.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
 import { API_VERSION, isNearMiss, KIND } from "./identify.ts";
 import { nearest, quote } from "./wording.ts";

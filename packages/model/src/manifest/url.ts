@@ -1,4 +1,4 @@
-import { natsSubjectOf } from "../destination.ts";
+import { natsSubjectOf } from "../policy/destination.ts";
 import { URL_LENGTH_MAX } from "./limits.ts";
 import { subjectProblem } from "./subject.ts";
 import { quote } from "./wording.ts";

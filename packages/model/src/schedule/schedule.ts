@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import { quote } from "../manifest/wording.ts";
-import type { PingSourceSpec } from "../resource.ts";
+import type { PingSourceSpec } from "../resource/resource.ts";
 import { PatternError, patternOf } from "./pattern.ts";
 
 export interface Schedule {

@@ -1,8 +1,8 @@
-import { getMessage, headerOf } from "../api.ts";
-import { unwrittenAfter } from "../batch.ts";
-import type { JetStream } from "../jetstream.ts";
-import { scan } from "../scan.ts";
-import { type Snapshot, snapshotOf } from "../snapshot.ts";
+import { getMessage, headerOf } from "../nats/api.ts";
+import { unwrittenAfter } from "../publish/batch.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { scan } from "../streams/scan.ts";
+import { type Snapshot, snapshotOf } from "../streams/snapshot.ts";
 
 /** Sequences from `from` to `to`, both included. */
 interface Gap {

@@ -6,11 +6,11 @@
 
 import { AckPolicy, DeliverPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { MADE_AFTER_KEY, RETENTION } from "../consumer-list.ts";
-import { hasCode, unless } from "../errors.ts";
-import type { JetStream } from "../jetstream.ts";
-import { readPage } from "../scan.ts";
-import { Receipts } from "../settling/receipts.ts";
+import { MADE_AFTER_KEY, RETENTION } from "../consume/consumer-list.ts";
+import { hasCode, ignoreErrors } from "../nats/errors.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { readPage } from "../streams/scan.ts";
+import { Acker } from "../consume/acker.ts";
 
 /** It gives way to the readers, and to the consumer that `find` needs for a moment. */
 export function hasRoomForRetention({ config }: StreamInfo, readers: number): boolean {
@@ -35,7 +35,7 @@ export async function addRetention({ manager }: JetStream, stream: StreamInfo): 
   const added = add(false).catch((error: unknown) =>
     hasCode(error, "consumerStoreFailed") ? add(true) : Promise.reject(error as Error),
   );
-  await unless(["consumerExists"], added);
+  await ignoreErrors(["consumerExists"], added);
 }
 
 /** The consumer that holds the messages during a renewal goes by itself, should this process die. */
@@ -50,7 +50,7 @@ export async function renewRetention(jetStream: JetStream, stream: StreamInfo): 
     inactive_threshold: nanos(STAND_IN_IDLE_MS),
     mem_storage: true,
   });
-  await unless(["consumerNotFound"], consumers.delete(name, RETENTION));
+  await ignoreErrors(["consumerNotFound"], consumers.delete(name, RETENTION));
   await addRetention(jetStream, stream);
   await consumers.delete(name, standIn.name);
 }
@@ -66,12 +66,12 @@ export async function releasePage(
   batch: number,
   upTo: number,
 ): Promise<number | undefined> {
-  const receipts = new Receipts(jetStream.link);
+  const acker = new Acker(jetStream.client);
   const { messages } = await readPage(jetStream, stream, RETENTION, batch);
   // Another process may be trimming too, and have taken the ones that this page was meant to get.
-  for (const message of messages) if (message.sequence > upTo) receipts.retryIn(message, 0);
-  receipts.flush();
+  for (const message of messages) if (message.sequence > upTo) acker.nak(message, 0);
+  acker.flush();
   const expired = messages.filter(({ sequence }) => sequence <= upTo);
-  await receipts.settle(expired.map(({ receipt }) => ({ receipt, how: "delivered" })));
+  await acker.ack(expired.map(({ ackSubject }) => ({ ackSubject, how: "delivered" })));
   return messages.at(-1)?.sequence;
 }

@@ -1,6 +1,6 @@
 import type { StreamInfo } from "@nats-io/jetstream";
-import { getMessage } from "../api.ts";
-import type { JetStream } from "../jetstream.ts";
+import { getMessage } from "../nats/api.ts";
+import type { JetStream } from "../nats/jetstream.ts";
 
 /** A search of this many steps leaves at most a 64th of the messages for the next trim. */
 const SEARCH_STEPS = 6;

@@ -2,18 +2,18 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   crowdedUpTo,
-  type Holdings,
+  type StreamContents,
   isWorthReleasing,
   roomForFinished,
-  trimStride,
+  trimInterval,
 } from "./plan.ts";
 
 /** A stream with sequences 1 to 1,000, of 100 bytes each. */
 const holding = (
   backlog: number,
   finishedUpTo: number,
-  more: Partial<Holdings> = {},
-): Holdings => ({
+  more: Partial<StreamContents> = {},
+): StreamContents => ({
   messages: 1_000,
   bytes: 100_000,
   lastSequence: 1_000,
@@ -48,8 +48,8 @@ test.for([
   ],
   ["behind an old backlog, the newest stay", holding(500, 0), 200, 800],
   ["with no room, all go, wherever they lie", holding(500, 990), 0, 1_000],
-] as const)("crowded: %s", ([, holdings, room, upTo]) => {
-  expect(crowdedUpTo(holdings, room)).toBe(upTo);
+] as const)("crowded: %s", ([, contents, room, upTo]) => {
+  expect(crowdedUpTo(contents, room)).toBe(upTo);
 });
 
 test.for([
@@ -57,8 +57,8 @@ test.for([
   ["a purge takes all that has expired", holding(100, 900), 500, false],
   ["a long backlog has a few finished events among it", holding(990, 0), 1_000, false],
   ["the finished ones are all before the backlog", holding(500, 500), 1_000, false],
-] as const)("releasing: %s", ([, holdings, expiredUpTo, isWorth]) => {
-  expect(isWorthReleasing(holdings, expiredUpTo)).toBe(isWorth);
+] as const)("releasing: %s", ([, contents, expiredUpTo, isWorth]) => {
+  expect(isWorthReleasing(contents, expiredUpTo)).toBe(isWorth);
 });
 
 test("what is kept, and what finishes before the next trim, stays within --max-backlog", () => {
@@ -66,7 +66,7 @@ test("what is kept, and what finishes before the next trim, stays within --max-b
   const holds = fc.property(cases, ([maxBacklog, backlog]) => {
     const limits = { maxBacklog, maxBacklogBytes: -1 };
     const room = roomForFinished(holding(backlog, 0), limits, 1);
-    expect(room + trimStride(limits).events).toBeLessThanOrEqual(maxBacklog);
+    expect(room + trimInterval(limits).events).toBeLessThanOrEqual(maxBacklog);
   });
   fc.assert(holds, { seed: 1 });
 });

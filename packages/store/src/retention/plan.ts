@@ -3,7 +3,7 @@ import type { Settings } from "@millrace/model";
 export type Limits = Pick<Settings, "maxBacklog" | "maxBacklogBytes">;
 
 /** What a trim knows of one stream. */
-export interface Holdings {
+export interface StreamContents {
   readonly messages: number;
   readonly bytes: number;
   readonly lastSequence: number;
@@ -16,7 +16,7 @@ export interface Holdings {
 }
 
 /** A dispatcher asks for a trim each time that it has finished this much of a stream. */
-export function trimStride({ maxBacklog, maxBacklogBytes }: Limits): {
+export function trimInterval({ maxBacklog, maxBacklogBytes }: Limits): {
   readonly events: number;
   readonly bytes: number;
 } {
@@ -25,9 +25,9 @@ export function trimStride({ maxBacklog, maxBacklogBytes }: Limits): {
 }
 
 /** How many finished events may stay. `share`, from 0 to 1, is the part that storage has room for. */
-export function roomForFinished(holdings: Holdings, limits: Limits, share: number): number {
-  const { messages, bytes, backlog } = holdings;
-  const byCount = limits.maxBacklog - trimStride(limits).events;
+export function roomForFinished(contents: StreamContents, limits: Limits, share: number): number {
+  const { messages, bytes, backlog } = contents;
+  const byCount = limits.maxBacklog - trimInterval(limits).events;
   // A stream's limit in bytes is shared with the backlog, which must find most of the rest free.
   const fitting = limits.maxBacklogBytes / (bytes / messages);
   const byBytes = limits.maxBacklogBytes > 0 ? (fitting - backlog) / 4 : byCount;
@@ -35,8 +35,8 @@ export function roomForFinished(holdings: Holdings, limits: Limits, share: numbe
 }
 
 /** The sequence up to which finished events must go to leave `room` of them. Zero if they fit. */
-export function crowdedUpTo(holdings: Holdings, room: number): number {
-  const { messages, backlog, lastSequence, releasedUpTo, finishedUpTo } = holdings;
+export function crowdedUpTo(contents: StreamContents, room: number): number {
+  const { messages, backlog, lastSequence, releasedUpTo, finishedUpTo } = contents;
   const excess = messages - backlog - room;
   if (excess <= 0) return 0;
   const oldest = Math.min(releasedUpTo + excess, lastSequence);
@@ -49,8 +49,8 @@ export function crowdedUpTo(holdings: Holdings, room: number): number {
  * That means releasing the unfinished ones too, each of which then costs a sync when it finishes.
  * So a long backlog with a few finished events among it is left to the purge that comes later.
  */
-export function isWorthReleasing(holdings: Holdings, expiredUpTo: number): boolean {
-  const { messages, backlog, releasedUpTo, finishedUpTo } = holdings;
+export function isWorthReleasing(contents: StreamContents, expiredUpTo: number): boolean {
+  const { messages, backlog, releasedUpTo, finishedUpTo } = contents;
   const purged = Math.max(finishedUpTo - releasedUpTo, 0);
   const toRelease = expiredUpTo - Math.max(releasedUpTo, finishedUpTo);
   return toRelease > 0 && (messages - backlog - purged) * 8 >= toRelease;

@@ -1,21 +1,21 @@
 import { type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
-import type { Channels } from "../channels.ts";
-import { RETENTION } from "../consumer-list.ts";
-import { unless } from "../errors.ts";
-import type { Floors } from "../floors.ts";
-import { inTurns } from "../in-turns.ts";
-import type { JetStream } from "../jetstream.ts";
-import type { Resources } from "../resources.ts";
-import { shared } from "../shared.ts";
-import { type Snapshot, streamInfoOf } from "../snapshot.ts";
+import type { Channels } from "../streams/channels.ts";
+import { RETENTION } from "../consume/consumer-list.ts";
+import { ignoreErrors } from "../nats/errors.ts";
+import type { Bindings } from "../kv/bindings.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import type { Resources } from "../kv/resources.ts";
+import { coalesce } from "../coalesce.ts";
+import { type Snapshot, streamInfoOf } from "../streams/snapshot.ts";
 import { addRetention, hasRoomForRetention } from "./consumer.ts";
-import { trimStride } from "./plan.ts";
+import { trimInterval } from "./plan.ts";
 import { trim } from "./trim.ts";
 
 interface Parts {
   readonly jetStream: JetStream;
   readonly resources: Resources;
-  readonly floors: Floors;
+  readonly bindings: Bindings;
   readonly channels: Channels;
   readonly log: Log;
 }
@@ -61,7 +61,7 @@ export class Retention {
     const { name, description, max_consumers } = info.config;
     if (readers > 0 && hasRoomForRetention(info, readers)) return addRetention(jetStream, info);
 
-    await unless(["consumerNotFound"], jetStream.manager.consumers.delete(name, RETENTION));
+    await ignoreErrors(["consumerNotFound"], jetStream.manager.consumers.delete(name, RETENTION));
     if (readers === 0) return;
     this.#off.warn(
       `${description || name}: keeping finished events is off, as NATS allows its stream only ` +
@@ -78,16 +78,16 @@ export class Retention {
 
   /** For when storage runs short. `share` is the part of the finished events that may stay. */
   async trimAll(share: number): Promise<void> {
-    await inTurns(await this.#parts.channels.uids(), (uid) => this.trim(uid, share));
+    await mapConcurrently(await this.#parts.channels.uids(), (uid) => this.trim(uid, share));
   }
 
   /** A dispatcher tells of each acknowledged group, so that a busy stream is trimmed in time. */
   noteFinished(uid: string, lastSequence: number, bytes: number): void {
     const trims = this.#trimsOf(uid);
-    const stride = trimStride(this.#parts.resources.settings);
+    const interval = trimInterval(this.#parts.resources.settings);
     trims.bytesSince += bytes;
-    const isFar = lastSequence - trims.sequence >= stride.events;
-    if (!isFar && trims.bytesSince < stride.bytes) return;
+    const isFar = lastSequence - trims.sequence >= interval.events;
+    if (!isFar && trims.bytesSince < interval.bytes) return;
     trims.sequence = lastSequence;
     trims.bytesSince = 0;
     void trims.run();
@@ -101,7 +101,7 @@ export class Retention {
     const known = this.#trims.get(uid);
     if (known) return known;
     const trims: Trims = {
-      run: shared(() => this.#run(uid, trims)),
+      run: coalesce(() => this.#run(uid, trims)),
       share: 1,
       sequence: 0,
       bytesSince: 0,
@@ -111,10 +111,10 @@ export class Retention {
   }
 
   async #run(uid: string, trims: Trims): Promise<void> {
-    const { jetStream, resources, floors, log } = this.#parts;
+    const { jetStream, resources, bindings, log } = this.#parts;
     const { share } = trims;
     trims.share = 1;
-    const readerUids = floors.readersOf(uid);
+    const readerUids = bindings.readersOf(uid);
     try {
       const request = { uid, settings: resources.settings, share, readerUids };
       const { isEarly, hasMore } = await trim(jetStream, request);

@@ -1,10 +1,10 @@
 import type { Settings } from "@millrace/model";
-import { callApi } from "../api.ts";
-import type { JetStream } from "../jetstream.ts";
-import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../snapshot.ts";
+import { callApi } from "../nats/api.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
 import { releasePage } from "./consumer.ts";
 import { olderUpTo } from "./expiry.ts";
-import { crowdedUpTo, type Holdings, isWorthReleasing, roomForFinished } from "./plan.ts";
+import { crowdedUpTo, type StreamContents, isWorthReleasing, roomForFinished } from "./plan.ts";
 
 export interface TrimRequest {
   readonly uid: string;
@@ -30,7 +30,7 @@ const RELEASE_PAGE = 256;
 /** Removes the finished events of one stream that are too old, or that there is no room for. */
 export async function trim(jetStream: JetStream, request: TrimRequest): Promise<Trimmed> {
   const { uid, settings, share, readerUids } = request;
-  const { epoch } = jetStream.link;
+  const { epoch } = jetStream.client;
   const info = await streamInfoOf(jetStream, uid);
   const snapshot = info?.state.messages ? await snapshotOf(jetStream, uid, info) : undefined;
   if (snapshot?.retention === undefined) return NOTHING;
@@ -39,14 +39,14 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
   if (!readerUids.every((each) => present.has(each))) return NOTHING;
   if (snapshot.backlog >= state.messages) return NOTHING;
 
-  const holdings = await holdingsOf(jetStream, snapshot);
-  const { releasedUpTo, finishedUpTo } = holdings;
+  const contents = await contentsOf(jetStream, snapshot);
+  const { releasedUpTo, finishedUpTo } = contents;
   const byAge = await olderUpTo(jetStream, snapshot.info, releasedUpTo, settings.dedupeWindowMs);
-  const byRoom = crowdedUpTo(holdings, roomForFinished(holdings, settings, share));
+  const byRoom = crowdedUpTo(contents, roomForFinished(contents, settings, share));
   const expiredUpTo = Math.max(byAge, byRoom);
 
   // A server that has lost writes gives their sequences to new events.
-  if (jetStream.link.epoch !== epoch) return NOTHING;
+  if (jetStream.client.epoch !== epoch) return NOTHING;
   const purgeUpTo = Math.min(expiredUpTo, finishedUpTo);
   // To the server, a purge of what comes before sequence 0 or 1 is a purge of everything.
   if (purgeUpTo >= Math.max(state.first_seq, 1)) {
@@ -56,16 +56,16 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
   const from = Math.max(releasedUpTo, purgeUpTo);
   // After a restart, only the retention consumer holds events for a reader that lived in memory.
   const mayRelease = !snapshot.readers.some(({ isInMemory }) => isInMemory);
-  const mustRelease = byRoom > from || isWorthReleasing(holdings, expiredUpTo);
+  const mustRelease = byRoom > from || isWorthReleasing(contents, expiredUpTo);
   const hasMore =
     mayRelease && mustRelease && (await release(jetStream, snapshot, from, expiredUpTo));
   return { isEarly: byRoom > Math.max(byAge, releasedUpTo), hasMore };
 }
 
-async function holdingsOf(jetStream: JetStream, snapshot: Snapshot): Promise<Holdings> {
+async function contentsOf(jetStream: JetStream, snapshot: Snapshot): Promise<StreamContents> {
   const { messages, bytes, first_seq, last_seq } = snapshot.info.state;
   const { retention } = snapshot;
-  const acknowledged = retention?.inProgress ? retention.settledUpTo : retention?.deliveredUpTo;
+  const acknowledged = retention?.inProgress ? retention.ackedUpTo : retention?.deliveredUpTo;
   return {
     messages,
     bytes,

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
 import { type Log, RepeatedWarning } from "@millrace/runtime";
-import type { JetStream } from "../jetstream.ts";
-import { FULL, type Published, type StorageBound } from "../publish.ts";
-import type { Resources } from "../resources.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { FULL, type Published, type StorageBound } from "../publish/publish.ts";
+import type { Resources } from "../kv/resources.ts";
 import type { Retention } from "../retention/retention.ts";
-import { shared } from "../shared.ts";
+import { coalesce } from "../coalesce.ts";
 import { accountStorage, unreservedBytes } from "./limits.ts";
 
 export interface Space {
@@ -68,10 +68,10 @@ export class Headroom {
   #nextTrimMs = 0;
   #server: { readonly epoch: number; readonly limitBytes: number } | undefined;
 
-  readonly measure = shared(() => this.#read());
+  readonly measure = coalesce(() => this.#read());
 
   /** Finished events give way. The streams are gone through at most a fifth of the time. */
-  readonly makeRoom = shared(() => this.#trimAll(0));
+  readonly makeRoom = coalesce(() => this.#trimAll(0));
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -103,7 +103,7 @@ export class Headroom {
 
   /** For the gateway, which shows a shortage in the status whether or not events come. */
   async watch(): Promise<void> {
-    while (!this.#parts.jetStream.link.nats.isClosed()) {
+    while (!this.#parts.jetStream.client.nats.isClosed()) {
       await this.measure();
       const { reserveBytes } = this.#measure;
       // Before a refusal is near, the older half of the finished events goes.
@@ -165,7 +165,7 @@ export class Headroom {
 
   async #readStorage(): Promise<Space> {
     const { jetStream, resources } = this.#parts;
-    const { epoch } = jetStream.link;
+    const { epoch } = jetStream.client;
     const account = await accountStorage(jetStream, resources.settings.streamReplicas);
     if (this.#server?.epoch !== epoch) {
       this.#server = {

@@ -1,8 +1,8 @@
 import { MIB, type Settings } from "@millrace/model";
 import type { AccountLimits, JetStreamAccountStats } from "@nats-io/jetstream";
-import { callApi } from "../api.ts";
-import { hasCode, isOutage } from "../errors.ts";
-import type { JetStream } from "../jetstream.ts";
+import { callApi } from "../nats/api.ts";
+import { hasCode, isOutage } from "../nats/errors.ts";
+import type { JetStream } from "../nats/jetstream.ts";
 
 /** The account's storage, in bytes of one copy of each stream. */
 export interface AccountStorage {

@@ -156,8 +156,8 @@ export class Ticker {
     return this.#rest(RETRY_MS);
   }
 
-  #warnOfSkipped(settledUpTo: number): void {
-    const first = nextTick(this.#schedule, settledUpTo);
+  #warnOfSkipped(ackedUpTo: number): void {
+    const first = nextTick(this.#schedule, ackedUpTo);
     if (first >= this.#tick) return;
     this.#warn(`skips its ticks from ${timeText(first)} that are over a minute late`);
   }

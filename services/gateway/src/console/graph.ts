@@ -3,7 +3,7 @@ import {
   type Catalog,
   channelOf,
   entryOf,
-  feedOf,
+  streamIdOf,
   flowOf,
   isChannel,
   isParent,
@@ -13,12 +13,12 @@ import {
   type ResourceName,
   sameName,
 } from "@millrace/model";
-import { type Store, type Tally, tallyChannel } from "@millrace/store";
-import { countsWithin, totalOf } from "../letters/select.ts";
+import { type Store, type StreamCounters, readStreamCounters } from "@millrace/store";
+import { countsWithin, totalOf } from "../dead-letters/select.ts";
 import { mustGet } from "../resources/lookup.ts";
 import type { Presenter } from "../resources/serve.ts";
 import { withoutRelays } from "./relays.ts";
-import { conditionsOf, type Step, stepsOf } from "./vitals.ts";
+import { conditionsOf, type Step, stepsOf } from "./resource-stats.ts";
 
 /** Costs two requests for each stream, however many Subscriptions or Triggers read it. */
 export async function graphOf(
@@ -31,17 +31,19 @@ export async function graphOf(
   const resource = mustGet(resources, name);
   const steps = stepsOf(resources, resource);
 
-  const feedAt = ({ subscription }: Step): string | undefined => {
+  const streamIdAt = ({ subscription }: Step): string | undefined => {
     const channel = resources.get(channelOf(subscription));
-    return channel && feedOf(channel);
+    return channel && streamIdOf(channel);
   };
-  const entry = entryFeedOf(resources, resource);
-  const tallies = await tallyAll(store, [entry, ...steps.map(feedAt)]);
+  const entry = entryStreamIdOf(resources, resource);
+  const countersByStream = await readAllCounters(store, [entry, ...steps.map(streamIdAt)]);
 
   const graphSteps = steps.map((step): GraphStep => {
     const { subscription, ...place } = step;
     const served = present(subscription);
-    const consumer = tallies.get(feedAt(step))?.consumers.get(subscription.metadata.uid);
+    const consumer = countersByStream
+      .get(streamIdAt(step))
+      ?.consumers.get(subscription.metadata.uid);
     const leaves = subscription.kind === "Subscription" && step.stage?.feeds === undefined;
     return {
       ...place,
@@ -58,12 +60,12 @@ export async function graphOf(
   });
 
   const served = present(resource);
-  const holders = isSubscription(resource) ? graphSteps : [...tallies.values()];
+  const holders = isSubscription(resource) ? graphSteps : [...countersByStream.values()];
   return {
     ...conditionsOf(served),
     backlog: holders.reduce((sum, each) => sum + (each?.backlog ?? 0), 0),
     deadLetters: totalOf(counts),
-    accepted: tallies.get(entry)?.stored,
+    accepted: countersByStream.get(entry)?.stored,
     address: served.status.address,
     ticks: served.kind === "PingSource" ? ticksOf(served) : undefined,
     isPaused: resource.pausedSince !== undefined,
@@ -77,21 +79,22 @@ function ticksOf({ spec, status }: Served<"PingSource">): Graph["ticks"] {
   return { schedule: spec.schedule.trim() + zone, last: status.lastScheduleTime };
 }
 
-function entryFeedOf(catalog: Catalog, resource: Resource): string | undefined {
+function entryStreamIdOf(catalog: Catalog, resource: Resource): string | undefined {
   if (isChannel(resource)) return resource.metadata.uid;
   if (!isParent(resource)) return undefined;
   return catalog.get(entryOf({ ...resource.metadata, kind: resource.kind }))?.metadata.uid;
 }
 
-async function tallyAll(
+async function readAllCounters(
   { jetStream }: Store,
   feeds: readonly (string | undefined)[],
-): Promise<Map<string | undefined, Tally | undefined>> {
-  const tallies = new Map<string | undefined, Tally | undefined>();
-  for (const feed of new Set(feeds)) {
-    if (feed !== undefined) tallies.set(feed, await tallyChannel(jetStream, feed));
+): Promise<Map<string | undefined, StreamCounters | undefined>> {
+  const countersByStream = new Map<string | undefined, StreamCounters | undefined>();
+  for (const streamId of new Set(feeds)) {
+    if (streamId !== undefined)
+      countersByStream.set(streamId, await readStreamCounters(jetStream, streamId));
   }
-  return tallies;
+  return countersByStream;
 }
 
 function targetsOf(

@@ -7,7 +7,7 @@ import {
   sameName,
   subscriptionsIn,
 } from "@millrace/model";
-import { eventOfLetter, SHELVES, type ShelvedLetter, type Store } from "@millrace/store";
+import { eventOfLetter, LETTER_STREAMS, type StoredLetter, type Store } from "@millrace/store";
 
 /** One request reads the headers of at most this many letters of each shelf, the newest. */
 const MOST_READ = 5_000;
@@ -24,17 +24,17 @@ export async function newsOf(store: Store, request: LetterNewsRequest): Promise<
   let takenBySink = false;
   let newestId = id;
 
-  for (const shelf of SHELVES) {
-    const extent = await store.shelves.extentOf(shelf);
-    const from = Math.max(extent.from, extent.to - MOST_READ + 1, readUpTo[shelf] + 1);
-    const range = { shelf, subscriptions, from, to: extent.to, headersOnly: true };
-    for await (const page of store.shelves.read(range)) {
+  for (const letterStream of LETTER_STREAMS) {
+    const extent = await store.deadLetterStore.extentOf(letterStream);
+    const from = Math.max(extent.from, extent.to - MOST_READ + 1, readUpTo[letterStream] + 1);
+    const range = { letterStream, subscriptions, from, to: extent.to, headersOnly: true };
+    for await (const page of store.deadLetterStore.read(range)) {
       for (const letter of page) {
-        if (letter.id === id && shelf === "taken") takenBySink = true;
+        if (letter.id === id && letterStream === "taken") takenBySink = true;
         if (letter.id > newestId && isOfEvent(letter, request)) newestId = letter.id;
       }
     }
-    readUpTo[shelf] = Math.max(readUpTo[shelf], extent.to);
+    readUpTo[letterStream] = Math.max(readUpTo[letterStream], extent.to);
   }
   return { takenBySink, successorId: newestId > id ? String(newestId) : undefined, readUpTo };
 }
@@ -48,7 +48,7 @@ function stepsFrom(catalog: Catalog, step: ResourceName): ResourceName[] {
   return position === -1 ? [step] : steps.slice(position);
 }
 
-function isOfEvent({ message }: ShelvedLetter, { eventId, source }: LetterNewsRequest): boolean {
+function isOfEvent({ message }: StoredLetter, { eventId, source }: LetterNewsRequest): boolean {
   const { attributes } = eventOfLetter(message);
   return attributes.get("id") === eventId && attributes.get("source") === source;
 }

@@ -14,35 +14,36 @@ import {
   stagesCalled,
   stagesOf,
 } from "@millrace/model";
-import { eventOfLetter, type ShelvedLetter, type Store } from "@millrace/store";
-import { presentLetter } from "../letters/present.ts";
-import { countsWithin, selectLetters, totalOf, UNWATCHED } from "../letters/select.ts";
-import { sieveOf } from "../letters/sieve.ts";
-import type { Folder } from "./letter-folder.ts";
-import type { LetterIndex } from "./letter-index.ts";
-import { homeOf } from "./vitals.ts";
+import { eventOfLetter, type StoredLetter, type Store } from "@millrace/store";
+import { presentLetter } from "../dead-letters/present.ts";
+import { countsWithin, selectLetters, totalOf, UNWATCHED } from "../dead-letters/select.ts";
+import { deadLetterFilterOf } from "../dead-letters/filter.ts";
+import type { FailureGroup } from "./failure-group.ts";
+import type { DeadLetterIndex } from "./dead-letter-index.ts";
+import { homeOf } from "./resource-stats.ts";
 
 const PAGE_SIZE = 25;
 
-export async function groupsOf(store: Store, index: LetterIndex): Promise<LetterGroups> {
+export async function groupsOf(store: Store, index: DeadLetterIndex): Promise<LetterGroups> {
   const total = totalOf(await countsWithin(store, {}));
-  const newestFirst = (await index.folders()).sort(
+  const newestFirst = (await index.failureGroups()).sort(
     (a, b) => Number(b.sample.id) - Number(a.sample.id),
   );
   const byKey = new Map<string, LetterGroup>();
-  for (const folder of newestFirst) {
-    const { reason, code, cause } = folder.key;
-    const key = JSON.stringify([keyOf(folder.key), reason, code, cause]);
-    const group = byKey.get(key) ?? emptyGroup(store.resources, folder);
-    const takenBySink = group.takenBySink + (folder.sample.takenBySink ? folder.size : 0);
-    byKey.set(key, { ...group, count: group.count + folder.size, takenBySink });
+  for (const failureGroup of newestFirst) {
+    const { reason, code, cause } = failureGroup.key;
+    const key = JSON.stringify([keyOf(failureGroup.key), reason, code, cause]);
+    const group = byKey.get(key) ?? emptyGroup(store.resources, failureGroup);
+    const takenBySink =
+      group.takenBySink + (failureGroup.sample.takenBySink ? failureGroup.size : 0);
+    byKey.set(key, { ...group, count: group.count + failureGroup.size, takenBySink });
   }
   const groups = [...byKey.values()];
   const sorted = groups.reduce((sum, { count }) => sum + count, 0);
   return { groups, unsorted: Math.max(total - sorted, 0) };
 }
 
-function emptyGroup(catalog: Catalog, { key, sample }: Folder): LetterGroup {
+function emptyGroup(catalog: Catalog, { key, sample }: FailureGroup): LetterGroup {
   const { id, namespace, kind, subscription, flow, step, destination, time, response } = sample;
   const name = { kind, namespace, name: subscription };
   return {
@@ -84,10 +85,10 @@ function targetOf(catalog: Catalog, name: ResourceName): LetterGroup["target"] {
 
 export async function pageOf(
   store: Store,
-  index: LetterIndex,
+  index: DeadLetterIndex,
   { reason, code, cause, before = Number.POSITIVE_INFINITY, ...name }: LetterPageRequest,
 ): Promise<LetterPage> {
-  const all = (await index.folders())
+  const all = (await index.failureGroups())
     .filter(({ key }) => sameName(key, name) && key.reason === reason && key.code === code)
     .filter(({ key }) => cause === undefined || key.cause === cause)
     .flatMap(({ ids }) => ids)
@@ -99,9 +100,13 @@ export async function pageOf(
   );
   const ids = all.slice(offset, offset + PAGE_SIZE);
 
-  const sieve = sieveOf(store.resources, { ids: ids.map(String) }, await countsWithin(store, name));
+  const filter = deadLetterFilterOf(
+    store.resources,
+    { ids: ids.map(String) },
+    await countsWithin(store, name),
+  );
   const rows: LetterRow[] = [];
-  for await (const page of selectLetters(store, sieve, UNWATCHED)) rows.push(...page.map(rowOf));
+  for await (const page of selectLetters(store, filter, UNWATCHED)) rows.push(...page.map(rowOf));
   return {
     rows: rows.sort((a, b) => Number(b.id) - Number(a.id)),
     offset,
@@ -111,7 +116,7 @@ export async function pageOf(
   };
 }
 
-function rowOf(letter: ShelvedLetter): LetterRow {
+function rowOf(letter: StoredLetter): LetterRow {
   const { id, time, response, takenBySink } = presentLetter(letter);
   const { attributes } = eventOfLetter(letter.message);
   return {

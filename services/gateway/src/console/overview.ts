@@ -1,4 +1,4 @@
-import type { Overview, OverviewEntry, StepVitals, Vitals } from "@millrace/api";
+import type { Overview, OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
 import {
   type Catalog,
   channelOf,
@@ -9,23 +9,23 @@ import {
   type Resource,
 } from "@millrace/model";
 import { type LetterCount, NONE_WAITING } from "@millrace/store";
-import type { Figures } from "../metrics/figures.ts";
+import type { MeshStats } from "../metrics/mesh-stats.ts";
 import { inScope } from "../resources/lookup.ts";
 import type { Presenter } from "../resources/serve.ts";
 import { withoutRelays } from "./relays.ts";
-import { conditionsOf, homeOf, stepsOf } from "./vitals.ts";
+import { conditionsOf, homeOf, stepsOf } from "./resource-stats.ts";
 
 const TROUBLED_SHOWN = 3;
 
 export function overviewOf(
   catalog: Catalog,
-  figures: Figures,
+  meshStats: MeshStats,
   counts: readonly LetterCount[],
   present: Presenter,
 ): Overview {
-  const vitalsOf = (resource: Resource): Vitals & { oldestMs: number } => {
-    const { backlog, oldestMs } = figures.waiting.get(resource.metadata.uid) ?? NONE_WAITING;
-    const deadLetters = figures.deadLetters.get(resource.metadata.uid) ?? 0;
+  const statsOf = (resource: Resource): ResourceStats & { oldestMs: number } => {
+    const { backlog, oldestMs } = meshStats.waiting.get(resource.metadata.uid) ?? NONE_WAITING;
+    const deadLetters = meshStats.deadLetters.get(resource.metadata.uid) ?? 0;
     return { ...conditionsOf(present(resource)), backlog, oldestMs, deadLetters };
   };
 
@@ -35,7 +35,7 @@ export function overviewOf(
       const isPaused = resource.pausedSince !== undefined;
       const steps = stepsOf(catalog, resource).map(({ subscription, ...step }) => ({
         ...step,
-        ...vitalsOf(subscription),
+        ...statsOf(subscription),
         subscriber: subscription.spec.subscriber,
       }));
       const troubled = withoutRelays(steps)
@@ -45,9 +45,9 @@ export function overviewOf(
         .sort((a, b) => gravityOf(b) - gravityOf(a));
       return {
         ...nameOf(resource),
-        ...vitalsOf(resource),
+        ...statsOf(resource),
         isPaused,
-        accepted: figures.stored.get(resource.metadata.uid),
+        accepted: meshStats.stored.get(resource.metadata.uid),
         troubled: troubled.slice(0, TROUBLED_SHOWN),
         troubledCount: troubled.length,
       };
@@ -61,7 +61,7 @@ function hasOwnGraph(catalog: Catalog, resource: Resource): boolean {
 }
 
 /** A pause was meant, so it must not crowd out a failure. */
-function gravityOf({ notReady, held }: StepVitals): number {
+function gravityOf({ notReady, held }: StepStats): number {
   if (notReady || (held && held.reason !== "Paused")) return 2;
   return held ? 1 : 0;
 }

@@ -1,19 +1,19 @@
 import { ROUTES } from "@millrace/api";
 import { DEAD_REASONS } from "@millrace/model";
-import { type Mesh, shared } from "@millrace/store";
+import { type Mesh, coalesce } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "../http/body.ts";
-import { readFigures } from "../metrics/figures.ts";
+import { readMeshStats } from "../metrics/mesh-stats.ts";
 import { nameSchema } from "../resources/names.ts";
 import type { Presenters } from "../resources/serve.ts";
 import { graphOf } from "./graph.ts";
-import { LetterIndex } from "./letter-index.ts";
+import { DeadLetterIndex } from "./dead-letter-index.ts";
 import { newsOf } from "./letter-news.ts";
 import { groupsOf, pageOf } from "./letters.ts";
 import { overviewOf } from "./overview.ts";
 
-const FIGURES_TIMEOUT_MS = 10_000;
+const STATS_TIMEOUT_MS = 10_000;
 
 const pageSchema = nameSchema.extend({
   reason: z.enum(DEAD_REASONS),
@@ -33,17 +33,17 @@ const newsSchema = z.object({
 /** What the console polls. None of these changes anything. */
 export function consoleRoutes(app: FastifyInstance, { store }: Mesh, presenter: Presenters): void {
   // However many pages are open, one census is under way at a time.
-  const figures = shared(() =>
+  const meshStats = coalesce(() =>
     Promise.all([
-      readFigures(store, AbortSignal.timeout(FIGURES_TIMEOUT_MS)),
-      store.shelves.counts(),
+      readMeshStats(store, AbortSignal.timeout(STATS_TIMEOUT_MS)),
+      store.deadLetterStore.counts(),
     ]),
   );
-  const index = new LetterIndex(store.shelves);
+  const index = new DeadLetterIndex(store.deadLetterStore);
   app.addHook("onClose", async () => index.forget());
 
   app.post(ROUTES.overview, async (request) =>
-    overviewOf(store.resources, ...(await figures()), presenter(request)),
+    overviewOf(store.resources, ...(await meshStats()), presenter(request)),
   );
 
   app.post(ROUTES.graph, async (request) =>

@@ -12,8 +12,8 @@ export interface BodyLimit {
 }
 
 /** A body must end, or grow by this much, in each period. */
-const STRIDE_BYTES = 64 * 1024;
-const STRIDE_MS = 10_000;
+const MIN_PROGRESS_BYTES = 64 * 1024;
+const PROGRESS_PERIOD_MS = 10_000;
 
 const STATUS_OF = { unknownCoding: 415, invalid: 400, tooLarge: 413 } as const;
 
@@ -65,11 +65,11 @@ async function readBytes(request: IncomingMessage, limit: BodyLimit): Promise<Bu
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
-    let strideEnd = STRIDE_BYTES;
+    let nextProgressBytes = MIN_PROGRESS_BYTES;
     const stall = setTimeout(() => {
       if (request.isPaused()) return void stall.refresh();
       refuse(new ApiError(408, "the body came too slowly: the limit is 10 s for each 64 KiB"));
-    }, STRIDE_MS);
+    }, PROGRESS_PERIOD_MS);
 
     function refuse(error: ApiError): void {
       clearTimeout(stall);
@@ -81,13 +81,13 @@ async function readBytes(request: IncomingMessage, limit: BodyLimit): Promise<Bu
       bytes += chunk.length;
       if (bytes > limit.bytes) return refuse(tooLarge());
       chunks.push(chunk);
-      if (bytes < strideEnd) return;
+      if (bytes < nextProgressBytes) return;
 
-      if (strideEnd === STRIDE_BYTES && limit.reserve) {
+      if (nextProgressBytes === MIN_PROGRESS_BYTES && limit.reserve) {
         request.pause();
         void limit.reserve(declared).then(() => request.resume());
       }
-      strideEnd = bytes + STRIDE_BYTES;
+      nextProgressBytes = bytes + MIN_PROGRESS_BYTES;
       stall.refresh();
     }
 

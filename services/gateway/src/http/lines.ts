@@ -65,14 +65,14 @@ export class LineWriter<Value> {
 }
 
 /** How long work tells of its progress. */
-export interface Meter {
+export interface ProgressReporter {
   /** Starts a pass over this many messages. */
   begin(total: number): void;
   /** Throws once nobody waits for the work, which so ends at its next page. */
   advance(count: number): void;
 }
 
-export interface Job<Item> extends Meter {
+export interface Job<Item> extends ProgressReporter {
   /** Resolves once the client is ready for more. */
   send(item: Item): Promise<void>;
 }

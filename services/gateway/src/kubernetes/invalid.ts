@@ -21,7 +21,11 @@ class InvalidResource extends ApiError {
 }
 
 /** Runs `work`, and says which resource is meant if it finds one invalid. */
-export async function blaming<T>(kind: string, name: unknown, work: () => T): Promise<Awaited<T>> {
+export async function withResourceNamed<T>(
+  kind: string,
+  name: unknown,
+  work: () => T,
+): Promise<Awaited<T>> {
   try {
     return await work();
   } catch (error) {

@@ -1,9 +1,9 @@
 import { METRIC_LABELS, metricLabelsOf, nameOf, type Resource } from "@millrace/model";
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Store } from "@millrace/store";
-import type { OnAnswer } from "../ingress.ts";
+import type { OnAnswer } from "../ingress/ingress.ts";
 
-interface Tally {
+interface IngressCounts {
   readonly resource: Resource | undefined;
   readonly byStatus: Map<number, number>;
 }
@@ -13,7 +13,7 @@ const NOWHERE = "";
 
 /** Returns what counts the answers of ingress. */
 export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
-  const tallies = new Map<string, Tally>();
+  const countsByResource = new Map<string, IngressCounts>();
   const report = metrics.counter({
     name: "millrace_ingress_requests_total",
     help: "Requests that brought events over HTTP, by the status of the answer. 202 is accepted.",
@@ -22,11 +22,11 @@ export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
 
   resources.on("spec", (changed) => {
     const { uid } = changed.metadata;
-    if (resources.get(nameOf(changed))?.metadata.uid !== uid) tallies.delete(uid);
+    if (resources.get(nameOf(changed))?.metadata.uid !== uid) countsByResource.delete(uid);
   });
 
   metrics.onScrape(() => {
-    for (const { resource, byStatus } of tallies.values()) {
+    for (const { resource, byStatus } of countsByResource.values()) {
       const labels = resource && metricLabelsOf(resource);
       for (const [code, count] of byStatus) report({ ...labels, code: String(code) }, count);
     }
@@ -35,8 +35,8 @@ export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
   return (to, status) => {
     const resource = resources.get(to);
     const uid = resource?.metadata.uid ?? NOWHERE;
-    const tally: Tally = tallies.get(uid) ?? { resource, byStatus: new Map() };
-    tally.byStatus.set(status, (tally.byStatus.get(status) ?? 0) + 1);
-    tallies.set(uid, tally);
+    const counts: IngressCounts = countsByResource.get(uid) ?? { resource, byStatus: new Map() };
+    counts.byStatus.set(status, (counts.byStatus.get(status) ?? 0) + 1);
+    countsByResource.set(uid, counts);
   };
 }

@@ -8,14 +8,14 @@ import {
   type Resource,
   timestamp,
 } from "@millrace/model";
-import { messageOf, Roll } from "@millrace/runtime";
+import { messageOf, PresenceWatcher } from "@millrace/runtime";
 import type { Metrics, Report } from "@millrace/runtime/metrics";
 import type { Mesh } from "@millrace/store";
 import { inScope } from "../resources/lookup.ts";
 import { readinessAt } from "../resources/storing.ts";
-import { type Figures, readFigures } from "./figures.ts";
+import { type MeshStats, readMeshStats } from "./mesh-stats.ts";
 
-type Figure =
+type StateMetric =
   | "available"
   | "ready"
   | "delivering"
@@ -33,9 +33,9 @@ const PATIENCE_MS = 3_000;
 export function reportState(metrics: Metrics, mesh: Mesh): () => void {
   const { resources, layout } = mesh.store;
   const report = declare(metrics);
-  const dispatchers = new Roll(mesh.post, layout.members("subscription"));
+  const dispatchers = new PresenceWatcher(mesh.bus, layout.members("subscription"));
 
-  function reportResource(resource: Resource, figures: Figures): void {
+  function reportResource(resource: Resource, meshStats: MeshStats): void {
     const { uid } = resource.metadata;
     const labels = metricLabelsOf(resource);
     const reportCondition = (to: Report, { status, reason = "" }: Assessment): void =>
@@ -46,31 +46,31 @@ export function reportState(metrics: Metrics, mesh: Mesh): () => void {
     const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
     if (delivering) reportCondition(report.delivering, delivering);
 
-    const waiting = figures.waiting.get(uid);
+    const waiting = meshStats.waiting.get(uid);
     if (waiting) {
       report.backlog(labels, waiting.backlog);
       report.oldest(labels, waiting.oldestMs / 1_000);
     }
-    report.deadLetters(labels, figures.deadLetters.get(uid) ?? 0);
-    const stored = figures.stored.get(uid);
+    report.deadLetters(labels, meshStats.deadLetters.get(uid) ?? 0);
+    const stored = meshStats.stored.get(uid);
     if (stored !== undefined) report.stored(labels, stored);
-    const awaitingSink = figures.awaitingSink.get(uid);
+    const awaitingSink = meshStats.awaitingSink.get(uid);
     if (awaitingSink) report.awaitingSink(labels, awaitingSink);
   }
 
   metrics.onScrape(async () => {
-    const figures = await readInTime(mesh);
-    report.available({}, figures ? 1 : 0);
-    if (figures === undefined) return;
-    report.fill({}, figures.shelved / resources.settings.maxDeadLetters);
+    const meshStats = await readInTime(mesh);
+    report.available({}, meshStats ? 1 : 0);
+    if (meshStats === undefined) return;
+    report.fill({}, meshStats.storedLetters / resources.settings.maxDeadLetters);
     for (const resource of inScope(resources, {})) {
-      if (isMeasured(resource)) reportResource(resource, figures);
+      if (isMeasured(resource)) reportResource(resource, meshStats);
     }
   });
   return () => dispatchers.stop();
 }
 
-function declare(metrics: Metrics): Record<Figure, Report> {
+function declare(metrics: Metrics): Record<StateMetric, Report> {
   const gauge = (name: string, help: string, ...more: string[]): Report =>
     metrics.gauge({ name, help, labelNames: [...METRIC_LABELS, ...more] });
   return {
@@ -112,12 +112,12 @@ function isMeasured(resource: Resource): boolean {
 }
 
 /** Old figures would pass for true ones, so a scrape that cannot read them shows none. */
-async function readInTime({ store, log }: Mesh): Promise<Figures | undefined> {
+async function readInTime({ store, log }: Mesh): Promise<MeshStats | undefined> {
   if (!store.connected) return undefined;
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const expiry = once(signal, "abort").then(() => Promise.reject(signal.reason as Error));
   try {
-    return await Promise.race([readFigures(store, signal), expiry]);
+    return await Promise.race([readMeshStats(store, signal), expiry]);
   } catch (error) {
     log.warn(`cannot read the mesh's state for /metrics: ${messageOf(error)}`);
     return undefined;

@@ -14,7 +14,7 @@ import { type Finding, oversizeErrors, ownSubjectErrors } from "@millrace/model/
 import type { Store } from "@millrace/store";
 
 /** What stands against storing a valid manifest in this mesh, over what is there. */
-export function objections(
+export function validateAgainstMesh(
   previous: Resource | undefined,
   manifest: Manifest,
   { layout, sizes }: Store,

@@ -3,7 +3,7 @@ import {
   allStagesOf,
   channelNamesOf,
   channelOf,
-  feedOf,
+  streamIdOf,
   isSubscription,
   type Resource,
 } from "@millrace/model";
@@ -65,7 +65,7 @@ export async function unroutedAfter(
 
   const last = await store.channels.lastSequenceOf(broker.metadata.uid);
   const deadline = performance.now() + waitMs;
-  while (router && router.backlog > 0 && router.settledUpTo < last) {
+  while (router && router.backlog > 0 && router.ackedUpTo < last) {
     if (performance.now() >= deadline) return router.backlog;
     await sleep(POLL_MS);
     router = await store.routerOf(broker);
@@ -75,19 +75,19 @@ export async function unroutedAfter(
 
 /** For many resources at once: the subscriptions of one channel share one look at it. */
 export function backlogReader(store: Store): (resource: Resource) => Promise<number> {
-  const byFeed = new Map<string, Promise<Map<string, number>>>();
+  const byStreamId = new Map<string, Promise<Map<string, number>>>();
   return async (resource) => {
     if (!isSubscription(resource)) return backlogOf(store, resource);
     const channel = store.resources.get(channelOf(resource));
     if (channel === undefined) return 0;
-    const feed = feedOf(channel);
-    const backlogs = byFeed.get(feed) ?? backlogsIn(store, feed);
-    byFeed.set(feed, backlogs);
+    const streamId = streamIdOf(channel);
+    const backlogs = byStreamId.get(streamId) ?? backlogsIn(store, streamId);
+    byStreamId.set(streamId, backlogs);
     return (await backlogs).get(resource.metadata.uid) ?? 0;
   };
 }
 
-async function backlogsIn({ channels }: Store, feed: string): Promise<Map<string, number>> {
-  const states = await channels.busyReadersOf(feed);
+async function backlogsIn({ channels }: Store, streamId: string): Promise<Map<string, number>> {
+  const states = await channels.busyReadersOf(streamId);
   return new Map(states.map(({ uid, backlog }) => [uid, backlog]));
 }

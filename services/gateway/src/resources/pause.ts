@@ -32,7 +32,7 @@ interface Holder {
 }
 
 export async function setPaused(store: Store, request: PauseRequest): Promise<PauseResult> {
-  const { resources, floors } = store;
+  const { resources, bindings } = store;
   const changed = await untilStored(store, async () => {
     const holder = holderOf(resources, request);
     const next = request.paused ? withPause(holder) : withoutPause(holder, resources);
@@ -41,7 +41,7 @@ export async function setPaused(store: Store, request: PauseRequest): Promise<Pa
     return true;
   });
   // Also when nothing changed, since an earlier request may have ended between the two writes.
-  await untilStored(store, () => floors.giveNotice());
+  await untilStored(store, () => bindings.announceChange());
 
   const resource = mustGet(resources, request);
   const isChannelResumed = !request.paused && isChannel(resource);

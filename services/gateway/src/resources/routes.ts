@@ -17,7 +17,7 @@ import { z } from "zod";
 import { readAs, readJson } from "../http/body.ts";
 import { LineWriter } from "../http/lines.ts";
 import { History } from "../kubernetes/history.ts";
-import { blaming } from "../kubernetes/invalid.ts";
+import { withResourceNamed } from "../kubernetes/invalid.ts";
 import { asApplied } from "../kubernetes/last-applied.ts";
 import { type Patch, patchOfType } from "../kubernetes/patch.ts";
 import { kubernetesRoutes } from "../kubernetes/routes.ts";
@@ -147,7 +147,7 @@ async function create(
 ): Promise<Served> {
   const { kind, namespace } = nameIn(request);
   const body = await readJson(request.raw);
-  const { manifest, warnings } = await blaming(
+  const { manifest, warnings } = await withResourceNamed(
     typeAsked(request).kind,
     metadataIn(body)?.name,
     () => convertBody(store, body, { kind, namespace }),
@@ -181,7 +181,7 @@ async function update(
     warnings = converted.warnings;
     return converted.manifest;
   };
-  const { resource } = await blaming(typeAsked(request).kind, name.name, () =>
+  const { resource } = await withResourceNamed(typeAsked(request).kind, name.name, () =>
     save(store, name, edit, isDryRun(request)),
   );
   warn(reply, warnings);

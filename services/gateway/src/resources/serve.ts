@@ -17,7 +17,7 @@ import {
   timestamp,
   urisOf,
 } from "@millrace/model";
-import type { Roll } from "@millrace/runtime";
+import type { PresenceWatcher } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
 import type { FastifyRequest } from "fastify";
 import { readinessAt } from "./storing.ts";
@@ -30,7 +30,7 @@ export type Presenters = (request: FastifyRequest) => Presenter;
 export function presenters(
   store: Store,
   publicUrl: string | undefined,
-  dispatchers: Roll,
+  dispatchers: PresenceWatcher,
 ): Presenters {
   return (request) => {
     const baseUrl = publicUrl ?? `${request.protocol}://${request.host}`;
@@ -49,7 +49,7 @@ function withActivity(
   status: Status,
   resource: Resource,
   { resources }: Store,
-  { emptySince }: Roll,
+  { emptySince }: PresenceWatcher,
 ): Status {
   const delivering =
     deliveringOf(resource, resources, emptySince && timestamp(emptySince)) ??

@@ -12,7 +12,7 @@ import {
 } from "@millrace/model";
 import { convertManifest } from "@millrace/model/manifest";
 import { ConflictError, type Store } from "@millrace/store";
-import { causesOf, invalid, objections } from "./admission.ts";
+import { causesOf, invalid, validateAgainstMesh } from "./admission.ts";
 import { changedFields } from "./changed-fields.ts";
 import { manifestOf } from "./edits.ts";
 
@@ -62,7 +62,7 @@ export function save(
   return untilStored(store, async (): Promise<Saved> => {
     const previous = store.resources.get(name);
     const manifest = edit(previous);
-    const findings = objections(previous, manifest, store);
+    const findings = validateAgainstMesh(previous, manifest, store);
     if (findings.length > 0) throw invalid(causesOf(findings, 0));
 
     const resource = revise(previous, manifest, { uid: randomUUID(), now: timestamp(new Date()) });
@@ -113,7 +113,7 @@ function checkAll(store: Store, documents: readonly unknown[]): Manifest[] {
       const { manifest } = conversion;
       manifests.push(manifest);
       const previous = resources.get(nameOf(manifest));
-      causes.push(...causesOf(objections(previous, manifest, store), index));
+      causes.push(...causesOf(validateAgainstMesh(previous, manifest, store), index));
     } else if (conversion.kind === "invalid") {
       causes.push(...causesOf(conversion.errors, index));
     } else {

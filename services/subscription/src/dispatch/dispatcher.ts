@@ -1,22 +1,22 @@
-import type { DispatcherMessage, Floor } from "@millrace/model";
+import type { DispatcherMessage, Binding } from "@millrace/model";
 import {
-  floorKey,
+  bindingKey,
   type InFlightAnswer,
   type InFlightQuestion,
-  keyOfFloor,
+  bindingKeyOf,
   type Mesh,
   PullBudget,
-  Receipts,
+  Acker,
   type Service,
 } from "@millrace/store";
-import { Courier } from "./calling/courier.ts";
-import type { HttpOptions } from "./calling/http.ts";
-import type { Depot } from "./depot.ts";
-import { DeadLetterLog } from "./watching/dead-letter-log.ts";
-import { journal } from "./watching/journal.ts";
-import { combine, type Observer } from "./watching/observer.ts";
-import { Leads } from "./pacing/leads.ts";
-import { Run } from "./run.ts";
+import { Sender } from "./transport/sender.ts";
+import type { HttpOptions } from "./transport/http.ts";
+import type { DispatchContext } from "./context.ts";
+import { DeadLetterLog } from "../observe/dead-letter-log.ts";
+import { attemptLogger } from "../observe/attempt-logger.ts";
+import { combine, type Observer } from "../observe/observer.ts";
+import { Leases } from "./guard/leases.ts";
+import { SubscriptionWorker } from "./worker.ts";
 import { SecretFolder } from "./secrets/folder.ts";
 
 export interface DispatchOptions {
@@ -28,109 +28,112 @@ export interface DispatchOptions {
   readonly observers?: readonly Observer[];
 }
 
-const TEND_MS = 1_000;
+const TICK_MS = 1_000;
 
 /** Delivers for every Subscription that has a floor. Each replica runs one, and all share the load. */
 export class Dispatcher implements Service {
-  readonly #depot: Depot;
+  readonly #context: DispatchContext;
   readonly #drainTimeoutMs: number;
   readonly #deadLetterLog: DeadLetterLog;
   readonly #cutOff = new AbortController();
-  readonly #runs = new Map<string, Run>();
+  readonly #workers = new Map<string, SubscriptionWorker>();
   readonly #stopListening: (() => void)[];
-  readonly #tending = setInterval(() => this.#tend(), TEND_MS);
+  readonly #ticking = setInterval(() => this.#tick(), TICK_MS);
   #stopping = false;
 
   constructor(mesh: Mesh, options: DispatchOptions) {
     const { logDeliveries, drainTimeoutMs, secretsFolder, observers = [] } = options;
-    const { store, post, log } = mesh;
+    const { store, bus, log } = mesh;
     this.#drainTimeoutMs = drainTimeoutMs;
     this.#deadLetterLog = new DeadLetterLog(log);
-    this.#depot = {
+    this.#context = {
       ...mesh,
-      courier: new Courier(store, options.http),
-      receipts: new Receipts(store.jetStream.link),
+      sender: new Sender(store, options.http),
+      acker: new Acker(store.jetStream.client),
       budget: new PullBudget(),
-      leads: new Leads(mesh),
+      leases: new Leases(mesh),
       secrets: new SecretFolder(secretsFolder),
-      observe: combine([...observers, logDeliveries ? journal(log) : this.#deadLetterLog.observe]),
+      observe: combine([
+        ...observers,
+        logDeliveries ? attemptLogger(log) : this.#deadLetterLog.observe,
+      ]),
       cutOff: this.#cutOff.signal,
     };
     this.#stopListening = [
-      store.floors.watch(
+      store.bindings.watch(
         (key) => void this.#follow(key)?.update(),
-        () => this.#takeNotice(),
+        () => this.#updateWorkers(),
       ),
-      post.listen<DispatcherMessage>(store.layout.dispatchers, ({ floor }) => {
+      bus.listen<DispatcherMessage>(store.layout.dispatchers, ({ binding }) => {
         // The channel actor asks again if this fails.
-        this.#serve(floor).catch(() => undefined);
+        this.#serve(binding).catch(() => undefined);
       }),
-      post.listen<InFlightQuestion>(store.layout.inFlight, (question) => this.#answer(question)),
+      bus.listen<InFlightQuestion>(store.layout.inFlight, (question) => this.#answer(question)),
     ];
-    store.jetStream.link.on("reconnect", () => {
-      this.#depot.leads.cutOff();
-      for (const run of this.#runs.values()) run.reconnected();
+    store.jetStream.client.on("reconnect", () => {
+      this.#context.leases.cutOff();
+      for (const worker of this.#workers.values()) worker.reconnected();
     });
-    for (const floor of store.floors.list()) void this.#follow(floorKey(floor))?.update();
+    for (const binding of store.bindings.list()) void this.#follow(bindingKey(binding))?.update();
   }
 
   async stop(): Promise<void> {
     this.#stopping = true;
     for (const stop of this.#stopListening) stop();
 
-    const runs = [...this.#runs.values()];
+    const workers = [...this.#workers.values()];
     const deadline = setTimeout(() => {
       this.#cutOff.abort();
-      for (const run of runs) run.abandon();
-      void this.#depot.courier.close();
+      for (const worker of workers) worker.abandon();
+      void this.#context.sender.close();
     }, this.#drainTimeoutMs);
-    await Promise.all(runs.map((run) => run.drain()));
+    await Promise.all(workers.map((worker) => worker.drain()));
 
     clearTimeout(deadline);
-    clearInterval(this.#tending);
-    this.#depot.receipts.flush();
+    clearInterval(this.#ticking);
+    this.#context.acker.flush();
     this.#deadLetterLog.flush();
-    this.#depot.leads.stop();
-    await this.#depot.courier.close();
+    this.#context.leases.stop();
+    await this.#context.sender.close();
   }
 
   /** Starts or ends the run for this key, as its floor has come or gone. */
-  #follow(key: string): Run | undefined {
-    const floor = this.#depot.store.floors.get(key);
-    const run = this.#runs.get(key);
-    if (floor === undefined) {
-      this.#runs.delete(key);
-      run?.abandon();
-      void run?.drain();
+  #follow(key: string): SubscriptionWorker | undefined {
+    const binding = this.#context.store.bindings.get(key);
+    const worker = this.#workers.get(key);
+    if (binding === undefined) {
+      this.#workers.delete(key);
+      worker?.abandon();
+      void worker?.drain();
       return undefined;
     }
-    if (run || this.#stopping) return run;
-    const started = new Run(this.#depot, floor);
-    this.#runs.set(key, started);
+    if (worker || this.#stopping) return worker;
+    const started = new SubscriptionWorker(this.#context, binding);
+    this.#workers.set(key, started);
     return started;
   }
 
-  async #serve(floor: Floor): Promise<void> {
-    await this.#depot.store.floors.sync();
-    await this.#follow(floorKey(floor))?.confirm(floor);
+  async #serve(binding: Binding): Promise<void> {
+    await this.#context.store.bindings.sync();
+    await this.#follow(bindingKey(binding))?.confirm(binding);
   }
 
   #answer({ stream, name, replyTo }: InFlightQuestion): void {
-    const { store, post } = this.#depot;
-    const run = this.#runs.get(keyOfFloor(store.layout.channelUidOf(stream) ?? "", name));
-    const sequences = run?.inFlight ?? [];
-    if (sequences.length > 0) post.send(replyTo, { sequences } satisfies InFlightAnswer);
+    const { store, bus } = this.#context;
+    const worker = this.#workers.get(bindingKeyOf(store.layout.channelUidOf(stream) ?? "", name));
+    const sequences = worker?.inFlight ?? [];
+    if (sequences.length > 0) bus.send(replyTo, { sequences } satisfies InFlightAnswer);
   }
 
   /** A call would find out by itself. This is so that pulls stop and start with a pause. */
-  #takeNotice(): void {
-    for (const run of this.#runs.values()) void run.update();
+  #updateWorkers(): void {
+    for (const worker of this.#workers.values()) void worker.update();
   }
 
-  #tend(): void {
-    if (!this.#depot.store.connected) this.#depot.leads.cutOff();
+  #tick(): void {
+    if (!this.#context.store.connected) this.#context.leases.cutOff();
     const now = performance.now();
-    for (const run of this.#runs.values()) run.tend(now);
+    for (const worker of this.#workers.values()) worker.tick(now);
     this.#deadLetterLog.flush(now);
   }
 }

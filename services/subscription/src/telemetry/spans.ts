@@ -14,7 +14,7 @@ import {
 } from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import { type IdGenerator, RandomIdGenerator } from "@opentelemetry/sdk-trace-base";
-import type { Observer, Occasion, Outcome } from "../dispatch/watching/observer.ts";
+import type { Observer, AttemptInfo, Outcome } from "../observe/observer.ts";
 import { resultOf } from "./result.ts";
 
 const W3C = new W3CTraceContextPropagator();
@@ -36,25 +36,25 @@ export class PositionIds implements IdGenerator {
 
 /** One span for each attempt. */
 export function traceAttempts(tracer: Tracer, ids: PositionIds): Observer {
-  return (occasion) => {
-    ids.position = occasion.position;
-    const span = tracer.startSpan(nameOf(occasion), { kind: SpanKind.CLIENT }, parentOf(occasion));
+  return (info) => {
+    ids.position = info.position;
+    const span = tracer.startSpan(nameOf(info), { kind: SpanKind.CLIENT }, parentOf(info));
     return {
       traceContext: contextOf(span),
       end(outcome) {
-        if (span.isRecording()) describe(span, occasion, outcome);
+        if (span.isRecording()) describe(span, info, outcome);
         span.end();
       },
     };
   };
 }
 
-function nameOf({ subscription, policy: { flow, step }, toSink }: Occasion): string {
+function nameOf({ subscription, policy: { flow, step }, toSink }: AttemptInfo): string {
   return (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
 }
 
 /** The header tells of the last hop, and the event's attribute only of where the event began. */
-function parentOf({ carried, event }: Occasion): Context {
+function parentOf({ carried, event }: AttemptInfo): Context {
   const fromHeaders = extract((name) => headerValue(carried, name));
   if (trace.getSpanContext(fromHeaders)) return fromHeaders;
   return extract((name) => event?.attributes.get(name)?.toString());
@@ -73,8 +73,8 @@ function contextOf(span: Span): HeaderList {
 }
 
 /** Nothing here comes from an event's data or from a response's body, which may hold anything. */
-function describe(span: Span, occasion: Occasion, outcome: Outcome): void {
-  const { subscription, policy, event, attempt, toSink } = occasion;
+function describe(span: Span, info: AttemptInfo, outcome: Outcome): void {
+  const { subscription, policy, event, attempt, toSink } = info;
   const { action } = policy;
   const target = action.kind === "route" && (toSink ? action.deadLetterSink : action.subscriber);
   const attribute = (name: string): string | undefined =>
@@ -86,12 +86,12 @@ function describe(span: Span, occasion: Occasion, outcome: Outcome): void {
     "millrace.flow": policy.flow?.split("/")[1],
     "millrace.step": policy.step,
     "millrace.attempt": attempt,
-    "millrace.outcome": resultOf(occasion, outcome) ?? "interrupted",
+    "millrace.outcome": resultOf(info, outcome) ?? "interrupted",
     "cloudevents.event_id": attribute("id"),
     "cloudevents.event_type": attribute("type"),
     ...(target && whereabouts(target, outcome)),
   });
-  if (outcome.kind !== "setback") return;
+  if (outcome.kind !== "failed") return;
   const { reason, code } = outcome.failure;
   span.setAttribute("error.type", reason === "status" ? String(code) : reason);
   span.setStatus({ code: SpanStatusCode.ERROR });
@@ -109,7 +109,7 @@ function whereabouts(target: Target, outcome: Outcome): Attributes {
 }
 
 function statusOf(outcome: Outcome): number | undefined {
-  if (outcome.kind === "taken") return outcome.response?.status;
-  const isAnswered = outcome.kind === "setback" && outcome.failure.reason === "status";
+  if (outcome.kind === "accepted") return outcome.response?.status;
+  const isAnswered = outcome.kind === "failed" && outcome.failure.reason === "status";
   return isAnswered ? outcome.failure.code : undefined;
 }

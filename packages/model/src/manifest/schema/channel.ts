@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KIND_SPELLINGS, KINDS } from "../../kinds.ts";
+import { KIND_SPELLINGS, KINDS } from "../../kinds/table.ts";
 import { apiVersionProblem } from "../api-version.ts";
 import { delivery, STRAY_DELIVERY_FIELDS } from "./delivery.ts";
 import { ignoredSetting, mapping, type Refusals, report, retired } from "./mapping.ts";

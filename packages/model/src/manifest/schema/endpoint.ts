@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { natsSubjectOf } from "../../destination.ts";
+import { natsSubjectOf } from "../../policy/destination.ts";
 import { endpointUrlProblem } from "../url.ts";
 import { headers, secretName } from "./headers.ts";
 import { mapping, report } from "./mapping.ts";

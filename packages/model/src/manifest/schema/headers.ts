@@ -1,8 +1,8 @@
 /** Any text here may be a credential that was put in the wrong place, so no message repeats it. */
 
 import { z } from "zod";
-import type { HeaderSource } from "../../resource.ts";
-import { isSecretName, SECRET_NAME_LENGTH_MAX } from "../../secret-name.ts";
+import type { HeaderSource } from "../../resource/resource.ts";
+import { isSecretName, SECRET_NAME_LENGTH_MAX } from "../../resource/secret-name.ts";
 import { KIB } from "../../settings.ts";
 import { HEADERS_BYTES } from "../limits.ts";
 import { quote } from "../wording.ts";

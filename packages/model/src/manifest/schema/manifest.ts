@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { KindSpelling } from "../../kinds.ts";
+import type { KindSpelling } from "../../kinds/table.ts";
 import { brokerSpec, triggerSpec, type WrittenBroker, type WrittenTrigger } from "./broker.ts";
 import { channelSpec, type WrittenChannel } from "./channel.ts";
 import { endpointSpec, type WrittenEndpoint } from "./endpoint.ts";

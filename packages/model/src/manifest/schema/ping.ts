@@ -1,6 +1,6 @@
 import { checkAttributes, checkName, isExtension, isMediaType } from "@millrace/events";
 import { z } from "zod";
-import { pingData } from "../../ping.ts";
+import { pingData } from "../../kinds/ping-source/event.ts";
 import { readSchedule } from "../../schedule/index.ts";
 import { quote } from "../wording.ts";
 import { destination } from "./destination.ts";

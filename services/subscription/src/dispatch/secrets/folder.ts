@@ -1,7 +1,7 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { KIB } from "@millrace/model";
-import { shared } from "@millrace/store";
+import { coalesce } from "@millrace/store";
 
 /** A problem finishes the sentence "the secret NAME …", and never shows the value. */
 export type Secret = { readonly value: string } | { readonly problem: string };
@@ -21,7 +21,7 @@ export class SecretFolder {
   read(name: string): Promise<Secret> {
     let reader = this.#readers.get(name);
     if (reader === undefined) {
-      reader = shared(() => this.#read(name).catch(unreadable));
+      reader = coalesce(() => this.#read(name).catch(unreadable));
       this.#readers.set(name, reader);
     }
     return reader();

@@ -1,0 +1,138 @@
+import { stat } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type Applied, type Client, UnreachableError } from "@millrace/api";
+import type { LocatedManifest } from "@millrace/model/manifest";
+import type { Log } from "@millrace/runtime";
+import { awaitEffect } from "../client/effect.ts";
+import { manifestPaths } from "../client/files.ts";
+import { loadManifests, storeManifests } from "../client/manifests.ts";
+import { located } from "../client/target.ts";
+import { tell } from "../terminal/output.ts";
+import { UserError } from "../user-error.ts";
+import { type Override, overridesOf, withOverrides } from "./endpoint-flags.ts";
+import type { ServerFlags } from "./flags.ts";
+import { warnOfSecrets } from "./secrets-folder.ts";
+
+const POLL_MS = 200;
+
+interface StartupManifestFlags extends ServerFlags {
+  /** This process calls subscribers, and has no `--secrets`. */
+  readonly lacksSecrets: boolean;
+}
+
+/** What `-f` and `--endpoint` ask for. */
+interface Wanted {
+  readonly files: readonly LocatedManifest[];
+  readonly overrides: readonly Override[];
+}
+
+/** The manifests that a server was started with, and keeps applied under `--watch`. */
+export class StartupManifests {
+  readonly #flags: StartupManifestFlags;
+  readonly #first: Wanted;
+  #stamp: string;
+  #applied: readonly Applied[] = [];
+  /** Aborted when newer manifests replace those that are being waited for. */
+  #current = new AbortController();
+
+  private constructor(flags: StartupManifestFlags, first: Wanted, stamp: string) {
+    this.#flags = flags;
+    this.#first = first;
+    this.#stamp = stamp;
+  }
+
+  /** Read before anything starts, so that a mistake in them costs no time. */
+  static async load(flags: StartupManifestFlags): Promise<StartupManifests> {
+    const stamp = await stampOf(flags);
+    return new StartupManifests(flags, await readWanted(flags), stamp);
+  }
+
+  async apply(client: Client, signal: AbortSignal): Promise<void> {
+    this.#applied = await despiteOutage(() => this.#store(client, this.#first), signal);
+  }
+
+  /** Resolves once the latest that were applied are in effect. */
+  async inEffect(client: Client, signal: AbortSignal): Promise<readonly Applied[]> {
+    for (;;) {
+      const applied = this.#applied;
+      const interrupted = AbortSignal.any([signal, this.#current.signal]);
+      await despiteOutage(() => awaitEffect(client, applied, Infinity, interrupted), signal);
+      signal.throwIfAborted();
+      if (applied === this.#applied) return applied;
+    }
+  }
+
+  /** Polls, because file events are lost on mounted folders and when an editor replaces a file. */
+  async watch(client: Client, log: Log, signal: AbortSignal): Promise<void> {
+    let seen = this.#stamp;
+    for (;;) {
+      await sleep(POLL_MS, undefined, { signal });
+      const before = seen;
+      seen = await stampOf(this.#flags);
+      // A file that is still changing may be half written.
+      if (seen === this.#stamp || seen !== before) continue;
+      this.#stamp = seen;
+      await this.#applyAgain(client, log, signal).catch((error: unknown) => {
+        if (!(error instanceof UserError || error instanceof ApiError)) throw error;
+        log.error(`${error.message}; still running what was applied before`);
+      });
+    }
+  }
+
+  async #applyAgain(client: Client, log: Log, signal: AbortSignal): Promise<void> {
+    const wanted = await readWanted(this.#flags);
+    const before = this.#applied.map(located);
+    this.#applied = await despiteOutage(() => this.#store(client, wanted), signal);
+    this.#current.abort();
+    this.#current = new AbortController();
+
+    for (const each of this.#applied) {
+      if (each.action !== "unchanged") log.info(`${located(each)} ${each.action}`);
+    }
+    const now = new Set(this.#applied.map(located));
+    for (const name of before.filter((each) => !now.has(each))) {
+      log.warn(`${name} has left the files but still runs; \`millrace delete\` removes it`);
+    }
+  }
+
+  async #store(client: Client, { files, overrides }: Wanted): Promise<Applied[]> {
+    const manifests = await withOverrides(files, overrides, this.#flags.prefix, client);
+    return storeManifests(client, manifests);
+  }
+}
+
+async function readWanted(flags: StartupManifestFlags): Promise<Wanted> {
+  const { filename, endpoint = [], prefix } = flags;
+  const files = filename ? await loadManifests({ ...flags, filename }, "applied") : [];
+  const manifests = files.map(({ manifest }) => manifest);
+  if (flags.lacksSecrets) warnOfSecrets(manifests);
+  const overrides = overridesOf(endpoint, manifests, prefix);
+  for (const { name, isInFiles } of filename ? overrides : []) {
+    if (!isInFiles) tell(`warning: --endpoint sets ${located(name)}, which the files do not use`);
+  }
+  return { files, overrides };
+}
+
+/** Changes whenever a file is written, added or removed. */
+async function stampOf({ filename = [], recursive = false }: ServerFlags): Promise<string> {
+  try {
+    const paths = (await manifestPaths(filename, recursive)).filter((path) => path !== "-");
+    const stats = await Promise.all(paths.map((path) => stat(path)));
+    return JSON.stringify([paths, stats.map(({ ino, size, ctimeMs }) => [ino, size, ctimeMs])]);
+  } catch {
+    return "unreadable";
+  }
+}
+
+async function despiteOutage<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  for (;;) {
+    try {
+      return await request();
+    } catch (error) {
+      const passes =
+        error instanceof UnreachableError || (error instanceof ApiError && error.code === 503);
+      if (!passes) throw error;
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  }
+}

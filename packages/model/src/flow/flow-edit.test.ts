@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { positionsOf } from "./flow-edit.ts";
+import { revise } from "../resource/revise.ts";
+
+const branchOf = (letter: string) => ({
+  filter: /[A-Z]/.test(letter) ? { ref: { name: "filter" } } : undefined,
+  subscriber: { ref: { name: letter.toLowerCase() } },
+});
+
+/** Each letter is a service, a capital one with a filter. Applies the lists one after the other, from generation 1. */
+function positions(kind: string, ...lists: string[]) {
+  let stored;
+  for (const list of lists) {
+    const steps = list.split("").map((name) => ({ ref: { name } }));
+    const spec = kind === "Sequence" ? { steps } : { branches: list.split("").map(branchOf) };
+    const manifest = { kind, metadata: { name: "flow", namespace: "default" }, spec };
+    stored = revise(stored, manifest as never, { uid: "uid", now: "now" });
+  }
+  return positionsOf(stored).join(" ");
+}
+
+test.each([
+  ["new destinations apply in place", ["abc", "xby"], "0 1 2"],
+  ["a removed step makes a new list", ["abc", "ac"], "0 1-r2"],
+  ["an added step makes a new list", ["ab", "abc"], "0 1-r2 2-r2"],
+  ["a moved step makes a new list", ["abc", "bac"], "0 1-r2 2-r2"],
+  ["a destination that is in the list makes a new list", ["ab", "aa"], "0 1-r2"],
+  ["a later edit in place keeps the new list", ["abc", "ac", "ax", "ax"], "0 1-r2"],
+  ["going back never reuses a name", ["ab", "a", "ab"], "0 1-r3"],
+])("in a Sequence, %s", (_title, lists, expected) => {
+  expect(positions("Sequence", ...lists)).toBe(expected);
+});
+
+test.each([
+  ["new destinations apply in place", ["ab", "xy"], "0 1"],
+  ["a removed branch leaves the others theirs", ["abc", "bc"], "1 2"],
+  ["a moved branch keeps its children", ["ab", "ba"], "1 0"],
+  ["an added branch gets new ones", ["ab", "xab"], "0-r2 0 1"],
+  ["a new filter applies in place", ["ab", "aB"], "0 1"],
+  ["a subscriber that moves under a new filter takes no other's events", ["ab", "Bc"], "0-r2 1-r2"],
+  ["twin branches each have their own", ["a", "aa"], "0 1-r2"],
+])("in a Parallel, %s", (_title, lists, expected) => {
+  expect(positions("Parallel", ...lists)).toBe(expected);
+});

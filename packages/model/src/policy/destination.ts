@@ -1,0 +1,132 @@
+import type { Catalog } from "../resource/catalog.ts";
+import { apiVersionOf } from "../kinds/table.ts";
+import type { Target } from "./policy.ts";
+import {
+  type Destination,
+  displayName,
+  type EndpointSpec,
+  isRetiring,
+  nameOf,
+  type Resource,
+  type ResourceName,
+} from "../resource/resource.ts";
+import { fillServiceUrl } from "../settings.ts";
+import type { Input } from "../status/status.ts";
+
+/** Has a `target` or a `problem`. */
+export interface Lookup {
+  readonly target?: Target;
+  readonly problem?: string;
+  readonly input?: Input;
+}
+
+export const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
+
+export function resolveDestination(
+  destination: Destination,
+  ownNamespace: string,
+  catalog: Catalog,
+): Lookup {
+  const lookup = locate(destination, ownNamespace, catalog);
+  const { CACerts: caCerts } = destination;
+  if (caCerts === undefined || lookup.target?.kind !== "http") return lookup;
+  return { ...lookup, target: { ...lookup.target, caCerts } };
+}
+
+const MESH_KINDS = ["Channel", "Broker", "Sequence", "Parallel"] as const;
+
+/** Whether a ref of this kind stays inside the mesh. Every other is looked up as an Endpoint. */
+export function isMeshKind(kind: string | undefined): kind is (typeof MESH_KINDS)[number] {
+  return MESH_KINDS.some((each) => each === kind);
+}
+
+function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: Catalog): Lookup {
+  if (ref === undefined) return resolveUri(uri, catalog);
+
+  const { kind, name, namespace = ownNamespace } = ref;
+  if (isMeshKind(kind)) {
+    const to = { kind, namespace, name } as const;
+    const found = catalog.get(to);
+    if (found && !isRetiring(found)) return { target: { kind: "mesh", to }, input: inputOf(found) };
+    const state = found ? "is being deleted" : `does not exist in namespace ${namespace}`;
+    return {
+      problem: `${displayName(to)} ${state}`,
+      input: found ? { ...to, uid: found.metadata.uid } : to,
+    };
+  }
+
+  const wanted = { kind: "Endpoint", namespace, name } as const;
+  return findService(wanted, uri, catalog) ?? { problem: missingEndpoint(wanted), input: wanted };
+}
+
+/** A cluster's own name for a Service stands for that Service, if it is known where it is. */
+function resolveUri(uri: string, catalog: Catalog): Lookup {
+  const target = targetAt({ url: uri });
+  if (target.kind !== "http") return { target };
+  const { hostname, pathname, search } = new URL(uri);
+  const { name, namespace } = CLUSTER_HOST.exec(hostname)?.groups ?? {};
+  if (name === undefined || namespace === undefined) return { target };
+
+  const wanted = { kind: "Endpoint", namespace, name } as const;
+  // "/." keeps a path that starts with two slashes from being read as another host.
+  const relative = pathname === "/" ? search : `/.${pathname}${search}`;
+  return findService(wanted, relative, catalog) ?? { target, input: wanted };
+}
+
+/** Its Endpoint says where it is, or else `--service-url` does. */
+function findService(
+  wanted: ResourceName<"Endpoint">,
+  relative: string,
+  catalog: Catalog,
+): Lookup | undefined {
+  const endpoint = catalog.get(wanted);
+  if (endpoint) return beneath(endpoint.spec, relative, inputOf(endpoint));
+
+  const { serviceUrl } = catalog.settings;
+  if (serviceUrl === undefined) return undefined;
+  const url = fillServiceUrl(serviceUrl, wanted.name, wanted.namespace);
+  const input = { ...wanted, url };
+  if (URL.canParse(url)) return beneath({ url }, relative, input);
+  return { problem: `--service-url gives "${url}", which is no URL`, input };
+}
+
+function beneath(spec: EndpointSpec, relative: string, input: Input): Lookup {
+  const target = targetAt(spec);
+  if (relative === "") return { target, input };
+  if (target.kind !== "http") {
+    return { problem: `"${input.name}" is at ${spec.url}, which has no path "${relative}"`, input };
+  }
+  return { target: { ...target, url: new URL(relative, target.url).href }, input };
+}
+
+function targetAt({ url, ...credentials }: EndpointSpec): Target {
+  const subject = natsSubjectOf(url);
+  if (subject === undefined) return { kind: "http", url, ...credentials };
+  return { kind: "nats", subject, ...credentials };
+}
+
+/** The subject in `nats:SUBJECT`. */
+export function natsSubjectOf(uri: string): string | undefined {
+  return /^nats:/i.test(uri) ? uri.slice("nats:".length) : undefined;
+}
+
+function missingEndpoint({ name, namespace }: ResourceName): string {
+  const endpoint =
+    `{apiVersion: ${apiVersionOf("Endpoint")}, kind: Endpoint, ` +
+    `metadata: {name: ${name}, namespace: ${namespace}}, spec: {url: "http://HOST:PORT"}}`;
+  const flags = "nor does the server's --endpoint or --service-url";
+  return `no Endpoint says where "${name}" is, ${flags}; apply ${endpoint}`;
+}
+
+export function inputOf(resource: Resource): Input {
+  const { uid, generation } = resource.metadata;
+  return { ...nameOf(resource), uid, generation };
+}
+
+/** A Destination as a person would name it. */
+export function describeDestination({ ref, uri }: Destination): string {
+  if (ref === undefined) return uri ?? "";
+  const kind = ref.kind?.toLowerCase() ?? "service";
+  const name = ref.namespace ? `${ref.name} in ${ref.namespace}` : ref.name;
+  return uri ? `${kind}/${name} ${uri}` : `${kind}/${name}`;
+}

@@ -1,0 +1,119 @@
+import { type Catalog, channelOf, perEdition, sameName } from "../resource/catalog.ts";
+import {
+  type Delivery,
+  mergeLayers,
+  subscriptionLayers,
+  conductOf,
+  withDefaults,
+} from "./delivery.ts";
+import { inputOf, type Lookup, resolveDestination } from "./destination.ts";
+import { equalJson } from "../resource/equal.ts";
+import type { Hold, Route, Target } from "./policy.ts";
+import {
+  type AnyChannel,
+  type AnySubscription,
+  type Destination,
+  nameOf,
+  type SubscriptionKind,
+} from "../resource/resource.ts";
+import type { Input, StatusRecord } from "../status/status.ts";
+
+/** What a Subscription means right now. Its generation and its inputs decide all the rest. */
+export interface Resolution {
+  readonly inputs: readonly Input[];
+  readonly channel: AnyChannel | undefined;
+  readonly delivery: Delivery;
+  readonly subscriber: Target | undefined;
+  readonly reply: Target | undefined;
+  readonly deadLetterSink: Target | undefined;
+  readonly action: Route | (Hold & { readonly reason: string });
+}
+
+/** Each look at readiness resolves, and a wait for a thousand looks after every status that lands. */
+const resolutionsIn = perEdition(() => new WeakMap<AnySubscription, Resolution>());
+
+export function resolveSubscription(subscription: AnySubscription, catalog: Catalog): Resolution {
+  const resolutions = resolutionsIn(catalog);
+  const resolution = resolutions.get(subscription) ?? resolve(subscription, catalog);
+  resolutions.set(subscription, resolution);
+  return resolution;
+}
+
+function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
+  const { metadata, spec } = subscription;
+  const look = (destination: Destination | undefined): Lookup =>
+    destination ? resolveDestination(destination, metadata.namespace, catalog) : {};
+
+  // A retiring Channel still counts, because its Subscriptions are what drains it.
+  const channel = catalog.get(channelOf(subscription));
+  const delivery = withDefaults(mergeLayers(subscriptionLayers(subscription, channel)));
+  const subscriber = look(spec.subscriber);
+  const reply = subscription.kind === "Trigger" ? backInto(channel) : look(subscription.spec.reply);
+  const sink = look(delivery.deadLetterSink);
+
+  const channelInput = channel ? inputOf(channel) : channelOf(subscription);
+  return {
+    inputs: distinctInputs([channelInput, subscriber.input, reply.input, sink.input]),
+    channel,
+    delivery,
+    subscriber: subscriber.target,
+    reply: reply.target,
+    deadLetterSink: sink.target,
+    action: actionOf(subscriber, reply, sink, delivery),
+  };
+}
+
+function backInto(broker: AnyChannel | undefined): Lookup {
+  return { target: broker && { kind: "mesh", to: nameOf(broker), brokerUid: broker.metadata.uid } };
+}
+
+function actionOf(
+  subscriber: Lookup,
+  reply: Lookup,
+  sink: Lookup,
+  delivery: Delivery,
+): Resolution["action"] {
+  const hold = (reason: string, field: string, { problem }: Lookup): Resolution["action"] => ({
+    kind: "hold",
+    reason,
+    message: `${field}: ${problem}`,
+  });
+  if (!subscriber.target) return hold("SubscriberResolveFailed", "subscriber", subscriber);
+  if (reply.problem) return hold("ReplyResolveFailed", "reply", reply);
+  if (sink.problem) return hold("DeadLetterSinkResolveFailed", "deadLetterSink", sink);
+  return {
+    kind: "route",
+    subscriber: subscriber.target,
+    reply: reply.target,
+    deadLetterSink: sink.target,
+    ...conductOf(delivery),
+  };
+}
+
+export function distinctInputs(inputs: readonly (Input | undefined)[]): Input[] {
+  const present = inputs.filter((input) => input !== undefined);
+  return present.filter(
+    (input, index) =>
+      present.findIndex((other) => sameName(other, input) && other.uid === input.uid) === index,
+  );
+}
+
+/** Whether a stored status was made from what the Subscription means right now. */
+export function isCurrent(
+  record: StatusRecord<SubscriptionKind> | undefined,
+  subscription: AnySubscription,
+  resolution: Resolution,
+): boolean {
+  return (
+    record?.revision.generation === subscription.metadata.generation &&
+    equalJson(record.status.inputs, resolution.inputs)
+  );
+}
+
+/** Whether what it means right now is in effect, even if that is to hold its events. */
+export function isAttached(subscription: AnySubscription, catalog: Catalog): boolean {
+  const record = catalog.recordOf(subscription);
+  const resolution = resolveSubscription(subscription, catalog);
+  const isAnswered = record?.answer !== undefined || resolution.channel === undefined;
+  return isAnswered && isCurrent(record, subscription, resolution);
+}

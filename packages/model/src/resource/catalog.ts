@@ -1,0 +1,91 @@
+import type { Activity } from "../status/activity.ts";
+import type {
+  AnyChannel,
+  AnySubscription,
+  ChannelKind,
+  Kind,
+  Manifest,
+  Resource,
+  ResourceName,
+  SubscriptionKind,
+} from "./resource.ts";
+import type { Settings } from "../settings.ts";
+import type { StatusRecord } from "../status/status.ts";
+
+/** Everything that is stored about resources, as it all stood at one instant. */
+export interface Catalog {
+  readonly settings: Settings;
+  /** Is another object whenever a spec or a setting has changed. */
+  readonly edition: object;
+  get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined;
+  list<K extends Kind>(kind: K): readonly Resource<K>[];
+  recordOf<K extends Kind>(resource: Resource<K>): StatusRecord<K> | undefined;
+  activityOf(subscription: Resource): Activity | undefined;
+  /** Data is destroyed only on this word, never because a resource seems to be missing. */
+  isDeleted(uid: string): boolean;
+}
+
+/** Remembers what follows from specs and settings alone, until one of them changes. */
+export function perEdition<T>(derive: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  const known = new WeakMap<object, T>();
+  return (catalog) => {
+    const value = known.get(catalog.edition) ?? derive(catalog);
+    known.set(catalog.edition, value);
+    return value;
+  };
+}
+
+export function channelOf({
+  kind,
+  metadata,
+  spec,
+}: Manifest<SubscriptionKind>): ResourceName<ChannelKind> {
+  const { namespace } = metadata;
+  return kind === "Trigger"
+    ? { kind: "Broker", namespace, name: spec.broker }
+    : { kind: "Channel", namespace, name: spec.channel.name };
+}
+
+/** Groups resources under the name of something that each may belong to. */
+export function groupBy<R extends Resource>(
+  resources: readonly R[],
+  ownerOf: (resource: R) => ResourceName | undefined,
+): (owner: ResourceName) => readonly R[] {
+  const groups = new Map<string, R[]>();
+  for (const resource of resources) {
+    const owner = ownerOf(resource);
+    if (owner === undefined) continue;
+    const group = groups.get(keyOf(owner)) ?? [];
+    groups.set(keyOf(owner), group);
+    group.push(resource);
+  }
+  return (owner) => groups.get(keyOf(owner)) ?? [];
+}
+
+const subscriptionsByChannel = perEdition((catalog) =>
+  groupBy(allSubscriptions(catalog), channelOf),
+);
+
+export function subscriptionsOf(
+  catalog: Catalog,
+  channel: ResourceName,
+): readonly AnySubscription[] {
+  return subscriptionsByChannel(catalog)(channel);
+}
+
+export function allSubscriptions(catalog: Catalog): AnySubscription[] {
+  return [...catalog.list("Subscription"), ...catalog.list("Trigger")];
+}
+
+export function allChannels(catalog: Catalog): AnyChannel[] {
+  return [...catalog.list("Channel"), ...catalog.list("Broker")];
+}
+
+export function sameName(a: ResourceName, b: ResourceName): boolean {
+  return a.name === b.name && a.kind === b.kind && a.namespace === b.namespace;
+}
+
+/** A name as a map's key. */
+export function keyOf({ kind, namespace, name }: ResourceName): string {
+  return `${kind} ${namespace} ${name}`;
+}

@@ -1,0 +1,88 @@
+import { type Catalog, channelOf } from "./catalog.ts";
+import { equalJson } from "./equal.ts";
+import { flowOf } from "../flow/flow.ts";
+import {
+  type AnySubscription,
+  type Flow,
+  isFlow,
+  nameOf,
+  type Resource,
+  type ResourceName,
+} from "./resource.ts";
+import { isSameStep, type Stage, stagesOf } from "../flow/stage.ts";
+
+/*
+ * A pause is stored with the resource that the user named, and is no part of any policy. So it
+ * needs no handshake, Ready does not waver, and it works while the actors are down.
+ */
+
+export interface Pause {
+  readonly since: string;
+  /** What to resume. */
+  readonly of: ResourceName;
+}
+
+/** The pause that holds this Subscription: its own, its flow's or its Channel's. */
+export function pauseOf(subscription: AnySubscription, catalog: Catalog): Pause | undefined {
+  for (const name of [flowOf(subscription), channelOf(subscription), nameOf(subscription)]) {
+    const holder = name && catalog.get(name);
+    const since = holder?.pausedSince ?? holder?.pausedStages?.[subscription.metadata.name];
+    if (name && since) return { since, of: name };
+  }
+  return undefined;
+}
+
+export function paused<R extends Resource>(resource: R, now: string): R {
+  return { ...resource, pausedSince: resource.pausedSince ?? now };
+}
+
+export function resumed<R extends Resource>(resource: R): R {
+  return { ...resource, pausedSince: undefined, pausedStages: undefined };
+}
+
+export function pausedAt(flow: Flow, chosen: readonly Stage[], now: string): Flow {
+  const added = Object.fromEntries(chosen.map(({ subscription }) => [subscription, now]));
+  return { ...flow, pausedStages: { ...added, ...flow.pausedStages } };
+}
+
+/** A pause of the whole flow becomes a pause of each of its other stages. */
+export function resumedAt(flow: Flow, chosen: readonly Stage[], all: readonly Stage[]): Flow {
+  const others = all
+    .map(({ subscription }) => subscription)
+    .filter((name) => !chosen.some(({ subscription }) => subscription === name));
+  const pauses = others.map(
+    (name) => [name, flow.pausedStages?.[name] ?? flow.pausedSince] as const,
+  );
+  return { ...flow, pausedSince: undefined, pausedStages: compact(pauses) };
+}
+
+/**
+ * An edit resumes nothing. A paused step that it moves is paused in its new place, and its old
+ * Subscription stays paused too: an entry goes on calling that step until it has been switched.
+ */
+export function keepPauses(before: Resource | undefined, after: Resource): Resource {
+  const { pausedSince, pausedStages } = before ?? {};
+  if (!pausedStages || !before || !isFlow(before) || !isFlow(after))
+    return { ...after, pausedSince };
+  if (equalJson(before.spec, after.spec)) return { ...after, pausedSince, pausedStages };
+
+  const old = stagesOf(before);
+  const isSame = (a: Stage, b: Stage): boolean => isSameStep(a, b, after.metadata.namespace);
+  const moved = stagesOf(after)
+    .filter(
+      (stage) =>
+        !old.some((each) => each.subscription === stage.subscription && isSame(each, stage)),
+    )
+    .map((stage) => {
+      const earlier = old.find((each) => pausedStages[each.subscription] && isSame(each, stage));
+      return [stage.subscription, earlier && pausedStages[earlier.subscription]] as const;
+    });
+  return { ...after, pausedSince, pausedStages: { ...compact(moved), ...pausedStages } };
+}
+
+function compact(
+  pauses: readonly (readonly [subscription: string, since: string | undefined])[],
+): Flow["pausedStages"] {
+  const kept = pauses.filter((pause): pause is [string, string] => pause[1] !== undefined);
+  return kept.length === 0 ? undefined : Object.fromEntries(kept);
+}

@@ -1,0 +1,55 @@
+import type { Revision } from "../resource/revision.ts";
+
+/** Why calls do not get through, as a dispatcher found it. */
+export interface Trouble {
+  readonly message: string;
+  readonly since: string;
+}
+
+/** What makes events wait with no call. */
+export interface Obstacle {
+  readonly reason: "MissingSecret" | "BrokerFull";
+  readonly message: string;
+}
+
+/** Calls that keep failing, or that get no answer. An edit does not end it; a success does. */
+export interface Failing extends Trouble {
+  /** The policy under which the calls were made. */
+  readonly revision: Revision;
+  readonly isHanging?: boolean;
+  /** The first release did not store this. */
+  readonly last?: FailedCall;
+}
+
+export interface FailedCall {
+  readonly destination: string;
+  /** In a word or two, such as `503` or `timeout`. */
+  readonly cause: string;
+  readonly time: string;
+}
+
+/** What dispatchers have seen of one Subscription. Any of them writes it, by compare-and-set. */
+export interface Activity {
+  readonly failing?: Failing;
+  /** Takes the place of `failing` once no event waits, and stays until a call succeeds. */
+  readonly lastFailure?: FailedCall;
+  /** Only the replica that met it can tell when it is over: each reads its own secrets. */
+  readonly obstacle?: Obstacle & Trouble & { readonly replica: string };
+  /** When the last trouble ended. */
+  readonly recoveredAt?: string;
+  /** Events that went no further, because the subscriber answered with no event. */
+  readonly stopped?: Stopped;
+  /** A PingSource has this alone, from the coordinators: when its last stored tick was due. */
+  readonly lastTick?: string;
+}
+
+/** What the channel service has found wrong with the files of a Channel or a Broker. */
+export interface Damage extends Trouble {
+  /** By stream, the last lost sequence that has been reported, so that none is reported twice. */
+  readonly lostUpTo?: Readonly<Record<string, number>>;
+}
+
+export interface Stopped {
+  readonly count: number;
+  readonly lastTime: string;
+}

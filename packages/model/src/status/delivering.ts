@@ -1,0 +1,122 @@
+import type { Failing, Stopped } from "./activity.ts";
+import { type Catalog, channelOf } from "../resource/catalog.ts";
+import { type Condition, conditionOf } from "./conditions.ts";
+import { pauseOf } from "../resource/pause.ts";
+import { partName } from "./readiness.ts";
+import {
+  type AnySubscription,
+  displayName,
+  isChannel,
+  isParent,
+  isSubscription,
+  type Resource,
+} from "../resource/resource.ts";
+import { subscriptionsIn } from "../flow/stage.ts";
+
+export const DELIVERING = "Delivering";
+
+const BASE = { type: DELIVERING, severity: "Info" } as const;
+
+/** A Subscription's one condition on what it refers to, and a Trigger's three. */
+const REFERENCES = [
+  "ReferencesResolved",
+  "BrokerReady",
+  "SubscriberResolved",
+  "DeadLetterSinkResolved",
+];
+
+function latestOf(times: readonly string[]): string {
+  return times.reduce((latest, time) => (time > latest ? time : latest), "");
+}
+
+function held(reason: string, message: string, lastTransitionTime: string): Condition {
+  return { ...BASE, status: "False", reason, message, lastTransitionTime };
+}
+
+/**
+ * Whether events are getting through, for a Subscription or all those of a flow. It does not feed
+ * Ready. `unattendedSince` is set while no replica of the subscription service is alive.
+ */
+export function deliveringOf(
+  resource: Resource,
+  catalog: Catalog,
+  unattendedSince?: string,
+): Condition | undefined {
+  if (!isSubscription(resource) && !isParent(resource)) return undefined;
+  if (unattendedSince !== undefined) {
+    const message = "no replica of the subscription service is running";
+    return held("NoDispatcher", message, unattendedSince);
+  }
+  if (isSubscription(resource)) return ofSubscription(resource, catalog);
+  if (resource.pausedSince) return held("Paused", "it is paused", resource.pausedSince);
+
+  const steps = subscriptionsIn(resource, catalog).map((step): Condition => {
+    const condition = ofSubscription(step, catalog);
+    const { message } = condition;
+    return message ? { ...condition, message: `${partName(step)}: ${message}` } : condition;
+  });
+  const [gravest] = steps.toSorted((a, b) => gravityOf(b) - gravityOf(a));
+  if (gravest?.status === "False") return gravest;
+
+  const times = steps.map((step) => step.lastTransitionTime);
+  const lastTransitionTime = latestOf([resource.metadata.creationTimestamp, ...times]);
+  return { ...BASE, ...gravest, status: "True", lastTransitionTime };
+}
+
+/** A pause was meant, so it must not hide a failure. */
+function gravityOf({ status, reason }: Condition): number {
+  if (status === "False") return reason === "Paused" ? 2 : 3;
+  return reason === undefined ? 0 : 1;
+}
+
+function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condition {
+  const pause = pauseOf(subscription, catalog);
+  if (pause) {
+    const what = isChannel(pause.of) ? displayName(pause.of) : "it";
+    return held("Paused", `${what} is paused`, pause.since);
+  }
+
+  const record = catalog.recordOf(subscription);
+  const references = REFERENCES.flatMap((type) => conditionOf(record?.status, type) ?? []);
+  const unresolved = references.find(({ status }) => status !== "True");
+  if (unresolved)
+    return held("Unresolved", unresolved.message ?? "", unresolved.lastTransitionTime);
+
+  const activity = catalog.activityOf(subscription) ?? {};
+  const { obstacle, failing, lastFailure, recoveredAt = "" } = activity;
+  if (obstacle) return held(obstacle.reason, obstacle.message, obstacle.since);
+  if (failing) return failingCondition(failing);
+
+  const channel = catalog.get(channelOf(subscription));
+  const upstream = channel && catalog.activityOf(channel)?.obstacle;
+  if (upstream?.reason === "BrokerFull")
+    return held(upstream.reason, upstream.message, upstream.since);
+
+  const lastTransitionTime = latestOf([
+    subscription.metadata.creationTimestamp,
+    recoveredAt,
+    ...references.map((condition) => condition.lastTransitionTime),
+  ]);
+  const delivering: Condition = { ...BASE, status: "True", lastTransitionTime };
+  if (lastFailure === undefined) return delivering;
+
+  const { destination, cause, time } = lastFailure;
+  const message = `the last call to ${destination} failed (${cause}), and no event has come since`;
+  return { ...delivering, reason: "LastCallFailed", message, lastFailureTime: time };
+}
+
+function failingCondition({ isHanging, message, since, last }: Failing): Condition {
+  if (isHanging) return held("Hanging", message, since);
+  return { ...held("Failing", message, since), lastFailureTime: last?.time };
+}
+
+/** The events that a missing reply has stopped, in a Subscription or in all those of a flow. */
+export function stoppedIn(resource: Resource, catalog: Catalog): Stopped | undefined {
+  if (isChannel(resource)) return undefined;
+  const all = subscriptionsIn(resource, catalog).flatMap(
+    (subscription) => catalog.activityOf(subscription)?.stopped ?? [],
+  );
+  if (all.length === 0) return undefined;
+  const lastTime = latestOf(all.map((each) => each.lastTime));
+  return { count: all.reduce((sum, { count }) => sum + count, 0), lastTime };
+}

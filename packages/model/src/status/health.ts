@@ -1,0 +1,46 @@
+import { type Condition, conditionOf, type HasConditions, isReady } from "./conditions.ts";
+import { INTACT } from "./damage.ts";
+import { DELIVERING } from "./delivering.ts";
+import { secretAdvice } from "../text/explanation.ts";
+
+/** What a resource's conditions say is wrong with it. Every screen shows this, and nothing else. */
+export interface Health {
+  /** `Ready`, unless it is True. */
+  readonly notReady?: Condition;
+  /** `Delivering`, if it is False. */
+  readonly held?: Condition;
+  /** `Intact`, which a resource has only while it is False. */
+  readonly damage?: Condition;
+  /** `Delivering`, if it is True only because no event waits. This is a note, and no alarm. */
+  readonly lastFailure?: Condition;
+}
+
+const ADVICE: Readonly<Record<string, string>> = {
+  Failing: "fix the subscriber; a pause meanwhile keeps events from using up their retries",
+  Hanging: "check the subscriber; a shorter delivery.timeout ends such calls sooner",
+  BrokerFull: "fix or delete the Trigger with the longest backlog",
+  NoDispatcher: "start one: millrace serve subscription",
+};
+
+export function healthOf(status: HasConditions): Health {
+  const notReady = isReady(status) ? undefined : conditionOf(status, "Ready");
+  const delivering = conditionOf(status, DELIVERING);
+  // Ready gives that reason already, with the manifest that fixes it.
+  const isRepeat = notReady !== undefined && delivering?.reason === "Unresolved";
+  return {
+    notReady,
+    held: delivering?.status === "False" && !isRepeat ? delivering : undefined,
+    damage: conditionOf(status, INTACT),
+    lastFailure: delivering?.reason === "LastCallFailed" ? delivering : undefined,
+  };
+}
+
+/** The one condition to show where there is room for only one, as in a table's row. */
+export function gravestOf({ notReady, held, damage }: Health): Condition | undefined {
+  return notReady ?? held ?? damage;
+}
+
+/** What to do about a `Delivering` that is False. */
+export function adviceFor({ reason = "", message = "" }: Condition): string | undefined {
+  return reason === "MissingSecret" ? secretAdvice(message) : ADVICE[reason];
+}

@@ -1,0 +1,96 @@
+import type { Catalog } from "../resource/catalog.ts";
+import { awaits, conditionOf, fails, type Assessment } from "./conditions.ts";
+import { isRelay, STEP_ANNOTATION } from "../flow/flow.ts";
+import { isAttached, isCurrent, resolveSubscription } from "../policy/resolution.ts";
+import {
+  displayName,
+  isForced,
+  isParent,
+  isRetiring,
+  isSubscription,
+  nameOf,
+  type Parent,
+  type Manifest,
+  type Resource,
+} from "../resource/resource.ts";
+import { allStagesOf } from "../flow/stage.ts";
+
+const ALL_RUN = "the channel, subscription and coordinator services are running";
+
+const SERVICES = {
+  Channel: "channel",
+  Broker: "channel",
+  Subscription: "subscription",
+  Trigger: "subscription",
+  Sequence: "coordinator",
+  Parallel: "coordinator",
+  PingSource: "coordinator",
+} as const;
+
+/**
+ * Ready, as it stands now. A stored status lags behind an edit, so a True in it counts only while
+ * the spec, and everything that the spec refers to, is still what that status was made from.
+ */
+export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
+  if (resource.kind === "Endpoint") return { type: "Ready", status: "True" };
+  if (isRetiring(resource)) {
+    return fails(
+      "Ready",
+      "Deleting",
+      `it is being deleted, and goes once ${isForced(resource) ? "" : "it is drained and "}${ALL_RUN}`,
+    );
+  }
+
+  const status = catalog.recordOf(resource)?.status;
+  const stored = conditionOf(status, "Ready");
+  if (stored === undefined || !isObserved(resource, catalog)) {
+    const service = SERVICES[resource.kind];
+    return awaits("Ready", "Pending", `waiting for the ${service} service to take up the change`);
+  }
+  if (stored.status !== "True" || !isParent(resource)) return stored;
+
+  const obstacle = obstacleAmongChildren(resource, catalog);
+  return obstacle === undefined ? stored : awaits("Ready", "Pending", obstacle);
+}
+
+/** A former stage need not be Ready, but the edit that took it out must have reached it. */
+export function obstacleAmongChildren(flow: Parent, catalog: Catalog): string | undefined {
+  const { namespace } = flow.metadata;
+  for (const stage of allStagesOf(flow, catalog)) {
+    const subscription = catalog.get({ kind: "Subscription", namespace, name: stage.subscription });
+    const channel = catalog.get({ kind: "Channel", namespace, name: stage.channel });
+    if (subscription && stage.former) {
+      const isReached = stage.cutoff !== undefined && isAttached(subscription, catalog);
+      if (isReached || isRetiring(subscription)) continue;
+      return `former ${partName(subscription)}: waiting for it to take up the change`;
+    }
+    for (const child of [channel, subscription]) {
+      if (child === undefined) return `step ${stage.label}: it is being made`;
+      const { status, message } = readinessOf(child, catalog);
+      if (status !== "True") return `${partName(child)}: ${message}`;
+    }
+  }
+  return undefined;
+}
+
+function isObserved(resource: Resource, catalog: Catalog): boolean {
+  if (isSubscription(resource)) {
+    return isCurrent(catalog.recordOf(resource), resource, resolveSubscription(resource, catalog));
+  }
+  return catalog.recordOf(resource)?.status.observedGeneration === resource.metadata.generation;
+}
+
+/** A flow's child, as its flow's messages name it. */
+export function partName(child: Resource | Manifest): string {
+  // Whoever wrote a branch without a filter must not read of one.
+  if (
+    child.kind === "Subscription" &&
+    "part" in child &&
+    child.part &&
+    isRelay(child.part, child.spec.subscriber)
+  ) {
+    return `step ${child.part.label}`;
+  }
+  const step = child.metadata.annotations?.[STEP_ANNOTATION];
+  return step === undefined ? displayName(nameOf(child)) : `step ${step}`;
+}

@@ -1,0 +1,36 @@
+import type { Stopped } from "./activity.ts";
+import type { Catalog } from "../resource/catalog.ts";
+import { stoppedIn } from "./delivering.ts";
+import { originOf, subscriptionLayers } from "../policy/delivery.ts";
+import { partName } from "./readiness.ts";
+import { resolveSubscription } from "../policy/resolution.ts";
+import { type AnySubscription, isSubscription, type Resource } from "../resource/resource.ts";
+import { subscriptionsIn } from "../flow/stage.ts";
+
+/** `status.stopped`, as the gateway serves it. */
+export interface StopReport extends Stopped {
+  /** For a flow: where the events stopped, such as `step charge`. */
+  readonly steps?: readonly string[];
+  /** The last stop at a step that still has somewhere to reply to, and no `onNoReply`. */
+  readonly lastUnplannedTime?: string;
+}
+
+export function stopReportOf(resource: Resource, catalog: Catalog): StopReport | undefined {
+  const total = stoppedIn(resource, catalog);
+  if (total === undefined) return undefined;
+  const stopping = subscriptionsIn(resource, catalog).filter((each) => stoppedIn(each, catalog));
+  const unplannedTimes = stopping
+    .filter((each) => stopsByDefault(each, catalog))
+    .flatMap((each) => stoppedIn(each, catalog)?.lastTime ?? []);
+  return {
+    ...total,
+    steps: isSubscription(resource) ? undefined : [...new Set(stopping.map(partName))],
+    lastUnplannedTime: unplannedTimes.toSorted().at(-1),
+  };
+}
+
+function stopsByDefault(subscription: AnySubscription, catalog: Catalog): boolean {
+  const { channel, reply } = resolveSubscription(subscription, catalog);
+  const origin = originOf(subscriptionLayers(subscription, channel), "onNoReply");
+  return reply !== undefined && origin === "default";
+}

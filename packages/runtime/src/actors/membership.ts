@@ -1,0 +1,88 @@
+import { createHash, randomUUID } from "node:crypto";
+import type { ActorBus } from "./bus.ts";
+import { BEAT_MS, BEATS_UNTIL_GONE, type Beat, FORMAT_VERSION } from "./presence.ts";
+
+/** Rendezvous hashing: when a member comes or goes, only its own share of addresses moves. */
+export function ownerAmong(members: Iterable<string>, address: string): string | undefined {
+  let best: { member: string; score: string } | undefined;
+  for (const member of members) {
+    const score = createHash("sha256").update(`${member} ${address}`).digest("hex");
+    if (best === undefined || score > best.score) best = { member, score };
+  }
+  return best?.member;
+}
+
+/**
+ * The live replicas of one service, and which of them runs each actor. Replicas may disagree for a
+ * moment. That only repeats or delays work, since every write is a compare-and-set.
+ */
+export class Membership {
+  readonly self = randomUUID();
+  readonly #bus: ActorBus;
+  readonly #subject: string;
+  readonly #onChange: () => void;
+  /** For each other member, our beats since its last. */
+  readonly #silences = new Map<string, number>();
+  readonly #stopListening: () => void;
+  readonly #beating: NodeJS.Timeout;
+  #beatsListened = 0;
+
+  constructor(bus: ActorBus, subject: string, onChange: () => void) {
+    this.#bus = bus;
+    this.#subject = subject;
+    this.#onChange = onChange;
+    this.#stopListening = bus.listen<Beat>(subject, (beat) => this.#hear(beat));
+    this.#beating = setInterval(() => this.#beat(), BEAT_MS);
+    this.#announce("alive");
+  }
+
+  owns(address: string): boolean {
+    if (this.#silences.size === 0) return true;
+    return ownerAmong([this.self, ...this.#silences.keys()], address) === this.self;
+  }
+
+  /** False also while it is too early to tell. */
+  isGone(member: string): boolean {
+    const isHeard = member === this.self || this.#silences.has(member);
+    return !isHeard && this.#beatsListened >= BEATS_UNTIL_GONE;
+  }
+
+  /** Called while we are cut off, when the others' silence says nothing about them. */
+  listenAfresh(): void {
+    this.#beatsListened = 0;
+  }
+
+  /** The others take over at once, rather than after a silence. */
+  leave(): void {
+    clearInterval(this.#beating);
+    this.#stopListening();
+    this.#announce("leaving");
+  }
+
+  #announce(kind: Beat["kind"], yieldsTo?: string): void {
+    const beat: Beat = { kind, member: this.self, format: FORMAT_VERSION, yieldsTo };
+    this.#bus.send(this.#subject, beat);
+  }
+
+  #hear({ kind, member, yieldsTo }: Beat): void {
+    if (member === this.self) return;
+    if (kind === "leaving") {
+      if (this.#silences.delete(member)) this.#onChange();
+      return;
+    }
+    if (!this.#silences.has(member)) this.#announce("alive", member);
+    this.#silences.set(member, 0);
+    if (yieldsTo === this.self) this.#onChange();
+  }
+
+  #beat(): void {
+    this.#announce("alive");
+    this.#beatsListened++;
+    const before = this.#silences.size;
+    for (const [member, beats] of this.#silences) {
+      if (beats + 1 >= BEATS_UNTIL_GONE) this.#silences.delete(member);
+      else this.#silences.set(member, beats + 1);
+    }
+    if (this.#silences.size < before) this.#onChange();
+  }
+}

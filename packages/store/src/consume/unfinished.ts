@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Mesh } from "../actors.ts";
+import type { ConsumerAddress, ConsumerState } from "./consumers.ts";
+
+/** Asks every dispatcher which of one consumer's events it holds. */
+export interface InFlightQuestion extends ConsumerAddress {
+  readonly replyTo: string;
+}
+
+export interface InFlightAnswer {
+  readonly sequences: readonly number[];
+}
+
+/** Which of the events that a consumer has handed out are not finished. */
+export interface Unfinished {
+  readonly consumer: ConsumerState;
+  readonly sequences: ReadonlySet<number>;
+  /** False if JetStream counts more than these, as when a replica has just died with some. */
+  readonly isComplete: boolean;
+}
+
+const ROUNDS = 4;
+/** Nobody knows how many dispatchers there are, so each round gives them this long to answer. */
+const ANSWER_MS = 25;
+
+/** An unfinished event either waits for a retry, and has a record, or is held by a dispatcher. */
+export async function unfinishedOf(
+  { store, bus }: Mesh,
+  address: ConsumerAddress,
+  first: ConsumerState,
+): Promise<Unfinished> {
+  const known = new Set<number>();
+  const verdictOn = (consumer: ConsumerState): Unfinished => {
+    const { ackedUpTo, deliveredUpTo, inProgress } = consumer;
+    const open = inProgress === 0 ? [] : [...known];
+    const sequences = new Set(open.filter((each) => each > ackedUpTo && each <= deliveredUpTo));
+    return { consumer, sequences, isComplete: sequences.size >= inProgress };
+  };
+  let verdict = verdictOn(first);
+  if (verdict.isComplete) return verdict;
+
+  const replyTo = store.jetStream.client.newInbox();
+  const stop = bus.listen<InFlightAnswer>(replyTo, ({ sequences }) => {
+    for (const sequence of sequences) known.add(sequence);
+  });
+  try {
+    for (let round = 0; round < ROUNDS && !verdict.isComplete; round++) {
+      // A busy consumer has moved on by the time that the answers come, so each round starts anew.
+      const consumer = round === 0 ? first : ((await store.consumers.at(address)) ?? first);
+      bus.send(store.layout.inFlight, { ...address, replyTo } satisfies InFlightQuestion);
+      const [retries] = await Promise.all([
+        store.retries.all(address),
+        sleep(ANSWER_MS * 2 ** round),
+      ]);
+      for (const sequence of retries.keys()) known.add(sequence);
+      verdict = verdictOn(consumer);
+    }
+    return verdict;
+  } finally {
+    stop();
+  }
+}

@@ -1,0 +1,212 @@
+import {
+  type AttributeValue,
+  type CloudEvent,
+  createEvent,
+  type EventLimits,
+  decodeNats,
+  fromNats,
+  type HeaderList,
+  type Message,
+  NO_LIMITS,
+  type Reading,
+  withAttributes,
+} from "@millrace/events";
+import { DEAD_REASONS, type DeadReason } from "@millrace/model";
+import { headerCount, headerValue } from "../nats/headers.ts";
+import { type EnvelopeMeta, metaOf, pack } from "../streams/envelope.ts";
+
+export type { DeadReason };
+
+export interface Failure {
+  readonly reason: DeadReason;
+  readonly destination: string;
+  readonly code: number;
+  /** The response's body, or what went wrong if there was none. */
+  readonly detail: Uint8Array;
+}
+
+/** What a channel held: an event, or a message that could not be read as one. */
+export type Content =
+  | { readonly kind: "event"; readonly event: CloudEvent }
+  | { readonly kind: "malformed"; readonly message: Message };
+
+/** The Subscription that failed it. A flow that is made anew may give its name to another step. */
+export interface Origin {
+  readonly uid: string | undefined;
+  readonly step: string | undefined;
+}
+
+/** What a letter's headers say of its failure. */
+export interface FailureInfo {
+  readonly origin: Origin;
+  readonly reason: DeadReason;
+  readonly code: number;
+  readonly attempts: number;
+  readonly time: string;
+}
+
+export interface Letter extends FailureInfo {
+  /** With the attributes that describe its failure. */
+  readonly event: CloudEvent;
+  readonly meta: EnvelopeMeta;
+}
+
+const UID = "Millrace-Subscription-Uid";
+const STEP = "Millrace-Step";
+const REASON = "Millrace-Reason";
+const ATTEMPTS = "Millrace-Attempts";
+const TIME = "Millrace-Time";
+/** Error attributes that the event already had, as encoded JSON, for replay to put back. */
+const OVERWRITTEN = "Millrace-Overwritten";
+/** A malformed message's own headers, as encoded JSON. */
+const MALFORMED_HEADERS = "Millrace-Junk-Headers";
+
+const ERROR_ATTRIBUTES = ["knativeerrordest", "knativeerrorcode", "knativeerrordata"] as const;
+/** As much as fits in Knative's 1,024 characters of base64. */
+export const DETAIL_BYTES = 768;
+const DESTINATION_LENGTH = 2_048;
+/** The three at their longest, with every character of the destination percent-encoded. */
+const ERROR_ATTRIBUTE_BYTES = 3 * DESTINATION_LENGTH + 1_024 + 128;
+/** NATS refuses a message whose headers pass 64 KiB, and a letter gains a few more on its way. */
+const HEADER_BYTES = 63 * 1024;
+/** What `max_payload` has room for, beside the largest message and its error. */
+const KEPT_HEADER_BYTES = 44 * 1024;
+/** Stands for what was too large to keep. */
+const NOT_KEPT = "-";
+
+export interface FailedDelivery {
+  readonly origin: Origin;
+  readonly content: Content;
+  readonly failure: Failure;
+  readonly meta: Required<EnvelopeMeta>;
+  readonly attempts: number;
+  readonly time: Date;
+}
+
+/** The dead letter: a CloudEvent in binary mode that any NATS client can read. */
+export function writeLetter({
+  origin,
+  content,
+  failure,
+  meta,
+  attempts,
+  time,
+}: FailedDelivery): Message {
+  const event = content.kind === "event" ? content.event : wrap(content.message, meta.key);
+  const marked = withAttributes(event, {
+    knativeerrordest: failure.destination.slice(0, DESTINATION_LENGTH),
+    knativeerrorcode: failure.code,
+    knativeerrordata: Buffer.from(failure.detail.subarray(0, DETAIL_BYTES)).toString("base64"),
+  });
+  const { headers, body } = pack(marked, meta);
+  const all: HeaderList = [
+    ...headers,
+    [REASON, failure.reason],
+    [ATTEMPTS, String(attempts)],
+    [TIME, time.toISOString()],
+    ...(origin.uid ? [[UID, origin.uid] as const] : []),
+    ...(origin.step ? [[STEP, origin.step] as const] : []),
+  ];
+  const used = all.reduce((sum, [name, value]) => sum + Buffer.byteLength(name + value) + 4, 0);
+  const room = Math.min(HEADER_BYTES - used, KEPT_HEADER_BYTES);
+  return { headers: [...all, ...keptForReplay(content, room)], body };
+}
+
+/** A channel that is a sink holds dead letters, whose error must not count against them. */
+function withRoomForError(limits: EventLimits, headers: HeaderList): EventLimits {
+  if (headerValue(headers, "ce-knativeerrordest") === undefined) return limits;
+  return { ...limits, attributeBytes: limits.attributeBytes + ERROR_ATTRIBUTE_BYTES };
+}
+
+function wrap({ body }: Message, id: string): CloudEvent {
+  const attributes = {
+    specversion: "1.0",
+    id,
+    source: "millrace",
+    type: "dev.millrace.malformed",
+    datacontenttype: "application/octet-stream",
+  };
+  return createEvent(attributes, body);
+}
+
+function keptForReplay(content: Content, room: number): HeaderList {
+  if (content.kind === "malformed") {
+    const own = content.message.headers.filter(([name]) => !/^(nats|millrace)-/i.test(name));
+    return [[MALFORMED_HEADERS, encode(own, room)]];
+  }
+  const overwritten = [...content.event.attributes].filter(([name]) =>
+    ERROR_ATTRIBUTES.some((ours) => ours === name),
+  );
+  return overwritten.length > 0 ? [[OVERWRITTEN, encode(overwritten, room)]] : [];
+}
+
+/** All or nothing: with some of them, a replay would deliver an event that nobody sent. */
+function encode(pairs: readonly (readonly [string, AttributeValue])[], room: number): string {
+  const text = Buffer.from(JSON.stringify(pairs)).toString("base64");
+  return text.length <= room ? text : NOT_KEPT;
+}
+
+/** Undefined for what was not kept, or was not written by us. */
+function decode<Value>(text: string | undefined): (readonly [string, Value])[] | undefined {
+  if (text === undefined) return [];
+  try {
+    const pairs = JSON.parse(Buffer.from(text, "base64").toString()) as [string, Value][];
+    return pairs.map(([name, value]) => [name, value]);
+  } catch {
+    return undefined;
+  }
+}
+
+export function readFailureInfo(headers: HeaderList): FailureInfo {
+  const reason = headerValue(headers, REASON);
+  return {
+    origin: { uid: headerValue(headers, UID), step: headerValue(headers, STEP) },
+    reason: DEAD_REASONS.find((each) => each === reason) ?? "malformed",
+    code: headerCount(headers, "ce-knativeerrorcode"),
+    attempts: headerCount(headers, ATTEMPTS),
+    time: headerValue(headers, TIME) ?? "",
+  };
+}
+
+/** Reads a message of a channel, which a NATS producer may have compressed, as a dispatcher does. */
+export function readStored(message: Message, limits: EventLimits): Reading {
+  const decoding = decodeNats(message, limits);
+  if (decoding.kind !== "decoded") return decoding;
+  return fromNats(decoding.message, withRoomForError(limits, message.headers));
+}
+
+/** The start of the last response, or what went wrong if there was none. */
+export function responseOfLetter(headers: HeaderList): string {
+  return Buffer.from(headerValue(headers, "ce-knativeerrordata") ?? "", "base64").toString();
+}
+
+/** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
+export function eventOfLetter(message: Message): CloudEvent {
+  const reading = fromNats(message, NO_LIMITS);
+  return reading.kind === "event" ? reading.event : wrap(message, "unknown");
+}
+
+export function readLetter(message: Message): Letter {
+  const { headers } = message;
+  return { ...readFailureInfo(headers), event: eventOfLetter(message), meta: metaOf(headers) };
+}
+
+/**
+ * The message as it was before it failed, with its hops counted afresh, if all of it was kept.
+ * With `mended` data it is another request to the subscriber, so it loses the key of the old one.
+ */
+export function originalOf(message: Message, editedData?: Uint8Array): Message | undefined {
+  const malformedHeaders = headerValue(message.headers, MALFORMED_HEADERS);
+  if (malformedHeaders !== undefined) {
+    const headers = decode<string>(malformedHeaders);
+    return headers && { headers, body: editedData ?? message.body };
+  }
+
+  const { event, meta } = readLetter(message);
+  const cleared = ERROR_ATTRIBUTES.map((name) => [name, undefined] as const);
+  const overwritten = decode<AttributeValue>(headerValue(message.headers, OVERWRITTEN));
+  if (overwritten === undefined) return undefined;
+  const original = withAttributes(event, Object.fromEntries([...cleared, ...overwritten]));
+  if (editedData === undefined) return pack(original, { ...meta, hops: 0 });
+  return pack({ ...original, data: editedData }, { ...meta, hops: 0, key: undefined });
+}

@@ -1,0 +1,135 @@
+import type { Binding } from "@millrace/model";
+import type { Bucket } from "./bucket.ts";
+
+export function bindingKey({ channelUid, revision }: Binding): string {
+  return bindingKeyOf(channelUid, revision.uid);
+}
+
+export function bindingKeyOf(channelUid: string, subscriptionUid: string): string {
+  return `${channelUid}.${subscriptionUid}`;
+}
+
+/** The replica that makes all the calls of a Subscription with flow control. */
+export interface Lease {
+  readonly replica: string;
+}
+
+const LEASE = "lead.";
+const NOTICE = "notice";
+
+/**
+ * What a dispatcher confirms before it calls: each attached Subscription's floor, and its lead if
+ * it needs one. They have a bucket to themselves, so that one small read confirms them all.
+ */
+export class Bindings {
+  readonly #bucket: Bucket;
+  #readers = { version: -1, byStream: new Map<string, string[]>() };
+
+  constructor(bucket: Bucket) {
+    this.#bucket = bucket;
+  }
+
+  /** Resolves once every floor that was stored before the call is known here. */
+  sync(): Promise<void> {
+    return this.#bucket.sync();
+  }
+
+  /** Rises with every write. */
+  get version(): number {
+    return this.#bucket.sequence;
+  }
+
+  get(key: string): Binding | undefined {
+    return this.#bucket.entry(key)?.value as Binding | undefined;
+  }
+
+  of(channelUid: string, subscriptionUid: string): Binding | undefined {
+    return this.get(bindingKeyOf(channelUid, subscriptionUid));
+  }
+
+  list(): Binding[] {
+    const bindings: Binding[] = [];
+    for (const { key, value } of this.#bucket.entries()) {
+      if (value && isBindingKey(key)) bindings.push(value as Binding);
+    }
+    return bindings;
+  }
+
+  /** The uids of the consumers that are attached to one stream. */
+  readersOf(channelUid: string): string[] {
+    if (this.#readers.version !== this.version) {
+      const byStream = new Map<string, string[]>();
+      for (const binding of this.list()) {
+        const uids = byStream.get(binding.channelUid) ?? [];
+        uids.push(binding.revision.uid);
+        byStream.set(binding.channelUid, uids);
+      }
+      this.#readers = { version: this.version, byStream };
+    }
+    return this.#readers.byStream.get(channelUid) ?? [];
+  }
+
+  /** Tells of each floor that changes, or whose lead does, until the returned function is called. */
+  watch(changed: (key: string) => void, noticed: () => void): () => void {
+    const listener = (changes: readonly { key: string }[]): void => {
+      for (const { key } of changes) {
+        if (key === NOTICE) noticed();
+        else changed(isBindingKey(key) ? key : key.slice(LEASE.length));
+      }
+    };
+    this.#bucket.on("change", listener);
+    return () => this.#bucket.off("change", listener);
+  }
+
+  raise(binding: Binding, previous: Binding | undefined): Promise<void> {
+    return this.#bucket.write(bindingKey(binding), binding, previous);
+  }
+
+  async remove(channelUid: string, subscriptionUid: string): Promise<void> {
+    const key = bindingKeyOf(channelUid, subscriptionUid);
+    if (this.leaseOf(key)) await this.setLease(key, undefined);
+    const binding = this.get(key);
+    if (binding) await this.#bucket.write(key, undefined, binding);
+  }
+
+  leaseOf(key: string): Lease | undefined {
+    return this.#bucket.entry(LEASE + key)?.value as Lease | undefined;
+  }
+
+  /** Changes each time that the lead does, also if it comes back to the same replica. */
+  termOf(key: string): number {
+    return this.#bucket.entry(LEASE + key)?.sequence ?? 0;
+  }
+
+  /** A compare-and-set on the lead as it is known here. */
+  setLease(key: string, lease: Lease | undefined): Promise<void> {
+    return this.#bucket.write(LEASE + key, lease, this.leaseOf(key));
+  }
+
+  /** Removes leads that a late dispatcher took after their floor had gone. */
+  async removeStrayLeases(): Promise<void> {
+    for (const { key, value } of this.#bucket.entries()) {
+      const isStray = value && key.startsWith(LEASE) && !this.get(key.slice(LEASE.length));
+      if (isStray) await this.#bucket.write(key, undefined, value);
+    }
+  }
+
+  /** Changes with each {@link announceChange}. */
+  get notice(): number {
+    return this.#bucket.entry(NOTICE)?.sequence ?? 0;
+  }
+
+  /** Makes every dispatcher read the resources again before its next call. */
+  async announceChange(): Promise<void> {
+    await this.sync();
+    await this.#bucket.write(NOTICE, {}, this.#bucket.entry(NOTICE)?.value);
+  }
+
+  forgetRemovals(time: Date): Promise<void> {
+    return this.#bucket.forgetBefore(time, ({ value }) => !value);
+  }
+}
+
+function isBindingKey(key: string): boolean {
+  return key !== NOTICE && !key.startsWith(LEASE);
+}

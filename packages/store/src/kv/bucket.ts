@@ -1,0 +1,221 @@
+import { EventEmitter } from "node:events";
+import type { HeaderList } from "@millrace/events";
+import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
+import type { Msg } from "@nats-io/transport-node";
+import { ConflictError, UnavailableError } from "../nats/errors.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import type { Layout } from "../nats/layout.ts";
+import { causeOf, publish } from "../publish/publish.ts";
+import type { WantedConfig } from "../streams/reconfigure.ts";
+import { coalesce } from "../coalesce.ts";
+
+export interface Entry {
+  readonly key: string;
+  readonly sequence: number;
+  /** Undefined once the key has been deleted. */
+  readonly value: object | undefined;
+}
+
+export interface Change {
+  readonly key: string;
+  readonly before: object | undefined;
+  readonly after: object | undefined;
+}
+
+const LAST_MESSAGE = Buffer.from(JSON.stringify({ last_by_subj: ">" }));
+
+/** An ordinary key-value bucket, which also repeats each stored write on a plain subject. */
+export function bucketConfig(layout: Layout, name: string): WantedConfig {
+  const keys = `$KV.${layout.bucket(name)}.>`;
+  return {
+    name: `KV_${layout.bucket(name)}`,
+    subjects: [keys],
+    max_msgs_per_subject: 1,
+    discard: DiscardPolicy.New,
+    allow_rollup_hdrs: true,
+    republish: { src: keys, dest: `${layout.changes(name)}.>` },
+  };
+}
+
+/**
+ * A key-value bucket of JSON objects, with a copy in memory.
+ *
+ * The copy is always the whole bucket as it stood at one sequence. It follows the server's
+ * repeated writes while they come without a gap, and otherwise reads from the stream's leader. A
+ * key-value watch would not do: it can stall with no sign, and cannot tell when it is up to date.
+ */
+export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] }> {
+  readonly stream: string;
+  readonly #jetStream: JetStream;
+  readonly #keyPrefix: string;
+  readonly #entries = new Map<string, Entry>();
+  readonly #sequences = new WeakMap<object, number>();
+  #sequence = 0;
+
+  /** Resolves once the copy holds every write that was stored before the call. */
+  readonly sync = coalesce(() => this.#catchUp());
+
+  constructor(jetStream: JetStream, name: string) {
+    super();
+    this.setMaxListeners(0);
+    const { layout, client } = jetStream;
+    this.stream = bucketConfig(layout, name).name;
+    this.#jetStream = jetStream;
+    this.#keyPrefix = `$KV.${layout.bucket(name)}.`;
+
+    const changes = `${layout.changes(name)}.`;
+    client.nats.subscribe(`${changes}>`, {
+      callback: (error, change) => {
+        if (!error) this.#follow(change.subject.slice(changes.length), change);
+      },
+    });
+  }
+
+  get sequence(): number {
+    return this.#sequence;
+  }
+
+  entry(key: string): Entry | undefined {
+    return this.#entries.get(key);
+  }
+
+  entries(): Iterable<Entry> {
+    return this.#entries.values();
+  }
+
+  /**
+   * Compare-and-set: stores `value` only if `previous`, an object read from this bucket, is still
+   * what the key holds. No value deletes the key. The copy has the write when this resolves.
+   */
+  async write(key: string, value: object | undefined, previous: object | undefined): Promise<void> {
+    const current = this.#entries.get(key);
+    const vacancy = current?.value === undefined ? current?.sequence : undefined;
+    const expected = (previous ? this.#sequences.get(previous) : vacancy) ?? 0;
+    const condition = ["Nats-Expected-Last-Subject-Sequence", String(expected)] as const;
+    const headers: HeaderList = value ? [condition] : [condition, ["KV-Operation", "DEL"]];
+    const body = Buffer.from(value ? JSON.stringify(value) : "");
+
+    const { client, bucketPrefix } = this.#jetStream;
+    const result = await publish(client, bucketPrefix + this.#keyPrefix + key, { headers, body });
+    if (result.kind === "conflict") {
+      if (current) await this.#dropIfForgotten(current);
+      throw new ConflictError(`${key} was changed by someone else`);
+    }
+    if (result.kind !== "stored") {
+      throw new UnavailableError(`cannot store ${key}: ${causeOf(result)}`);
+    }
+    if (this.#sequence < result.sequence) await this.sync();
+  }
+
+  /** Removes the chosen entries that were written before `time`, and leaves no marker. */
+  async forgetBefore(time: Date, chosen: (entry: Entry) => boolean): Promise<void> {
+    const { streams } = this.#jetStream.manager;
+    const oldestFirst = [...this.entries()].filter(chosen).sort((a, b) => a.sequence - b.sequence);
+    for (const entry of oldestFirst) {
+      // Without its last message, the stream would seem to have gone back.
+      if (entry.sequence === this.#sequence) return;
+      const stored = await streams.getMessage(this.stream, { seq: entry.sequence });
+      if (stored && stored.time >= time) return;
+      const filter = this.#keyPrefix + entry.key;
+      await streams.purge(this.stream, { filter, seq: entry.sequence + 1 });
+      if (this.#entries.get(entry.key) === entry) this.#entries.delete(entry.key);
+    }
+  }
+
+  /** Another replica may have removed the entry, and no change is announced for that. */
+  async #dropIfForgotten(marker: Entry): Promise<void> {
+    const { streams } = this.#jetStream.manager;
+    const stored = await streams.getMessage(this.stream, { seq: marker.sequence });
+    if (!stored && this.#entries.get(marker.key) === marker) this.#entries.delete(marker.key);
+  }
+
+  #follow(key: string, change: Msg): void {
+    const sequence = Number(change.headers?.last("Nats-Sequence"));
+    if (sequence === this.#sequence + 1) {
+      this.#apply([{ key, sequence, value: parseValue(change.string()) }]);
+    } else if (sequence > this.#sequence) {
+      // The next sync closes the gap if this one fails.
+      this.sync().catch(() => undefined);
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    const { client, manager } = this.#jetStream;
+    if (!client.connected) throw new UnavailableError("NATS cannot be reached");
+
+    if (await this.#isUpToDate()) return;
+
+    const known = this.#sequence;
+    const last = await manager.streams.getMessage(this.stream, { last_by_subj: ">" });
+    if (last && last.seq < known) return this.#reload();
+    if (last && last.seq <= this.#sequence) return;
+    if (last?.seq === this.#sequence + 1) return this.#apply([this.#entryOf(last)]);
+    this.#apply(await this.#readAfter(this.#sequence));
+  }
+
+  /** Every call is fenced by this read, so it is spared the client's costly way of asking. */
+  async #isUpToDate(): Promise<boolean> {
+    const { client, apiPrefix } = this.#jetStream;
+    const known = this.#sequence;
+    const asked = client.request(`${apiPrefix}.STREAM.MSG.GET.${this.stream}`, LAST_MESSAGE);
+    client.flush();
+    const answer = await asked;
+    if (answer === "timeout") throw new UnavailableError("JetStream did not answer in time");
+    if (typeof answer === "string") return false;
+    const last = answer.json<{ message?: { seq: number } }>().message?.seq;
+    return last !== undefined && last >= known && last <= this.#sequence;
+  }
+
+  async #readAfter(sequence: number): Promise<Entry[]> {
+    const { streams } = this.#jetStream.manager;
+    const entries: Entry[] = [];
+    for (;;) {
+      const seq = (entries.at(-1)?.sequence ?? sequence) + 1;
+      const query = { seq, next_by_subj: `${this.#keyPrefix}>` };
+      const stored = await streams.getMessage(this.stream, query);
+      if (stored === null) return entries;
+      entries.push(this.#entryOf(stored));
+    }
+  }
+
+  /** The stream has gone back, as after a restore or a loss of power. */
+  async #reload(): Promise<void> {
+    const entries = await this.#readAfter(0);
+    const removals = [...this.entries()].map(({ key, value }) => ({
+      key,
+      before: value,
+      after: undefined,
+    }));
+    this.#entries.clear();
+    this.#sequence = 0;
+    this.#apply(entries, removals);
+  }
+
+  /** All entries go in before anyone is told, so that no reader sees half of a catch-up. */
+  #apply(entries: readonly Entry[], changes: Change[] = []): void {
+    for (const entry of entries) {
+      const { key, sequence, value } = entry;
+      if (sequence <= this.#sequence) continue;
+      changes.push({ key, before: this.#entries.get(key)?.value, after: value });
+      this.#sequence = sequence;
+      this.#entries.set(key, entry);
+      if (value) this.#sequences.set(value, sequence);
+    }
+    if (changes.length > 0) this.emit("change", changes);
+  }
+
+  #entryOf(stored: StoredMsg): Entry {
+    const key = stored.subject.slice(this.#keyPrefix.length);
+    return { key, sequence: stored.seq, value: parseValue(stored.string()) };
+  }
+}
+
+/** A delete marker is empty. Whatever else is not a JSON object was not written by us. */
+function parseValue(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

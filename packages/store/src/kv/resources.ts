@@ -1,0 +1,238 @@
+import { EventEmitter } from "node:events";
+import {
+  type Activity,
+  type Catalog,
+  type Damage,
+  DEFAULT_SETTINGS,
+  equalJson,
+  type Kind,
+  nameOf,
+  type Resource,
+  type ResourceName,
+  type Settings,
+  type StatusRecord,
+} from "@millrace/model";
+import type { Bucket, Change } from "./bucket.ts";
+import { nameAtEnd, tokensOf } from "../nats/layout.ts";
+
+const specKey = (name: ResourceName): string => `spec.${tokensOf(name)}`;
+const statusKey = (uid: string): string => `status.${uid}`;
+const activityKey = (uid: string): string => `activity.${uid}`;
+const damageKey = (uid: string): string => `damage.${uid}`;
+const ALIAS = "alias.";
+const aliasKey = (id: string): string => ALIAS + id;
+const deletionKey = (uid: string): string => `deleted.${uid}`;
+
+/** The keys that describe a resource's state, and go with it. */
+const STATE_TYPES = new Set(["status", "activity", "damage"]);
+
+interface Changes {
+  /** A resource was stored or removed. This is the last form that it had. */
+  spec: [resource: Resource];
+  status: [resource: Resource];
+  settings: [];
+}
+
+/** Specs, statuses, records of deletion and settings. One bucket makes them one snapshot. */
+export class Resources extends EventEmitter<Changes> implements Catalog {
+  readonly #bucket: Bucket;
+  /** By kind, namespace and name. Each event is looked up here, so no key is put together. */
+  readonly #byName = new Map<Kind, Map<string, Map<string, Resource>>>();
+  readonly #byUid = new Map<string, Resource>();
+  #settings = DEFAULT_SETTINGS;
+  #edition = {};
+
+  constructor(bucket: Bucket) {
+    super();
+    this.setMaxListeners(0);
+    this.#bucket = bucket;
+    bucket.on("change", (changes) => {
+      // The indexes must be whole before any listener reads them.
+      for (const change of changes) this.#index(change);
+      for (const change of changes) this.#announce(change);
+    });
+  }
+
+  sync(): Promise<void> {
+    return this.#bucket.sync();
+  }
+
+  /** Rises with every write. */
+  get version(): number {
+    return this.#bucket.sequence;
+  }
+
+  get edition(): object {
+    return this.#edition;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** Messages that were stored up to this time are of format 1. Zero if there never were any. */
+  get upgradedAtMs(): number {
+    return (this.#read("format") as { upgradedAtMs?: number } | undefined)?.upgradedAtMs ?? 0;
+  }
+
+  get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
+    return this.#byName.get(name.kind)?.get(name.namespace)?.get(name.name) as
+      | Resource<K>
+      | undefined;
+  }
+
+  list<K extends Kind>(kind: K): Resource<K>[] {
+    const all: Resource[] = [];
+    for (const resources of this.#byName.get(kind)?.values() ?? []) {
+      for (const resource of resources.values()) all.push(resource);
+    }
+    return all as Resource<K>[];
+  }
+
+  recordOf<K extends Kind>({ metadata }: Resource<K>): StatusRecord<K> | undefined {
+    return this.#read(statusKey(metadata.uid)) as StatusRecord<K> | undefined;
+  }
+
+  activityOf({ metadata }: Resource): Activity | undefined {
+    return this.activityAt(metadata.uid);
+  }
+
+  activityAt(uid: string): Activity | undefined {
+    return this.#read(activityKey(uid));
+  }
+
+  damageOf({ metadata }: Resource): Damage | undefined {
+    return this.#read(damageKey(metadata.uid)) as Damage | undefined;
+  }
+
+  writeDamage(channel: Resource, damage: Damage): Promise<void> {
+    return this.#bucket.write(damageKey(channel.metadata.uid), damage, this.damageOf(channel));
+  }
+
+  isDeleted(uid: string): boolean {
+    return this.#read(deletionKey(uid)) !== undefined;
+  }
+
+  /** The versions at which its spec and its status were last written. */
+  versionsOf(resource: Resource): { readonly spec: number; readonly status: number } {
+    const { uid } = resource.metadata;
+    const versionOf = (key: string): number => this.#bucket.entry(key)?.sequence ?? 0;
+    return {
+      spec: versionOf(specKey(nameOf(resource))),
+      status: Math.max(...[statusKey(uid), activityKey(uid), damageKey(uid)].map(versionOf)),
+    };
+  }
+
+  removedSince(version: number): ResourceName[] {
+    return [...this.#bucket.entries()]
+      .filter(({ key, sequence, value }) => !value && sequence > version && key.startsWith("spec."))
+      .flatMap(({ key }) => nameAtEnd(key) ?? []);
+  }
+
+  write(resource: Resource, previous: Resource | undefined): Promise<void> {
+    return this.#bucket.write(specKey(nameOf(resource)), resource, previous);
+  }
+
+  writeRecord(
+    uid: string,
+    record: StatusRecord,
+    previous: StatusRecord | undefined,
+  ): Promise<void> {
+    return this.#bucket.write(statusKey(uid), record, previous);
+  }
+
+  writeActivity(uid: string, activity: Activity, previous: Activity | undefined): Promise<void> {
+    return this.#bucket.write(activityKey(uid), activity, previous);
+  }
+
+  async writeSettings(given: Settings): Promise<void> {
+    const settings = { ...given, groupCommit: given.groupCommit ?? this.#settings.groupCommit };
+    const previous = this.#read("settings");
+    if (!equalJson(previous, settings)) await this.#bucket.write("settings", settings, previous);
+  }
+
+  /** The id under which an event is stored in the place of its own, which NATS had used up. */
+  aliasOf(id: string): string | undefined {
+    return (this.#read(aliasKey(id)) as { id: string } | undefined)?.id;
+  }
+
+  async writeAlias(id: string, alias: string): Promise<void> {
+    if (this.aliasOf(id) === alias) return;
+    await this.#bucket.write(aliasKey(id), { id: alias }, this.#read(aliasKey(id)));
+  }
+
+  /** Forgets aliases that were written before `time`. */
+  forgetAliases(time: Date): Promise<void> {
+    return this.#bucket.forgetBefore(time, ({ key }) => key.startsWith(ALIAS));
+  }
+
+  /** The spec goes last, so that its actor is still there to finish an interrupted erasure. */
+  async erase(resource: Resource): Promise<void> {
+    const { uid } = resource.metadata;
+    if (!this.isDeleted(uid)) {
+      await this.#bucket.write(deletionKey(uid), nameOf(resource), undefined);
+    }
+    await this.#eraseStatus(uid);
+    await this.#bucket.write(specKey(nameOf(resource)), undefined, resource);
+  }
+
+  /** Removes statuses that a late actor wrote after their resource was deleted. */
+  async eraseStrayStatuses(): Promise<void> {
+    for (const { key } of this.#bucket.entries()) {
+      const [type = "", uid = ""] = key.split(".");
+      if (STATE_TYPES.has(type) && this.isDeleted(uid)) await this.#eraseStatus(uid);
+    }
+  }
+
+  /** Forgets deletions that happened before `time`. */
+  forgetDeletions(time: Date): Promise<void> {
+    return this.#bucket.forgetBefore(
+      time,
+      ({ key, value }) => !value || key.startsWith("deleted."),
+    );
+  }
+
+  async #eraseStatus(uid: string): Promise<void> {
+    for (const key of [damageKey(uid), activityKey(uid), statusKey(uid)]) {
+      const state = this.#read(key);
+      if (state) await this.#bucket.write(key, undefined, state);
+    }
+  }
+
+  #read(key: string): object | undefined {
+    return this.#bucket.entry(key)?.value;
+  }
+
+  #index({ key, before, after }: Change): void {
+    if (key === "settings" || key.startsWith("spec.")) this.#edition = {};
+    if (key === "settings") this.#settings = { ...DEFAULT_SETTINGS, ...after };
+    if (!key.startsWith("spec.")) return;
+    if (before) {
+      const { kind, metadata } = before as Resource;
+      this.#namespaceOf(kind, metadata.namespace).delete(metadata.name);
+      this.#byUid.delete(metadata.uid);
+    }
+    if (after) {
+      const resource = after as Resource;
+      const { namespace, name } = resource.metadata;
+      this.#namespaceOf(resource.kind, namespace).set(name, resource);
+      this.#byUid.set(resource.metadata.uid, resource);
+    }
+  }
+
+  #namespaceOf(kind: Kind, namespace: string): Map<string, Resource> {
+    const namespaces = this.#byName.get(kind) ?? new Map<string, Map<string, Resource>>();
+    const resources = namespaces.get(namespace) ?? new Map<string, Resource>();
+    this.#byName.set(kind, namespaces.set(namespace, resources));
+    return resources;
+  }
+
+  #announce({ key, before, after }: Change): void {
+    const [type = "", uid = ""] = key.split(".");
+    const latest = after ?? before;
+    if (type === "spec" && latest) this.emit("spec", latest as Resource);
+    if (type === "settings") this.emit("settings");
+    const owner = STATE_TYPES.has(type) ? this.#byUid.get(uid) : undefined;
+    if (owner) this.emit("status", owner);
+  }
+}

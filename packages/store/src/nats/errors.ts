@@ -1,0 +1,70 @@
+import { JetStreamApiError } from "@nats-io/jetstream";
+import { errors } from "@nats-io/transport-node";
+
+/** Someone else wrote first. Reading again and deciding again mends it. */
+export class ConflictError extends Error {}
+
+/** NATS cannot be reached, or did not answer in time. What was asked may still have happened. */
+export class UnavailableError extends Error {}
+
+/** This NATS, or what is stored in it, cannot be used. Trying again will not help. */
+export class IncompatibleError extends Error {}
+
+export const API_CODES = {
+  noPeers: 10005,
+  consumerStoreFailed: 10012,
+  consumerNotFound: 10014,
+  tooManyStreams: 10027,
+  storageExhausted: 10023,
+  accountExhausted: 10002,
+  diskExhausted: 10047,
+  messageTooLarge: 10054,
+  messageDeleteFailed: 10057,
+  messageNotFound: 10037,
+  sequenceNotFound: 10043,
+  streamNameInUse: 10058,
+  streamNotFound: 10059,
+  wrongLastSequence: 10071,
+  storeFailed: 10077,
+  headersTooLarge: 10097,
+  consumerExists: 10148,
+  writeInFlight: 10164,
+} as const;
+
+/** Turns the named JetStream errors into `undefined`. */
+export async function ignoreErrors<T>(
+  codes: readonly (keyof typeof API_CODES)[],
+  request: Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasCode(error, ...codes)) return undefined;
+    throw error;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: (keyof typeof API_CODES)[]): boolean {
+  return error instanceof JetStreamApiError && codes.some((name) => API_CODES[name] === error.code);
+}
+
+/** JetStream heard the request, and will not do it. */
+export function isRefusal(error: unknown): error is Error {
+  // A cluster that is still forming has no peers to place a stream on.
+  return (
+    error instanceof JetStreamApiError && error.status !== 503 && error.code !== API_CODES.noPeers
+  );
+}
+
+/** NATS or JetStream is away, or busy choosing a leader. */
+export function isOutage(error: unknown): boolean {
+  if (error instanceof JetStreamApiError) return error.status === 503;
+  const silences = [UnavailableError, errors.TimeoutError, errors.RequestError];
+  // The client reports "no responders" as its own error, with the request's as the cause.
+  const cause = error instanceof Error ? error.cause : undefined;
+  return silences.some((silence) => error instanceof silence || cause instanceof silence);
+}
+
+export function isMissingStream(error: unknown): boolean {
+  return hasCode(error, "streamNotFound");
+}

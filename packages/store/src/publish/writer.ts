@@ -1,0 +1,167 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "@millrace/runtime";
+import type { Write } from "./batch.ts";
+import { DuplicateReader, type Verification, storeOnce } from "./duplicates.ts";
+import { GroupCommit } from "./group-commit.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "./publish.ts";
+import type { Resources } from "../kv/resources.ts";
+import type { Retention } from "../retention/retention.ts";
+import type { Headroom } from "../storage/headroom.ts";
+import { Admission } from "./admission.ts";
+
+/** One message for one of a channel's streams. */
+export interface ChannelWrite extends Write {
+  /** Names the stream. Undefined while this process knows of no channel at that subject. */
+  readonly uid: string | undefined;
+  /**
+   * It comes from outside the mesh. It is then the first to be refused when storage is short, and a
+   * second copy would be a second event, with an `Idempotency-Key` of its own.
+   */
+  readonly isNew?: boolean;
+}
+
+interface Parts {
+  readonly jetStream: JetStream;
+  readonly resources: Resources;
+  readonly retention: Retention;
+  readonly headroom: Headroom;
+  readonly groupsWrites: () => boolean;
+}
+
+/** What JetStream stores beside a message's body, roughly. */
+const OVERHEAD_BYTES = 512;
+/** After a failed write to disk, nats-server 2.15 answers no publish to that stream. */
+const STALLED_TIMEOUT_MS = 750;
+const STALLED_FOR_MS = 60_000;
+
+/** Stores events in channels: within the limits, in groups, and once for each id. */
+export class ChannelWriter {
+  readonly #parts: Parts;
+  readonly #groupCommit: GroupCommit;
+  readonly #duplicates: DuplicateReader;
+  readonly #admissions = new Map<string, Admission>();
+  /** By stream, when a write last went unanswered, unless one has been answered since. */
+  readonly #stalls = new Map<string, number>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#groupCommit = new GroupCommit(parts.jetStream.client);
+    this.#duplicates = new DuplicateReader(parts.jetStream);
+    parts.jetStream.client.on("reconnect", () => this.#stalls.clear());
+  }
+
+  /** Whether the latest write to this stream got no answer, from a NATS that is there. */
+  isStalled(uid: string): boolean {
+    const sinceMs = this.#stalls.get(uid);
+    return sinceMs !== undefined && performance.now() - sinceMs < STALLED_FOR_MS;
+  }
+
+  forget(uid: string): void {
+    this.#admissions.delete(uid);
+    this.#stalls.delete(uid);
+  }
+
+  async publish(write: ChannelWrite): Promise<Published> {
+    const { uid, message, isNew = false } = write;
+    if (uid === undefined) return REQUEST_FAILURES.noResponders;
+    const admission = this.#admissionOf(uid);
+    const result = await admission.during(() =>
+      this.#parts.headroom.during(message.body.length + OVERHEAD_BYTES, isNew, () =>
+        this.#storeMakingRoom(write, uid, admission),
+      ),
+    );
+    return result.kind === "full" ? ((await this.#findRepeat(write, admission)) ?? result) : result;
+  }
+
+  /** The stream may be full of finished events, which give way. */
+  async #storeMakingRoom(
+    write: ChannelWrite,
+    uid: string,
+    admission: Admission,
+  ): Promise<Published> {
+    const result = await this.#store(write, uid, admission);
+    if (result.kind !== "full") return result;
+    const { resources, retention, headroom } = this.#parts;
+    if (result.bound !== "limit") await headroom.makeRoom();
+    else await retention.trim(uid, resources.settings.maxBacklogBytes > 0 ? 0 : 1);
+    return this.#store(write, uid, admission);
+  }
+
+  #store(write: ChannelWrite, uid: string, admission: Admission): Promise<Published> {
+    const { id, isNew } = write;
+    // With nothing kept, a duplicate cannot be read back. Outside a batch it needs no proof.
+    const isAlone = id !== undefined && isNew === true && !admission.keepsFinished;
+    const send = async (current: string): Promise<Published | Duplicate> => {
+      const failure =
+        isNew && id && current !== id ? await this.#keepAlias(id, current) : undefined;
+      return failure ?? this.#send({ ...write, id: current }, uid, isAlone);
+    };
+    return storeOnce(this.#startingId(write), send, (duplicate, current) =>
+      isAlone ? true : this.#verify(write, duplicate, current, admission),
+    );
+  }
+
+  async #send(write: Write, uid: string, isAlone: boolean): Promise<Published | Duplicate> {
+    const { jetStream, groupsWrites } = this.#parts;
+    const isStalled = this.#stalls.size > 0 && this.isStalled(uid);
+    const timeoutMs = isStalled ? STALLED_TIMEOUT_MS : undefined;
+    const result = await (groupsWrites() && !isAlone && !isStalled
+      ? this.#groupCommit.publish(uid, write)
+      : publishWithId(jetStream.client, write.subject, write.message, write.id, timeoutMs));
+    if (result === REQUEST_FAILURES.timeout) this.#stalls.set(uid, performance.now());
+    else if (result.kind === "stored") this.#stalls.delete(uid);
+    return result;
+  }
+
+  #verify(
+    write: Write,
+    duplicate: Duplicate,
+    id: string,
+    admission: Admission,
+  ): Promise<Verification> {
+    return this.#duplicates.verify(duplicate, id, write.message.body.length, () =>
+      admission.hasWatched(duplicate.sequence),
+    );
+  }
+
+  #startingId({ id = "", isNew }: ChannelWrite): string {
+    return (isNew && id && this.#parts.resources.aliasOf(id)) || id;
+  }
+
+  /**
+   * At its next restart, NATS forgets an id that no stored message carries. A resend could then not
+   * find the copy that was stored under a further id, so that id is noted first.
+   */
+  async #keepAlias(id: string, alias: string): Promise<Published | undefined> {
+    try {
+      await this.#parts.resources.writeAlias(id, alias);
+      return undefined;
+    } catch (error) {
+      return { kind: "unavailable", cause: messageOf(error) };
+    }
+  }
+
+  /** A resend needs no room. This asks about its id with a message that cannot be stored. */
+  async #findRepeat(write: ChannelWrite, admission: Admission): Promise<Published | undefined> {
+    // A cluster can remember the id of a publish that it refused.
+    if (write.id === undefined || admission.isReplicated) return undefined;
+    const id = this.#startingId(write);
+    // The server checks this condition after the id, and a condition on the sequence before it.
+    const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
+    const question = { headers: [never], body: Buffer.of() };
+    const answer = await publishWithId(this.#parts.jetStream.client, write.subject, question, id);
+    if (answer.kind !== "duplicate") return undefined;
+    if ((await this.#verify(write, answer, id, admission)) !== true) return undefined;
+    return { kind: "stored", sequence: answer.sequence, isRepeat: true };
+  }
+
+  #admissionOf(uid: string): Admission {
+    const { jetStream, resources } = this.#parts;
+    const known = this.#admissions.get(uid);
+    if (known) return known;
+    const admission = new Admission(jetStream, uid, () => resources.settings.maxBacklog);
+    this.#admissions.set(uid, admission);
+    return admission;
+  }
+}

@@ -1,0 +1,45 @@
+import type { Served, StepStats, ResourceStats } from "@millrace/api";
+import {
+  type AnySubscription,
+  allStagesOf,
+  type Catalog,
+  healthOf,
+  isParent,
+  nameOf,
+  type Resource,
+  type ResourceName,
+  subscriptionsIn,
+} from "@millrace/model";
+import { ownersOf } from "../dead-letters/select.ts";
+
+export function conditionsOf({ status }: Served): Omit<ResourceStats, "backlog" | "deadLetters"> {
+  return { ...healthOf(status), stopped: status.stopped };
+}
+
+export interface Step extends Pick<StepStats, "name" | "stage"> {
+  readonly subscription: AnySubscription;
+}
+
+/** In the order that events pass them. */
+export function stepsOf(catalog: Catalog, resource: Resource): Step[] {
+  const stages = isParent(resource) ? allStagesOf(resource, catalog) : [];
+  const byName = new Map(
+    stages.map(({ subscription, role, index, label, channel, feeds, former }) => [
+      subscription,
+      { role, index, label, channel, feeds, former },
+    ]),
+  );
+  return subscriptionsIn(resource, catalog).map((subscription) => ({
+    subscription,
+    name: nameOf(subscription),
+    stage: byName.get(subscription.metadata.name),
+  }));
+}
+
+/** The graph on which a Subscription is drawn: its flow's, else its Channel's, else its own. */
+export function homeOf(catalog: Catalog, name: ResourceName): ResourceName {
+  const [, ...owners] = ownersOf(catalog, name);
+  return (
+    owners.find((owner) => catalog.get(owner)) ?? (catalog.get(name) ? name : (owners[0] ?? name))
+  );
+}

@@ -1,0 +1,30 @@
+import type { DeadLetter, LetterStub, Place } from "@millrace/api";
+import { toJson } from "@millrace/events";
+import { readLetter, readFailureInfo, type StoredLetter } from "@millrace/store";
+import { placeOf } from "../queries/readers.ts";
+
+export function presentLetter(shelved: StoredLetter): DeadLetter {
+  const { origin, reason, code, attempts, time, event } = readLetter(shelved.message);
+  const attribute = (name: string): string => String(event.attributes.get(name) ?? "");
+  return {
+    id: String(shelved.id),
+    ...placeOf(shelved.subscription, origin.step),
+    reason,
+    code,
+    attempts,
+    time,
+    destination: attribute("knativeerrordest"),
+    response: Buffer.from(attribute("knativeerrordata"), "base64").toString(),
+    takenBySink: shelved.letterStream === "taken",
+    eventJson: toJson(event),
+  };
+}
+
+export function placeOfLetter({ subscription, message }: StoredLetter): Place {
+  return placeOf(subscription, readFailureInfo(message.headers).origin.step);
+}
+
+export function stubOf({ id, message }: StoredLetter): LetterStub {
+  const { reason, code } = readFailureInfo(message.headers);
+  return { id: String(id), reason, code };
+}

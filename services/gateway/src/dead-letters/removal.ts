@@ -1,0 +1,62 @@
+import { isRetiring, keyOf, type ResourceName } from "@millrace/model";
+import { readFailureInfo, type StoredLetter, type Store } from "@millrace/store";
+import { bySubscription, type LetterGroup } from "./groups.ts";
+
+/**
+ * Removes the letters of one replay or purge from both shelves. The place where a letter was read
+ * is not enough: its sink may take it at any moment, and a crash may have left it in two places.
+ */
+export class Removal {
+  readonly #store: Store;
+  /** By Subscription, the removed letters that may have a copy on the second shelf. */
+  readonly #copied = new Map<string, { subscription: ResourceName; ids: Set<number> }>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  async remove(letters: readonly StoredLetter[]): Promise<void> {
+    const { deadLetterStore } = this.#store;
+    await Promise.all(letters.map((letter) => deadLetterStore.remove(letter)));
+
+    const groups = await Promise.all(bySubscription(letters).map((own) => this.#noteCopied(own)));
+    const untaken = groups.flat().filter(({ letterStream }) => letterStream === "dead");
+    await deadLetterStore.refuseCopies(untaken.map(({ id }) => id));
+  }
+
+  /** The letters are gone only after this. It reads the second shelf, so it comes once, last. */
+  async finish(): Promise<void> {
+    for (const { subscription, ids } of this.#copied.values()) {
+      await this.#store.deadLetterStore.removeCopies(subscription, ids);
+    }
+  }
+
+  /** Returns the letters that a sink may have been offered. Most Subscriptions have no sink. */
+  async #noteCopied({ subscription, letters }: LetterGroup): Promise<StoredLetter[]> {
+    const uid = await this.#uidIfNeverHadSink(subscription);
+    // A letter of an earlier Subscription of this name may have gone to that one's sink.
+    const offered = letters.filter(
+      ({ letterStream, message }) =>
+        uid === undefined ||
+        letterStream === "taken" ||
+        readFailureInfo(message.headers).origin.uid !== uid,
+    );
+    if (offered.length === 0) return [];
+
+    const key = keyOf(subscription);
+    const copied = this.#copied.get(key) ?? { subscription, ids: new Set<number>() };
+    this.#copied.set(key, copied);
+    for (const { id } of offered) copied.ids.add(id);
+    return offered;
+  }
+
+  /** A sink's consumer lasts until its Subscription retires, which is therefore read second. */
+  async #uidIfNeverHadSink(subscription: ResourceName): Promise<string | undefined> {
+    const { consumers, resources } = this.#store;
+    const uid = resources.get(subscription)?.metadata.uid;
+    if (uid === undefined || (await consumers.at(consumers.ofLetters(uid)))) return undefined;
+    await resources.sync();
+    const now = resources.get(subscription);
+    return now?.metadata.uid === uid && !isRetiring(now) ? uid : undefined;
+  }
+}

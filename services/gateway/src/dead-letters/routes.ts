@@ -1,0 +1,121 @@
+import { type DeadLetter, type LetterSelection, type LetterTally, ROUTES } from "@millrace/api";
+import { DEAD_REASONS } from "@millrace/model";
+import type { Mesh, StoredLetter, Store } from "@millrace/store";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { readAs } from "../http/body.ts";
+import { type Job, type ProgressReporter, sendLines } from "../http/lines.ts";
+import { whereSchema } from "../queries/schemas.ts";
+import { scopeSchema } from "../resources/names.ts";
+import { presentLetter } from "./present.ts";
+import { Removal } from "./removal.ts";
+import { type Outcome, replayPage } from "./replay.ts";
+import { countsWithin, selectLetters, totalOf } from "./select.ts";
+import { deadLetterFilterOf } from "./filter.ts";
+
+/** Strict, since a purge that ignored a filter would remove too much. */
+const commandSchema = z.strictObject({
+  ...scopeSchema.shape,
+  step: z.string().optional(),
+  unroutable: z.boolean().optional(),
+  ids: z.array(z.string().regex(/^[1-9]\d{0,14}$/, "a dead letter's id is a number")).optional(),
+  where: whereSchema.optional(),
+  reasons: z.array(z.enum(DEAD_REASONS)).optional(),
+  codes: z.array(z.int()).optional(),
+  causes: z.array(z.string()).optional(),
+  since: z.iso.datetime({ offset: true }).optional(),
+  lastId: z.int().nonnegative().optional(),
+  limit: z.int().positive().optional(),
+  dryRun: z.boolean().default(false),
+});
+
+const replaySchema = commandSchema
+  .extend({ data: z.base64().optional() })
+  .refine(({ data, ids }) => data === undefined || ids?.length === 1, {
+    path: ["data"],
+    message: "it mends one dead letter, which ids must name",
+  });
+
+export function letterRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+  app.post(ROUTES.listLetters, async (request, reply) => {
+    const selection = await readAs(request.raw, commandSchema);
+    await sendLines(reply, log, (job: Job<DeadLetter>) => list(store, selection, job));
+  });
+
+  app.post(ROUTES.replayLetters, async (request, reply) => {
+    const { dryRun, data, ...selection } = await readAs(request.raw, replaySchema);
+    const editedData = data === undefined ? undefined : Buffer.from(data, "base64");
+    await sendLines(reply, log, (job) =>
+      forEachPage(store, selection, job, (page, removal) =>
+        replayPage(store, page, { dryRun, editedData }, removal),
+      ),
+    );
+  });
+
+  app.post(ROUTES.purgeLetters, async (request, reply) => {
+    const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
+    await sendLines(reply, log, (job) =>
+      forEachPage(store, selection, job, (page, removal) => purgePage(page, dryRun, removal)),
+    );
+  });
+}
+
+async function list(
+  store: Store,
+  selection: LetterSelection,
+  job: Job<DeadLetter>,
+): Promise<{ total: number }> {
+  const counts = await countsWithin(store, selection);
+  for await (const page of selectLetters(
+    store,
+    deadLetterFilterOf(store.resources, selection, counts),
+    job,
+  )) {
+    for (const letter of page) await job.send(presentLetter(letter));
+  }
+  return { total: totalOf(counts) };
+}
+
+async function forEachPage(
+  store: Store,
+  selection: LetterSelection,
+  progressReporter: ProgressReporter,
+  action: (letters: StoredLetter[], removal: Removal) => Promise<Outcome[]>,
+): Promise<LetterTally> {
+  let done = 0;
+  let takenBySink = 0;
+  let lastId = 0;
+  const left = new Map<string, number>();
+  const filter = deadLetterFilterOf(
+    store.resources,
+    selection,
+    await countsWithin(store, selection),
+  );
+  const removal = new Removal(store);
+  try {
+    for await (const page of selectLetters(store, filter, progressReporter)) {
+      for (const { id } of page) lastId = Math.max(lastId, id);
+      for (const { letter, cause } of await action(page, removal)) {
+        if (cause !== undefined) {
+          left.set(cause, (left.get(cause) ?? 0) + 1);
+          continue;
+        }
+        done++;
+        if (letter.letterStream === "taken") takenBySink++;
+      }
+    }
+  } finally {
+    // Also when the client has gone away, or a repeat would find the pages that were dealt with.
+    await removal.finish();
+  }
+  return { done, takenBySink, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };
+}
+
+async function purgePage(
+  letters: StoredLetter[],
+  dryRun: boolean,
+  removal: Removal,
+): Promise<Outcome[]> {
+  if (!dryRun) await removal.remove(letters);
+  return letters.map((letter) => ({ letter }));
+}

@@ -1,0 +1,111 @@
+import type { Place } from "@millrace/api";
+import {
+  type AnyChannel,
+  type AnySubscription,
+  addressesOf,
+  streamIdOf,
+  type Catalog,
+  channelOf,
+  displayName,
+  flowOfChildName,
+  nameOf,
+  pauseOf,
+  type Resource,
+  type ResourceName,
+  STEP_ANNOTATION,
+  subscriptionsIn,
+} from "@millrace/model";
+import type { Store } from "@millrace/store";
+import { mustPickStages } from "../resources/steps.ts";
+
+/** One consumer, as `find`, `tail` and replay see it, whatever kind of resource it serves. */
+export interface Reader {
+  readonly resource: Resource;
+  readonly uid: string;
+  readonly place: Place;
+  readonly channelUid: string;
+  /** The subjects on which new events reach it. */
+  readonly addresses: readonly string[];
+  /** The subject on which its own dead letters come back. */
+  readonly replays: string;
+  /** New events after this sequence are not for it, though its consumer sees them. */
+  readonly cutoff?: number;
+  /** It stands for the filter of a branch that has none, and calls nobody. */
+  readonly isRelay: boolean;
+  readonly isPaused: boolean;
+}
+
+/** Those behind a name, or behind one step of it. */
+export function subscriptionsAt(
+  catalog: Catalog,
+  resource: Resource,
+  step: string | undefined,
+): readonly AnySubscription[] {
+  const all = subscriptionsIn(resource, catalog);
+  if (step === undefined) return all;
+  const picked = new Set(mustPickStages(catalog, resource, step).map((each) => each.subscription));
+  return all.filter(({ metadata }) => picked.has(metadata.name));
+}
+
+/** In the order that events pass them. A Broker is read first by its own router. */
+export function readersOf(store: Store, of: Resource, step?: string): Reader[] {
+  const { resources } = store;
+  const readers = subscriptionsAt(resources, of, step).flatMap((resource): Reader[] => {
+    const channel = resources.get(channelOf(resource));
+    if (channel === undefined) return [];
+    const isFilter = resource.kind === "Subscription" && resource.part?.role === "filter";
+    const reader = {
+      ...readerAt(store, resource, channel, streamIdOf(channel)),
+      cutoff: isFilter ? resource.part?.cutoff : undefined,
+      isRelay: isFilter && resource.spec.reply === undefined,
+      isPaused: pauseOf(resource, resources) !== undefined,
+    };
+    return [reader];
+  });
+  return of.kind === "Broker" ? [readerAt(store, of, of, of.metadata.uid), ...readers] : readers;
+}
+
+function readerAt(
+  { layout }: Store,
+  resource: Resource,
+  channel: AnyChannel,
+  channelUid: string,
+): Reader {
+  const { uid, annotations } = resource.metadata;
+  const outer = resource.kind === "Trigger" ? [] : addressesOf(channel);
+  return {
+    resource,
+    uid,
+    place: placeOf(nameOf(resource), annotations?.[STEP_ANNOTATION]),
+    channelUid,
+    addresses: [
+      ...outer.map((address) => layout.address(address)),
+      layout.consumerSubject(channelUid, uid),
+    ],
+    replays: layout.replay(channelUid, uid),
+    isRelay: false,
+    isPaused: false,
+  };
+}
+
+export function byChannel(readers: readonly Reader[]): Map<string, Reader[]> {
+  const groups = new Map<string, Reader[]>();
+  for (const reader of readers) {
+    const group = groups.get(reader.channelUid) ?? [];
+    group.push(reader);
+    groups.set(reader.channelUid, group);
+  }
+  return groups;
+}
+
+export function isFor(reader: Reader, message: { subject: string; sequence: number }): boolean {
+  const { addresses, replays, cutoff = Number.POSITIVE_INFINITY } = reader;
+  const { subject, sequence } = message;
+  return subject === replays || (sequence <= cutoff && addresses.includes(subject));
+}
+
+export function placeOf(name: ResourceName, step: string | undefined): Place {
+  const flow = flowOfChildName(name);
+  const { namespace, kind } = name;
+  return { namespace, kind, subscription: name.name, flow: flow && displayName(flow), step };
+}

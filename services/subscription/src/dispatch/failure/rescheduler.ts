@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RetryPolicy } from "@millrace/model";
+import {
+  type ConsumerAddress,
+  type ConsumerState,
+  type Retry,
+  ackSubjectFor,
+} from "@millrace/store";
+import type { DispatchContext } from "../context.ts";
+import type { ActivePolicy, Fence } from "../guard/fence.ts";
+import { isDue, remainingMs, underPolicy } from "./retry-schedule.ts";
+
+/** Other replicas send their naks in batches, and one under the old policy must not come last. */
+const NAK_DELAY_MS = 250;
+const EVENTS_AT_ONCE = 1_000;
+
+/**
+ * Brings forward the retries that an edit has made due sooner. Those that it has made due later
+ * need nothing: they come at the old time, and are then sent back to wait for the rest.
+ */
+export class Rescheduler {
+  readonly #context: DispatchContext;
+  readonly #consumer: ConsumerAddress;
+  readonly #fence: Fence;
+  #done: ActivePolicy | undefined;
+  #isRunning = false;
+
+  constructor(context: DispatchContext, consumer: ConsumerAddress, fence: Fence) {
+    this.#context = context;
+    this.#consumer = consumer;
+    this.#fence = fence;
+  }
+
+  /** Called often. It works once for each policy, and again if that fails. */
+  follow(): void {
+    const policy = this.#fence.lastSeen;
+    if (policy === undefined || policy === this.#done || this.#isRunning) return;
+    const { generation, number } = policy.revision;
+    // No event can have failed under a policy before the first.
+    if (generation === 1 && number === 1) return;
+    this.#isRunning = true;
+    void this.#reschedule(policy)
+      .then(
+        () => (this.#done = policy),
+        () => undefined,
+      )
+      .finally(() => (this.#isRunning = false));
+  }
+
+  async #reschedule(policy: ActivePolicy): Promise<void> {
+    const { consumers, retries } = this.#context.store;
+    await sleep(NAK_DELAY_MS, undefined, { ref: false });
+    if (this.#fence.lastSeen !== policy) return;
+    const { action } = policy;
+    const stale = [...(await retries.all(this.#consumer))]
+      .filter(([, retry]) => isOverlong(retry, action))
+      .map(([sequence]) => sequence);
+    const state = stale.length > 0 ? await consumers.at(this.#consumer) : undefined;
+    while (state && stale.length > 0 && !this.#fence.isClosed) {
+      const some = stale.splice(0, EVENTS_AT_ONCE);
+      await Promise.all(some.map((sequence) => this.#bringForward(sequence, state, action)));
+    }
+  }
+
+  /** Every replica tries. Only the one whose write holds sends the nak, or a call could be doubled. */
+  async #bringForward(sequence: number, state: ConsumerState, policy: RetryPolicy): Promise<void> {
+    const { store, acker } = this.#context;
+    let ours: Retry | undefined;
+    await store.retries.update(this.#consumer, sequence, (stored) => {
+      ours = stored && isOverlong(stored, policy) ? underPolicy(stored, policy) : undefined;
+      return ours ?? stored;
+    });
+    if (ours)
+      acker.nak(ackSubjectFor(this.#consumer, state, sequence), remainingMs(ours, Date.now()));
+  }
+}
+
+/** One that is already due may be in a call. */
+function isOverlong(retry: Retry, policy: RetryPolicy): boolean {
+  return !isDue(retry, Date.now()) && underPolicy(retry, policy).waitMs < retry.waitMs;
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FlowControl } from "@millrace/model";
+import type { DeliveryGuard, Permit } from "../guard/delivery-guard.ts";
+import { NAK, type AckAction, MAX_CONCURRENCY } from "../consumer-loop.ts";
+import { RateLimiter } from "./rate-limiter.ts";
+
+/** A long wait is taken in parts, so that a new policy or a stop is noticed. */
+const LOOK_UP_MS = 250;
+/** How many seconds' worth of calls may wait in memory. The rest stay in their channel. */
+const SECONDS_PREFETCHED = 2;
+
+/** Starts one Subscription's calls, first come first served, within its concurrency and its rate. */
+export class Throttle {
+  readonly #guard: DeliveryGuard;
+  readonly #rateLimiter = new RateLimiter();
+  readonly #waiting: ((permit: Permit | undefined) => void)[] = [];
+  #calls = 0;
+  #isAdmitting = false;
+  #onRelease: (() => void) | undefined;
+
+  constructor(guard: DeliveryGuard) {
+    this.#guard = guard;
+  }
+
+  get isIdle(): boolean {
+    return this.#calls === 0;
+  }
+
+  /** How many events it is worth having in hand. */
+  capacity({ concurrency = MAX_CONCURRENCY, rateLimit }: FlowControl): number {
+    if (rateLimit === undefined) return concurrency;
+    return Math.min(concurrency, this.#calls + Math.ceil(rateLimit * SECONDS_PREFETCHED));
+  }
+
+  /** Waits its turn, and then gets a permit that is fresh. */
+  async inTurn(work: (permit: Permit) => Promise<AckAction>): Promise<AckAction> {
+    const permit = await new Promise<Permit | undefined>((admit) => {
+      this.#waiting.push(admit);
+      if (!this.#isAdmitting) void this.#admitAll();
+    });
+    return permit ? work(permit).finally(() => this.#release()) : NAK;
+  }
+
+  /** A call with no limit is counted too, as a limit may come while it is under way. */
+  async atOnce(work: Promise<AckAction>): Promise<AckAction> {
+    this.#calls++;
+    try {
+      return await work;
+    } finally {
+      this.#release();
+    }
+  }
+
+  #release(): void {
+    this.#calls--;
+    this.#onRelease?.();
+  }
+
+  async #admitAll(): Promise<void> {
+    this.#isAdmitting = true;
+    while (this.#waiting.length > 0) {
+      // The permit covers only those that were waiting before it was asked for.
+      const covered = this.#waiting.length;
+      const askedMs = performance.now();
+      const permit = await this.#guard.acquire();
+      const fencingMs = performance.now() - askedMs;
+      if (permit === undefined) {
+        for (const refuse of this.#waiting.splice(0, covered)) refuse(undefined);
+        continue;
+      }
+      const limits = permit.policy.action;
+      for (let left = covered; left > 0 && this.#mayStart(limits); left--) {
+        this.#calls++;
+        this.#rateLimiter.started(limits.rateLimit, performance.now(), fencingMs);
+        this.#waiting.shift()?.(permit);
+      }
+      if (this.#waiting.length > 0) await this.#untilNext(limits);
+    }
+    this.#isAdmitting = false;
+  }
+
+  #mayStart({ concurrency = MAX_CONCURRENCY, rateLimit }: FlowControl): boolean {
+    return this.#calls < concurrency && this.#rateLimiter.dueMs(rateLimit) <= performance.now();
+  }
+
+  async #untilNext({ concurrency = MAX_CONCURRENCY, rateLimit }: FlowControl): Promise<void> {
+    if (this.#calls >= concurrency) {
+      await new Promise<void>((resolve) => {
+        this.#onRelease = resolve;
+        setTimeout(resolve, LOOK_UP_MS).unref();
+      });
+    }
+    const earlyMs = this.#rateLimiter.dueMs(rateLimit) - performance.now();
+    if (earlyMs > 0) await sleep(Math.min(Math.ceil(earlyMs), LOOK_UP_MS));
+  }
+}

@@ -1,0 +1,81 @@
+import { createHmac } from "node:crypto";
+import type { HeaderList, Message } from "@millrace/events";
+import type { Credentials, Target } from "@millrace/model";
+import type { Secret } from "../secrets/folder.ts";
+
+/** A target's credentials, with their secrets read. It lives for one attempt. */
+export interface ResolvedCredentials {
+  readonly headers: HeaderList;
+  readonly signingKey?: Buffer;
+  /** By name, the values that must not come back in. */
+  readonly secrets: ReadonlyMap<string, string>;
+}
+
+export type CredentialsResult = ResolvedCredentials | { readonly problem: string };
+
+const HEADER_TEXT = /^[\t -~]*$/;
+const SIGNING_SECRET = /^whsec_(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
+
+export function hasCredentials(target: Target | undefined): target is Target & Credentials {
+  if (target === undefined || target.kind === "mesh") return false;
+  return target.headers !== undefined || target.signingSecret !== undefined;
+}
+
+export async function resolveCredentials(
+  { headers: sources = {}, signingSecret }: Credentials,
+  read: (name: string) => Promise<Secret>,
+): Promise<CredentialsResult> {
+  const secrets = new Map<string, string>();
+  const headers: [string, string][] = [];
+  for (const [header, source] of Object.entries(sources)) {
+    if (typeof source === "string") {
+      headers.push([header, source]);
+      continue;
+    }
+    const secret = await read(source.secret);
+    if ("problem" in secret) return problemWith(source.secret, secret.problem);
+    if (!HEADER_TEXT.test(secret.value)) {
+      return problemWith(source.secret, "holds a line break, or another character no header can");
+    }
+    headers.push([header, (source.prefix ?? "") + secret.value]);
+    secrets.set(source.secret, secret.value.trim() || secret.value);
+  }
+  if (signingSecret === undefined) return { headers, secrets };
+
+  const secret = await read(signingSecret);
+  if ("problem" in secret) return problemWith(signingSecret, secret.problem);
+  const key = SIGNING_SECRET.exec(secret.value)?.groups?.key;
+  if (key === undefined) return problemWith(signingSecret, 'must be "whsec_" and then base64');
+  secrets.set(signingSecret, key);
+  return { headers, signingKey: Buffer.from(key, "base64"), secrets };
+}
+
+function problemWith(name: string, problem: string): CredentialsResult {
+  return { problem: `the secret "${name}" ${problem}` };
+}
+
+/** An Endpoint's own header takes the place of one that follows the event. */
+export function withCredentials(
+  message: Message,
+  credentials: ResolvedCredentials,
+  key: string,
+  now: Date,
+): Message {
+  const own = new Set(credentials.headers.map(([name]) => name.toLowerCase()));
+  const others = message.headers.filter(([name]) => !own.has(name.toLowerCase()));
+  const signature = credentials.signingKey
+    ? sign(credentials.signingKey, key, message.body, now)
+    : [];
+  return { headers: [...others, ...credentials.headers, ...signature], body: message.body };
+}
+
+/** Standard Webhooks. Its library signs text, which would damage binary data. */
+function sign(signingKey: Buffer, id: string, body: Uint8Array, now: Date): HeaderList {
+  const seconds = String(Math.floor(now.getTime() / 1000));
+  const hmac = createHmac("sha256", signingKey).update(`${id}.${seconds}.`).update(body);
+  return [
+    ["webhook-id", id],
+    ["webhook-timestamp", seconds],
+    ["webhook-signature", `v1,${hmac.digest("base64")}`],
+  ];
+}

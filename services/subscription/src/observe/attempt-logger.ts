@@ -1,0 +1,44 @@
+import { displayName, formatDuration } from "@millrace/model";
+import type { Log } from "@millrace/runtime";
+import type { Observer, AttemptInfo, Outcome } from "./observer.ts";
+import { briefCause } from "../dispatch/failure/decide-retry.ts";
+
+const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
+
+/** One line for each attempt. */
+export function attemptLogger(log: Log): Observer {
+  return (info) => ({ end: (outcome) => logAttempt(log, info, outcome) });
+}
+
+function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
+  if (outcome.kind === "interrupted") return;
+  const { subscription, policy, event, attempt, toSink } = info;
+  const { flow, step } = policy;
+  const id = event?.attributes.get("id");
+  const type = event?.attributes.get("type");
+  const { namespace, name } = subscription;
+  const fields = { namespace, subscription: name, flow, step, toSink, id, type, attempt };
+  const where = (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
+  const what = `${where}: ${event ? String(id).replace(UUID, "$1") : "a malformed message"}`;
+
+  if (outcome.kind === "failed") {
+    const { reason, code, destination } = outcome.failure;
+    const next =
+      outcome.decision.kind === "retry"
+        ? `retry in ${formatDuration(outcome.decision.delayMs)}`
+        : toSink
+          ? "refused for good"
+          : "dead letter";
+    log.warn(
+      { ...fields, reason, code, destination },
+      `${what} failed (${briefCause(outcome.failure)}), ${next}`,
+    );
+    return;
+  }
+  const code = outcome.response?.status;
+  if (outcome.endedEarly) {
+    log.warn({ ...fields, code }, `${what} goes no further: the ${code} held no CloudEvent`);
+  } else {
+    log.info({ ...fields, code }, code ? `${what} delivered (${code})` : `${what} passed on`);
+  }
+}

@@ -1,0 +1,78 @@
+import type { Activity, FailedCall, Failing, Obstacle } from "@millrace/model";
+
+/** What one replica has to add to a Subscription's stored activity. */
+export interface HealthUpdate {
+  readonly replica: string;
+  /** Unset if it has made no call that tells. */
+  readonly calls?: "succeeding" | Failing;
+  /** Set if the stored failures are over, because no event waits any more. */
+  readonly idle?: { readonly last?: FailedCall };
+  readonly obstacle?: Obstacle;
+  readonly stopped: number;
+}
+
+/** While calls fail alike, the time of the last is stored again at most this often. */
+const REFRESH_MS = 10_000;
+/** Failures are current for this long. It is more than {@link REFRESH_MS}, or they would flicker. */
+const CURRENT_MS = 15_000;
+
+export function withHealthUpdate(
+  stored: Activity,
+  update: HealthUpdate,
+  isGone: (replica: string) => boolean,
+  now: string,
+): Activity {
+  const { failing, lastFailure } = callsAfter(stored, update);
+  const obstacle = obstacleAfter(stored, update, isGone, now);
+  const hasRecovered = (stored.failing && !failing) || (stored.obstacle && !obstacle);
+  const count = (stored.stopped?.count ?? 0) + update.stopped;
+  return {
+    failing,
+    lastFailure,
+    obstacle,
+    recoveredAt: hasRecovered ? now : stored.recoveredAt,
+    stopped: update.stopped > 0 ? { count, lastTime: now } : stored.stopped,
+  };
+}
+
+/** Whether the last failure is so long ago that only waiting events would keep the alarm up. */
+export function isOld({ last, since }: Failing, nowMs: number): boolean {
+  return nowMs - Date.parse(last?.time ?? since) >= CURRENT_MS;
+}
+
+function callsAfter(
+  { failing, lastFailure, recoveredAt = "" }: Activity,
+  { calls, idle }: HealthUpdate,
+): Pick<Activity, "failing" | "lastFailure"> {
+  if (calls === "succeeding") return {};
+  if (calls && failing) {
+    return { failing: isRepeat(calls, failing) ? failing : { ...calls, since: failing.since } };
+  }
+  if (calls) {
+    // A replica's run of failures can reach back past a quiet spell, or past another's success.
+    const since = calls.since < recoveredAt ? (calls.last?.time ?? recoveredAt) : calls.since;
+    return { failing: { ...calls, since } };
+  }
+  if (failing && idle) return { lastFailure: laterOf(failing.last, idle.last) };
+  return { failing, lastFailure };
+}
+
+function isRepeat(calls: Failing, stored: Failing): boolean {
+  const apartMs = Date.parse(calls.last?.time ?? "") - Date.parse(stored.last?.time ?? "");
+  return calls.message === stored.message && apartMs < REFRESH_MS;
+}
+
+function laterOf(one?: FailedCall, other?: FailedCall): FailedCall | undefined {
+  return one && other && other.time >= one.time ? other : (one ?? other);
+}
+
+/** One replica's word stands until it takes that back, or is gone. */
+function obstacleAfter(
+  { obstacle: stored }: Activity,
+  { replica, obstacle }: HealthUpdate,
+  isGone: (replica: string) => boolean,
+  now: string,
+): Activity["obstacle"] {
+  if (stored && stored.replica !== replica && !isGone(stored.replica)) return stored;
+  return obstacle && { ...obstacle, replica, since: stored?.since ?? now };
+}

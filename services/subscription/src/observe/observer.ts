@@ -1,0 +1,54 @@
+import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
+import type { Policy, ResourceName } from "@millrace/model";
+import type { SendResult } from "../dispatch/transport/sender.ts";
+import type { SendFailure, RetryDecision } from "../dispatch/failure/decide-retry.ts";
+
+/** One attempt to hand over an event. */
+export interface AttemptInfo {
+  readonly subscription: ResourceName;
+  readonly policy: Policy;
+  /** Undefined for a malformed message. */
+  readonly event: CloudEvent | undefined;
+  /** Counted from 1. */
+  readonly attempt: number;
+  /** It is a dead letter on its way to the sink. */
+  readonly toSink?: boolean;
+  /** The headers that came with the event. */
+  readonly carried: HeaderList;
+  /** Names the stored message, alike for each attempt and each Subscription that gets it. */
+  readonly position: string;
+}
+
+export type Outcome =
+  Exclude<SendResult, SendFailure> | (SendFailure & { readonly decision: RetryDecision });
+
+export interface Observation {
+  /** Trace context for this attempt. It goes with the call, and on with the event. */
+  readonly traceContext?: HeaderList;
+  end(outcome: Outcome): void;
+  /** After an attempt that failed for good. While the store is full, this comes late or never. */
+  letterStored?(): void;
+}
+
+/** Is told as each attempt begins. Logs, metrics and traces each have one. */
+export type Observer = (info: AttemptInfo) => Observation;
+
+export function combine(observers: readonly Observer[]): Observer {
+  return (info) => {
+    const observations = observers.map((observe) => observe(info));
+    return {
+      traceContext: observations.find((each) => each.traceContext)?.traceContext,
+      end(outcome) {
+        for (const observation of observations) observation.end(outcome);
+      },
+      letterStored() {
+        for (const observation of observations) observation.letterStored?.();
+      },
+    };
+  };
+}
+
+/** The headers that follow an event, with this attempt's trace context if it has one. */
+export function traced(carried: HeaderList, { traceContext }: Observation): HeaderList {
+  return traceContext ? carriedHeaders([...traceContext, ...carried]) : carried;
+}
