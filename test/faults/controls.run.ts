@@ -23,9 +23,8 @@ test("control: the first release loses events to a kill in a commit", async ({ d
 });
 
 test("control: a dispatcher that acknowledges early loses events", async ({ defer }) => {
-  const taking = "this.#working.add(held);";
-  const acknowledging =
-    'void this.#receipts.settle([{ receipt: held.receipt, how: "delivered" }]);';
+  const taking = "this.#working.set(message.sequence, message);";
+  const acknowledging = 'void this.#acker.ack([{ ackSubject: message.ackSubject, verb: "ack" }]);';
   const report = await faultRun(defer, {
     ...SHORT,
     name: "acknowledging-early",

@@ -8,3 +8,5 @@ export * from "./actors/supervisor.ts";
 export { Membership } from "./actors/membership.ts";
 export { RepeatedWarning } from "./repeated-warning.ts";
 export { BEAT_MS, type Beat, FORMAT_VERSION, PresenceWatcher } from "./actors/presence.ts";
+export { coalesce } from "./coalesce.ts";
+export * from "./secrets/secret-folder.ts";

@@ -14,7 +14,6 @@ export {
   type LetterRange,
   type StoredLetter,
 } from "./dead-letters/dead-letter-store.ts";
-export type { Delivered } from "./consume/delivered.ts";
 export { type StreamCounters, readStreamCounters } from "./streams/stream-counters.ts";
 export type { Republished } from "./streams/republish.ts";
 export {
@@ -33,8 +32,8 @@ export type { LetterStream } from "./nats/layout.ts";
 export * from "./streams/envelope.ts";
 export { causeOf, FULL, type Published } from "./publish/publish.ts";
 export { retriesAreOff } from "./setup/provision.ts";
-export { type BodyHold, PullBudget } from "./consume/pull-budget.ts";
-export { Puller } from "./consume/puller.ts";
+export { PullBudget } from "./consume/pull-budget.ts";
+export * from "./consume/consumer-loop.ts";
 export { findLoss } from "./retention/audit.ts";
 export { isRetentionFitted } from "./retention/retention.ts";
 export type { Retry } from "./consume/retry-records.ts";
@@ -42,9 +41,14 @@ export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts
 export type { Disk, Shortage } from "./storage/headroom.ts";
 export * from "./consume/unfinished.ts";
 export { mapConcurrently } from "./nats/map-concurrently.ts";
-
-export { InFlight, type InFlightMessage } from "./consume/in-flight.ts";
+export {
+  ACK,
+  type AckAction,
+  type InFlightMessage,
+  type MessageContent,
+  NAK,
+  TERM,
+} from "./consume/in-flight-message.ts";
 export { Acker, ackSubjectFor } from "./consume/acker.ts";
 export { Store } from "./store.ts";
-export { coalesce } from "./coalesce.ts";
 export { renewRetention } from "./retention/consumer.ts";

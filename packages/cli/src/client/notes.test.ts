@@ -1,16 +1,6 @@
-import { secretAdvice } from "@millrace/model";
 import { expect, test } from "vitest";
 import { stoppedLines } from "./delivering-text.ts";
 import { explainOnce } from "./reasons.ts";
-
-test.for([
-  ["cannot be read, as --secrets is not set", /^restart the server with --secrets DIR/],
-  ["is not in --secrets", /^put the secret's file/],
-  ["leads outside --secrets", /^mend the secret's file/],
-  ['must be "whsec_" and then base64', /^mend the secret's file/],
-])("the advice fits a secret that %s", ([problem, advice]) => {
-  expect(secretAdvice(`subscriber: the secret "a" ${problem}`)).toMatch(advice);
-});
 
 test.for([
   ["2026-03-01T02:59:00Z", "; answer 200 with a CloudEvent, or set delivery.onNoReply"],

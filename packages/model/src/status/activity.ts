@@ -10,6 +10,7 @@ export interface Trouble {
 export interface Obstacle {
   readonly reason: "MissingSecret" | "BrokerFull";
   readonly message: string;
+  readonly advice?: string;
 }
 
 /** Calls that keep failing, or that get no answer. An edit does not end it; a success does. */

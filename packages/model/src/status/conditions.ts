@@ -14,6 +14,8 @@ export interface Condition extends Assessment {
   readonly lastTransitionTime: string;
   /** On `Delivering`: when the last call failed, if none has succeeded since. */
   readonly lastFailureTime?: string;
+  /** On `Delivering`: what to do, where the reason alone does not tell. */
+  readonly advice?: string;
 }
 
 export interface HasConditions {

@@ -84,7 +84,10 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
 
   const activity = catalog.activityOf(subscription) ?? {};
   const { obstacle, failing, lastFailure, recoveredAt = "" } = activity;
-  if (obstacle) return held(obstacle.reason, obstacle.message, obstacle.since);
+  if (obstacle) {
+    const { reason, message, since, advice } = obstacle;
+    return { ...held(reason, message, since), advice };
+  }
   if (failing) return failingCondition(failing);
 
   const channel = catalog.get(channelOf(subscription));

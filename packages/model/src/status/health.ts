@@ -1,7 +1,6 @@
 import { type Condition, conditionOf, type HasConditions, isReady } from "./conditions.ts";
 import { INTACT } from "./damage.ts";
 import { DELIVERING } from "./delivering.ts";
-import { secretAdvice } from "../text/explanation.ts";
 
 /** What a resource's conditions say is wrong with it. Every screen shows this, and nothing else. */
 export interface Health {
@@ -41,6 +40,6 @@ export function gravestOf({ notReady, held, damage }: Health): Condition | undef
 }
 
 /** What to do about a `Delivering` that is False. */
-export function adviceFor({ reason = "", message = "" }: Condition): string | undefined {
-  return reason === "MissingSecret" ? secretAdvice(message) : ADVICE[reason];
+export function adviceFor({ reason = "", advice }: Condition): string | undefined {
+  return advice ?? ADVICE[reason];
 }

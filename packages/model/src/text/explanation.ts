@@ -7,13 +7,3 @@ export function explanation(message: string): string[] {
   const fields = manifest.split(/, (?=kind:|metadata:|spec:)/);
   return [`${lead}:`, ...fields.map((field) => `  ${field}`)].map(printable);
 }
-
-/** What mends a `MissingSecret`, whose message alone tells its causes apart. */
-export function secretAdvice(message: string): string {
-  if (message.endsWith("--secrets is not set")) {
-    return "restart the server with --secrets DIR, a folder with one file for each secret";
-  }
-  return message.endsWith("is not in --secrets")
-    ? "put the secret's file in the --secrets folder; it needs no restart"
-    : "mend the secret's file in the --secrets folder; it needs no restart";
-}

@@ -1,102 +1,104 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Acker, FinalAck } from "./acker.ts";
 import { ACK_WAIT_MS } from "./consumers.ts";
-import type { Delivered } from "./delivered.ts";
-import type { FinalAck, Acker } from "./acker.ts";
+import {
+  type AckAction,
+  type Confirmation,
+  type InFlightMessage,
+  NAK,
+} from "./in-flight-message.ts";
 
-/** A message in hand, without its body, so that work that has long to wait can let go of that. */
-export interface InFlightMessage extends Pick<Delivered, "ackSubject" | "sequence"> {
-  readonly bytes: number;
-  /** When JetStream last heard of it. */
-  heardAtMs: number;
+interface PendingAck extends FinalAck {
+  readonly message: InFlightMessage;
+  readonly confirmation: Confirmation | undefined;
 }
-
-interface Finished extends FinalAck, Pick<InFlightMessage, "sequence" | "bytes"> {}
 
 export interface InFlightListener {
   /** {@link InFlight.size} or {@link InFlight.working} has fallen. */
   onRoom(): void;
-  /** JetStream has been told of a group of finished messages. */
+  /** A group of messages has been finished with an ack or a term. */
   onAcked?(lastSequence: number, bytes: number): void;
 }
 
 const KEEP_ALIVE_MS = ACK_WAIT_MS / 4;
+const RESEND_ACK_MS = 250;
 
 /**
- * The messages that this replica holds of one consumer. Those that finish while earlier ones are
- * being settled are settled together, and each is held until JetStream answers or fails to.
+ * The unacknowledged messages that this replica holds of one consumer. {@link acknowledge} is the
+ * only way for one to leave. Acks that come while earlier ones await confirmation go as one group.
  */
 export class InFlight {
   readonly #acker: Acker;
   readonly #listener: InFlightListener;
-  readonly #working = new Set<InFlightMessage>();
-  #finished: Finished[] = [];
+  /** By sequence, the messages that a handler still has, or still waits for. */
+  readonly #working = new Map<number, InFlightMessage>();
+  #pendingAcks: PendingAck[] = [];
   #size = 0;
   #isAcking = false;
   #isAnnouncing = false;
-  #isHurried = false;
+  #isStopping = false;
 
   constructor(acker: Acker, listener: InFlightListener) {
     this.#acker = acker;
     this.#listener = listener;
   }
 
+  /** The number of messages, including those whose ack is not yet confirmed. */
   get size(): number {
     return this.#size;
   }
 
-  /** Those that are not finished. */
   get working(): number {
     return this.#working.size;
   }
 
-  /** Of those that JetStream has not been told are finished. */
+  /** The sequences of the messages for which no ack has been sent. */
   get sequences(): number[] {
-    return [...this.#working, ...this.#finished].map(({ sequence }) => sequence);
+    const pending = this.#pendingAcks.map(({ message }) => message.sequence);
+    return [...new Set([...this.#working.keys(), ...pending])];
   }
 
-  take({ ackSubject, sequence, bytes }: Delivered): InFlightMessage {
-    const inFlightMessage = { ackSubject, sequence, bytes, heardAtMs: performance.now() };
-    this.#working.add(inFlightMessage);
+  has(sequence: number): boolean {
+    return this.#working.has(sequence);
+  }
+
+  add(message: InFlightMessage): void {
+    this.#working.set(message.sequence, message);
     this.#size++;
-    return inFlightMessage;
   }
 
+  /** Keeps JetStream from redelivering the messages that are still being worked on. */
   keepAlive(nowMs: number): void {
-    for (const inFlightMessage of this.#working) {
-      if (nowMs - inFlightMessage.heardAtMs < KEEP_ALIVE_MS) continue;
-      this.#acker.keepAlive(inFlightMessage);
-      inFlightMessage.heardAtMs = nowMs;
+    for (const message of this.#working.values()) {
+      if (nowMs - message.heardAtMs < KEEP_ALIVE_MS) continue;
+      this.#acker.keepAlive(message);
+      message.heardAtMs = nowMs;
     }
   }
 
-  finish(inFlightMessage: InFlightMessage, how: FinalAck["how"]): void {
-    const { ackSubject, sequence, bytes } = inFlightMessage;
-    this.#working.delete(inFlightMessage);
-    this.#finished.push({ ackSubject, sequence, bytes, how });
-    if (!this.#isAcking || this.#isHurried) void this.#ackAll();
+  acknowledge(message: InFlightMessage, action: AckAction): void {
+    message.content = undefined;
+    message.hold.release();
+    if (action.kind === "nak") {
+      this.#acker.nak(message, action.delayMs);
+      this.#working.delete(message.sequence);
+      return this.#free(1);
+    }
+
+    const { kind: verb, confirmation } = action;
+    if (confirmation === undefined) this.#working.delete(message.sequence);
+    this.#pendingAcks.push({ ackSubject: message.ackSubject, verb, message, confirmation });
+    if (!this.#isAcking || this.#isStopping) void this.#sendAcks();
     if (!this.#isAnnouncing) void this.#announceRoom();
   }
 
-  nak(inFlightMessage: InFlightMessage, delayMs: number): void {
-    this.#acker.nak(inFlightMessage, delayMs);
-    this.#working.delete(inFlightMessage);
-    this.#free(1);
+  /** From now on no ack waits for an earlier group, so a silent server costs a stop one timeout. */
+  prepareToStop(): void {
+    this.#isStopping = true;
+    void this.#sendAcks();
   }
 
-  /** For one that JetStream needs no word of: it has been settled, or is in hand twice. */
-  forget(inFlightMessage: InFlightMessage): void {
-    this.#working.delete(inFlightMessage);
-    this.#listener.onAcked?.(inFlightMessage.sequence, inFlightMessage.bytes);
-    this.#free(1);
-  }
-
-  /** For a stop: none waits for others any more, so a silent server costs one timeout. */
-  hurry(): void {
-    this.#isHurried = true;
-    void this.#ackAll();
-  }
-
-  /** Once for all that finish in this turn, or each would be followed by a pull of its own. */
+  /** Announces once for all that finish in this turn, or each would get a pull of its own. */
   async #announceRoom(): Promise<void> {
     this.#isAnnouncing = true;
     await nextTurn();
@@ -104,18 +106,49 @@ export class InFlight {
     this.#listener.onRoom();
   }
 
-  async #ackAll(): Promise<void> {
+  async #sendAcks(): Promise<void> {
     this.#isAcking = true;
     await nextTurn();
-    while (this.#finished.length > 0) {
-      const group = this.#finished;
-      this.#finished = [];
-      await this.#acker.ack(group);
-      const bytes = group.reduce((sum, each) => sum + each.bytes, 0);
-      this.#listener.onAcked?.(group.at(-1)?.sequence ?? 0, bytes);
-      this.#free(group.length);
+    while (this.#pendingAcks.length > 0) {
+      const group = this.#pendingAcks;
+      this.#pendingAcks = [];
+      const isConfirmed = await this.#acker.ack(group);
+      this.#afterAnswer(group, isConfirmed);
     }
     this.#isAcking = false;
+  }
+
+  /** An ack that was lost costs only a redelivery, so it is sent again only where that was asked. */
+  #afterAnswer(group: readonly PendingAck[], isConfirmed: boolean): void {
+    let [count, bytes, lastSequence] = [0, 0, 0];
+    for (const { message, verb, confirmation } of group) {
+      if (confirmation && !isConfirmed) {
+        void this.#resend(message, verb, confirmation);
+        continue;
+      }
+      if (confirmation) {
+        this.#working.delete(message.sequence);
+        confirmation.onEnd(true);
+      }
+      count++;
+      bytes += message.bytes;
+      lastSequence = message.sequence;
+    }
+    if (count > 0) this.#listener.onAcked?.(lastSequence, bytes);
+    this.#free(count);
+  }
+
+  async #resend(
+    message: InFlightMessage,
+    kind: FinalAck["verb"],
+    confirmation: Confirmation,
+  ): Promise<void> {
+    if (!confirmation.keepTrying()) {
+      confirmation.onEnd(false);
+      return this.acknowledge(message, NAK);
+    }
+    await sleep(RESEND_ACK_MS);
+    this.acknowledge(message, { kind, confirmation });
   }
 
   #free(count: number): void {

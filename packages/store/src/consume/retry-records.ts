@@ -1,4 +1,5 @@
 import { DiscardPolicy } from "@nats-io/jetstream";
+import { coalesce } from "@millrace/runtime";
 import { type ApiMessage, callApi, getMessage } from "../nats/api.ts";
 import type { ConsumerAddress } from "./consumers.ts";
 import { isMissingStream, UnavailableError, ignoreErrors } from "../nats/errors.ts";
@@ -7,7 +8,6 @@ import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
 import { causeOf, publish } from "../publish/publish.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
-import { coalesce } from "../coalesce.ts";
 import { subjectsIn } from "../streams/snapshot.ts";
 
 /** What is stored about an event that waits for a retry. */

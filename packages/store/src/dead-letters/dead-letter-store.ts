@@ -85,7 +85,9 @@ export class DeadLetterStore {
   }
 
   /** Copies before it removes, so a crash leaves the letter twice rather than not at all. */
-  async markTaken(letter: Delivered): Promise<void> {
+  async markTaken(
+    letter: Pick<Delivered, "subject" | "sequence" | "headers" | "body">,
+  ): Promise<void> {
     const { client, layout } = this.#jetStream;
     // It may have been replayed or purged during the call, and a copy would bring it back.
     if (!(await this.#holds("dead", letter.sequence))) return;

@@ -23,6 +23,8 @@ export interface Failure {
   readonly code: number;
   /** The response's body, or what went wrong if there was none. */
   readonly detail: Uint8Array;
+  /** For a `network` failure: the error's own words, which unlike a body are safe to log. */
+  readonly cause?: string;
 }
 
 /** What a channel held: an event, or a message that could not be read as one. */

@@ -2,12 +2,12 @@ import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
 import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
+import { coalesce } from "@millrace/runtime";
 import { ConflictError, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
 import { causeOf, publish } from "../publish/publish.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
-import { coalesce } from "../coalesce.ts";
 
 export interface Entry {
   readonly key: string;

@@ -72,6 +72,6 @@ export async function releasePage(
   for (const message of messages) if (message.sequence > upTo) acker.nak(message, 0);
   acker.flush();
   const expired = messages.filter(({ sequence }) => sequence <= upTo);
-  await acker.ack(expired.map(({ ackSubject }) => ({ ackSubject, how: "delivered" })));
+  await acker.ack(expired.map(({ ackSubject }) => ({ ackSubject, verb: "ack" })));
   return messages.at(-1)?.sequence;
 }

@@ -1,4 +1,4 @@
-import { type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
+import { coalesce, type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
 import type { Channels } from "../streams/channels.ts";
 import { RETENTION } from "../consume/consumer-list.ts";
 import { ignoreErrors } from "../nats/errors.ts";
@@ -6,7 +6,6 @@ import type { Bindings } from "../kv/bindings.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Resources } from "../kv/resources.ts";
-import { coalesce } from "../coalesce.ts";
 import { type Snapshot, streamInfoOf } from "../streams/snapshot.ts";
 import { addRetention, hasRoomForRetention } from "./consumer.ts";
 import { trimInterval } from "./plan.ts";

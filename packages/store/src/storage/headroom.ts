@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
-import { type Log, RepeatedWarning } from "@millrace/runtime";
+import { coalesce, type Log, RepeatedWarning } from "@millrace/runtime";
 import type { JetStream } from "../nats/jetstream.ts";
 import { FULL, type Published, type StorageBound } from "../publish/publish.ts";
 import type { Resources } from "../kv/resources.ts";
 import type { Retention } from "../retention/retention.ts";
-import { coalesce } from "../coalesce.ts";
 import { accountStorage, unreservedBytes } from "./limits.ts";
 
 export interface Space {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LetterGroupKey } from "@millrace/api";
 import { keyOf, type ResourceName } from "@millrace/model";
+import { coalesce } from "@millrace/runtime";
 import {
   type LetterCount,
   readFailureInfo,
@@ -10,7 +11,6 @@ import {
   type LetterRange,
   type StoredLetter,
   type Store,
-  coalesce,
 } from "@millrace/store";
 import { causeOfResponse } from "../dead-letters/cause.ts";
 import { FailureGroup } from "./failure-group.ts";

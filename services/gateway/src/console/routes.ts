@@ -1,6 +1,7 @@
 import { ROUTES } from "@millrace/api";
 import { DEAD_REASONS } from "@millrace/model";
-import { type Mesh, coalesce } from "@millrace/store";
+import { coalesce } from "@millrace/runtime";
+import { type Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "../http/body.ts";

@@ -42,6 +42,7 @@ const STATUS: JsonSchema = {
           message: text("Why it is not True, in full."),
           severity: text("Set on a condition that does not feed Ready."),
           lastTransitionTime: text("When its status last changed."),
+          advice: text("On Delivering: what to do, where the reason alone does not tell."),
           lastFailureTime: text(
             "On Delivering: when the last call failed, if none succeeded since.",
           ),

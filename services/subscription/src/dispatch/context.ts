@@ -1,8 +1,8 @@
-import type { Mesh, PullBudget, Acker } from "@millrace/store";
-import type { Sender } from "./transport/sender.ts";
+import type { SecretFolder } from "@millrace/runtime";
+import type { Acker, Mesh, PullBudget } from "@millrace/store";
 import type { Observer } from "../observe/observer.ts";
 import type { Leases } from "./guard/leases.ts";
-import type { SecretFolder } from "./secrets/folder.ts";
+import type { Sender } from "./transport/sender.ts";
 
 /** What all the deliveries of one replica share. */
 export interface DispatchContext extends Mesh {
@@ -13,5 +13,5 @@ export interface DispatchContext extends Mesh {
   readonly secrets: SecretFolder;
   readonly observe: Observer;
   /** Aborted when the time for a graceful stop has run out, and calls are broken off. */
-  readonly cutOff: AbortSignal;
+  readonly stopDeadline: AbortSignal;
 }

@@ -1,28 +1,84 @@
 import type { CloudEvent, Reading } from "@millrace/events";
+import type { Binding } from "@millrace/model";
 import {
-  type EnvelopeMeta,
-  metaOf,
   type Content,
-  type Delivered,
+  type EnvelopeMeta,
+  type InFlightMessage,
+  type MessageContent,
+  metaOf,
+  readLetter,
   readStored,
   type Store,
 } from "@millrace/store";
+import { idempotencyKeys, type Keyed } from "./idempotency-keys.ts";
 
-/** A stored message, read. */
-export interface Unpacked {
-  readonly reading: Reading;
+/** What every stored message yields, whether it is an event or a dead letter. */
+export interface Decoded {
+  /** Undefined for a message that is no CloudEvent. */
   readonly event: CloudEvent | undefined;
+  readonly meta: EnvelopeMeta;
+  /** Names the stored message. It is the same on every attempt, and on every replica. */
+  readonly position: string;
+  /** The message id of whatever this delivery stores, so that a channel stores that once. */
+  readonly key: string;
+  /** For a service outside. It differs from `key` on a replay, which a channel must not drop. */
+  readonly idempotencyKey: string;
+}
+
+export interface DecodedEvent extends Decoded, Keyed {
+  readonly reading: Reading;
   /** What its dead letter would hold. */
   readonly content: Content;
-  readonly meta: EnvelopeMeta;
 }
+
+export interface DecodedLetter extends Decoded {
+  readonly event: CloudEvent;
+  /** The letter as it is stored, which is copied once the sink has taken it. */
+  readonly stored: MessageContent;
+}
+
+export type Decode<Message> = (message: InFlightMessage, content: MessageContent) => Message;
 
 const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are not valid" };
 
-export function unpack({ headers, body }: Delivered, { sizes }: Store): Unpacked {
-  const message = { headers: headers ?? [], body };
-  const reading = headers ? readStored(message, sizes) : UNREADABLE;
-  const event = reading.kind === "event" ? reading.event : undefined;
-  const content: Content = event ? { kind: "event", event } : { kind: "malformed", message };
-  return { reading, event, content, meta: metaOf(message.headers) };
+/** Reads the messages of a channel, for one Subscription or one Broker's router. */
+export function eventDecoder(
+  store: Store,
+  { revision, channelUid }: Binding,
+): Decode<DecodedEvent> {
+  const keyOf = idempotencyKeys(store, revision.uid, channelUid);
+  const replaySubject = store.layout.replay(channelUid, revision.uid);
+
+  return ({ subject, sequence, storedAtMs }, { headers, body }) => {
+    const message = { headers: headers ?? [], body };
+    const reading = headers ? readStored(message, store.sizes) : UNREADABLE;
+    const event = reading.kind === "event" ? reading.event : undefined;
+    const meta = metaOf(message.headers);
+    const key = keyOf({ sequence, storedAtMs, headers });
+    return {
+      sequence,
+      storedAtMs,
+      headers,
+      reading,
+      event,
+      content: event ? { kind: "event", event } : { kind: "malformed", message },
+      meta,
+      position: `${channelUid}.${sequence}`,
+      key,
+      // A producer can write any header, but only a replay comes on this subject.
+      idempotencyKey: (subject === replaySubject && meta.key) || key,
+    };
+  };
+}
+
+/** Reads one Subscription's dead letters, for its sink. */
+export function letterDecoder(store: Store, { revision }: Binding): Decode<DecodedLetter> {
+  const keyOf = idempotencyKeys(store, revision.uid, "letters");
+
+  return ({ sequence, storedAtMs }, stored) => {
+    const { event, meta } = readLetter({ headers: stored.headers ?? [], body: stored.body });
+    const key = `letter.${sequence}`;
+    const idempotencyKey = keyOf({ sequence, storedAtMs, headers: undefined });
+    return { event, meta, stored, position: `${revision.uid}.${key}`, key, idempotencyKey };
+  };
 }

@@ -1,4 +1,5 @@
 import type { DispatcherMessage, Binding } from "@millrace/model";
+import { SecretFolder } from "@millrace/runtime";
 import {
   bindingKey,
   type InFlightAnswer,
@@ -17,7 +18,6 @@ import { attemptLogger } from "../observe/attempt-logger.ts";
 import { combine, type Observer } from "../observe/observer.ts";
 import { Leases } from "./guard/leases.ts";
 import { SubscriptionWorker } from "./worker.ts";
-import { SecretFolder } from "./secrets/folder.ts";
 
 export interface DispatchOptions {
   readonly logDeliveries: boolean;
@@ -30,12 +30,12 @@ export interface DispatchOptions {
 
 const TICK_MS = 1_000;
 
-/** Delivers for every Subscription that has a floor. Each replica runs one, and all share the load. */
+/** Keeps a worker for every Subscription that has a binding. Each replica runs one dispatcher. */
 export class Dispatcher implements Service {
   readonly #context: DispatchContext;
   readonly #drainTimeoutMs: number;
   readonly #deadLetterLog: DeadLetterLog;
-  readonly #cutOff = new AbortController();
+  readonly #stopDeadline = new AbortController();
   readonly #workers = new Map<string, SubscriptionWorker>();
   readonly #stopListening: (() => void)[];
   readonly #ticking = setInterval(() => this.#tick(), TICK_MS);
@@ -57,7 +57,7 @@ export class Dispatcher implements Service {
         ...observers,
         logDeliveries ? attemptLogger(log) : this.#deadLetterLog.observe,
       ]),
-      cutOff: this.#cutOff.signal,
+      stopDeadline: this.#stopDeadline.signal,
     };
     this.#stopListening = [
       store.bindings.watch(
@@ -71,7 +71,7 @@ export class Dispatcher implements Service {
       bus.listen<InFlightQuestion>(store.layout.inFlight, (question) => this.#answer(question)),
     ];
     store.jetStream.client.on("reconnect", () => {
-      this.#context.leases.cutOff();
+      this.#context.leases.noteDisconnect();
       for (const worker of this.#workers.values()) worker.reconnected();
     });
     for (const binding of store.bindings.list()) void this.#follow(bindingKey(binding))?.update();
@@ -83,7 +83,7 @@ export class Dispatcher implements Service {
 
     const workers = [...this.#workers.values()];
     const deadline = setTimeout(() => {
-      this.#cutOff.abort();
+      this.#stopDeadline.abort();
       for (const worker of workers) worker.abandon();
       void this.#context.sender.close();
     }, this.#drainTimeoutMs);
@@ -97,7 +97,7 @@ export class Dispatcher implements Service {
     await this.#context.sender.close();
   }
 
-  /** Starts or ends the run for this key, as its floor has come or gone. */
+  /** Starts the worker for a binding that has come, or ends the one for a binding that has gone. */
   #follow(key: string): SubscriptionWorker | undefined {
     const binding = this.#context.store.bindings.get(key);
     const worker = this.#workers.get(key);
@@ -125,13 +125,13 @@ export class Dispatcher implements Service {
     if (sequences.length > 0) bus.send(replyTo, { sequences } satisfies InFlightAnswer);
   }
 
-  /** A call would find out by itself. This is so that pulls stop and start with a pause. */
+  /** After a pause or a resume. The guard would hold calls by itself, but pulls must follow too. */
   #updateWorkers(): void {
     for (const worker of this.#workers.values()) void worker.update();
   }
 
   #tick(): void {
-    if (!this.#context.store.connected) this.#context.leases.cutOff();
+    if (!this.#context.store.connected) this.#context.leases.noteDisconnect();
     const now = performance.now();
     for (const worker of this.#workers.values()) worker.tick(now);
     this.#deadLetterLog.flush(now);

@@ -1,17 +1,25 @@
 import { createHash } from "node:crypto";
-import { type Delivered, originOf, type Store } from "@millrace/store";
+import type { HeaderList } from "@millrace/events";
+import { originOf, type Store } from "@millrace/store";
 
-export type Keyed = Pick<Delivered, "sequence" | "storedAtMs" | "headers">;
+/** The parts of a stored message that its key is made from. */
+export interface Keyed {
+  readonly sequence: number;
+  readonly storedAtMs: number;
+  readonly headers: HeaderList | undefined;
+}
 
 /**
- * Names each delivery from one stream to one subscription. The event's id cannot, since equal ids
- * are separate events.
+ * Makes the key of each delivery from one stream to one Subscription. The event's id would not do
+ * as a key, since two events with the same id are both delivered.
  *
- * An event from outside is named by its sequence, and by the time that it was stored, because a
- * server that has lost writes gives their sequences to new events. One that Millrace has passed on
- * is named by the delivery that it came from, so that it keeps its name if it is stored twice.
+ * An event from a producer gets its key from its sequence and the time that it was stored. The time
+ * is needed because a server that has lost writes gives their sequences to new events.
+ *
+ * An event that Millrace has passed on, such as a reply, gets its key from the delivery that it
+ * came from. If a crash stores it twice, both copies then have the same key.
  */
-export function deliveryKeys(
+export function idempotencyKeys(
   { resources: { upgradedAtMs } }: Store,
   subscriptionUid: string,
   stream: string,

@@ -1,56 +1,38 @@
 import { type Binding, hasFlowControl, type Obstacle, sameRevision } from "@millrace/model";
 import { bindingKey, sendToActor } from "@millrace/store";
-import { DeliveryGuard } from "./guard/delivery-guard.ts";
-import type { DispatchContext } from "./context.ts";
-import { Delivery } from "./handlers/call.ts";
-import { Fence } from "./guard/fence.ts";
-import { ConsumerLoop } from "./consumer-loop.ts";
-import { SinkHandler } from "./handlers/sink.ts";
-import { combine } from "../observe/observer.ts";
-import type { Job } from "./handlers/handler.ts";
-import { Scheduler } from "./scheduling/scheduler.ts";
-import { Rescheduler } from "./failure/rescheduler.ts";
-import { Router } from "./handlers/router.ts";
-import { hasCredentials } from "./transport/credentials.ts";
 import { HealthReporter } from "../observe/health-reporter.ts";
+import type { DispatchContext } from "./context.ts";
+import { Rescheduler } from "./failure/rescheduler.ts";
+import { Fence } from "./guard/fence.ts";
+import {
+  type EventConsumer,
+  type OpenConsumer,
+  openEventConsumer,
+  openSinkConsumer,
+} from "./open-consumer.ts";
+import { hasCredentials } from "./transport/credentials.ts";
 
-interface GuardedLoop {
-  readonly loop: ConsumerLoop;
-  readonly guard: DeliveryGuard;
-}
-
-/** One Subscription's deliveries on this replica: a lane for its events, and one for its sink. */
+/**
+ * Runs one Subscription's deliveries on this replica. It has a consumer loop for the events, and a
+ * second one for the dead letters once the policy names a sink.
+ */
 export class SubscriptionWorker {
   readonly #context: DispatchContext;
   readonly #binding: Binding;
   readonly #fence: Fence;
-  readonly #healthReporter: HealthReporter;
-  readonly #job: Job;
-  readonly #scheduler: Scheduler;
+  readonly #health: HealthReporter;
   readonly #rescheduler: Rescheduler;
-  readonly #events: GuardedLoop;
-  #letters: GuardedLoop | undefined;
+  readonly #events: EventConsumer;
+  #sink: OpenConsumer | undefined;
   #isDraining = false;
 
   constructor(context: DispatchContext, binding: Binding) {
     this.#context = context;
     this.#binding = binding;
     this.#fence = new Fence(context, binding);
-    this.#healthReporter = new HealthReporter(context, binding, () => this.#obstacle);
-
-    const consumer = context.store.consumers.ofEvents(binding.channelUid, binding.revision.uid);
-    const guard = new DeliveryGuard(context, binding, this.#fence, "events");
-    const observe = combine([context.observe, this.#healthReporter.observe]);
-    this.#job =
-      binding.subscription.kind === "Broker"
-        ? new Router(context, binding, this.#fence, context.observe)
-        : new Delivery(context, binding, this.#fence, observe, this.#healthReporter.openCalls);
-    this.#scheduler = new Scheduler(context, consumer, guard, this.#job);
-    this.#rescheduler = new Rescheduler(context, consumer, this.#fence);
-    const loop = new ConsumerLoop(context, consumer, this.#scheduler, (sequence, bytes) =>
-      context.store.retention.noteFinished(binding.channelUid, sequence, bytes),
-    );
-    this.#events = { loop, guard };
+    this.#health = new HealthReporter(context, binding, () => this.#obstacle);
+    this.#events = openEventConsumer(context, binding, this.#fence, this.#health);
+    this.#rescheduler = new Rescheduler(context, this.#events.guard.consumer, this.#fence);
   }
 
   /** The sequences of the events that this replica holds. */
@@ -58,98 +40,91 @@ export class SubscriptionWorker {
     return this.#events.loop.sequences;
   }
 
-  /** Takes up the policy that the floor asks for. {@link tick} tries again if this fails. */
+  /** Takes up the policy that the binding names. If this fails, {@link tick} tries again. */
   async update(): Promise<void> {
     if (this.#fence.isBehind) await this.#fence.refresh().catch(() => undefined);
     if (this.#isDraining) return;
     this.#rescheduler.follow();
-    if (this.#fence.lastSeen?.action.deadLetterSink) this.#letters ??= this.#openLetters();
-    for (const { guard } of this.#loops) await guard.checkSecrets();
+    if (this.#fence.lastSeen?.action.deadLetterSink) {
+      this.#sink ??= openSinkConsumer(this.#context, this.#binding, this.#fence);
+    }
+    for (const { guard } of this.#consumers) await guard.checkSecrets();
     await this.#updateLease();
-    for (const { loop } of this.#loops) loop.fill();
+    for (const { loop } of this.#consumers) loop.pull();
   }
 
-  /** Answers `serve`, if this replica is now delivering under exactly that revision. */
+  /** Answers the channel actor's `serve`, if this replica now delivers under that very revision. */
   async confirm({ channel, revision }: Binding): Promise<void> {
     await this.update();
-    // So that a missing secret shows by the time that the Subscription is Ready.
-    await this.#healthReporter.report();
+    // A missing secret must show by the time that the Subscription is Ready.
+    await this.#health.report();
     if (sameRevision(this.#fence.lastSeen?.revision, revision)) {
       sendToActor(this.#context, { to: channel, message: { kind: "serving", revision } });
     }
   }
 
-  tick(now: number): void {
-    for (const { loop } of this.#loops) loop.tick(now);
+  /** Must be called about once a second. */
+  tick(nowMs: number): void {
+    for (const { loop } of this.#consumers) loop.tick(nowMs);
     this.#rescheduler.follow();
-    if (this.#needsLookingAfter)
-      return void this.update().then(() => this.#healthReporter.report());
-    for (const { loop } of this.#loops) loop.fill();
-    void this.#healthReporter.report();
+    if (this.#needsUpdates) return void this.update().then(() => this.#health.report());
+    for (const { loop } of this.#consumers) loop.pull();
+    void this.#health.report();
   }
 
   reconnected(): void {
-    for (const { loop } of this.#loops) loop.reconnected();
+    for (const { loop } of this.#consumers) loop.reconnected();
   }
 
-  /** Events that have arrived are still delivered, until {@link abandon} is called. */
+  /** Pulls nothing more. Events that have arrived are still delivered, until {@link abandon}. */
   async drain(): Promise<void> {
     this.#isDraining = true;
-    const drained = Promise.all(this.#loops.map(({ loop }) => loop.drain()));
-    // Those that are held have nothing to finish, and those that wait in order have too much.
+    const drained = Promise.all(this.#consumers.map(({ loop }) => loop.drain()));
+    // Nak at once if the Subscription is held or ordered. One that is held, as by a pause, has no
+    // calls to finish, and an ordered queue could outlast the drain timeout.
     const policy = this.#events.guard.lastSeen;
     if (policy ? policy.action.ordered : !this.#fence.isBehind) this.abandon();
     await drained;
 
     this.#context.acker.flush();
-    await this.#healthReporter.report();
+    await this.#health.report();
     await this.#context.leases.release(bindingKey(this.#binding));
   }
 
-  /** Whatever is waiting, rather than in a call, is handed back. */
+  /** Every message that is waiting, rather than in a call, gets a nak. */
   abandon(): void {
     this.#fence.close();
   }
 
-  /** A replica that lacks a secret leaves the lead to one that may have it. */
+  /** A replica that lacks a secret leaves the lease to one that may have the secret. */
   async #updateLease(): Promise<void> {
     const { leases } = this.#context;
-    const { leaseState, missingSecret } = this.#events.guard;
-    if (missingSecret === undefined) {
-      if (leaseState === "vacant") await leases.take(bindingKey(this.#binding));
-    } else if (this.#scheduler.isIdle) {
+    const { guard, scheduler } = this.#events;
+    if (guard.missingSecret === undefined) {
+      if (guard.leaseState === "vacant") await leases.take(bindingKey(this.#binding));
+    } else if (scheduler.isIdle) {
       await leases.release(bindingKey(this.#binding));
     }
   }
 
-  #openLetters(): GuardedLoop {
-    const consumer = this.#context.store.consumers.ofLetters(this.#binding.revision.uid);
-    const guard = new DeliveryGuard(this.#context, this.#binding, this.#fence, "letters");
-    const work = new SinkHandler(this.#context, this.#binding, guard);
-    return { loop: new ConsumerLoop(this.#context, consumer, work), guard };
-  }
-
-  /** False for most, and a thousand of those should cost next to nothing each second. */
-  get #needsLookingAfter(): boolean {
+  /** Most Subscriptions need no update each second, and a thousand of them should cost nothing. */
+  get #needsUpdates(): boolean {
     const route = this.#fence.lastSeen?.action;
     if (route === undefined) return this.#fence.isBehind;
     const { subscriber, reply, deadLetterSink } = route;
-    const lacksSinkLoop = deadLetterSink !== undefined && this.#letters === undefined;
-    return (
-      lacksSinkLoop ||
-      hasFlowControl(route) ||
-      [subscriber, reply, deadLetterSink].some(hasCredentials)
-    );
+    const lacksSinkLoop = deadLetterSink !== undefined && this.#sink === undefined;
+    const readsSecrets = [subscriber, reply, deadLetterSink].some(hasCredentials);
+    return lacksSinkLoop || readsSecrets || hasFlowControl(route);
   }
 
-  /** A replica that is leaving takes back what it said. */
+  /** A replica that is stopping withdraws the obstacle that it has reported. */
   get #obstacle(): Obstacle | undefined {
     if (this.#isDraining) return undefined;
-    const message = this.#loops.map(({ guard }) => guard.missingSecret).find(Boolean);
-    return this.#job.obstacle ?? (message ? { reason: "MissingSecret", message } : undefined);
+    const missingSecret = this.#events.guard.missingSecret ?? this.#sink?.guard.missingSecret;
+    return this.#events.obstacle() ?? missingSecret;
   }
 
-  get #loops(): GuardedLoop[] {
-    return this.#letters ? [this.#events, this.#letters] : [this.#events];
+  get #consumers(): OpenConsumer[] {
+    return this.#sink ? [this.#events, this.#sink] : [this.#events];
   }
 }

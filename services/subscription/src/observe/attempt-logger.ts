@@ -1,7 +1,7 @@
 import { displayName, formatDuration } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
 import type { Observer, AttemptInfo, Outcome } from "./observer.ts";
-import { briefCause } from "../dispatch/failure/decide-retry.ts";
+import { briefCause } from "../dispatch/failure/send-failure.ts";
 
 const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
 
@@ -17,7 +17,16 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
   const id = event?.attributes.get("id");
   const type = event?.attributes.get("type");
   const { namespace, name } = subscription;
-  const fields = { namespace, subscription: name, flow, step, toSink, id, type, attempt };
+  const fields = {
+    namespace,
+    subscription: name,
+    flow,
+    step,
+    toSink: toSink || undefined,
+    id,
+    type,
+    attempt,
+  };
   const where = (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
   const what = `${where}: ${event ? String(id).replace(UUID, "$1") : "a malformed message"}`;
 

@@ -9,12 +9,13 @@ import {
   type Revision,
   timestamp,
 } from "@millrace/model";
-import { type Failure, coalesce } from "@millrace/store";
+import { coalesce } from "@millrace/runtime";
+import { type Failure } from "@millrace/store";
 import { isOld, type HealthUpdate, withHealthUpdate } from "./health-update.ts";
 import type { DispatchContext } from "../dispatch/context.ts";
 import type { Observer, Outcome } from "./observer.ts";
 import { type OpenCall, OpenCalls } from "./open-calls.ts";
-import { briefCause } from "../dispatch/failure/decide-retry.ts";
+import { briefCause } from "../dispatch/failure/send-failure.ts";
 
 /** Failed attempts with no success between them. */
 interface Streak {

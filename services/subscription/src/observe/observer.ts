@@ -1,9 +1,10 @@
 import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
 import type { Policy, ResourceName } from "@millrace/model";
 import type { SendResult } from "../dispatch/transport/sender.ts";
-import type { SendFailure, RetryDecision } from "../dispatch/failure/decide-retry.ts";
+import type { RetryDecision } from "../dispatch/failure/decide-retry.ts";
+import type { SendFailure } from "../dispatch/failure/send-failure.ts";
 
-/** One attempt to hand over an event. */
+/** What logs, metrics and traces are told when an attempt begins. */
 export interface AttemptInfo {
   readonly subscription: ResourceName;
   readonly policy: Policy;
@@ -12,7 +13,7 @@ export interface AttemptInfo {
   /** Counted from 1. */
   readonly attempt: number;
   /** It is a dead letter on its way to the sink. */
-  readonly toSink?: boolean;
+  readonly toSink: boolean;
   /** The headers that came with the event. */
   readonly carried: HeaderList;
   /** Names the stored message, alike for each attempt and each Subscription that gets it. */

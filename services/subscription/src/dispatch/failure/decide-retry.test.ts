@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { decideRetry, failureOf } from "./decide-retry.ts";
+import { decideRetry } from "./decide-retry.ts";
+import { failureOf } from "./send-failure.ts";
 
 const NOW = Date.parse("2030-01-01T00:00:00Z");
 const policy = {

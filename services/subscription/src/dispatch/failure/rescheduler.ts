@@ -10,13 +10,14 @@ import type { DispatchContext } from "../context.ts";
 import type { ActivePolicy, Fence } from "../guard/fence.ts";
 import { isDue, remainingMs, underPolicy } from "./retry-schedule.ts";
 
-/** Other replicas send their naks in batches, and one under the old policy must not come last. */
+/** Other replicas send their naks in batches. A nak under the old policy must not come after ours. */
 const NAK_DELAY_MS = 250;
 const EVENTS_AT_ONCE = 1_000;
 
 /**
- * Brings forward the retries that an edit has made due sooner. Those that it has made due later
- * need nothing: they come at the old time, and are then sent back to wait for the rest.
+ * Brings forward the retries that an edit of the policy has made due sooner. A retry that the edit
+ * has made due later needs nothing here: it is redelivered at the old time, and then gets a nak
+ * for the rest of its wait.
  */
 export class Rescheduler {
   readonly #context: DispatchContext;
@@ -31,7 +32,7 @@ export class Rescheduler {
     this.#fence = fence;
   }
 
-  /** Called often. It works once for each policy, and again if that fails. */
+  /** Safe to call often. It reschedules once for each new policy, and again only after a failure. */
   follow(): void {
     const policy = this.#fence.lastSeen;
     if (policy === undefined || policy === this.#done || this.#isRunning) return;
@@ -75,7 +76,7 @@ export class Rescheduler {
   }
 }
 
-/** One that is already due may be in a call. */
+/** A retry that is already due is left alone, since its event may be in a call. */
 function isOverlong(retry: Retry, policy: RetryPolicy): boolean {
   return !isDue(retry, Date.now()) && underPolicy(retry, policy).waitMs < retry.waitMs;
 }

@@ -1,92 +1,90 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Binding, hasFlowControl, pauseOf, type Target } from "@millrace/model";
-import { bindingKey } from "@millrace/store";
+import { type Binding, hasFlowControl, type Obstacle, pauseOf } from "@millrace/model";
+import { bindingKey, type ConsumerAddress } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
-import type { ActivePolicy, Fence } from "./fence.ts";
-import type { LeaseState } from "./leases.ts";
 import {
+  type CredentialsByTarget,
   hasCredentials,
-  type ResolvedCredentials,
   resolveCredentials,
 } from "../transport/credentials.ts";
+import { decideAccess } from "./decide-access.ts";
+import type { ActivePolicy, Fence } from "./fence.ts";
+import type { LeaseState } from "./leases.ts";
 
-/** Leave to make one attempt, now. */
+/** Permission to make one attempt, now, with all that the attempt needs. */
 export interface Permit {
   readonly policy: ActivePolicy;
-  readonly credentialsByTarget: ReadonlyMap<Target, ResolvedCredentials>;
+  readonly credentials: CredentialsByTarget;
 }
 
-/** The destinations that each of a Subscription's two lanes calls. */
-const DESTINATIONS = { events: ["subscriber", "reply"], letters: ["deadLetterSink"] } as const;
+/** A Subscription has one consumer for its events, and one for its sink's dead letters. */
+export type ConsumerRole = "events" | "sink";
 
-const NO_CREDENTIALS: Permit["credentialsByTarget"] = new Map();
+/** The destinations that each consumer's messages are sent to. */
+const DESTINATIONS = { events: ["subscriber", "reply"], sink: ["deadLetterSink"] } as const;
+
+const NO_CREDENTIALS: CredentialsByTarget = new Map();
 const RECHECK_MS = 250;
 
-/** All that must hold before a lane calls: a policy in force, no pause, the lead, the secrets. */
+/**
+ * Checks all that must hold before an attempt on one consumer's messages: the policy is current,
+ * nothing is paused, this replica has the lease if one is needed, and the secrets can be read.
+ */
 export class DeliveryGuard {
+  readonly binding: Binding;
   readonly fence: Fence;
+  readonly role: ConsumerRole;
+  readonly consumer: ConsumerAddress;
   readonly #context: DispatchContext;
-  readonly #binding: Binding;
   readonly #key: string;
-  readonly #loop: keyof typeof DESTINATIONS;
-  #missingSecret: string | undefined;
+  #missingSecret: Obstacle | undefined;
   #acquiring: Promise<Permit | undefined> | undefined;
   #pause = { edition: {}, isPaused: false };
 
-  constructor(
-    context: DispatchContext,
-    binding: Binding,
-    fence: Fence,
-    loop: keyof typeof DESTINATIONS,
-  ) {
+  constructor(context: DispatchContext, binding: Binding, fence: Fence, role: ConsumerRole) {
+    const { consumers } = context.store;
+    const { uid } = binding.revision;
+    this.binding = binding;
     this.fence = fence;
+    this.role = role;
+    this.consumer =
+      role === "sink" ? consumers.ofLetters(uid) : consumers.ofEvents(binding.channelUid, uid);
     this.#context = context;
-    this.#binding = binding;
     this.#key = bindingKey(binding);
-    this.#loop = loop;
   }
 
-  /** The policy, if a call could be made as far as is known with no read. */
+  /** The policy, if an attempt could be made as far as this replica knows without a read. */
   get lastSeen(): ActivePolicy | undefined {
-    const isHeld =
-      this.#missingSecret !== undefined || this.#isPaused || this.leaseState !== "ours";
-    return isHeld ? undefined : this.fence.lastSeen;
+    const policy = this.fence.lastSeen;
+    return this.#access(policy) === "go" ? policy : undefined;
   }
 
-  get missingSecret(): string | undefined {
+  get missingSecret(): Obstacle | undefined {
     return this.#missingSecret;
   }
 
-  get term(): number {
+  /** Changes whenever the lease changes hands. */
+  get leaseTerm(): number {
     return this.#context.store.bindings.termOf(this.#key);
   }
 
-  /** Whose the calls are to make. With no flow control, they are every replica's. */
+  /** Only flow control needs a lease. Without it, every replica counts as the holder. */
   get leaseState(): LeaseState {
     const route = this.fence.lastSeen?.action;
-    if (this.#loop === "letters" || route === undefined || !hasFlowControl(route)) return "ours";
+    if (this.role === "sink" || route === undefined || !hasFlowControl(route)) return "ours";
     return this.#context.leases.stateOf(this.#key);
   }
 
   /**
-   * For events that have arrived by now. While something holds them they wait here, since handed
-   * back they would only come again. Undefined if this replica is not the one to deliver them.
+   * Resolves to a permit for the messages that have arrived by now, or to undefined if this replica
+   * is not the one to deliver them. During a pause they wait here, since after a nak they would
+   * only come again.
    */
   acquire(): Promise<Permit | undefined> {
-    // Those that come off the socket together share one. Its read begins later than this tick.
+    // Messages that come off the socket together share one permit. That is safe, because the read
+    // for it begins in a later tick, and so after all of them have arrived.
     if (this.#acquiring === undefined) queueMicrotask(() => (this.#acquiring = undefined));
     return (this.#acquiring ??= this.#acquire());
-  }
-
-  async #acquire(): Promise<Permit | undefined> {
-    for (;;) {
-      const policy = await this.fence.confirm().catch(() => undefined);
-      if (this.fence.isClosed || this.leaseState === "theirs") return undefined;
-      const credentialsByTarget = policy && (await this.#readSecrets(policy));
-      if (policy && credentialsByTarget && this.lastSeen === policy)
-        return { policy, credentialsByTarget };
-      await sleep(RECHECK_MS);
-    }
   }
 
   /** Notices a secret that has come or gone, also while there is no event. */
@@ -95,24 +93,45 @@ export class DeliveryGuard {
     if (policy) await this.#readSecrets(policy);
   }
 
-  async #readSecrets({ action }: ActivePolicy): Promise<Permit["credentialsByTarget"] | undefined> {
-    let credentialsByTarget = NO_CREDENTIALS;
-    for (const field of DESTINATIONS[this.#loop]) {
-      const target = action[field];
-      if (!hasCredentials(target)) continue;
-      const credentials = await resolveCredentials(target, (name) =>
-        this.#context.secrets.read(name),
-      );
-      if ("problem" in credentials) {
-        this.#missingSecret = `${field}: ${credentials.problem}`;
-        return undefined;
-      }
-      credentialsByTarget = new Map([...credentialsByTarget, [target, credentials]]);
+  async #acquire(): Promise<Permit | undefined> {
+    for (;;) {
+      const policy = await this.fence.confirm().catch(() => undefined);
+      if (this.#access(policy) === "giveBack") return undefined;
+      const credentials = policy && (await this.#readSecrets(policy));
+      // Anything may have changed while the secrets were read.
+      if (policy && credentials && this.lastSeen === policy) return { policy, credentials };
+      await sleep(RECHECK_MS);
     }
-    this.#missingSecret = undefined;
-    return credentialsByTarget;
   }
 
+  #access(policy: ActivePolicy | undefined): ReturnType<typeof decideAccess> {
+    return decideAccess({
+      isClosed: this.fence.isClosed,
+      lease: this.leaseState,
+      hasPolicy: policy !== undefined,
+      isPaused: this.#isPaused,
+      lacksSecret: this.#missingSecret !== undefined,
+    });
+  }
+
+  async #readSecrets({ action }: ActivePolicy): Promise<CredentialsByTarget | undefined> {
+    let all = NO_CREDENTIALS;
+    for (const field of DESTINATIONS[this.role]) {
+      const target = action[field];
+      if (!hasCredentials(target)) continue;
+      const resolved = await resolveCredentials(target, this.#context.secrets);
+      if ("problem" in resolved) {
+        const { problem, advice } = resolved;
+        this.#missingSecret = { reason: "MissingSecret", message: `${field}: ${problem}`, advice };
+        return undefined;
+      }
+      all = new Map([...all, [target, resolved]]);
+    }
+    this.#missingSecret = undefined;
+    return all;
+  }
+
+  /** Asked for every message, so it is looked up again only when some resource has changed. */
   get #isPaused(): boolean {
     const { resources } = this.#context.store;
     if (this.#pause.edition !== resources.edition) {
@@ -123,10 +142,10 @@ export class DeliveryGuard {
 
   #findPause(): boolean {
     const { resources } = this.#context.store;
-    const resource = resources.get(this.#binding.subscription);
+    const resource = resources.get(this.binding.subscription);
     // A paused Broker goes on routing, so that each Trigger shows what waits for it.
     if (resource?.kind === "Broker")
-      return this.#loop === "letters" && resource.pausedSince !== undefined;
+      return this.role === "sink" && resource.pausedSince !== undefined;
     return resource !== undefined && pauseOf(resource, resources) !== undefined;
   }
 }

@@ -1,9 +1,11 @@
 import { type Binding, isOlder, type Policy, type Route } from "@millrace/model";
-import { bindingKey, type Mesh, sendToActor, coalesce } from "@millrace/store";
+import { coalesce } from "@millrace/runtime";
+import { bindingKey, type Mesh, sendToActor } from "@millrace/store";
 
+/** A policy that is current, and that delivers rather than holds its events. */
 export type ActivePolicy = Policy & { readonly action: Route };
 
-/** The policy, if it may be used now that the floor is known. */
+/** The policy, unless it is older than its binding's revision or delivers nothing. */
 export function admit(
   policy: Policy | undefined,
   binding: Binding | undefined,
@@ -15,9 +17,10 @@ export function admit(
 /**
  * Keeps one Subscription's deliveries from using a policy that has been replaced.
  *
- * It needs no clock. A Subscription turns Ready only after its floor is stored, so a read that
- * begins after an event has arrived sees every floor that was promised before that event was
- * accepted, however long this process was frozen.
+ * A Subscription's binding names the oldest revision of its policy that may still be used, and the
+ * Subscription turns Ready only after that binding is stored. The fence reads the binding after an
+ * event has arrived. So it sees every edit that was Ready before the event was accepted, however
+ * long this process was frozen, and it needs no clock.
  */
 export class Fence {
   readonly #mesh: Mesh;
@@ -25,7 +28,7 @@ export class Fence {
   #policy: Policy | undefined;
   #closed = false;
 
-  /** Fetches the policy, if the one in hand is below the floor as last seen. */
+  /** Fetches the policy, if the one in memory is older than the binding as last seen. */
   readonly refresh = coalesce(() => this.#fetchPolicy());
 
   constructor(mesh: Mesh, binding: Binding) {
@@ -38,7 +41,7 @@ export class Fence {
     return this.#closed ? undefined : admit(this.#policy, this.#mesh.store.bindings.get(this.#key));
   }
 
-  /** Whether the policy in hand has fallen below the floor. */
+  /** Whether the policy in memory is older than the binding's revision. */
   get isBehind(): boolean {
     const binding = this.#mesh.store.bindings.get(this.#key);
     return binding !== undefined && isOlder(this.#policy?.revision, binding.revision);
@@ -65,7 +68,7 @@ export class Fence {
     if (binding === undefined || !this.isBehind) return;
 
     const { revision, channel, channelUid } = binding;
-    // Its Subscription must be known by then too, since that may have been paused from birth.
+    // The resources are read too, because a new Subscription may be paused from its first moment.
     const [consumer] = await Promise.all([
       consumers.get(channelUid, revision.uid),
       resources.sync(),

@@ -4,11 +4,11 @@ import type { Mesh, Store } from "@millrace/store";
 export type LeaseState = "ours" | "theirs" | "vacant";
 
 /**
- * Which replica makes the calls of each Subscription that has flow control. A lead is stored beside
- * the floor, so the read that fences every call also tells a replica that it has lost one.
+ * A lease names the one replica that makes the calls of a Subscription with flow control. It is
+ * stored beside the binding, so the fence's read also tells a replica that it has lost a lease.
  *
- * It changes hands only when its holder gives it up or falls silent. Moving it to spread the load
- * would have two replicas calling at once.
+ * A lease changes hands only when its holder releases it or falls silent. Moving leases to spread
+ * the load would let two replicas call at once.
  */
 export class Leases {
   readonly #store: Store;
@@ -44,8 +44,8 @@ export class Leases {
     await this.#store.bindings.setLease(key, undefined).catch(() => undefined);
   }
 
-  /** While we hear nobody, silence is no reason to take a lead. */
-  cutOff(): void {
+  /** While this replica is cut off from NATS, the others' silence is no reason to take a lease. */
+  noteDisconnect(): void {
     this.#membership.listenAfresh();
   }
 

@@ -1,159 +1,132 @@
-import type { HeaderList, Reading } from "@millrace/events";
+import { type CloudEvent, carriedHeaders } from "@millrace/events";
 import { type Binding, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
-import type { EnvelopeMeta, Delivered } from "@millrace/store";
-import { attempt } from "./call-subscriber.ts";
-import { DeadLetterWriter } from "../failure/dead-letter-writer.ts";
-import type { Permit } from "../guard/delivery-guard.ts";
-import type { SendResult } from "../transport/sender.ts";
-import type { DispatchContext } from "../context.ts";
-import type { Fence } from "../guard/fence.ts";
-import { checkHops } from "../failure/hop-limit.ts";
-import { deliveryKeys, type Keyed } from "../idempotency-keys.ts";
-import { NAK, type AckAction } from "../consumer-loop.ts";
-import { type Observer, traced } from "../../observe/observer.ts";
+import { pack } from "@millrace/store";
 import type { OpenCalls } from "../../observe/open-calls.ts";
-import { type Job, partitionOf } from "./handler.ts";
-import { unpack } from "../decode.ts";
-import { finalFailure, decideRetry } from "../failure/decide-retry.ts";
+import type { DispatchContext } from "../context.ts";
+import type { DecodedEvent } from "../decode.ts";
+import { finalFailure } from "../failure/send-failure.ts";
+import type { Call, Response } from "../transport/call.ts";
+import { leakedSecret, redact } from "../transport/redact.ts";
+import { ignoringBody, type SendRequest, type SendResult } from "../transport/sender.ts";
+import type { ActionHandler, Attempt } from "./handler.ts";
+import { replyBodyLimit, replyOf } from "./reply.ts";
 
-/** A `Retry-After` can be any number, and what is stored must be one that JSON can hold. */
-const LONGEST_ASK_MS = Number.MAX_SAFE_INTEGER;
 const REPLY_BUDGET_BYTES = 16 * MIB;
 
-/** What names one delivery, and what travels with it. */
-interface DeliveryIds {
-  /** With this hop already counted. */
-  readonly meta: EnvelopeMeta;
-  readonly key: string;
-  readonly idempotencyKey: string;
-  readonly traceContext: HeaderList;
-}
-
-/** Delivers one Subscription's events. */
-export class Delivery implements Job {
+/** Calls the subscriber and passes its reply on. The attempt succeeds only if both succeed. */
+export class CallHandler implements ActionHandler {
   readonly #context: DispatchContext;
-  readonly #binding: Binding;
-  readonly #fence: Fence;
-  readonly #observe: Observer;
+  readonly #subscription: Binding["subscription"];
   readonly #openCalls: OpenCalls;
-  readonly #deadLetterWriter: DeadLetterWriter;
-  readonly #replaySubject: string;
-  readonly #keyOf: (message: Keyed) => string;
-  /** Its own, so that one subscriber's large replies keep no other's waiting. */
+  /** Each Subscription has its own, so that one's large replies keep no other waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
-  constructor(
-    context: DispatchContext,
-    binding: Binding,
-    fence: Fence,
-    observe: Observer,
-    openCalls: OpenCalls,
-  ) {
+  constructor(context: DispatchContext, { subscription }: Binding, openCalls: OpenCalls) {
     this.#context = context;
-    this.#binding = binding;
-    this.#fence = fence;
-    this.#observe = observe;
+    this.#subscription = subscription;
     this.#openCalls = openCalls;
-    this.#deadLetterWriter = new DeadLetterWriter(context, binding.subscription, fence);
-    this.#keyOf = deliveryKeys(context.store, binding.revision.uid, binding.channelUid);
-    this.#replaySubject = context.store.layout.replay(binding.channelUid, binding.revision.uid);
   }
 
-  /** A branch that was removed takes no new event, but still takes its own replays. */
-  skips({ sequence, subject }: Delivered, { policy: { cutoff } }: Permit): boolean {
-    return cutoff !== undefined && sequence > cutoff && subject !== this.#replaySubject;
+  async handle(attempt: Attempt<DecodedEvent>, event: CloudEvent): Promise<SendResult> {
+    const sent = await this.#replyBudget.during((reserve) => this.#call(attempt, event, reserve));
+    if (sent.kind !== "failed") return sent;
+    const detail = redact(sent.failure.detail, attempt.credentials.values());
+    return { ...sent, failure: { ...sent.failure, detail } };
   }
 
-  queueKeyOf(delivered: Delivered): string {
-    return partitionOf(unpack(delivered, this.#context.store).event);
-  }
-
-  async run(delivered: Delivered, count: number, permit: Permit): Promise<AckAction> {
-    const { store, cutOff } = this.#context;
-    const { subscription, channelUid, revision } = this.#binding;
-    const { policy } = permit;
-    const { reading, event, content, meta } = unpack(delivered, store);
-
-    const { carried, hops, key: failedKey } = meta;
-    const position = `${channelUid}.${delivered.sequence}`;
-    const observation = this.#observe({
-      subscription,
-      policy,
-      event,
-      attempt: count,
-      carried,
-      position,
-    });
-    const key = this.#keyOf(delivered);
-    const ids: DeliveryIds = {
-      meta: { carried: traced(carried, observation), hops: hops + 1 },
-      key,
-      // A producer can write any header, but only a replay comes on this subject.
-      idempotencyKey: (delivered.subject === this.#replaySubject && failedKey) || key,
-      traceContext: observation.traceContext ?? [],
-    };
-
-    const sent = await this.#attempt(permit, reading, ids);
-    if (sent.kind === "accepted") {
-      observation.end(sent);
-      return { kind: "delivered" };
-    }
-    // A call that we broke off ourselves is no failure of the subscriber's.
-    if (sent.kind === "interrupted" || cutOff.aborted) {
-      observation.end({ kind: "interrupted" });
-      return NAK;
-    }
-
-    const decision = decideRetry(policy.action, count, sent);
-    observation.end({ ...sent, decision });
-    if (decision.kind === "retry") {
-      return {
-        ...decision,
-        askedMs: Math.min(Math.ceil(sent.retryAfterMs ?? 0), LONGEST_ASK_MS),
-      };
-    }
-    const failed = {
-      origin: { uid: revision.uid, step: policy.step },
-      content,
-      failure: sent.failure,
-      meta: { ...ids.meta, key: ids.idempotencyKey },
-      attempts: count,
-      time: new Date(),
-    };
-    return this.#deadLetterWriter.write(key, failed, observation, policy.action.concurrency);
-  }
-
-  #attempt(
-    { policy, credentialsByTarget }: Permit,
-    reading: Reading,
-    ids: DeliveryIds,
-  ): SendResult | Promise<SendResult> {
+  async #call(
+    attempt: Attempt<DecodedEvent>,
+    event: CloudEvent,
+    reserve: Call["reserve"],
+  ): Promise<SendResult> {
     const { sender, store } = this.#context;
-    const route = policy.action;
-    const subscriber = sender.addressOf(route.subscriber);
-    const looping = checkHops(ids.meta.hops, subscriber);
-    if (looping) return looping;
-    if (reading.kind !== "event")
-      return finalFailure("malformed", subscriber, 400, reading.message);
+    const { kind, namespace } = this.#subscription;
+    const { action: route, role } = attempt.policy;
+    // A Parallel's filter, and a Trigger's subscriber, answer with no event on purpose.
+    const isReplyOptional = role === "filter" || kind === "Trigger";
+    const onNoReply = isReplyOptional || !route.reply ? "stop" : (route.onNoReply ?? "stop");
+    const badReply = (code: number, why: string): SendResult =>
+      finalFailure("reply", sender.addressOf(route.subscriber), code, why);
 
-    // Field by field: spreading an object here would cost a twentieth of all the work.
-    return this.#replyBudget.during((reserve) =>
-      attempt(sender, {
-        meta: ids.meta,
-        key: ids.key,
-        idempotencyKey: ids.idempotencyKey,
-        traceContext: ids.traceContext,
-        event: reading.event,
-        route,
-        credentialsByTarget,
-        reserve,
-        needsNoReply: policy.role === "filter" || this.#binding.subscription.kind === "Trigger",
-        namespace: this.#binding.subscription.namespace,
-        limits: store.sizes,
-        isOutdated: () => this.#fence.lastSeen !== policy,
-        openCalls: this.#openCalls,
-      }),
-    );
+    const request = this.#requestFor(attempt, event);
+    const called = await sender.send(route.subscriber, request, {
+      headers: [
+        ["prefer", "reply"],
+        ["kn-namespace", namespace],
+      ],
+      bodyLimit: (status, headers) => replyBodyLimit(status, headers, store.sizes, onNoReply),
+      reserve,
+    });
+    if (called.kind !== "accepted") return called;
+
+    const { response } = called;
+    const reply = replyOf(event, response, store.sizes, onNoReply);
+    if (reply.kind === "invalid") return badReply(502, `invalid reply: ${reply.message}`);
+    if (route.reply === undefined) return called;
+    if (reply.kind === "none") {
+      if (onNoReply !== "fail") return { kind: "accepted", response, endedEarly: !isReplyOptional };
+      const why = "the answer held no CloudEvent, and onNoReply is fail";
+      return badReply(response?.status ?? 202, why);
+    }
+
+    const onward = replyRequestFor(attempt, request, reply.event, response);
+    const leaked = secretLeakedInto(onward, request);
+    if (leaked !== undefined) return badReply(502, `the answer holds the secret "${leaked}"`);
+
+    const forwarded = await sender.send(route.reply, onward, ignoringBody(namespace));
+    if (forwarded.kind !== "failed") return forwarded.kind === "accepted" ? called : forwarded;
+    return { ...forwarded, failure: { ...forwarded.failure, reason: "reply" } };
   }
+
+  #requestFor(attempt: Attempt<DecodedEvent>, event: CloudEvent): SendRequest {
+    const { message, policy, credentials, carried, isOutdated } = attempt;
+    return {
+      event,
+      meta: { carried, hops: message.meta.hops + 1 },
+      key: message.key,
+      idempotencyKey: message.idempotencyKey,
+      route: policy.action,
+      credentials,
+      isOutdated,
+      openCalls: this.#openCalls,
+    };
+  }
+}
+
+function replyRequestFor(
+  { observation }: Attempt<DecodedEvent>,
+  request: SendRequest,
+  reply: CloudEvent,
+  response: Response | undefined,
+): SendRequest {
+  // The first of each header wins: this attempt's trace context, then what the step sent back,
+  // and then what the step dropped, which goes on regardless.
+  const carried = carriedHeaders([
+    ...(observation.traceContext ?? []),
+    ...(response?.headers ?? []),
+    ...request.meta.carried,
+  ]);
+  // Field by field, since spreading `request` would cost a twentieth of all the work.
+  return {
+    event: reply,
+    meta: { carried, hops: request.meta.hops },
+    key: `${request.key}-reply`,
+    idempotencyKey: `${request.idempotencyKey}-reply`,
+    route: request.route,
+    credentials: request.credentials,
+    isOutdated: request.isOutdated,
+    openCalls: request.openCalls,
+  };
+}
+
+/** The name of a secret that the subscriber was sent, and has put into its reply. */
+function secretLeakedInto(reply: SendRequest, request: SendRequest): string | undefined {
+  const credentials = request.credentials.get(request.route.subscriber);
+  if (credentials === undefined || credentials.secrets.size === 0) return undefined;
+  return leakedSecret(
+    credentials,
+    pack(reply.event, reply.meta),
+    pack(request.event, request.meta),
+  );
 }

@@ -1,21 +1,39 @@
-import type { CloudEvent } from "@millrace/events";
-import type { Obstacle } from "@millrace/model";
-import type { Delivered } from "@millrace/store";
-import type { Permit } from "../guard/delivery-guard.ts";
-import type { AckAction } from "../consumer-loop.ts";
+import type { CloudEvent, HeaderList } from "@millrace/events";
+import type { RetryPolicy } from "@millrace/model";
+import type { AckAction, InFlightMessage } from "@millrace/store";
+import type { Observation } from "../../observe/observer.ts";
+import type { Decoded, DecodedEvent } from "../decode.ts";
+import type { ActivePolicy } from "../guard/fence.ts";
+import type { CredentialsByTarget } from "../transport/credentials.ts";
+import type { SendResult } from "../transport/sender.ts";
 
-/** What is to be done with each of a consumer's events. */
-export interface Job {
-  /** What it is waiting for, that a user must mend. */
-  readonly obstacle?: Obstacle;
-  /** Whether it is not for this consumer at all. */
-  skips?(message: Delivered, permit: Permit): boolean;
-  /** Under `ordered`, the events of one line are worked on one at a time. */
-  queueKeyOf(message: Delivered): string | Promise<string>;
-  run(message: Delivered, attempt: number, permit: Permit): Promise<AckAction>;
+/** One try at delivering one message, under one policy. */
+export interface Attempt<Message extends Decoded> {
+  readonly message: Message;
+  /** Counted from 1. */
+  readonly number: number;
+  readonly policy: ActivePolicy;
+  readonly credentials: CredentialsByTarget;
+  /** The headers that follow the event, with this attempt's trace context among them. */
+  readonly carried: HeaderList;
+  readonly observation: Observation;
+  /** Whether the policy has been replaced or withdrawn, so that a long wait should end. */
+  readonly isOutdated: () => boolean;
 }
 
-/** Events with no key, and messages that are no event, share one line. */
-export function partitionOf(event: CloudEvent | undefined): string {
-  return `key ${event?.attributes.get("partitionkey") ?? ""}`;
+/**
+ * Does the work of an attempt. A handler only sends, and says how that went. Retries, dead letters
+ * and acknowledgements are the attempt runner's business.
+ */
+export interface Handler<Message extends Decoded> {
+  handle(attempt: Attempt<Message>): Promise<SendResult> | SendResult;
+  /** How to acknowledge a message that is to get no attempt at all. */
+  skip?(message: InFlightMessage, policy: ActivePolicy): AckAction | undefined;
+  /** For a handler whose retries do not follow the Subscription's own policy. */
+  retryPolicy?(policy: ActivePolicy): RetryPolicy;
+}
+
+/** Performs one kind of action, such as a call, for an event that is known to be valid. */
+export interface ActionHandler {
+  handle(attempt: Attempt<DecodedEvent>, event: CloudEvent): Promise<SendResult>;
 }

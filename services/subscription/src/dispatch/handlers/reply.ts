@@ -12,16 +12,12 @@ import {
 } from "@millrace/events";
 import type { OnNoReply } from "@millrace/model";
 import { headerValue } from "@millrace/store";
-import type { Response } from "../transport/call.ts";
-import { isSuccess } from "../failure/decide-retry.ts";
+import { isSuccess, type Response, UNWANTED_BODY_BYTES } from "../transport/call.ts";
 
 export type Reply =
   | { readonly kind: "none" }
   | { readonly kind: "event"; readonly event: CloudEvent }
   | { readonly kind: "invalid"; readonly message: string };
-
-/** Reading a body to its end keeps the connection, which is worth this many bytes and no more. */
-export const UNWANTED_BODY_BYTES = 64 * 1024;
 
 const NONE: Reply = { kind: "none" };
 
@@ -34,6 +30,7 @@ function carriesData(status: number): boolean {
   return isSuccess(status) && status !== 202;
 }
 
+/** How much of a response is worth reading, judged by its status and headers. */
 export function replyBodyLimit(
   status: number,
   headers: HeaderList,
@@ -46,7 +43,20 @@ export function replyBodyLimit(
   return onNoReply === "wrap" && carriesData(status) ? limits.dataBytes : UNWANTED_BODY_BYTES;
 }
 
-export function readReply(response: Response, limits: EventLimits): Reply {
+/** The event that goes on after a call, if any. A subscriber inside the mesh gives no response. */
+export function replyOf(
+  given: CloudEvent,
+  response: Response | undefined,
+  limits: EventLimits,
+  onNoReply: OnNoReply,
+): Reply {
+  const reply = response ? readReply(response, limits) : NONE;
+  if (reply.kind !== "none" || onNoReply === "stop" || onNoReply === "fail") return reply;
+  if (onNoReply === "wrap" && response) return wrap(given, response, limits);
+  return { kind: "event", event: given };
+}
+
+function readReply(response: Response, limits: EventLimits): Reply {
   if (!carriesReply(response.status, response.headers)) return unmarkedReply(response, limits);
   if (response.truncated) return tooLarge(limits);
   if (response.undecodable) return { kind: "invalid", message: response.undecodable };
@@ -54,7 +64,7 @@ export function readReply(response: Response, limits: EventLimits): Reply {
   return reading.kind === "event" ? reading : { kind: "invalid", message: reading.message };
 }
 
-/** On NATS a JSON event needs no header. What does not read as one never claimed to be one. */
+/** On NATS a JSON event needs no header. A body that is not one is then no reply, and no error. */
 function unmarkedReply(response: Response, limits: EventLimits): Reply {
   if (response.transport !== "nats" || response.status !== 200) return NONE;
   const reading = fromNats(response, limits);
@@ -62,7 +72,7 @@ function unmarkedReply(response: Response, limits: EventLimits): Reply {
 }
 
 /** The event that was given, with the response's body as its data if there is one. */
-export function wrap(given: CloudEvent, response: Response, limits: EventLimits): Reply {
+function wrap(given: CloudEvent, response: Response, limits: EventLimits): Reply {
   const { status, body, truncated, undecodable } = response;
   if (!carriesData(status)) return { kind: "event", event: given };
   if (truncated || body.length > limits.dataBytes) return tooLarge(limits);

@@ -1,142 +1,92 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CloudEvent } from "@millrace/events";
-import { displayName, type Binding, type Obstacle, routedStreamIdOf } from "@millrace/model";
-import {
-  type EnvelopeMeta,
-  causeOf,
-  type Delivered,
-  type Published,
-  pack,
-  withOrigin,
-} from "@millrace/store";
-import { DeadLetterWriter } from "../failure/dead-letter-writer.ts";
-import type { Permit } from "../guard/delivery-guard.ts";
-import type { SendResult } from "../transport/sender.ts";
+import { type Binding, displayName, type Obstacle, routedStreamIdOf } from "@millrace/model";
+import { causeOf, type Published, pack, withOrigin } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
+import type { DecodedEvent } from "../decode.ts";
+import { checkHopLimit } from "../failure/hop-limit.ts";
+import { finalFailure } from "../failure/send-failure.ts";
 import type { Fence } from "../guard/fence.ts";
-import { checkHops } from "../failure/hop-limit.ts";
-import { deliveryKeys, type Keyed } from "../idempotency-keys.ts";
-import { NAK, type AckAction } from "../consumer-loop.ts";
-import { type Observer, traced } from "../../observe/observer.ts";
-import { type Job, partitionOf } from "./handler.ts";
-import { unpack } from "../decode.ts";
-import { finalFailure } from "../failure/decide-retry.ts";
+import { partitionOf } from "../scheduling/keyed-queue.ts";
+import type { SendResult } from "../transport/sender.ts";
+import type { Attempt, Handler } from "./handler.ts";
 import { RoutingTable } from "./routing-table.ts";
 
 const RETRY_MS = 250;
-/** While events wait for room, a refusal comes more often than this. */
+/** While events wait for room, refusals keep coming. After this long with none, there is room. */
 const FULL_FOR_MS = 4 * RETRY_MS;
 
 /** Tests each of a Broker's events against all its Triggers, and stores it for those that match. */
-export class Router implements Job {
+export class Router implements Handler<DecodedEvent> {
   readonly #context: DispatchContext;
   readonly #binding: Binding;
   readonly #fence: Fence;
-  readonly #observe: Observer;
   readonly #table: RoutingTable;
-  readonly #deadLetterWriter: DeadLetterWriter;
   #refusal: { readonly full: Published & { kind: "full" }; readonly atMs: number } | undefined;
 
-  constructor(context: DispatchContext, binding: Binding, fence: Fence, observe: Observer) {
+  constructor(context: DispatchContext, binding: Binding, fence: Fence) {
     this.#context = context;
     this.#binding = binding;
     this.#fence = fence;
-    this.#observe = observe;
     this.#table = new RoutingTable(context.store, binding);
-    this.#deadLetterWriter = new DeadLetterWriter(context, binding.subscription, fence);
   }
 
+  /** Set while the Triggers' stream has no room, so that their status can say so. */
   get obstacle(): Obstacle | undefined {
-    if (this.#refusal === undefined || performance.now() - this.#refusal.atMs > FULL_FOR_MS)
-      return undefined;
-    const { full } = this.#refusal;
+    const refusal = this.#refusal;
+    if (refusal === undefined || performance.now() - refusal.atMs > FULL_FOR_MS) return undefined;
     const broker = displayName(this.#binding.subscription);
     const cause =
-      full.bound === "limit"
+      refusal.full.bound === "limit"
         ? `the backlogs of its Triggers fill ${broker} (--max-backlog)`
-        : causeOf(full);
+        : causeOf(refusal.full);
     return { reason: "BrokerFull", message: `no event is routed, as ${cause}` };
   }
 
-  /** An event that no ordered Trigger wants need wait for no other. */
-  async queueKeyOf(delivered: Delivered): Promise<string> {
-    const { event } = unpack(delivered, this.#context.store);
-    const rows = event ? await this.#table.matching(event) : [];
-    return rows.some(({ isOrdered }) => isOrdered)
-      ? partitionOf(event)
-      : `alone ${delivered.sequence}`;
+  /** An event that no ordered Trigger wants gets a queue of its own, and waits for no other. */
+  async queueKeyOf({ event, sequence }: DecodedEvent): Promise<string> {
+    const routes = event ? await this.#table.matching(event) : [];
+    return routes.some(({ isOrdered }) => isOrdered) ? partitionOf(event) : `alone ${sequence}`;
   }
 
-  async run(delivered: Delivered, attempt: number, { policy }: Permit): Promise<AckAction> {
-    const { store, sender } = this.#context;
-    const { subscription, channelUid, revision } = this.#binding;
-    const { reading, event, content, meta } = unpack(delivered, store);
-    const position = `${channelUid}.${delivered.sequence}`;
-    const observation = this.#observe({
-      subscription,
-      policy,
-      event,
-      attempt,
-      carried: meta.carried,
-      position,
-    });
-    const carried = traced(meta.carried, observation);
-    const { hops } = meta;
-
-    const broker = sender.addressOf(policy.action.subscriber);
-    const sent =
-      reading.kind === "event"
-        ? await this.#store(reading.event, { carried, hops }, delivered, broker)
-        : (checkHops(hops + 1, broker) ?? finalFailure("malformed", broker, 400, reading.message));
-    if (sent.kind !== "failed") {
-      observation.end(sent);
-      return sent.kind === "accepted" ? { kind: "delivered" } : NAK;
-    }
-
-    observation.end({ ...sent, decision: { kind: "dead" } });
-    const key = deliveryKeys(this.#context.store, revision.uid, channelUid)(delivered);
-    const failed = {
-      origin: { uid: revision.uid, step: undefined },
-      content,
-      failure: sent.failure,
-      // Routing is no hop, but a failure must count as one, or a sink could feed it back for ever.
-      meta: { carried, hops: hops + 1, key },
-      attempts: attempt,
-      time: new Date(),
-    };
-    return this.#deadLetterWriter.write(key, failed, observation);
+  handle(attempt: Attempt<DecodedEvent>): Promise<SendResult> | SendResult {
+    const { reading, meta } = attempt.message;
+    const broker = this.#context.sender.addressOf(attempt.policy.action.subscriber);
+    if (reading.kind === "event") return this.#route(attempt, reading.event, broker);
+    // Routing is no hop, but a failure counts as one, or a sink could feed it back for ever.
+    const looping = checkHopLimit(meta.hops + 1, broker);
+    return looping ?? finalFailure("malformed", broker, 400, reading.message);
   }
 
   /** Waits for room without end. The Broker's own stream then fills, and refuses new events. */
-  async #store(
+  async #route(
+    { message: decoded, carried }: Attempt<DecodedEvent>,
     event: CloudEvent,
-    meta: EnvelopeMeta,
-    delivered: Keyed,
     broker: string,
   ): Promise<SendResult> {
-    const { store } = this.#context;
-    const message = pack(event, meta);
+    const { writer } = this.#context.store;
+    const message = pack(event, { carried, hops: decoded.meta.hops });
     const uid = routedStreamIdOf(this.#binding.channelUid);
-    for (let left = await this.#table.matching(event); left.length > 0; ) {
+
+    let routes = await this.#table.matching(event);
+    while (routes.length > 0) {
       const results = await Promise.all(
-        left.map(({ subject, keyOf }) => {
-          const id = keyOf(delivered);
-          return store.writer.publish({ uid, subject, message: withOrigin(message, id), id });
+        routes.map(({ subject, keyOf }) => {
+          const id = keyOf(decoded);
+          return writer.publish({ uid, subject, message: withOrigin(message, id), id });
         }),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {
-        return finalFailure(
-          "status",
-          broker,
-          413,
-          "the event is too large to store for its Triggers",
-        );
+        const why = "the event is too large to store for its Triggers";
+        return finalFailure("status", broker, 413, why);
       }
       const full = results.find((result) => result.kind === "full");
       if (full) this.#refusal = { full, atMs: performance.now() };
-      left = left.filter((_row, index) => results[index]?.kind !== "stored");
-      if (left.length > 0) await sleep(RETRY_MS);
-      if (left.length > 0 && this.#fence.isClosed) return { kind: "interrupted" };
+
+      routes = routes.filter((_route, index) => results[index]?.kind !== "stored");
+      if (routes.length === 0) break;
+      await sleep(RETRY_MS);
+      if (this.#fence.isClosed) return { kind: "interrupted" };
     }
     return { kind: "accepted" };
   }

@@ -7,8 +7,9 @@ import {
   routedStreamIdOf,
   subscriptionsOf,
 } from "@millrace/model";
-import { type Store, coalesce } from "@millrace/store";
-import { deliveryKeys, type Keyed } from "../idempotency-keys.ts";
+import { coalesce } from "@millrace/runtime";
+import { type Store } from "@millrace/store";
+import { idempotencyKeys, type Keyed } from "../idempotency-keys.ts";
 
 export interface TriggerRoute {
   readonly keyOf: (message: Keyed) => string;
@@ -17,7 +18,10 @@ export interface TriggerRoute {
   readonly filters: TriggerFilters;
 }
 
-/** One Broker's Triggers. It is as fresh as the floors, so the read that fences those covers it. */
+/**
+ * One Broker's Triggers and their filters. It is rebuilt whenever a binding changes, so the fence's
+ * read of the bindings, which precedes every attempt, also keeps this table current.
+ */
 export class RoutingTable {
   readonly #store: Store;
   readonly #router: Binding;
@@ -27,7 +31,7 @@ export class RoutingTable {
   readonly #rebuild = coalesce(async () => {
     const { bindings, resources } = this.#store;
     const { version } = bindings;
-    // A Trigger is stored before its floor, so this read finds every one that has a floor.
+    // A Trigger is stored before its binding, so this read finds every one that has a binding.
     await resources.sync();
     this.#index = new FilterIndex(this.#build());
     this.#bindingsVersion = version;
@@ -53,12 +57,12 @@ export class RoutingTable {
     return subscriptionsOf(resources, name).flatMap((trigger) => {
       if (trigger.kind !== "Trigger" || isRetiring(trigger)) return [];
       const triggerUid = trigger.metadata.uid;
-      // A new filter waits for its floor, or its events would go to the old subscriber. A Trigger
-      // that has no floor yet gets the events that its new Broker is already accepting.
+      // An edited filter counts only once it is in the binding, or its events would go to the old
+      // subscriber. A Trigger with no binding yet gets the events that its new Broker accepts.
       const filters = bindings.of(streamId, triggerUid)?.filters ?? trigger.spec;
       const subject = layout.consumerSubject(streamId, triggerUid);
       return {
-        keyOf: deliveryKeys(this.#store, triggerUid, channelUid),
+        keyOf: idempotencyKeys(this.#store, triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),
         filters,

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { coalesce } from "@millrace/store";
+import { coalesce } from "@millrace/runtime";
 
 const RECHECK_MS = 100;
 
 /**
- * Says whether this replica holds every event that its consumer has handed out.
+ * Is open only while this replica holds every unacknowledged message of its consumer.
  *
- * JetStream hands out new events in order, but goes on with them while earlier ones are still with
- * a dead replica, or were lost on the way. So after any gap, no key is safe until those are back.
+ * JetStream delivers new messages in order, but goes on with them while earlier ones are still with
+ * a dead replica, or were lost on the way. A missing message could belong to any key. So after any
+ * gap, the guard stays shut until the missing messages have been redelivered here.
  */
 export class GapGuard {
   readonly #holdsAllUnacked: () => Promise<boolean>;
@@ -15,7 +16,7 @@ export class GapGuard {
   #position: number | undefined;
   #gaps = 0;
 
-  /** Resolves after one look, whether or not that opened it. */
+  /** Resolves after one check of the consumer, whether or not that opened the guard. */
   readonly tryOpening = coalesce(async () => {
     if (this.#isOpen) return;
     const gaps = this.#gaps;
@@ -32,6 +33,7 @@ export class GapGuard {
     return this.#isOpen;
   }
 
+  /** `position` is the consumer's count of its deliveries, so a jump means that one went missing. */
   received(position: number): void {
     if (position - 1 !== this.#position) this.shut();
     this.#position = position;

@@ -1,168 +1,169 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { CloudEvent } from "@millrace/events";
 import { MIB } from "@millrace/model";
-import type { BodyHold, ConsumerAddress, Delivered } from "@millrace/store";
-import type { DeliveryGuard, Permit } from "../guard/delivery-guard.ts";
-import type { DispatchContext } from "../context.ts";
-import { afterBug, NAK, ALREADY_ACKED, type AckAction } from "../consumer-loop.ts";
-import { waitAfter } from "../failure/retry-schedule.ts";
+import type { Log } from "@millrace/runtime";
+import {
+  type AckAction,
+  type ConsumerState,
+  type InFlightMessage,
+  NAK,
+  nakAfterBug,
+} from "@millrace/store";
+import { underPolicy } from "../failure/retry-schedule.ts";
+import type { DeliveryGuard } from "../guard/delivery-guard.ts";
 import { GapGuard } from "./gap-guard.ts";
-import type { Job } from "../handlers/handler.ts";
+import type { RunAttempt } from "./scheduler.ts";
 import type { Throttle } from "./throttle.ts";
 
-type Content = Pick<Delivered, "headers" | "body">;
-
-/** One event in the line of its key. */
 interface QueuedMessage {
-  readonly info: Omit<Delivered, keyof Content>;
-  /** Unset when there was no memory to spare for it. It is then read again for each attempt. */
-  readonly content: Content | undefined;
-  /** Its part of the process's budget, which it has only while its body is in memory. */
-  readonly hold: BodyHold;
-  /** The lead under which it arrived. Under any other, another replica may have delivered it. */
-  readonly term: number;
-  readonly leave: (action: AckAction) => void;
-  attempts: number;
+  readonly message: InFlightMessage;
+  /** The size of its body, if that stays in memory while it waits. Otherwise it is read again. */
+  readonly keptBytes: number | undefined;
+  /** The lease's term when it arrived. In any later term, another replica may have delivered it. */
+  readonly leaseTerm: number;
+  readonly run: RunAttempt;
+  readonly resolve: (action: AckAction) => void;
   isAcking: boolean;
 }
 
-/** Well below a consumer's part of the pull budget, or no further event could be pulled. */
-const CONTENT_BUDGET_BYTES = 2 * MIB;
-const LOOK_UP_MS = 250;
+type Guard = Pick<DeliveryGuard, "fence" | "leaseState" | "leaseTerm">;
+type ReadConsumer = () => Promise<Pick<ConsumerState, "deliveredUpTo" | "inProgress"> | undefined>;
+
+/** Well below one consumer's part of the pull budget, or no further event could be pulled. */
+const KEPT_BYTES_MAX = 2 * MIB;
+/** A long wait is taken in parts, so that an edit or a stop is noticed. */
+const RECHECK_MS = 250;
+
+/** The queue key of an event. Events with no `partitionkey`, and malformed ones, share a queue. */
+export function partitionOf(event: CloudEvent | undefined): string {
+  return `key ${event?.attributes.get("partitionkey") ?? ""}`;
+}
 
 /**
- * Delivers the events of each `partitionkey` one at a time, in the order that they were stored.
- * Retries wait here and not in JetStream, which would let later events pass them.
+ * Implements `ordered`. Each key has a queue, sorted by stream sequence, and only the first message
+ * of a queue is attempted. A retry waits here, since after a nak later events would overtake it.
  */
 export class KeyedQueue {
-  readonly #context: DispatchContext;
-  readonly #consumer: ConsumerAddress;
-  readonly #guard: DeliveryGuard;
-  readonly #throttle: Throttle;
-  readonly #job: Job;
+  readonly #guard: Guard;
+  readonly #throttle: Pick<Throttle, "inTurn">;
+  readonly #readConsumer: ReadConsumer;
+  readonly #log: Log;
   readonly #gapGuard = new GapGuard(() => this.#holdsAllUnacked());
   readonly #queues = new Map<string, QueuedMessage[]>();
-  readonly #queuedMessages = new Set<QueuedMessage>();
-  #contentBytes = 0;
+  #keptBytes = 0;
 
   constructor(
-    context: DispatchContext,
-    consumer: ConsumerAddress,
-    guard: DeliveryGuard,
-    throttle: Throttle,
-    job: Job,
+    guard: Guard,
+    throttle: Pick<Throttle, "inTurn">,
+    readConsumer: ReadConsumer,
+    log: Log,
   ) {
-    this.#context = context;
-    this.#consumer = consumer;
     this.#guard = guard;
     this.#throttle = throttle;
-    this.#job = job;
+    this.#readConsumer = readConsumer;
+    this.#log = log;
   }
 
-  /** Resolves once the event is settled, or is to be handed back. */
-  join(
-    { headers, body, ...info }: Delivered,
-    hold: BodyHold,
+  /** Resolves to the message's ack or term, or to a nak if this replica has to give it back. */
+  add(
     key: string,
-    term: number,
+    message: InFlightMessage,
+    leaseTerm: number,
+    run: RunAttempt,
   ): Promise<AckAction> {
-    this.#gapGuard.received(info.position);
-    const fits = hold.mayWait() && this.#contentBytes + body.length <= CONTENT_BUDGET_BYTES;
-    const content = fits ? { headers, body } : undefined;
-    this.#contentBytes += content?.body.length ?? 0;
-    if (!fits) hold.release();
-    return new Promise((leave) => {
-      this.#enter(key, { info, content, hold, term, leave, attempts: 0, isAcking: false });
+    this.#gapGuard.received(message.position);
+    const keptBytes = this.#keepOrDropBody(message);
+    return new Promise((resolve) => {
+      const queued = { message, keptBytes, leaseTerm, run, resolve, isAcking: false };
+      const queue = this.#queues.get(key);
+      if (queue === undefined) return void this.#process(key, [queued]);
+      const before = queue.findLastIndex((other) => other.message.sequence < message.sequence);
+      queue.splice(before + 1, 0, queued);
     });
   }
 
-  sawRepeat(position: number): void {
+  onRedelivery(position: number): void {
     this.#gapGuard.received(position);
   }
 
-  #enter(key: string, queued: QueuedMessage): void {
-    const { sequence } = queued.info;
-    this.#queuedMessages.add(queued);
-    const queue = this.#queues.get(key);
-    if (queue === undefined) return void this.#processQueue(key, [queued]);
-    queue.splice(queue.findLastIndex(({ info }) => info.sequence < sequence) + 1, 0, queued);
+  #keepOrDropBody(message: InFlightMessage): number | undefined {
+    const bytes = message.content?.body.length ?? 0;
+    if (message.hold.mayWait() && this.#keptBytes + bytes <= KEPT_BYTES_MAX) {
+      this.#keptBytes += bytes;
+      return bytes;
+    }
+    message.content = undefined;
+    message.hold.release();
+    return undefined;
   }
 
-  async #processQueue(key: string, queue: QueuedMessage[]): Promise<void> {
+  async #process(key: string, queue: QueuedMessage[]): Promise<void> {
     this.#queues.set(key, queue);
-    for (let queued = queue[0]; queued; queued = queue[0]) {
-      if (this.#isDismissed(queued)) this.#leave(queue, queued, NAK);
-      else if (!this.#gapGuard.isOpen) await this.#gapGuard.tryOpening();
-      else await this.#advance(queue, queued);
+    // The first is looked up afresh each time, since a redelivered earlier event goes in front.
+    for (let first = queue[0]; first; first = queue[0]) {
+      if (this.#mustGiveBack(first)) {
+        this.#remove(queue, first, false);
+        first.resolve(NAK);
+      } else if (this.#gapGuard.isOpen) await this.#attempt(queue, first);
+      else await this.#gapGuard.tryOpening();
     }
     this.#queues.delete(key);
   }
 
-  async #advance(queue: QueuedMessage[], queued: QueuedMessage): Promise<void> {
-    await queued.hold.regain();
+  async #attempt(queue: QueuedMessage[], queued: QueuedMessage): Promise<void> {
+    const { hold } = queued.message;
+    await hold.regain();
     const action = await this.#throttle
-      .inTurn((permit) => this.#attempt(queued, permit))
-      .catch((error: unknown) => afterBug(this.#context.log, error));
-    if (queued.content === undefined) queued.hold.release();
-    if (action.kind === "retry") return this.#wait(queued, action.delayMs, action.askedMs);
-    if (action.kind === "nak") return this.#wait(queued, 0);
+      .inTurn(async (permit) => (this.#mustGiveBack(queued) ? NAK : queued.run(permit)))
+      .catch((error: unknown) => nakAfterBug(this.#log, error));
+    if (queued.keptBytes === undefined) hold.release();
+    if (action.kind === "nak") return this.#waitOut(queued, action);
 
-    // Until JetStream knows, a crash would bring this event back after the next one.
+    // The next event must wait for this ack. Were it lost, this event would come again, too late.
     queued.isAcking = true;
-    const how = action.kind === "dead" ? "dead" : "delivered";
-    while (!(await this.#context.acker.ack([{ ackSubject: queued.info.ackSubject, how }]))) {
-      if (this.#isDismissed(queued)) return this.#leave(queue, queued, NAK);
-      await sleep(LOOK_UP_MS);
-    }
-    this.#leave(queue, queued, ALREADY_ACKED);
+    const isConfirmed = await new Promise<boolean>((onEnd) => {
+      const keepTrying = (): boolean => !this.#mustGiveBack(queued);
+      queued.resolve({ kind: action.kind, confirmation: { keepTrying, onEnd } });
+    });
+    this.#remove(queue, queued, isConfirmed);
   }
 
-  async #attempt(queued: QueuedMessage, permit: Permit): Promise<AckAction> {
-    if (this.#isDismissed(queued)) return NAK;
-    const { info } = queued;
-    const { consumers } = this.#context.store;
-    const content = queued.content ?? (await consumers.reread(this.#consumer, info.sequence));
-    if (content === undefined) return { kind: "delivered" };
-
-    const action = await this.#job.run({ ...info, ...content }, queued.attempts + 1, permit);
-    if (action.kind !== "nak") queued.attempts++;
-    return action;
-  }
-
-  /** With `askedMs` the wait is the policy's, and follows an edit of it. */
-  async #wait(queued: QueuedMessage, delayMs: number, askedMs?: number): Promise<void> {
+  /** Waits in memory for as long as the nak would have had the message wait in JetStream. */
+  async #waitOut(
+    queued: QueuedMessage,
+    { delayMs, retry }: AckAction & { kind: "nak" },
+  ): Promise<void> {
     const startMs = performance.now();
     const leftMs = (): number => {
       const route = this.#guard.fence.lastSeen?.action;
-      const waitMs =
-        route && askedMs !== undefined ? waitAfter(route, queued.attempts, askedMs) : delayMs;
+      const waitMs = route && retry ? underPolicy(retry, route).waitMs : delayMs;
       return Math.max(0, Math.ceil(startMs + waitMs - performance.now()));
     };
-    do await sleep(Math.min(leftMs(), LOOK_UP_MS));
-    while (leftMs() > 0 && !this.#isDismissed(queued));
+    do await sleep(Math.min(leftMs(), RECHECK_MS));
+    while (leftMs() > 0 && !this.#mustGiveBack(queued));
   }
 
-  #leave(queue: QueuedMessage[], queued: QueuedMessage, action: AckAction): void {
-    if (action.kind === "nak") this.#gapGuard.shut();
+  /** A message that leaves unfinished will be redelivered, and until then it is a gap. */
+  #remove(queue: QueuedMessage[], queued: QueuedMessage, isFinished: boolean): void {
+    if (!isFinished) this.#gapGuard.shut();
     queue.splice(queue.indexOf(queued), 1);
-    this.#queuedMessages.delete(queued);
-    this.#contentBytes -= queued.content?.body.length ?? 0;
-    queued.leave(action);
+    this.#keptBytes -= queued.keptBytes ?? 0;
   }
 
-  /** A pause or a missing reference only holds the lines. These end them. */
-  #isDismissed(queued: QueuedMessage): boolean {
-    const { fence, leaseState, term } = this.#guard;
-    if (fence.isClosed || leaseState !== "ours" || term !== queued.term) return true;
+  /** True after a stop, a lost lease, or an edit that ends `ordered`. A pause only holds the queues. */
+  #mustGiveBack(queued: QueuedMessage): boolean {
+    const { fence, leaseState, leaseTerm } = this.#guard;
+    if (fence.isClosed || leaseState !== "ours" || leaseTerm !== queued.leaseTerm) return true;
     const policy = fence.lastSeen;
     return policy !== undefined && !policy.action.ordered;
   }
 
   async #holdsAllUnacked(): Promise<boolean> {
-    const state = await this.#context.store.consumers.at(this.#consumer);
-    if (state === undefined) return false;
-    const held = [...this.#queuedMessages].filter(
-      ({ info, isAcking }) => info.sequence <= state.deliveredUpTo && !isAcking,
-    );
-    return held.length >= state.inProgress;
+    const consumer = await this.#readConsumer();
+    if (consumer === undefined) return false;
+    const held = [...this.#queues.values()]
+      .flat()
+      .filter(({ message, isAcking }) => message.sequence <= consumer.deliveredUpTo && !isAcking);
+    return held.length >= consumer.inProgress;
   }
 }

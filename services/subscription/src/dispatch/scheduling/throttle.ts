@@ -1,24 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FlowControl } from "@millrace/model";
+import { type AckAction, DEFAULT_CONCURRENCY, NAK } from "@millrace/store";
 import type { DeliveryGuard, Permit } from "../guard/delivery-guard.ts";
-import { NAK, type AckAction, MAX_CONCURRENCY } from "../consumer-loop.ts";
 import { RateLimiter } from "./rate-limiter.ts";
+import type { RunAttempt } from "./scheduler.ts";
 
 /** A long wait is taken in parts, so that a new policy or a stop is noticed. */
-const LOOK_UP_MS = 250;
+const RECHECK_MS = 250;
 /** How many seconds' worth of calls may wait in memory. The rest stay in their channel. */
 const SECONDS_PREFETCHED = 2;
 
 /** Starts one Subscription's calls, first come first served, within its concurrency and its rate. */
 export class Throttle {
-  readonly #guard: DeliveryGuard;
+  readonly #guard: Pick<DeliveryGuard, "acquire">;
   readonly #rateLimiter = new RateLimiter();
   readonly #waiting: ((permit: Permit | undefined) => void)[] = [];
   #calls = 0;
   #isAdmitting = false;
   #onRelease: (() => void) | undefined;
 
-  constructor(guard: DeliveryGuard) {
+  constructor(guard: Pick<DeliveryGuard, "acquire">) {
     this.#guard = guard;
   }
 
@@ -26,14 +27,14 @@ export class Throttle {
     return this.#calls === 0;
   }
 
-  /** How many events it is worth having in hand. */
-  capacity({ concurrency = MAX_CONCURRENCY, rateLimit }: FlowControl): number {
+  /** How many events are worth pulling: those that can be called now, or within a few seconds. */
+  capacity({ concurrency = DEFAULT_CONCURRENCY, rateLimit }: FlowControl): number {
     if (rateLimit === undefined) return concurrency;
     return Math.min(concurrency, this.#calls + Math.ceil(rateLimit * SECONDS_PREFETCHED));
   }
 
-  /** Waits its turn, and then gets a permit that is fresh. */
-  async inTurn(work: (permit: Permit) => Promise<AckAction>): Promise<AckAction> {
+  /** Runs `work` when the limits allow, with a permit that is acquired after the wait. */
+  async inTurn(work: RunAttempt): Promise<AckAction> {
     const permit = await new Promise<Permit | undefined>((admit) => {
       this.#waiting.push(admit);
       if (!this.#isAdmitting) void this.#admitAll();
@@ -79,18 +80,18 @@ export class Throttle {
     this.#isAdmitting = false;
   }
 
-  #mayStart({ concurrency = MAX_CONCURRENCY, rateLimit }: FlowControl): boolean {
+  #mayStart({ concurrency = DEFAULT_CONCURRENCY, rateLimit }: FlowControl): boolean {
     return this.#calls < concurrency && this.#rateLimiter.dueMs(rateLimit) <= performance.now();
   }
 
-  async #untilNext({ concurrency = MAX_CONCURRENCY, rateLimit }: FlowControl): Promise<void> {
+  async #untilNext({ concurrency = DEFAULT_CONCURRENCY, rateLimit }: FlowControl): Promise<void> {
     if (this.#calls >= concurrency) {
       await new Promise<void>((resolve) => {
         this.#onRelease = resolve;
-        setTimeout(resolve, LOOK_UP_MS).unref();
+        setTimeout(resolve, RECHECK_MS).unref();
       });
     }
     const earlyMs = this.#rateLimiter.dueMs(rateLimit) - performance.now();
-    if (earlyMs > 0) await sleep(Math.min(Math.ceil(earlyMs), LOOK_UP_MS));
+    if (earlyMs > 0) await sleep(Math.min(Math.ceil(earlyMs), RECHECK_MS));
   }
 }

@@ -33,3 +33,10 @@ export function startTimeout(
     end({ kind: "timeout", cause: `no whole response within ${timeoutMs} ms` });
   return setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
 }
+
+/** Reading a body to its end lets the connection be used again, which is worth this many bytes. */
+export const UNWANTED_BODY_BYTES = 64 * 1024;
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}

@@ -1,4 +1,7 @@
-/* Services quote the token that they refuse, and debugging ones echo their whole request. */
+/*
+ * Keeps secrets out of dead letters and replies. Services quote the token that they refuse, and
+ * debugging services echo their whole request.
+ */
 
 import type { Message } from "@millrace/events";
 import type { ResolvedCredentials } from "./credentials.ts";

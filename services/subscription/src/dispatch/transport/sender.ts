@@ -10,14 +10,13 @@ import {
 } from "@millrace/events";
 import { channelAt, displayName, type Route, type Target, uriOf } from "@millrace/model";
 import { type EnvelopeMeta, causeOf, pack, type Store, withOrigin } from "@millrace/store";
-import type { Call, Response } from "./call.ts";
+import { type Call, isSuccess, type Response, UNWANTED_BODY_BYTES } from "./call.ts";
 import { HttpCaller, type HttpOptions } from "./http.ts";
 import { NatsCaller } from "./nats.ts";
-import { UNWANTED_BODY_BYTES } from "../handlers/reply.ts";
 import { decodeResponse } from "./response-body.ts";
-import { type ResolvedCredentials, withCredentials } from "./credentials.ts";
+import { type CredentialsByTarget, withCredentials } from "./credentials.ts";
 import type { OpenCalls } from "../../observe/open-calls.ts";
-import { finalFailure, isSuccess, type SendFailure, failureOf } from "../failure/decide-retry.ts";
+import { finalFailure, type SendFailure, failureOf } from "../failure/send-failure.ts";
 
 /** One event on its way to one target. */
 export interface SendRequest {
@@ -28,7 +27,7 @@ export interface SendRequest {
   /** For a service outside. It is the same on a replay too, which a channel must not drop. */
   readonly idempotencyKey: string;
   readonly route: Route;
-  readonly credentialsByTarget: ReadonlyMap<Target, ResolvedCredentials>;
+  readonly credentials: CredentialsByTarget;
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
   readonly isOutdated: () => boolean;
   /** Learns of each call to a service outside, so that one that hangs is noticed. */
@@ -61,7 +60,7 @@ export type SendResult =
 const FIRST_WAIT_MS = 20;
 const LONGEST_WAIT_MS = 1_000;
 
-/** Takes events to subscribers, reply addresses and sinks, inside the mesh or outside it. */
+/** Sends events to subscribers, reply addresses and sinks, inside the mesh or outside it. */
 export class Sender {
   readonly #store: Store;
   readonly #http: HttpCaller;
@@ -109,7 +108,7 @@ export class Sender {
     return failureOf(result, uriOf(target), Date.now());
   }
 
-  /** A channel that is not open yet, or a NATS that is away, is no fault of the event's. */
+  /** Waits while the channel is not open yet or NATS is away, since neither is the event's fault. */
   async #publish(target: Target & { kind: "mesh" }, request: SendRequest): Promise<SendResult> {
     const { layout, resources, writer } = this.#store;
     const { to, brokerUid } = target;
@@ -145,7 +144,7 @@ function requestOf(target: Outside, request: SendRequest, own: HeaderList): Mess
   // NATS clients look headers up by their exact spelling.
   const keyed = ["Idempotency-Key", idempotencyKey] as const;
   const message = { headers: [...headers, ...meta.carried, ...own, keyed], body };
-  const credentials = request.credentialsByTarget.get(target);
+  const credentials = request.credentials.get(target);
   return credentials ? withCredentials(message, credentials, idempotencyKey, new Date()) : message;
 }
 

@@ -1,0 +1,113 @@
+import {
+  ACK,
+  type AckAction,
+  type InFlightMessage,
+  type MessageContent,
+  type MessageHandler,
+  NAK,
+} from "@millrace/store";
+import { type Observer, type Outcome, traced } from "../observe/observer.ts";
+import type { DispatchContext } from "./context.ts";
+import type { Decode, Decoded } from "./decode.ts";
+import { decideRetry } from "./failure/decide-retry.ts";
+import type { DeliveryGuard, Permit } from "./guard/delivery-guard.ts";
+import type { Attempt, Handler } from "./handlers/handler.ts";
+import type { Recorder } from "./recording/recorder.ts";
+import type { Scheduler } from "./scheduling/scheduler.ts";
+import type { SendResult } from "./transport/sender.ts";
+
+/** The parts that differ between a step, a Broker's router and a dead-letter sink. */
+export interface Stages<Message extends Decoded> {
+  readonly guard: DeliveryGuard;
+  readonly scheduler: Scheduler;
+  readonly decode: Decode<Message>;
+  readonly handler: Handler<Message>;
+  readonly recorder: Recorder<Message>;
+  readonly observe: Observer;
+}
+
+const INTERRUPTED: Outcome = { kind: "interrupted" };
+
+/** Takes each message of one consumer through its stages. Every delivery goes through here. */
+export class AttemptRunner<Message extends Decoded> implements MessageHandler {
+  readonly #context: DispatchContext;
+  readonly #stages: Stages<Message>;
+
+  constructor(context: DispatchContext, stages: Stages<Message>) {
+    this.#context = context;
+    this.#stages = stages;
+  }
+
+  /** The whole life of a message, from the consumer loop's pull to its acknowledgement. */
+  async handle(message: InFlightMessage): Promise<AckAction> {
+    const { guard, scheduler, decode, handler, recorder } = this.#stages;
+    const { leaseTerm } = guard;
+    if (message.count > 1) await recorder.loadAttempts?.(message);
+
+    // 1. Guard. Wait for a current policy, the end of any pause, the lease and the secrets.
+    const permit = await guard.acquire();
+    if (permit === undefined) return NAK;
+    const shortcut =
+      handler.skip?.(message, permit.policy) ?? recorder.postpone?.(message, permit.policy);
+    if (shortcut) return shortcut;
+
+    // 2. Schedule. Under flow control the attempt waits for its turn, and gets a fresh permit.
+    return scheduler.schedule(message, permit, leaseTerm, async (current) => {
+      // 3. Decode. A message that has left its stream meanwhile has nothing left to deliver.
+      const content = message.content ?? (await this.#reread(message));
+      if (content === undefined) return ACK;
+      const attempt = this.#begin(decode(message, content), recorder.attemptOf(message), current);
+
+      // 4. Handle. Call the subscriber, route the event to Triggers, or call the sink.
+      const sent = await handler.handle(attempt);
+
+      // 5. Decide. A failure is either retried or given up.
+      const outcome = this.#decide(attempt, sent);
+      attempt.observation.end(outcome);
+
+      // 6. Record. Store the count of attempts or the dead letter, before JetStream is told.
+      const action = await recorder.record(message, attempt, outcome);
+
+      // 7. Acknowledge. The consumer loop sends this ack, nak or term.
+      return action;
+    });
+  }
+
+  room(inFlight: number): number | "closed" {
+    return this.#stages.scheduler.room(inFlight);
+  }
+
+  onRedelivery(position: number): void {
+    this.#stages.scheduler.onRedelivery?.(position);
+  }
+
+  #reread({ sequence }: InFlightMessage): Promise<MessageContent | undefined> {
+    return this.#context.store.consumers.reread(this.#stages.guard.consumer, sequence);
+  }
+
+  /** Tells logs, metrics and traces that an attempt begins. */
+  #begin(message: Message, number: number, permit: Permit): Attempt<Message> {
+    const { guard, observe } = this.#stages;
+    const { policy, credentials } = permit;
+    const observation = observe({
+      subscription: guard.binding.subscription,
+      policy,
+      event: message.event,
+      attempt: number,
+      toSink: guard.role === "sink",
+      carried: message.meta.carried,
+      position: message.position,
+    });
+    const carried = traced(message.meta.carried, observation);
+    const isOutdated = (): boolean => guard.fence.lastSeen !== policy;
+    return { message, number, policy, credentials, carried, observation, isOutdated };
+  }
+
+  #decide({ policy, number }: Attempt<Message>, sent: SendResult): Outcome {
+    if (sent.kind !== "failed") return sent;
+    // A call that we broke off ourselves, at a stop, is no failure of the subscriber's.
+    if (this.#context.stopDeadline.aborted) return INTERRUPTED;
+    const retryPolicy = this.#stages.handler.retryPolicy?.(policy) ?? policy.action;
+    return { ...sent, decision: decideRetry(retryPolicy, number, sent) };
+  }
+}

@@ -1,0 +1,69 @@
+import { type DeadReason, type Failure, headerValue } from "@millrace/store";
+import type { CallResult, Response } from "../transport/call.ts";
+
+/** A send that failed, and whether another try could go better. */
+export interface SendFailure {
+  readonly kind: "failed";
+  readonly failure: Failure;
+  readonly retryable: boolean;
+  /** The wait that the response asked for with `Retry-After`. */
+  readonly retryAfterMs?: number;
+}
+
+/** Knative retries these, and every 5xx. */
+const RETRYABLE_REFUSALS = new Set([404, 408, 409, 429]);
+const CAUSE_LENGTH = 60;
+
+/** Classifies a call that was no success. */
+export function failureOf(result: CallResult, destination: string, nowMs: number): SendFailure {
+  if (result.kind !== "response") {
+    // Knative's code and wording for a call that got no status.
+    const detail = Buffer.from(`dispatch error: ${result.cause}`);
+    const failure = { reason: result.kind, destination, code: 500, detail, cause: result.cause };
+    return { kind: "failed", failure, retryable: true };
+  }
+  const { status } = result;
+  const retryAfter = headerValue(result.headers, "retry-after");
+  return {
+    kind: "failed",
+    failure: { reason: "status", destination, code: status, detail: detailOf(result) },
+    retryable: status >= 500 || RETRYABLE_REFUSALS.has(status),
+    retryAfterMs: status === 429 || status === 503 ? readRetryAfter(retryAfter, nowMs) : undefined,
+  };
+}
+
+/** What a dead letter shows of a response that was no success. */
+function detailOf({ status, headers, body, undecodable }: Response): Uint8Array {
+  const location = status >= 300 && status < 400 ? headerValue(headers, "location") : undefined;
+  if (location === undefined) return undecodable ? Buffer.from(undecodable) : body;
+  const note = `redirects are not followed; Location: ${location}${body.length > 0 ? "\n" : ""}`;
+  return Buffer.concat([Buffer.from(note, "latin1"), body]);
+}
+
+/** A failure that Millrace itself finds, and that no retry would fix. */
+export function finalFailure(
+  reason: DeadReason,
+  destination: string,
+  code: number,
+  explanation: string,
+): SendFailure {
+  const failure = { reason, destination, code, detail: Buffer.from(explanation) };
+  return { kind: "failed", failure, retryable: false };
+}
+
+/** The header holds seconds or a date. */
+function readRetryAfter(value: string | undefined, nowMs: number): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  // One of HTTP's date formats names no zone. It means GMT, which JavaScript does not assume.
+  const zoned = /(?:[a-z]|[+-]\d{4})$/i.test(value) ? value : `${value} GMT`;
+  const date = /^[a-z]{3}/i.test(value) ? Date.parse(zoned) : Number.NaN;
+  return Number.isNaN(date) ? undefined : date - nowMs;
+}
+
+/** A few words for logs and status. A response's body is left out, since it may hold anything. */
+export function briefCause({ reason, code, cause = "" }: Failure): string {
+  if (reason === "status") return String(code);
+  if (reason === "reply") return `reply, ${code}`;
+  return reason === "network" ? cause.slice(0, CAUSE_LENGTH) : reason;
+}

@@ -1,0 +1,20 @@
+import type { LeaseState } from "./leases.ts";
+
+/** What the delivery guard knows at one moment. */
+export interface GuardState {
+  /** The replica is stopping, or the Subscription is gone. */
+  readonly isClosed: boolean;
+  readonly lease: LeaseState;
+  /** A current policy is in hand, and it delivers. */
+  readonly hasPolicy: boolean;
+  readonly isPaused: boolean;
+  readonly lacksSecret: boolean;
+}
+
+/** Whether a message may be attempted now, must wait in memory, or must go back to JetStream. */
+export function decideAccess(state: GuardState): "go" | "wait" | "giveBack" {
+  const { isClosed, lease, hasPolicy, isPaused, lacksSecret } = state;
+  if (isClosed || lease === "theirs") return "giveBack";
+  // A vacant lease may be ours within a second, and then the message need not travel again.
+  return lease === "ours" && hasPolicy && !isPaused && !lacksSecret ? "go" : "wait";
+}

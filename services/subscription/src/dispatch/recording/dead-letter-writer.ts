@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Binding, displayName } from "@millrace/model";
+import { RepeatedWarning } from "@millrace/runtime";
+import {
+  causeOf,
+  DEFAULT_CONCURRENCY,
+  type Failure,
+  type Published,
+  writeLetter,
+} from "@millrace/store";
+import type { DispatchContext } from "../context.ts";
+import type { DecodedEvent } from "../decode.ts";
+import type { Fence } from "../guard/fence.ts";
+import type { Attempt } from "../handlers/handler.ts";
+
+const RETRY_MS = 1_000;
+
+/** Stores one Subscription's dead letters. An event leaves its channel only once that is done. */
+export class DeadLetterWriter {
+  readonly #context: DispatchContext;
+  readonly #subscription: Binding["subscription"];
+  readonly #fence: Fence;
+  readonly #warning: RepeatedWarning;
+  #waiting = 0;
+
+  constructor(context: DispatchContext, { subscription }: Binding, fence: Fence) {
+    this.#context = context;
+    this.#subscription = subscription;
+    this.#fence = fence;
+    this.#warning = new RepeatedWarning(context.log);
+  }
+
+  /**
+   * While the store is full, a letter waits here and is tried again each second. Waiting letters
+   * may take up half of the Subscription's concurrency. The other half is left to healthy events,
+   * so a further letter gets "noRoom", and its event must go back to the channel.
+   */
+  async write(
+    attempt: Attempt<DecodedEvent>,
+    failure: Failure,
+  ): Promise<"stored" | "noRoom" | "stopped"> {
+    const { message, policy, carried, observation } = attempt;
+    const letter = writeLetter({
+      origin: { uid: policy.revision.uid, step: policy.step },
+      content: message.content,
+      failure,
+      meta: { carried, hops: message.meta.hops + 1, key: message.idempotencyKey },
+      attempts: attempt.number,
+      time: new Date(),
+    });
+    const store = async (): Promise<Published> => {
+      const { deadLetterStore } = this.#context.store;
+      const result = await deadLetterStore.add(this.#subscription, letter, message.key);
+      if (result.kind !== "stored") this.#warn(result);
+      else if (!result.isRepeat) observation.letterStored?.();
+      return result;
+    };
+
+    const first = await store();
+    if (first.kind === "stored") return "stored";
+    const { concurrency = DEFAULT_CONCURRENCY } = policy.action;
+    if (first.kind === "full" && this.#waiting + 1 > concurrency / 2) return "noRoom";
+
+    this.#waiting++;
+    try {
+      while (!this.#fence.isClosed) {
+        await sleep(RETRY_MS);
+        if ((await store()).kind === "stored") return "stored";
+      }
+      return "stopped";
+    } finally {
+      this.#waiting--;
+    }
+  }
+
+  #warn(refusal: Published): void {
+    const { store } = this.#context;
+    const subscription = this.#subscription;
+    const cause =
+      refusal.kind === "full" && refusal.bound === "limit"
+        ? `${store.resources.settings.maxDeadLetters} are stored (--max-dead-letters); replay or purge some`
+        : causeOf(refusal);
+    this.#warning.warn(
+      `${displayName(subscription)}: failed events wait, as no dead letter can be stored: ${cause}`,
+      { subscription },
+    );
+  }
+}

@@ -1,0 +1,73 @@
+import { ACK, type AckAction, type InFlightMessage, NAK, TERM } from "@millrace/store";
+import type { Outcome } from "../../observe/observer.ts";
+import type { DispatchContext } from "../context.ts";
+import type { DecodedEvent } from "../decode.ts";
+import type { DeliveryGuard } from "../guard/delivery-guard.ts";
+import type { ActivePolicy } from "../guard/fence.ts";
+import type { Attempt } from "../handlers/handler.ts";
+import { AttemptCounter } from "./attempt-counter.ts";
+import { DeadLetterWriter } from "./dead-letter-writer.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** How long an event waits in its channel when the dead-letter store has no room for it. */
+const NO_ROOM_DELAY_MS = 10_000;
+
+/** Records the attempts on a channel's events: a count for a retry, a dead letter for the end. */
+export class EventRecorder implements Recorder<DecodedEvent> {
+  readonly #counter: AttemptCounter;
+  readonly #deadLetters: DeadLetterWriter;
+
+  constructor(context: DispatchContext, { binding, consumer, fence }: DeliveryGuard) {
+    this.#counter = new AttemptCounter(context, consumer, fence);
+    this.#deadLetters = new DeadLetterWriter(context, binding, fence);
+  }
+
+  loadAttempts(message: InFlightMessage): Promise<void> {
+    return this.#counter.load(message);
+  }
+
+  postpone(message: InFlightMessage, policy: ActivePolicy): Promise<AckAction> | undefined {
+    return this.#counter.postponeIfEarly(message, policy);
+  }
+
+  attemptOf({ retry }: InFlightMessage): number {
+    return (retry?.attempts ?? 0) + 1;
+  }
+
+  record(
+    message: InFlightMessage,
+    attempt: Attempt<DecodedEvent>,
+    outcome: Outcome,
+  ): Promise<AckAction> | AckAction {
+    // Nearly every event succeeds at once, and has nothing stored about it.
+    if (outcome.kind === "accepted" && message.retry === undefined) return ACK;
+    return this.#record(message, attempt, outcome);
+  }
+
+  async #record(
+    message: InFlightMessage,
+    attempt: Attempt<DecodedEvent>,
+    outcome: Outcome,
+  ): Promise<AckAction> {
+    if (outcome.kind === "interrupted") return NAK;
+    if (outcome.kind === "accepted") {
+      await this.#counter.forget(message, attempt);
+      return ACK;
+    }
+    const { decision, failure, retryAfterMs } = outcome;
+    if (decision.kind === "retry") {
+      return this.#counter.scheduleRetry(message, attempt, decision.delayMs, retryAfterMs);
+    }
+
+    switch (await this.#deadLetters.write(attempt, failure)) {
+      case "stored":
+        await this.#counter.forget(message, attempt);
+        return TERM;
+      case "noRoom":
+        await this.#counter.countUnscheduled(message, attempt);
+        return { kind: "nak", delayMs: NO_ROOM_DELAY_MS };
+      case "stopped":
+        return NAK;
+    }
+  }
+}
