@@ -21,7 +21,11 @@ export default defineConfig({
         ],
         180_000,
       ),
-      project("command", ["test/*.test.ts"], 120_000),
+      project(
+        "command",
+        ["test/{cli,control,delivery,ingress,operations,storage}/*.test.ts"],
+        120_000,
+      ),
       // Builds the last release once, and so needs git and the npm registry.
       project("release", ["test/release/*.test.ts"], 180_000),
       project("faults", ["test/faults/*.run.ts"], 7_200_000),

@@ -1,0 +1,85 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { type Defer, Process, ROOT, startUp, test, User } from "../harness/index.ts";
+
+const read = (path: string) => readFile(join(ROOT, path), "utf8");
+
+async function startServices(defer: Defer, env = {}) {
+  const command = join(ROOT, "examples/orders/services.mjs");
+  const services = new Process([], { command, env: { PORT: "0", ...env } });
+  defer(() => services.stop());
+  const [, port] = await services.printed(/port (\d+)/);
+  return { services, port };
+}
+
+async function applyExample(user, name: string, port: string) {
+  const stdin = (await read(`examples/${name}/flow.yaml`)).replaceAll("9001", port);
+  await user.must(["apply", "-f", "-", "--wait"], { stdin });
+}
+
+test("the orders example fails at its charge, and ships after a replay", async ({
+  user,
+  defer,
+}) => {
+  const { services, port } = await startServices(defer, { CHARGE: "down" });
+  await applyExample(user, "orders", port);
+
+  await user.must(["send", "sequence/orders", "--type", "order.placed", "--data", '{"id": 1}']);
+  await services.printed(/failed-charges order.validated/);
+  expect(services.stdout.match(/^\/charge/gm)).toHaveLength(5);
+  await expect.poll(() => user.deadLetters()).toMatchObject([{ takenBySink: true }]);
+
+  await services.stop();
+  const mended = await startServices(defer, { PORT: port });
+  await user.must(["dead", "replay", "sequence/orders", "--all"]);
+  await expect.poll(() => mended.services.stdout).toContain('/ship order.charged {"id": 1}');
+});
+
+test("the fan-out example reaches the audit and both branches", async ({ user, defer }) => {
+  const { services, port } = await startServices(defer);
+  await applyExample(user, "fan-out", port);
+
+  await user.send("channel/paid", "a");
+
+  const paths = () => services.stdout.match(/^\/\w+/gm)?.toSorted();
+  await expect.poll(paths).toEqual(["/audit", "/mail", "/ship", "/validate"]);
+});
+
+test("the broker example ships by replies, and reviews a large order", async ({ user, defer }) => {
+  const { services, port } = await startServices(defer);
+  await applyExample(user, "broker", port);
+
+  await user.must(["send", "broker/shop", "--type", "order.placed", "--attr", "total=250"]);
+
+  const paths = () => services.stdout.match(/^\/\w+/gm)?.toSorted();
+  await expect.poll(paths).toEqual(["/charge", "/review", "/ship", "/validate"]);
+});
+
+test("a flow runs over three services that know nothing of CloudEvents", async ({ defer }) => {
+  const folder = join(ROOT, "examples/existing-services");
+  const mesh = await startUp(defer, ["--secrets", join(folder, "secrets")]);
+  const env = { PORT: "0", NATS: mesh.nats };
+  const services = new Process([], { command: join(folder, "services.mjs"), env });
+  defer(() => services.stop());
+  const [, port] = await services.printed(/port (\d+)/);
+  const user = new User(mesh.url);
+  const stdin = (await read("examples/existing-services/flow.yaml")).replaceAll("9002", port);
+  await user.must(["apply", "-f", "-", "--wait"], { stdin });
+
+  await user.must([
+    "send",
+    "sequence/checkout",
+    "--type",
+    "order.placed",
+    "--data",
+    '{"order": 7}',
+  ]);
+
+  await services.printed(/shipped.*\n/);
+  expect(services.stdout.split("\n").slice(1, -1)).toEqual([
+    'charged {"order": 7}',
+    'booked {"order":7,"charge":1}',
+    'shipped {"order":7,"charge":1}',
+  ]);
+});
