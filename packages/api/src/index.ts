@@ -3,5 +3,5 @@ export * from "./console.ts";
 export * from "./errors.ts";
 export * from "./replay-warning.ts";
 export * from "./routes.ts";
-export * from "./types.ts";
 export type { Answer, OnProgress, Send, Tokens } from "./transport.ts";
+export * from "./types.ts";

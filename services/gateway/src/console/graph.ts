@@ -3,7 +3,6 @@ import {
   type Catalog,
   channelOf,
   entryOf,
-  streamIdOf,
   flowOf,
   isChannel,
   isParent,
@@ -12,11 +11,12 @@ import {
   type Resource,
   type ResourceName,
   sameName,
+  streamIdOf,
 } from "@millrace/model";
-import { type Store, type StreamCounters, readStreamCounters } from "@millrace/store";
+import { readStreamCounters, type Store, type StreamCounters } from "@millrace/store";
 import { countsWithin, totalOf } from "../dead-letters/select.ts";
-import { mustGet } from "../resources/lookup.ts";
-import type { Presenter } from "../resources/serve.ts";
+import { mustGet } from "../resources/read/lookup.ts";
+import type { Presenter } from "../resources/read/present.ts";
 import { withoutRelays } from "./relays.ts";
 import { conditionsOf, type Step, stepsOf } from "./resource-stats.ts";
 

@@ -1,4 +1,4 @@
-import type { Overview, OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
+import type { Overview, OverviewEntry, ResourceStats, StepStats } from "@millrace/api";
 import {
   type Catalog,
   channelOf,
@@ -10,8 +10,8 @@ import {
 } from "@millrace/model";
 import { type LetterCount, NONE_WAITING } from "@millrace/store";
 import type { MeshStats } from "../metrics/mesh-stats.ts";
-import { inScope } from "../resources/lookup.ts";
-import type { Presenter } from "../resources/serve.ts";
+import { inScope } from "../resources/read/lookup.ts";
+import type { Presenter } from "../resources/read/present.ts";
 import { withoutRelays } from "./relays.ts";
 import { conditionsOf, homeOf, stepsOf } from "./resource-stats.ts";
 

@@ -1,4 +1,4 @@
-import type { Served, StepStats, ResourceStats } from "@millrace/api";
+import type { ResourceStats, Served, StepStats } from "@millrace/api";
 import {
   type AnySubscription,
   allStagesOf,

@@ -5,13 +5,13 @@ import { type Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "../http/body.ts";
+import { nameSchema } from "../http/schemas.ts";
 import { readMeshStats } from "../metrics/mesh-stats.ts";
-import { nameSchema } from "../resources/names.ts";
-import type { Presenters } from "../resources/serve.ts";
+import type { Presenters } from "../resources/read/present.ts";
+import { DeadLetterIndex } from "./dead-letters/dead-letter-index.ts";
+import { groupsOf, pageOf } from "./dead-letters/groups.ts";
+import { newsOf } from "./dead-letters/news.ts";
 import { graphOf } from "./graph.ts";
-import { DeadLetterIndex } from "./dead-letter-index.ts";
-import { newsOf } from "./letter-news.ts";
-import { groupsOf, pageOf } from "./letters.ts";
 import { overviewOf } from "./overview.ts";
 
 const STATS_TIMEOUT_MS = 10_000;

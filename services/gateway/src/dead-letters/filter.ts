@@ -9,7 +9,7 @@ import {
   responseOfLetter,
   type StoredLetter,
 } from "@millrace/store";
-import { mustPickStages } from "../resources/steps.ts";
+import { mustPickStages } from "../resources/read/steps.ts";
 import { causeOfResponse } from "./cause.ts";
 
 /** A selection, made ready to test letters with. */

@@ -1,7 +1,7 @@
 import type { DeadLetter, LetterStub, Place } from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { readLetter, readFailureInfo, type StoredLetter } from "@millrace/store";
-import { placeOf } from "../queries/readers.ts";
+import { readFailureInfo, readLetter, type StoredLetter } from "@millrace/store";
+import { placeOf } from "../resources/read/readers.ts";
 
 export function presentLetter(shelved: StoredLetter): DeadLetter {
   const { origin, reason, code, attempts, time, event } = readLetter(shelved.message);

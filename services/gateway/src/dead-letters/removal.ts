@@ -1,6 +1,6 @@
 import { isRetiring, keyOf, type ResourceName } from "@millrace/model";
-import { readFailureInfo, type StoredLetter, type Store } from "@millrace/store";
-import { bySubscription, type LetterGroup } from "./groups.ts";
+import { readFailureInfo, type Store, type StoredLetter } from "@millrace/store";
+import { bySubscription, type LetterGroup } from "./by-subscription.ts";
 
 /**
  * Removes the letters of one replay or purge from both shelves. The place where a letter was read

@@ -13,15 +13,15 @@ import {
 } from "@millrace/model";
 import {
   causeOf,
-  readLetter,
   originalOf,
-  type StoredLetter,
-  type Store,
-  withOrigin,
+  readLetter,
   readStored,
+  type Store,
+  type StoredLetter,
+  withOrigin,
 } from "@millrace/store";
-import { readersOf } from "../queries/readers.ts";
-import { bySubscription, type LetterGroup } from "./groups.ts";
+import { readersOf } from "../resources/read/readers.ts";
+import { bySubscription, type LetterGroup } from "./by-subscription.ts";
 import type { Removal } from "./removal.ts";
 
 export interface Outcome {

@@ -1,17 +1,16 @@
 import { type DeadLetter, type LetterSelection, type LetterTally, ROUTES } from "@millrace/api";
 import { DEAD_REASONS } from "@millrace/model";
-import type { Mesh, StoredLetter, Store } from "@millrace/store";
+import type { Mesh, Store, StoredLetter } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "../http/body.ts";
 import { type Job, type ProgressReporter, sendLines } from "../http/lines.ts";
-import { whereSchema } from "../queries/schemas.ts";
-import { scopeSchema } from "../resources/names.ts";
+import { scopeSchema, whereSchema } from "../http/schemas.ts";
+import { deadLetterFilterOf } from "./filter.ts";
 import { presentLetter } from "./present.ts";
 import { Removal } from "./removal.ts";
 import { type Outcome, replayPage } from "./replay.ts";
 import { countsWithin, selectLetters, totalOf } from "./select.ts";
-import { deadLetterFilterOf } from "./filter.ts";
 
 /** Strict, since a purge that ignored a filter would remove too much. */
 const commandSchema = z.strictObject({

@@ -7,16 +7,16 @@ import {
   type ResourceName,
 } from "@millrace/model";
 import {
-  type LetterCount,
   LETTER_STREAMS,
-  SINK_WINDOW,
-  type LetterStream,
+  type LetterCount,
   type LetterRange,
-  type StoredLetter,
+  type LetterStream,
+  SINK_WINDOW,
   type Store,
+  type StoredLetter,
 } from "@millrace/store";
 import type { ProgressReporter } from "../http/lines.ts";
-import { isWithin } from "../resources/lookup.ts";
+import { isWithin } from "../resources/read/lookup.ts";
 import { type DeadLetterFilter, deadLetterFilterOf } from "./filter.ts";
 
 type Matches = (letter: StoredLetter) => boolean;

@@ -17,8 +17,8 @@ import type { Shortcut } from "../http/app.ts";
 import { type BodyLimit, headersOf, readBody } from "../http/body.ts";
 import { headersFor, toApiError } from "../http/failure.ts";
 import { type Access, ingressGuard } from "../http/guard.ts";
+import { notFound } from "../resources/read/lookup.ts";
 import { idempotencyKeyOf, messageIdsOf } from "./idempotency.ts";
-import { notFound } from "../resources/lookup.ts";
 
 const ALLOW = "POST, OPTIONS";
 const ACCEPTED = { allow: ALLOW, "content-length": 0 };

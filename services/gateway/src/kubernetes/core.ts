@@ -1,8 +1,8 @@
 import { ApiError } from "@millrace/api";
 import type { Store } from "@millrace/store";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { inScope } from "../resources/lookup.ts";
-import { selectorsOf } from "../resources/selectors.ts";
+import { inScope } from "../resources/read/lookup.ts";
+import { selectorsOf } from "./selectors.ts";
 
 interface Route {
   readonly Params: { readonly namespace: string };

@@ -2,8 +2,8 @@ import { versionsOf } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { coreRoutes } from "./core.ts";
-import { discoveryRoutes } from "./discovery.ts";
-import { GROUPS, type GroupVersion } from "./groups.ts";
+import { discoveryRoutes } from "./discovery/discovery.ts";
+import { GROUPS, type GroupVersion } from "./discovery/groups.ts";
 
 const PROTOBUF = "application/com.github.proto-openapi.spec.v2.v1.0+protobuf";
 
@@ -25,7 +25,7 @@ export function kubernetesRoutes(app: FastifyInstance, store: Store): void {
 
   const documents = new Map<string, object>();
   app.get<{ Params: GroupVersion }>("/openapi/v3/apis/:group/:version", async ({ params }) => {
-    const { openApiDocument } = await import("./openapi.ts");
+    const { openApiDocument } = await import("./discovery/openapi.ts");
     const key = `${params.group}/${params.version}`;
     if (!documents.has(key)) documents.set(key, openApiDocument(params));
     return documents.get(key);

@@ -11,8 +11,8 @@ import {
 import { messageOf, PresenceWatcher } from "@millrace/runtime";
 import type { Metrics, Report } from "@millrace/runtime/metrics";
 import type { Mesh } from "@millrace/store";
-import { inScope } from "../resources/lookup.ts";
-import { readinessAt } from "../resources/storing.ts";
+import { inScope } from "../resources/read/lookup.ts";
+import { readinessAt } from "../resources/read/readiness.ts";
 import { type MeshStats, readMeshStats } from "./mesh-stats.ts";
 
 type StateMetric =

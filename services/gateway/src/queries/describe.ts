@@ -11,7 +11,6 @@ import type {
 import {
   type AnySubscription,
   allStagesOf,
-  type SubscriptionKind,
   type Catalog,
   type DeliverySpec,
   flowOf,
@@ -22,20 +21,21 @@ import {
   type Resource,
   type ResourceName,
   resolveSubscription,
+  retryPolicyOf,
+  type SubscriptionKind,
   sameName,
   stageLayers,
   subscriptionLayers,
   subscriptionsIn,
-  retryPolicyOf,
   totalBackoffMs,
 } from "@millrace/model";
 import type { LetterCount, Store } from "@millrace/store";
-import { subscriptionsAt } from "./readers.ts";
 import { presentLetter } from "../dead-letters/present.ts";
 import { countsWithin, newestLetter, ownersOf, totalOf } from "../dead-letters/select.ts";
-import { backlogOf, backlogReader } from "../resources/backlog.ts";
-import { inScope, mustGet } from "../resources/lookup.ts";
-import type { Presenter } from "../resources/serve.ts";
+import { backlogOf, backlogReader } from "../resources/read/backlog.ts";
+import { inScope, mustGet } from "../resources/read/lookup.ts";
+import type { Presenter } from "../resources/read/present.ts";
+import { subscriptionsAt } from "../resources/read/readers.ts";
 
 /** With no kind asked for, a flow stands for its children. */
 export async function summarize(

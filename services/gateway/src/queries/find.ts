@@ -9,18 +9,18 @@ import {
 } from "@millrace/events";
 import {
   eventOfLetter,
-  mapConcurrently,
   type Mesh,
+  mapConcurrently,
   type Store,
   type Unfinished,
   unfinishedOf,
 } from "@millrace/store";
-import type { Job } from "../http/lines.ts";
+import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { placeOfLetter, stubOf } from "../dead-letters/present.ts";
 import { countsWithin, selectLetters, totalOf } from "../dead-letters/select.ts";
-import { deadLetterFilterOf } from "../dead-letters/filter.ts";
-import { notFound } from "../resources/lookup.ts";
-import { byChannel, isFor, type Reader, readersOf } from "./readers.ts";
+import type { Job } from "../http/lines.ts";
+import { notFound } from "../resources/read/lookup.ts";
+import { byChannel, isFor, type Reader, readersOf } from "../resources/read/readers.ts";
 import { firstUnfinished, messageStateOf } from "./message-state.ts";
 
 /**

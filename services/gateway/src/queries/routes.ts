@@ -4,8 +4,8 @@ import type { FastifyInstance } from "fastify";
 import { readAs } from "../http/body.ts";
 import { toApiError } from "../http/failure.ts";
 import { LineWriter, sendLines } from "../http/lines.ts";
+import { targetSchema, whereSchema } from "../http/schemas.ts";
 import { find } from "./find.ts";
-import { targetSchema, whereSchema } from "./schemas.ts";
 import type { TailLine } from "./tail/client.ts";
 import { Tails } from "./tail/tails.ts";
 

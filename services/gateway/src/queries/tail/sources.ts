@@ -1,7 +1,7 @@
 /** What all tails hear. NATS sends each message once, and it is read once, however many follow. */
 
 import { type CloudEvent, decodeNats, fromNats, NO_LIMITS, toJson } from "@millrace/events";
-import { type Republished, eventOfLetter, type StoredLetter, type Store } from "@millrace/store";
+import { eventOfLetter, type Republished, type Store, type StoredLetter } from "@millrace/store";
 
 /** An event that is read, and written as JSON, only when the first tail asks for that. */
 export class SharedEvent {

@@ -1,10 +1,10 @@
 import { ApiError, type EventQuery, type Place } from "@millrace/api";
 import { type Where, where } from "@millrace/events";
 import { displayName, nameOf, type Resource, sameName } from "@millrace/model";
-import type { Republished, StoredLetter, Store } from "@millrace/store";
+import type { Republished, Store, StoredLetter } from "@millrace/store";
 import { placeOfLetter, stubOf } from "../../dead-letters/present.ts";
-import { mustGet } from "../../resources/lookup.ts";
-import { byChannel, isFor, type Reader, readersOf } from "../readers.ts";
+import { mustGet } from "../../resources/read/lookup.ts";
+import { byChannel, isFor, type Reader, readersOf } from "../../resources/read/readers.ts";
 import { Batch, type Seen } from "./batch.ts";
 import type { TailClient } from "./client.ts";
 import type { SharedEvent, Sources } from "./sources.ts";

@@ -9,9 +9,9 @@ import {
   nameOf,
   obstacleAmongChildren,
   type Parent,
+  type ResourceName,
   readinessOf,
   resolveSubscription,
-  type ResourceName,
 } from "@millrace/model";
 
 /** Those of `names` that are not Ready, and whatever refers to them and has not caught up. */

@@ -3,7 +3,6 @@ import {
   type AnyChannel,
   type AnySubscription,
   addressesOf,
-  streamIdOf,
   type Catalog,
   channelOf,
   displayName,
@@ -13,10 +12,11 @@ import {
   type Resource,
   type ResourceName,
   STEP_ANNOTATION,
+  streamIdOf,
   subscriptionsIn,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
-import { mustPickStages } from "../resources/steps.ts";
+import { mustPickStages } from "./steps.ts";
 
 /** One consumer, as `find`, `tail` and replay see it, whatever kind of resource it serves. */
 export interface Reader {

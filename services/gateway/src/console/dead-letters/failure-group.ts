@@ -1,6 +1,6 @@
 import type { DeadLetter, LetterGroupKey } from "@millrace/api";
 import type { StoredLetter } from "@millrace/store";
-import { presentLetter } from "../dead-letters/present.ts";
+import { presentLetter } from "../../dead-letters/present.ts";
 
 type Slot = Pick<StoredLetter, "id" | "sequence">;
 type Sample = Omit<DeadLetter, "eventJson">;

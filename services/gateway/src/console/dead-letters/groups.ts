@@ -14,13 +14,13 @@ import {
   stagesCalled,
   stagesOf,
 } from "@millrace/model";
-import { eventOfLetter, type StoredLetter, type Store } from "@millrace/store";
-import { presentLetter } from "../dead-letters/present.ts";
-import { countsWithin, selectLetters, totalOf, UNWATCHED } from "../dead-letters/select.ts";
-import { deadLetterFilterOf } from "../dead-letters/filter.ts";
-import type { FailureGroup } from "./failure-group.ts";
+import { eventOfLetter, type Store, type StoredLetter } from "@millrace/store";
+import { deadLetterFilterOf } from "../../dead-letters/filter.ts";
+import { presentLetter } from "../../dead-letters/present.ts";
+import { countsWithin, selectLetters, totalOf, UNWATCHED } from "../../dead-letters/select.ts";
+import { homeOf } from "../resource-stats.ts";
 import type { DeadLetterIndex } from "./dead-letter-index.ts";
-import { homeOf } from "./resource-stats.ts";
+import type { FailureGroup } from "./failure-group.ts";
 
 const PAGE_SIZE = 25;
 

@@ -6,10 +6,10 @@ import {
   DELIVERING,
   deliveringOf,
   ingressPath,
+  intactOf,
   nameOf,
   type PingSourceStatus,
   type Resource,
-  intactOf,
   type Status,
   type SubscriptionStatus,
   stopReportOf,
@@ -20,7 +20,7 @@ import {
 import type { PresenceWatcher } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
 import type { FastifyRequest } from "fastify";
-import { readinessAt } from "./storing.ts";
+import { readinessAt } from "./readiness.ts";
 
 /** Shows stored resources to one client, under the address by which it reached this gateway. */
 export type Presenter = (resource: Resource) => Served;

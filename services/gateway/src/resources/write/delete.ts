@@ -13,13 +13,13 @@ import {
   timestamp,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
+import { backlogAfter, unroutedAfter } from "../read/backlog.ts";
+import { mustGet } from "../read/lookup.ts";
+import { waitUntil } from "../wait/changes.ts";
+import { laggingBehind } from "../wait/pending.ts";
 import { refuseChild } from "./admission.ts";
-import { backlogAfter, unroutedAfter } from "./backlog.ts";
-import { waitUntil } from "./changes.ts";
 import { checkPreconditions } from "./edits.ts";
-import { mustGet } from "./lookup.ts";
-import { laggingBehind } from "./pending.ts";
-import { untilStored } from "./write.ts";
+import { untilStored } from "./save.ts";
 
 /** Most deletions are over in milliseconds, and their caller should find them so. */
 const LINGER_MS = 3_000;

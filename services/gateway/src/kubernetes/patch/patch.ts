@@ -1,8 +1,8 @@
 import { ApiError, type Served } from "@millrace/api";
 import { isObject, KINDS } from "@millrace/model";
-import { manifestOf } from "../resources/edits.ts";
-import { mergePatch } from "../resources/merge-patch.ts";
+import { manifestOf } from "../../resources/write/edits.ts";
 import { jsonPatch } from "./json-patch.ts";
+import { mergePatch } from "./merge-patch.ts";
 
 export const PATCH_TYPES = {
   merge: "application/merge-patch+json",

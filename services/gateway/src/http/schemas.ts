@@ -1,6 +1,14 @@
 import { fieldMeantBy, isField } from "@millrace/events";
+import { KINDS, type Kind } from "@millrace/model";
 import { z } from "zod";
-import { nameSchema } from "../resources/names.ts";
+
+export const nameSchema = z.object({
+  kind: z.enum(Object.keys(KINDS) as Kind[]),
+  namespace: z.string(),
+  name: z.string(),
+});
+
+export const scopeSchema = nameSchema.partial();
 
 export const targetSchema = nameSchema.extend({ step: z.string().optional() });
 

@@ -2,8 +2,8 @@ import { ApiError, type Scope } from "@millrace/api";
 import {
   type Catalog,
   displayName,
-  type Kind,
   KINDS,
+  type Kind,
   nameOf,
   type Resource,
   type ResourceName,

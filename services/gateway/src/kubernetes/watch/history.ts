@@ -1,6 +1,6 @@
 import { equalJson, keyOf, MIB, nameOf, type Resource, type ResourceName } from "@millrace/model";
 import type { Store } from "@millrace/store";
-import { inScope } from "../resources/lookup.ts";
+import { inScope } from "../../resources/read/lookup.ts";
 
 /** A write that can move a resource into or out of a watch: a birth, a death or new labels. */
 export interface Transition {

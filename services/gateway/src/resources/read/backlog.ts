@@ -3,9 +3,9 @@ import {
   allStagesOf,
   channelNamesOf,
   channelOf,
-  streamIdOf,
   isSubscription,
   type Resource,
+  streamIdOf,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
 

@@ -16,21 +16,21 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { readAs, readJson } from "../http/body.ts";
 import { LineWriter } from "../http/lines.ts";
-import { History } from "../kubernetes/history.ts";
-import { withResourceNamed } from "../kubernetes/invalid.ts";
-import { asApplied } from "../kubernetes/last-applied.ts";
-import { type Patch, patchOfType } from "../kubernetes/patch.ts";
-import { kubernetesRoutes } from "../kubernetes/routes.ts";
-import { tabulator } from "../kubernetes/table.ts";
-import { isSet, watchOptionsOf } from "../kubernetes/watch-options.ts";
-import { refuseChild } from "./admission.ts";
-import { deleteResource } from "./delete.ts";
-import { checkPreconditions, convertBody } from "./edits.ts";
-import { inScope, mustGet, notFound } from "./lookup.ts";
+import { inScope, mustGet, notFound } from "../resources/read/lookup.ts";
+import { type Presenter, type Presenters } from "../resources/read/present.ts";
+import { refuseChild } from "../resources/write/admission.ts";
+import { deleteResource } from "../resources/write/delete.ts";
+import { checkPreconditions, convertBody } from "../resources/write/edits.ts";
+import { save } from "../resources/write/save.ts";
+import { withResourceNamed } from "./invalid.ts";
+import { asApplied } from "./patch/last-applied.ts";
+import { type Patch, patchOfType } from "./patch/patch.ts";
+import { kubernetesRoutes } from "./routes.ts";
 import { selectorsOf } from "./selectors.ts";
-import { type Presenter, type Presenters } from "./serve.ts";
-import { type Watch, type WatchEvent, watch } from "./watch.ts";
-import { save } from "./write.ts";
+import { tabulator } from "./table.ts";
+import { History } from "./watch/history.ts";
+import { isSet, watchOptionsOf } from "./watch/options.ts";
+import { type Watch, type WatchEvent, watch } from "./watch/watch.ts";
 
 interface Route {
   readonly Params: Readonly<Record<"group" | "version" | "plural", string>> & {

@@ -3,16 +3,16 @@ import type { LetterGroupKey } from "@millrace/api";
 import { keyOf, type ResourceName } from "@millrace/model";
 import { coalesce } from "@millrace/runtime";
 import {
+  LETTER_STREAMS,
   type LetterCount,
+  type LetterRange,
+  type LetterStream,
   readFailureInfo,
   responseOfLetter,
-  LETTER_STREAMS,
-  type LetterStream,
-  type LetterRange,
-  type StoredLetter,
   type Store,
+  type StoredLetter,
 } from "@millrace/store";
-import { causeOfResponse } from "../dead-letters/cause.ts";
+import { causeOfResponse } from "../../dead-letters/cause.ts";
 import { FailureGroup } from "./failure-group.ts";
 
 /** One Subscription's letters on one shelf, by reason, code and cause. */

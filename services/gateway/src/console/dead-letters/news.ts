@@ -7,7 +7,7 @@ import {
   sameName,
   subscriptionsIn,
 } from "@millrace/model";
-import { eventOfLetter, LETTER_STREAMS, type StoredLetter, type Store } from "@millrace/store";
+import { eventOfLetter, LETTER_STREAMS, type Store, type StoredLetter } from "@millrace/store";
 
 /** One request reads the headers of at most this many letters of each shelf, the newest. */
 const MOST_READ = 5_000;

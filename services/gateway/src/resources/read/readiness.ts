@@ -4,8 +4,8 @@ import {
   fails,
   isAddressable,
   nameOf,
-  readinessOf,
   type Resource,
+  readinessOf,
 } from "@millrace/model";
 import { FULL, type Store } from "@millrace/store";
 

@@ -8,13 +8,13 @@ import {
   type ResourceName,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
-import type { LineWriter } from "../http/lines.ts";
-import type { History, Transition } from "../kubernetes/history.ts";
-import type { WatchOptions } from "../kubernetes/watch-options.ts";
-import { onChanges } from "./changes.ts";
-import { inScope, isWithin } from "./lookup.ts";
-import type { Selection } from "./selectors.ts";
-import type { Presenter } from "./serve.ts";
+import type { LineWriter } from "../../http/lines.ts";
+import { inScope, isWithin } from "../../resources/read/lookup.ts";
+import type { Presenter } from "../../resources/read/present.ts";
+import { onChanges } from "../../resources/wait/changes.ts";
+import type { Selection } from "../selectors.ts";
+import type { History, Transition } from "./history.ts";
+import type { WatchOptions } from "./options.ts";
 
 export interface WatchEvent {
   readonly type: Change["type"] | "BOOKMARK" | "ERROR";

@@ -20,10 +20,10 @@ import {
   timestamp,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
+import { mustGet } from "../read/lookup.ts";
+import { mustPickStages } from "../read/steps.ts";
 import { refuseChild } from "./admission.ts";
-import { mustGet } from "./lookup.ts";
-import { mustPickStages } from "./steps.ts";
-import { untilStored } from "./write.ts";
+import { untilStored } from "./save.ts";
 
 /** Where a pause is stored, and for a flow, which of its stages are meant if not all. */
 interface Holder {

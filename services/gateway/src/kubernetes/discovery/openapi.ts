@@ -5,7 +5,7 @@ import {
   manifestJsonSchemas,
   type NamedSchemas,
 } from "@millrace/model/manifest";
-import { PATCH_TYPES } from "./patch.ts";
+import { PATCH_TYPES } from "../patch/patch.ts";
 import { type GroupVersion, kindsIn } from "./groups.ts";
 
 const GVK = "x-kubernetes-group-version-kind";

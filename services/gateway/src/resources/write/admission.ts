@@ -2,13 +2,13 @@ import { ApiError, type Cause } from "@millrace/api";
 import {
   channelOf,
   displayName,
-  isSubscription,
-  sameName,
   flowOf,
   isRetiring,
+  isSubscription,
   type Manifest,
   nameOf,
   type Resource,
+  sameName,
 } from "@millrace/model";
 import { type Finding, oversizeErrors, ownSubjectErrors } from "@millrace/model/manifest";
 import type { Store } from "@millrace/store";
