@@ -6,7 +6,7 @@ export {
   type ConsumerAddress,
   type ConsumerState,
   SINK_WINDOW,
-} from "./consume/consumers.ts";
+} from "./streams/consumers.ts";
 export * from "./dead-letters/letter.ts";
 export {
   type LetterCount,
@@ -29,12 +29,12 @@ export { bindingKey, bindingKeyOf } from "./kv/bindings.ts";
 export { headersOf, headerValue } from "./nats/headers.ts";
 export type { NatsClient } from "./nats/client.ts";
 export type { LetterStream } from "./nats/layout.ts";
-export * from "./streams/envelope.ts";
-export { causeOf, FULL, type Published } from "./publish/publish.ts";
+export * from "./publish/envelope.ts";
+export { causeOf, FULL, type Published } from "./nats/publish.ts";
 export { retriesAreOff } from "./setup/provision.ts";
 export { PullBudget } from "./consume/pull-budget.ts";
 export * from "./consume/consumer-loop.ts";
-export { findLoss } from "./retention/audit.ts";
+export { findLoss } from "./retention/find-loss.ts";
 export { isRetentionFitted } from "./retention/retention.ts";
 export type { Retry } from "./consume/retry-records.ts";
 export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
@@ -51,4 +51,4 @@ export {
 } from "./consume/in-flight-message.ts";
 export { Acker, ackSubjectFor } from "./consume/acker.ts";
 export { Store } from "./store.ts";
-export { renewRetention } from "./retention/consumer.ts";
+export { renewRetention } from "./retention/retention-consumer.ts";

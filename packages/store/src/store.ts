@@ -18,7 +18,7 @@ import { jetstreamManager } from "@nats-io/jetstream";
 import { Bucket } from "./kv/bucket.ts";
 import { type StreamStats, readStreamStats } from "./streams/stream-stats.ts";
 import { Channels } from "./streams/channels.ts";
-import { type ConsumerState, Consumers } from "./consume/consumers.ts";
+import { type ConsumerState, Consumers } from "./streams/consumers.ts";
 import { DeadLetterStore } from "./dead-letters/dead-letter-store.ts";
 import { IncompatibleError, isMissingStream, isRefusal } from "./nats/errors.ts";
 import { Bindings } from "./kv/bindings.ts";
@@ -33,7 +33,7 @@ import {
   provision,
   writeFormat,
 } from "./setup/provision.ts";
-import { FULL } from "./publish/publish.ts";
+import { FULL } from "./nats/publish.ts";
 import { Resources } from "./kv/resources.ts";
 import { Retention } from "./retention/retention.ts";
 import { Retries } from "./consume/retry-records.ts";

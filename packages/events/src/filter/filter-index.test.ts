@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createEvent } from "../event.ts";
+import { createEvent } from "../event/event.ts";
 import { CORE } from "../events.fixtures.ts";
 import { FilterIndex } from "./filter-index.ts";
 import { compileFilters, requiredType } from "./filters.ts";

@@ -1,4 +1,4 @@
-import type { CloudEvent } from "../event.ts";
+import type { CloudEvent } from "../event/event.ts";
 import { compileFilters, type Filter, requiredType, type TriggerFilters } from "./filters.ts";
 
 interface Entry<Row> {

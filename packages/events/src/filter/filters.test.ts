@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createEvent } from "../event.ts";
+import { createEvent } from "../event/event.ts";
 import { binary, CORE, eventOf, readJson } from "../events.fixtures.ts";
 import { fromHttp, NO_LIMITS } from "../index.ts";
 import { compileFilters } from "./filters.ts";

@@ -1,4 +1,4 @@
-import type { CloudEvent } from "../event.ts";
+import type { CloudEvent } from "../event/event.ts";
 import { compileCesql, describe } from "./cesql/cesql.ts";
 
 type ValuesByAttribute = Readonly<Record<string, string>>;

@@ -1,6 +1,6 @@
 import type { NatsConnection } from "@nats-io/transport-node";
 import { Packr } from "msgpackr";
-import type { Log } from "../log.ts";
+import type { Log } from "../log/log.ts";
 
 const VERSION = 1;
 

@@ -1,4 +1,4 @@
-import { type Log, messageOf } from "../log.ts";
+import { type Log, messageOf } from "../log/log.ts";
 import { Mailbox } from "./mailbox.ts";
 import { Membership } from "./membership.ts";
 import type { ActorBus } from "./bus.ts";

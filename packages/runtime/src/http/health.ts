@@ -1,5 +1,5 @@
 import type { RequestListener, ServerResponse } from "node:http";
-import { messageOf } from "../log.ts";
+import { messageOf } from "../log/log.ts";
 
 export interface Answer {
   readonly status: number;

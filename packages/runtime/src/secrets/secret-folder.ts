@@ -1,6 +1,6 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { coalesce } from "../coalesce.ts";
+import { coalesce } from "../concurrency/coalesce.ts";
 
 export type Secret = { readonly value: string } | SecretProblem;
 

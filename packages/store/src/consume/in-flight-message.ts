@@ -1,4 +1,4 @@
-import type { Delivered } from "./delivered.ts";
+import type { Delivered } from "../nats/delivered.ts";
 import type { BodyHold } from "./pull-budget.ts";
 import type { Retry } from "./retry-records.ts";
 

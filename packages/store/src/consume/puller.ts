@@ -1,6 +1,6 @@
 import { type Msg, nanos, type Subscription } from "@nats-io/transport-node";
-import { ACK_WAIT_MS, type ConsumerAddress } from "./consumers.ts";
-import { type Delivered, isStatus, readDelivered } from "./delivered.ts";
+import { ACK_WAIT_MS, type ConsumerAddress } from "../streams/consumers.ts";
+import { type Delivered, isStatus, readDelivered } from "../nats/delivered.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { OpenPulls } from "./open-pulls.ts";
 import { type BodyHold, type PullBudget, PullShare } from "./pull-budget.ts";

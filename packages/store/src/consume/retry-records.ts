@@ -1,12 +1,12 @@
 import { DiscardPolicy } from "@nats-io/jetstream";
 import { coalesce } from "@millrace/runtime";
 import { type ApiMessage, callApi, getMessage } from "../nats/api.ts";
-import type { ConsumerAddress } from "./consumers.ts";
+import type { ConsumerAddress } from "../streams/consumers.ts";
 import { isMissingStream, UnavailableError, ignoreErrors } from "../nats/errors.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
-import { causeOf, publish } from "../publish/publish.ts";
+import { causeOf, publish } from "../nats/publish.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 import { subjectsIn } from "../streams/snapshot.ts";
 

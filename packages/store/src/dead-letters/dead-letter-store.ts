@@ -3,14 +3,14 @@ import type { Message } from "@millrace/events";
 import type { ResourceName, Settings } from "@millrace/model";
 import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import type { Delivered } from "../consume/delivered.ts";
+import type { Delivered } from "../nats/delivered.ts";
 import { publishAlone } from "../publish/duplicates.ts";
 import { republishConfig, followRepublished } from "../streams/republish.ts";
 import { UnavailableError, ignoreErrors } from "../nats/errors.ts";
 import { headerCount, readHeaders } from "../nats/headers.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout, LetterStream } from "../nats/layout.ts";
-import { causeOf, type Published, publish, publishWithId } from "../publish/publish.ts";
+import { causeOf, type Published, publish, publishWithId } from "../nats/publish.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 import { scan } from "../streams/scan.ts";
 

@@ -13,7 +13,7 @@ import {
 } from "@millrace/events";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import { headerCount, headerValue } from "../nats/headers.ts";
-import { type EnvelopeMeta, metaOf, pack } from "../streams/envelope.ts";
+import { type EnvelopeMeta, metaOf, pack } from "../publish/envelope.ts";
 
 export type { DeadReason };
 

@@ -6,7 +6,7 @@ import { coalesce } from "@millrace/runtime";
 import { ConflictError, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
-import { causeOf, publish } from "../publish/publish.ts";
+import { causeOf, publish } from "../nats/publish.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 
 export interface Entry {

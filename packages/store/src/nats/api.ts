@@ -3,7 +3,7 @@ import { UnavailableError, ignoreErrors } from "./errors.ts";
 import { headerValue, parseHeaders } from "./headers.ts";
 import type { JetStream } from "./jetstream.ts";
 import { readAnswer } from "./client.ts";
-import { causeOf, REQUEST_FAILURES } from "../publish/publish.ts";
+import { causeOf, REQUEST_FAILURES } from "./publish.ts";
 
 /**
  * One request to JetStream's API. Unlike one through the client's manager, it fails as soon as the

@@ -24,7 +24,7 @@ import {
   NO_ACKNOWLEDGEMENT,
   type Published,
   publishWithId,
-} from "./publish.ts";
+} from "../nats/publish.ts";
 
 /** Whether the first copy is stored, or else why that cannot be told. */
 export type Verification = boolean | Published;

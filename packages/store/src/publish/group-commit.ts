@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
-import { publishBatch, type Write } from "./batch.ts";
+import { publishBatch, type Write } from "../nats/publish-batch.ts";
 import type { NatsClient } from "../nats/client.ts";
-import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "./publish.ts";
+import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "../nats/publish.ts";
 
 type Result = Published | Duplicate;
 

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "@millrace/runtime";
-import type { Write } from "./batch.ts";
+import type { Write } from "../nats/publish-batch.ts";
 import { DuplicateReader, type Verification, storeOnce } from "./duplicates.ts";
 import { GroupCommit } from "./group-commit.ts";
 import type { JetStream } from "../nats/jetstream.ts";
-import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "./publish.ts";
+import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "../nats/publish.ts";
 import type { Resources } from "../kv/resources.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Headroom } from "../storage/headroom.ts";
-import { Admission } from "./admission.ts";
+import { Admission } from "./backlog-limiter.ts";
 
 /** One message for one of a channel's streams. */
 export interface ChannelWrite extends Write {

@@ -1,13 +1,13 @@
 import { coalesce, type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
 import type { Channels } from "../streams/channels.ts";
-import { RETENTION } from "../consume/consumer-list.ts";
+import { RETENTION } from "../streams/consumer-list.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import type { Bindings } from "../kv/bindings.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Resources } from "../kv/resources.ts";
 import { type Snapshot, streamInfoOf } from "../streams/snapshot.ts";
-import { addRetention, hasRoomForRetention } from "./consumer.ts";
+import { addRetention, hasRoomForRetention } from "./retention-consumer.ts";
 import { trimInterval } from "./plan.ts";
 import { trim } from "./trim.ts";
 

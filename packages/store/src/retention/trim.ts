@@ -2,7 +2,7 @@ import type { Settings } from "@millrace/model";
 import { callApi } from "../nats/api.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
-import { releasePage } from "./consumer.ts";
+import { releasePage } from "./retention-consumer.ts";
 import { olderUpTo } from "./expiry.ts";
 import { crowdedUpTo, type StreamContents, isWorthReleasing, roomForFinished } from "./plan.ts";
 

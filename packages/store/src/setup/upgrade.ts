@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BEAT_MS, type Beat, FORMAT_VERSION, type ActorBus } from "@millrace/runtime";
-import type { ConsumerState } from "../consume/consumers.ts";
+import type { ConsumerState } from "../streams/consumers.ts";
 import { isRefusal } from "../nats/errors.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";

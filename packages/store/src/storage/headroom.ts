@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
 import { coalesce, type Log, RepeatedWarning } from "@millrace/runtime";
 import type { JetStream } from "../nats/jetstream.ts";
-import { FULL, type Published, type StorageBound } from "../publish/publish.ts";
+import { FULL, type Published, type StorageBound } from "../nats/publish.ts";
 import type { Resources } from "../kv/resources.ts";
 import type { Retention } from "../retention/retention.ts";
 import { accountStorage, unreservedBytes } from "./limits.ts";

@@ -2,8 +2,8 @@ import { type Addressable, displayName, routedStreamIdOf, type Settings } from "
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { getMessage } from "../nats/api.ts";
-import type { ConsumerState } from "../consume/consumers.ts";
-import type { Delivered } from "../consume/delivered.ts";
+import type { ConsumerState } from "./consumers.ts";
+import type { Delivered } from "../nats/delivered.ts";
 import { type Republished, republishConfig, followRepublished } from "./republish.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";

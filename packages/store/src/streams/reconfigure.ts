@@ -2,7 +2,7 @@ import { equalJson } from "@millrace/model";
 import type { StreamConfig, StreamInfo } from "@nats-io/jetstream";
 import { UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
-import { causeOf, publish } from "../publish/publish.ts";
+import { causeOf, publish } from "../nats/publish.ts";
 
 export type WantedConfig = Partial<StreamConfig> & { readonly name: string };
 

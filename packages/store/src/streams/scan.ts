@@ -1,6 +1,6 @@
 import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { type Delivered, isStatus, readDelivered } from "../consume/delivered.ts";
+import { type Delivered, isStatus, readDelivered } from "../nats/delivered.ts";
 import { isRefusal, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 

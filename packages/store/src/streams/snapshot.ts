@@ -1,8 +1,8 @@
 import { ownerOfStreamId } from "@millrace/model";
 import type { StreamInfo } from "@nats-io/jetstream";
 import { callApi, getMessage } from "../nats/api.ts";
-import { listConsumers, RETENTION } from "../consume/consumer-list.ts";
-import { type ConsumerState, stateOf } from "../consume/consumers.ts";
+import { listConsumers, RETENTION } from "./consumer-list.ts";
+import { type ConsumerState, stateOf } from "./consumers.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 

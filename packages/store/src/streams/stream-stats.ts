@@ -1,5 +1,5 @@
 import type { StreamInfo } from "@nats-io/jetstream";
-import type { ConsumerState } from "../consume/consumers.ts";
+import type { ConsumerState } from "./consumers.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";

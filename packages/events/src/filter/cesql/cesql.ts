@@ -1,4 +1,4 @@
-import type { CloudEvent } from "../../event.ts";
+import type { CloudEvent } from "../../event/event.ts";
 import { Evaluation, type EvaluationError, type Value } from "./evaluation.ts";
 import { parse } from "./parser.ts";
 import { type Remark, SyntaxFault } from "./tokens.ts";

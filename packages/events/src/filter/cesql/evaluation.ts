@@ -1,4 +1,4 @@
-import type { AttributeValue, CloudEvent } from "../../event.ts";
+import type { AttributeValue, CloudEvent } from "../../event/event.ts";
 
 /** A number is always an integer of 32 bits. */
 export type Value = AttributeValue;

@@ -1,9 +1,0 @@
-import { checkAttributes } from "./attributes.ts";
-import type { CloudEvent } from "./event.ts";
-import { checkSize, type EventLimits } from "./limits.ts";
-import type { Reading } from "./reading.ts";
-
-/** Every reader ends here, so that they all accept the same events. */
-export function admit(event: CloudEvent, limits: EventLimits): Reading {
-  return checkAttributes(event.attributes) ?? checkSize(event, limits) ?? { kind: "event", event };
-}

@@ -1,0 +1,63 @@
+import { checkName } from "../event/attributes.ts";
+import type { AttributeValue, CloudEvent } from "../event/event.ts";
+import { decodeHeaderValue, fromHttpBytes, isWorthKeeping } from "./header-value.ts";
+import type { HeaderList } from "../event/message.ts";
+import type { Refusal } from "../event/reading.ts";
+
+/** The attributes of a binary-mode message, while they are being collected. */
+export interface Draft {
+  readonly kind: "draft";
+  readonly attributes: Map<string, AttributeValue>;
+  spellings: Map<string, string> | undefined;
+}
+
+const ATTRIBUTE_HEADER = /^ce-/i;
+
+export function hasAttributeHeaders(headers: HeaderList): boolean {
+  return headers.some(([name]) => ATTRIBUTE_HEADER.test(name));
+}
+
+/** Decodes the `ce-` headers. Of repeated ones, the first wins. */
+export function readAttributeHeaders(
+  headers: HeaderList,
+  transport: "http" | "nats",
+): Draft | Refusal {
+  const draft: Draft = { kind: "draft", attributes: new Map(), spellings: undefined };
+  for (const [header, raw] of headers) {
+    if (!ATTRIBUTE_HEADER.test(header)) continue;
+    const givenName = header.slice("ce-".length);
+    const refusal = checkName(givenName);
+    if (refusal !== undefined) return refusal;
+    const name = givenName.toLowerCase();
+    if (draft.attributes.has(name)) continue;
+
+    // Bytes that are not UTF-8 are Latin-1, which is what Node's and Python's clients send. NATS
+    // cannot carry that spelling.
+    const spelling = transport === "http" ? fromHttpBytes(raw) : raw;
+    const value = decodeHeaderValue(spelling ?? raw);
+    draft.attributes.set(name, value);
+    if (spelling !== undefined) keepSpelling(draft, name, spelling, value);
+  }
+  return draft;
+}
+
+/** `Content-Type` is never percent-encoded, unlike the `ce-` header that holds it on NATS. */
+export function addContentType(draft: Draft, header: string | undefined): void {
+  const contentType = header?.trim();
+  if (contentType === undefined || contentType === "") return;
+  draft.attributes.set("datacontenttype", contentType);
+  if (decodeHeaderValue(contentType) === contentType) {
+    keepSpelling(draft, "datacontenttype", contentType, contentType);
+  }
+}
+
+/** Binary mode cannot tell empty data from none, and none is by far the commoner. */
+export function finishDraft({ attributes, spellings }: Draft, body: Uint8Array): CloudEvent {
+  return { attributes, data: body.length > 0 ? body : undefined, spellings };
+}
+
+function keepSpelling(draft: Draft, name: string, spelling: string, value: string): void {
+  if (!isWorthKeeping(spelling, value)) return;
+  draft.spellings ??= new Map();
+  draft.spellings.set(name, spelling);
+}

@@ -1,0 +1,17 @@
+import { hasImpliedType, IMPLIED_TYPE } from "../event/data-form.ts";
+import type { CloudEvent } from "../event/event.ts";
+import { headerValue } from "./header-value.ts";
+import { JSON_NOTE_HEADER, writeJsonNote } from "./json-note.ts";
+import type { Header, HeaderList } from "../event/message.ts";
+
+/** The headers with which an event is stored, and so also the measure of its attributes. */
+export function natsHeaders(event: CloudEvent): HeaderList {
+  const headers: Header[] = [];
+  for (const [name, value] of event.attributes) {
+    headers.push([`ce-${name}`, headerValue(event, name, value)]);
+  }
+  if (hasImpliedType(event)) headers.push(["ce-datacontenttype", IMPLIED_TYPE]);
+  const note = writeJsonNote(event);
+  if (note !== undefined) headers.push([JSON_NOTE_HEADER, note]);
+  return headers;
+}

@@ -1,0 +1,125 @@
+import { asBuffer, bomLength } from "../event/bytes.ts";
+import type { CloudEvent } from "../event/event.ts";
+import { decodeHeaderValue } from "../binary-mode/header-value.ts";
+import { isJson, kindAt, type Span, scanArray, scanObject } from "../json/json-scanner.ts";
+import { findHeader, type Message } from "../event/message.ts";
+
+/** `FIELD=VALUE`. The field is an attribute, `data`, or `data.PATH` for a value inside JSON. */
+export interface FieldTest {
+  readonly field: string;
+  readonly value: string;
+}
+
+export interface Where {
+  matches(event: CloudEvent): boolean;
+  /** True only of a NATS message whose event cannot match. It is far quicker than reading it. */
+  rulesOut(message: Message): boolean;
+}
+
+type DataTest = (data: Uint8Array) => boolean;
+
+const DATA_PATH = /^data(?:\.|(?=\[\d+\]))(?<path>.+)$/s;
+const ATTRIBUTE = /^[a-z0-9]+$/i;
+const NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
+
+export function isField(text: string): boolean {
+  return ATTRIBUTE.test(text) || DATA_PATH.test(text);
+}
+
+/** What someone who wrote `text`, which is no field, most likely meant. */
+export function fieldMeantBy(text: string): string | undefined {
+  if (text.toLowerCase() === "content-type") return "datacontenttype";
+  const attribute = /^ce[-_](?<name>[a-z0-9]+)$/i.exec(text)?.groups?.name;
+  if (attribute !== undefined) return attribute.toLowerCase();
+  return /^[\w-]+(?:\.[\w-]+)*$/.test(text) ? `data.${text.replace(/^data\./i, "")}` : undefined;
+}
+
+/** An event must pass every test. */
+export function where(tests: readonly FieldTest[]): Where {
+  const isOfData = ({ field }: FieldTest): boolean => field === "data" || DATA_PATH.test(field);
+  const ofData = tests.filter(isOfData).map(dataTest);
+  const ofAttributes = tests
+    .filter((test) => !isOfData(test))
+    .map(({ field, value }) => ({ name: field.toLowerCase(), value }));
+  // The content type may come in another header.
+  const ofHeaders = ofAttributes
+    .filter(({ name }) => name !== "datacontenttype")
+    .map(({ name, value }) => ({ header: `ce-${name}`, value }));
+
+  return {
+    matches: ({ attributes, data }) =>
+      ofAttributes.every(({ name, value }) => attributes.get(name)?.toString() === value) &&
+      ofData.every((passes) => data !== undefined && passes(data)),
+    rulesOut({ headers, body }) {
+      if (findHeader(headers, "ce-specversion") === undefined) return false;
+      const differs = ofHeaders.some(({ header, value }) => {
+        const spelling = findHeader(headers, header);
+        return spelling === undefined || decodeHeaderValue(spelling) !== value;
+      });
+      return differs || !ofData.every((passes) => passes(body));
+    },
+  };
+}
+
+function dataTest({ field, value }: FieldTest): DataTest {
+  const path = DATA_PATH.exec(field)?.groups?.path;
+  const isWanted = scalarTest(value);
+  if (path === undefined) {
+    const bytes = Buffer.from(value);
+    return (data) => bytes.equals(data) || (isJson(data) && isWanted(asBuffer(data)));
+  }
+  const dotted = path.replace(/^\[(\d+)\]/, "$1").replace(/\[(\d+)\]/g, ".$1");
+  // Whatever the content type says, since nothing has checked it.
+  return (data) => holdsAt(asBuffer(data.subarray(bomLength(data))), dotted, isWanted);
+}
+
+/** The path is not split beforehand, so that a key may have dots of its own. */
+function holdsAt(json: Buffer, path: string, isWanted: (json: Buffer) => boolean): boolean {
+  const onPath = new Map<string, Span>();
+  const visit = (key: string, value: Span): void => {
+    if (path === key || path.startsWith(`${key}.`)) onPath.set(key, value);
+  };
+  let index = 0;
+  const isValid =
+    kindAt(json, 0) === "array"
+      ? scanArray(json, (element) => visit(String(index++), element))
+      : scanObject(json, ({ key, value }) =>
+          visit(stringOf(json.toString("utf8", key.start, key.end)), value),
+        );
+  if (!isValid) return false;
+
+  for (const [key, { start, end }] of onPath) {
+    const inner = json.subarray(start, end);
+    const rest = path.slice(key.length + 1);
+    if (key === path ? isWanted(inner) : holdsAt(inner, rest, isWanted)) return true;
+  }
+  return false;
+}
+
+/** Tests valid JSON. A command line has no types, so `7` finds both the number and the string. */
+function scalarTest(value: string): (json: Buffer) => boolean {
+  const number = exactNumber(value);
+  return (json) => {
+    const kind = kindAt(json, 0);
+    if (kind === "object" || kind === "array") return false;
+    const text = json.toString().trim();
+    if (kind === "number") return number !== undefined && exactNumber(text) === number;
+    return (kind === "string" ? stringOf(text) : text) === value;
+  };
+}
+
+function stringOf(quoted: string): string {
+  return quoted.includes("\\") ? String(JSON.parse(quoted)) : quoted.slice(1, -1);
+}
+
+/** One spelling for each number, from its digits: a double would confuse long ids. */
+function exactNumber(text: string): string | undefined {
+  const [, sign, whole, fraction = "", exponent = "0"] = NUMBER.exec(text) ?? [];
+  if (whole === undefined) return undefined;
+  const digits = (whole + fraction).replace(/^0+/, "");
+  let length = digits.length;
+  while (digits[length - 1] === "0") length--;
+  if (length === 0) return "0";
+  const magnitude = Number(exponent) - fraction.length + digits.length;
+  return `${sign}0.${digits.slice(0, length)}e${magnitude}`;
+}

@@ -1,0 +1,41 @@
+import { type Header, type HeaderList, headerBytes } from "../event/message.ts";
+
+const TRACE_CONTEXT: readonly string[] = ["traceparent", "tracestate"];
+const CARRIED_NAMES: ReadonlySet<string> = new Set([
+  ...TRACE_CONTEXT,
+  "baggage",
+  "b3",
+  "x-request-id",
+  "retry-after",
+]);
+const CARRIED_FAMILY = /^(?:knative|x-b3)-[\w!#$%&'*+.^`|~-]*$/;
+const PRINTABLE_ASCII = /^[ -~]*$/;
+const CARRIED_BYTES_MAX = 8 * 1024;
+
+/**
+ * The headers that follow an event from hop to hop, fit for both HTTP and NATS. They are a courtesy,
+ * so one that is unsafe or does not fit is left out rather than held against the event.
+ */
+export function carriedHeaders(headers: HeaderList): HeaderList {
+  const candidates = new Map<string, string>();
+  for (const [givenName, value] of headers) {
+    const name = givenName.toLowerCase();
+    const isCarried = CARRIED_NAMES.has(name) || CARRIED_FAMILY.test(name);
+    if (isCarried && !candidates.has(name)) candidates.set(name, value);
+  }
+  if (candidates.size === 0) return [];
+
+  const carried: Header[] = [];
+  let room = CARRIED_BYTES_MAX;
+  // Trace context gets first claim on the room.
+  for (const name of new Set([...TRACE_CONTEXT, ...candidates.keys()])) {
+    const value = candidates.get(name);
+    if (value === undefined || !PRINTABLE_ASCII.test(value)) continue;
+    const header: Header = [name, value.trim()];
+    const size = headerBytes(header);
+    if (size > room) continue;
+    carried.push(header);
+    room -= size;
+  }
+  return carried;
+}

@@ -1,0 +1,78 @@
+import { getMessage, headerOf } from "../nats/api.ts";
+import { unwrittenAfter } from "../nats/publish-batch.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { scan } from "../streams/scan.ts";
+import { type Snapshot, snapshotOf } from "../streams/snapshot.ts";
+
+/** Sequences from `from` to `to`, both included. */
+interface Gap {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Loss {
+  readonly count: number;
+  readonly lastSequence: number;
+}
+
+/**
+ * Finds the events that a stream should hold and cannot read, which JetStream skips with no word.
+ * The retention consumer holds every message after its position, so any gap there is a loss.
+ */
+export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss | undefined> {
+  const before = await snapshotOf(jetStream, uid);
+  // A cluster mends a damaged replica from the others.
+  if (before?.retention === undefined || before.info.config.num_replicas > 1) return undefined;
+  const stream = before.info.config.name;
+  const gaps = await gapsIn(jetStream, stream, heldFrom(before), before.info.state.last_seq);
+  const after = gaps.length > 0 ? await snapshotOf(jetStream, uid) : undefined;
+  if (after?.retention?.createdMs !== before.retention.createdMs) return undefined;
+
+  let loss: Loss | undefined;
+  for (const gap of gaps) {
+    // A trim may have removed part of it during the scan.
+    const from = Math.max(
+      gap.from + (await droppedByCrash(jetStream, stream, gap)),
+      heldFrom(after),
+    );
+    if (from <= gap.to)
+      loss = { count: (loss?.count ?? 0) + gap.to - from + 1, lastSequence: gap.to };
+  }
+  return loss;
+}
+
+/** Before the retention consumer was made, each finished event left a gap that is no loss. */
+function heldFrom({ info, retention }: Snapshot): number {
+  const { deliveredUpTo = 0, madeAfter = 0 } = retention ?? {};
+  return Math.max(info.state.first_seq, deliveredUpTo + 1, madeAfter + 1);
+}
+
+async function gapsIn(
+  jetStream: JetStream,
+  stream: string,
+  from: number,
+  to: number,
+): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  let expected = from;
+  for await (const page of scan(jetStream, {
+    stream,
+    subjects: [">"],
+    from,
+    to,
+    headersOnly: true,
+  })) {
+    for (const { sequence } of page) {
+      if (sequence > expected) gaps.push({ from: expected, to: sequence - 1 });
+      expected = sequence + 1;
+    }
+  }
+  return expected <= to ? [...gaps, { from: expected, to }] : gaps;
+}
+
+/** The rest of a batch that a crash cut short was never acknowledged, and has been sent again. */
+async function droppedByCrash(jetStream: JetStream, stream: string, gap: Gap): Promise<number> {
+  const previous = await getMessage(jetStream, stream, { seq: gap.from - 1 });
+  const unwritten = previous ? unwrittenAfter((name) => headerOf(previous, name)) : 0;
+  return unwritten === gap.to - gap.from + 1 ? unwritten : 0;
+}
