@@ -5,11 +5,21 @@ export {
   isEncoded,
   KNOWN_CODINGS,
 } from "./transport/content-encoding.ts";
-export { type AttributeValue, type CloudEvent, createEvent, withAttributes } from "./event/event.ts";
+export {
+  type AttributeValue,
+  type CloudEvent,
+  createEvent,
+  withAttributes,
+} from "./event/event.ts";
 export { claimsToBeEvent, fromHttp, toHttp } from "./transport/http.ts";
 export { fromJsonBatch as fromHttpBatch, fromJson } from "./json/json-reader.ts";
 export { toJson } from "./json/json-writer.ts";
-export { type EventLimits, dataSettingOf, largestBodyBytes, NO_LIMITS } from "./validation/limits.ts";
+export {
+  type EventLimits,
+  dataSettingOf,
+  largestBodyBytes,
+  NO_LIMITS,
+} from "./validation/limits.ts";
 export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media-type.ts";
 export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
 export { decodeNats, fromNats, toNats } from "./transport/nats.ts";

@@ -7,6 +7,11 @@ export * from "./actors/bus.ts";
 export * from "./actors/supervisor.ts";
 export { Membership } from "./actors/membership.ts";
 export { RepeatedWarning } from "./log/repeated-warning.ts";
-export { BEAT_MS, type Beat, FORMAT_VERSION, PresenceWatcher } from "./actors/presence.ts";
+export {
+  HEARTBEAT_MS,
+  type Heartbeat,
+  FORMAT_VERSION,
+  PresenceWatcher,
+} from "./actors/presence.ts";
 export { coalesce } from "./concurrency/coalesce.ts";
 export * from "./secrets/secret-folder.ts";

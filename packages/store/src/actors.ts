@@ -58,7 +58,7 @@ export function runActors<K extends Kind, Message>(
         await store.resources.sync();
         const name = nameAtEnd(address) as ResourceName<K>;
         const { waiting } = await actors.turn(name, mail);
-        return waiting ? "waiting" : "settled";
+        return waiting ? "waiting" : "idle";
       },
     },
     bus,

@@ -35,7 +35,7 @@ export { retriesAreOff } from "./setup/provision.ts";
 export { PullBudget } from "./consume/pull-budget.ts";
 export * from "./consume/consumer-loop.ts";
 export { findLoss } from "./retention/find-loss.ts";
-export { isRetentionFitted } from "./retention/retention.ts";
+export { isRetentionReconciled } from "./retention/retention.ts";
 export type { Retry } from "./consume/retry-records.ts";
 export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
 export type { Disk, Shortage } from "./storage/headroom.ts";

@@ -77,7 +77,7 @@ export class Store {
   readonly #resourceBucket: Bucket;
   #hasBatches = false;
   #maxPayload = 0;
-  #changeSeen = 0;
+  #noticeSeen = 0;
   #sizes: Sizes | undefined;
 
   private constructor(jetStream: JetStream, { log, disk }: StoreOptions) {
@@ -114,8 +114,8 @@ export class Store {
         retention.forget(uid);
       }
     });
-    this.resources.on("settings", () => this.#measure());
-    this.#measure();
+    this.resources.on("settings", () => this.#refreshSizes());
+    this.#refreshSizes();
   }
 
   /** Waits for as long as JetStream is not up, or the gateway has not yet set things up. */
@@ -198,9 +198,9 @@ export class Store {
   async confirm(): Promise<void> {
     await this.bindings.sync();
     const { notice } = this.bindings;
-    if (notice === this.#changeSeen) return;
+    if (notice === this.#noticeSeen) return;
     await this.resources.sync();
-    this.#changeSeen = notice;
+    this.#noticeSeen = notice;
   }
 
   /** Says what is in the way, if anything is. */
@@ -208,7 +208,7 @@ export class Store {
     try {
       const format = await formatOf(this.#resourceBucket);
       const isOlder = format !== undefined && format < FORMAT_VERSION;
-      if (isOlder && settings) await this.olderReplicas.listened();
+      if (isOlder && settings) await this.olderReplicas.waitForHeartbeats();
       const { obstacle } = this.olderReplicas;
       if (obstacle) return obstacle;
 
@@ -249,7 +249,7 @@ export class Store {
     }
   }
 
-  #measure(): void {
+  #refreshSizes(): void {
     this.#maxPayload = this.jetStream.client.nats.info?.max_payload ?? this.#maxPayload;
     this.#sizes = undefined;
   }
@@ -264,7 +264,7 @@ export class Store {
       );
     };
     const timer = setInterval(sync, SYNC_MS);
-    client.on("reconnect", sync).on("reconnect", () => this.#measure());
+    client.on("reconnect", sync).on("reconnect", () => this.#refreshSizes());
     // The server that has come back may be an older one.
     client.on("reconnect", () => {
       const learn = (has: boolean): boolean => (this.#hasBatches = has);

@@ -75,7 +75,7 @@ async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
       return consumers.setPolicy(effect.binding.channelUid, effect.policy);
     case "raiseBinding":
       if (effect.binding.policy) await prepareSink(mesh, effect.binding, effect.binding.policy);
-      return bindings.raise(effect.binding, effect.previous);
+      return bindings.write(effect.binding, effect.previous);
     case "retire":
       return retire(mesh, effect.channel);
     default:
@@ -90,7 +90,7 @@ async function fitRetention(
 ): Promise<void> {
   for (const { uid } of streamsOf(channel)) {
     try {
-      await store.retention.fit(uid, uid === subscribedStream(channel).uid ? readers : 1);
+      await store.retention.reconcile(uid, uid === subscribedStream(channel).uid ? readers : 1);
     } catch (error) {
       // Events are delivered all the same.
       if (!isRefusal(error)) throw error;

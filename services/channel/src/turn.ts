@@ -6,7 +6,7 @@ import {
   type ResourceName,
   timestamp,
 } from "@millrace/model";
-import { isRetentionFitted, type Mesh, snapshotOf } from "@millrace/store";
+import { isRetentionReconciled, type Mesh, snapshotOf } from "@millrace/store";
 import { decideChannel } from "./decide.ts";
 import { performAll } from "./perform.ts";
 import { dropConsumersAhead } from "./repair.ts";
@@ -63,7 +63,8 @@ async function look(mesh: Mesh, name: ResourceName<ChannelKind>): Promise<Channe
     consumers: new Map(streamId?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
     hasRouter: entry?.readers.some(({ uid }) => uid === stored.channel.metadata.uid) ?? false,
     needsRetentionFitted: snapshots.some(
-      (snapshot) => !snapshot || !isRetentionFitted(snapshot, snapshot === streamId ? readers : 1),
+      (snapshot) =>
+        !snapshot || !isRetentionReconciled(snapshot, snapshot === streamId ? readers : 1),
     ),
   };
 }

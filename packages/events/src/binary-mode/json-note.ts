@@ -16,7 +16,12 @@
 import { isExtension, parseInteger } from "../event/attributes.ts";
 import { type Draft, finishDraft } from "./binary-mode.ts";
 import { eventWithData, hasImpliedType, IMPLIED_TYPE, usualForm } from "../event/data-form.ts";
-import { type AttributeValue, type CloudEvent, type DataForm, dataContentType } from "../event/event.ts";
+import {
+  type AttributeValue,
+  type CloudEvent,
+  type DataForm,
+  dataContentType,
+} from "../event/event.ts";
 
 export const JSON_NOTE_HEADER = "Millrace-Json";
 

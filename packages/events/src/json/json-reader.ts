@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { admit } from "../validation/validate.ts";
+import { validate } from "../validation/validate.ts";
 import { checkName, parseInteger } from "../event/attributes.ts";
 import { asBuffer, bomLength, decodeBase64 } from "../event/bytes.ts";
 import { eventWithData } from "../event/data-form.ts";
@@ -66,7 +66,7 @@ function readEvent(source: Buffer, limits: EventLimits): Reading {
     return invalid(`a JSON event must be one valid JSON object, not ${start}`);
   }
   const reading = refusal ?? attachData(envelope, source);
-  return reading.kind === "event" ? admit(reading.event, limits) : reading;
+  return reading.kind === "event" ? validate(reading.event, limits) : reading;
 }
 
 function setAttribute(

@@ -1,4 +1,4 @@
-import { admit } from "../validation/validate.ts";
+import { validate } from "../validation/validate.ts";
 import {
   addContentType,
   finishDraft,
@@ -12,7 +12,13 @@ import { fromJson } from "../json/json-reader.ts";
 import { toJson } from "../json/json-writer.ts";
 import type { EventLimits } from "../validation/limits.ts";
 import { httpMode, isSameMediaType, JSON_EVENT_TYPE } from "../event/media-type.ts";
-import { findHeader, type Header, type HeaderList, type Message, NO_BODY } from "../event/message.ts";
+import {
+  findHeader,
+  type Header,
+  type HeaderList,
+  type Message,
+  NO_BODY,
+} from "../event/message.ts";
 import { invalid, quote, type Reading } from "../event/reading.ts";
 
 /** Tells a response that is a broken event from one that was never meant to be an event. */
@@ -80,5 +86,5 @@ function fromBinary(
     draft.spellings?.delete("datacontenttype");
   }
   addContentType(draft, contentType);
-  return admit(finishDraft(draft, body), limits);
+  return validate(finishDraft(draft, body), limits);
 }

@@ -1,4 +1,4 @@
-import { admit } from "../validation/validate.ts";
+import { validate } from "../validation/validate.ts";
 import {
   addContentType,
   finishDraft,
@@ -59,5 +59,5 @@ function fromBinary({ headers, body }: Message, limits: EventLimits): Reading {
   }
   const note = findHeader(headers, JSON_NOTE_NAME);
   const event = note === undefined ? finishDraft(draft, body) : applyJsonNote(note, draft, body);
-  return admit(event, limits);
+  return validate(event, limits);
 }

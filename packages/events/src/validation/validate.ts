@@ -4,6 +4,6 @@ import { checkSize, type EventLimits } from "./limits.ts";
 import type { Reading } from "../event/reading.ts";
 
 /** Every reader ends here, so that they all accept the same events. */
-export function admit(event: CloudEvent, limits: EventLimits): Reading {
+export function validate(event: CloudEvent, limits: EventLimits): Reading {
   return checkAttributes(event.attributes) ?? checkSize(event, limits) ?? { kind: "event", event };
 }

@@ -9,7 +9,7 @@ test("mail that comes during a turn is all taken by the next, and turns never ov
       turns.push(`begin ${mail.join()}`);
       await new Promise(setImmediate);
       turns.push("end");
-      return "settled";
+      return "idle";
     },
     vi.fn(),
     settled,
@@ -27,7 +27,7 @@ test("a turn that fails or waits is taken again, with no mail to bring it on", a
     .fn()
     .mockRejectedValueOnce(failure)
     .mockResolvedValueOnce("waiting")
-    .mockResolvedValue("settled");
+    .mockResolvedValue("idle");
   const [failed, settled] = [vi.fn(), vi.fn()];
 
   new Mailbox(turn, failed, settled).deliver("a");
@@ -38,7 +38,7 @@ test("a turn that fails or waits is taken again, with no mail to bring it on", a
 });
 
 test("a flood of mail is cut off", async () => {
-  const turn = vi.fn().mockResolvedValue("settled");
+  const turn = vi.fn().mockResolvedValue("idle");
   const settled = vi.fn();
   const mailbox = new Mailbox(turn, vi.fn(), settled);
 

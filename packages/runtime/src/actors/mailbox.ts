@@ -1,5 +1,5 @@
 /** Acts on the mail that has gathered since the last turn, which may be none. */
-export type Turn<Message> = (mail: readonly Message[]) => Promise<"settled" | "waiting">;
+export type Turn<Message> = (mail: readonly Message[]) => Promise<"idle" | "waiting">;
 
 const CAPACITY = 10_000;
 const FIRST_RETRY_MS = 250;
@@ -12,7 +12,7 @@ const LAST_RETRY_MS = 2_000;
 export class Mailbox<Message> {
   readonly #turn: Turn<Message>;
   readonly #onFailure: (error: unknown) => void;
-  readonly #onSettled: () => void;
+  readonly #onIdle: () => void;
   #mail: Message[] = [];
   #due = false;
   #closed = false;
@@ -20,10 +20,10 @@ export class Mailbox<Message> {
   #retry: NodeJS.Timeout | undefined;
   #retryMs = FIRST_RETRY_MS;
 
-  constructor(turn: Turn<Message>, onFailure: (error: unknown) => void, onSettled: () => void) {
+  constructor(turn: Turn<Message>, onFailure: (error: unknown) => void, onIdle: () => void) {
     this.#turn = turn;
     this.#onFailure = onFailure;
-    this.#onSettled = onSettled;
+    this.#onIdle = onIdle;
   }
 
   /** A full mailbox drops the message. Its sender will ask again. */
@@ -47,7 +47,7 @@ export class Mailbox<Message> {
 
   async #run(): Promise<void> {
     clearTimeout(this.#retry);
-    let outcome: "settled" | "waiting";
+    let outcome: "idle" | "waiting";
     do {
       this.#due = false;
       outcome = await this.#turn(this.#mail.splice(0)).catch((error: unknown) => {
@@ -58,7 +58,7 @@ export class Mailbox<Message> {
     this.#running = undefined;
 
     if (this.#closed) return;
-    if (outcome === "settled") return this.#onSettled();
+    if (outcome === "idle") return this.#onIdle();
     this.#retry = setTimeout(() => this.wake(), this.#retryMs);
     this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
   }

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { ActorBus } from "./bus.ts";
-import { BEAT_MS, BEATS_UNTIL_GONE, type Beat, FORMAT_VERSION } from "./presence.ts";
+import { HEARTBEAT_MS, HEARTBEATS_UNTIL_GONE, type Heartbeat, FORMAT_VERSION } from "./presence.ts";
 
 /** Rendezvous hashing: when a member comes or goes, only its own share of addresses moves. */
 export function ownerAmong(members: Iterable<string>, address: string): string | undefined {
@@ -22,7 +22,7 @@ export class Membership {
   readonly #subject: string;
   readonly #onChange: () => void;
   /** For each other member, our beats since its last. */
-  readonly #silences = new Map<string, number>();
+  readonly #missedHeartbeats = new Map<string, number>();
   readonly #stopListening: () => void;
   readonly #beating: NodeJS.Timeout;
   #beatsListened = 0;
@@ -31,20 +31,20 @@ export class Membership {
     this.#bus = bus;
     this.#subject = subject;
     this.#onChange = onChange;
-    this.#stopListening = bus.listen<Beat>(subject, (beat) => this.#hear(beat));
-    this.#beating = setInterval(() => this.#beat(), BEAT_MS);
+    this.#stopListening = bus.listen<Heartbeat>(subject, (beat) => this.#hear(beat));
+    this.#beating = setInterval(() => this.#beat(), HEARTBEAT_MS);
     this.#announce("alive");
   }
 
   owns(address: string): boolean {
-    if (this.#silences.size === 0) return true;
-    return ownerAmong([this.self, ...this.#silences.keys()], address) === this.self;
+    if (this.#missedHeartbeats.size === 0) return true;
+    return ownerAmong([this.self, ...this.#missedHeartbeats.keys()], address) === this.self;
   }
 
   /** False also while it is too early to tell. */
   isGone(member: string): boolean {
-    const isHeard = member === this.self || this.#silences.has(member);
-    return !isHeard && this.#beatsListened >= BEATS_UNTIL_GONE;
+    const isHeard = member === this.self || this.#missedHeartbeats.has(member);
+    return !isHeard && this.#beatsListened >= HEARTBEATS_UNTIL_GONE;
   }
 
   /** Called while we are cut off, when the others' silence says nothing about them. */
@@ -59,30 +59,30 @@ export class Membership {
     this.#announce("leaving");
   }
 
-  #announce(kind: Beat["kind"], yieldsTo?: string): void {
-    const beat: Beat = { kind, member: this.self, format: FORMAT_VERSION, yieldsTo };
+  #announce(kind: Heartbeat["kind"], yieldsTo?: string): void {
+    const beat: Heartbeat = { kind, member: this.self, format: FORMAT_VERSION, yieldsTo };
     this.#bus.send(this.#subject, beat);
   }
 
-  #hear({ kind, member, yieldsTo }: Beat): void {
+  #hear({ kind, member, yieldsTo }: Heartbeat): void {
     if (member === this.self) return;
     if (kind === "leaving") {
-      if (this.#silences.delete(member)) this.#onChange();
+      if (this.#missedHeartbeats.delete(member)) this.#onChange();
       return;
     }
-    if (!this.#silences.has(member)) this.#announce("alive", member);
-    this.#silences.set(member, 0);
+    if (!this.#missedHeartbeats.has(member)) this.#announce("alive", member);
+    this.#missedHeartbeats.set(member, 0);
     if (yieldsTo === this.self) this.#onChange();
   }
 
   #beat(): void {
     this.#announce("alive");
     this.#beatsListened++;
-    const before = this.#silences.size;
-    for (const [member, beats] of this.#silences) {
-      if (beats + 1 >= BEATS_UNTIL_GONE) this.#silences.delete(member);
-      else this.#silences.set(member, beats + 1);
+    const before = this.#missedHeartbeats.size;
+    for (const [member, beats] of this.#missedHeartbeats) {
+      if (beats + 1 >= HEARTBEATS_UNTIL_GONE) this.#missedHeartbeats.delete(member);
+      else this.#missedHeartbeats.set(member, beats + 1);
     }
-    if (this.#silences.size < before) this.#onChange();
+    if (this.#missedHeartbeats.size < before) this.#onChange();
   }
 }

@@ -1,6 +1,6 @@
 import type { ActorBus } from "./bus.ts";
 
-export interface Beat {
+export interface Heartbeat {
   readonly kind: "alive" | "leaving";
   readonly member: string;
   /** The sender's {@link FORMAT_VERSION}. A replica of the first release sends none. */
@@ -12,9 +12,9 @@ export interface Beat {
 /** Rises when stored data changes in a way that an older Millrace would misread. */
 export const FORMAT_VERSION = 2;
 
-export const BEAT_MS = 1_000;
+export const HEARTBEAT_MS = 1_000;
 /** Silences are counted in beats of our own, so that our own freeze expires nobody. */
-export const BEATS_UNTIL_GONE = 4;
+export const HEARTBEATS_UNTIL_GONE = 4;
 
 /** Listens to a service's replicas without being one, to tell when there are none. */
 export class PresenceWatcher {
@@ -24,15 +24,15 @@ export class PresenceWatcher {
   #lastHeard = new Date();
 
   constructor(bus: ActorBus, subject: string) {
-    this.#stopListening = bus.listen<Beat>(subject, () => {
+    this.#stopListening = bus.listen<Heartbeat>(subject, () => {
       this.#silentBeats = 0;
       this.#lastHeard = new Date();
     });
-    this.#counting = setInterval(() => this.#silentBeats++, BEAT_MS);
+    this.#counting = setInterval(() => this.#silentBeats++, HEARTBEAT_MS);
   }
 
   get emptySince(): Date | undefined {
-    return this.#silentBeats >= BEATS_UNTIL_GONE ? this.#lastHeard : undefined;
+    return this.#silentBeats >= HEARTBEATS_UNTIL_GONE ? this.#lastHeard : undefined;
   }
 
   stop(): void {

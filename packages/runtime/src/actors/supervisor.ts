@@ -10,7 +10,7 @@ export interface ActorKind<Message> {
   readonly subjects: readonly string[];
   /** Every actor that should exist. */
   addresses(): Iterable<string>;
-  turn(address: string, mail: readonly Message[]): Promise<"settled" | "waiting">;
+  turn(address: string, mail: readonly Message[]): Promise<"idle" | "waiting">;
   /** Failures that another turn mends, such as a lost compare-and-set, are not worth a warning. */
   isRoutine(error: unknown): boolean;
 }
@@ -63,8 +63,7 @@ export class Supervisor<Message> {
     let mailbox = this.#mailboxes.get(address);
     if (mailbox === undefined) {
       mailbox = new Mailbox(
-        async (mail) =>
-          this.#membership.owns(address) ? this.#kind.turn(address, mail) : "settled",
+        async (mail) => (this.#membership.owns(address) ? this.#kind.turn(address, mail) : "idle"),
         (error) => this.#report(address, error),
         () => this.#mailboxes.delete(address),
       );

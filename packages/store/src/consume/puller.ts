@@ -10,7 +10,7 @@ import { type BodyHold, type PullBudget, PullShare } from "./pull-budget.ts";
  * replica's would take one event again and again. All end on the beat, so that a thousand idle
  * ones wake the process once.
  */
-const BEAT_MS = ACK_WAIT_MS * 0.4;
+const EXPIRY_STEP_MS = ACK_WAIT_MS * 0.4;
 const GRACE_MS = 1_000;
 /** A granted pull keeps others from the budget, so it takes what is there and does not wait. */
 const GRANTED_PULL_MS = 100;
@@ -110,7 +110,7 @@ export class Puller {
   #pullWaiting(batch: number): void {
     const { budget, heldBytes } = this.#share;
     if (heldBytes > 0 && budget.roomFor(heldBytes, 1) === 0) return budget.whenFreed(this.#wake);
-    const lifeMs = 2 * BEAT_MS - Math.floor(performance.now() % BEAT_MS);
+    const lifeMs = 2 * EXPIRY_STEP_MS - Math.floor(performance.now() % EXPIRY_STEP_MS);
     this.#send(batch, budget.allowanceBytes, lifeMs, false);
   }
 
@@ -127,7 +127,7 @@ export class Puller {
   #send(batch: number, bytes: number, lifeMs: number, no_wait: boolean): void {
     const reply = `${this.#inbox.name}.${++this.#count}`;
     // A server that is busy sending a large pull's messages may be late with its end.
-    const deadline = performance.now() + Math.max(lifeMs, BEAT_MS) + GRACE_MS;
+    const deadline = performance.now() + Math.max(lifeMs, EXPIRY_STEP_MS) + GRACE_MS;
     this.#open.add(reply, { batch, bytes, deadline });
     const request = { batch, max_bytes: bytes, expires: nanos(lifeMs), no_wait };
     this.#jetStream.client.send(this.#subject, JSON.stringify(request), reply);

@@ -30,21 +30,21 @@ export async function unfinishedOf(
   first: ConsumerState,
 ): Promise<Unfinished> {
   const known = new Set<number>();
-  const verdictOn = (consumer: ConsumerState): Unfinished => {
+  const unfinishedAt = (consumer: ConsumerState): Unfinished => {
     const { ackedUpTo, deliveredUpTo, inProgress } = consumer;
     const open = inProgress === 0 ? [] : [...known];
     const sequences = new Set(open.filter((each) => each > ackedUpTo && each <= deliveredUpTo));
     return { consumer, sequences, isComplete: sequences.size >= inProgress };
   };
-  let verdict = verdictOn(first);
-  if (verdict.isComplete) return verdict;
+  let unfinished = unfinishedAt(first);
+  if (unfinished.isComplete) return unfinished;
 
   const replyTo = store.jetStream.client.newInbox();
   const stop = bus.listen<InFlightAnswer>(replyTo, ({ sequences }) => {
     for (const sequence of sequences) known.add(sequence);
   });
   try {
-    for (let round = 0; round < ROUNDS && !verdict.isComplete; round++) {
+    for (let round = 0; round < ROUNDS && !unfinished.isComplete; round++) {
       // A busy consumer has moved on by the time that the answers come, so each round starts anew.
       const consumer = round === 0 ? first : ((await store.consumers.at(address)) ?? first);
       bus.send(store.layout.inFlight, { ...address, replyTo } satisfies InFlightQuestion);
@@ -53,9 +53,9 @@ export async function unfinishedOf(
         sleep(ANSWER_MS * 2 ** round),
       ]);
       for (const sequence of retries.keys()) known.add(sequence);
-      verdict = verdictOn(consumer);
+      unfinished = unfinishedAt(consumer);
     }
-    return verdict;
+    return unfinished;
   } finally {
     stop();
   }

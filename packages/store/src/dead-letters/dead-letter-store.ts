@@ -21,7 +21,7 @@ const TAKEN_MAX_AGE_MS = 7 * 24 * 3_600_000;
 const ID = "Millrace-Id";
 /** Stored under a letter's id, so that JetStream drops the letter's copy as a duplicate. */
 const PLACEHOLDER: Message = { headers: [], body: Buffer.of() };
-const PLACEHOLDER_PATIENCE_MS = 2_000;
+const PLACEHOLDER_TIMEOUT_MS = 2_000;
 const PLACEHOLDER_RETRY_MS = 50;
 
 export interface StoredLetter {
@@ -236,7 +236,7 @@ export class DeadLetterStore {
   async #refuseCopy(id: number): Promise<void> {
     const { client, layout } = this.#jetStream;
     const subject = layout.barrier("taken");
-    const deadline = performance.now() + PLACEHOLDER_PATIENCE_MS;
+    const deadline = performance.now() + PLACEHOLDER_TIMEOUT_MS;
     for (;;) {
       let result = await publishWithId(client, subject, PLACEHOLDER, String(id));
       // A clustered 2.10 may still be storing the copy. A later message is stored after it.

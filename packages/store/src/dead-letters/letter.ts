@@ -94,7 +94,7 @@ export function writeLetter({
   attempts,
   time,
 }: FailedDelivery): Message {
-  const event = content.kind === "event" ? content.event : wrap(content.message, meta.key);
+  const event = content.kind === "event" ? content.event : wrapMalformed(content.message, meta.key);
   const marked = withAttributes(event, {
     knativeerrordest: failure.destination.slice(0, DESTINATION_LENGTH),
     knativeerrorcode: failure.code,
@@ -120,7 +120,7 @@ function withRoomForError(limits: EventLimits, headers: HeaderList): EventLimits
   return { ...limits, attributeBytes: limits.attributeBytes + ERROR_ATTRIBUTE_BYTES };
 }
 
-function wrap({ body }: Message, id: string): CloudEvent {
+function wrapMalformed({ body }: Message, id: string): CloudEvent {
   const attributes = {
     specversion: "1.0",
     id,
@@ -185,7 +185,7 @@ export function responseOfLetter(headers: HeaderList): string {
 /** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
 export function eventOfLetter(message: Message): CloudEvent {
   const reading = fromNats(message, NO_LIMITS);
-  return reading.kind === "event" ? reading.event : wrap(message, "unknown");
+  return reading.kind === "event" ? reading.event : wrapMalformed(message, "unknown");
 }
 
 export function readLetter(message: Message): Letter {

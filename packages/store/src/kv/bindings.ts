@@ -81,7 +81,7 @@ export class Bindings {
     return () => this.#bucket.off("change", listener);
   }
 
-  raise(binding: Binding, previous: Binding | undefined): Promise<void> {
+  write(binding: Binding, previous: Binding | undefined): Promise<void> {
     return this.#bucket.write(bindingKey(binding), binding, previous);
   }
 

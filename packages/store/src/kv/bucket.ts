@@ -89,8 +89,8 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
    */
   async write(key: string, value: object | undefined, previous: object | undefined): Promise<void> {
     const current = this.#entries.get(key);
-    const vacancy = current?.value === undefined ? current?.sequence : undefined;
-    const expected = (previous ? this.#sequences.get(previous) : vacancy) ?? 0;
+    const markerSequence = current?.value === undefined ? current?.sequence : undefined;
+    const expected = (previous ? this.#sequences.get(previous) : markerSequence) ?? 0;
     const condition = ["Nats-Expected-Last-Subject-Sequence", String(expected)] as const;
     const headers: HeaderList = value ? [condition] : [condition, ["KV-Operation", "DEL"]];
     const body = Buffer.from(value ? JSON.stringify(value) : "");

@@ -12,8 +12,8 @@ interface Outgoing {
   readonly reply?: string;
 }
 
-interface Awaited {
-  readonly settle: (answer: Msg | RequestFailure) => void;
+interface PendingRequest {
+  readonly resolve: (answer: Msg | RequestFailure) => void;
   readonly deadline: number;
 }
 
@@ -28,7 +28,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   readonly nats: NatsConnection;
   readonly #inboxPrefix: string;
   readonly #inbox: string;
-  readonly #awaited = new Map<number, Awaited>();
+  readonly #pending = new Map<number, PendingRequest>();
   #outgoing: Outgoing[] = [];
   #requests = 0;
   #connected = true;
@@ -43,7 +43,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     nats.subscribe(`${this.#inbox}.*`, {
       callback: (error, answer) => {
         if (error) return;
-        this.#settle(
+        this.#resolve(
           this.#numberOf(answer.subject),
           statusOf(answer) === 503 ? "noResponders" : answer,
         );
@@ -70,7 +70,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   }
 
   /** Asks for no answer. */
-  post(subject: string, body: Uint8Array, headers: HeaderList): void {
+  publish(subject: string, body: Uint8Array, headers: HeaderList): void {
     this.#enqueue({ subject, body, headers, reply: undefined });
   }
 
@@ -81,9 +81,9 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     timeoutMs = REQUEST_TIMEOUT_MS,
   ): Promise<Msg | RequestFailure> {
     if (!this.#connected) return Promise.resolve("disconnected");
-    return new Promise((settle) => {
+    return new Promise((resolve) => {
       const reply = `${this.#inbox}.${++this.#requests}`;
-      this.#awaited.set(this.#requests, { settle, deadline: performance.now() + timeoutMs });
+      this.#pending.set(this.#requests, { resolve, deadline: performance.now() + timeoutMs });
       this.#enqueue({ subject, body, headers, reply });
     });
   }
@@ -102,7 +102,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
         // The client throws for a closed connection, and for a message above max_payload.
         const closed = this.nats.isClosed() || this.nats.isDraining();
         if (reply?.startsWith(this.#inbox))
-          this.#settle(this.#numberOf(reply), closed ? "disconnected" : "tooLarge");
+          this.#resolve(this.#numberOf(reply), closed ? "disconnected" : "tooLarge");
       }
     }
   }
@@ -115,15 +115,15 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     return Number(reply.slice(this.#inbox.length + 1));
   }
 
-  #settle(request: number, answer: Msg | RequestFailure): void {
-    this.#awaited.get(request)?.settle(answer);
-    this.#awaited.delete(request);
+  #resolve(request: number, answer: Msg | RequestFailure): void {
+    this.#pending.get(request)?.resolve(answer);
+    this.#pending.delete(request);
   }
 
   #expire(): void {
     const now = performance.now();
-    for (const [request, { deadline }] of this.#awaited) {
-      if (deadline <= now) this.#settle(request, "timeout");
+    for (const [request, { deadline }] of this.#pending) {
+      if (deadline <= now) this.#resolve(request, "timeout");
     }
   }
 
@@ -144,7 +144,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   #disconnected(): void {
     this.#connected = false;
     this.#disconnections++;
-    for (const request of this.#awaited.keys()) this.#settle(request, "disconnected");
+    for (const request of this.#pending.keys()) this.#resolve(request, "disconnected");
   }
 }
 

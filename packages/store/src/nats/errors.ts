@@ -59,10 +59,10 @@ export function isRefusal(error: unknown): error is Error {
 /** NATS or JetStream is away, or busy choosing a leader. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof JetStreamApiError) return error.status === 503;
-  const silences = [UnavailableError, errors.TimeoutError, errors.RequestError];
+  const outages = [UnavailableError, errors.TimeoutError, errors.RequestError];
   // The client reports "no responders" as its own error, with the request's as the cause.
   const cause = error instanceof Error ? error.cause : undefined;
-  return silences.some((silence) => error instanceof silence || cause instanceof silence);
+  return outages.some((outage) => error instanceof outage || cause instanceof outage);
 }
 
 export function isMissingStream(error: unknown): boolean {

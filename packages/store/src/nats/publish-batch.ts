@@ -45,7 +45,7 @@ export async function publishBatch(
     [BATCH_SEQUENCE, String(position)],
   ];
   for (const [index, write] of writes.slice(0, -1).entries()) {
-    client.post(write.subject, write.message.body, headersOf(write, index + 1));
+    client.publish(write.subject, write.message.body, headersOf(write, index + 1));
   }
   const commit: HeaderList = [...headersOf(last, writes.length), ["Nats-Batch-Commit", "1"]];
   const answer = await client.request(last.subject, last.message.body, commit);

@@ -7,7 +7,7 @@ import { hasRoomForRetention } from "../retention/retention-consumer.ts";
 import { consumersAhead, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
 
 /** What one look at a stream found. */
-interface Reading {
+interface Measurement {
   /** How many more unfinished events it may take. */
   readonly room: number;
   readonly lastSequence: number;
@@ -20,34 +20,34 @@ interface Reading {
 }
 
 interface Waiter {
-  readonly settle: (refusal: Published | undefined) => void;
+  readonly resolve: (refusal: Published | undefined) => void;
   readonly sinceMs: number;
 }
 
 const FULL: Published = { kind: "full", bound: "limit" };
-const WENT_BACK: Published = {
+const STREAM_ROLLED_BACK: Published = {
   kind: "unavailable",
   cause: "its stream has lost stored events, and waits for the channel service to repair it",
 };
 /** A reading holds for as long as other producers would need, at this rate, to use up its room. */
 const FASTEST_EVENTS_PER_MS = 50;
-const LONGEST_READING_MS = 20_000;
+const LONGEST_VALIDITY_MS = 20_000;
 /** While a nearly full channel keeps making a little room, a write waits this long for its turn. */
-const PATIENCE_MS = 250;
+const MAX_WAIT_MS = 250;
 
 /**
  * Keeps this process's writes to one stream within `--max-backlog`. The stream cannot do that
  * itself, because it also counts the finished events that it keeps.
  *
- * Each acknowledgement tells how far the stream has grown since the last reading, whoever wrote to
+ * Each acknowledgement tells how far the stream has grown since the last measurement, whoever wrote to
  * it. So far from the limit a write costs nothing here, and only near it are the consumers asked.
  */
-export class Admission {
+export class BacklogLimiter {
   readonly #jetStream: JetStream;
   readonly #uid: string;
   readonly #maxBacklog: () => number;
   readonly #waiting: Waiter[] = [];
-  #reading: Reading | undefined;
+  #measurement: Measurement | undefined;
   #lastSequence = 0;
   #inFlight = 0;
   #onIdle: (() => void) | undefined;
@@ -61,18 +61,18 @@ export class Admission {
 
   /** Whether a duplicate of a finished event can still be proven by reading it. */
   get keepsFinished(): boolean {
-    return this.#reading?.keepsFinished ?? false;
+    return this.#measurement?.keepsFinished ?? false;
   }
 
   get isReplicated(): boolean {
-    return this.#reading?.isReplicated ?? true;
+    return this.#measurement?.isReplicated ?? true;
   }
 
   /** Whether the stream has taken this sequence with no restart or failed write since. */
   hasWatched(sequence: number): boolean {
-    const reading = this.#reading;
-    if (reading?.epoch !== this.#jetStream.client.epoch) return false;
-    return sequence > reading.watchedAfter && sequence <= this.#lastSequence;
+    const measurement = this.#measurement;
+    if (measurement?.epoch !== this.#jetStream.client.epoch) return false;
+    return sequence > measurement.watchedAfter && sequence <= this.#lastSequence;
   }
 
   /** Runs `write` unless the channel is full. Writes start in the order of these calls. */
@@ -84,51 +84,52 @@ export class Admission {
     }
     const storedBefore = this.#lastSequence;
     try {
-      return this.#note(await write(), storedBefore);
+      return this.#recordResult(await write(), storedBefore);
     } finally {
       if (--this.#inFlight === 0) this.#onIdle?.();
     }
   }
 
-  #note(result: Published, storedBefore: number): Published {
+  #recordResult(result: Published, storedBefore: number): Published {
     if (result.kind !== "stored") {
-      if (result.kind === "unavailable") this.#distrust();
+      if (result.kind === "unavailable") this.#invalidate();
       return result;
     }
     // After a failed write, nats-server 2.10 can start its sequences again below its consumers'.
     if (result.sequence <= storedBefore && !result.isRepeat && !this.isReplicated) {
-      this.#distrust();
-      return WENT_BACK;
+      this.#invalidate();
+      return STREAM_ROLLED_BACK;
     }
     this.#lastSequence = Math.max(this.#lastSequence, result.sequence);
     return result;
   }
 
-  #distrust(): void {
-    this.#reading &&= { ...this.#reading, epoch: -1 };
+  #invalidate(): void {
+    this.#measurement &&= { ...this.#measurement, epoch: -1 };
   }
 
   get #isFresh(): boolean {
-    const reading = this.#reading;
+    const measurement = this.#measurement;
     return (
-      reading?.epoch === this.#jetStream.client.epoch && performance.now() < reading.expiresAtMs
+      measurement?.epoch === this.#jetStream.client.epoch &&
+      performance.now() < measurement.expiresAtMs
     );
   }
 
   get #room(): number {
-    if (this.#reading === undefined) return 0;
-    const { room, lastSequence } = this.#reading;
+    if (this.#measurement === undefined) return 0;
+    const { room, lastSequence } = this.#measurement;
     return room - (this.#lastSequence - lastSequence) - this.#inFlight;
   }
 
   #wait(): Promise<Published | undefined> {
-    return new Promise((settle) => {
-      this.#waiting.push({ settle, sinceMs: performance.now() });
-      if (!this.#isWorking) void this.#workThrough();
+    return new Promise((resolve) => {
+      this.#waiting.push({ resolve, sinceMs: performance.now() });
+      if (!this.#isWorking) void this.#drainQueue();
     });
   }
 
-  async #workThrough(): Promise<void> {
+  async #drainQueue(): Promise<void> {
     this.#isWorking = true;
     // The events of one request come in one turn, and share their fate.
     await Promise.resolve();
@@ -136,15 +137,15 @@ export class Admission {
       const covered = this.#waiting.length;
       // A write that is under way may be counted twice, so only a reading without one may refuse.
       const isExact = this.#inFlight === 0;
-      const failure = await this.#read();
+      const failure = await this.#measure();
       const admitted = failure ? [] : this.#waiting.splice(0, Math.max(this.#room, 0));
       this.#inFlight += admitted.length;
-      for (const { settle } of admitted) settle(undefined);
+      for (const { resolve } of admitted) resolve(undefined);
 
-      const hasWaited = performance.now() - (this.#waiting[0]?.sinceMs ?? 0) > PATIENCE_MS;
+      const hasWaited = performance.now() - (this.#waiting[0]?.sinceMs ?? 0) > MAX_WAIT_MS;
       if (failure || (isExact && (admitted.length === 0 || hasWaited))) {
         const refused = this.#waiting.splice(0, covered - admitted.length);
-        for (const { settle } of refused) settle(failure ?? FULL);
+        for (const { resolve } of refused) resolve(failure ?? FULL);
       }
       if (this.#waiting.length > 0 && this.#inFlight > 0) {
         await new Promise<void>((resolve) => (this.#onIdle = resolve));
@@ -153,19 +154,19 @@ export class Admission {
     // Those that were just admitted start before any that comes now.
     await Promise.resolve();
     this.#isWorking = false;
-    if (this.#waiting.length > 0) void this.#workThrough();
+    if (this.#waiting.length > 0) void this.#drainQueue();
   }
 
   /** Resolves to a refusal if the stream must take no event at all. */
-  async #read(): Promise<Published | undefined> {
+  async #measure(): Promise<Published | undefined> {
     try {
-      return await this.#readStream();
+      return await this.#measureStream();
     } catch (error) {
       return { kind: "unavailable", cause: messageOf(error) };
     }
   }
 
-  async #readStream(): Promise<Published | undefined> {
+  async #measureStream(): Promise<Published | undefined> {
     const jetStream = this.#jetStream;
     const { epoch } = jetStream.client;
     const info = await streamInfoOf(jetStream, this.#uid);
@@ -174,7 +175,7 @@ export class Admission {
     // A lowered limit holds only once the stream has taken it up.
     const limit = Math.max(this.#maxBacklog(), config.max_msgs / STREAM_TO_BACKLOG);
 
-    const previous = this.#reading;
+    const previous = this.#measurement;
     const isSameStream = previous?.epoch === epoch;
     // Near the server's limit on consumers, the retention consumer may have given way to a reader.
     const isRetentionSafe =
@@ -183,7 +184,8 @@ export class Admission {
     const isCheap = isRoutine && state.messages + this.#waiting.length <= limit / 2;
     const snapshot = isCheap ? undefined : await snapshotOf(jetStream, this.#uid, info);
     if (snapshot && !isSameStream) {
-      if ((await consumersAhead(jetStream, this.#uid, snapshot)).length > 0) return WENT_BACK;
+      if ((await consumersAhead(jetStream, this.#uid, snapshot)).length > 0)
+        return STREAM_ROLLED_BACK;
     }
 
     const room = Math.floor(limit) - (snapshot?.backlog ?? state.messages);
@@ -192,14 +194,14 @@ export class Admission {
       : Math.max(this.#lastSequence, watchableAfter(jetStream, info));
     // Writes that were answered during the reading came after it.
     this.#lastSequence = Math.max(state.last_seq, isSameStream ? this.#lastSequence : 0);
-    this.#reading = {
+    this.#measurement = {
       room,
       lastSequence: state.last_seq,
       keepsFinished: isCheap || snapshot?.retention !== undefined,
       isReplicated: config.num_replicas > 1,
       watchedAfter,
       epoch,
-      expiresAtMs: performance.now() + Math.min(room / FASTEST_EVENTS_PER_MS, LONGEST_READING_MS),
+      expiresAtMs: performance.now() + Math.min(room / FASTEST_EVENTS_PER_MS, LONGEST_VALIDITY_MS),
     };
     return undefined;
   }

@@ -2,22 +2,27 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { MIB } from "@millrace/model";
 import { publishBatch, type Write } from "../nats/publish-batch.ts";
 import type { NatsClient } from "../nats/client.ts";
-import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "../nats/publish.ts";
+import {
+  type Duplicate,
+  type Published,
+  publishWithId,
+  REQUEST_FAILURES,
+} from "../nats/publish.ts";
 
 type Result = Published | Duplicate;
 
-interface Waiting extends Write {
-  readonly settle: (result: Result) => void;
+interface QueuedWrite extends Write {
+  readonly resolve: (result: Result) => void;
 }
 
 /** A batch costs the server four syncs and a folder, which fewer messages than this do not repay. */
-const FEWEST = 8;
-const MOST = 256;
+const MIN_BATCH_WRITES = 8;
+const MAX_BATCH_WRITES = 256;
 /** After a batch, the next group waits a moment to grow to this. */
-const ENOUGH = 56;
+const TARGET_BATCH_WRITES = 56;
 const GATHER_MS = 15;
 /** A batch is written twice, so large messages gain nothing from one. */
-const MOST_BYTES = MIB;
+const MAX_BATCH_BYTES = MIB;
 
 /**
  * Gathers the writes that come while a stream is busy with earlier ones, and stores them with one
@@ -26,7 +31,7 @@ const MOST_BYTES = MIB;
 export class GroupCommit {
   readonly #client: NatsClient;
   /** For each stream that is being written to. */
-  readonly #queues = new Map<string, Waiting[]>();
+  readonly #queues = new Map<string, QueuedWrite[]>();
 
   constructor(client: NatsClient) {
     this.#client = client;
@@ -34,35 +39,38 @@ export class GroupCommit {
 
   /** Writes with the same `stream`, which can be any name for it, may be committed together. */
   publish(stream: string, { subject, message, id }: Write): Promise<Result> {
-    return new Promise((settle) => {
-      const waiting = { subject, message, id, settle };
+    return new Promise((resolve) => {
+      const waiting = { subject, message, id, resolve };
       const queue = this.#queues.get(stream);
       if (queue) queue.push(waiting);
-      else void this.#workThrough(stream, [waiting]);
+      else void this.#drainQueue(stream, [waiting]);
     });
   }
 
-  async #workThrough(stream: string, queue: Waiting[]): Promise<void> {
+  async #drainQueue(stream: string, queue: QueuedWrite[]): Promise<void> {
     this.#queues.set(stream, queue);
     await nextTurn();
     while (queue.length > 0) {
       const results = await this.#commit(queue.splice(0, groupSize(queue)));
       // Or each group behind this one would wait out a timeout of its own.
       if (results.includes(REQUEST_FAILURES.timeout)) {
-        for (const { settle } of queue.splice(0)) settle(REQUEST_FAILURES.timeout);
+        for (const { resolve } of queue.splice(0)) resolve(REQUEST_FAILURES.timeout);
       }
-      await (results.length >= FEWEST ? gather(queue, results.length + queue.length) : nextTurn());
+      await (results.length >= MIN_BATCH_WRITES
+        ? gather(queue, results.length + queue.length)
+        : nextTurn());
     }
     this.#queues.delete(stream);
   }
 
-  async #commit(group: readonly Waiting[]): Promise<Result[]> {
-    const batch = group.length >= FEWEST ? await publishBatch(this.#client, group) : undefined;
-    const results = group.map(async ({ subject, message, id, settle }, index) => {
+  async #commit(group: readonly QueuedWrite[]): Promise<Result[]> {
+    const batch =
+      group.length >= MIN_BATCH_WRITES ? await publishBatch(this.#client, group) : undefined;
+    const results = group.map(async ({ subject, message, id, resolve }, index) => {
       const result = batch
-        ? shareOf(batch, group.length - 1 - index)
+        ? resultInBatch(batch, group.length - 1 - index)
         : await publishWithId(this.#client, subject, message, id);
-      settle(result);
+      resolve(result);
       return result;
     });
     return Promise.all(results);
@@ -70,19 +78,21 @@ export class GroupCommit {
 }
 
 /** Those that were just answered mostly come straight back. It waits for no more than there were. */
-async function gather(queue: readonly Waiting[], writers: number): Promise<void> {
+async function gather(queue: readonly QueuedWrite[], writers: number): Promise<void> {
   const deadline = performance.now() + GATHER_MS;
-  while (queue.length < Math.min(writers, ENOUGH) && performance.now() < deadline) await sleep(1);
+  while (queue.length < Math.min(writers, TARGET_BATCH_WRITES) && performance.now() < deadline)
+    await sleep(1);
 }
 
-function groupSize(queue: readonly Waiting[]): number {
+function groupSize(queue: readonly QueuedWrite[]): number {
   let bytes = 0;
   const overflowing = queue.findIndex(
-    ({ message }, index) => index === MOST || (bytes += message.body.length) > MOST_BYTES,
+    ({ message }, index) =>
+      index === MAX_BATCH_WRITES || (bytes += message.body.length) > MAX_BATCH_BYTES,
   );
   return overflowing === -1 ? queue.length : Math.max(overflowing, 1);
 }
 
-function shareOf(batch: Published, fromLast: number): Published {
+function resultInBatch(batch: Published, fromLast: number): Published {
   return batch.kind === "stored" ? { kind: "stored", sequence: batch.sequence - fromLast } : batch;
 }

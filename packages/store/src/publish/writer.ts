@@ -4,11 +4,16 @@ import type { Write } from "../nats/publish-batch.ts";
 import { DuplicateReader, type Verification, storeOnce } from "./duplicates.ts";
 import { GroupCommit } from "./group-commit.ts";
 import type { JetStream } from "../nats/jetstream.ts";
-import { type Duplicate, type Published, publishWithId, REQUEST_FAILURES } from "../nats/publish.ts";
+import {
+  type Duplicate,
+  type Published,
+  publishWithId,
+  REQUEST_FAILURES,
+} from "../nats/publish.ts";
 import type { Resources } from "../kv/resources.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Headroom } from "../storage/headroom.ts";
-import { Admission } from "./backlog-limiter.ts";
+import { BacklogLimiter } from "./backlog-limiter.ts";
 
 /** One message for one of a channel's streams. */
 export interface ChannelWrite extends Write {
@@ -40,7 +45,7 @@ export class ChannelWriter {
   readonly #parts: Parts;
   readonly #groupCommit: GroupCommit;
   readonly #duplicates: DuplicateReader;
-  readonly #admissions = new Map<string, Admission>();
+  readonly #limiters = new Map<string, BacklogLimiter>();
   /** By stream, when a write last went unanswered, unless one has been answered since. */
   readonly #stalls = new Map<string, number>();
 
@@ -58,47 +63,47 @@ export class ChannelWriter {
   }
 
   forget(uid: string): void {
-    this.#admissions.delete(uid);
+    this.#limiters.delete(uid);
     this.#stalls.delete(uid);
   }
 
   async publish(write: ChannelWrite): Promise<Published> {
     const { uid, message, isNew = false } = write;
     if (uid === undefined) return REQUEST_FAILURES.noResponders;
-    const admission = this.#admissionOf(uid);
-    const result = await admission.during(() =>
+    const limiter = this.#limiterOf(uid);
+    const result = await limiter.during(() =>
       this.#parts.headroom.during(message.body.length + OVERHEAD_BYTES, isNew, () =>
-        this.#storeMakingRoom(write, uid, admission),
+        this.#storeMakingRoom(write, uid, limiter),
       ),
     );
-    return result.kind === "full" ? ((await this.#findRepeat(write, admission)) ?? result) : result;
+    return result.kind === "full" ? ((await this.#findRepeat(write, limiter)) ?? result) : result;
   }
 
   /** The stream may be full of finished events, which give way. */
   async #storeMakingRoom(
     write: ChannelWrite,
     uid: string,
-    admission: Admission,
+    limiter: BacklogLimiter,
   ): Promise<Published> {
-    const result = await this.#store(write, uid, admission);
+    const result = await this.#store(write, uid, limiter);
     if (result.kind !== "full") return result;
     const { resources, retention, headroom } = this.#parts;
     if (result.bound !== "limit") await headroom.makeRoom();
     else await retention.trim(uid, resources.settings.maxBacklogBytes > 0 ? 0 : 1);
-    return this.#store(write, uid, admission);
+    return this.#store(write, uid, limiter);
   }
 
-  #store(write: ChannelWrite, uid: string, admission: Admission): Promise<Published> {
+  #store(write: ChannelWrite, uid: string, limiter: BacklogLimiter): Promise<Published> {
     const { id, isNew } = write;
     // With nothing kept, a duplicate cannot be read back. Outside a batch it needs no proof.
-    const isAlone = id !== undefined && isNew === true && !admission.keepsFinished;
+    const isAlone = id !== undefined && isNew === true && !limiter.keepsFinished;
     const send = async (current: string): Promise<Published | Duplicate> => {
       const failure =
         isNew && id && current !== id ? await this.#keepAlias(id, current) : undefined;
       return failure ?? this.#send({ ...write, id: current }, uid, isAlone);
     };
     return storeOnce(this.#startingId(write), send, (duplicate, current) =>
-      isAlone ? true : this.#verify(write, duplicate, current, admission),
+      isAlone ? true : this.#verify(write, duplicate, current, limiter),
     );
   }
 
@@ -118,10 +123,10 @@ export class ChannelWriter {
     write: Write,
     duplicate: Duplicate,
     id: string,
-    admission: Admission,
+    limiter: BacklogLimiter,
   ): Promise<Verification> {
     return this.#duplicates.verify(duplicate, id, write.message.body.length, () =>
-      admission.hasWatched(duplicate.sequence),
+      limiter.hasWatched(duplicate.sequence),
     );
   }
 
@@ -143,25 +148,25 @@ export class ChannelWriter {
   }
 
   /** A resend needs no room. This asks about its id with a message that cannot be stored. */
-  async #findRepeat(write: ChannelWrite, admission: Admission): Promise<Published | undefined> {
+  async #findRepeat(write: ChannelWrite, limiter: BacklogLimiter): Promise<Published | undefined> {
     // A cluster can remember the id of a publish that it refused.
-    if (write.id === undefined || admission.isReplicated) return undefined;
+    if (write.id === undefined || limiter.isReplicated) return undefined;
     const id = this.#startingId(write);
     // The server checks this condition after the id, and a condition on the sequence before it.
     const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
     const question = { headers: [never], body: Buffer.of() };
     const answer = await publishWithId(this.#parts.jetStream.client, write.subject, question, id);
     if (answer.kind !== "duplicate") return undefined;
-    if ((await this.#verify(write, answer, id, admission)) !== true) return undefined;
+    if ((await this.#verify(write, answer, id, limiter)) !== true) return undefined;
     return { kind: "stored", sequence: answer.sequence, isRepeat: true };
   }
 
-  #admissionOf(uid: string): Admission {
+  #limiterOf(uid: string): BacklogLimiter {
     const { jetStream, resources } = this.#parts;
-    const known = this.#admissions.get(uid);
+    const known = this.#limiters.get(uid);
     if (known) return known;
-    const admission = new Admission(jetStream, uid, () => resources.settings.maxBacklog);
-    this.#admissions.set(uid, admission);
-    return admission;
+    const limiter = new BacklogLimiter(jetStream, uid, () => resources.settings.maxBacklog);
+    this.#limiters.set(uid, limiter);
+    return limiter;
   }
 }

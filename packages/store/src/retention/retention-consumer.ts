@@ -39,20 +39,20 @@ export async function addRetention({ manager }: JetStream, stream: StreamInfo): 
 }
 
 /** The consumer that holds the messages during a renewal goes by itself, should this process die. */
-const STAND_IN_IDLE_MS = 60_000;
+const TEMPORARY_CONSUMER_IDLE_MS = 60_000;
 
 /** Replaces the retention consumer with one that holds every message that the stream still has. */
 export async function renewRetention(jetStream: JetStream, stream: StreamInfo): Promise<void> {
   const { consumers } = jetStream.manager;
   const { name } = stream.config;
-  const standIn = await consumers.add(name, {
+  const temporary = await consumers.add(name, {
     ...HOLDS_ALL,
-    inactive_threshold: nanos(STAND_IN_IDLE_MS),
+    inactive_threshold: nanos(TEMPORARY_CONSUMER_IDLE_MS),
     mem_storage: true,
   });
   await ignoreErrors(["consumerNotFound"], consumers.delete(name, RETENTION));
   await addRetention(jetStream, stream);
-  await consumers.delete(name, standIn.name);
+  await consumers.delete(name, temporary.name);
 }
 
 /**

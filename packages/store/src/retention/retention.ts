@@ -30,7 +30,7 @@ interface Trims {
 }
 
 /** Whether the stream has a retention consumer exactly if it should, with this many readers. */
-export function isRetentionFitted({ info, retention }: Snapshot, readers: number): boolean {
+export function isRetentionReconciled({ info, retention }: Snapshot, readers: number): boolean {
   return (retention !== undefined) === (readers > 0 && hasRoomForRetention(info, readers));
 }
 
@@ -43,17 +43,17 @@ export function isRetentionFitted({ info, retention }: Snapshot, readers: number
 export class Retention {
   readonly #parts: Parts;
   readonly #trims = new Map<string, Trims>();
-  readonly #early: RepeatedWarning;
-  readonly #off: RepeatedWarning;
+  readonly #earlyTrimWarning: RepeatedWarning;
+  readonly #retentionOffWarning: RepeatedWarning;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#early = new RepeatedWarning(parts.log);
-    this.#off = new RepeatedWarning(parts.log);
+    this.#earlyTrimWarning = new RepeatedWarning(parts.log);
+    this.#retentionOffWarning = new RepeatedWarning(parts.log);
   }
 
   /** Adds or removes the retention consumer. A channel with no reader keeps nothing. */
-  async fit(uid: string, readers: number): Promise<void> {
+  async reconcile(uid: string, readers: number): Promise<void> {
     const { jetStream } = this.#parts;
     const info = await streamInfoOf(jetStream, uid);
     if (info === undefined) return;
@@ -62,7 +62,7 @@ export class Retention {
 
     await ignoreErrors(["consumerNotFound"], jetStream.manager.consumers.delete(name, RETENTION));
     if (readers === 0) return;
-    this.#off.warn(
+    this.#retentionOffWarning.warn(
       `${description || name}: keeping finished events is off, as NATS allows its stream only ` +
         `${max_consumers} consumers (max_consumers); a restart of NATS forgets their keys`,
     );
@@ -126,7 +126,7 @@ export class Retention {
 
   #warnOfEarlyTrim(share: number): void {
     const cause = share < 1 ? "storage is short" : "of --max-backlog or --max-backlog-bytes";
-    this.#early.warn(
+    this.#earlyTrimWarning.warn(
       `finished events are removed before --dedupe-window is over, because ${cause}; ` +
         "a resend of one of them may be delivered again",
     );

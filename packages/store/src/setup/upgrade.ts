@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BEAT_MS, type Beat, FORMAT_VERSION, type ActorBus } from "@millrace/runtime";
+import { HEARTBEAT_MS, type Heartbeat, FORMAT_VERSION, type ActorBus } from "@millrace/runtime";
 import type { ConsumerState } from "../streams/consumers.ts";
 import { isRefusal } from "../nats/errors.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
@@ -9,7 +9,7 @@ import { Acker, ackSubjectFor } from "../consume/acker.ts";
 import type { Store } from "../store.ts";
 
 /** Long enough for two announcements of every replica, one that is reconnecting included. */
-const SILENCE_MS = 2.5 * BEAT_MS;
+const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 
 /**
  * Listens for replicas of an earlier release. They read the format only at their start, so nothing
@@ -20,7 +20,7 @@ export class OlderReplicas {
   #heard: { readonly service: string; readonly atMs: number } | undefined;
 
   constructor(bus: ActorBus, layout: Layout) {
-    bus.listen<Beat>(layout.members("*"), ({ format = 1 }, subject) => {
+    bus.listen<Heartbeat>(layout.members("*"), ({ format = 1 }, subject) => {
       const service = subject.slice(layout.members("").length);
       // A subscription replica also announces itself as a dispatcher.
       if (format >= FORMAT_VERSION || service === "dispatcher") return;
@@ -36,7 +36,7 @@ export class OlderReplicas {
   }
 
   /** Resolves once it has listened for long enough that a silence means that there are none. */
-  async listened(): Promise<void> {
+  async waitForHeartbeats(): Promise<void> {
     await sleep(Math.max(0, this.#sinceMs + SILENCE_MS - performance.now()));
   }
 }
@@ -49,7 +49,7 @@ export async function upgradeStreams(store: Store): Promise<void> {
     for (const reader of readers) await makeRetriesDue(store, uid, reader);
     // If JetStream refuses either, the channel's actor tries again and says why in its status.
     await unlessRefused(channels.applyLimits(uid));
-    await unlessRefused(retention.fit(uid, readers.length));
+    await unlessRefused(retention.reconcile(uid, readers.length));
   });
 }
 

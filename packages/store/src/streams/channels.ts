@@ -20,7 +20,7 @@ export interface ChannelIdentity {
   readonly hasConsumerSubjects: boolean;
 }
 
-type StreamTerms = Settings & Sizes & { readonly hasBatches: boolean };
+type StreamSettings = Settings & Sizes & { readonly hasBatches: boolean };
 
 /** What JetStream stores beside a message, its subject included, at most. */
 const RECORD_BYTES = 512;
@@ -36,9 +36,9 @@ export type StreamState = "missing" | "closed" | "open" | "outdated";
 /** Each channel's stream. It keeps an event until every reader has finished it, and a while after. */
 export class Channels {
   readonly #jetStream: JetStream;
-  readonly #limits: () => StreamTerms;
+  readonly #limits: () => StreamSettings;
 
-  constructor(jetStream: JetStream, limits: () => StreamTerms) {
+  constructor(jetStream: JetStream, limits: () => StreamSettings) {
     this.#jetStream = jetStream;
     this.#limits = limits;
   }
@@ -48,7 +48,7 @@ export class Channels {
     if (snapshot === undefined) return "missing";
     const { info } = snapshot;
     if (info.config.subjects.length === 1) return "closed";
-    return isConfigured(info, this.#bounded(uid)) ? "open" : "outdated";
+    return isConfigured(info, this.#configOf(uid)) ? "open" : "outdated";
   }
 
   async exists(uid: string): Promise<boolean> {
@@ -59,7 +59,7 @@ export class Channels {
   async create({ uid, addresses }: ChannelIdentity): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const created = manager.streams.add({
-      ...this.#bounded(uid),
+      ...this.#configOf(uid),
       description: addresses.map(displayName).join(", "),
       subjects: [layout.barrier(uid)],
       retention: RetentionPolicy.Interest,
@@ -78,14 +78,14 @@ export class Channels {
       ...(hasConsumerSubjects ? [layout.consumerSubject(uid, "*")] : []),
       ...addresses.map((to) => layout.address(to)),
     ];
-    return reconfigure(this.#jetStream, { ...this.#bounded(uid), subjects }, barrier);
+    return reconfigure(this.#jetStream, { ...this.#configOf(uid), subjects }, barrier);
   }
 
   /** Brings its limits in line with the settings, and leaves it as open or closed as it is. */
   async applyLimits(uid: string): Promise<void> {
     const subjects = (await this.#info(uid))?.config.subjects;
     const barrier = this.#jetStream.layout.barrier(uid);
-    if (subjects) await reconfigure(this.#jetStream, { ...this.#bounded(uid), subjects }, barrier);
+    if (subjects) await reconfigure(this.#jetStream, { ...this.#configOf(uid), subjects }, barrier);
   }
 
   /** Once this resolves, the stream stores nothing more. */
@@ -189,7 +189,7 @@ export class Channels {
     return streamInfoOf(this.#jetStream, uid);
   }
 
-  #bounded(uid: string): WantedConfig {
+  #configOf(uid: string): WantedConfig {
     const {
       maxBacklog,
       maxBacklogBytes,

@@ -79,9 +79,9 @@ async function oldestOf(
 ): Promise<number> {
   const { subjects, createdMs } = consumer;
   const from = positionOf(consumer) + 1;
-  const sinceBirth = (timeMs: number): number => Math.max(timeMs, createdMs);
+  const sinceCreation = (timeMs: number): number => Math.max(timeMs, createdMs);
   if (from <= state.first_seq && state.num_subjects === 1) {
-    return sinceBirth(Date.parse(state.first_ts));
+    return sinceCreation(Date.parse(state.first_ts));
   }
 
   const next = await findNext(from, ">");
@@ -90,7 +90,7 @@ async function oldestOf(
     next === undefined || subjects.includes(next.subject)
       ? [next]
       : await Promise.all(subjects.map((subject) => findNext(from, subject)));
-  return sinceBirth(Math.min(...candidates.flatMap((each) => each?.timeMs ?? [])));
+  return sinceCreation(Math.min(...candidates.flatMap((each) => each?.timeMs ?? [])));
 }
 
 function positionOf({ ackedUpTo, deliveredUpTo, deliveries, inProgress }: ConsumerState): number {
