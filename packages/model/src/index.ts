@@ -26,7 +26,7 @@ export * from "./status/delivering.ts";
 export * from "./resource/pause.ts";
 export * from "./resource/secret-name.ts";
 export * from "./resource/stream-id.ts";
-export * from "./text/filter-text.ts";
+export * from "./kinds/trigger/filter-text.ts";
 export * from "./kinds/ping-source/event.ts";
 export * from "./status/stop-report.ts";
 export * from "./text/explanation.ts";

@@ -1,7 +1,7 @@
 /** Annotations that steer Knative. Here they are kept like any other, and change nothing. */
 
 import type { DeliverySpec, Kind, Manifest } from "../resource/resource.ts";
-import { type Finding, finding } from "./finding.ts";
+import { type Finding, finding } from "./diagnostics/finding.ts";
 
 const IGNORED = "has no meaning in Millrace and is ignored";
 

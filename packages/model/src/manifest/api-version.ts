@@ -1,5 +1,5 @@
 import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds/table.ts";
-import { anyOf, quote } from "./wording.ts";
+import { anyOf, quote } from "./diagnostics/wording.ts";
 
 /** Empty for Kubernetes' core group, whose apiVersion is only a version. */
 export function groupOf(apiVersion: string): string {

@@ -1,17 +1,17 @@
 import type { KindSpelling } from "../kinds/table.ts";
 import type { Manifest } from "../resource/resource.ts";
 import { annotationWarnings } from "./annotations.ts";
-import { blankFilters } from "./blank-filters.ts";
+import { blankFilters } from "../kinds/trigger/blank-filters.ts";
 import { isExportedChild, withoutServerFields } from "./exported.ts";
 import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields.ts";
-import { type Finding, finding } from "./finding.ts";
+import { type Finding, finding } from "./diagnostics/finding.ts";
 import { identify } from "./identify.ts";
 import { DEFAULT_LIMITS, FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
 import { normalize } from "./normalize.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 import { validate } from "./schema/validate.ts";
-import { describeSink } from "./sink-binding.ts";
-import { describeValue, quote } from "./wording.ts";
+import { describeSink } from "../kinds/foreign/sink-binding.ts";
+import { describeValue, quote } from "./diagnostics/wording.ts";
 
 export type Conversion =
   | { readonly kind: "valid"; readonly manifest: Manifest; readonly warnings: readonly Finding[] }

@@ -10,8 +10,8 @@ import {
   type Manifest,
   nameOf,
 } from "../resource/resource.ts";
-import { type Diagnostic, formatPlace, type Place } from "./diagnostic.ts";
-import { type FieldPath, finding } from "./finding.ts";
+import { type Diagnostic, formatPlace, type Place } from "./diagnostics/diagnostic.ts";
+import { type FieldPath, finding } from "./diagnostics/finding.ts";
 
 export interface LocatedManifest {
   readonly manifest: Manifest;

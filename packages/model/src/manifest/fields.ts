@@ -1,4 +1,4 @@
-import { type FieldPath, type Finding, finding } from "./finding.ts";
+import { type FieldPath, type Finding, finding } from "./diagnostics/finding.ts";
 import { KIB } from "../settings.ts";
 import { NESTING_MAX, RESOURCE_BYTES } from "./limits.ts";
 

@@ -1,8 +1,8 @@
 import { apiVersionOf, KIND_SPELLINGS, type KindSpelling, SHARED_GROUPS } from "../kinds/table.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
 import { type Fields, isAbsent } from "./fields.ts";
-import { type Finding, finding } from "./finding.ts";
-import { describeValue, nearest, quote, suggest } from "./wording.ts";
+import { type Finding, finding } from "./diagnostics/finding.ts";
+import { describeValue, nearest, quote, suggest } from "./diagnostics/wording.ts";
 
 type Identity =
   | { readonly kind: "ours"; readonly spelling: KindSpelling }

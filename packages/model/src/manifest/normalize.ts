@@ -24,22 +24,22 @@ import type {
 } from "../resource/resource.ts";
 import { fieldWithLocalZone } from "../schedule/schedule.ts";
 import { spellingOf } from "./api-version.ts";
-import { serviceOf } from "./destinations.ts";
-import { type FieldPath, type Finding, finding } from "./finding.ts";
-import { pingSource } from "./ping.ts";
-import type { WrittenBroker, WrittenTrigger } from "./schema/broker.ts";
-import type { WrittenChannel, WrittenChannelTemplate } from "./schema/channel.ts";
+import { serviceOf } from "./destination/usage.ts";
+import { type FieldPath, type Finding, finding } from "./diagnostics/finding.ts";
+import { pingSource } from "../kinds/ping-source/event-size.ts";
+import type { WrittenBroker, WrittenTrigger } from "../kinds/broker/schema.ts";
+import type { WrittenChannel, WrittenChannelTemplate } from "../kinds/channel/schema.ts";
 import type { WrittenDelivery } from "./schema/delivery.ts";
 import type { WrittenDestination } from "./schema/destination.ts";
-import type { WrittenEndpoint } from "./schema/endpoint.ts";
+import type { WrittenEndpoint } from "../kinds/endpoint/schema.ts";
 import type { WrittenFlow, WrittenParallel, WrittenSequence } from "./schema/flow.ts";
 import type { WrittenManifest } from "./schema/manifest.ts";
 import type { WrittenMetadata } from "./schema/metadata.ts";
-import type { WrittenPingSource } from "./schema/ping.ts";
-import type { WrittenSubscription } from "./schema/subscription.ts";
-import { isForeignKind } from "./target-kind.ts";
-import { placeholderIn, withScheme } from "./url.ts";
-import { nearest, quote } from "./wording.ts";
+import type { WrittenPingSource } from "../kinds/ping-source/schema.ts";
+import type { WrittenSubscription } from "../kinds/subscription/schema.ts";
+import { isForeignKind } from "./destination/target-kind.ts";
+import { placeholderIn, withScheme } from "./destination/url.ts";
+import { nearest, quote } from "./diagnostics/wording.ts";
 
 /** Where in the manifest a value is, and where warnings about it are collected. */
 interface Site {

@@ -1,8 +1,8 @@
 import { convertManifest } from "./convert.ts";
 import { crossCheck, type LocatedManifest } from "./cross-check.ts";
-import type { Diagnostic, Place } from "./diagnostic.ts";
+import type { Diagnostic, Place } from "./diagnostics/diagnostic.ts";
 import { fieldsOf, isFields } from "./fields.ts";
-import type { FieldPath, Finding } from "./finding.ts";
+import type { FieldPath, Finding } from "./diagnostics/finding.ts";
 import { DEFAULT_LIMITS, FILE_ERRORS_MAX, type ManifestLimits } from "./limits.ts";
 import { decode } from "./text/decode.ts";
 import { TextFault } from "./text/fault.ts";

@@ -3,7 +3,7 @@
  * syntax otherwise, and has extensions (`L`, `W`, `#`, `+`, years, dates) that Knative refuses.
  */
 
-import { anyOf, quote } from "../manifest/wording.ts";
+import { anyOf, quote } from "../manifest/diagnostics/wording.ts";
 
 /** Its message completes a sentence about the schedule. */
 export class PatternError extends Error {}

@@ -1,5 +1,5 @@
 import { Cron } from "croner";
-import { quote } from "../manifest/wording.ts";
+import { quote } from "../manifest/diagnostics/wording.ts";
 import type { PingSourceSpec } from "../resource/resource.ts";
 import { PatternError, patternOf } from "./pattern.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { spellingOf } from "../api-version.ts";
-import { certificatesProblem } from "../certificates.ts";
-import { targetKindProblem, targetVersionProblem } from "../target-kind.ts";
-import { absoluteUriProblem, relativeUriProblem } from "../url.ts";
+import { certificatesProblem } from "../destination/certificates.ts";
+import { targetKindProblem, targetVersionProblem } from "../destination/target-kind.ts";
+import { absoluteUriProblem, relativeUriProblem } from "../destination/url.ts";
 import { ignoredSetting, mapping, type Refusals, refuseAll, report, retired } from "./mapping.ts";
 import { namespaceName, resourceName } from "./names.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { quote } from "../wording.ts";
-import { channelTemplate, SPEC_REFUSALS } from "./channel.ts";
+import { quote } from "../diagnostics/wording.ts";
+import { channelTemplate, SPEC_REFUSALS } from "../../kinds/channel/schema.ts";
 import { delivery, STRAY_DELIVERY_FIELDS } from "./delivery.ts";
 import {
   checkDestination,

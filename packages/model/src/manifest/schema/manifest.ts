@@ -1,13 +1,18 @@
 import { z } from "zod";
 import type { KindSpelling } from "../../kinds/table.ts";
-import { brokerSpec, triggerSpec, type WrittenBroker, type WrittenTrigger } from "./broker.ts";
-import { channelSpec, type WrittenChannel } from "./channel.ts";
-import { endpointSpec, type WrittenEndpoint } from "./endpoint.ts";
+import {
+  brokerSpec,
+  triggerSpec,
+  type WrittenBroker,
+  type WrittenTrigger,
+} from "../../kinds/broker/schema.ts";
+import { channelSpec, type WrittenChannel } from "../../kinds/channel/schema.ts";
+import { endpointSpec, type WrittenEndpoint } from "../../kinds/endpoint/schema.ts";
 import { parallelSpec, sequenceSpec, type WrittenParallel, type WrittenSequence } from "./flow.ts";
 import { mapping } from "./mapping.ts";
 import { childlikeMetadata, metadata, type WrittenMetadata } from "./metadata.ts";
-import { pingSourceSpec, type WrittenPingSource } from "./ping.ts";
-import { subscriptionSpec, type WrittenSubscription } from "./subscription.ts";
+import { pingSourceSpec, type WrittenPingSource } from "../../kinds/ping-source/schema.ts";
+import { subscriptionSpec, type WrittenSubscription } from "../../kinds/subscription/schema.ts";
 
 interface Written<K, Spec> {
   readonly kind: K;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeValue } from "../wording.ts";
+import { describeValue } from "../diagnostics/wording.ts";
 import { mapping } from "./mapping.ts";
 import {
   isChildName,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeValue } from "../wording.ts";
+import { describeValue } from "../diagnostics/wording.ts";
 
 const LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
 export const SUBDOMAIN = new RegExp(`^${LABEL}(?:\\.${LABEL})*$`);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { fieldsOf, isFields } from "../fields.ts";
-import { type FieldPath, type Finding, fieldName, finding } from "../finding.ts";
-import { anyOf, describeValue, nearest } from "../wording.ts";
+import { type FieldPath, type Finding, fieldName, finding } from "../diagnostics/finding.ts";
+import { anyOf, describeValue, nearest } from "../diagnostics/wording.ts";
 
 type Validation<T> =
   | { readonly kind: "valid"; readonly value: T }

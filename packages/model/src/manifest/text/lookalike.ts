@@ -1,4 +1,4 @@
-import { quote } from "../wording.ts";
+import { quote } from "../diagnostics/wording.ts";
 import { TextFault } from "./fault.ts";
 import type { Source } from "./source.ts";
 

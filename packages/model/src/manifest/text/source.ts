@@ -1,5 +1,5 @@
 import { LineCounter } from "yaml";
-import type { Place } from "../diagnostic.ts";
+import type { Place } from "../diagnostics/diagnostic.ts";
 
 /** A file's decoded text, addressed by offset or by line. */
 export class Source {

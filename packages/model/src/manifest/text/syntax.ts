@@ -1,7 +1,7 @@
 /** Turns the parser's errors, which describe its own state, into the mistake that was made. */
 
 import { type Document, isCollection, isScalar, visit, type YAMLError } from "yaml";
-import { escapeInvisible } from "../wording.ts";
+import { escapeInvisible } from "../diagnostics/wording.ts";
 import { findShallowLines } from "./continuation.ts";
 import { TextFault } from "./fault.ts";
 import { findLookalike } from "./lookalike.ts";

@@ -4,9 +4,9 @@ import { z } from "zod";
 import type { HeaderSource } from "../../resource/resource.ts";
 import { isSecretName, SECRET_NAME_LENGTH_MAX } from "../../resource/secret-name.ts";
 import { KIB } from "../../settings.ts";
-import { HEADERS_BYTES } from "../limits.ts";
-import { quote } from "../wording.ts";
-import { mapping, report } from "./mapping.ts";
+import { HEADERS_BYTES } from "../../manifest/limits.ts";
+import { quote } from "../../manifest/diagnostics/wording.ts";
+import { mapping, report } from "../../manifest/schema/mapping.ts";
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 

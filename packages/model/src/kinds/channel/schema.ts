@@ -1,8 +1,14 @@
 import { z } from "zod";
-import { KIND_SPELLINGS, KINDS } from "../../kinds/table.ts";
-import { apiVersionProblem } from "../api-version.ts";
-import { delivery, STRAY_DELIVERY_FIELDS } from "./delivery.ts";
-import { ignoredSetting, mapping, type Refusals, report, retired } from "./mapping.ts";
+import { KIND_SPELLINGS, KINDS } from "../table.ts";
+import { apiVersionProblem } from "../../manifest/api-version.ts";
+import { delivery, STRAY_DELIVERY_FIELDS } from "../../manifest/schema/delivery.ts";
+import {
+  ignoredSetting,
+  mapping,
+  type Refusals,
+  report,
+  retired,
+} from "../../manifest/schema/mapping.ts";
 
 export const channelKind = z.enum(
   KIND_SPELLINGS.filter(({ kind }) => kind === "Channel").map(({ spelling }) => spelling),

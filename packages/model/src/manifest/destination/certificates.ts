@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
-import { KIB } from "../settings.ts";
-import { CERTIFICATES_BYTES } from "./limits.ts";
+import { KIB } from "../../settings.ts";
+import { CERTIFICATES_BYTES } from "../limits.ts";
 
 const BEGIN = "-----BEGIN ";
 

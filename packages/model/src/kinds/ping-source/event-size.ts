@@ -1,8 +1,8 @@
 import { checkSize, createEvent, type EventLimits } from "@millrace/events";
-import { pingAttributes, pingData, pingIdentity } from "../kinds/ping-source/event.ts";
-import type { Destination, Manifest, PingSourceSpec } from "../resource/resource.ts";
-import { type Finding, finding } from "./finding.ts";
-import { timingOf, type WrittenPingSource } from "./schema/ping.ts";
+import { pingAttributes, pingData, pingIdentity } from "./event.ts";
+import type { Destination, Manifest, PingSourceSpec } from "../../resource/resource.ts";
+import { type Finding, finding } from "../../manifest/diagnostics/finding.ts";
+import { timingOf, type WrittenPingSource } from "./schema.ts";
 
 /** Gives the spelling that is stored. */
 export function pingSource(written: WrittenPingSource, sink: Destination): PingSourceSpec {

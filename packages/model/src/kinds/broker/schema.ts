@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import { SPEC_REFUSALS } from "./channel.ts";
-import { delivery } from "./delivery.ts";
-import { destination } from "./destination.ts";
-import { attributeFilter, filters } from "./filter.ts";
-import { ignoredSetting, mapping, retired } from "./mapping.ts";
-import { resourceName } from "./names.ts";
+import { SPEC_REFUSALS } from "../channel/schema.ts";
+import { delivery } from "../../manifest/schema/delivery.ts";
+import { destination } from "../../manifest/schema/destination.ts";
+import { attributeFilter, filters } from "../trigger/filter-schema.ts";
+import { ignoredSetting, mapping, retired } from "../../manifest/schema/mapping.ts";
+import { resourceName } from "../../manifest/schema/names.ts";
 
 export const brokerSpec = mapping(
   {

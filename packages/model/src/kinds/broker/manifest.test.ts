@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { convertManifest, idleBrokers } from "./index.ts";
-import { diagnostic, read } from "./marked.fixtures.ts";
+import { convertManifest, idleBrokers } from "../../manifest/index.ts";
+import { diagnostic, read } from "../../manifest/marked.fixtures.ts";
 
 const resource = (kind, spec, metadata = "name: a", version = "v1") =>
   `apiVersion: eventing.knative.dev/${version}\nkind: ${kind}\n` +

@@ -1,10 +1,10 @@
 /** Which kinds a `ref` may name. */
 
-import { KIND_SPELLINGS } from "../kinds/table.ts";
-import { isAddressable } from "../policy/policy.ts";
-import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
-import { API_VERSION, isNearMiss, KIND } from "./identify.ts";
-import { nearest, quote } from "./wording.ts";
+import { KIND_SPELLINGS } from "../../kinds/table.ts";
+import { isAddressable } from "../../policy/policy.ts";
+import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
+import { API_VERSION, isNearMiss, KIND } from "../identify.ts";
+import { nearest, quote } from "../diagnostics/wording.ts";
 
 const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
 const KNOWN_GROUPS: readonly string[] = [

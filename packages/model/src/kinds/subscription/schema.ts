@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import { channelApiVersion, channelKind, SPEC_REFUSALS } from "./channel.ts";
-import { delivery } from "./delivery.ts";
-import { destination, reply } from "./destination.ts";
-import { mapping, retired } from "./mapping.ts";
-import { resourceName } from "./names.ts";
+import { channelApiVersion, channelKind, SPEC_REFUSALS } from "../channel/schema.ts";
+import { delivery } from "../../manifest/schema/delivery.ts";
+import { destination, reply } from "../../manifest/schema/destination.ts";
+import { mapping, retired } from "../../manifest/schema/mapping.ts";
+import { resourceName } from "../../manifest/schema/names.ts";
 
 const channel = mapping(
   {

@@ -1,6 +1,6 @@
 /** Questions about everything that a manifest sends events to. */
 
-import { CLUSTER_HOST, isMeshKind, natsSubjectOf } from "../policy/destination.ts";
+import { CLUSTER_HOST, isMeshKind, natsSubjectOf } from "../../policy/destination.ts";
 import type {
   DeliverySpec,
   Destination,
@@ -8,9 +8,9 @@ import type {
   Manifest,
   Reference,
   ResourceName,
-} from "../resource/resource.ts";
-import { type FieldPath, type Finding, finding } from "./finding.ts";
-import { quote } from "./wording.ts";
+} from "../../resource/resource.ts";
+import { type FieldPath, type Finding, finding } from "../diagnostics/finding.ts";
+import { quote } from "../diagnostics/wording.ts";
 
 interface Placed {
   /** Below `spec`. */

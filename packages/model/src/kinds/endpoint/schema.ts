@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { natsSubjectOf } from "../../policy/destination.ts";
-import { endpointUrlProblem } from "../url.ts";
-import { headers, secretName } from "./headers.ts";
-import { mapping, report } from "./mapping.ts";
+import { endpointUrlProblem } from "../../manifest/destination/url.ts";
+import { headers, secretName } from "./header-schema.ts";
+import { mapping, report } from "../../manifest/schema/mapping.ts";
 
 export const endpointSpec = mapping({
   url: z

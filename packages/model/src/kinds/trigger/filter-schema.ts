@@ -1,7 +1,7 @@
 import { cesqlProblem, type FilterExpression } from "@millrace/events/filter";
 import { z } from "zod";
-import { anyOf } from "../wording.ts";
-import { mapping, report, retired } from "./mapping.ts";
+import { anyOf } from "../../manifest/diagnostics/wording.ts";
+import { mapping, report, retired } from "../../manifest/schema/mapping.ts";
 
 const attributeName = z
   .string()

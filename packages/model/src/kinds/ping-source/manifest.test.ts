@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { convertManifest } from "./index.ts";
+import { convertManifest } from "../../manifest/index.ts";
 
 const SOURCES = "sources.knative.dev/v1";
 const EVENTING = "eventing.knative.dev/v1";
