@@ -3,15 +3,15 @@ import { createServer, request } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { growthOf } from "./data-folder.ts";
+import { growthOf } from "./cases/data-folder.ts";
 import { httpReader } from "./load/http-reader.ts";
 import { fullLoad } from "./load/loads.ts";
 import { Subscriber } from "./load/subscriber.ts";
-import { Tally } from "./load/tally.ts";
+import { Tally } from "./load/arrival-counter.ts";
 import { eventHeaders } from "./relays/event-headers.ts";
-import { judge } from "./results.ts";
-import { inTurns, percentile, ratioOf, spreadOf } from "./statistics.ts";
-import { takeTurn } from "./turn.ts";
+import { judge } from "./report/results.ts";
+import { inTurns, percentile, ratioOf, spreadOf } from "./measure/statistics.ts";
+import { takeTurn } from "./measure/turn.ts";
 
 describe("statistics", () => {
   test.each([

@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { CASES, type Case } from "./cases.ts";
+import { CASES, type Case } from "./cases/cases.ts";
 import { commandIn } from "./contenders/millrace.ts";
 import { Scope } from "./contenders/scope.ts";
-import { EVENT_BYTES, WINDOW } from "./contest.ts";
+import { EVENT_BYTES, WINDOW } from "./measure/comparison.ts";
 import { CONNECTIONS } from "./load/sender.ts";
-import { describeMachine } from "./machine.ts";
-import { caseLines, machineLines, showProgress } from "./report.ts";
-import { type CaseResult, type Results, Unavailable } from "./results.ts";
+import { describeMachine } from "./report/machine.ts";
+import { caseLines, machineLines, showProgress } from "./report/terminal.ts";
+import { type CaseResult, type Results, Unavailable } from "./report/results.ts";
 import { buildsOf, type Settings } from "./settings.ts";
 
 const METHOD = [

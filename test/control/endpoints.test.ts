@@ -13,7 +13,7 @@ import {
   test,
   User,
 } from "../harness/index.ts";
-import { refusedStart } from "../harness/refusal.ts";
+import { refusedStart } from "../harness/refused-start.ts";
 
 const INTO_THE_MESH = `apiVersion: flows.knative.dev/v1
 kind: Sequence

@@ -18,7 +18,7 @@ import {
   test,
   User,
 } from "../harness/index.ts";
-import { refusedStart } from "../harness/refusal.ts";
+import { refusedStart } from "../harness/refused-start.ts";
 
 const ADMIN = "admin-7f3a9c";
 const PUBLISH = "publish-51be02";

@@ -4,7 +4,7 @@ import type { Defer } from "../harness/command.ts";
 import { createDisk } from "./disk.ts";
 import { NatsNode } from "./nats-node.ts";
 import { startProxy } from "./proxy.ts";
-import { startRoutes } from "./routes.ts";
+import { startRoutes } from "./cluster-routes.ts";
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 

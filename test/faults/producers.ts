@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { FIRST_IN_BURST, isKeyed, isResent } from "./events.ts";
 import type { Send } from "./history.ts";
 import type { Sender } from "./sender.ts";
-import type { Tally } from "./tally.ts";
+import type { Tally } from "./event-tracker.ts";
 
 const PRODUCERS = 64;
 const MOST_UNDER_WAY = 3_000;

@@ -1,6 +1,6 @@
 import { endsOf, isFlaky, isPoison, isSlow } from "./events.ts";
 import { judgeKeys, type KeyVerdict, wasResentInWindow } from "./keys.ts";
-import type { Tally } from "./tally.ts";
+import type { Tally } from "./event-tracker.ts";
 
 /** Counts what became of the accepted events. `dead` are those that the mesh lists as letters. */
 export function reportOn(tally: Tally, dead: Set<number>, windowMs: number) {

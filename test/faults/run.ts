@@ -10,10 +10,10 @@ import { Producers } from "./producers.ts";
 import { reportOn } from "./report.ts";
 import { schedule } from "./schedule.ts";
 import { startSender } from "./sender.ts";
-import { settle } from "./settle.ts";
+import { settle } from "./drain.ts";
 import { StorageFaults } from "./storage-faults.ts";
 import { startSubscribers } from "./subscribers.ts";
-import { Tally } from "./tally.ts";
+import { Tally } from "./event-tracker.ts";
 
 /** Time for several rounds of trimming to meet a slow event that is older than the window. */
 const SLOW_PAST_WINDOW_MS = 15_000;

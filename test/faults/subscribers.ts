@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import { type Defer, eventHeaders } from "../harness/index.ts";
 import { isFlaky, isPoison, isSlow, paddingOf } from "./events.ts";
 import { LISTS, pathsOf } from "./manifests.ts";
-import type { Tally } from "./tally.ts";
+import type { Tally } from "./event-tracker.ts";
 
 const WHOLE_TRAILS = LISTS.map((list) => pathsOf(list).join(""));
 

@@ -21,7 +21,7 @@ import {
   test,
   User,
 } from "../harness/index.ts";
-import { refusedStart } from "../harness/refusal.ts";
+import { refusedStart } from "../harness/refused-start.ts";
 
 const VERBOSE = ["--log-level", "debug", "--log-deliveries"];
 const seedOf = (pair) => Buffer.from(pair.getSeed()).toString();

@@ -25,7 +25,7 @@ import {
   User,
 } from "../harness/index.ts";
 import { lastingPort } from "../harness/ports.ts";
-import { commandWithout } from "../harness/without.ts";
+import { commandWithout } from "../harness/missing-package.ts";
 
 const MONITORING = join(ROOT, "deploy/monitoring");
 const PROMETHEUS = process.env.MILLRACE_TEST_PROMETHEUS;

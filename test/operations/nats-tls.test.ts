@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { makeCertificates } from "../harness/certificates.ts";
 import { startConfiguredNats } from "../harness/configured-nats.ts";
 import { type Defer, Process, startServer, test } from "../harness/index.ts";
-import { refusedStart } from "../harness/refusal.ts";
+import { refusedStart } from "../harness/refused-start.ts";
 
 // Only Linux answers on every address of 127.0.0.0/8 without being set up for it.
 const onLinux = test.runIf(process.platform === "linux");

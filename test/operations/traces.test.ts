@@ -16,7 +16,7 @@ import {
   test as base,
   User,
 } from "../harness/index.ts";
-import { commandWithout } from "../harness/without.ts";
+import { commandWithout } from "../harness/missing-package.ts";
 
 const TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";
 const PARENT_ID = "00f067aa0ba902b7";

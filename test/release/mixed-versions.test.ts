@@ -12,7 +12,7 @@ import {
   test,
 } from "../harness/index.ts";
 import { lastingPort } from "../harness/ports.ts";
-import { refusedStart } from "../harness/refusal.ts";
+import { refusedStart } from "../harness/refused-start.ts";
 import { RELEASE, ReleasedUser, startReleased, startReleasedUp } from "./released.ts";
 
 const SERVICES = ["gateway", "channel", "subscription", "coordinator"];

@@ -2,7 +2,7 @@ import { type ActorMessage, sameName } from "@millrace/model";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { applyMissing, edit, remove } from "./edits.ts";
-import { assertAllDelivering, assertReadyIsTrue } from "./promises.ts";
+import { assertAllDelivering, assertReadyIsTrue } from "./invariants.ts";
 import { type Turn, World } from "./world.ts";
 
 /** Lets a test take one field out of the check that a message is about the current revision. */

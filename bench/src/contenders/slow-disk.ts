@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
-import { Unavailable } from "../results.ts";
+import { Unavailable } from "../report/results.ts";
 import { natsBinary, startNats } from "./nats.ts";
 import { Scope } from "./scope.ts";
 

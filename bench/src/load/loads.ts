@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { Outcome } from "../results.ts";
-import { percentile } from "../statistics.ts";
+import type { Outcome } from "../report/results.ts";
+import { percentile } from "../measure/statistics.ts";
 import { dueMs, nowMs, type Schedule } from "./clock.ts";
-import { type Course, Flight } from "./flight.ts";
+import { type Course, Flight } from "./load-run.ts";
 
 function outcomeOf({ tally, lastArrivalMs }: Flight, startMs: number): Outcome {
   const seconds = (lastArrivalMs - startMs) / 1000;

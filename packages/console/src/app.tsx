@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Cell, useCell } from "./cell.ts";
+import { Cell, useCell } from "./state/cell.ts";
 import { Heading, Notice } from "./parts/basics.tsx";
 import { TokenForm } from "./parts/token-form.tsx";
-import { useHeartbeat } from "./reading.ts";
-import { hrefOf, type Route, readRoute } from "./route.ts";
-import { type Link, link, refresh } from "./session.ts";
+import { useHeartbeat } from "./gateway/polling.ts";
+import { hrefOf, type Route, readRoute } from "./navigation/hash-route.ts";
+import { type Link, link, refresh } from "./gateway/session.ts";
 import { DeadView } from "./views/dead.tsx";
 import { EndpointView } from "./views/endpoint.tsx";
 import { EventsView } from "./views/events.tsx";

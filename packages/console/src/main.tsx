@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { keepFocusNearby } from "./focus.ts";
+import { keepFocusNearby } from "./navigation/focus.ts";
 
 keepFocusNearby();
 render(<App />, document.body);

@@ -10,9 +10,9 @@ import {
 } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
 import { type Mesh, runActors, type Service } from "@millrace/store";
-import { sweep } from "./sweep.ts";
+import { sweep } from "./maintenance/sweep.ts";
 import { takeTurn } from "./turn.ts";
-import { startMaintenance } from "./maintenance.ts";
+import { startMaintenance } from "./maintenance/trim.ts";
 
 const SWEEP_MS = 60_000;
 

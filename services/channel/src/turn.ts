@@ -7,11 +7,11 @@ import {
   timestamp,
 } from "@millrace/model";
 import { isRetentionReconciled, type Mesh, snapshotOf } from "@millrace/store";
-import { decideChannel } from "./decide.ts";
-import { performAll } from "./perform.ts";
-import { dropConsumersAhead } from "./repair.ts";
+import { decideChannel } from "./decide/channel.ts";
+import { performAll } from "./perform/perform.ts";
+import { dropConsumersAhead } from "./perform/repair.ts";
 import { stateOfStreams, streamsOf } from "./streams.ts";
-import { type ChannelView, storedChannel } from "./view.ts";
+import { type ChannelView, storedChannel } from "./decide/view.ts";
 
 /**
  * Looks, decides and performs. If JetStream refuses some Subscriptions' consumers, it does so once

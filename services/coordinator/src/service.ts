@@ -10,8 +10,8 @@ import {
   timestamp,
 } from "@millrace/model";
 import { carryOut, type Mesh, runActors, type Service } from "@millrace/store";
-import { decideFlow } from "./decide.ts";
-import { performFlow } from "./perform.ts";
+import { decideFlow } from "./decide/flow.ts";
+import { performFlow } from "./perform/perform.ts";
 import { startTickers } from "./ping/tickers.ts";
 
 const KINDS: readonly ParentKind[] = ["Sequence", "Parallel", "PingSource"];

@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { commandLine, type Words } from "../commands.ts";
-import type { Reading } from "../reading.ts";
-import { SERVER } from "../session.ts";
-import type { TaskState } from "../task.ts";
-import type { State, Tone } from "../troubles.ts";
-import { ago, figure, sentence } from "../wording.ts";
+import { commandLine, type Words } from "../text/commands.ts";
+import type { Reading } from "../gateway/polling.ts";
+import { SERVER } from "../gateway/session.ts";
+import type { TaskState } from "../gateway/task.ts";
+import type { State, Tone } from "../health/troubles.ts";
+import { ago, figure, sentence } from "../text/wording.ts";
 
 interface Parent {
   readonly children?: ComponentChildren;

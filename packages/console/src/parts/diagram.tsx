@@ -7,11 +7,11 @@ import {
 } from "@millrace/model";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Box, draw, type Edge } from "../layout.ts";
-import { hrefOf } from "../route.ts";
-import { NO_TREND, type Trend } from "../trend.ts";
-import { stateOf } from "../troubles.ts";
-import { destinationText, rateText, shortFigure, titleOf } from "../wording.ts";
+import { type Box, draw, type Edge } from "./diagram-layout.ts";
+import { hrefOf } from "../navigation/hash-route.ts";
+import { NO_TREND, type Trend } from "../health/trend.ts";
+import { stateOf } from "../health/troubles.ts";
+import { destinationText, rateText, shortFigure, titleOf } from "../text/wording.ts";
 import { Pill, Slashed } from "./basics.tsx";
 
 /** No resource's name has a space in it. */

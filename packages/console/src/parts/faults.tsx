@@ -2,9 +2,9 @@ import type { ResourceStats } from "@millrace/api";
 import { explanation } from "@millrace/model";
 import { age } from "@millrace/model/text";
 import type { VNode } from "preact";
-import { serverNow } from "../clock.ts";
-import { faultsOf } from "../troubles.ts";
-import { sentence } from "../wording.ts";
+import { serverNow } from "../gateway/clock.ts";
+import { faultsOf } from "../health/troubles.ts";
+import { sentence } from "../text/wording.ts";
 import { Ago } from "./basics.tsx";
 
 /** What is wrong, in full, with what to do about it. */

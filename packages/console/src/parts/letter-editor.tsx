@@ -1,12 +1,12 @@
 import type { DeadLetter } from "@millrace/api";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { dataFlag, type Words } from "../commands.ts";
-import { type DataText, decodeUtf8, encode, type Notation, toBase64 } from "../data-text.ts";
-import type { EventData } from "../event-json.ts";
-import { useKept } from "../kept.ts";
-import { jsonFault, positionText } from "../syntax.ts";
-import { counted, figure, stepText } from "../wording.ts";
+import { dataFlag, type Words } from "../text/commands.ts";
+import { type DataText, decodeUtf8, encode, type Notation, toBase64 } from "../event-data/data-text.ts";
+import type { EventData } from "../event-data/event-json.ts";
+import { useKept } from "../state/retained-state.ts";
+import { jsonFault, positionText } from "../event-data/json-errors.ts";
+import { counted, figure, stepText } from "../text/wording.ts";
 import { Notice } from "./basics.tsx";
 import { Replay } from "./replay.tsx";
 

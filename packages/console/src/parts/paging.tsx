@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { useKept } from "../kept.ts";
-import { figure } from "../wording.ts";
+import { useKept } from "../state/retained-state.ts";
+import { figure } from "../text/wording.ts";
 
 interface PagerProps {
   readonly of: string;

@@ -1,10 +1,10 @@
 import type { LetterTally, ReplayCommand } from "@millrace/api";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Words } from "../commands.ts";
-import { refresh } from "../session.ts";
-import { useTask } from "../task.ts";
-import { counted, figure } from "../wording.ts";
+import type { Words } from "../text/commands.ts";
+import { refresh } from "../gateway/session.ts";
+import { useTask } from "../gateway/task.ts";
+import { counted, figure } from "../text/wording.ts";
 import { Action, Notice, TaskNews } from "./basics.tsx";
 
 interface ReplayProps {

@@ -13,9 +13,9 @@ import {
 } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { useRead } from "../reading.ts";
-import { hrefOf } from "../route.ts";
-import { counted, sentence, titleOf, waitText } from "../wording.ts";
+import { useRead } from "../gateway/polling.ts";
+import { hrefOf } from "../navigation/hash-route.ts";
+import { counted, sentence, titleOf, waitText } from "../text/wording.ts";
 import { Awaited, Facts } from "./basics.tsx";
 import { Faults } from "./faults.tsx";
 import { NameLink } from "./names.tsx";

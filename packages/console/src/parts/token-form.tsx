@@ -1,7 +1,7 @@
 import type { Tokens } from "@millrace/api";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { keepToken } from "../session.ts";
+import { keepToken } from "../gateway/session.ts";
 
 interface TokenFormProps {
   readonly name: keyof Tokens;

@@ -2,14 +2,14 @@ import type { LetterGroup } from "@millrace/api";
 import { displayName, flowOfChildName, type ResourceName, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
-import { named } from "../commands.ts";
+import { named } from "../text/commands.ts";
 import { Ago, Awaited, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
 import { NameLink, Namespace, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { usePoll } from "../reading.ts";
-import { hrefOf } from "../route.ts";
-import { counted, errorText, figure, placeText, responseText } from "../wording.ts";
+import { usePoll } from "../gateway/polling.ts";
+import { hrefOf } from "../navigation/hash-route.ts";
+import { counted, errorText, figure, placeText, responseText } from "../text/wording.ts";
 
 const hrefOfGroup = ({ key }: LetterGroup): string => hrefOf({ view: "group", key });
 

@@ -1,9 +1,9 @@
 import type { ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
-import { named } from "../commands.ts";
+import { named } from "../text/commands.ts";
 import { Address, Awaited, Command, Facts, Heading } from "../parts/basics.tsx";
 import { Faults } from "../parts/faults.tsx";
-import { usePoll } from "../reading.ts";
+import { usePoll } from "../gateway/polling.ts";
 
 /** An Endpoint only names a URL, so it has no graph, no events and nothing to pause. */
 export function EndpointView({ of }: { of: ResourceName }): VNode {

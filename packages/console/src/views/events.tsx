@@ -4,8 +4,8 @@ import { Notice } from "../parts/basics.tsx";
 import { ResourceHead } from "../parts/names.tsx";
 import { Send } from "../parts/send.tsx";
 import { Tail } from "../parts/tail.tsx";
-import { usePoll } from "../reading.ts";
-import { sentence } from "../wording.ts";
+import { usePoll } from "../gateway/polling.ts";
+import { sentence } from "../text/wording.ts";
 
 export function EventsView({ of }: { of: ResourceName }): VNode {
   const { value: graph, refusal } = usePoll((client) => client.graph(of));

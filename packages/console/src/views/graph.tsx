@@ -2,8 +2,8 @@ import type { Graph, GraphStep } from "@millrace/api";
 import { describeDestination, isParent, isSubscription, type ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { serverNow } from "../clock.ts";
-import { named } from "../commands.ts";
+import { serverNow } from "../gateway/clock.ts";
+import { named } from "../text/commands.ts";
 import { Address, Ago, Awaited, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
 import { Diagram, ENTRY } from "../parts/diagram.tsx";
 import { Faults } from "../parts/faults.tsx";
@@ -11,10 +11,10 @@ import { NameLink, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { PauseButton } from "../parts/pause.tsx";
 import { StepPanel } from "../parts/step-panel.tsx";
-import { usePoll } from "../reading.ts";
-import { NO_TREND, type Trend, Trends } from "../trend.ts";
-import { faultsOf, rankOf, type State, stateOf, worstOf } from "../troubles.ts";
-import { counted, figure, titleOf } from "../wording.ts";
+import { usePoll } from "../gateway/polling.ts";
+import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
+import { faultsOf, rankOf, type State, stateOf, worstOf } from "../health/troubles.ts";
+import { counted, figure, titleOf } from "../text/wording.ts";
 
 /** Steps that stay together on a page: a Sequence, one branch, or one Subscription or Trigger. */
 type Lane = readonly GraphStep[];

@@ -2,15 +2,15 @@ import type { LetterGroup, LetterGroupKey, LetterRow } from "@millrace/api";
 import { displayName, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
-import { selected } from "../commands.ts";
+import { selected } from "../text/commands.ts";
 import { Ago, Awaited, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { Pager } from "../parts/paging.tsx";
 import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { usePoll, useRead } from "../reading.ts";
-import { hrefOf, stepRoute } from "../route.ts";
-import { counted, errorText, figure, placeText, responseText, stepText } from "../wording.ts";
+import { usePoll, useRead } from "../gateway/polling.ts";
+import { hrefOf, stepRoute } from "../navigation/hash-route.ts";
+import { counted, errorText, figure, placeText, responseText, stepText } from "../text/wording.ts";
 
 const COLUMNS: readonly Column<LetterRow>[] = [
   {

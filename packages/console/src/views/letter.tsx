@@ -1,9 +1,9 @@
 import type { DeadLetter } from "@millrace/api";
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { type DataText, toDataText } from "../data-text.ts";
-import { indented, isJson, readEvent, type ShownEvent } from "../event-json.ts";
-import { keepTrace, useLetterNews } from "../letter-news.ts";
+import { type DataText, toDataText } from "../event-data/data-text.ts";
+import { indented, isJson, readEvent, type ShownEvent } from "../event-data/event-json.ts";
+import { keepTrace, useLetterNews } from "../gateway/letter-updates.ts";
 import {
   Ago,
   Awaited,
@@ -17,9 +17,9 @@ import {
 } from "../parts/basics.tsx";
 import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
-import { useRead } from "../reading.ts";
-import { hrefOf, stepRoute, subscriptionAt } from "../route.ts";
-import { counted, errorText, placeText, responseText } from "../wording.ts";
+import { useRead } from "../gateway/polling.ts";
+import { hrefOf, stepRoute, subscriptionAt } from "../navigation/hash-route.ts";
+import { counted, errorText, placeText, responseText } from "../text/wording.ts";
 
 /** The failure is shown above the event, decoded. */
 const UNSHOWN = /^(specversion|knativeerror(dest|code|data))$/;

@@ -3,16 +3,16 @@ import { displayName, explanation } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { serverNow } from "../clock.ts";
+import { serverNow } from "../gateway/clock.ts";
 import { Ago, Awaited, Command, Empty, Heading, Pill } from "../parts/basics.tsx";
 import { NameLink } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { usePoll } from "../reading.ts";
-import { hrefOf, pathOf } from "../route.ts";
-import { NO_TREND, type Trend, Trends } from "../trend.ts";
-import { rankOf, type Trouble, troublesOf, worstOf } from "../troubles.ts";
-import { counted, figure, rateText } from "../wording.ts";
+import { usePoll } from "../gateway/polling.ts";
+import { hrefOf, pathOf } from "../navigation/hash-route.ts";
+import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
+import { rankOf, type Trouble, troublesOf, worstOf } from "../health/troubles.ts";
+import { counted, figure, rateText } from "../text/wording.ts";
 
 interface Row {
   readonly entry: OverviewEntry;

@@ -3,15 +3,15 @@ import { displayName, type ResourceName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { named, type Words } from "../commands.ts";
+import { named, type Words } from "../text/commands.ts";
 import { Action, Command, Empty, Heading, Pill, TaskNews } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { useHeartbeat, useRead } from "../reading.ts";
-import { hrefOf, pathOf, readPath, type Search, stepRoute } from "../route.ts";
-import { useTask } from "../task.ts";
-import { counted, errorText, figure, placeText } from "../wording.ts";
+import { useHeartbeat, useRead } from "../gateway/polling.ts";
+import { hrefOf, pathOf, readPath, type Search, stepRoute } from "../navigation/hash-route.ts";
+import { useTask } from "../gateway/task.ts";
+import { counted, errorText, figure, placeText } from "../text/wording.ts";
 
 interface Match extends Finding {
   readonly home: ResourceName;

@@ -1,0 +1,256 @@
+import { broker, channel, type Flow, sequence } from "../contenders/flows.ts";
+import type { MillraceOptions } from "../contenders/millrace.ts";
+import { slowDisk } from "../contenders/slow-disk.ts";
+import { type Context, type Entrant, hold } from "../measure/comparison.ts";
+import { withDataSizes } from "./data-folder.ts";
+import { idleChannel, idleFlows } from "./idle.ts";
+import { largeFanOut, largeOrdered } from "./large-events.ts";
+import { backlogLoad, fullLoad, intakeLoad, steadyLoad } from "../load/loads.ts";
+import type { Findings, Target } from "../report/results.ts";
+import type { Load } from "../measure/turn.ts";
+
+export interface Case {
+  readonly name: string;
+  readonly about: string;
+  /** Runs only when it is named. */
+  readonly isLong?: boolean;
+  readonly run: (context: Context) => Promise<Findings>;
+}
+
+export const CASES: readonly Case[] = [
+  { name: "hop", about: "one hop, beside the two baselines", run: hop },
+  { name: "sequence", about: "a three-step Sequence, beside one hop", run: threeSteps },
+  { name: "broker", about: "a Broker with 200 Triggers, each event matching one", run: triggers },
+  { name: "latency", about: "one hop at a steady 200 events/s", run: latency },
+  { name: "nats", about: "publishing on NATS, beside HTTP", run: publishOnNats },
+  { name: "sizes", about: "events of 100 B, 1 KiB and 256 KiB, --sync 2m", run: sizes },
+  { name: "retries", about: "a tenth of calls failing once, --sync 2m", run: retries },
+  { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
+  { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
+  {
+    name: "slow-shared",
+    about: "that disk, with two Subscriptions, replicas or Triggers",
+    run: sharedSlowDisk,
+  },
+  { name: "large-drain", about: "20 Subscriptions draining 100 events of 1 MB", run: largeFanOut },
+  {
+    name: "large-held",
+    about: "600 events of 1 MB behind a failing ordered key",
+    run: largeOrdered,
+  },
+  { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idleChannel },
+  { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
+  { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
+  { name: "backlog-2m", about: "the same, --sync 2m", run: backlog("2m"), isLong: true },
+  {
+    name: "soak",
+    about: "memory and the data folder under full load, --sync 2m",
+    run: soak,
+    isLong: true,
+  },
+];
+
+const SYNCS = ["2m", "always"] as const;
+const MEMORY: Entrant = { name: "memory relay", relay: "memory" };
+const PLAIN: Entrant = { name: "plain relay", relay: "plain" };
+
+/** One hop with lazy sync, unless `options` say otherwise. */
+function millrace(name: string, options: Partial<MillraceOptions> = {}): Entrant {
+  return { name, relay: { sync: "2m", flow: channel(1), ...options } };
+}
+
+function oneHop(sync: MillraceOptions["sync"]): Entrant {
+  return millrace(`Millrace --sync ${sync}`, { sync });
+}
+
+function atLeast(bound: number, aim?: number): Target {
+  return { is: "at least", bound, aim };
+}
+
+function hop(context: Context): Promise<Findings> {
+  const [lazy, always] = [oneHop("2m"), oneHop("always")];
+  return hold(context, {
+    entrants: [MEMORY, lazy, always, PLAIN],
+    questions: [
+      { of: lazy, to: MEMORY, target: atLeast(0.4, 0.55) },
+      { of: always, to: MEMORY, target: atLeast(0.2, 0.3) },
+      { of: PLAIN, to: MEMORY },
+      { of: lazy, to: PLAIN },
+      { of: always, to: PLAIN },
+    ],
+  });
+}
+
+function besideOneHop(
+  context: Context,
+  name: string,
+  variant: { flow?: Flow; publishOnNats?: boolean; types?: number; target?: Target },
+): Promise<Findings> {
+  const { types, target, ...options } = variant;
+  const questions = SYNCS.map((sync) => ({
+    of: { ...millrace(`${name}, ${sync}`, { sync, ...options }), types },
+    to: { ...millrace(`one hop, ${sync}`, { sync }), isRepeat: true },
+    target,
+  }));
+  return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
+}
+
+function threeSteps(context: Context): Promise<Findings> {
+  return besideOneHop(context, "Sequence", { flow: sequence(3), target: atLeast(0.3) });
+}
+
+function triggers(context: Context): Promise<Findings> {
+  return besideOneHop(context, "Broker", { flow: broker(200), types: 200, target: atLeast(0.4) });
+}
+
+function publishOnNats(context: Context): Promise<Findings> {
+  return besideOneHop(context, "from NATS", { publishOnNats: true });
+}
+
+function latency(context: Context): Promise<Findings> {
+  // Twice as long as other turns, since p99 rests on the slowest two events of each second.
+  const load: Load = ({ course }) => steadyLoad(course, 200, context.settings.seconds * 2);
+  const plain = { ...PLAIN, load };
+  const lazy = { ...oneHop("2m"), load };
+  const always = { ...oneHop("always"), load };
+  return hold(context, {
+    entrants: [plain, lazy, always],
+    questions: [lazy, always].flatMap((of) => [
+      { of, to: plain, measure: "p50Ms", target: { is: "at most", bound: 1.25 } },
+      { of, to: plain, measure: "p99Ms", target: { is: "at most", bound: 1 } },
+    ]),
+  });
+}
+
+function sizes(context: Context): Promise<Findings> {
+  const questions = [
+    { label: "100 B", bytes: 100 },
+    { label: "1 KiB", bytes: 1024, isRepeat: true },
+    { label: "256 KiB", bytes: 256 * 1024, window: 128 },
+  ].map(({ label, ...size }) => ({
+    of: { ...millrace(`Millrace, ${label}`), ...size },
+    to: { ...MEMORY, name: `memory relay, ${label}`, ...size },
+  }));
+  return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
+}
+
+function retries(context: Context): Promise<Findings> {
+  // A short wait, or the last retry's would be a good part of the turn.
+  const flow = channel(1, { retry: 3, backoffDelay: "20ms" });
+  const healthy = { ...millrace("none fail", { flow }), isRepeat: true };
+  const failing = { ...millrace("a tenth fail", { flow }), subscriber: { failEvery: 10 } };
+  return hold(context, { entrants: [healthy, failing], questions: [{ of: failing, to: healthy }] });
+}
+
+function replicas(context: Context): Promise<Findings> {
+  const slow = (name: string, count: number): Entrant => ({
+    ...millrace(name, { replicas: count }),
+    subscriber: { delayMs: 200 },
+    // In proportion, so that the end of a turn weighs the same for each.
+    window: 512 * count,
+  });
+  const [one, two, four] = [slow("1 replica", 1), slow("2 replicas", 2), slow("4 replicas", 4)];
+  return hold(context, {
+    entrants: [one, two, four],
+    questions: [
+      { of: two, to: one },
+      { of: four, to: one, target: atLeast(3.5) },
+    ],
+  });
+}
+
+/** Makes entrants whose NATS takes 2 ms longer over each fsync. */
+async function slowEntrants({
+  scope,
+}: Context): Promise<{ onSlowDisk: typeof millrace; notes: string[] }> {
+  const { binary, addedMs } = await slowDisk(scope, 2);
+  return {
+    onSlowDisk: (name, options) => ({
+      ...millrace(name, { sync: "always", natsBinary: binary, ...options }),
+      // At these rates, the usual window would take longer to empty than the turn lasts.
+      window: 256,
+    }),
+    notes: [`A synced write was measured to take ${addedMs.toFixed(2)} ms longer.`],
+  };
+}
+
+async function groupCommit(context: Context): Promise<Findings> {
+  const flag = "--no-group-commit";
+  const { onSlowDisk, notes } = await slowEntrants(context);
+
+  const intakeOf = (entrant: Entrant): Entrant => ({
+    ...entrant,
+    name: `${entrant.name}, intake alone`,
+    async load({ relay, course }) {
+      await relay.setPaused?.(true);
+      return intakeLoad(course, 1_500, async () => relay.setPaused?.(false));
+    },
+  });
+
+  const [grouped, single] = [onSlowDisk("group commit"), onSlowDisk(flag, { flags: [flag] })];
+  const questions = [
+    { of: grouped, to: single, target: atLeast(5) },
+    { of: intakeOf(grouped), to: intakeOf(single) },
+  ];
+  return hold(context, { entrants: questions.flatMap(({ of, to }) => [of, to]), questions, notes });
+}
+
+async function sharedSlowDisk(context: Context): Promise<Findings> {
+  const { onSlowDisk, notes } = await slowEntrants(context);
+  const one = onSlowDisk("1 replica");
+  const concurrent = { replicas: 2, flow: channel(1, { concurrency: 64 }) };
+  const questions = [
+    { of: onSlowDisk("2 Subscriptions", { flow: channel(2) }), target: atLeast(0.6) },
+    { of: onSlowDisk("2 replicas", { replicas: 2 }), target: atLeast(0.7) },
+    { of: onSlowDisk("2 replicas, concurrency: 64", concurrent) },
+    { of: { ...onSlowDisk("Broker, 2 Triggers", { flow: broker(2) }), types: 2 } },
+  ].map((question) => ({ ...question, to: one }));
+  return hold(context, {
+    entrants: [one, ...questions.map(({ of }) => of)],
+    questions,
+    notes: [...notes, "With 2 Subscriptions, an event counts once, when both have delivered it."],
+  });
+}
+
+function backlog(sync: MillraceOptions["sync"]): Case["run"] {
+  return (context) => drainBacklogs(context, sync);
+}
+
+function drainBacklogs(context: Context, sync: MillraceOptions["sync"]): Promise<Findings> {
+  const largest = context.settings.backlog;
+  const of = (count: number): Entrant => ({
+    ...millrace(`backlog of ${count}`, { sync, flags: [`--max-backlog=${largest * 2}`] }),
+    async load({ relay, course }) {
+      await relay.setPaused?.(true);
+      return backlogLoad(course, count, async () => relay.setPaused?.(false));
+    },
+  });
+  const [small, large] = [of(Math.ceil(largest / 10)), of(largest)];
+  return hold(context, {
+    entrants: [small, large],
+    questions: [{ of: large, to: small, target: atLeast(0.8) }],
+    notes: ["The rate is that of draining. CPU time includes filling."],
+  });
+}
+
+function soak(context: Context): Promise<Findings> {
+  const { soakSeconds } = context.settings;
+  const entrant: Entrant = {
+    ...millrace(`up, for ${soakSeconds} s`),
+    load({ relay: { dataFolder }, course }) {
+      if (dataFolder === undefined) throw new Error("the relay has no data folder");
+      return withDataSizes(dataFolder, () => fullLoad(course, soakSeconds));
+    },
+  };
+  return hold(context, {
+    entrants: [entrant],
+    questions: [
+      { of: entrant },
+      { of: entrant, measure: "relayPeakMb", target: { is: "under", bound: 250 } },
+      { of: entrant, measure: "dataPeakMb" },
+      { of: entrant, measure: "dataGrowth", target: { is: "at most", bound: 1.25 } },
+    ],
+    rounds: 1,
+    notes: ["Finished events are kept for about 150 s, so growth needs a soak of 300 s or more."],
+  });
+}

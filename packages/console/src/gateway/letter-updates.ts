@@ -1,0 +1,41 @@
+import type { DeadLetter, LetterNews, LetterTrace } from "@millrace/api";
+import { useRef } from "preact/hooks";
+import { readEvent } from "../event-data/event-json.ts";
+import { usePoll } from "./polling.ts";
+import { subscriptionAt } from "../navigation/hash-route.ts";
+
+const storageKey = (id: string): string => `millrace.letter.${id}`;
+
+/** A replay removes the letter, so the tab notes its event in order to find it after a reload. */
+export function keepTrace(letter: DeadLetter): void {
+  const { attributes } = readEvent(letter.eventJson);
+  const trace: LetterTrace = {
+    id: letter.id,
+    subscription: subscriptionAt(letter),
+    eventId: attributes.get("id") ?? "",
+    source: attributes.get("source") ?? "",
+  };
+  sessionStorage.setItem(storageKey(letter.id), JSON.stringify(trace));
+}
+
+/** All that has been heard of a letter that this tab has shown, now or earlier. */
+export function useLetterNews(id: string): LetterNews | undefined {
+  const heard = useRef<LetterNews | undefined>(undefined);
+  return usePoll(async (client) => {
+    const kept = sessionStorage.getItem(storageKey(id));
+    if (kept === null) {
+      // There is nothing to ask, but the page must still notice that the server is lost.
+      await client.pending([], 0);
+      return undefined;
+    }
+    const before = heard.current;
+    const trace = JSON.parse(kept) as LetterTrace;
+    const news = await client.letterNews({ ...trace, readUpTo: before?.readUpTo });
+    heard.current = {
+      readUpTo: news.readUpTo,
+      takenBySink: news.takenBySink || before?.takenBySink === true,
+      successorId: news.successorId ?? before?.successorId,
+    };
+    return heard.current;
+  }).value;
+}

@@ -1,0 +1,91 @@
+import type { Client } from "@millrace/api";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useCell } from "../state/cell.ts";
+import { changes, clientUntil, messageOf, noteAnswer, noteFailure } from "./session.ts";
+
+export interface Reading<T> {
+  /** The last answer. It stays while the server is lost. */
+  readonly value?: T;
+  /** Why the gateway refused. */
+  readonly refusal?: string;
+}
+
+type Read<T> = (client: Client) => Promise<T>;
+
+const INTERVAL_MS = 2_000;
+const TIMEOUT_MS = 12_000;
+/** A slow mesh is asked less often: the pause is at least this many times the last request. */
+const REST_FACTOR = 5;
+const LONGEST_REST_MS = 15_000;
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Reads again and again, for as long as the component is shown and the tab is visible. */
+export function usePoll<T>(read: Read<T>): Reading<T> {
+  return useReading(read, "", true);
+}
+
+/** Reads once, and again when `version` changes or the page has changed something. */
+export function useRead<T>(read: Read<T>, version = ""): Reading<T> {
+  return useReading(read, version, false);
+}
+
+/** For a view that polls nothing else, and must still notice that the server is lost. */
+export function useHeartbeat(): void {
+  usePoll((client) => client.pending([], 0));
+}
+
+function useReading<T>(read: Read<T>, version: string, repeats: boolean): Reading<T> {
+  const [reading, setReading] = useState<Reading<T>>({});
+  const latest = useRef(read);
+  latest.current = read;
+  const change = useCell(changes);
+
+  useEffect(() => {
+    const ended = new AbortController();
+    void keepReading((client) => latest.current(client), setReading, repeats, ended.signal);
+    return () => ended.abort();
+  }, [version, change]);
+  return reading;
+}
+
+async function keepReading<T>(
+  read: Read<T>,
+  show: (reading: Reading<T>) => void,
+  repeats: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    await whileHidden(signal);
+    const startedAt = performance.now();
+    try {
+      const value = await inTurn(read, signal);
+      if (signal.aborted) return;
+      noteAnswer();
+      show({ value });
+      if (!repeats) return;
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!noteFailure(error)) show({ refusal: messageOf(error) });
+    }
+    const restMs = Math.min((performance.now() - startedAt) * REST_FACTOR, LONGEST_REST_MS);
+    await new Promise((resolve) => setTimeout(resolve, Math.max(restMs, INTERVAL_MS)));
+  }
+}
+
+/** One read at a time, over the whole page. Hanging up would not end the gateway's work on one. */
+function inTurn<T>(read: Read<T>, signal: AbortSignal): Promise<T> {
+  const turn = queue.then(() => {
+    signal.throwIfAborted();
+    return read(clientUntil(AbortSignal.timeout(TIMEOUT_MS)));
+  });
+  queue = turn.catch(() => undefined);
+  return turn;
+}
+
+async function whileHidden(signal: AbortSignal): Promise<void> {
+  if (!document.hidden) return;
+  await new Promise((resolve) => {
+    document.addEventListener("visibilitychange", resolve, { once: true, signal });
+  });
+}

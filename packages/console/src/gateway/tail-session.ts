@@ -1,0 +1,123 @@
+import type { Sighting, TailNews } from "@millrace/api";
+import type { ResourceName } from "@millrace/model";
+import { Cell } from "../state/cell.ts";
+import { pathOf } from "../navigation/hash-route.ts";
+import { clientUntil, messageOf } from "./session.ts";
+import { countAsTail } from "./tail-limit.ts";
+
+/** `crowded` means that newer tails needed its connection, and `unwatched` that nobody looked. */
+type StopCause = "crowded" | "unwatched";
+
+export type TailStatus =
+  | { readonly kind: "stopped"; readonly cause?: StopCause }
+  | { readonly kind: "connecting" | "listening" }
+  | { readonly kind: "retrying"; readonly failure: string };
+
+interface Heard {
+  readonly status: TailStatus;
+  /** The newest first. */
+  readonly sightings: readonly (Sighting & { readonly number: number })[];
+  readonly missed: number;
+  readonly hasGap: boolean;
+}
+
+export const SIGHTINGS_KEPT = 50;
+export const UNWATCHED_MINUTES = 10;
+const RETRY_MS = 2_000;
+/** A busy channel would otherwise redraw the list for each event. */
+const REDRAW_MS = 150;
+
+const NOTHING: Heard = { status: { kind: "stopped" }, sightings: [], missed: 0, hasGap: false };
+
+/** One resource's tail. It outlasts its view, so that a link can be followed from it and back. */
+class TailSession {
+  readonly shown = new Cell(NOTHING);
+  readonly #of: ResourceName;
+  #heard = NOTHING;
+  #running: AbortController | undefined;
+  #isRedrawDue = false;
+  #unwatched: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(of: ResourceName) {
+    this.#of = of;
+  }
+
+  start(): void {
+    this.#running?.abort();
+    const { signal } = (this.#running = new AbortController());
+    this.#showNow({ ...NOTHING, status: { kind: "connecting" } });
+    countAsTail(signal, () => this.stop("crowded"));
+    void this.#keepListening(signal);
+  }
+
+  stop(cause?: StopCause): void {
+    if (this.#running === undefined) return;
+    this.#running.abort();
+    this.#running = undefined;
+    this.#showNow({ ...this.#heard, status: { kind: "stopped", cause } });
+  }
+
+  /** Returns a function to call when the view is left. */
+  watch(): () => void {
+    clearTimeout(this.#unwatched);
+    return () => {
+      this.#unwatched = setTimeout(() => this.stop("unwatched"), UNWATCHED_MINUTES * 60_000);
+    };
+  }
+
+  /** Any failure may pass: a gateway restarts, and a resource that was deleted is applied again. */
+  async #keepListening(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        for await (const news of clientUntil(signal).tail({ ...this.#of, where: [] })) {
+          if (signal.aborted) return;
+          this.#showSoon(withNews(this.#heard, news));
+        }
+      } catch (error) {
+        if (signal.aborted) return;
+        this.#showNow({ ...this.#heard, status: { kind: "retrying", failure: messageOf(error) } });
+      }
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+
+  #showNow(heard: Heard): void {
+    this.#heard = heard;
+    this.shown.set(heard);
+  }
+
+  #showSoon(heard: Heard): void {
+    this.#heard = heard;
+    if (this.#isRedrawDue) return;
+    this.#isRedrawDue = true;
+    setTimeout(() => {
+      this.#isRedrawDue = false;
+      this.shown.set(this.#heard);
+    }, REDRAW_MS);
+  }
+}
+
+const sessions = new Map<string, TailSession>();
+
+export function tailOf(of: ResourceName): TailSession {
+  const session = sessions.get(pathOf(of)) ?? new TailSession(of);
+  sessions.set(pathOf(of), session);
+  return session;
+}
+
+function withNews(heard: Heard, news: TailNews): Heard {
+  switch (news.kind) {
+    case "listening": {
+      const hasGap = heard.hasGap || heard.status.kind === "retrying";
+      return { ...heard, status: { kind: "listening" }, hasGap };
+    }
+    case "missed":
+      return { ...heard, missed: heard.missed + news.count };
+    case "reconnected":
+      return { ...heard, hasGap: true };
+    case "sighting": {
+      const newest = { ...news.sighting, number: (heard.sightings[0]?.number ?? 0) + 1 };
+      return { ...heard, sightings: [newest, ...heard.sightings.slice(0, SIGHTINGS_KEPT - 1)] };
+    }
+  }
+}

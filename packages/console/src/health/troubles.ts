@@ -1,0 +1,127 @@
+import type { OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
+import { adviceFor } from "@millrace/model";
+import { serverNow } from "../gateway/clock.ts";
+import type { Route } from "../navigation/hash-route.ts";
+import type { Trend } from "./trend.ts";
+import { ago, counted, figure, lasting, sentence, titleOf } from "../text/wording.ts";
+
+export type Tone = "bad" | "warn" | "good" | "plain";
+
+export interface State {
+  readonly tone: Tone;
+  readonly label: string;
+}
+
+export interface Trouble extends State {
+  /** The step that it is about. */
+  readonly at?: string;
+  readonly text: string;
+  readonly since?: string;
+  readonly advice?: string;
+  readonly route?: Route;
+}
+
+/** An event that has waited this long is late, whether or not the backlog grows. */
+const LATE_MS = 60_000;
+/** Under load some events are always in a call, and their number wanders. */
+const SETTLING_MS = 2_000;
+/** The count of stopped events is never reset, so it is news only for a while. */
+const STOPPED_NEWS_MS = 3_600_000;
+
+const HOLDS: Readonly<Record<string, State>> = {
+  Paused: { tone: "warn", label: "Paused" },
+  Failing: { tone: "bad", label: "Failing" },
+  Hanging: { tone: "bad", label: "Hanging" },
+  MissingSecret: { tone: "bad", label: "No secret" },
+};
+
+/** What the conditions of a step, or of a whole flow, say is wrong. */
+export function faultsOf(
+  { notReady, held, damage, stopped }: ResourceStats,
+  now = serverNow(),
+): Trouble[] {
+  const faults: Trouble[] = [];
+  if (notReady) {
+    const { message, reason = "", lastTransitionTime: since } = notReady;
+    faults.push({ tone: "bad", label: "Not Ready", text: message ?? reason, since });
+  }
+  if (held) {
+    const { reason = "", message, lastTransitionTime: since, lastFailureTime } = held;
+    const hold = HOLDS[reason] ?? { tone: "bad", label: "Not delivering" };
+    const latest = lastFailureTime ? `, the last ${ago(lastFailureTime)}` : "";
+    const text = message + (reason === "Paused" ? ", so its events wait" : latest);
+    const advice = adviceFor(held);
+    faults.push({ ...hold, advice: advice && sentence(advice), text, since });
+  }
+  if (damage) {
+    const { message: text = "", lastTransitionTime: since } = damage;
+    faults.push({ tone: "bad", label: "Damaged", text, since });
+  }
+  if (stopped?.lastUnplannedTime && now - Date.parse(stopped.lastUnplannedTime) < STOPPED_NEWS_MS) {
+    faults.push({
+      tone: "warn",
+      label: "No reply",
+      text: `${counted(stopped.count, "event")} went no further for want of a reply, the last ${ago(stopped.lastTime)}`,
+      advice: "Answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail.",
+    });
+  }
+  return faults;
+}
+
+/** All that is wrong with a flow, Channel or Broker, the worst first. */
+export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()): Trouble[] {
+  const { kind, namespace, name, troubled, troubledCount, backlog, oldestMs, deadLetters } = entry;
+  const of = { kind, namespace, name };
+  const route: Route = { view: "graph", of };
+
+  const atStep = (step: StepStats): Trouble[] =>
+    faultsOf(step, now).map((fault) => ({
+      ...fault,
+      at: titleOf(step).join(" "),
+      route: { ...route, step: step.name.name },
+    }));
+  const ofSteps = troubled.flatMap(atStep);
+  // A flow repeats what its steps say, and they say it better.
+  const own = faultsOf(entry, now).filter(
+    ({ label }) => !ofSteps.some((fault) => fault.label === label),
+  );
+  const troubles: Trouble[] = [...own.map((fault) => ({ ...fault, route })), ...ofSteps];
+
+  const more = troubledCount - troubled.length;
+  if (more > 0 && troubled.every((step) => faultsOf(step, now).length > 0)) {
+    const text = `${figure(more)} more ${more === 1 ? "needs" : "need"} a look`;
+    troubles.push({ tone: "plain", label: "And", text, route });
+  }
+  const isGrowing = trend.isGrowing && oldestMs > SETTLING_MS;
+  if (isGrowing || oldestMs > LATE_MS) {
+    const text = `${counted(backlog, "event")} waiting, the oldest for ${lasting(oldestMs)}`;
+    troubles.push({ tone: "warn", label: isGrowing ? "Growing" : "Backlog", text, route });
+  }
+  if (deadLetters > 0) {
+    const text = `${counted(deadLetters, "event")} failed for good${entry.isGone ? ", before it was deleted" : ""}`;
+    troubles.push({ tone: "bad", label: "Dead letters", text, route: { view: "dead", of } });
+  }
+  return troubles;
+}
+
+/** Lower is worse. What still goes wrong comes before what has gone wrong. */
+export function rankOf(troubles: readonly Trouble[]): number {
+  const ranks = troubles.map(({ tone, label }) => {
+    if (label === "Dead letters") return 2;
+    if (label === "Paused") return 3;
+    return { bad: 0, warn: 1, good: 4, plain: 4 }[tone];
+  });
+  return Math.min(...ranks, 4);
+}
+
+export function worstOf(troubles: readonly Trouble[], isPausedWhole: boolean): State {
+  const [worst] = troubles.toSorted((a, b) => rankOf([a]) - rankOf([b]));
+  if (worst?.label === "Paused" && !isPausedWhole) return { tone: "warn", label: "Partly paused" };
+  return worst ?? { tone: "good", label: "Ready" };
+}
+
+export function stateOf(stats: ResourceStats, trend: Trend): State {
+  const [fault] = faultsOf(stats);
+  if (fault) return fault;
+  return trend.isGrowing ? { tone: "warn", label: "Growing" } : { tone: "good", label: "Ready" };
+}

@@ -1,0 +1,103 @@
+import type { Place, StepStats } from "@millrace/api";
+import { type Destination, displayName, formatDuration, isRelay } from "@millrace/model";
+import { age } from "@millrace/model/text";
+import { serverNow } from "../gateway/clock.ts";
+
+const WHOLE = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function figure(amount: number): string {
+  return WHOLE.format(amount);
+}
+
+/** At most five characters wide. */
+export function shortFigure(amount: number): string {
+  return amount < 10_000 ? figure(amount) : COMPACT.format(amount);
+}
+
+export function counted(amount: number, noun: string): string {
+  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function rateText(perSecond: number | undefined): string {
+  if (perSecond === undefined) return "–";
+  return shortFigure(perSecond < 10 ? Math.round(perSecond * 10) / 10 : Math.round(perSecond));
+}
+
+export function ago(time: string): string {
+  return `${age(time, serverNow())} ago`;
+}
+
+export function lasting(ms: number): string {
+  return age(new Date(0).toISOString(), ms);
+}
+
+/** From each length on, a wait is rounded to this unit. */
+const WAIT_UNITS_MS = [
+  { from: 86_400_000, unit: 3_600_000 },
+  { from: 3_600_000, unit: 60_000 },
+  { from: 60_000, unit: 1_000 },
+  { from: 1_000, unit: 100 },
+] as const;
+
+/** In at most two units, which are next to each other: "1m 30s", or "about 1h". */
+export function waitText(ms: number): string {
+  const unitMs = WAIT_UNITS_MS.find(({ from }) => ms >= from)?.unit ?? 1;
+  const roundedMs = Math.round(ms / unitMs) * unitMs;
+  const text = formatDuration(roundedMs).replace(/(?<=[dhm])(?=\d)/g, " ");
+  return roundedMs === ms ? text : `about ${text}`;
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+const DESTINATION_LENGTH = 120;
+
+/** A long address loses its middle, since its two ends tell it from others. */
+export function destinationText({ ref, uri = "" }: Destination): string {
+  const text = [ref?.name, uri.replace(/^https?:\/\//, "")].filter(Boolean).join(" ");
+  if (text.length <= DESTINATION_LENGTH) return text;
+  return `${text.slice(0, DESTINATION_LENGTH / 2)}…${text.slice(-DESTINATION_LENGTH / 2)}`;
+}
+
+/**
+ * What a step is, and what it is called: "step" and "charge". One with no name goes by its position
+ * and its destination: "step 0" and "payments".
+ */
+export function titleOf(step: Pick<StepStats, "name" | "stage" | "subscriber">): [string, string] {
+  const { name, stage, subscriber } = step;
+  if (stage === undefined) return [name.kind.toLowerCase(), name.name];
+  if (stage.role === "sink") return ["sink", destinationText(subscriber)];
+  const former = stage.former ? "former " : "";
+  if (isRelay(stage, subscriber)) return [`${former}entry of branch`, stage.label];
+  const role = former + stage.role;
+  // A name is never all digits.
+  const isUnnamed = /^\d+$/.test(stage.label);
+  return isUnnamed ? [`${role} ${stage.label}`, destinationText(subscriber)] : [role, stage.label];
+}
+
+export function stepText({ flow, step, kind, subscription }: Place): string {
+  if (flow !== undefined && step === undefined) return flow;
+  return step === undefined ? displayName({ kind, name: subscription }) : `step ${step}`;
+}
+
+export function placeText(place: Place): string {
+  return place.flow && place.step ? `${place.flow} ${stepText(place)}` : stepText(place);
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  network: "No connection",
+  timeout: "Timed out",
+  reply: "Bad reply",
+  malformed: "Not an event",
+  loop: "Loop",
+};
+
+export function errorText({ reason, code }: { reason: string; code: number }): string {
+  return REASONS[reason] ?? `Answered ${code}`;
+}
+
+export function responseText(response: string): string {
+  return response.replace(/^dispatch error: /, "").trim();
+}

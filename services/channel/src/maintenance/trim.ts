@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type AnyChannel,
+  allChannels,
+  nameOf,
+  type ResourceName,
+  type ChannelKind,
+} from "@millrace/model";
+import { messageOf } from "@millrace/runtime";
+import type { Mesh, Service } from "@millrace/store";
+import { audit } from "../perform/repair.ts";
+import { streamsOf } from "../streams.ts";
+
+/** A purge rewrites the state of each of the stream's consumers, so it should be rare. */
+const LONGEST_REST_MS = 30_000;
+const SHORTEST_REST_MS = 1_000;
+/** Lets the actors restore what a restart of NATS has lost, before anything is counted as gone. */
+const FIRST_REST_MS = 500;
+
+/**
+ * Goes through the streams of this replica's channels, one at a time, and trims each. After each
+ * start of NATS it first audits them, since that is when damaged files show.
+ */
+export function startMaintenance(
+  mesh: Mesh,
+  owns: (name: ResourceName<ChannelKind>) => boolean,
+): Service {
+  const { store, log } = mesh;
+  const { client } = store.jetStream;
+  /** The streams that have been audited since the connection was last made. */
+  let audited = new Set<string>();
+  let rest = new AbortController();
+  let isStopped = false;
+
+  async function visit(channel: AnyChannel, uid: string): Promise<void> {
+    if (!audited.has(uid)) {
+      const since = audited;
+      await audit(mesh, channel, uid).then(
+        () => since.add(uid),
+        (err: unknown) => log.debug({ err }, `cannot audit a channel: ${messageOf(err)}`),
+      );
+    }
+    await store.retention.trim(uid);
+  }
+
+  async function run(): Promise<void> {
+    for (let restMs = FIRST_REST_MS; !isStopped; ) {
+      await sleep(restMs, undefined, { signal: rest.signal, ref: false }).catch(() => undefined);
+      const wasWoken = rest.signal.aborted;
+      rest = new AbortController();
+      const quarterMs = store.resources.settings.dedupeWindowMs / 4;
+      restMs = wasWoken
+        ? FIRST_REST_MS
+        : Math.min(Math.max(quarterMs, SHORTEST_REST_MS), LONGEST_REST_MS);
+      for (const channel of wasWoken ? [] : allChannels(store.resources)) {
+        if (!owns(nameOf(channel))) continue;
+        for (const { uid } of streamsOf(channel)) if (!isStopped) await visit(channel, uid);
+      }
+    }
+  }
+
+  client.on("reconnect", () => {
+    audited = new Set();
+    rest.abort();
+  });
+  void run();
+  return {
+    async stop() {
+      isStopped = true;
+      rest.abort();
+    },
+  };
+}

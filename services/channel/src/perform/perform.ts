@@ -1,0 +1,146 @@
+import {
+  type AnyChannel,
+  displayName,
+  streamIdOf,
+  type Binding,
+  isRetiring,
+  nameOf,
+  type Policy,
+  timestamp,
+  writeRecord,
+} from "@millrace/model";
+import { messageOf } from "@millrace/runtime";
+import {
+  ConflictError,
+  hasCode,
+  isRefusal,
+  type Mesh,
+  performCommon,
+  retriesAreOff,
+} from "@millrace/store";
+import type { ChannelEffect } from "../decide/effects.ts";
+import { restore } from "./repair.ts";
+import { detach, retire } from "./retire.ts";
+import { refusedStatus } from "../decide/status.ts";
+import { subscribedStream, streamReadBy, streamsOf } from "../streams.ts";
+import { storedChannel } from "../decide/view.ts";
+
+/** Resolves to what JetStream has refused, by Subscription uid, if that has cut the effects short. */
+export async function performAll(
+  mesh: Mesh,
+  channel: AnyChannel,
+  effects: readonly ChannelEffect[],
+): Promise<Map<string, string>> {
+  const refusals = new Map<string, string>();
+  for (const effect of effects) {
+    const uid = subscriptionOf(effect, channel);
+    // What follows the Subscriptions' own effects was decided as if they had all succeeded.
+    if (uid === undefined && refusals.size > 0) break;
+    if (uid !== undefined && refusals.has(uid)) continue;
+    try {
+      await perform(mesh, effect);
+    } catch (error) {
+      if (!isRefusal(error) || hasCode(error, "streamNotFound", "consumerNotFound")) throw error;
+      if (uid === undefined) await showRefusal(mesh, channel, error);
+      else refusals.set(uid, `JetStream refuses a consumer for it: ${error.message}`);
+    }
+  }
+  return refusals;
+}
+
+function subscriptionOf(effect: ChannelEffect, channel: AnyChannel): string | undefined {
+  const isMaking = effect.kind === "createConsumer" || effect.kind === "restoreConsumer";
+  const uid = isMaking ? effect.uid : "binding" in effect ? effect.binding.revision.uid : undefined;
+  // A router has its Broker's uid.
+  return uid === channel.metadata.uid ? undefined : uid;
+}
+
+async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
+  const { consumers, bindings } = mesh.store;
+  switch (effect.kind) {
+    case "createStream":
+      return create(mesh, effect.channel);
+    case "openStream":
+      return open(mesh, effect.channel);
+    case "fitRetention":
+      return fitRetention(mesh, effect.channel, effect.readers);
+    case "createConsumer":
+      return consumers.create(streamReadBy(effect.channel, effect.uid), effect.uid);
+    case "restoreConsumer":
+      return restore(mesh, effect.channel, effect.uid);
+    case "deleteConsumer":
+      return detach(mesh, streamIdOf(effect.channel), effect.uid);
+    case "setPolicy":
+      await prepareSink(mesh, effect.binding, effect.policy);
+      return consumers.setPolicy(effect.binding.channelUid, effect.policy);
+    case "raiseBinding":
+      if (effect.binding.policy) await prepareSink(mesh, effect.binding, effect.binding.policy);
+      return bindings.write(effect.binding, effect.previous);
+    case "retire":
+      return retire(mesh, effect.channel);
+    default:
+      return performCommon(mesh, effect);
+  }
+}
+
+async function fitRetention(
+  { store, log }: Mesh,
+  channel: AnyChannel,
+  readers: number,
+): Promise<void> {
+  for (const { uid } of streamsOf(channel)) {
+    try {
+      await store.retention.reconcile(uid, uid === subscribedStream(channel).uid ? readers : 1);
+    } catch (error) {
+      // Events are delivered all the same.
+      if (!isRefusal(error)) throw error;
+      log.warn(`${displayName(nameOf(channel))}: keeping finished events is off: ${error.message}`);
+    }
+  }
+}
+
+async function prepareSink({ store }: Mesh, binding: Binding, { action }: Policy): Promise<void> {
+  if (action.kind !== "route" || action.deadLetterSink === undefined) return;
+  await store.consumers.createForSink(binding.subscription, binding.revision.uid);
+}
+
+async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> {
+  for (const stream of streamsOf(channel)) {
+    try {
+      await store.channels.create(stream);
+    } catch (error) {
+      // A channel matters more than the count of attempts, whose stream makes way for it.
+      if (!hasCode(error, "tooManyStreams") || !(await store.retries.deleteStream())) throw error;
+      log.warn(retriesAreOff(messageOf(error)));
+      await store.channels.create(stream);
+    }
+  }
+}
+
+/** Opening is no compare-and-set, and a stale actor must not leave a deleted Channel accepting. */
+async function open({ store }: Mesh, channel: AnyChannel): Promise<void> {
+  const { channels, resources } = store;
+  const { uid } = channel.metadata;
+  const isLive = async (): Promise<boolean> => {
+    await resources.sync();
+    const now = resources.get(nameOf(channel));
+    return now?.metadata.uid === uid && !isRetiring(now);
+  };
+  for (const stream of streamsOf(channel)) if (await isLive()) await channels.open(stream);
+  if (await isLive()) return;
+  if (resources.isDeleted(uid)) await channels.delete(uid);
+  throw new ConflictError("the Channel was deleted while it was being opened");
+}
+
+/** An account's limit, or a stream of someone else's on our subject, is for the user to mend. */
+async function showRefusal(mesh: Mesh, channel: AnyChannel, error: Error): Promise<never> {
+  const stored = storedChannel(nameOf(channel), mesh.store.resources, []);
+  if (stored?.channel === channel) {
+    const refusal = `JetStream refuses its stream: ${error.message}`;
+    const status = refusedStatus(stored, refusal, timestamp(new Date()));
+    for (const write of writeRecord(channel, { status, served: [] }, stored.record)) {
+      await performCommon(mesh, write);
+    }
+  }
+  throw error;
+}

@@ -1,0 +1,84 @@
+import {
+  type Assessment,
+  apiVersionOf,
+  type ChildChannelStatus,
+  type ChildReference,
+  type ChildSubscriptionStatus,
+  type Condition,
+  conclude,
+  distinctInputs,
+  type Flow,
+  holds,
+  type Input,
+  type ParallelStatus,
+  type SequenceStatus,
+  type Status,
+} from "@millrace/model";
+import { leastReady, type Member } from "./child-readiness.ts";
+
+export interface ParentState {
+  /** Front to back, as are the Subscriptions. */
+  readonly channels: readonly Member[];
+  readonly subscriptions: readonly Member[];
+  readonly inputs: readonly Input[];
+  readonly previous: Status | undefined;
+}
+
+interface FlowState extends ParentState {
+  readonly flow: Flow;
+}
+
+export function flowStatus(state: FlowState, now: string): SequenceStatus | ParallelStatus {
+  const { flow, channels, subscriptions } = state;
+  // Knative shows a Sequence that is not ready as Unknown, but a Parallel as False.
+  const unready = flow.kind === "Sequence" ? "Unknown" : "False";
+  const all = (type: string, reason: string, members: readonly Member[]): Assessment => {
+    const holding = leastReady(members);
+    if (holding === undefined) return holds(type);
+    return { type, status: unready, reason, message: `${holding.label}: ${holding.ready.message}` };
+  };
+  const assessments = [
+    all("ChannelsReady", "ChannelsNotReady", channels),
+    all("SubscriptionsReady", "SubscriptionsNotReady", subscriptions),
+    all("Addressable", "emptyAddress", channels.slice(0, 1)),
+  ];
+  return {
+    observedGeneration: flow.metadata.generation,
+    conditions: conclude(assessments, state.previous, now),
+    ...childStatuses(state),
+    inputs: distinctInputs(state.inputs),
+  };
+}
+
+function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatus> {
+  const readyOf = ({ ready, since }: Member): Condition => ({
+    ...ready,
+    lastTransitionTime: since ?? state.flow.metadata.creationTimestamp,
+  });
+  const channelStatuses = state.channels.map(
+    (member): ChildChannelStatus => ({ channel: referenceTo(member), ready: readyOf(member) }),
+  );
+  const subscriptionStatuses = state.subscriptions.map(
+    (member): ChildSubscriptionStatus => ({
+      subscription: referenceTo(member),
+      ready: readyOf(member),
+    }),
+  );
+  if (state.flow.kind === "Sequence") return { channelStatuses, subscriptionStatuses };
+
+  const [ingressChannelStatus, ...branchChannels] = channelStatuses;
+  const branchStatuses = branchChannels.flatMap((filterChannelStatus, index) => {
+    const [filter, subscriber] = subscriptionStatuses.slice(index * 2);
+    if (filter === undefined || subscriber === undefined) return [];
+    return {
+      filterSubscriptionStatus: filter,
+      filterChannelStatus,
+      subscriberSubscriptionStatus: subscriber,
+    };
+  });
+  return { ingressChannelStatus, branchStatuses };
+}
+
+function referenceTo({ name }: Member): ChildReference {
+  return { apiVersion: apiVersionOf(name.kind), ...name };
+}

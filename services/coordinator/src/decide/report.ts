@@ -1,0 +1,65 @@
+import {
+  type Catalog,
+  type Child,
+  type CommonEffect,
+  type CoordinatorMessage,
+  channelNamesOf,
+  type Decision,
+  type Input,
+  type Parent,
+  type Stage,
+  send,
+  writeRecord,
+} from "@millrace/model";
+import { findChild } from "./children.ts";
+import { type Member, memberOf } from "./child-readiness.ts";
+import { pingStatus } from "./ping-status.ts";
+import { flowStatus } from "./flow-status.ts";
+
+/** Writes the flow's status, and asks again of steps whose `stepReady` has not come. */
+export function report(
+  flow: Parent,
+  allStages: readonly Stage[],
+  children: readonly Child[],
+  catalog: Catalog,
+  mail: readonly CoordinatorMessage[],
+  now: string,
+): Decision<CommonEffect> {
+  const { namespace } = flow.metadata;
+  const record = catalog.recordOf(flow);
+  const heard = [...(record?.reported ?? []), ...mail.map(({ revision }) => revision)];
+  const member = (kind: Child["kind"], name: string): Member =>
+    memberOf({ kind, namespace, name }, children, catalog, heard);
+
+  const stages = allStages.filter(({ former }) => !former);
+  const channels = channelNamesOf(stages).map((name) => member("Channel", name));
+  const subscriptions = stages.map(({ subscription }) => member("Subscription", subscription));
+  const inputs = outsideInputs(stages, children, catalog);
+  const state = { channels, subscriptions, inputs, previous: record?.status };
+  const status =
+    flow.kind === "PingSource"
+      ? pingStatus(flow, state, catalog, now)
+      : flowStatus({ flow, ...state }, now);
+  const reported = subscriptions.flatMap((step) => step.reported ?? []);
+
+  const questions = subscriptions
+    .filter(({ silent }) => silent)
+    .map(({ name }) =>
+      send({ to: { ...name, kind: "Subscription" }, message: { kind: "report" } }),
+    );
+  return {
+    effects: [...writeRecord(flow, { status, reported }, record), ...questions],
+    waiting: questions.length > 0,
+  };
+}
+
+function outsideInputs(
+  stages: readonly Stage[],
+  children: readonly Child[],
+  catalog: Catalog,
+): Input[] {
+  return stages
+    .flatMap(({ subscription }) => findChild(children, "Subscription", subscription) ?? [])
+    .flatMap((child) => catalog.recordOf(child)?.status.inputs ?? [])
+    .filter(({ kind, name }) => kind !== "Channel" || !findChild(children, kind, name));
+}

@@ -1,0 +1,59 @@
+import { type Child, channelOf, nameOf, type Resource, sameName } from "@millrace/model";
+import { type Mesh, performCommon, type Store } from "@millrace/store";
+import { nextGeneration } from "../decide/children.ts";
+import type { FlowEffect, RetireIfFinished } from "../decide/effects.ts";
+
+export async function performFlow(mesh: Mesh, effect: FlowEffect): Promise<void> {
+  const { store } = mesh;
+  switch (effect.kind) {
+    case "writeChild":
+      return store.resources.write(effect.child, effect.previous);
+    case "cutOff": {
+      const cutoff = await store.channels.lastSequenceOf(effect.entryUid);
+      return store.resources.write(withCutoff(effect.subscription, cutoff), effect.subscription);
+    }
+    case "retireIfFinished":
+      if (await isFinished(store, effect)) await performFlow(mesh, effect.retirement);
+      return;
+    default:
+      return performCommon(mesh, effect);
+  }
+}
+
+/** A filter's cutoff is part of its policy, so it needs a new generation. */
+export function withCutoff(subscription: Resource<"Subscription">, cutoff: number): Child {
+  const part = subscription.part && { ...subscription.part, cutoff };
+  return nextGeneration({ ...subscription, part }, subscription);
+}
+
+/** Looks in the order that events move, so that none can slip past between two looks. */
+async function isFinished(
+  store: Store,
+  { subscription, entryStep }: RetireIfFinished,
+): Promise<boolean> {
+  const { role, cutoff = 0 } = subscription.part ?? {};
+  const hasFinished = async (reader: Resource<"Subscription">, upTo: number): Promise<boolean> => {
+    const channel = store.resources.get(channelOf(reader));
+    return !channel || store.channels.hasFinished(channel.metadata.uid, reader.metadata.uid, upTo);
+  };
+  if (entryStep && !(await hasFinished(entryStep, cutoff))) return false;
+
+  // A filter goes on seeing its Channel's new events, which are not for it.
+  const isDrained = await hasFinished(
+    subscription,
+    role === "filter" ? cutoff : Number.POSITIVE_INFINITY,
+  );
+  if (!isDrained) return false;
+
+  const counts = await store.deadLetterStore.counts();
+  const own = counts.filter((each) => sameName(each.subscription, nameOf(subscription)));
+  if (own.some(({ letterStream }) => letterStream === "dead")) return false;
+
+  const channel = store.resources.get(channelOf(subscription));
+  if (channel === undefined) return true;
+  const lastReplay = await store.channels.lastReplayOf(
+    channel.metadata.uid,
+    subscription.metadata.uid,
+  );
+  return hasFinished(subscription, lastReplay);
+}
