@@ -7,9 +7,9 @@ import { growthOf } from "./cases/data-folder.ts";
 import { httpReader } from "./load/http-reader.ts";
 import { fullLoad } from "./load/loads.ts";
 import { Subscriber } from "./load/subscriber.ts";
-import { Tally } from "./load/arrival-counter.ts";
+import { ArrivalCounter } from "./load/arrival-counter.ts";
 import { eventHeaders } from "./relays/event-headers.ts";
-import { judge } from "./report/results.ts";
+import { figureOf } from "./report/results.ts";
 import { inTurns, percentile, ratioOf, spreadOf } from "./measure/statistics.ts";
 import { takeTurn } from "./measure/turn.ts";
 
@@ -44,20 +44,20 @@ describe("statistics", () => {
     ["under", 2.1, true],
     ["under", 2, false],
   ])("a median of 2 is %s %d: %s", (is, bound, holds) => {
-    expect(judge("", spreadOf([1, 2, 3]), { is, bound }).holds).toBe(holds);
+    expect(figureOf("", spreadOf([1, 2, 3]), { is, bound }).holds).toBe(holds);
   });
 });
 
 test("the tally counts an event once, and knows those of other turns", () => {
-  const tally = new Tally(10);
-  const ids = Array.from({ length: 3000 }, () => tally.issue());
-  for (const id of ids) if (id !== 2500) tally.record(id);
+  const counter = new ArrivalCounter(10);
+  const ids = Array.from({ length: 3000 }, () => counter.issue());
+  for (const id of ids) if (id !== 2500) counter.record(id);
 
-  expect([tally.record(10), tally.record(9)]).toEqual([false, false]);
-  expect(tally).toMatchObject({ arrived: 2999, repeated: 2 });
-  expect(tally.describeMissing()).toBe("1 of 3000 events never arrived (id 2500)");
-  expect(() => tally.record(3010)).toThrow("never sent");
-  expect(() => tally.record(NaN)).toThrow("never sent");
+  expect([counter.record(10), counter.record(9)]).toEqual([false, false]);
+  expect(counter).toMatchObject({ arrived: 2999, repeated: 2 });
+  expect(counter.describeMissing()).toBe("1 of 3000 events never arrived (id 2500)");
+  expect(() => counter.record(3010)).toThrow("never sent");
+  expect(() => counter.record(NaN)).toThrow("never sent");
 });
 
 test("HTTP messages are found wherever their bytes are cut", () => {
@@ -100,8 +100,8 @@ test.each([
 });
 
 test("an event arrives once each Subscription has delivered it, whichever fail or repeat", async () => {
-  const manner = { subscriptions: 2, failEvery: 2 };
-  const subscriber = await Subscriber.start({ bytes: 1, types: 1 }, manner);
+  const behaviour = { subscriptions: 2, failEvery: 2 };
+  const subscriber = await Subscriber.start({ bytes: 1, types: 1 }, behaviour);
   onTestFinished(() => subscriber.close());
   let arrivals = 0;
   subscriber.listener = { onEvent: () => arrivals++, onFailure: expect.unreachable };
@@ -129,7 +129,7 @@ describe.runIf(process.platform === "linux")("a turn", () => {
   /** `pass` gets each event's number, and a function that delivers it. */
   async function turnThrough(
     pass,
-    { status = 202, unfinished = 0, deadLetters = 0, patienceMs = 30_000 } = {},
+    { status = 202, unfinished = 0, deadLetters = 0, timeoutMs = 30_000 } = {},
   ) {
     const shape = { bytes: 100, types: 1 };
     const subscriber = await Subscriber.start(shape);
@@ -155,8 +155,8 @@ describe.runIf(process.platform === "linux")("a turn", () => {
     const address = new URL(`http://127.0.0.1:${server.address().port}`);
     const undelivered = async () => ({ unfinished, deadLetters });
     const relay = { address, pids: [process.pid], natsPids: [], undelivered };
-    const course = { address, subscriber, shape, window: WINDOW, patienceMs };
-    const turn = await takeTurn({ relay, course }, () => fullLoad(course, 0.05));
+    const loadTarget = { address, subscriber, shape, window: WINDOW, timeoutMs };
+    const turn = await takeTurn({ relay, loadTarget }, () => fullLoad(loadTarget, 0.05));
     return { ...turn, taken };
   }
 
@@ -177,7 +177,7 @@ describe.runIf(process.platform === "linux")("a turn", () => {
       if (number === 1) deliver();
       if (number !== 2) deliver();
     };
-    await expect(turnThrough(lossy, { patienceMs: 700 })).rejects.toThrow(/^1 of \d+ events never/);
+    await expect(turnThrough(lossy, { timeoutMs: 700 })).rejects.toThrow(/^1 of \d+ events never/);
   });
 
   test("fails if the relay cuts an event short", async () => {
@@ -189,7 +189,7 @@ describe.runIf(process.platform === "linux")("a turn", () => {
   });
 
   test("fails if the streams do not drain", async () => {
-    const turn = turnThrough((_, deliver) => deliver(), { unfinished: 1, patienceMs: 700 });
+    const turn = turnThrough((_, deliver) => deliver(), { unfinished: 1, timeoutMs: 700 });
     await expect(turn).rejects.toThrow("did not drain");
   });
 

@@ -4,7 +4,7 @@ import type { NatsNode } from "./nats-node.ts";
 import { type Proxy, startProxy } from "./proxy.ts";
 
 /** The connections between the nodes of a cluster, with a proxy from each node to each. */
-export async function startRoutes(defer: Defer, nodes: NatsNode[]) {
+export async function startClusterRoutes(defer: Defer, nodes: NatsNode[]) {
   const routes: { from: NatsNode; to: NatsNode; proxy: Proxy }[] = [];
   // A node counts its routes to learn the cluster's size, so it has one to itself too.
   for (const from of nodes) {

@@ -4,7 +4,7 @@ import type { Defer } from "../harness/command.ts";
 import { createDisk } from "./disk.ts";
 import { NatsNode } from "./nats-node.ts";
 import { startProxy } from "./proxy.ts";
-import { startRoutes } from "./cluster-routes.ts";
+import { startClusterRoutes } from "./cluster-routes.ts";
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
@@ -27,7 +27,7 @@ export async function startCluster(defer: Defer, folder: string, size: number, h
     nodes.push(node);
   }
 
-  const routes = size > 1 ? await startRoutes(defer, nodes) : undefined;
+  const routes = size > 1 ? await startClusterRoutes(defer, nodes) : undefined;
   for (const node of nodes) node.configure(routes?.configOf(node));
   await Promise.all(nodes.map((node) => node.start()));
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Tally } from "./event-tracker.ts";
+import type { EventTracker } from "./event-tracker.ts";
 
 const LONGEST_MS = 180_000;
 /** The mesh counts its streams one by one, so a single look can miss an event that is moving. */
@@ -10,7 +10,10 @@ const PAUSE_MS = 500;
  * Waits until the mesh itself says that nothing is left to deliver, and that no former step is
  * left. What has not come by then is lost. If it never says so, resolves to what it says instead.
  */
-export async function settle(describe: (target: string) => Promise<string>, tally: Tally) {
+export async function waitUntilDrained(
+  describe: (target: string) => Promise<string>,
+  tracker: EventTracker,
+) {
   const deadline = performance.now() + LONGEST_MS;
   let busyAtMs = performance.now();
   for (;;) {
@@ -18,7 +21,7 @@ export async function settle(describe: (target: string) => Promise<string>, tall
     const busy = texts.filter((text) => !isAtRest(text));
     const nowMs = performance.now();
     if (busy.length > 0) busyAtMs = nowMs;
-    else if (tally.missing.length === 0 || nowMs - busyAtMs > REST_BEFORE_LOSS_MS) return [];
+    else if (tracker.missing.length === 0 || nowMs - busyAtMs > REST_BEFORE_LOSS_MS) return [];
     if (nowMs > deadline) return busy;
     await sleep(PAUSE_MS);
   }

@@ -2,7 +2,7 @@ import { endsOf } from "./events.ts";
 import type { History } from "./history.ts";
 
 /** What went in, and what came out at the far ends. */
-export class Tally {
+export class EventTracker {
   readonly accepted = new Set<number>();
   /** Events that passed through steps that were never one list. */
   readonly mixed = new Set<number>();

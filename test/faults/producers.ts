@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { FIRST_IN_BURST, isKeyed, isResent } from "./events.ts";
 import type { Send } from "./history.ts";
 import type { Sender } from "./sender.ts";
-import type { Tally } from "./event-tracker.ts";
+import type { EventTracker } from "./event-tracker.ts";
 
 const PRODUCERS = 64;
 const MOST_UNDER_WAY = 3_000;
@@ -17,7 +17,7 @@ const PATIENT = { timeout: 180_000, interval: 20 };
  */
 export class Producers {
   readonly #sender: Sender;
-  readonly #tally: Tally;
+  readonly #tally: EventTracker;
   readonly #windowMs: number;
   readonly #producing: Promise<unknown>;
   /** When each planned resend is due. */
@@ -29,9 +29,9 @@ export class Producers {
   #isBursting = false;
   #isStopped = false;
 
-  constructor(sender: Sender, tally: Tally, windowMs: number) {
+  constructor(sender: Sender, tracker: EventTracker, windowMs: number) {
     this.#sender = sender;
-    this.#tally = tally;
+    this.#tally = tracker;
     this.#windowMs = windowMs;
     this.#producing = Promise.all(Array.from({ length: PRODUCERS }, () => this.#produce()));
   }

@@ -1,11 +1,11 @@
 import { endsOf, isFlaky, isPoison, isSlow } from "./events.ts";
 import { judgeKeys, type KeyVerdict, wasResentInWindow } from "./keys.ts";
-import type { Tally } from "./event-tracker.ts";
+import type { EventTracker } from "./event-tracker.ts";
 
 /** Counts what became of the accepted events. `dead` are those that the mesh lists as letters. */
-export function reportOn(tally: Tally, dead: Set<number>, windowMs: number) {
-  const accepted = [...tally.accepted];
-  const historyOf = (event: number) => tally.historyOf(event);
+export function reportOn(tracker: EventTracker, dead: Set<number>, windowMs: number) {
+  const accepted = [...tracker.accepted];
+  const historyOf = (event: number) => tracker.historyOf(event);
   const judged = (verdict: KeyVerdict) =>
     accepted.filter((event) => judgeKeys(historyOf(event), windowMs) === verdict);
 
@@ -15,12 +15,12 @@ export function reportOn(tally: Tally, dead: Set<number>, windowMs: number) {
     return arrivals.length > 0 && dead.has(event) !== isPoison(event);
   }
 
-  const lost = new Set(tally.missing);
+  const lost = new Set(tracker.missing);
   const broken = {
     lost: [...lost],
     misplaced: accepted.filter(isMisplaced),
-    mixed: [...tally.mixed],
-    altered: [...tally.altered],
+    mixed: [...tracker.mixed],
+    altered: [...tracker.altered],
     rekeyed: judged("rekeyed"),
     doubled: judged("doubled"),
   };
@@ -47,7 +47,7 @@ export function reportOn(tally: Tally, dead: Set<number>, windowMs: number) {
         .length,
       resentLate: judged("resentLate").length,
       repeated: repeats.reduce((sum, times) => sum + times, 0),
-      longestGapMs: Math.round(tally.longestGapMs),
+      longestGapMs: Math.round(tracker.longestGapMs),
     },
   };
 }

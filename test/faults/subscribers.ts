@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import { type Defer, eventHeaders } from "../harness/index.ts";
 import { isFlaky, isPoison, isSlow, paddingOf } from "./events.ts";
 import { LISTS, pathsOf } from "./manifests.ts";
-import type { Tally } from "./event-tracker.ts";
+import type { EventTracker } from "./event-tracker.ts";
 
 const WHOLE_TRAILS = LISTS.map((list) => pathsOf(list).join(""));
 
@@ -16,7 +16,7 @@ export interface Data {
 }
 
 /** The steps, the Triggers' subscribers and the sink. `slowMs` is how long a slow event fails. */
-export async function startSubscribers(defer: Defer, tally: Tally, slowMs: () => number) {
+export async function startSubscribers(defer: Defer, tracker: EventTracker, slowMs: () => number) {
   const failedOnce = new Set<number>();
   const failingUntil = new Map<number, number>();
 
@@ -33,16 +33,16 @@ export async function startSubscribers(defer: Defer, tally: Tally, slowMs: () =>
 
   function answer(path: string, event: number, data: Data): [status: number, reply?: Data] {
     const [, group, name = group] = path.split("/");
-    if (data.padding !== paddingOf(event)) tally.altered.add(event);
+    if (data.padding !== paddingOf(event)) tracker.altered.add(event);
     if (fails(name, event)) return [503];
 
     if (LISTS.includes(group)) {
       const trail = data.trail + path;
       if (name !== "z") return [200, { ...data, trail }];
-      if (!WHOLE_TRAILS.includes(trail)) tally.mixed.add(event);
+      if (!WHOLE_TRAILS.includes(trail)) tracker.mixed.add(event);
       if (isPoison(event)) return [400];
     }
-    tally.arrive(name, event);
+    tracker.arrive(name, event);
     return [202];
   }
 
@@ -53,7 +53,7 @@ export async function startSubscribers(defer: Defer, tally: Tally, slowMs: () =>
       (body) => {
         const [status, reply] = answer(url.split("?")[0], Number(id), JSON.parse(body));
         const key = String(headers["idempotency-key"]);
-        tally.historyOf(Number(id)).calls.push({ url, key, status, atMs: Date.now() });
+        tracker.historyOf(Number(id)).calls.push({ url, key, status, atMs: Date.now() });
         response
           .writeHead(status, reply ? eventHeaders(id) : {})
           .end(reply && JSON.stringify(reply));

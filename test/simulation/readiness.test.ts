@@ -63,7 +63,7 @@ class Game {
   }
 
   /** Lets the stale turns end, then leaves the actors in peace. */
-  settle() {
+  finish() {
     while (this.#turns.length > 0) this.#advance(this.#turns[0], Infinity);
     this.#delivered = this.world.sent.length;
     this.calm(12);
@@ -132,7 +132,7 @@ const readyIsTrueAndComes = fc.property(
     const game = new Game();
     applyMissing(game.world);
     for (const each of moves) game.play(each);
-    game.settle();
+    game.finish();
     assertAllDelivering(game.world);
   },
 );

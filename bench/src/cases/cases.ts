@@ -1,7 +1,7 @@
 import { broker, channel, type Flow, sequence } from "../contenders/flows.ts";
 import type { MillraceOptions } from "../contenders/millrace.ts";
 import { slowDisk } from "../contenders/slow-disk.ts";
-import { type Context, type Entrant, hold } from "../measure/comparison.ts";
+import { type Context, type ContenderSpec, compare } from "../measure/comparison.ts";
 import { withDataSizes } from "./data-folder.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
 import { largeFanOut, largeOrdered } from "./large-events.ts";
@@ -51,15 +51,15 @@ export const CASES: readonly Case[] = [
 ];
 
 const SYNCS = ["2m", "always"] as const;
-const MEMORY: Entrant = { name: "memory relay", relay: "memory" };
-const PLAIN: Entrant = { name: "plain relay", relay: "plain" };
+const MEMORY: ContenderSpec = { name: "memory relay", relay: "memory" };
+const PLAIN: ContenderSpec = { name: "plain relay", relay: "plain" };
 
 /** One hop with lazy sync, unless `options` say otherwise. */
-function millrace(name: string, options: Partial<MillraceOptions> = {}): Entrant {
+function millrace(name: string, options: Partial<MillraceOptions> = {}): ContenderSpec {
   return { name, relay: { sync: "2m", flow: channel(1), ...options } };
 }
 
-function oneHop(sync: MillraceOptions["sync"]): Entrant {
+function oneHop(sync: MillraceOptions["sync"]): ContenderSpec {
   return millrace(`Millrace --sync ${sync}`, { sync });
 }
 
@@ -69,9 +69,9 @@ function atLeast(bound: number, aim?: number): Target {
 
 function hop(context: Context): Promise<Findings> {
   const [lazy, always] = [oneHop("2m"), oneHop("always")];
-  return hold(context, {
-    entrants: [MEMORY, lazy, always, PLAIN],
-    questions: [
+  return compare(context, {
+    contenders: [MEMORY, lazy, always, PLAIN],
+    figureSpecs: [
       { of: lazy, to: MEMORY, target: atLeast(0.4, 0.55) },
       { of: always, to: MEMORY, target: atLeast(0.2, 0.3) },
       { of: PLAIN, to: MEMORY },
@@ -87,12 +87,15 @@ function besideOneHop(
   variant: { flow?: Flow; publishOnNats?: boolean; types?: number; target?: Target },
 ): Promise<Findings> {
   const { types, target, ...options } = variant;
-  const questions = SYNCS.map((sync) => ({
+  const figureSpecs = SYNCS.map((sync) => ({
     of: { ...millrace(`${name}, ${sync}`, { sync, ...options }), types },
     to: { ...millrace(`one hop, ${sync}`, { sync }), isRepeat: true },
     target,
   }));
-  return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
+  return compare(context, {
+    contenders: figureSpecs.flatMap(({ of, to }) => [to, of]),
+    figureSpecs,
+  });
 }
 
 function threeSteps(context: Context): Promise<Findings> {
@@ -109,13 +112,13 @@ function publishOnNats(context: Context): Promise<Findings> {
 
 function latency(context: Context): Promise<Findings> {
   // Twice as long as other turns, since p99 rests on the slowest two events of each second.
-  const load: Load = ({ course }) => steadyLoad(course, 200, context.settings.seconds * 2);
+  const load: Load = ({ loadTarget }) => steadyLoad(loadTarget, 200, context.settings.seconds * 2);
   const plain = { ...PLAIN, load };
   const lazy = { ...oneHop("2m"), load };
   const always = { ...oneHop("always"), load };
-  return hold(context, {
-    entrants: [plain, lazy, always],
-    questions: [lazy, always].flatMap((of) => [
+  return compare(context, {
+    contenders: [plain, lazy, always],
+    figureSpecs: [lazy, always].flatMap((of) => [
       { of, to: plain, measure: "p50Ms", target: { is: "at most", bound: 1.25 } },
       { of, to: plain, measure: "p99Ms", target: { is: "at most", bound: 1 } },
     ]),
@@ -123,7 +126,7 @@ function latency(context: Context): Promise<Findings> {
 }
 
 function sizes(context: Context): Promise<Findings> {
-  const questions = [
+  const figureSpecs = [
     { label: "100 B", bytes: 100 },
     { label: "1 KiB", bytes: 1024, isRepeat: true },
     { label: "256 KiB", bytes: 256 * 1024, window: 128 },
@@ -131,7 +134,10 @@ function sizes(context: Context): Promise<Findings> {
     of: { ...millrace(`Millrace, ${label}`), ...size },
     to: { ...MEMORY, name: `memory relay, ${label}`, ...size },
   }));
-  return hold(context, { entrants: questions.flatMap(({ of, to }) => [to, of]), questions });
+  return compare(context, {
+    contenders: figureSpecs.flatMap(({ of, to }) => [to, of]),
+    figureSpecs,
+  });
 }
 
 function retries(context: Context): Promise<Findings> {
@@ -139,20 +145,23 @@ function retries(context: Context): Promise<Findings> {
   const flow = channel(1, { retry: 3, backoffDelay: "20ms" });
   const healthy = { ...millrace("none fail", { flow }), isRepeat: true };
   const failing = { ...millrace("a tenth fail", { flow }), subscriber: { failEvery: 10 } };
-  return hold(context, { entrants: [healthy, failing], questions: [{ of: failing, to: healthy }] });
+  return compare(context, {
+    contenders: [healthy, failing],
+    figureSpecs: [{ of: failing, to: healthy }],
+  });
 }
 
 function replicas(context: Context): Promise<Findings> {
-  const slow = (name: string, count: number): Entrant => ({
+  const slow = (name: string, count: number): ContenderSpec => ({
     ...millrace(name, { replicas: count }),
     subscriber: { delayMs: 200 },
     // In proportion, so that the end of a turn weighs the same for each.
     window: 512 * count,
   });
   const [one, two, four] = [slow("1 replica", 1), slow("2 replicas", 2), slow("4 replicas", 4)];
-  return hold(context, {
-    entrants: [one, two, four],
-    questions: [
+  return compare(context, {
+    contenders: [one, two, four],
+    figureSpecs: [
       { of: two, to: one },
       { of: four, to: one, target: atLeast(3.5) },
     ],
@@ -160,7 +169,7 @@ function replicas(context: Context): Promise<Findings> {
 }
 
 /** Makes entrants whose NATS takes 2 ms longer over each fsync. */
-async function slowEntrants({
+async function slowDiskContenders({
   scope,
 }: Context): Promise<{ onSlowDisk: typeof millrace; notes: string[] }> {
   const { binary, addedMs } = await slowDisk(scope, 2);
@@ -176,38 +185,42 @@ async function slowEntrants({
 
 async function groupCommit(context: Context): Promise<Findings> {
   const flag = "--no-group-commit";
-  const { onSlowDisk, notes } = await slowEntrants(context);
+  const { onSlowDisk, notes } = await slowDiskContenders(context);
 
-  const intakeOf = (entrant: Entrant): Entrant => ({
-    ...entrant,
-    name: `${entrant.name}, intake alone`,
-    async load({ relay, course }) {
+  const intakeOf = (spec: ContenderSpec): ContenderSpec => ({
+    ...spec,
+    name: `${spec.name}, intake alone`,
+    async load({ relay, loadTarget }) {
       await relay.setPaused?.(true);
-      return intakeLoad(course, 1_500, async () => relay.setPaused?.(false));
+      return intakeLoad(loadTarget, 1_500, async () => relay.setPaused?.(false));
     },
   });
 
   const [grouped, single] = [onSlowDisk("group commit"), onSlowDisk(flag, { flags: [flag] })];
-  const questions = [
+  const figureSpecs = [
     { of: grouped, to: single, target: atLeast(5) },
     { of: intakeOf(grouped), to: intakeOf(single) },
   ];
-  return hold(context, { entrants: questions.flatMap(({ of, to }) => [of, to]), questions, notes });
+  return compare(context, {
+    contenders: figureSpecs.flatMap(({ of, to }) => [of, to]),
+    figureSpecs,
+    notes,
+  });
 }
 
 async function sharedSlowDisk(context: Context): Promise<Findings> {
-  const { onSlowDisk, notes } = await slowEntrants(context);
+  const { onSlowDisk, notes } = await slowDiskContenders(context);
   const one = onSlowDisk("1 replica");
   const concurrent = { replicas: 2, flow: channel(1, { concurrency: 64 }) };
-  const questions = [
+  const figureSpecs = [
     { of: onSlowDisk("2 Subscriptions", { flow: channel(2) }), target: atLeast(0.6) },
     { of: onSlowDisk("2 replicas", { replicas: 2 }), target: atLeast(0.7) },
     { of: onSlowDisk("2 replicas, concurrency: 64", concurrent) },
     { of: { ...onSlowDisk("Broker, 2 Triggers", { flow: broker(2) }), types: 2 } },
-  ].map((question) => ({ ...question, to: one }));
-  return hold(context, {
-    entrants: [one, ...questions.map(({ of }) => of)],
-    questions,
+  ].map((figureSpec) => ({ ...figureSpec, to: one }));
+  return compare(context, {
+    contenders: [one, ...figureSpecs.map(({ of }) => of)],
+    figureSpecs,
     notes: [...notes, "With 2 Subscriptions, an event counts once, when both have delivered it."],
   });
 }
@@ -218,37 +231,37 @@ function backlog(sync: MillraceOptions["sync"]): Case["run"] {
 
 function drainBacklogs(context: Context, sync: MillraceOptions["sync"]): Promise<Findings> {
   const largest = context.settings.backlog;
-  const of = (count: number): Entrant => ({
+  const of = (count: number): ContenderSpec => ({
     ...millrace(`backlog of ${count}`, { sync, flags: [`--max-backlog=${largest * 2}`] }),
-    async load({ relay, course }) {
+    async load({ relay, loadTarget }) {
       await relay.setPaused?.(true);
-      return backlogLoad(course, count, async () => relay.setPaused?.(false));
+      return backlogLoad(loadTarget, count, async () => relay.setPaused?.(false));
     },
   });
   const [small, large] = [of(Math.ceil(largest / 10)), of(largest)];
-  return hold(context, {
-    entrants: [small, large],
-    questions: [{ of: large, to: small, target: atLeast(0.8) }],
+  return compare(context, {
+    contenders: [small, large],
+    figureSpecs: [{ of: large, to: small, target: atLeast(0.8) }],
     notes: ["The rate is that of draining. CPU time includes filling."],
   });
 }
 
 function soak(context: Context): Promise<Findings> {
   const { soakSeconds } = context.settings;
-  const entrant: Entrant = {
+  const spec: ContenderSpec = {
     ...millrace(`up, for ${soakSeconds} s`),
-    load({ relay: { dataFolder }, course }) {
+    load({ relay: { dataFolder }, loadTarget }) {
       if (dataFolder === undefined) throw new Error("the relay has no data folder");
-      return withDataSizes(dataFolder, () => fullLoad(course, soakSeconds));
+      return withDataSizes(dataFolder, () => fullLoad(loadTarget, soakSeconds));
     },
   };
-  return hold(context, {
-    entrants: [entrant],
-    questions: [
-      { of: entrant },
-      { of: entrant, measure: "relayPeakMb", target: { is: "under", bound: 250 } },
-      { of: entrant, measure: "dataPeakMb" },
-      { of: entrant, measure: "dataGrowth", target: { is: "at most", bound: 1.25 } },
+  return compare(context, {
+    contenders: [spec],
+    figureSpecs: [
+      { of: spec },
+      { of: spec, measure: "relayPeakMb", target: { is: "under", bound: 250 } },
+      { of: spec, measure: "dataPeakMb" },
+      { of: spec, measure: "dataGrowth", target: { is: "at most", bound: 1.25 } },
     ],
     rounds: 1,
     notes: ["Finished events are kept for about 150 s, so growth needs a soak of 300 s or more."],

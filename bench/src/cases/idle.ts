@@ -6,7 +6,7 @@ import { cpuUs, peakMb } from "../contenders/usage.ts";
 import type { Context } from "../measure/comparison.ts";
 import { forEachBuild } from "./each-build.ts";
 import { showProgress } from "../report/terminal.ts";
-import { type Figure, type Findings, judge } from "../report/results.ts";
+import { type Figure, type Findings, figureOf } from "../report/results.ts";
 import { spreadOf } from "../measure/statistics.ts";
 
 const SUBSCRIPTIONS = 1000;
@@ -64,7 +64,7 @@ async function measure(
   }
 
   const figure = (name: string, values: number[], bound?: number): Figure =>
-    judge(name, spreadOf(values), bound ? { is: "under", bound } : undefined);
+    figureOf(name, spreadOf(values), bound ? { is: "under", bound } : undefined);
   return [
     figure("seconds from apply to all Ready", [readySeconds], 30),
     figure("Millrace, % of a core", [millraceCpu], 5),

@@ -4,14 +4,14 @@ import { type Mesh, relayThrough } from "../contenders/millrace.ts";
 import { awaitDrained, type Relay } from "../contenders/relay.ts";
 import type { Scope } from "../contenders/scope.ts";
 import { peakMb } from "../contenders/usage.ts";
-import { type Context, PATIENCE_MS } from "../measure/comparison.ts";
+import { type Context, LOSS_TIMEOUT_MS } from "../measure/comparison.ts";
 import { forEachBuild } from "./each-build.ts";
 import type { EventShape } from "../load/event.ts";
-import { Flight } from "../load/load-run.ts";
+import { LoadRun } from "../load/load-run.ts";
 import { PROBE_SHAPE, probeDuring } from "../load/probe.ts";
-import { type Manner, Subscriber } from "../load/subscriber.ts";
+import { type SubscriberBehaviour, Subscriber } from "../load/subscriber.ts";
 import { showProgress } from "../report/terminal.ts";
-import { type Figure, type Findings, judge, type Target } from "../report/results.ts";
+import { type Figure, type Findings, figureOf, type Target } from "../report/results.ts";
 import { spreadOf } from "../measure/statistics.ts";
 
 const LARGE: EventShape = { bytes: 1_000_000, types: 1 };
@@ -19,7 +19,7 @@ const FAN_OUT = { subscriptions: 20, events: 100, failEvery: 10 };
 const ORDERED_EVENTS = 600;
 /** By default that makes 15 s, which is longer than JetStream's ack wait. */
 const HELD_TURNS = 5;
-const DRAIN = { patienceMs: 300_000, pollMs: 250 };
+const DRAIN = { timeoutMs: 300_000, pollMs: 250 };
 const OTHER_CHANNEL = "other";
 const NONE: Target = { is: "at most", bound: 0 };
 
@@ -37,7 +37,7 @@ export async function largeOrdered(context: Context): Promise<Findings> {
 }
 
 function figure(name: string, value: number, target?: Target): Figure {
-  return judge(name, spreadOf([value]), target);
+  return figureOf(name, spreadOf([value]), target);
 }
 
 function disconnects({ log }: Mesh): Figure {
@@ -47,9 +47,9 @@ function disconnects({ log }: Mesh): Figure {
 async function startSubscriber(
   scope: Scope,
   shape: EventShape,
-  manner?: Manner,
+  behaviour?: SubscriberBehaviour,
 ): Promise<Subscriber> {
-  const subscriber = await Subscriber.start(shape, manner);
+  const subscriber = await Subscriber.start(shape, behaviour);
   scope.onEnd(() => subscriber.close());
   return subscriber;
 }
@@ -59,17 +59,23 @@ function withBacklog<T>(
   { address }: Relay,
   subscriber: Subscriber,
   count: number,
-  rest: (flight: Flight) => Promise<T>,
+  rest: (run: LoadRun) => Promise<T>,
 ): Promise<T> {
-  const course = { address, subscriber, shape: LARGE, window: count, patienceMs: PATIENCE_MS };
-  return Flight.run(course, async (flight) => {
+  const loadTarget = {
+    address,
+    subscriber,
+    shape: LARGE,
+    window: count,
+    timeoutMs: LOSS_TIMEOUT_MS,
+  };
+  return LoadRun.run(loadTarget, async (run) => {
     showProgress("filling");
-    flight.wantsMore = () => flight.tally.sent < count;
-    flight.send();
-    await flight.accepted(count);
-    if (flight.tally.arrived > 0) throw new Error("events were delivered that should wait");
-    flight.hangUp();
-    return rest(flight);
+    run.wantsMore = () => run.counter.sent < count;
+    run.send();
+    await run.accepted(count);
+    if (run.counter.arrived > 0) throw new Error("events were delivered that should wait");
+    run.closeSender();
+    return rest(run);
   });
 }
 
@@ -82,12 +88,12 @@ async function drainToMany(mesh: Mesh, scope: Scope): Promise<Figure[]> {
   await mesh.apply(channel(1, undefined, OTHER_CHANNEL).manifests(other.url));
   await relay.setPaused?.(true);
 
-  return withBacklog(relay, subscriber, events, async (flight) => {
+  return withBacklog(relay, subscriber, events, async (run) => {
     const filledMb = peakMb(mesh.pids);
     showProgress("draining");
     const startMs = performance.now();
     const resumed = Promise.resolve(relay.setPaused?.(false));
-    const drained = resumed.then(() => awaitDrained(relay, DRAIN.patienceMs, DRAIN.pollMs));
+    const drained = resumed.then(() => awaitDrained(relay, DRAIN.timeoutMs, DRAIN.pollMs));
     const probed = await probeDuring(
       new URL(`/channels/default/${OTHER_CHANNEL}`, mesh.url),
       drained,
@@ -95,7 +101,7 @@ async function drainToMany(mesh: Mesh, scope: Scope): Promise<Figure[]> {
     const deadLetters = await drained;
     const seconds = (performance.now() - startMs) / 1000;
     // A dead letter is a finding here, and its event never arrives.
-    if (deadLetters === 0) await flight.landed();
+    if (deadLetters === 0) await run.allArrived();
 
     return [
       figure("seconds to drain", seconds),
@@ -118,7 +124,7 @@ async function holdInOrder(mesh: Mesh, scope: Scope, seconds: number): Promise<F
   const relay = await relayThrough(scope, mesh, subscriber.url, { flow });
   subscriber.isDown = true;
 
-  return withBacklog(relay, subscriber, ORDERED_EVENTS, async (flight) => {
+  return withBacklog(relay, subscriber, ORDERED_EVENTS, async (run) => {
     showProgress("waiting");
     await sleep(seconds * 1000);
     const waitingMb = peakMb(mesh.pids);
@@ -126,7 +132,7 @@ async function holdInOrder(mesh: Mesh, scope: Scope, seconds: number): Promise<F
     showProgress("draining");
     const startMs = performance.now();
     subscriber.isDown = false;
-    await flight.landed();
+    await run.allArrived();
     return [
       figure("seconds to drain", (performance.now() - startMs) / 1000),
       figure("Millrace, peak MB before the drain", waitingMb),

@@ -22,10 +22,10 @@ const POLL_MS = 25;
 /** Resolves to the number of dead letters, once no delivery is unfinished. */
 export async function awaitDrained(
   relay: Pick<Relay, "undelivered">,
-  patienceMs: number,
+  timeoutMs: number,
   pollMs = POLL_MS,
 ): Promise<number> {
-  const deadline = performance.now() + patienceMs;
+  const deadline = performance.now() + timeoutMs;
   for (;;) {
     const { unfinished, deadLetters } = await relay.undelivered();
     if (unfinished === 0) return deadLetters;

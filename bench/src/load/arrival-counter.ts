@@ -1,7 +1,7 @@
 const IDS_SHOWN = 5;
 
 /** Which of one turn's events have reached the subscriber. Ids are consecutive numbers. */
-export class Tally {
+export class ArrivalCounter {
   readonly firstId: number;
   sent = 0;
   arrived = 0;

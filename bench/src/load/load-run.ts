@@ -3,17 +3,17 @@ import { nowMs } from "./clock.ts";
 import type { EventShape } from "./event.ts";
 import { CONNECTIONS, openSender, type Sender } from "./sender.ts";
 import type { Subscriber } from "./subscriber.ts";
-import { Tally } from "./arrival-counter.ts";
+import { ArrivalCounter } from "./arrival-counter.ts";
 
 /** The way through one contender. */
-export interface Course {
+export interface LoadTarget {
   readonly address: URL;
   readonly subscriber: Subscriber;
   readonly shape: EventShape;
   /** The most events that may have been sent and not have arrived. */
   readonly window: number;
   /** How long nothing may happen before what is missing counts as lost. */
-  readonly patienceMs: number;
+  readonly timeoutMs: number;
 }
 
 const POLL_MS = 10;
@@ -22,85 +22,85 @@ const POLL_MS = 10;
 let nextId = 0;
 
 /** The events of one turn, from the sender to the subscriber. */
-export class Flight {
-  readonly tally = new Tally(nextId);
+export class LoadRun {
+  readonly counter = new ArrivalCounter(nextId);
   lastArrivalMs = NaN;
   /** Asked whenever there is room for another event. */
   wantsMore: () => boolean = () => false;
   onSent: ((index: number) => void) | undefined;
   onArrival: ((index: number) => void) | undefined;
-  readonly #course: Course;
+  readonly #loadTarget: LoadTarget;
   #sender: Sender | undefined;
   #failure: Error | undefined;
 
-  private constructor(course: Course) {
-    this.#course = course;
+  private constructor(loadTarget: LoadTarget) {
+    this.#loadTarget = loadTarget;
   }
 
-  static async run<T>(course: Course, body: (flight: Flight) => Promise<T>): Promise<T> {
-    const flight = new Flight(course);
-    const onFailure = (error: Error): void => void (flight.#failure ??= error);
-    const onAccepted = (): void => flight.send();
-    flight.#sender = await openSender(course.address, course.shape, { onAccepted, onFailure });
-    course.subscriber.listener = { onEvent: (id) => flight.#arrive(id), onFailure };
+  static async run<T>(loadTarget: LoadTarget, body: (run: LoadRun) => Promise<T>): Promise<T> {
+    const run = new LoadRun(loadTarget);
+    const onFailure = (error: Error): void => void (run.#failure ??= error);
+    const onAccepted = (): void => run.send();
+    run.#sender = await openSender(loadTarget.address, loadTarget.shape, { onAccepted, onFailure });
+    loadTarget.subscriber.listener = { onEvent: (id) => run.#arrive(id), onFailure };
     try {
-      return await body(flight);
+      return await body(run);
     } finally {
-      course.subscriber.listener = undefined;
-      flight.#sender.close();
-      nextId += flight.tally.sent;
+      loadTarget.subscriber.listener = undefined;
+      run.#sender.close();
+      nextId += run.counter.sent;
     }
   }
 
   /** Sends for as long as there is room and more is wanted. */
   send(): void {
-    const { tally } = this;
-    while (this.#sender?.free && tally.inFlight < this.#course.window && this.wantsMore()) {
-      this.onSent?.(tally.sent);
-      this.#sender.send(tally.issue());
+    const { counter } = this;
+    while (this.#sender?.free && counter.inFlight < this.#loadTarget.window && this.wantsMore()) {
+      this.onSent?.(counter.sent);
+      this.#sender.send(counter.issue());
     }
   }
 
   /** Resolves when `count` events have been sent, and all that were sent have been accepted. */
   accepted(count = 0): Promise<void> {
-    return this.#until(() => this.tally.sent >= count && this.#sender?.free === CONNECTIONS);
+    return this.#until(() => this.counter.sent >= count && this.#sender?.free === CONNECTIONS);
   }
 
   /** Resolves when no more are wanted, and all have been accepted and have arrived. */
-  async landed(): Promise<void> {
-    await this.#until(() => !this.wantsMore() && this.tally.inFlight === 0);
+  async allArrived(): Promise<void> {
+    await this.#until(() => !this.wantsMore() && this.counter.inFlight === 0);
     await this.accepted();
   }
 
   #arrive(id: number): void {
     try {
-      if (!this.tally.record(id)) return;
+      if (!this.counter.record(id)) return;
     } catch (error) {
       this.#failure ??= error as Error;
       return;
     }
     this.lastArrivalMs = nowMs();
-    this.onArrival?.(id - this.tally.firstId);
+    this.onArrival?.(id - this.counter.firstId);
     this.send();
   }
 
   /** For when all is sent and the rest takes long: the relay would close idle connections. */
-  hangUp(): void {
+  closeSender(): void {
     this.#sender?.close();
   }
 
   async #until(isDone: () => boolean): Promise<void> {
-    const { tally } = this;
+    const { counter } = this;
     let progress = -1;
     let progressMs = 0;
     for (;;) {
       if (this.#failure) throw this.#failure;
       if (isDone()) return;
-      if (tally.sent + tally.arrived > progress) {
-        progress = tally.sent + tally.arrived;
+      if (counter.sent + counter.arrived > progress) {
+        progress = counter.sent + counter.arrived;
         progressMs = nowMs();
-      } else if (nowMs() - progressMs > this.#course.patienceMs) {
-        throw new Error(tally.inFlight > 0 ? tally.describeMissing() : "a send got no answer");
+      } else if (nowMs() - progressMs > this.#loadTarget.timeoutMs) {
+        throw new Error(counter.inFlight > 0 ? counter.describeMissing() : "a send got no answer");
       }
       await sleep(POLL_MS);
     }

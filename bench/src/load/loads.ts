@@ -3,55 +3,63 @@ import { Worker } from "node:worker_threads";
 import type { Outcome } from "../report/results.ts";
 import { percentile } from "../measure/statistics.ts";
 import { dueMs, nowMs, type Schedule } from "./clock.ts";
-import { type Course, Flight } from "./load-run.ts";
+import { type LoadTarget, LoadRun } from "./load-run.ts";
 
-function outcomeOf({ tally, lastArrivalMs }: Flight, startMs: number): Outcome {
+function outcomeOf({ counter, lastArrivalMs }: LoadRun, startMs: number): Outcome {
   const seconds = (lastArrivalMs - startMs) / 1000;
-  return { events: tally.arrived, repeated: tally.repeated, seconds };
+  return { events: counter.arrived, repeated: counter.repeated, seconds };
 }
 
 /**
  * Sends as fast as the window allows. The clock runs until the last event has arrived, so a relay
  * gains nothing by accepting faster than it delivers.
  */
-export function fullLoad(course: Course, seconds: number): Promise<Outcome> {
-  return Flight.run(course, async (flight) => {
+export function fullLoad(loadTarget: LoadTarget, seconds: number): Promise<Outcome> {
+  return LoadRun.run(loadTarget, async (run) => {
     const startMs = nowMs();
     const endMs = startMs + seconds * 1000;
-    flight.wantsMore = () => nowMs() < endMs;
-    flight.send();
-    await flight.landed();
-    return outcomeOf(flight, startMs);
+    run.wantsMore = () => nowMs() < endMs;
+    run.send();
+    await run.allArrived();
+    return outcomeOf(run, startMs);
   });
 }
 
-const LEAD_IN_MS = 50;
+const START_DELAY_MS = 50;
 
 /** Latency counts from when an event was due, so a stall shows in every event that it holds up. */
-export async function steadyLoad(course: Course, rate: number, seconds: number): Promise<Outcome> {
+export async function steadyLoad(
+  loadTarget: LoadTarget,
+  rate: number,
+  seconds: number,
+): Promise<Outcome> {
   const metronome = new Worker(new URL("metronome.js", import.meta.url));
   await once(metronome, "message");
 
-  return Flight.run(course, async (flight) => {
+  return LoadRun.run(loadTarget, async (run) => {
     const count = Math.ceil(rate * seconds);
-    const schedule: Schedule = { startMs: nowMs() + LEAD_IN_MS, intervalMs: 1000 / rate, count };
+    const schedule: Schedule = {
+      startMs: nowMs() + START_DELAY_MS,
+      intervalMs: 1000 / rate,
+      count,
+    };
     const lagsMs: number[] = [];
     const latenciesMs: number[] = [];
     let due = 0;
 
-    flight.wantsMore = () => flight.tally.sent < due;
-    flight.onSent = (index) => lagsMs.push(nowMs() - dueMs(schedule, index));
-    flight.onArrival = (index) => latenciesMs.push(flight.lastArrivalMs - dueMs(schedule, index));
+    run.wantsMore = () => run.counter.sent < due;
+    run.onSent = (index) => lagsMs.push(nowMs() - dueMs(schedule, index));
+    run.onArrival = (index) => latenciesMs.push(run.lastArrivalMs - dueMs(schedule, index));
     metronome.on("message", () => {
       due++;
-      flight.send();
+      run.send();
     });
     metronome.postMessage(schedule);
-    await flight.accepted(count);
-    await flight.landed();
+    await run.accepted(count);
+    await run.allArrived();
 
     return {
-      ...outcomeOf(flight, schedule.startMs),
+      ...outcomeOf(run, schedule.startMs),
       p50Ms: percentile(latenciesMs, 50),
       p99Ms: percentile(latenciesMs, 99),
       sendLagMs: percentile(lagsMs, 50),
@@ -61,40 +69,40 @@ export async function steadyLoad(course: Course, rate: number, seconds: number):
 
 /** Fills a paused relay, calls `resume`, and times the draining from first arrival to last. */
 export function backlogLoad(
-  course: Course,
+  loadTarget: LoadTarget,
   count: number,
   resume: () => Promise<void>,
 ): Promise<Outcome> {
-  return Flight.run({ ...course, window: count }, async (flight) => {
-    flight.wantsMore = () => flight.tally.sent < count;
-    flight.send();
-    await flight.accepted(count);
-    if (flight.tally.arrived > 0) throw new Error("events were delivered during the pause");
-    flight.hangUp();
+  return LoadRun.run({ ...loadTarget, window: count }, async (run) => {
+    run.wantsMore = () => run.counter.sent < count;
+    run.send();
+    await run.accepted(count);
+    if (run.counter.arrived > 0) throw new Error("events were delivered during the pause");
+    run.closeSender();
 
     let firstArrivalMs: number | undefined;
-    flight.onArrival = () => (firstArrivalMs ??= flight.lastArrivalMs);
+    run.onArrival = () => (firstArrivalMs ??= run.lastArrivalMs);
     await resume();
-    await flight.landed();
-    return outcomeOf(flight, firstArrivalMs ?? NaN);
+    await run.allArrived();
+    return outcomeOf(run, firstArrivalMs ?? NaN);
   });
 }
 
 /** Times the filling of a paused relay, then calls `resume` and sees that every event arrives. */
 export function intakeLoad(
-  course: Course,
+  loadTarget: LoadTarget,
   count: number,
   resume: () => Promise<void>,
 ): Promise<Outcome> {
-  return Flight.run({ ...course, window: count }, async (flight) => {
+  return LoadRun.run({ ...loadTarget, window: count }, async (run) => {
     const startMs = nowMs();
-    flight.wantsMore = () => flight.tally.sent < count;
-    flight.send();
-    await flight.accepted(count);
+    run.wantsMore = () => run.counter.sent < count;
+    run.send();
+    await run.accepted(count);
     const seconds = (nowMs() - startMs) / 1000;
 
     await resume();
-    await flight.landed();
-    return { ...outcomeOf(flight, startMs), seconds };
+    await run.allArrived();
+    return { ...outcomeOf(run, startMs), seconds };
   });
 }

@@ -3,7 +3,7 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { EVENT_HEADERS, type EventShape, template } from "./event.ts";
 import { httpReader } from "./http-reader.ts";
 
-export interface Manner {
+export interface SubscriberBehaviour {
   readonly delayMs?: number;
   /** For one event in this many, each Subscription's first call fails. */
   readonly failEvery?: number;
@@ -47,7 +47,7 @@ export class Subscriber {
   /** While this is set, every call fails. */
   isDown = false;
   readonly #shape: EventShape;
-  readonly #manner: Manner;
+  readonly #behaviour: SubscriberBehaviour;
   readonly #server = createServer({ noDelay: true }, (socket) => this.#serve(socket));
   readonly #sockets = new Set<Socket>();
   readonly #failedOnce = new Set<string>();
@@ -56,15 +56,15 @@ export class Subscriber {
   /** By type, how the last call must start. Empty if there is only one type. */
   readonly #triggerCalls: readonly string[];
 
-  private constructor(shape: EventShape, manner: Manner) {
+  private constructor(shape: EventShape, behaviour: SubscriberBehaviour) {
     this.#shape = shape;
-    this.#manner = manner;
+    this.#behaviour = behaviour;
     const length = shape.types > 1 ? shape.types : 0;
     this.#triggerCalls = Array.from({ length }, (_, type) => `POST ${TRIGGER_PATH}${type} `);
   }
 
-  static async start(shape: EventShape, manner: Manner = {}): Promise<Subscriber> {
-    const subscriber = new Subscriber(shape, manner);
+  static async start(shape: EventShape, behaviour: SubscriberBehaviour = {}): Promise<Subscriber> {
+    const subscriber = new Subscriber(shape, behaviour);
     await once(subscriber.#server.listen(0, "127.0.0.1"), "listening");
     return subscriber;
   }
@@ -79,7 +79,7 @@ export class Subscriber {
   }
 
   #serve(socket: Socket): void {
-    const { delayMs } = this.#manner;
+    const { delayMs } = this.#behaviour;
     const replies: ((id: number) => Buffer)[] = [];
 
     const read = httpReader((head, bodyBytes) => {
@@ -107,7 +107,7 @@ export class Subscriber {
     const { bytes, types } = this.#shape;
     if (bodyBytes !== bytes) return `has ${bodyBytes} bytes, not ${bytes}`;
 
-    const due = step ?? this.#manner.replies ?? 0;
+    const due = step ?? this.#behaviour.replies ?? 0;
     const passed = due > 0 ? Number(STEPS_PASSED.exec(head)?.[1] ?? 0) : 0;
     if (passed !== due) return `has passed ${passed} steps, not ${due}`;
 
@@ -122,7 +122,7 @@ export class Subscriber {
   }
 
   #shouldFail(id: number, subscription: number): boolean {
-    const { failEvery } = this.#manner;
+    const { failEvery } = this.#behaviour;
     if (this.isDown) return true;
     if (!failEvery || (id + subscription) % failEvery !== 0) return false;
     const delivery = `${id} ${subscription}`;
@@ -133,7 +133,7 @@ export class Subscriber {
 
   #accept(socket: Socket, id: number, subscription: number): void {
     socket.write(ACCEPTED);
-    const { subscriptions = 1 } = this.#manner;
+    const { subscriptions = 1 } = this.#behaviour;
     if (subscriptions > 1) {
       const deliveredBy = this.#deliveredBy.get(id) ?? new Set();
       this.#deliveredBy.set(id, deliveredBy.add(subscription));

@@ -2,13 +2,13 @@ import { startMemoryRelay, startPlainRelay } from "../contenders/baselines.ts";
 import { type Launch, type MillraceOptions, startMillrace } from "../contenders/millrace.ts";
 import type { Scope } from "../contenders/scope.ts";
 import { fullLoad } from "../load/loads.ts";
-import { type Manner, Subscriber } from "../load/subscriber.ts";
+import { type SubscriberBehaviour, Subscriber } from "../load/subscriber.ts";
 import { showProgress } from "../report/terminal.ts";
 import {
   column,
   type Figure,
   type Findings,
-  judge,
+  figureOf,
   type Series,
   type Target,
   type Turn,
@@ -20,7 +20,7 @@ import { type Contender, type Load, takeTurn } from "./turn.ts";
 export const EVENT_BYTES = 1024;
 export const WINDOW = 1024;
 /** Longer than two ack waits, so an event that JetStream brings again is not taken for lost. */
-export const PATIENCE_MS = 25_000;
+export const LOSS_TIMEOUT_MS = 25_000;
 const WARM_UP = { events: 12_000, passes: 3 };
 
 export interface Context {
@@ -29,7 +29,7 @@ export interface Context {
   readonly scope: Scope;
 }
 
-export interface Entrant {
+export interface ContenderSpec {
   readonly name: string;
   readonly relay: "memory" | "plain" | MillraceOptions;
   /** Another case measures the same, so `--builds-only` leaves it out. */
@@ -37,22 +37,22 @@ export interface Entrant {
   readonly bytes?: number;
   readonly types?: number;
   readonly window?: number;
-  readonly subscriber?: Manner;
+  readonly subscriber?: SubscriberBehaviour;
   /** Full load for `--seconds`, if not given. */
   readonly load?: Load;
 }
 
 /** A figure to report: one entrant's measure, or its ratio to another's. */
-interface Question {
-  readonly of: Entrant;
-  readonly to?: Entrant;
+interface FigureSpec {
+  readonly of: ContenderSpec;
+  readonly to?: ContenderSpec;
   readonly measure?: keyof typeof MEASURES;
   readonly target?: Target;
 }
 
-export interface Contest {
-  readonly entrants: readonly Entrant[];
-  readonly questions: readonly Question[];
+export interface Comparison {
+  readonly contenders: readonly ContenderSpec[];
+  readonly figureSpecs: readonly FigureSpec[];
   readonly rounds?: number;
   readonly notes?: readonly string[];
 }
@@ -73,23 +73,23 @@ const NO_SLOWER: Partial<Record<keyof typeof MEASURES, Target>> = {
   p99Ms: { is: "at most", bound: 1.11 },
 };
 
-interface Runner extends Contender, Series {
+interface RunningContender extends Contender, Series {
   readonly load: Load;
   readonly turns: Turn[];
 }
 
 /** Starts and warms every contender, then lets them take turns. They stay up between rounds. */
-export async function hold(context: Context, contest: Contest): Promise<Findings> {
+export async function compare(context: Context, comparison: Comparison): Promise<Findings> {
   const { settings } = context;
-  const { rounds = settings.rounds, notes = [] } = contest;
-  const entrants = contest.entrants.filter(
-    (entrant) => !settings.buildsOnly || (isMillrace(entrant) && !entrant.isRepeat),
+  const { rounds = settings.rounds, notes = [] } = comparison;
+  const contenders = comparison.contenders.filter(
+    (spec) => !settings.buildsOnly || (isMillrace(spec) && !spec.isRepeat),
   );
 
-  const runners: Runner[] = [];
-  for (const entrant of entrants) {
-    const builds = buildsOf(settings).slice(0, isMillrace(entrant) ? undefined : 1);
-    for (const build of builds) runners.push(await start(context, entrant, build));
+  const runners: RunningContender[] = [];
+  for (const spec of contenders) {
+    const builds = buildsOf(settings).slice(0, isMillrace(spec) ? undefined : 1);
+    for (const build of builds) runners.push(await start(context, spec, build));
   }
   for (const runner of runners) await warm(runner, settings.warmup);
   for (let round = 0; round < rounds; round++) {
@@ -99,7 +99,11 @@ export async function hold(context: Context, contest: Contest): Promise<Findings
   }
 
   const series = runners.map(({ name, turns }) => ({ name, turns }));
-  return { series, figures: answer({ ...contest, entrants }, series, buildsOf(settings)), notes };
+  return {
+    series,
+    figures: computeFigures({ ...comparison, contenders }, series, buildsOf(settings)),
+    notes,
+  };
 }
 
 export function launchOf({ caseName, settings }: Context, build: Build, name: string): Launch {
@@ -110,24 +114,28 @@ export function launchOf({ caseName, settings }: Context, build: Build, name: st
   };
 }
 
-function isMillrace({ relay }: Entrant): boolean {
+function isMillrace({ relay }: ContenderSpec): boolean {
   return typeof relay === "object";
 }
 
-function nameOf(entrant: Entrant, { suffix }: Build): string {
-  return isMillrace(entrant) ? entrant.name + suffix : entrant.name;
+function nameOf(spec: ContenderSpec, { suffix }: Build): string {
+  return isMillrace(spec) ? spec.name + suffix : spec.name;
 }
 
-async function start(context: Context, entrant: Entrant, build: Build): Promise<Runner> {
+async function start(
+  context: Context,
+  spec: ContenderSpec,
+  build: Build,
+): Promise<RunningContender> {
   const { scope, settings } = context;
-  const { relay: kind, bytes = EVENT_BYTES, types = 1, window = WINDOW } = entrant;
-  const name = nameOf(entrant, build);
+  const { relay: kind, bytes = EVENT_BYTES, types = 1, window = WINDOW } = spec;
+  const name = nameOf(spec, build);
   showProgress(`starting ${name}`);
 
   const shape = { bytes, types };
   const flow = typeof kind === "object" ? kind.flow : undefined;
   const subscriber = await Subscriber.start(shape, {
-    ...entrant.subscriber,
+    ...spec.subscriber,
     replies: flow?.replies,
     subscriptions: flow?.subscriptions,
   });
@@ -137,19 +145,26 @@ async function start(context: Context, entrant: Entrant, build: Build): Promise<
       ? await startMillrace(scope, subscriber.url, launchOf(context, build, name), kind)
       : await { memory: startMemoryRelay, plain: startPlainRelay }[kind](scope, subscriber.url);
 
-  const course = { address: relay.address, subscriber, shape, window, patienceMs: PATIENCE_MS };
-  const load = entrant.load ?? (() => fullLoad(course, settings.seconds));
-  return { name, relay, course, load, turns: [] };
+  const loadTarget = {
+    address: relay.address,
+    subscriber,
+    shape,
+    window,
+    timeoutMs: LOSS_TIMEOUT_MS,
+  };
+  const load = spec.load ?? (() => fullLoad(loadTarget, settings.seconds));
+  return { name, relay, loadTarget, load, turns: [] };
 }
 
 /** V8 optimises by count and not by time, so a slow contender gets longer. */
-async function warm(runner: Runner, seconds: number): Promise<void> {
+async function warm(runner: RunningContender, seconds: number): Promise<void> {
   for (let pass = 0, events = 0; pass < WARM_UP.passes && events < WARM_UP.events; pass++) {
-    events += (await run(runner, "warm-up", ({ course }) => fullLoad(course, seconds))).events;
+    events += (await run(runner, "warm-up", ({ loadTarget }) => fullLoad(loadTarget, seconds)))
+      .events;
   }
 }
 
-function run(runner: Runner, stage: string, load: Load): Promise<Turn> {
+function run(runner: RunningContender, stage: string, load: Load): Promise<Turn> {
   showProgress(`${stage}: ${runner.name}`);
   return takeTurn(runner, load).catch((cause: Error) => {
     throw new Error(`${runner.name}, ${stage}: ${cause.message}`, { cause });
@@ -157,8 +172,8 @@ function run(runner: Runner, stage: string, load: Load): Promise<Turn> {
 }
 
 /** Answers each question for each build, then compares the builds with each other. */
-function answer(
-  { entrants, questions }: Contest,
+function computeFigures(
+  { contenders, figureSpecs }: Comparison,
   series: readonly Series[],
   builds: readonly Build[],
 ): Figure[] {
@@ -172,13 +187,13 @@ function answer(
       series.filter((each) => each.name === name).flatMap((each) => column(each, measure));
     const name = `${MEASURES[measure]}: ${of}`;
     return to === undefined
-      ? judge(name, spreadOf(valuesOf(of)), target)
-      : judge(`${name} / ${to}`, ratioOf(valuesOf(of), valuesOf(to)), target);
+      ? figureOf(name, spreadOf(valuesOf(of)), target)
+      : figureOf(`${name} / ${to}`, ratioOf(valuesOf(of), valuesOf(to)), target);
   }
 
   const asked = builds.flatMap((build) =>
-    questions
-      .filter(({ of, to = of }) => entrants.includes(of) && entrants.includes(to))
+    figureSpecs
+      .filter(({ of, to = of }) => contenders.includes(of) && contenders.includes(to))
       .filter(({ of }) => build.suffix === "" || isMillrace(of))
       .map(({ of, to, measure = "rate", target }) =>
         figure(measure, nameOf(of, build), to && nameOf(to, build), target),
@@ -186,8 +201,8 @@ function answer(
   );
   if (builds.length === 1) return asked;
 
-  const measures = new Set(questions.map(({ measure = "rate" }) => measure));
-  const compared = entrants
+  const measures = new Set(figureSpecs.map(({ measure = "rate" }) => measure));
+  const compared = contenders
     .filter(isMillrace)
     .flatMap(({ name }) =>
       [...measures].map((each) => figure(each, name, name + OTHER_BUILD, NO_SLOWER[each])),

@@ -29,7 +29,7 @@ export function ratioOf(figures: readonly number[], baseline: readonly number[])
 }
 
 /** Each round starts one place further on, so that nobody always goes first. */
-export function inTurns<T>(entrants: readonly T[], round: number): T[] {
-  const first = round % entrants.length;
-  return [...entrants.slice(first), ...entrants.slice(0, first)];
+export function inTurns<T>(contenders: readonly T[], round: number): T[] {
+  const first = round % contenders.length;
+  return [...contenders.slice(first), ...contenders.slice(0, first)];
 }

@@ -1,11 +1,11 @@
 import { awaitDrained, type Relay } from "../contenders/relay.ts";
 import { cpuUs, peakMb } from "../contenders/usage.ts";
-import type { Course } from "../load/load-run.ts";
+import type { LoadTarget } from "../load/load-run.ts";
 import type { Outcome, Turn } from "../report/results.ts";
 
 export interface Contender {
   readonly relay: Relay;
-  readonly course: Course;
+  readonly loadTarget: LoadTarget;
 }
 
 export type Load = (contender: Contender) => Promise<Outcome>;
@@ -17,10 +17,10 @@ function ownCpuUs(): number {
 
 /** Fails unless every event arrives and the streams drain. CPU time counts until they have. */
 export async function takeTurn(contender: Contender, load: Load): Promise<Turn> {
-  const { relay, course } = contender;
+  const { relay, loadTarget } = contender;
   const before = { relay: cpuUs(relay.pids), nats: cpuUs(relay.natsPids), load: ownCpuUs() };
   const outcome = await load(contender);
-  const deadLetters = await awaitDrained(relay, course.patienceMs);
+  const deadLetters = await awaitDrained(relay, loadTarget.timeoutMs);
   if (deadLetters > 0) throw new Error(`${deadLetters} deliveries became dead letters`);
 
   const { events, seconds } = outcome;

@@ -70,7 +70,7 @@ export interface Results {
 /** A case cannot run here. Unlike any other error, this does not fail the run. */
 export class Unavailable extends Error {}
 
-export function judge(name: string, spread: Spread, target?: Target): Figure {
+export function figureOf(name: string, spread: Spread, target?: Target): Figure {
   if (!target) return { name, ...spread };
   const { median } = spread;
   const holds = {

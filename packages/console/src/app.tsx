@@ -4,8 +4,8 @@ import { Cell, useCell } from "./state/cell.ts";
 import { Heading, Notice } from "./parts/basics.tsx";
 import { TokenForm } from "./parts/token-form.tsx";
 import { useHeartbeat } from "./gateway/polling.ts";
-import { hrefOf, type Route, readRoute } from "./navigation/hash-route.ts";
-import { type Link, link, refresh } from "./gateway/session.ts";
+import { hrefOf, type HashRoute, readRoute } from "./navigation/hash-route.ts";
+import { type Connection, connection, refresh } from "./gateway/session.ts";
 import { DeadView } from "./views/dead.tsx";
 import { EndpointView } from "./views/endpoint.tsx";
 import { EventsView } from "./views/events.tsx";
@@ -24,11 +24,16 @@ const SECTIONS = [
   { label: "Search", to: "search", views: ["search"] },
 ] as const;
 
-const LINK_LABELS = { connecting: "Connecting", live: "Live", lost: "Offline", locked: "Locked" };
+const CONNECTION_LABELS = {
+  connecting: "Connecting",
+  live: "Live",
+  lost: "Offline",
+  locked: "Locked",
+};
 
 export function App(): VNode {
   const route = readRoute(useCell(hash));
-  const now = useCell(link);
+  const now = useCell(connection);
   const main = useRef<HTMLElement>(null);
   const page = pageOf(route);
 
@@ -63,25 +68,25 @@ export function App(): VNode {
           ))}
         </nav>
         <span class={`link ${now.state}`} role="status">
-          {LINK_LABELS[now.state]}
+          {CONNECTION_LABELS[now.state]}
         </span>
       </header>
-      {now.state === "lost" && <Lost link={now} />}
+      {now.state === "lost" && <Lost connection={now} />}
       <main ref={main} tabIndex={-1} class={now.state === "lost" ? "stale" : undefined}>
-        {now.state === "locked" ? <Locked link={now} /> : <View key={page} route={route} />}
+        {now.state === "locked" ? <Locked connection={now} /> : <View key={page} route={route} />}
       </main>
     </>
   );
 }
 
 /** Routes that share this are one page, which keeps its state as the link changes. */
-function pageOf(route: Route): string {
+function pageOf(route: HashRoute): string {
   if (route.view === "graph") return hrefOf({ ...route, step: undefined });
   if (route.view === "group") return hrefOf({ ...route, before: undefined });
   return route.view === "search" || route.view === "unknown" ? route.view : hrefOf(route);
 }
 
-function View({ route }: { route: Route }): VNode {
+function View({ route }: { route: HashRoute }): VNode {
   if (route.view !== "search" && "of" in route && route.of?.kind === "Endpoint") {
     return <EndpointView of={route.of} />;
   }
@@ -117,7 +122,11 @@ function Unknown(): VNode {
   );
 }
 
-function Lost({ link: { since, cause } }: { link: Link & { state: "lost" } }): VNode {
+function Lost({
+  connection: { since, cause },
+}: {
+  connection: Connection & { state: "lost" };
+}): VNode {
   return (
     <div class="lost-banner" role="alert">
       <strong>Lost the server at {since.toLocaleTimeString()}.</strong> {cause} What you see may be
@@ -126,9 +135,13 @@ function Lost({ link: { since, cause } }: { link: Link & { state: "lost" } }): V
   );
 }
 
-function Locked({ link: { wasRefused } }: { link: Link & { state: "locked" } }): VNode {
+function Locked({
+  connection: { wasRefused },
+}: {
+  connection: Connection & { state: "locked" };
+}): VNode {
   const unlock = (): void => {
-    link.set({ state: "connecting" });
+    connection.set({ state: "connecting" });
     refresh();
   };
   return (

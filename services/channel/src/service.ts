@@ -12,7 +12,7 @@ import { messageOf } from "@millrace/runtime";
 import { type Mesh, runActors, type Service } from "@millrace/store";
 import { sweep } from "./maintenance/sweep.ts";
 import { takeTurn } from "./turn.ts";
-import { startMaintenance } from "./maintenance/trim.ts";
+import { startTrimming } from "./maintenance/trim.ts";
 
 const SWEEP_MS = 60_000;
 
@@ -26,7 +26,7 @@ export function startChannelService(mesh: Mesh): Service {
     names: () => allChannels(resources).map(nameOf),
     turn: (name, mail) => takeTurn(mesh, name, mail),
   });
-  const maintenance = startMaintenance(mesh, (name) => actors.owns(name));
+  const trimming = startTrimming(mesh, (name) => actors.owns(name));
 
   resources.on("spec", (resource) => {
     if (isSubscription(resource)) return actors.wake(channelOf(resource));
@@ -43,7 +43,7 @@ export function startChannelService(mesh: Mesh): Service {
   return {
     async stop() {
       clearInterval(sweeper);
-      await Promise.all([maintenance.stop(), actors.stop()]);
+      await Promise.all([trimming.stop(), actors.stop()]);
     },
   };
 }

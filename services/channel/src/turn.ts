@@ -24,7 +24,7 @@ export async function takeTurn(
 ): Promise<{ readonly waiting: boolean }> {
   const refusals = new Map<string, string>();
   for (;;) {
-    const view = await look(mesh, name);
+    const view = await readView(mesh, name);
     if (view === undefined) return { waiting: false };
     const { effects, waiting } = decideChannel({ ...view, refusals }, mail, timestamp(new Date()));
     const refused = await performAll(mesh, view.channel, effects);
@@ -40,7 +40,10 @@ export async function takeTurn(
   }
 }
 
-async function look(mesh: Mesh, name: ResourceName<ChannelKind>): Promise<ChannelView | undefined> {
+async function readView(
+  mesh: Mesh,
+  name: ResourceName<ChannelKind>,
+): Promise<ChannelView | undefined> {
   const { store } = mesh;
   // Floors are read before consumers, or a policy that was just raised would look overwritten.
   await store.bindings.sync();
@@ -51,20 +54,20 @@ async function look(mesh: Mesh, name: ResourceName<ChannelKind>): Promise<Channe
   const snapshots = await Promise.all(uids.map((uid) => snapshotOf(store.jetStream, uid)));
   for (const [index, uid] of uids.entries()) {
     const snapshot = snapshots[index];
-    if (snapshot && (await dropConsumersAhead(mesh, uid, snapshot))) return look(mesh, name);
+    if (snapshot && (await dropConsumersAhead(mesh, uid, snapshot))) return readView(mesh, name);
   }
 
   // Only a Broker has a second stream, which its router reads.
-  const [streamId, entry] = snapshots;
+  const [subscribed, entry] = snapshots;
   const readers = stored.subscriptions.filter((each) => !isRetiring(each)).length;
   return {
     ...stored,
     stream: stateOfStreams(store, stored.channel, snapshots),
-    consumers: new Map(streamId?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
+    consumers: new Map(subscribed?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
     hasRouter: entry?.readers.some(({ uid }) => uid === stored.channel.metadata.uid) ?? false,
     needsRetentionFitted: snapshots.some(
       (snapshot) =>
-        !snapshot || !isRetentionReconciled(snapshot, snapshot === streamId ? readers : 1),
+        !snapshot || !isRetentionReconciled(snapshot, snapshot === subscribed ? readers : 1),
     ),
   };
 }

@@ -7,7 +7,7 @@ import { subscriptionAt } from "../navigation/hash-route.ts";
 const storageKey = (id: string): string => `millrace.letter.${id}`;
 
 /** A replay removes the letter, so the tab notes its event in order to find it after a reload. */
-export function keepTrace(letter: DeadLetter): void {
+export function rememberLetter(letter: DeadLetter): void {
   const { attributes } = readEvent(letter.eventJson);
   const trace: LetterTrace = {
     id: letter.id,
@@ -19,7 +19,7 @@ export function keepTrace(letter: DeadLetter): void {
 }
 
 /** All that has been heard of a letter that this tab has shown, now or earlier. */
-export function useLetterNews(id: string): LetterNews | undefined {
+export function useLetterUpdates(id: string): LetterNews | undefined {
   const heard = useRef<LetterNews | undefined>(undefined);
   return usePoll(async (client) => {
     const kept = sessionStorage.getItem(storageKey(id));

@@ -15,8 +15,8 @@ type Read<T> = (client: Client) => Promise<T>;
 const INTERVAL_MS = 2_000;
 const TIMEOUT_MS = 12_000;
 /** A slow mesh is asked less often: the pause is at least this many times the last request. */
-const REST_FACTOR = 5;
-const LONGEST_REST_MS = 15_000;
+const PAUSE_FACTOR = 5;
+const MAX_PAUSE_MS = 15_000;
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -59,7 +59,7 @@ async function keepReading<T>(
     await whileHidden(signal);
     const startedAt = performance.now();
     try {
-      const value = await inTurn(read, signal);
+      const value = await enqueueRead(read, signal);
       if (signal.aborted) return;
       noteAnswer();
       show({ value });
@@ -68,13 +68,13 @@ async function keepReading<T>(
       if (signal.aborted) return;
       if (!noteFailure(error)) show({ refusal: messageOf(error) });
     }
-    const restMs = Math.min((performance.now() - startedAt) * REST_FACTOR, LONGEST_REST_MS);
-    await new Promise((resolve) => setTimeout(resolve, Math.max(restMs, INTERVAL_MS)));
+    const pauseMs = Math.min((performance.now() - startedAt) * PAUSE_FACTOR, MAX_PAUSE_MS);
+    await new Promise((resolve) => setTimeout(resolve, Math.max(pauseMs, INTERVAL_MS)));
   }
 }
 
 /** One read at a time, over the whole page. Hanging up would not end the gateway's work on one. */
-function inTurn<T>(read: Read<T>, signal: AbortSignal): Promise<T> {
+function enqueueRead<T>(read: Read<T>, signal: AbortSignal): Promise<T> {
   const turn = queue.then(() => {
     signal.throwIfAborted();
     return read(clientUntil(AbortSignal.timeout(TIMEOUT_MS)));

@@ -2,14 +2,14 @@ import { ApiError, Client, type Tokens, UnreachableError } from "@millrace/api";
 import { Cell } from "../state/cell.ts";
 import { noteServerDate } from "./clock.ts";
 
-export type Link =
+export type Connection =
   | { readonly state: "connecting" | "live" }
   | { readonly state: "lost"; readonly since: Date; readonly cause: string }
   | { readonly state: "locked"; readonly wasRefused: boolean };
 
-const LIVE: Link = { state: "live" };
+const LIVE: Connection = { state: "live" };
 
-export const link = new Cell<Link>({ state: "connecting" });
+export const connection = new Cell<Connection>({ state: "connecting" });
 
 /** Rises when the page itself has changed something, so that every view reads again at once. */
 export const changes = new Cell(0);
@@ -45,18 +45,18 @@ export function clientUntil(signal: AbortSignal | undefined): Client {
 }
 
 export function noteAnswer(): void {
-  link.set(LIVE);
+  connection.set(LIVE);
 }
 
 /** Returns whether the failure is one of the link, which the page as a whole then shows. */
 export function noteFailure(error: unknown): boolean {
   const code = error instanceof ApiError ? error.code : undefined;
   if (code === 401) {
-    link.set({ state: "locked", wasRefused: tokenOf("adminToken") !== undefined });
+    connection.set({ state: "locked", wasRefused: tokenOf("adminToken") !== undefined });
   } else if (code === 503 || error instanceof UnreachableError) {
-    const since = link.value.state === "lost" ? link.value.since : new Date();
+    const since = connection.value.state === "lost" ? connection.value.since : new Date();
     const cause = code ? `The gateway says: ${messageOf(error)}.` : `${SERVER} does not answer.`;
-    link.set({ state: "lost", since, cause });
+    connection.set({ state: "lost", since, cause });
   } else {
     noteAnswer();
     return false;

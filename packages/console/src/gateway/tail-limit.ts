@@ -3,7 +3,7 @@
  * tail holds one. So the tails tell one another when they start and end, and the oldest gives way.
  */
 
-export const MOST_TAILS = 4;
+export const MAX_TAILS = 4;
 
 interface Announcement {
   readonly id: number;
@@ -21,7 +21,7 @@ export function countAsTail(signal: AbortSignal, giveWay: () => void): void {
   channel.addEventListener("message", ({ data }: MessageEvent<Announcement>) => {
     if (data.isRunning) newer.add(data.id);
     else newer.delete(data.id);
-    if (newer.size >= MOST_TAILS) giveWay();
+    if (newer.size >= MAX_TAILS) giveWay();
   });
   addEventListener("pagehide", () => announce(false), { signal });
   signal.addEventListener("abort", () => {

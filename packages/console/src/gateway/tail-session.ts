@@ -13,7 +13,7 @@ export type TailStatus =
   | { readonly kind: "connecting" | "listening" }
   | { readonly kind: "retrying"; readonly failure: string };
 
-interface Heard {
+interface TailState {
   readonly status: TailStatus;
   /** The newest first. */
   readonly sightings: readonly (Sighting & { readonly number: number })[];
@@ -27,13 +27,13 @@ const RETRY_MS = 2_000;
 /** A busy channel would otherwise redraw the list for each event. */
 const REDRAW_MS = 150;
 
-const NOTHING: Heard = { status: { kind: "stopped" }, sightings: [], missed: 0, hasGap: false };
+const NOTHING: TailState = { status: { kind: "stopped" }, sightings: [], missed: 0, hasGap: false };
 
 /** One resource's tail. It outlasts its view, so that a link can be followed from it and back. */
 class TailSession {
   readonly shown = new Cell(NOTHING);
   readonly #of: ResourceName;
-  #heard = NOTHING;
+  #tail = NOTHING;
   #running: AbortController | undefined;
   #isRedrawDue = false;
   #unwatched: ReturnType<typeof setTimeout> | undefined;
@@ -54,7 +54,7 @@ class TailSession {
     if (this.#running === undefined) return;
     this.#running.abort();
     this.#running = undefined;
-    this.#showNow({ ...this.#heard, status: { kind: "stopped", cause } });
+    this.#showNow({ ...this.#tail, status: { kind: "stopped", cause } });
   }
 
   /** Returns a function to call when the view is left. */
@@ -71,28 +71,28 @@ class TailSession {
       try {
         for await (const news of clientUntil(signal).tail({ ...this.#of, where: [] })) {
           if (signal.aborted) return;
-          this.#showSoon(withNews(this.#heard, news));
+          this.#showSoon(withNews(this.#tail, news));
         }
       } catch (error) {
         if (signal.aborted) return;
-        this.#showNow({ ...this.#heard, status: { kind: "retrying", failure: messageOf(error) } });
+        this.#showNow({ ...this.#tail, status: { kind: "retrying", failure: messageOf(error) } });
       }
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
 
-  #showNow(heard: Heard): void {
-    this.#heard = heard;
-    this.shown.set(heard);
+  #showNow(tail: TailState): void {
+    this.#tail = tail;
+    this.shown.set(tail);
   }
 
-  #showSoon(heard: Heard): void {
-    this.#heard = heard;
+  #showSoon(tail: TailState): void {
+    this.#tail = tail;
     if (this.#isRedrawDue) return;
     this.#isRedrawDue = true;
     setTimeout(() => {
       this.#isRedrawDue = false;
-      this.shown.set(this.#heard);
+      this.shown.set(this.#tail);
     }, REDRAW_MS);
   }
 }
@@ -105,19 +105,19 @@ export function tailOf(of: ResourceName): TailSession {
   return session;
 }
 
-function withNews(heard: Heard, news: TailNews): Heard {
+function withNews(tail: TailState, news: TailNews): TailState {
   switch (news.kind) {
     case "listening": {
-      const hasGap = heard.hasGap || heard.status.kind === "retrying";
-      return { ...heard, status: { kind: "listening" }, hasGap };
+      const hasGap = tail.hasGap || tail.status.kind === "retrying";
+      return { ...tail, status: { kind: "listening" }, hasGap };
     }
     case "missed":
-      return { ...heard, missed: heard.missed + news.count };
+      return { ...tail, missed: tail.missed + news.count };
     case "reconnected":
-      return { ...heard, hasGap: true };
+      return { ...tail, hasGap: true };
     case "sighting": {
-      const newest = { ...news.sighting, number: (heard.sightings[0]?.number ?? 0) + 1 };
-      return { ...heard, sightings: [newest, ...heard.sightings.slice(0, SIGHTINGS_KEPT - 1)] };
+      const newest = { ...news.sighting, number: (tail.sightings[0]?.number ?? 0) + 1 };
+      return { ...tail, sightings: [newest, ...tail.sightings.slice(0, SIGHTINGS_KEPT - 1)] };
     }
   }
 }

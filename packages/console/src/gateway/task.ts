@@ -1,6 +1,6 @@
 import type { Client, OnProgress, Progress } from "@millrace/api";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { clientUntil, link, messageOf } from "./session.ts";
+import { clientUntil, connection, messageOf } from "./session.ts";
 
 export interface TaskState<T> {
   readonly isRunning?: boolean;
@@ -26,7 +26,7 @@ export function useTask<T>(): Task<T> {
 
   const forgetFailure = (): void => setState((now) => (now.failure === undefined ? now : {}));
   // The link changes to live only when the server is back, which ends what failed for want of it.
-  useEffect(() => link.listen((now) => now.state === "live" && forgetFailure()), []);
+  useEffect(() => connection.listen((now) => now.state === "live" && forgetFailure()), []);
 
   const reset = (): void => {
     current.current?.abort();

@@ -1,9 +1,9 @@
 import type { OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
 import { adviceFor } from "@millrace/model";
 import { serverNow } from "../gateway/clock.ts";
-import type { Route } from "../navigation/hash-route.ts";
+import type { HashRoute } from "../navigation/hash-route.ts";
 import type { Trend } from "./trend.ts";
-import { ago, counted, figure, lasting, sentence, titleOf } from "../text/wording.ts";
+import { ago, counted, formatCount, lasting, sentence, titleOf } from "../text/wording.ts";
 
 export type Tone = "bad" | "warn" | "good" | "plain";
 
@@ -18,17 +18,17 @@ export interface Trouble extends State {
   readonly text: string;
   readonly since?: string;
   readonly advice?: string;
-  readonly route?: Route;
+  readonly route?: HashRoute;
 }
 
 /** An event that has waited this long is late, whether or not the backlog grows. */
 const LATE_MS = 60_000;
 /** Under load some events are always in a call, and their number wanders. */
-const SETTLING_MS = 2_000;
+const MIN_GROWING_AGE_MS = 2_000;
 /** The count of stopped events is never reset, so it is news only for a while. */
-const STOPPED_NEWS_MS = 3_600_000;
+const STOPPED_SHOWN_MS = 3_600_000;
 
-const HOLDS: Readonly<Record<string, State>> = {
+const NOT_DELIVERING_STATES: Readonly<Record<string, State>> = {
   Paused: { tone: "warn", label: "Paused" },
   Failing: { tone: "bad", label: "Failing" },
   Hanging: { tone: "bad", label: "Hanging" },
@@ -47,7 +47,7 @@ export function faultsOf(
   }
   if (held) {
     const { reason = "", message, lastTransitionTime: since, lastFailureTime } = held;
-    const hold = HOLDS[reason] ?? { tone: "bad", label: "Not delivering" };
+    const hold = NOT_DELIVERING_STATES[reason] ?? { tone: "bad", label: "Not delivering" };
     const latest = lastFailureTime ? `, the last ${ago(lastFailureTime)}` : "";
     const text = message + (reason === "Paused" ? ", so its events wait" : latest);
     const advice = adviceFor(held);
@@ -57,7 +57,10 @@ export function faultsOf(
     const { message: text = "", lastTransitionTime: since } = damage;
     faults.push({ tone: "bad", label: "Damaged", text, since });
   }
-  if (stopped?.lastUnplannedTime && now - Date.parse(stopped.lastUnplannedTime) < STOPPED_NEWS_MS) {
+  if (
+    stopped?.lastUnplannedTime &&
+    now - Date.parse(stopped.lastUnplannedTime) < STOPPED_SHOWN_MS
+  ) {
     faults.push({
       tone: "warn",
       label: "No reply",
@@ -72,7 +75,7 @@ export function faultsOf(
 export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()): Trouble[] {
   const { kind, namespace, name, troubled, troubledCount, backlog, oldestMs, deadLetters } = entry;
   const of = { kind, namespace, name };
-  const route: Route = { view: "graph", of };
+  const route: HashRoute = { view: "graph", of };
 
   const atStep = (step: StepStats): Trouble[] =>
     faultsOf(step, now).map((fault) => ({
@@ -89,10 +92,10 @@ export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()
 
   const more = troubledCount - troubled.length;
   if (more > 0 && troubled.every((step) => faultsOf(step, now).length > 0)) {
-    const text = `${figure(more)} more ${more === 1 ? "needs" : "need"} a look`;
+    const text = `${formatCount(more)} more ${more === 1 ? "needs" : "need"} a look`;
     troubles.push({ tone: "plain", label: "And", text, route });
   }
-  const isGrowing = trend.isGrowing && oldestMs > SETTLING_MS;
+  const isGrowing = trend.isGrowing && oldestMs > MIN_GROWING_AGE_MS;
   if (isGrowing || oldestMs > LATE_MS) {
     const text = `${counted(backlog, "event")} waiting, the oldest for ${lasting(oldestMs)}`;
     troubles.push({ tone: "warn", label: isGrowing ? "Growing" : "Backlog", text, route });

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { hrefOf, type Route, readRoute } from "./hash-route.ts";
+import { hrefOf, type HashRoute, readRoute } from "./hash-route.ts";
 
 const of = { kind: "Sequence", namespace: "shop", name: "orders.eu" } as const;
 
-test.each<Route>([
+test.each<HashRoute>([
   { view: "overview" },
   { view: "graph", of, step: "orders-kn-sequence-1" },
   { view: "events", of },

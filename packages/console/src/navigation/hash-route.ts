@@ -2,7 +2,7 @@ import type { LetterGroupKey, Place } from "@millrace/api";
 import { DEAD_REASONS, findKind, flowOfChildName, KINDS, type ResourceName } from "@millrace/model";
 
 /** Everything that a view needs in order to be shown again is in its link. */
-export type Route =
+export type HashRoute =
   | { readonly view: "overview" | "unknown" }
   | { readonly view: "graph"; readonly of: ResourceName; readonly step?: string }
   | { readonly view: "events"; readonly of: ResourceName }
@@ -30,7 +30,7 @@ export function readPath(path: string): ResourceName | undefined {
   return kind && NAME.test(namespace) && NAME.test(name) ? { kind, namespace, name } : undefined;
 }
 
-export function hrefOf(route: Route): string {
+export function hrefOf(route: HashRoute): string {
   switch (route.view) {
     case "graph":
       return linked(pathOf(route.of), { step: route.step });
@@ -63,7 +63,7 @@ function linked(path: string, query: Record<string, string | undefined> = {}): s
   return `#/${path}${given.length > 0 ? `?${new URLSearchParams(given).toString()}` : ""}`;
 }
 
-export function readRoute(hash: string): Route {
+export function readRoute(hash: string): HashRoute {
   const [, path = "", search] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
   const query = new URLSearchParams(search);
   const [first, ...rest] = path.split("/");
@@ -80,7 +80,7 @@ export function readRoute(hash: string): Route {
   return { view: "graph", of, step: query.get("step") ?? undefined };
 }
 
-function readDeadRoute(parts: readonly string[], query: URLSearchParams): Route {
+function readDeadRoute(parts: readonly string[], query: URLSearchParams): HashRoute {
   const [id = "", , , word, code = ""] = parts;
   if (id === "") return { view: "dead" };
   if (/^[1-9]\d*$/.test(id)) return { view: "letter", id };
@@ -99,7 +99,7 @@ export function subscriptionAt({ kind, namespace, subscription }: Place): Resour
 }
 
 /** The step at which something happened, on its flow's graph if it has one. */
-export function stepRoute(place: Place, home?: ResourceName): Route {
+export function stepRoute(place: Place, home?: ResourceName): HashRoute {
   const name = subscriptionAt(place);
   return { view: "graph", of: home ?? flowOfChildName(name) ?? name, step: name.name };
 }

@@ -5,7 +5,7 @@ import type { Reading } from "../gateway/polling.ts";
 import { SERVER } from "../gateway/session.ts";
 import type { TaskState } from "../gateway/task.ts";
 import type { State, Tone } from "../health/troubles.ts";
-import { ago, figure, sentence } from "../text/wording.ts";
+import { ago, formatCount, sentence } from "../text/wording.ts";
 
 interface Parent {
   readonly children?: ComponentChildren;
@@ -47,7 +47,7 @@ export function Empty({ title, children }: Parent & { title: string }): VNode {
 }
 
 /** Stands for a value that has not come. */
-export function Awaited({ reading: { refusal } }: { reading: Reading<unknown> }): VNode {
+export function Loading({ reading: { refusal } }: { reading: Reading<unknown> }): VNode {
   return refusal ? <Notice tone="bad">{sentence(refusal)}</Notice> : <p class="dim">Loading…</p>;
 }
 
@@ -60,7 +60,7 @@ export function Ago({ time }: { time: string }): VNode {
 }
 
 /** Breaks its lines after a slash, if it can. */
-export function Slashed({ text }: { text: string }): VNode {
+export function BreakAtSlashes({ text }: { text: string }): VNode {
   return (
     <>
       {text.split(/(?<=\/)(?!\/)/).flatMap((part, index) => (index > 0 ? [<wbr />, part] : part))}
@@ -71,7 +71,7 @@ export function Slashed({ text }: { text: string }): VNode {
 export function Address({ text }: { text: string }): VNode {
   return (
     <code>
-      <Slashed text={text} />
+      <BreakAtSlashes text={text} />
     </code>
   );
 }
@@ -137,23 +137,23 @@ interface ActionProps extends Parent {
  * The gateway answers sooner than the second half of a double click comes. So a button takes no
  * press until this long after the last one, which also makes one action of a key that is held down.
  */
-const REST_MS = 800;
+const COOLDOWN_MS = 800;
 
 export function Action(props: ActionProps): VNode {
   const { words, isPrimary, isBusy, isRepeatable, onClick, children } = props;
-  const [isResting, setResting] = useState(false);
-  const rest = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
+  const [isCoolingDown, setCoolingDown] = useState(false);
+  const cooldown = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
   // Enter in a field clicks its form's button, and so comes here too.
   const press = (event: MouseEvent): void => {
-    if (isBusy || rest.current !== undefined) event.preventDefault();
+    if (isBusy || cooldown.current !== undefined) event.preventDefault();
     else onClick?.();
     if (isRepeatable) return;
-    clearTimeout(rest.current);
-    setResting(true);
-    rest.current = setTimeout(() => {
-      rest.current = undefined;
-      setResting(false);
-    }, REST_MS);
+    clearTimeout(cooldown.current);
+    setCoolingDown(true);
+    cooldown.current = setTimeout(() => {
+      cooldown.current = undefined;
+      setCoolingDown(false);
+    }, COOLDOWN_MS);
   };
 
   // A disabled button would lose the keyboard's focus.
@@ -162,7 +162,7 @@ export function Action(props: ActionProps): VNode {
       <button
         type={onClick ? "button" : "submit"}
         class={isPrimary ? "button primary" : "button"}
-        aria-disabled={isBusy === true || isResting}
+        aria-disabled={isBusy === true || isCoolingDown}
         onClick={press}
       >
         {children}
@@ -173,7 +173,7 @@ export function Action(props: ActionProps): VNode {
 }
 
 /** How far a task has come, or why it failed. */
-export function TaskNews({
+export function TaskStatus({
   task,
   doing,
 }: {
@@ -186,7 +186,7 @@ export function TaskNews({
   return (
     <p class="progress">
       <progress aria-label={doing} value={progress.done} max={progress.total} />
-      {doing}: {figure(progress.done)} of {figure(progress.total)}
+      {doing}: {formatCount(progress.done)} of {formatCount(progress.total)}
     </p>
   );
 }

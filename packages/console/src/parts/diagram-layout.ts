@@ -9,12 +9,12 @@ export interface Box {
 export type Edge = readonly [from: string, to: string];
 
 /** `x` and `y` are its top left corner. */
-interface Placed extends Box, Point {}
+interface PositionedBox extends Box, Point {}
 
 export interface Drawing {
   readonly width: number;
   readonly height: number;
-  readonly boxes: readonly Placed[];
+  readonly boxes: readonly PositionedBox[];
   /** As SVG paths. */
   readonly paths: readonly string[];
 }
@@ -50,7 +50,7 @@ function layered(boxes: readonly Box[], edges: readonly Edge[], rankdir: "LR" | 
 }
 
 function outline(boxes: readonly Box[], edges: readonly Edge[], room: number): Drawing {
-  const placed = new Map<string, Placed>();
+  const placed = new Map<string, PositionedBox>();
   let y = 0;
   for (const box of boxes) {
     const parents = edges.flatMap(([from, to]) => (to === box.id ? (placed.get(from) ?? []) : []));
@@ -62,9 +62,9 @@ function outline(boxes: readonly Box[], edges: readonly Edge[], room: number): D
 }
 
 function assemble(
-  placed: ReadonlyMap<string, Placed>,
+  placed: ReadonlyMap<string, PositionedBox>,
   edges: readonly Edge[],
-  connect: (from: Placed, to: Placed) => string,
+  connect: (from: PositionedBox, to: PositionedBox) => string,
 ): Drawing {
   const boxes = [...placed.values()];
   return {
@@ -78,17 +78,17 @@ function assemble(
   };
 }
 
-function across(from: Placed, to: Placed): string {
+function across(from: PositionedBox, to: PositionedBox): string {
   const [y1, y2] = [from.y + from.height / 2, to.y + to.height / 2];
   return `M${from.x + from.width} ${y1}H${to.x - RANK_GAP / 2}V${y2}H${to.x}`;
 }
 
-function down(from: Placed, to: Placed): string {
+function down(from: PositionedBox, to: PositionedBox): string {
   const [x1, x2] = [from.x + from.width / 2, to.x + to.width / 2];
   const bottom = from.y + from.height;
   return `M${x1} ${bottom}V${Math.max(to.y - RANK_GAP / 2, bottom)}H${x2}V${to.y}`;
 }
 
-function elbow(from: Placed, to: Placed): string {
+function elbow(from: PositionedBox, to: PositionedBox): string {
   return `M${from.x + 10} ${from.y + from.height}V${to.y + to.height / 2}H${to.x}`;
 }

@@ -11,8 +11,8 @@ import { type Box, draw, type Edge } from "./diagram-layout.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { NO_TREND, type Trend } from "../health/trend.ts";
 import { stateOf } from "../health/troubles.ts";
-import { destinationText, rateText, shortFigure, titleOf } from "../text/wording.ts";
-import { Pill, Slashed } from "./basics.tsx";
+import { destinationText, rateText, formatShortCount, titleOf } from "../text/wording.ts";
+import { Pill, BreakAtSlashes } from "./basics.tsx";
 
 /** No resource's name has a space in it. */
 export const ENTRY = "the entry";
@@ -140,7 +140,7 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
       </span>
       <strong>
         {" "}
-        <Slashed text={label} />{" "}
+        <BreakAtSlashes text={label} />{" "}
       </strong>
       <span class="figures">
         <span>
@@ -148,12 +148,12 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
         </span>
         <span>
           <b class={backlog > 0 && state.tone !== "good" ? "warn" : undefined}>
-            {shortFigure(backlog)}
+            {formatShortCount(backlog)}
           </b>{" "}
           waiting{" "}
         </span>
         <span>
-          <b class={deadLetters > 0 ? "bad" : undefined}>{shortFigure(deadLetters)}</b> dead
+          <b class={deadLetters > 0 ? "bad" : undefined}>{formatShortCount(deadLetters)}</b> dead
         </span>
       </span>
     </a>
@@ -165,7 +165,7 @@ function ReplyNode({ reply }: { reply: Destination }): VNode {
     <div class="node end" title={describeDestination(reply)}>
       <span class="dim">Replies to</span>
       <strong>
-        <Slashed text={destinationText(reply)} />
+        <BreakAtSlashes text={destinationText(reply)} />
       </strong>
     </div>
   );

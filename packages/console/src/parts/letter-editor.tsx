@@ -2,11 +2,17 @@ import type { DeadLetter } from "@millrace/api";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { dataFlag, type Words } from "../text/commands.ts";
-import { type DataText, decodeUtf8, encode, type Notation, toBase64 } from "../event-data/data-text.ts";
+import {
+  type DataText,
+  decodeUtf8,
+  encode,
+  type Notation,
+  toBase64,
+} from "../event-data/data-text.ts";
 import type { EventData } from "../event-data/event-json.ts";
-import { useKept } from "../state/retained-state.ts";
+import { useRetainedState } from "../state/retained-state.ts";
 import { jsonFault, positionText } from "../event-data/json-errors.ts";
-import { counted, figure, stepText } from "../text/wording.ts";
+import { counted, formatCount, stepText } from "../text/wording.ts";
 import { Notice } from "./basics.tsx";
 import { Replay } from "./replay.tsx";
 
@@ -38,7 +44,7 @@ const HINTS: Readonly<Record<Notation, string | undefined>> = {
 export function LetterEditor(props: EditorProps): VNode {
   const { letter, data, shown, isReplayed, onReplayed, children } = props;
   const { notation } = shown;
-  const [text, setText] = useKept(`letter ${letter.id} ${letter.time}`, shown.text);
+  const [text, setText] = useRetainedState(`letter ${letter.id} ${letter.time}`, shown.text);
   const edit = useMemo(
     (): Edit => (text === shown.text ? { kind: "none" } : readEdit({ notation, text }, data)),
     [text],
@@ -68,8 +74,8 @@ export function LetterEditor(props: EditorProps): VNode {
       {edit.kind === "refused" && <Notice tone="bad">{edit.fault}</Notice>}
       {canReplay && edited && notation === "escapedBytes" && edited.size !== size && (
         <Notice tone="warn">
-          It was {counted(size, "byte")}, and is now {figure(edited.size)}. If its format stores
-          lengths, as protobuf does, edit those too.
+          It was {counted(size, "byte")}, and is now {formatCount(edited.size)}. If its format
+          stores lengths, as protobuf does, edit those too.
         </Notice>
       )}
       <Replay

@@ -1,13 +1,13 @@
 import { displayName, isAddressable, type ResourceName } from "@millrace/model";
 import type { ComponentChildren, VNode } from "preact";
-import { hrefOf, type Route } from "../navigation/hash-route.ts";
+import { hrefOf, type HashRoute } from "../navigation/hash-route.ts";
 import { Heading } from "./basics.tsx";
 
 export function Namespace({ of }: { of: { namespace: string } }): VNode | null {
   return of.namespace === "default" ? null : <span class="dim"> in {of.namespace}</span>;
 }
 
-export function NameLink({ of, to }: { of: ResourceName; to?: Route }): VNode {
+export function NameLink({ of, to }: { of: ResourceName; to?: HashRoute }): VNode {
   return (
     <>
       <a class="name" href={hrefOf(to ?? { view: "graph", of })}>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { useKept } from "../state/retained-state.ts";
-import { figure } from "../text/wording.ts";
+import { useRetainedState } from "../state/retained-state.ts";
+import { formatCount } from "../text/wording.ts";
 
 interface PagerProps {
   readonly of: string;
@@ -27,7 +27,8 @@ export function Pager({ of, offset, shown, total, onPrevious, onNext }: PagerPro
   return (
     <nav class="pager" aria-label={`Pages of ${of}`}>
       <span>
-        {figure(Math.min(offset + 1, total))}–{figure(offset + shown)} of {figure(total)}
+        {formatCount(Math.min(offset + 1, total))}–{formatCount(offset + shown)} of{" "}
+        {formatCount(total)}
       </span>
       {turn("Previous", offset > 0, onPrevious)}
       {turn("Next", offset + shown < total, onNext)}
@@ -65,7 +66,7 @@ export function useFilter<T>(
   textOf: (item: T) => string,
   label: string,
 ): [T[], VNode, string] {
-  const [typed, setTyped] = useKept(`filter ${location.hash}`, "");
+  const [typed, setTyped] = useRetainedState(`filter ${location.hash}`, "");
   const words = typed.toLowerCase().split(/\s+/);
   const items = all.filter((item) => {
     const text = textOf(item).toLowerCase();

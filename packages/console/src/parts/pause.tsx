@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import { named } from "../text/commands.ts";
 import { refresh } from "../gateway/session.ts";
 import { useTask } from "../gateway/task.ts";
-import { Action, TaskNews } from "./basics.tsx";
+import { Action, TaskStatus } from "./basics.tsx";
 
 export function PauseButton({ target, isPaused }: { target: Target; isPaused: boolean }): VNode {
   const task = useTask<PauseResult>();
@@ -23,7 +23,7 @@ export function PauseButton({ target, isPaused }: { target: Target; isPaused: bo
       >
         {isPaused ? "Resume" : "Pause"} the {what}
       </Action>
-      <TaskNews task={task} doing="Pausing" />
+      <TaskStatus task={task} doing="Pausing" />
     </>
   );
 }

@@ -4,8 +4,8 @@ import { useEffect } from "preact/hooks";
 import type { Words } from "../text/commands.ts";
 import { refresh } from "../gateway/session.ts";
 import { useTask } from "../gateway/task.ts";
-import { counted, figure } from "../text/wording.ts";
-import { Action, Notice, TaskNews } from "./basics.tsx";
+import { counted, formatCount } from "../text/wording.ts";
+import { Action, Notice, TaskStatus } from "./basics.tsx";
 
 interface ReplayProps {
   /** Undefined when there is nothing that can be replayed. */
@@ -20,7 +20,7 @@ interface ReplayProps {
 }
 
 interface Preview {
-  readonly tally: LetterTally;
+  readonly summary: LetterTally;
   /** What was previewed, closed to the letters that have come since. */
   readonly command: ReplayCommand;
 }
@@ -39,16 +39,16 @@ export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): 
   const look = (chosen: ReplayCommand): void => {
     replay.reset();
     preview.run(async (client, onProgress) => {
-      const tally = await client.replayDeadLetters({ ...chosen, dryRun: true }, onProgress);
-      return { tally, command: { ...chosen, lastId: tally.lastId } };
+      const summary = await client.replayDeadLetters({ ...chosen, dryRun: true }, onProgress);
+      return { summary, command: { ...chosen, lastId: summary.lastId } };
     });
   };
   const send = (chosen: ReplayCommand): void =>
     replay.run(async (client, onProgress) => {
-      const tally = await client.replayDeadLetters(chosen, onProgress).finally(refresh);
+      const summary = await client.replayDeadLetters(chosen, onProgress).finally(refresh);
       preview.reset();
-      if (tally.done > 0) onReplayed?.();
-      return tally;
+      if (summary.done > 0) onReplayed?.();
+      return summary;
     });
 
   return (
@@ -57,7 +57,7 @@ export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): 
         <Notice tone="warn">
           <strong>
             The dead-letter sink has taken{" "}
-            {taken.of === 1 ? "it" : `${figure(taken.count)} of these`}.
+            {taken.of === 1 ? "it" : `${formatCount(taken.count)} of these`}.
           </strong>{" "}
           It may have acted already, for example with a refund. A replay does not undo that.
         </Notice>
@@ -72,37 +72,41 @@ export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): 
           Preview the replay
         </Action>
       )}
-      <TaskNews task={preview} doing="Counting" />
+      <TaskStatus task={preview} doing="Counting" />
       {command && previewed && (
         <>
-          <Tally tally={previewed.tally} tone="plain">
+          <ReplaySummary summary={previewed.summary} tone="plain">
             {`would be replayed${how} to ${to}, and go on from there.`}
-          </Tally>
-          {previewed.tally.done > 0 && (
+          </ReplaySummary>
+          {previewed.summary.done > 0 && (
             <Action
               words={words}
               isPrimary
               isBusy={replay.isRunning}
               onClick={() => send(previewed.command)}
             >
-              Replay {counted(previewed.tally.done, "dead letter")}
+              Replay {counted(previewed.summary.done, "dead letter")}
             </Action>
           )}
         </>
       )}
-      <TaskNews task={replay} doing="Replaying" />
+      <TaskStatus task={replay} doing="Replaying" />
       {replay.progress && <p class="dim">Leaving this page stops it. It is safe to start again.</p>}
       {replay.result && (
-        <Tally tally={replay.result} tone="good">
+        <ReplaySummary summary={replay.result} tone="good">
           replayed. Any that fails again comes back as a new dead letter.
-        </Tally>
+        </ReplaySummary>
       )}
     </div>
   );
 }
 
-function Tally(props: { tally: LetterTally; tone: "plain" | "good"; children: string }): VNode {
-  const { done, left } = props.tally;
+function ReplaySummary(props: {
+  summary: LetterTally;
+  tone: "plain" | "good";
+  children: string;
+}): VNode {
+  const { done, left } = props.summary;
   const isEmpty = done === 0 && left.length === 0;
   return (
     <Notice tone={left.length > 0 || isEmpty ? "warn" : props.tone}>

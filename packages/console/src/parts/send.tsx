@@ -5,19 +5,19 @@ import { useEffect } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
 import { dataFlag, named } from "../text/commands.ts";
 import { isJson, writeEvent } from "../event-data/event-json.ts";
-import { useKept } from "../state/retained-state.ts";
+import { useRetainedState } from "../state/retained-state.ts";
 import { hrefOf, pathOf } from "../navigation/hash-route.ts";
 import { jsonFault, looksLikeJson } from "../event-data/json-errors.ts";
 import { useTask } from "../gateway/task.ts";
-import { Action, Notice, TaskNews } from "./basics.tsx";
+import { Action, Notice, TaskStatus } from "./basics.tsx";
 import { TokenForm } from "./token-form.tsx";
 
 type Outcome = { readonly kind: "accepted"; readonly id: string } | { readonly kind: "locked" };
 
 export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VNode {
-  const [type, setType] = useKept(`type ${pathOf(to)}`, "dev.millrace.test");
-  const [subject, setSubject] = useKept(`subject ${pathOf(to)}`, "");
-  const [data, setData] = useKept(`data ${pathOf(to)}`, '{"test": true}');
+  const [type, setType] = useRetainedState(`type ${pathOf(to)}`, "dev.millrace.test");
+  const [subject, setSubject] = useRetainedState(`subject ${pathOf(to)}`, "");
+  const [data, setData] = useRetainedState(`data ${pathOf(to)}`, '{"test": true}');
   const task = useTask<Outcome>();
   // A refusal was of that event, by the resource as it then was.
   useEffect(task.forgetFailure, [type, subject, data, isReady]);
@@ -81,7 +81,7 @@ export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VN
           {fault ? "Send as text" : "Send"}
         </Action>
       </form>
-      <TaskNews task={task} doing="Sending" />
+      <TaskStatus task={task} doing="Sending" />
       {task.result?.kind === "accepted" && (
         <Notice tone="good">
           Accepted as{" "}

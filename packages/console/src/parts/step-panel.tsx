@@ -16,7 +16,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useRead } from "../gateway/polling.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { counted, sentence, titleOf, waitText } from "../text/wording.ts";
-import { Awaited, Facts } from "./basics.tsx";
+import { Loading, Facts } from "./basics.tsx";
 import { Faults } from "./faults.tsx";
 import { NameLink } from "./names.tsx";
 import { PauseButton } from "./pause.tsx";
@@ -68,7 +68,7 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
         </a>
       )}
       <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
-      {report ? <Policy report={report} step={step} /> : <Awaited reading={reading} />}
+      {report ? <Policy report={report} step={step} /> : <Loading reading={reading} />}
     </aside>
   );
 }
@@ -86,7 +86,7 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
   const { resource, delivery, attempts, givesUpAfterMs } = report;
   const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
   const { namespace } = step.name;
-  const place = (to: Destination | undefined, uri: string | undefined): VNode | undefined =>
+  const destination = (to: Destination | undefined, uri: string | undefined): VNode | undefined =>
     to && <DestinationText to={to} uri={uri} namespace={namespace} />;
   const givesUp =
     attempts === 1
@@ -94,7 +94,7 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
       : `after ${counted(attempts, "attempt")}, with ${waitText(givesUpAfterMs)} of waits between them`;
   const sink = delivery.deadLetterSink && (
     <>
-      {place(delivery.deadLetterSink, deadLetterSinkUri)}{" "}
+      {destination(delivery.deadLetterSink, deadLetterSinkUri)}{" "}
       <span class="dim">(from {originText(report, "deadLetterSink")})</span>
     </>
   );
@@ -104,8 +104,8 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
       <Facts
         facts={[
           ["Takes", resource.kind === "Trigger" && describeFilters(resource.spec).join("\n")],
-          ["Calls", place(step.subscriber, subscriberUri)],
-          ["Replies to", place(step.reply, replyUri)],
+          ["Calls", destination(step.subscriber, subscriberUri)],
+          ["Replies to", destination(step.reply, replyUri)],
           ["Gives up", givesUp],
           ["Sink", sink ?? "none; dead letters are stored"],
         ]}

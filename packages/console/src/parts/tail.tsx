@@ -8,23 +8,28 @@ import { named } from "../text/commands.ts";
 import { toDataText } from "../event-data/data-text.ts";
 import { readEvent, type ShownEvent } from "../event-data/event-json.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
-import { MOST_TAILS } from "../gateway/tail-limit.ts";
-import { SIGHTINGS_KEPT, type TailStatus, tailOf, UNWATCHED_MINUTES } from "../gateway/tail-session.ts";
+import { MAX_TAILS } from "../gateway/tail-limit.ts";
+import {
+  SIGHTINGS_KEPT,
+  type TailStatus,
+  tailOf,
+  UNWATCHED_MINUTES,
+} from "../gateway/tail-session.ts";
 import { counted, sentence, stepText } from "../text/wording.ts";
 import { Action, Notice, Pill } from "./basics.tsx";
 
 const PREVIEW_LENGTH = 240;
 
 const STOP_TEXTS = {
-  crowded: `Stopped for a newer tail. A browser has connections for only ${MOST_TAILS}, in all its tabs together.`,
+  crowded: `Stopped for a newer tail. A browser has connections for only ${MAX_TAILS}, in all its tabs together.`,
   unwatched: `Stopped after ${UNWATCHED_MINUTES} minutes out of view.`,
 } as const;
 
 export function Tail({ of }: { of: ResourceName }): VNode {
   const session = tailOf(of);
   useEffect(() => session.watch(), [session]);
-  const heard = useCell(session.shown);
-  const isRunning = heard.status.kind !== "stopped";
+  const tail = useCell(session.shown);
+  const isRunning = tail.status.kind !== "stopped";
 
   return (
     <section class="card stack">
@@ -36,17 +41,17 @@ export function Tail({ of }: { of: ResourceName }): VNode {
       >
         {isRunning ? "Stop the tail" : "Start the tail"}
       </Action>
-      <Status status={heard.status} />
-      {heard.missed > 0 && (
+      <Status status={tail.status} />
+      {tail.missed > 0 && (
         <Notice tone="warn">
-          Missed {counted(heard.missed, "event")}, which came faster than they were read.
+          Missed {counted(tail.missed, "event")}, which came faster than they were read.
         </Notice>
       )}
-      {heard.hasGap && (
+      {tail.hasGap && (
         <Notice tone="warn">It was cut off for a while, and may have missed events.</Notice>
       )}
       <ol class="sightings" aria-label="Events">
-        {heard.sightings.map((sighting) => (
+        {tail.sightings.map((sighting) => (
           <Line key={sighting.number} sighting={sighting} />
         ))}
       </ol>

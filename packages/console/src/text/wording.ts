@@ -6,22 +6,22 @@ import { serverNow } from "../gateway/clock.ts";
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-export function figure(amount: number): string {
+export function formatCount(amount: number): string {
   return WHOLE.format(amount);
 }
 
 /** At most five characters wide. */
-export function shortFigure(amount: number): string {
-  return amount < 10_000 ? figure(amount) : COMPACT.format(amount);
+export function formatShortCount(amount: number): string {
+  return amount < 10_000 ? formatCount(amount) : COMPACT.format(amount);
 }
 
 export function counted(amount: number, noun: string): string {
-  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${formatCount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 export function rateText(perSecond: number | undefined): string {
   if (perSecond === undefined) return "–";
-  return shortFigure(perSecond < 10 ? Math.round(perSecond * 10) / 10 : Math.round(perSecond));
+  return formatShortCount(perSecond < 10 ? Math.round(perSecond * 10) / 10 : Math.round(perSecond));
 }
 
 export function ago(time: string): string {

@@ -3,13 +3,13 @@ import { displayName, flowOfChildName, type ResourceName, sameName } from "@mill
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { named } from "../text/commands.ts";
-import { Ago, Awaited, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
+import { Ago, Loading, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
 import { NameLink, Namespace, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { usePoll } from "../gateway/polling.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
-import { counted, errorText, figure, placeText, responseText } from "../text/wording.ts";
+import { counted, errorText, formatCount, placeText, responseText } from "../text/wording.ts";
 
 const hrefOfGroup = ({ key }: LetterGroup): string => hrefOf({ view: "group", key });
 
@@ -40,12 +40,16 @@ const COLUMNS: readonly Column<LetterGroup>[] = [
           <code class="dim">{responseText(count === 1 ? shorten(response, 320) : key.cause)}</code>
         )}
         {takenBySink > 0 && (
-          <span class="warn second">{figure(takenBySink)} taken by the sink</span>
+          <span class="warn second">{formatCount(takenBySink)} taken by the sink</span>
         )}
       </>
     ),
   },
-  { head: "Letters", style: "number", cell: ({ count }) => <b class="bad">{figure(count)}</b> },
+  {
+    head: "Letters",
+    style: "number",
+    cell: ({ count }) => <b class="bad">{formatCount(count)}</b>,
+  },
   { head: "Latest", style: "number", cell: ({ time }) => <Ago time={time} /> },
 ];
 
@@ -69,7 +73,7 @@ export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
       {unsorted > 0 && (
         <Notice tone="plain">Still sorting {counted(unsorted, "dead letter")}, the newest.</Notice>
       )}
-      {reading.value === undefined && <Awaited reading={reading} />}
+      {reading.value === undefined && <Loading reading={reading} />}
       {reading.value && groups.length === 0 && unsorted === 0 && (
         <Empty title="No dead letters">
           <p>An event that a step gives up on is kept here, until you replay or purge it.</p>

@@ -1,7 +1,7 @@
 import type { ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
 import { named } from "../text/commands.ts";
-import { Address, Awaited, Command, Facts, Heading } from "../parts/basics.tsx";
+import { Address, Loading, Command, Facts, Heading } from "../parts/basics.tsx";
 import { Faults } from "../parts/faults.tsx";
 import { usePoll } from "../gateway/polling.ts";
 
@@ -20,7 +20,7 @@ export function EndpointView({ of }: { of: ResourceName }): VNode {
           <Command words={["describe", ...named(of)]} />
         </section>
       ) : (
-        <Awaited reading={reading} />
+        <Loading reading={reading} />
       )}
     </>
   );

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
 import { named } from "../text/commands.ts";
-import { Address, Ago, Awaited, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
+import { Address, Ago, Loading, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
 import { Diagram, ENTRY } from "../parts/diagram.tsx";
 import { Faults } from "../parts/faults.tsx";
 import { NameLink, ResourceHead } from "../parts/names.tsx";
@@ -14,12 +14,12 @@ import { StepPanel } from "../parts/step-panel.tsx";
 import { usePoll } from "../gateway/polling.ts";
 import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
 import { faultsOf, rankOf, type State, stateOf, worstOf } from "../health/troubles.ts";
-import { counted, figure, titleOf } from "../text/wording.ts";
+import { counted, formatCount, titleOf } from "../text/wording.ts";
 
 /** Steps that stay together on a page: a Sequence, one branch, or one Subscription or Trigger. */
-type Lane = readonly GraphStep[];
+type StepGroup = readonly GraphStep[];
 
-const LANES_SHOWN = 6;
+const GROUPS_SHOWN = 6;
 const PAUSED_SHOWN = 6;
 
 export function GraphView({ of, step }: { of: ResourceName; step: string | undefined }): VNode {
@@ -50,7 +50,7 @@ export function GraphView({ of, step }: { of: ResourceName; step: string | undef
           )}
         </div>
       ) : (
-        <Awaited reading={reading} />
+        <Loading reading={reading} />
       )}
     </>
   );
@@ -71,18 +71,18 @@ interface StepsProps {
 }
 
 function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
-  const lanes = lanesOf(graph.steps);
-  const isLong = lanes.length > LANES_SHOWN;
+  const groups = stepGroupsOf(graph.steps);
+  const isLong = groups.length > GROUPS_SHOWN;
   // Only the step that a link opened with goes first, so that choosing another moves nothing.
   const [linked] = useState(chosen);
-  const rank = (lane: Lane): number => {
-    if (lane.some(({ name }) => name.name === linked)) return -1;
-    const faults = rankOf(lane.flatMap((step) => faultsOf(step, serverNow())));
-    return Math.min(faults, lane.some(({ deadLetters }) => deadLetters > 0) ? 2 : faults);
+  const rank = (group: StepGroup): number => {
+    if (group.some(({ name }) => name.name === linked)) return -1;
+    const faults = rankOf(group.flatMap((step) => faultsOf(step, serverNow())));
+    return Math.min(faults, group.some(({ deadLetters }) => deadLetters > 0) ? 2 : faults);
   };
-  const ordered = isLong ? lanes.toSorted((a, b) => rank(a) - rank(b)) : lanes;
+  const ordered = isLong ? groups.toSorted((a, b) => rank(a) - rank(b)) : groups;
   const [matches, filter, typed] = useFilter(ordered, textOf, "Filter by name or destination");
-  const [page, pager] = usePages(isLong ? matches : lanes, LANES_SHOWN, "steps", typed);
+  const [page, pager] = usePages(isLong ? matches : groups, GROUPS_SHOWN, "steps", typed);
 
   return (
     <section class="card stack canvas" aria-label="Graph">
@@ -96,7 +96,7 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
       {isLong && (
         <p class="dim">{page.length > 0 ? "Those in trouble come first." : "Nothing matches."}</p>
       )}
-      {lanes.length === 0 && !graph.notReady && (
+      {groups.length === 0 && !graph.notReady && (
         <Notice tone="warn">
           It has no {of.kind === "Broker" ? "Trigger" : "Subscription"}, so it accepts events and
           keeps none.
@@ -106,19 +106,19 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
   );
 }
 
-function lanesOf(steps: readonly GraphStep[]): Lane[] {
-  const lanes = new Map<string, GraphStep[]>();
+function stepGroupsOf(steps: readonly GraphStep[]): StepGroup[] {
+  const groups = new Map<string, GraphStep[]>();
   for (const step of steps) {
     const { name, stage } = step;
     const branch = stage?.role === "filter" ? stage.feeds : stage?.channel;
     const key = stage?.role === "step" ? "" : (branch ?? name.name);
-    lanes.set(key, [...(lanes.get(key) ?? []), step]);
+    groups.set(key, [...(groups.get(key) ?? []), step]);
   }
-  return [...lanes.values()];
+  return [...groups.values()];
 }
 
-function textOf(lane: Lane): string {
-  return lane
+function textOf(group: StepGroup): string {
+  return group
     .map((step) => `${titleOf(step)[1]} ${describeDestination(step.subscriber)}`)
     .join(" ");
 }
@@ -134,7 +134,7 @@ function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
       <Faults of={graph} />
       <Facts
         facts={[
-          ["Events", `${figure(backlog)} waiting, ${counted(deadLetters, "dead letter")}`],
+          ["Events", `${formatCount(backlog)} waiting, ${counted(deadLetters, "dead letter")}`],
           ["Part of", graph.partOf && <NameLink of={graph.partOf} />],
           ["Schedule", ticks && <code>{ticks.schedule}</code>],
           ["Last tick", ticks && (ticks.last ? <Ago time={ticks.last} /> : "none yet")],
@@ -162,7 +162,7 @@ function Pausing({ of, graph: { isPaused, steps } }: { of: ResourceName; graph: 
       {paused.length > 0 && (
         <p>
           Paused on their own: {titles.join(", ")}
-          {more > 0 && `, and ${figure(more)} more`}
+          {more > 0 && `, and ${formatCount(more)} more`}
         </p>
       )}
       {/* Resuming a flow resumes all its steps. Resuming a Channel or Broker leaves such pauses. */}

@@ -3,14 +3,21 @@ import { displayName, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { selected } from "../text/commands.ts";
-import { Ago, Awaited, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
+import { Ago, Loading, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { Pager } from "../parts/paging.tsx";
 import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { usePoll, useRead } from "../gateway/polling.ts";
 import { hrefOf, stepRoute } from "../navigation/hash-route.ts";
-import { counted, errorText, figure, placeText, responseText, stepText } from "../text/wording.ts";
+import {
+  counted,
+  errorText,
+  formatCount,
+  placeText,
+  responseText,
+  stepText,
+} from "../text/wording.ts";
 
 const COLUMNS: readonly Column<LetterRow>[] = [
   {
@@ -95,7 +102,7 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
             />
             {group && allOfError > group.count && (
               <a href={hrefOf({ view: "group", key: { ...key, cause: undefined } })}>
-                See all {figure(allOfError)} with this error, whatever the response
+                See all {formatCount(allOfError)} with this error, whatever the response
               </a>
             )}
           </aside>
@@ -117,7 +124,7 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
           )}
         </div>
       ) : (
-        <Awaited reading={reading} />
+        <Loading reading={reading} />
       )}
     </>
   );
@@ -146,7 +153,7 @@ function Letters({ groupKey: key, before, group }: GroupProps & { group: LetterG
   // The count alone would not do: a replay that fails again leaves it as it was.
   const version = [before, group.count, group.latestId, group.takenBySink].join();
   const reading = useRead((client) => client.letterPage({ ...key, before }), version);
-  if (reading.value === undefined) return <Awaited reading={reading} />;
+  if (reading.value === undefined) return <Loading reading={reading} />;
 
   const { rows, offset, total, newer, older } = reading.value;
   const turnTo = (id: number | undefined): void =>

@@ -3,10 +3,10 @@ import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { type DataText, toDataText } from "../event-data/data-text.ts";
 import { indented, isJson, readEvent, type ShownEvent } from "../event-data/event-json.ts";
-import { keepTrace, useLetterNews } from "../gateway/letter-updates.ts";
+import { rememberLetter, useLetterUpdates } from "../gateway/letter-updates.ts";
 import {
   Ago,
-  Awaited,
+  Loading,
   Command,
   Empty,
   Facts,
@@ -30,10 +30,10 @@ export function LetterView({ id }: { id: string }): VNode {
   const reading = useRead(async (client) => {
     if (found.current) return found.current;
     await client.listDeadLetters({ ids: [id] }, (letter) => (found.current = letter));
-    if (found.current) keepTrace(found.current);
+    if (found.current) rememberLetter(found.current);
     return found.current ?? null;
   });
-  const news = useLetterNews(id);
+  const news = useLetterUpdates(id);
 
   if (reading.value) {
     const takenBySink = reading.value.takenBySink || news?.takenBySink === true;
@@ -51,7 +51,7 @@ export function LetterView({ id }: { id: string }): VNode {
           <p>It may have been replayed or purged.</p>
         </Empty>
       ) : (
-        <Awaited reading={reading} />
+        <Loading reading={reading} />
       )}
     </>
   );

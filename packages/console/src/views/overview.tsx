@@ -4,7 +4,7 @@ import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
-import { Ago, Awaited, Command, Empty, Heading, Pill } from "../parts/basics.tsx";
+import { Ago, Loading, Command, Empty, Heading, Pill } from "../parts/basics.tsx";
 import { NameLink } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
@@ -12,7 +12,7 @@ import { usePoll } from "../gateway/polling.ts";
 import { hrefOf, pathOf } from "../navigation/hash-route.ts";
 import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
 import { rankOf, type Trouble, troublesOf, worstOf } from "../health/troubles.ts";
-import { counted, figure, rateText } from "../text/wording.ts";
+import { counted, formatCount, rateText } from "../text/wording.ts";
 
 interface Row {
   readonly entry: OverviewEntry;
@@ -21,7 +21,7 @@ interface Row {
 }
 
 const amount = (value: number, tone?: string): VNode => (
-  <span class={value === 0 ? "dim" : tone}>{figure(value)}</span>
+  <span class={value === 0 ? "dim" : tone}>{formatCount(value)}</span>
 );
 
 const COLUMNS: readonly Column<Row>[] = [
@@ -59,7 +59,7 @@ export function OverviewView(): VNode {
           <Command words={["apply", "-f", "flow.yaml"]} />
         </Empty>
       ) : (
-        <Awaited reading={reading} />
+        <Loading reading={reading} />
       )}
     </>
   );
@@ -84,7 +84,7 @@ function Mesh({ rows }: { rows: readonly Row[] }): VNode {
   const title =
     troubled.length === 0
       ? "All is well"
-      : `${figure(troubled.length)} of ${figure(rows.length)} ${verb} attention`;
+      : `${formatCount(troubled.length)} of ${formatCount(rows.length)} ${verb} attention`;
 
   return (
     <>

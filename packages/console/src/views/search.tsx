@@ -4,21 +4,21 @@ import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { named, type Words } from "../text/commands.ts";
-import { Action, Command, Empty, Heading, Pill, TaskNews } from "../parts/basics.tsx";
+import { Action, Command, Empty, Heading, Pill, TaskStatus } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { useHeartbeat, useRead } from "../gateway/polling.ts";
 import { hrefOf, pathOf, readPath, type Search, stepRoute } from "../navigation/hash-route.ts";
 import { useTask } from "../gateway/task.ts";
-import { counted, errorText, figure, placeText } from "../text/wording.ts";
+import { counted, errorText, formatCount, placeText } from "../text/wording.ts";
 
 interface Match extends Finding {
   readonly home: ResourceName;
   readonly number: number;
 }
 
-const MOST_MATCHES = 1_000;
+const MAX_MATCHES = 1_000;
 const COMMANDS_SHOWN = 3;
 
 const STATES = {
@@ -149,11 +149,11 @@ export function SearchView({ search }: { search: Search }): VNode {
         ))}
         {others.length >= COMMANDS_SHOWN && (
           <p class="dim">
-            And so on, for each of the {figure(others.length + 1)} that hold events.
+            And so on, for each of the {formatCount(others.length + 1)} that hold events.
           </p>
         )}
       </form>
-      <TaskNews task={task} doing="Searching" />
+      <TaskStatus task={task} doing="Searching" />
       <div role="status">{task.result && <Matches matches={task.result} />}</div>
     </>
   );
@@ -176,7 +176,7 @@ async function find(client: Client, search: Search, onProgress: OnProgress): Pro
     const home = { kind, namespace, name };
     const report: OnProgress = (own) => onProgress(of ? own : { done: before + own.done, total });
     for await (const finding of client.find({ ...home, where: [{ field, value }] }, report)) {
-      if (matches.push({ ...finding, home, number: matches.length }) === MOST_MATCHES)
+      if (matches.push({ ...finding, home, number: matches.length }) === MAX_MATCHES)
         return matches;
     }
     before += backlog + deadLetters;
@@ -194,7 +194,7 @@ function Matches({ matches }: { matches: readonly Match[] }): VNode {
       </Empty>
     );
   }
-  const isCut = matches.length === MOST_MATCHES;
+  const isCut = matches.length === MAX_MATCHES;
   return (
     <section class="card stack">
       <h2>

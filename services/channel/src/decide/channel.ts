@@ -8,7 +8,7 @@ import {
 } from "@millrace/model";
 import { attach } from "./attach.ts";
 import type { ChannelEffect } from "./effects.ts";
-import { routerWork } from "./router.ts";
+import { routerEffects } from "./router.ts";
 import { openStatus, refusedStatus } from "./status.ts";
 import type { ChannelView } from "./view.ts";
 
@@ -37,7 +37,7 @@ export function decideChannel(
 
   const fitRetention = { kind: "fitRetention", channel, readers: attachments.length } as const;
   const refusals = view.refusals?.size ? Object.fromEntries(view.refusals) : undefined;
-  const refusal = closingRefusal(view, attachments.length);
+  const refusal = reasonToStayClosed(view, attachments.length);
   const status = refusal ? refusedStatus(view, refusal, now) : openStatus(view, subscribers, now);
 
   const effects: ChannelEffect[] = [];
@@ -47,7 +47,7 @@ export function decideChannel(
     ...detachments(view),
     ...(view.needsRetentionFitted ? [fitRetention] : []),
     ...attachments.flatMap(({ work }) => work),
-    ...routerWork(view),
+    ...routerEffects(view),
   );
   // Only now, or the stream would acknowledge events that no consumer is there to keep.
   if (stream !== "open" && !retiring && !refusal) effects.push({ kind: "openStream", channel });
@@ -58,15 +58,15 @@ export function decideChannel(
   if (retiring) effects.push(retire);
 
   // A lowered limit is applied only once the backlog fits, and nothing announces that.
-  const unsettled = retiring || stream === "outdated";
-  return { effects, waiting: unsettled || attachments.some(({ waiting }) => waiting) };
+  const needsAnotherTurn = retiring || stream === "outdated";
+  return { effects, waiting: needsAnotherTurn || attachments.some(({ waiting }) => waiting) };
 }
 
 /**
  * One refused consumer holds up no other. But a new stream stays closed if it has no reader at all,
  * or if it is part of a flow, since an event that it accepted would then miss a step.
  */
-function closingRefusal(
+function reasonToStayClosed(
   { channel, stream, refusals }: ChannelView,
   readers: number,
 ): string | undefined {

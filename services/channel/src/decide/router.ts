@@ -15,14 +15,14 @@ import type { ChannelView } from "./view.ts";
  * Keeps a Broker's router: the one consumer of its first stream, which dispatchers serve as they do
  * a subscription. This is done before any Trigger hears that it is ready.
  */
-export function routerWork(view: ChannelView): ChannelEffect[] {
+export function routerEffects(view: ChannelView): ChannelEffect[] {
   const { channel, routerBinding: previous } = view;
   if (channel.kind !== "Broker") return [];
   const { uid } = channel.metadata;
   const kind = previous ? "restoreConsumer" : "createConsumer";
   const creation: ChannelEffect[] = view.hasRouter ? [] : [{ kind, channel, uid }];
 
-  const action = routeOf(view);
+  const action = routerActionOf(view);
   if (equalJson(action, previous?.policy?.action)) return creation;
 
   // One count for its whole life, so that a stale actor's floor is never below an earlier one.
@@ -39,7 +39,7 @@ export function routerWork(view: ChannelView): ChannelEffect[] {
 }
 
 /** A sink that does not resolve holds the router's dead letters, and not its routing. */
-function routeOf({ channel, subscriptions, sink }: ChannelView): Route {
+function routerActionOf({ channel, subscriptions, sink }: ChannelView): Route {
   const { timeout, format, retryAfterMax } = withDefaults(channelDelivery(channel));
   const ordered = subscriptions.some((trigger) => isOrdered(trigger, channel));
   return {

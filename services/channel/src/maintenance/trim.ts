@@ -12,16 +12,16 @@ import { audit } from "../perform/repair.ts";
 import { streamsOf } from "../streams.ts";
 
 /** A purge rewrites the state of each of the stream's consumers, so it should be rare. */
-const LONGEST_REST_MS = 30_000;
-const SHORTEST_REST_MS = 1_000;
+const MAX_INTERVAL_MS = 30_000;
+const MIN_INTERVAL_MS = 1_000;
 /** Lets the actors restore what a restart of NATS has lost, before anything is counted as gone. */
-const FIRST_REST_MS = 500;
+const STARTUP_DELAY_MS = 500;
 
 /**
  * Goes through the streams of this replica's channels, one at a time, and trims each. After each
  * start of NATS it first audits them, since that is when damaged files show.
  */
-export function startMaintenance(
+export function startTrimming(
   mesh: Mesh,
   owns: (name: ResourceName<ChannelKind>) => boolean,
 ): Service {
@@ -29,7 +29,7 @@ export function startMaintenance(
   const { client } = store.jetStream;
   /** The streams that have been audited since the connection was last made. */
   let audited = new Set<string>();
-  let rest = new AbortController();
+  let wakeUp = new AbortController();
   let isStopped = false;
 
   async function visit(channel: AnyChannel, uid: string): Promise<void> {
@@ -44,14 +44,14 @@ export function startMaintenance(
   }
 
   async function run(): Promise<void> {
-    for (let restMs = FIRST_REST_MS; !isStopped; ) {
-      await sleep(restMs, undefined, { signal: rest.signal, ref: false }).catch(() => undefined);
-      const wasWoken = rest.signal.aborted;
-      rest = new AbortController();
+    for (let delayMs = STARTUP_DELAY_MS; !isStopped; ) {
+      await sleep(delayMs, undefined, { signal: wakeUp.signal, ref: false }).catch(() => undefined);
+      const wasWoken = wakeUp.signal.aborted;
+      wakeUp = new AbortController();
       const quarterMs = store.resources.settings.dedupeWindowMs / 4;
-      restMs = wasWoken
-        ? FIRST_REST_MS
-        : Math.min(Math.max(quarterMs, SHORTEST_REST_MS), LONGEST_REST_MS);
+      delayMs = wasWoken
+        ? STARTUP_DELAY_MS
+        : Math.min(Math.max(quarterMs, MIN_INTERVAL_MS), MAX_INTERVAL_MS);
       for (const channel of wasWoken ? [] : allChannels(store.resources)) {
         if (!owns(nameOf(channel))) continue;
         for (const { uid } of streamsOf(channel)) if (!isStopped) await visit(channel, uid);
@@ -61,13 +61,13 @@ export function startMaintenance(
 
   client.on("reconnect", () => {
     audited = new Set();
-    rest.abort();
+    wakeUp.abort();
   });
   void run();
   return {
     async stop() {
       isStopped = true;
-      rest.abort();
+      wakeUp.abort();
     },
   };
 }

@@ -41,7 +41,7 @@ export async function performAll(
       await perform(mesh, effect);
     } catch (error) {
       if (!isRefusal(error) || hasCode(error, "streamNotFound", "consumerNotFound")) throw error;
-      if (uid === undefined) await showRefusal(mesh, channel, error);
+      if (uid === undefined) await recordStreamRefusal(mesh, channel, error);
       else refusals.set(uid, `JetStream refuses a consumer for it: ${error.message}`);
     }
   }
@@ -49,8 +49,12 @@ export async function performAll(
 }
 
 function subscriptionOf(effect: ChannelEffect, channel: AnyChannel): string | undefined {
-  const isMaking = effect.kind === "createConsumer" || effect.kind === "restoreConsumer";
-  const uid = isMaking ? effect.uid : "binding" in effect ? effect.binding.revision.uid : undefined;
+  const createsConsumer = effect.kind === "createConsumer" || effect.kind === "restoreConsumer";
+  const uid = createsConsumer
+    ? effect.uid
+    : "binding" in effect
+      ? effect.binding.revision.uid
+      : undefined;
   // A router has its Broker's uid.
   return uid === channel.metadata.uid ? undefined : uid;
 }
@@ -133,7 +137,7 @@ async function open({ store }: Mesh, channel: AnyChannel): Promise<void> {
 }
 
 /** An account's limit, or a stream of someone else's on our subject, is for the user to mend. */
-async function showRefusal(mesh: Mesh, channel: AnyChannel, error: Error): Promise<never> {
+async function recordStreamRefusal(mesh: Mesh, channel: AnyChannel, error: Error): Promise<never> {
   const stored = storedChannel(nameOf(channel), mesh.store.resources, []);
   if (stored?.channel === channel) {
     const refusal = `JetStream refuses its stream: ${error.message}`;

@@ -42,7 +42,7 @@ export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Pro
     restoration === "onDisk"
       ? CHECK_DISK
       : `that recurs at each restart of NATS until you stop it and remove its folder ${folder}`;
-  await report(mesh, channel, `${lost}; ${remedy}`);
+  await reportDamage(mesh, channel, `${lost}; ${remedy}`);
 }
 
 /**
@@ -74,10 +74,10 @@ export async function audit(mesh: Mesh, channel: AnyChannel, uid: string): Promi
   if (loss === undefined || loss.lastSequence <= (lostUpTo?.[uid] ?? 0)) return;
   const events = loss.count === 1 ? "1 stored event" : `${loss.count} stored events`;
   const text = `NATS cannot read ${events}, and any that was not yet delivered is lost; ${CHECK_DISK}, and send them again or restore a backup`;
-  await report(mesh, channel, text, { ...lostUpTo, [uid]: loss.lastSequence });
+  await reportDamage(mesh, channel, text, { ...lostUpTo, [uid]: loss.lastSequence });
 }
 
-async function report(
+async function reportDamage(
   { store: { resources }, log }: Mesh,
   channel: AnyChannel,
   text: string,

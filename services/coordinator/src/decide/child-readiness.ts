@@ -13,7 +13,7 @@ import {
 import { findChild } from "./children.ts";
 
 /** One child, as its flow sees it. */
-export interface Member {
+export interface ChildReadiness {
   readonly name: ResourceName<Child["kind"]>;
   readonly label: string;
   readonly ready: Assessment;
@@ -22,15 +22,15 @@ export interface Member {
   /** Set for a step whose `stepReady` has come, for the revision that it is now at. */
   readonly reported?: Revision;
   /** Its status says Ready, but its `stepReady` has not come. */
-  readonly silent?: boolean;
+  readonly isReportMissing?: boolean;
 }
 
-export function memberOf(
+export function childReadinessOf(
   name: ResourceName<Child["kind"]>,
   children: readonly Child[],
   catalog: Catalog,
-  heard: readonly Revision[],
-): Member {
+  reportedRevisions: readonly Revision[],
+): ChildReadiness {
   const child = findChild(children, name.kind, name.name);
   if (child === undefined) {
     return { name, label: name.name, ready: awaits("Ready", "Pending", "it is being made") };
@@ -40,13 +40,17 @@ export function memberOf(
   if (child.kind === "Channel" || member.ready.status !== "True") return member;
 
   const revision = catalog.recordOf(child)?.revision;
-  const reported = heard.find((candidate) => sameRevision(revision, candidate));
+  const reported = reportedRevisions.find((candidate) => sameRevision(revision, candidate));
   if (reported) return { ...member, reported };
-  return { ...member, ready: awaits("Ready", "Pending", "it has not reported yet"), silent: true };
+  return {
+    ...member,
+    ready: awaits("Ready", "Pending", "it has not reported yet"),
+    isReportMissing: true,
+  };
 }
 
 /** The one to blame, unless all are Ready. */
-export function leastReady(members: readonly Member[]): Member | undefined {
+export function leastReady(members: readonly ChildReadiness[]): ChildReadiness | undefined {
   return (
     members.find(({ ready }) => ready.status === "False") ??
     members.find(({ ready }) => ready.status === "Unknown")

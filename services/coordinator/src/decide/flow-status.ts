@@ -14,12 +14,12 @@ import {
   type SequenceStatus,
   type Status,
 } from "@millrace/model";
-import { leastReady, type Member } from "./child-readiness.ts";
+import { leastReady, type ChildReadiness } from "./child-readiness.ts";
 
 export interface ParentState {
   /** Front to back, as are the Subscriptions. */
-  readonly channels: readonly Member[];
-  readonly subscriptions: readonly Member[];
+  readonly channels: readonly ChildReadiness[];
+  readonly subscriptions: readonly ChildReadiness[];
   readonly inputs: readonly Input[];
   readonly previous: Status | undefined;
 }
@@ -32,10 +32,10 @@ export function flowStatus(state: FlowState, now: string): SequenceStatus | Para
   const { flow, channels, subscriptions } = state;
   // Knative shows a Sequence that is not ready as Unknown, but a Parallel as False.
   const unready = flow.kind === "Sequence" ? "Unknown" : "False";
-  const all = (type: string, reason: string, members: readonly Member[]): Assessment => {
-    const holding = leastReady(members);
-    if (holding === undefined) return holds(type);
-    return { type, status: unready, reason, message: `${holding.label}: ${holding.ready.message}` };
+  const all = (type: string, reason: string, members: readonly ChildReadiness[]): Assessment => {
+    const blocker = leastReady(members);
+    if (blocker === undefined) return holds(type);
+    return { type, status: unready, reason, message: `${blocker.label}: ${blocker.ready.message}` };
   };
   const assessments = [
     all("ChannelsReady", "ChannelsNotReady", channels),
@@ -51,7 +51,7 @@ export function flowStatus(state: FlowState, now: string): SequenceStatus | Para
 }
 
 function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatus> {
-  const readyOf = ({ ready, since }: Member): Condition => ({
+  const readyOf = ({ ready, since }: ChildReadiness): Condition => ({
     ...ready,
     lastTransitionTime: since ?? state.flow.metadata.creationTimestamp,
   });
@@ -79,6 +79,6 @@ function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatu
   return { ingressChannelStatus, branchStatuses };
 }
 
-function referenceTo({ name }: Member): ChildReference {
+function referenceTo({ name }: ChildReadiness): ChildReference {
   return { apiVersion: apiVersionOf(name.kind), ...name };
 }

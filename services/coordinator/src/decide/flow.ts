@@ -12,7 +12,7 @@ import {
 import { type CreationContext, childWrites } from "./children.ts";
 import type { FlowEffect } from "./effects.ts";
 import { report } from "./report.ts";
-import { nextToGo, retirements, windDown } from "./retire.ts";
+import { nextToRetire, retirements, windDown } from "./retire.ts";
 
 /** The coordinator: it keeps a flow's or a PingSource's children, and is Ready when they all are. */
 export function decideFlow(
@@ -27,19 +27,21 @@ export function decideFlow(
 
   // A stale coordinator can make a child after its flow has gone.
   const orphans = children.filter((child) => catalog.isDeleted(ownerOf(child)?.uid ?? ""));
-  if (orphans.length > 0) return settled(retirements(orphans, true, now));
-  if (flow === undefined) return settled([]);
+  if (orphans.length > 0) return withoutWaiting(retirements(orphans, true, now));
+  if (flow === undefined) return withoutWaiting([]);
 
   const stages = allStagesOf(flow, catalog);
   if (isRetiring(flow)) {
-    if (children.length === 0) return settled([{ kind: "erase", resource: flow }]);
+    if (children.length === 0) return withoutWaiting([{ kind: "erase", resource: flow }]);
     const force = isForced(flow);
-    return settled(retirements(force ? children : nextToGo(stages, children), force, now));
+    return withoutWaiting(
+      retirements(force ? children : nextToRetire(stages, children), force, now),
+    );
   }
 
   // The status waits for the turn that these writes bring on, or it would speak of old children.
   const writes = childWrites(flow, stages, children, creation);
-  if (writes.length > 0) return settled(writes);
+  if (writes.length > 0) return withoutWaiting(writes);
 
   const { effects, waiting } = report(flow, stages, children, catalog, mail, now);
   return {
@@ -48,6 +50,6 @@ export function decideFlow(
   };
 }
 
-function settled(effects: readonly FlowEffect[]): Decision<FlowEffect> {
+function withoutWaiting(effects: readonly FlowEffect[]): Decision<FlowEffect> {
   return { effects, waiting: false };
 }

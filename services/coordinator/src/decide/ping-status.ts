@@ -23,11 +23,11 @@ export function pingStatus(
 ): PingSourceStatus {
   const { metadata, spec } = source;
   const { target, problem } = resolveDestination(spec.sink, metadata.namespace, catalog);
-  const holding = leastReady([...channels, ...subscriptions]);
+  const blocker = leastReady([...channels, ...subscriptions]);
   const assessments = [
     target ? holds("SinkProvided") : fails("SinkProvided", "NotFound", `sink: ${problem}`),
-    holding
-      ? awaits("Deployed", "Pending", `${holding.label}: ${holding.ready.message}`)
+    blocker
+      ? awaits("Deployed", "Pending", `${blocker.label}: ${blocker.ready.message}`)
       : holds("Deployed"),
   ];
   return {

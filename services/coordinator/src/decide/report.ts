@@ -12,7 +12,7 @@ import {
   writeRecord,
 } from "@millrace/model";
 import { findChild } from "./children.ts";
-import { type Member, memberOf } from "./child-readiness.ts";
+import { type ChildReadiness, childReadinessOf } from "./child-readiness.ts";
 import { pingStatus } from "./ping-status.ts";
 import { flowStatus } from "./flow-status.ts";
 
@@ -27,9 +27,9 @@ export function report(
 ): Decision<CommonEffect> {
   const { namespace } = flow.metadata;
   const record = catalog.recordOf(flow);
-  const heard = [...(record?.reported ?? []), ...mail.map(({ revision }) => revision)];
-  const member = (kind: Child["kind"], name: string): Member =>
-    memberOf({ kind, namespace, name }, children, catalog, heard);
+  const reportedRevisions = [...(record?.reported ?? []), ...mail.map(({ revision }) => revision)];
+  const member = (kind: Child["kind"], name: string): ChildReadiness =>
+    childReadinessOf({ kind, namespace, name }, children, catalog, reportedRevisions);
 
   const stages = allStages.filter(({ former }) => !former);
   const channels = channelNamesOf(stages).map((name) => member("Channel", name));
@@ -42,14 +42,14 @@ export function report(
       : flowStatus({ flow, ...state }, now);
   const reported = subscriptions.flatMap((step) => step.reported ?? []);
 
-  const questions = subscriptions
-    .filter(({ silent }) => silent)
+  const reportRequests = subscriptions
+    .filter(({ isReportMissing }) => isReportMissing)
     .map(({ name }) =>
       send({ to: { ...name, kind: "Subscription" }, message: { kind: "report" } }),
     );
   return {
-    effects: [...writeRecord(flow, { status, reported }, record), ...questions],
-    waiting: questions.length > 0,
+    effects: [...writeRecord(flow, { status, reported }, record), ...reportRequests],
+    waiting: reportRequests.length > 0,
   };
 }
 

@@ -17,7 +17,10 @@ export function retirements(children: readonly Child[], force: boolean, now: str
  * The children of a deleted flow that can go now. Channels go front to back, so that each drains
  * into one that is still open. Subscriptions go last, because they do the draining.
  */
-export function nextToGo(stages: readonly Stage[], children: readonly Child[]): readonly Child[] {
+export function nextToRetire(
+  stages: readonly Stage[],
+  children: readonly Child[],
+): readonly Child[] {
   const channels = children.filter(({ kind }) => kind === "Channel");
   if (channels.length === 0) return children;
   // The entry may still be replying into a former list, though no stage says so any more.

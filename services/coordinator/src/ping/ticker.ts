@@ -12,11 +12,11 @@ import { nextTick, type Schedule } from "@millrace/model/schedule";
 import { messageOf } from "@millrace/runtime";
 import { ConflictError, causeOf, type Mesh, pack } from "@millrace/store";
 import { tickEvent, tickId } from "./event.ts";
-import { firstOwed, isFarAhead, tickAfterEdit } from "./timing.ts";
+import { nextTickToStore, isFarAhead, tickAfterEdit } from "./timing.ts";
 
 const RETRY_MS = 250;
 /** Timers do not follow the clock when it is set, or while the machine sleeps. */
-const LONGEST_REST_MS = 5_000;
+const MAX_SLEEP_MS = 5_000;
 /** Shorter delays are routine: a new channel opens, or another replica is first. */
 const WARN_AFTER_MS = 5_000;
 
@@ -40,7 +40,7 @@ export class Ticker {
   /** The furthest that the clock has been, since it was last set back. */
   #latestTime = Date.now();
   #warnedOf: string | undefined;
-  #alarm = new AbortController();
+  #wakeUp = new AbortController();
   #stopped = false;
 
   constructor(mesh: Mesh, source: PingSource, schedule: Schedule) {
@@ -59,12 +59,12 @@ export class Ticker {
     this.#source = source;
     this.#schedule = schedule;
     this.#tick = tickAfterEdit(schedule, this.#tick, Date.now());
-    this.#alarm.abort();
+    this.#wakeUp.abort();
   }
 
   stop(): Promise<void> {
     this.#stopped = true;
-    this.#alarm.abort();
+    this.#wakeUp.abort();
     return this.#running;
   }
 
@@ -72,7 +72,7 @@ export class Ticker {
     while (!this.#stopped) {
       this.#followClock();
       const wait = this.#tick - Date.now();
-      if (wait > 0) await this.#rest(Math.min(wait, LONGEST_REST_MS));
+      if (wait > 0) await this.#sleep(Math.min(wait, MAX_SLEEP_MS));
       else await this.#fire().catch((error: unknown) => this.#recover(error));
     }
   }
@@ -88,10 +88,10 @@ export class Ticker {
     if (wasSetBack || now > this.#latestTime) this.#latestTime = now;
   }
 
-  async #rest(ms: number): Promise<void> {
+  async #sleep(ms: number): Promise<void> {
     if (this.#stopped) return;
-    this.#alarm = new AbortController();
-    await sleep(ms, undefined, { signal: this.#alarm.signal }).catch(() => undefined);
+    this.#wakeUp = new AbortController();
+    await sleep(ms, undefined, { signal: this.#wakeUp.signal }).catch(() => undefined);
   }
 
   async #fire(): Promise<void> {
@@ -108,7 +108,7 @@ export class Ticker {
     const recorded = activity?.lastTick ? Date.parse(activity.lastTick) : 0;
     const isRecordWrong = isFarAhead(recorded, Date.now());
     const lastStored = isRecordWrong ? 0 : recorded;
-    this.#tick = firstOwed(this.#schedule, tick, lastStored, Date.now());
+    this.#tick = nextTickToStore(this.#schedule, tick, lastStored, Date.now());
     if (this.#tick !== tick) return this.#warnOfSkipped(Math.max(lastStored, tick - 1));
 
     if (this.#acknowledged !== tick) await this.#publish(tick, channel, sequence);
@@ -153,11 +153,11 @@ export class Ticker {
       this.#warnedOf = cause;
       this.#warn(`cannot store its ticks: ${cause}`);
     }
-    return this.#rest(RETRY_MS);
+    return this.#sleep(RETRY_MS);
   }
 
-  #warnOfSkipped(ackedUpTo: number): void {
-    const first = nextTick(this.#schedule, ackedUpTo);
+  #warnOfSkipped(handledUpTo: number): void {
+    const first = nextTick(this.#schedule, handledUpTo);
     if (first >= this.#tick) return;
     this.#warn(`skips its ticks from ${timeText(first)} that are over a minute late`);
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstOwed, isFarAhead, tickAfterEdit } from "./timing.ts";
+import { nextTickToStore, isFarAhead, tickAfterEdit } from "./timing.ts";
 
 const every = (seconds) => ({ pattern: `*/${seconds} * * * * *`, timezone: "UTC" });
 const at = (seconds) => Date.UTC(2026, 0) + seconds * 1_000;
@@ -12,7 +12,7 @@ test.each([
   ["is over a minute late", 0, 95, 40],
   ["comes again, as the clock was set back", 50, 10, 60],
 ])("the tick at 10 s %s", (_case, lastStored, now, owed) => {
-  expect(firstOwed(every(10), at(10), at(lastStored), at(now))).toBe(at(owed));
+  expect(nextTickToStore(every(10), at(10), at(lastStored), at(now))).toBe(at(owed));
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { nextTick, type Schedule } from "@millrace/model/schedule";
 
 /** A tick that cannot be stored within this long is skipped. */
-const PATIENCE_MS = 60_000;
+const MAX_LATENESS_MS = 60_000;
 
 /** Waiting out a clock that was ahead by up to this much repeats no tick. More would be silence. */
 const SKEW_MS = 60_000;
@@ -12,13 +12,13 @@ export function isFarAhead(time: number, now: number): boolean {
 }
 
 /** The first tick from `tick` on that is neither stored nor too late. */
-export function firstOwed(
+export function nextTickToStore(
   schedule: Schedule,
   tick: number,
   lastStored: number,
   now: number,
 ): number {
-  const closed = Math.max(lastStored, now - PATIENCE_MS);
+  const closed = Math.max(lastStored, now - MAX_LATENESS_MS);
   return tick > closed ? tick : nextTick(schedule, closed);
 }
 

@@ -25,7 +25,7 @@ import {
 } from "@millrace/model";
 import { subscriptionStatus } from "./status.ts";
 
-type Memory = StatusRecord<SubscriptionKind>;
+type SubscriptionRecord = StatusRecord<SubscriptionKind>;
 
 const NOTHING: Decision<CommonEffect> = { effects: [], waiting: false };
 
@@ -38,7 +38,7 @@ export function decideSubscription(
 ): Decision<CommonEffect> {
   const subscription = catalog.get(name);
   if (subscription === undefined) return NOTHING;
-  if (isRetiring(subscription)) return leave(subscription, catalog);
+  if (isRetiring(subscription)) return eraseOnceDetached(subscription, catalog);
 
   const previous = catalog.recordOf(subscription);
   const resolution = resolveSubscription(subscription, catalog);
@@ -61,20 +61,26 @@ export function decideSubscription(
   }
 
   const flow = flowOf(subscription);
-  const isNews = known?.answer === undefined || mail.some(({ kind }) => kind === "report");
-  if (flow && isReady(status) && isNews) {
+  const shouldReport = known?.answer === undefined || mail.some(({ kind }) => kind === "report");
+  if (flow && isReady(status) && shouldReport) {
     effects.push(send({ to: flow, message: { kind: "stepReady", revision } }));
   }
   return { effects, waiting };
 }
 
-function nextRevision({ metadata }: AnySubscription, previous: Memory | undefined): Revision {
+function nextRevision(
+  { metadata }: AnySubscription,
+  previous: SubscriptionRecord | undefined,
+): Revision {
   const { uid, generation } = metadata;
   const last = previous?.revision.generation === generation ? previous.revision.number : 0;
   return { uid, generation, number: last + 1 };
 }
 
-function answerTo(revision: Revision, mail: readonly SubscriptionMessage[]): Memory["answer"] {
+function answerTo(
+  revision: Revision,
+  mail: readonly SubscriptionMessage[],
+): SubscriptionRecord["answer"] {
   for (const message of mail) {
     if (message.kind === "subscriberReady" && sameRevision(message.revision, revision)) {
       return message.ready ? "serving" : "held";
@@ -102,7 +108,10 @@ function policyOf(
 }
 
 /** The Channel drops it from its status only after its consumer is gone. */
-function leave(subscription: AnySubscription, catalog: Catalog): Decision<CommonEffect> {
+function eraseOnceDetached(
+  subscription: AnySubscription,
+  catalog: Catalog,
+): Decision<CommonEffect> {
   const channel = catalog.get(channelOf(subscription));
   const listed = (channel && catalog.recordOf(channel)?.status.subscribers) ?? [];
   if (listed.some(({ uid }) => uid === subscription.metadata.uid)) return NOTHING;

@@ -56,7 +56,7 @@ export function subscriptionStatus(
   };
 }
 
-function absence(subscription: AnySubscription): string {
+function missingChannelMessage(subscription: AnySubscription): string {
   return `${displayName(channelOf(subscription))} does not exist; apply it`;
 }
 
@@ -70,7 +70,7 @@ function assessSubscription(
     action.kind === "hold" ? fails(type, action.reason, action.message) : holds(type);
   const references = channel
     ? resolved
-    : awaits(type, "ChannelReferenceFailed", absence(subscription));
+    : awaits(type, "ChannelReferenceFailed", missingChannelMessage(subscription));
   return [references, ...assessAttachment(attachment)];
 }
 
@@ -88,7 +88,9 @@ function assessTrigger(
       ? fails(type, reason, action.message)
       : holds(type);
   return [
-    channel ? holds("BrokerReady") : fails("BrokerReady", "BrokerDoesNotExist", absence(trigger)),
+    channel
+      ? holds("BrokerReady")
+      : fails("BrokerReady", "BrokerDoesNotExist", missingChannelMessage(trigger)),
     resolved("SubscriberResolved", "SubscriberResolveFailed"),
     resolved("DeadLetterSinkResolved", "DeadLetterSinkResolveFailed"),
     answer === "serving" ? holds("SubscriptionReady") : unsubscribed,

@@ -89,7 +89,7 @@ function describe(span: Span, info: AttemptInfo, outcome: Outcome): void {
     "millrace.outcome": resultOf(info, outcome) ?? "interrupted",
     "cloudevents.event_id": attribute("id"),
     "cloudevents.event_type": attribute("type"),
-    ...(target && whereabouts(target, outcome)),
+    ...(target && destinationAttributes(target, outcome)),
   });
   if (outcome.kind !== "failed") return;
   const { reason, code } = outcome.failure;
@@ -97,7 +97,7 @@ function describe(span: Span, info: AttemptInfo, outcome: Outcome): void {
   span.setStatus({ code: SpanStatusCode.ERROR });
 }
 
-function whereabouts(target: Target, outcome: Outcome): Attributes {
+function destinationAttributes(target: Target, outcome: Outcome): Attributes {
   if (target.kind !== "http") return { "millrace.destination": uriOf(target) };
   // A query, and what stands before the host, can hold credentials.
   const { origin, hostname, pathname } = new URL(target.url);

@@ -30,7 +30,7 @@ export function startTracing(settings: TraceSettings & { kind: "on" }, log: Log)
     { error: warn, warn, info: ignore, debug: ignore, verbose: ignore },
     { logLevel: DiagLogLevel.WARN, suppressOverrideMessage: true },
   );
-  const onFailure = seldom((error) => warn(`spans are being lost: ${messageOf(error)}`));
+  const onFailure = atMostOnceAMinute((error) => warn(`spans are being lost: ${messageOf(error)}`));
   setGlobalErrorHandler(onFailure);
 
   const Exporter = settings.protocol === "http/json" ? JsonExporter : ProtobufExporter;
@@ -50,7 +50,7 @@ export function startTracing(settings: TraceSettings & { kind: "on" }, log: Log)
 }
 
 /** A collector that is down fails every batch, which must not fill the log. */
-function seldom(report: (error: unknown) => void): (error: unknown) => void {
+function atMostOnceAMinute(report: (error: unknown) => void): (error: unknown) => void {
   let quietUntilMs = 0;
   return (error) => {
     if (performance.now() < quietUntilMs) return;
