@@ -8,7 +8,7 @@ import { headersFor, toApiError } from "./failure.ts";
 const LONGEST_NAME = 512;
 
 /** Is offered each request before any route, and says whether it has taken it. */
-export type Shortcut = (request: IncomingMessage, response: ServerResponse) => boolean;
+export type FastPath = (request: IncomingMessage, response: ServerResponse) => boolean;
 
 /** An app with no routes yet, whose every error is a `Status`. It gets no request until served. */
 export function createApp(log: Log, { server }: Listener): FastifyInstance {
@@ -49,7 +49,7 @@ function refuseLongHeaders({ code }: NodeJS.ErrnoException, socket: Duplex): voi
 export async function serveApp(
   app: FastifyInstance,
   listener: Listener,
-  shortcut: Shortcut,
+  fastPath: FastPath,
   drainTimeoutMs: number,
 ): Promise<void> {
   // The last of these hooks runs first, so the routes keep what they need until they have answered.
@@ -57,6 +57,6 @@ export async function serveApp(
   await app.ready();
   listener.answerWith((request, response) => {
     // While it closes, fastify refuses every request and ends its connection.
-    if (!app.server.listening || !shortcut(request, response)) app.routing(request, response);
+    if (!app.server.listening || !fastPath(request, response)) app.routing(request, response);
   });
 }

@@ -26,38 +26,17 @@ export function isLoopback(host: string): boolean {
 }
 
 export function controlGuard({ adminToken, publicUrl }: Access): Guard {
-  if (!adminToken) return strangerGuard(publicUrl);
+  if (!adminToken) return sameOriginGuard(publicUrl);
   const check = tokenCheck([adminToken], "MILLRACE_ADMIN_TOKEN");
   return (request) => check(bearerTokenOf(request));
 }
 
-export function ingressGuard({ adminToken, publishToken }: Access): Guard | undefined {
-  if (!publishToken) return undefined;
-  const variable = "MILLRACE_PUBLISH_TOKEN";
-  const checkHeader = tokenCheck(
-    adminToken ? [publishToken, adminToken] : [publishToken],
-    variable,
-  );
-  // Addresses end up in proxies' logs, so the admin token is never taken from one.
-  const checkQuery = tokenCheck([publishToken], variable);
-  return (request) => {
-    const bearer = bearerTokenOf(request);
-    return bearer === undefined ? checkQuery(queryTokenOf(request)) : checkHeader(bearer);
-  };
-}
-
-function bearerTokenOf({ headers }: Request): string | undefined {
+export function bearerTokenOf({ headers }: Request): string | undefined {
   return /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
-/** The CloudEvents webhook specification asks for this, for senders that can only be given a URL. */
-function queryTokenOf({ url = "" }: Request): string | undefined {
-  const [, query = ""] = /\?(.*)/s.exec(url) ?? [];
-  // A token made with base64 holds plus signs, and people paste it into an address as it is.
-  return new URLSearchParams(query.replaceAll("+", "%2B")).get("access_token") ?? undefined;
-}
-
-function tokenCheck(tokens: readonly string[], variable: string): (token?: string) => void {
+/** Returns a check that throws 401 unless it is given one of `tokens`. */
+export function tokenCheck(tokens: readonly string[], variable: string): (token?: string) => void {
   // Digests have one length, so comparing them tells nothing of a token's.
   const digestOf = (token: string): Buffer => createHash("sha256").update(token).digest();
   const digests = tokens.map(digestOf);
@@ -71,7 +50,7 @@ function tokenCheck(tokens: readonly string[], variable: string): (token?: strin
 }
 
 /** Any web page can make a browser call loopback, but it cannot choose these two headers. */
-function strangerGuard(publicUrl: string | undefined): Guard {
+function sameOriginGuard(publicUrl: string | undefined): Guard {
   const own = publicUrl === undefined ? undefined : new URL(publicUrl);
   return ({ headers }) => {
     const named = { Host: `${own?.protocol ?? "http:"}//${headers.host}`, Origin: headers.origin };

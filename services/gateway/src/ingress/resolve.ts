@@ -1,0 +1,56 @@
+/** Ingress, stage 1: which resource a request is addressed to, and whether that resource exists. */
+
+import { ApiError } from "@millrace/api";
+import { type Addressable, channelAt, displayName, isRetiring } from "@millrace/model";
+import type { ReadinessProbe } from "@millrace/runtime";
+import type { Store } from "@millrace/store";
+import { notFound } from "../resources/read/lookup.ts";
+
+const ADDRESS = /^\/(channels|brokers|sequences|parallels)\/([^/?]+)\/([^/?]+)\/?(?:\?|$)/;
+const KIND_AT: Readonly<Record<string, Addressable["kind"]>> = {
+  channels: "Channel",
+  brokers: "Broker",
+  sequences: "Sequence",
+  parallels: "Parallel",
+};
+
+/**
+ * Returns undefined if the URL is not an ingress address. Percent escapes are not decoded: no valid
+ * name needs one, so a name that has one simply matches no resource.
+ */
+export function resolveAddress(url: string): Addressable | undefined {
+  const [, plural = "", namespace = "", name = ""] = ADDRESS.exec(url) ?? [];
+  const kind = KIND_AT[plural];
+  return kind && { kind, namespace, name };
+}
+
+/** Whether this gateway's cache has the resource and its Channel. This is the usual case. */
+export function isCached(store: Store, to: Addressable): boolean {
+  return exists(store, to) && channelAt(store.resources, to) !== undefined;
+}
+
+/**
+ * Brings the cache up to date, since another gateway may have stored the resource a moment ago.
+ * Throws if the resource is still missing.
+ */
+export async function confirmExists(
+  store: Store,
+  to: Addressable,
+  probe: ReadinessProbe,
+): Promise<void> {
+  // A gateway that is not ready may still be applying the manifests that it was started with. It
+  // answers 503 instead of 404, because a producer retries after 503 and gives up after 404.
+  const problem = probe();
+  await store.resources.sync();
+  if (exists(store, to)) return;
+  if (problem === undefined) throw notFound(to);
+  throw new ApiError(
+    503,
+    `${displayName(to)} is not there, and the gateway is not ready: ${problem}`,
+  );
+}
+
+function exists({ resources }: Store, to: Addressable): boolean {
+  const resource = resources.get(to);
+  return resource !== undefined && !isRetiring(resource);
+}
