@@ -103,6 +103,9 @@ importers:
       '@millrace/model':
         specifier: workspace:*
         version: link:../model
+      '@millrace/operations':
+        specifier: workspace:*
+        version: link:../operations
       '@millrace/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -154,15 +157,15 @@ importers:
       '@millrace/api':
         specifier: workspace:*
         version: link:../api
-      '@millrace/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@millrace/events':
         specifier: workspace:*
         version: link:../events
       '@millrace/model':
         specifier: workspace:*
         version: link:../model
+      '@millrace/operations':
+        specifier: workspace:*
+        version: link:../operations
 
   packages/model:
     dependencies:
@@ -181,6 +184,21 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/operations:
+    dependencies:
+      '@millrace/api':
+        specifier: workspace:*
+        version: link:../api
+      '@millrace/events':
+        specifier: workspace:*
+        version: link:../events
+      '@millrace/model':
+        specifier: workspace:*
+        version: link:../model
+      cloudevents:
+        specifier: 10.0.0
+        version: 10.0.0
 
   packages/runtime:
     dependencies:

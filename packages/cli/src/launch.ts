@@ -5,7 +5,7 @@
  * from it, and loads it only after the check.
  */
 
-import { nodeProblem } from "./node-version.ts";
+import { nodeProblem } from "@millrace/operations/node-version";
 
 const problem = nodeProblem(process.versions.node);
 if (problem === undefined) {

@@ -1,5 +1,5 @@
 import { isIPv6 } from "node:net";
-import { UserError } from "./user-error.ts";
+import { UserError } from "@millrace/operations";
 
 /** An address at which this machine reaches a server that listens on `host`. */
 export function urlOf(host: string, port: number, tls?: object): string {

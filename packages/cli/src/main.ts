@@ -1,9 +1,9 @@
 import { ApiError, UnreachableError } from "@millrace/api";
+import { printableLines } from "@millrace/model/text";
+import { UsageError, UserError } from "@millrace/operations";
 import { CommanderError } from "commander";
 import { createProgram } from "./program/program.ts";
-import { printableLines } from "./terminal/text.ts";
 import { tellWrapped } from "./terminal/wrap.ts";
-import { UsageError, UserError } from "./user-error.ts";
 
 // A reader such as `head` may close the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@millrace/api";
 import { DEFAULT_SETTINGS, MANIFEST_BYTES } from "@millrace/model";
+import { readTokens } from "@millrace/operations";
 import { createLog } from "@millrace/runtime";
 import { SERVICE_NAMES, type UpFlags } from "../server/flags.ts";
 import { Lifetime } from "../server/lifetime.ts";
@@ -8,7 +9,6 @@ import { startOwnNats } from "../server/own-nats.ts";
 import { startServices } from "../server/services.ts";
 import { print } from "../terminal/output.ts";
 import { bad, bold, good } from "../terminal/style.ts";
-import { readTokens } from "../tokens.ts";
 import { openShop } from "./shop.ts";
 import { Story } from "./story.ts";
 

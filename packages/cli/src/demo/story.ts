@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, DeadLetter } from "@millrace/api";
 import { readManifests } from "@millrace/model/manifest";
+import { awaitDrained, awaitEffect } from "@millrace/operations";
 import { CloudEvent } from "cloudevents";
-import { awaitEffect } from "../client/effect.ts";
-import { summaryTable } from "../client/get.ts";
-import { letterTable } from "../client/letter-text.ts";
-import { storeManifests } from "../client/manifests.ts";
-import { awaitDrained } from "../client/wait.ts";
+import { storeManifests } from "../client/input/manifests.ts";
+import { letterTable } from "../client/output/dead-letter-text.ts";
+import { summaryTable } from "../client/output/summary-table.ts";
 import { print } from "../terminal/output.ts";
 import { bold, dim } from "../terminal/style.ts";
 import type { Shop } from "./shop.ts";
@@ -57,7 +56,7 @@ export class Story {
     show(flow);
     const { manifests } = readManifests([{ name: "demo", bytes: Buffer.from(flow) }], "default");
     const names = await storeManifests(this.#client, manifests);
-    await awaitEffect(this.#client, names, TIMEOUT_MS, undefined, () => undefined);
+    await awaitEffect(this.#client, names, TIMEOUT_MS);
 
     await this.#scene("It is Ready, so 20 orders go in.");
     await this.#order(20);

@@ -3,10 +3,10 @@ import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { editorSchema } from "@millrace/model/manifest";
 import { printable, shellWord } from "@millrace/model/text";
+import { UserError } from "@millrace/operations";
 import { print } from "../terminal/output.ts";
 import { bold } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
-import { UserError } from "../user-error.ts";
 import { invocation } from "./invocation.ts";
 import { FLOW, FLOW_FILE, SCHEMA_FILE, SERVICE, SERVICE_FILE, tour } from "./starter.ts";
 

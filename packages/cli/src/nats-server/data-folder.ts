@@ -2,7 +2,7 @@ import { closeSync, rmSync } from "node:fs";
 import { access, constants, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { UserError } from "../user-error.ts";
+import { UserError } from "@millrace/operations";
 import { codeOf, reasonOf } from "./failure.ts";
 import { tryLockFile } from "./file-lock.ts";
 

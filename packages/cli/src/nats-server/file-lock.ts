@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, constants, openSync } from "node:fs";
-import { UserError } from "../user-error.ts";
+import { UserError } from "@millrace/operations";
 import { codeOf } from "./failure.ts";
 
 // Node passes these flags on to the system, but has no names for them.

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { UserError } from "../user-error.ts";
+import { UserError } from "@millrace/operations";
 import { BINARY_NAME, inspectBinary, isUsable, OLDEST_VERSION } from "./binary.ts";
 import { cacheDir, type Download, fillCache } from "./cache.ts";
 import { findDebianMirror } from "./debian-mirror.ts";

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { UserError } from "@millrace/operations";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { UserError } from "../user-error.ts";
 import { findNatsServer, startNatsServer } from "./index.ts";
 import { countOrders, request, storeOrder, temporaryFolder } from "./server.fixtures.ts";
 

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { isIPv6 } from "node:net";
 import { resolve as resolvePath } from "node:path";
 import { createInterface } from "node:readline";
-import { UserError } from "../user-error.ts";
+import { UserError } from "@millrace/operations";
 import { claimDataFolder, type DataFolder } from "./data-folder.ts";
 import { parseLogLine } from "./log-line.ts";
 import { spawnTethered } from "./tether.ts";

@@ -1,7 +1,7 @@
 import { fillServiceUrl } from "@millrace/model";
+import { UsageError } from "@millrace/operations";
 import { InvalidArgumentError } from "commander";
 import type { EndpointFlag } from "../server/flags.ts";
-import { UsageError } from "../user-error.ts";
 
 /* Readers of the flags that say where services are. */
 

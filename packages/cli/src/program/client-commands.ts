@@ -1,15 +1,15 @@
 import { type Command, Option } from "commander";
-import type { ApplyFlags } from "../client/apply.ts";
-import type { DeleteFlags } from "../client/delete.ts";
-import type { FindFlags } from "../client/find.ts";
-import type { GetFlags } from "../client/get.ts";
-import type { ListenFlags } from "../client/listen.ts";
-import type { PauseFlags } from "../client/pause.ts";
-import type { SendFlags } from "../client/send.ts";
-import type { TailFlags } from "../client/tail.ts";
-import type { StepFlags } from "../client/target.ts";
-import type { ValidateFlags } from "../client/validate.ts";
-import type { WaitFlags } from "../client/wait.ts";
+import type { ApplyFlags } from "../client/commands/apply.ts";
+import type { DeleteFlags } from "../client/commands/delete.ts";
+import type { FindFlags } from "../client/commands/find.ts";
+import type { GetFlags } from "../client/commands/get.ts";
+import type { ListenFlags } from "../client/commands/listen.ts";
+import type { PauseFlags } from "../client/commands/pause.ts";
+import type { SendFlags } from "../client/commands/send.ts";
+import type { TailFlags } from "../client/commands/tail.ts";
+import type { ValidateFlags } from "../client/commands/validate.ts";
+import type { WaitFlags } from "../client/commands/wait.ts";
+import type { StepFlags } from "../client/flags.ts";
 import {
   allNamespacesFlag,
   filesFlag,
@@ -53,7 +53,7 @@ function addResourceCommands(program: Command): void {
     .addOption(namespaceFlag())
     .addOption(outputFlag())
     .action(async (flags: ValidateFlags) =>
-      (await import("../client/validate.ts")).validate(flags),
+      (await import("../client/commands/validate.ts")).validate(flags),
     );
 
   clientCommand(program, "apply", "create or change resources")
@@ -66,7 +66,9 @@ function addResourceCommands(program: Command): void {
     .option("-l, --selector <labels>", "for --prune, such as app=shop", selector)
     .option("--force", "let --prune discard events that are not yet delivered")
     .addOption(timeoutFlag())
-    .action(async (flags: ApplyFlags) => (await import("../client/apply.ts")).apply(flags));
+    .action(async (flags: ApplyFlags) =>
+      (await import("../client/commands/apply.ts")).apply(flags),
+    );
 
   clientCommand(program, "get", "list resources, with readiness, backlog and dead letters")
     .argument("[kind/name...]", "a kind, such as sequences, or one resource")
@@ -74,14 +76,14 @@ function addResourceCommands(program: Command): void {
     .addOption(outputFlag())
     .addOption(stepFlag())
     .action(async (words: string[], flags: GetFlags) =>
-      (await import("../client/get.ts")).get(words, flags),
+      (await import("../client/commands/get.ts")).get(words, flags),
     );
 
   clientCommand(program, "describe", "show each step's policy, and what is holding it")
     .argument("<kind/name...>", TARGET_HELP)
     .addOption(stepFlag())
     .action(async (words: string[], flags: StepFlags) =>
-      (await import("../client/describe.ts")).describe(words, flags),
+      (await import("../client/commands/describe.ts")).describe(words, flags),
     );
 
   clientCommand(program, "wait", "wait until a resource is Ready, or has no events left")
@@ -93,7 +95,7 @@ function addResourceCommands(program: Command): void {
     )
     .addOption(timeoutFlag())
     .action(async (words: string[], flags: WaitFlags) =>
-      (await import("../client/wait.ts")).wait(words, flags),
+      (await import("../client/commands/wait.ts")).wait(words, flags),
     );
 
   clientCommand(program, "delete", "delete resources; their dead letters stay")
@@ -104,7 +106,7 @@ function addResourceCommands(program: Command): void {
     .option("--force", "discard events that are not yet delivered")
     .addOption(timeoutFlag())
     .action(async (words: string[], flags: DeleteFlags) =>
-      (await import("../client/delete.ts")).remove(words, flags),
+      (await import("../client/commands/delete.ts")).remove(words, flags),
     );
 
   const switches = {
@@ -116,7 +118,7 @@ function addResourceCommands(program: Command): void {
       .argument("<kind/name...>", TARGET_HELP)
       .addOption(stepFlag())
       .action(async (words: string[], flags: PauseFlags) =>
-        (await import("../client/pause.ts")).setPaused(name === "pause", words, flags),
+        (await import("../client/commands/pause.ts")).setPaused(name === "pause", words, flags),
       );
   }
 }
@@ -134,7 +136,7 @@ function addEventCommands(program: Command): void {
     )
     .addOption(fromFile.conflicts(["type", "data", "attr"]))
     .action(async (words: string[], flags: SendFlags) =>
-      (await import("../client/send.ts")).send(words, flags),
+      (await import("../client/commands/send.ts")).send(words, flags),
     );
 
   program
@@ -144,7 +146,9 @@ function addEventCommands(program: Command): void {
     .option("--port <number>", "0 picks a free one", port, 9000)
     .option("--count <number>", "exit after this many events", wholeNumber(1))
     .addOption(outputFlag(["json"]))
-    .action(async (flags: ListenFlags) => (await import("../client/listen.ts")).listen(flags));
+    .action(async (flags: ListenFlags) =>
+      (await import("../client/commands/listen.ts")).listen(flags),
+    );
 
   clientCommand(program, "tail", "watch events as they are stored, and consume none")
     .argument("<kind/name...>", TARGET_HELP)
@@ -153,7 +157,7 @@ function addEventCommands(program: Command): void {
     .option("--count <number>", "exit after this many lines", wholeNumber(1))
     .addOption(outputFlag(["json"]))
     .action(async (words: string[], flags: TailFlags) =>
-      (await import("../client/tail.ts")).tail(words, flags),
+      (await import("../client/commands/tail.ts")).tail(words, flags),
     );
 
   clientCommand(program, "find", "show the step at which an event waits or is dead")
@@ -162,6 +166,6 @@ function addEventCommands(program: Command): void {
     .addOption(stepFlag())
     .addOption(outputFlag())
     .action(async (words: string[], flags: FindFlags) =>
-      (await import("../client/find.ts")).find(words, flags),
+      (await import("../client/commands/find.ts")).find(words, flags),
     );
 }

@@ -1,6 +1,6 @@
 import { DEAD_REASONS } from "@millrace/model";
 import type { Command } from "commander";
-import type { DeadFlags } from "../client/dead.ts";
+import type { DeadFlags } from "../client/commands/dead.ts";
 import { clientCommand } from "./client-commands.ts";
 import { allNamespacesFlag, outputFlag, stepFlag, whereFlag } from "./flags.ts";
 import { deadReasons, letterIds, moment, repeated, statusCodes, wholeNumber } from "./values.ts";
@@ -30,7 +30,7 @@ export function addDeadCommands(program: Command): void {
       .option("--limit <number>", "only the newest this many of those that match", wholeNumber(1))
       .option("--all", "all that match")
       .action(async (words: string[], flags: DeadFlags) =>
-        (await import("../client/dead.ts"))[verb](words, flags),
+        (await import("../client/commands/dead.ts"))[verb](words, flags),
       );
     command.addOption(outputFlag());
     if (verb === "replay" || verb === "purge") {

@@ -1,8 +1,6 @@
+import { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "@millrace/operations";
 import { Option } from "commander";
 import { dnsLabel, duration, fieldTests, httpUrl, repeated } from "./values.ts";
-
-export const DEFAULT_SERVER = "http://127.0.0.1:7070";
-export const DEFAULT_TIMEOUT_MS = 60_000;
 
 /** A flag that a variable can also set: `--nats-port` is MILLRACE_NATS_PORT. */
 export function setting(flags: string, description: string): Option {

@@ -1,6 +1,6 @@
+import { printableLines } from "@millrace/model/text";
 import { Command } from "commander";
 import { VERSION } from "../version.ts";
-import { printableLines } from "../terminal/text.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
 import { addInitCommand } from "./init-command.ts";

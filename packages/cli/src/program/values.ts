@@ -1,4 +1,4 @@
-import { type FieldTest, fieldMeantBy, isField } from "@millrace/events";
+import { fieldMeantBy, type FieldTest, isField } from "@millrace/events";
 import {
   DEAD_REASONS,
   type DeadReason,
@@ -6,8 +6,8 @@ import {
   parseSelector,
   type Selector,
 } from "@millrace/model";
+import { InvalidValueError, readDnsLabel, readHttpUrl, UsageError } from "@millrace/operations";
 import { InvalidArgumentError } from "commander";
-import { UsageError } from "../user-error.ts";
 
 /* Readers of flag values. Commander puts the flag and the value in front of each message. */
 
@@ -40,20 +40,19 @@ export function syncInterval(text: string): number | "always" {
   throw new InvalidArgumentError('It must be "always" or a duration such as 2m.');
 }
 
-export function dnsLabel(text: string): string {
-  if (/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(text)) return text;
-  throw new InvalidArgumentError("It must be up to 63 lower-case letters, digits and dashes.");
+/** Adapts a reader that the library uses too, so that Commander reports its refusals. */
+function forCommander(read: (text: string) => string): (text: string) => string {
+  return (text) => {
+    try {
+      return read(text);
+    } catch (error) {
+      throw error instanceof InvalidValueError ? new InvalidArgumentError(error.message) : error;
+    }
+  };
 }
 
-export function httpUrl(text: string): string {
-  const url = text.includes("://") ? text : `http://${text}`;
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  // Commander would repeat the value, and so the password.
-  if (text.includes("@"))
-    throw new UsageError("an address cannot hold a password; set MILLRACE_ADMIN_TOKEN");
-  if (parsed && /^https?:$/.test(parsed.protocol)) return url.replace(/\/+$/, "");
-  throw new InvalidArgumentError("It must be an address such as http://127.0.0.1:7070.");
-}
+export const dnsLabel = forCommander(readDnsLabel);
+export const httpUrl = forCommander(readHttpUrl);
 
 export function proxyUrl(text: string): string {
   const url = text.includes("://") ? text : `http://${text}`;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "@millrace/operations";
 import {
   connectNats,
   isAuthRefusal,
@@ -8,7 +9,6 @@ import {
   type NatsConnection,
 } from "@millrace/runtime";
 import type { Disk } from "@millrace/store";
-import { UserError } from "../user-error.ts";
 
 export interface NatsPlace {
   readonly access: NatsAccess;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { unescape } from "node:querystring";
 import { createSecureContext } from "node:tls";
+import { UsageError, UserError } from "@millrace/operations";
+import { unreadable } from "@millrace/operations/files";
 import { canSign, messageOf, type NatsAccess, type TlsIdentity } from "@millrace/runtime";
-import { unreadable } from "../client/files.ts";
-import { UsageError, UserError } from "../user-error.ts";
 import type { ServerFlags } from "./flags.ts";
 
 /** No message from here repeats `--nats` or a file's content, since they hold secrets. */

@@ -1,11 +1,11 @@
 import { mkdtemp, rm, statfs } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { UserError } from "@millrace/operations";
 import type { Log } from "@millrace/runtime";
 import type { Disk } from "@millrace/store";
 import { findNatsServer, startNatsServer } from "../nats-server/index.ts";
 import { tell } from "../terminal/output.ts";
-import { UserError } from "../user-error.ts";
 import type { NatsPlace } from "./connect.ts";
 import type { OwnNatsFlags } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";

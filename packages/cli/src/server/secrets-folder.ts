@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import type { Manifest } from "@millrace/model";
+import { UserError } from "@millrace/operations";
 import { messageOf } from "@millrace/runtime";
 import { tell } from "../terminal/output.ts";
-import { UserError } from "../user-error.ts";
 
 /** A secret may come later, but a mistyped folder would hold events for ever. */
 export async function checkSecretsFolder(folder: string): Promise<void> {

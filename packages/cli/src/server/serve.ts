@@ -1,4 +1,4 @@
-import { UsageError } from "../user-error.ts";
+import { UsageError } from "@millrace/operations";
 import { natsAccess } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import { runServer } from "./run.ts";

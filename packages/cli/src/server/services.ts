@@ -1,20 +1,19 @@
 import type { RequestListener } from "node:http";
 import type { Send } from "@millrace/api";
 import { DEFAULT_SETTINGS, type Settings } from "@millrace/model";
+import { readTokens, UserError } from "@millrace/operations";
 import {
+  ActorBus,
   closeNats,
   healthHandler,
   Listener,
   type Log,
   messageOf,
-  ActorBus,
   startingHandler,
 } from "@millrace/runtime";
 import { Metrics } from "@millrace/runtime/metrics";
 import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/store";
 import { listenFailure, urlOf } from "../listening.ts";
-import { readTokens } from "../tokens.ts";
-import { UserError } from "../user-error.ts";
 import { VERSION } from "../version.ts";
 import { connectTo, type NatsPlace } from "./connect.ts";
 import { readConsoleFiles } from "./console-files.ts";

@@ -2,14 +2,13 @@ import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Applied, type Client, UnreachableError } from "@millrace/api";
 import type { LocatedManifest } from "@millrace/model/manifest";
+import { awaitEffect, located, UserError } from "@millrace/operations";
+import { manifestPaths, type Override, withOverrides } from "@millrace/operations/manifests";
 import type { Log } from "@millrace/runtime";
-import { awaitEffect } from "../client/effect.ts";
-import { manifestPaths } from "../client/files.ts";
-import { loadManifests, storeManifests } from "../client/manifests.ts";
-import { located } from "../client/target.ts";
+import { loadManifests, storeManifests } from "../client/input/manifests.ts";
 import { tell } from "../terminal/output.ts";
-import { UserError } from "../user-error.ts";
-import { type Override, overridesOf, withOverrides } from "./endpoint-flags.ts";
+import { tellWrapped } from "../terminal/wrap.ts";
+import { overridesOf } from "./endpoint-flags.ts";
 import type { ServerFlags } from "./flags.ts";
 import { warnOfSecrets } from "./secrets-folder.ts";
 
@@ -56,7 +55,11 @@ export class StartupManifests {
     for (;;) {
       const applied = this.#applied;
       const interrupted = AbortSignal.any([signal, this.#current.signal]);
-      await despiteOutage(() => awaitEffect(client, applied, Infinity, interrupted), signal);
+      await despiteOutage(
+        () =>
+          awaitEffect(client, applied, Infinity, { signal: interrupted, onWaiting: tellWrapped }),
+        signal,
+      );
       signal.throwIfAborted();
       if (applied === this.#applied) return applied;
     }

@@ -1,5 +1,5 @@
 import { isLoopback } from "@millrace/gateway";
-import { UsageError } from "../user-error.ts";
+import { UsageError } from "@millrace/operations";
 import { natsAccess } from "./credentials.ts";
 import { SERVICE_NAMES, type UpFlags } from "./flags.ts";
 import { startOwnNats } from "./own-nats.ts";

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { printableJson } from "./text.ts";
+import { printableJson } from "@millrace/model/text";
 
 export type OutputFormat = "json" | "yaml";
 

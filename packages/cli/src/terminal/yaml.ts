@@ -1,5 +1,5 @@
+import { printableJson } from "@millrace/model/text";
 import { Document, parse, visit } from "yaml";
-import { printableJson } from "./text.ts";
 
 /** The same value as YAML, safe to print. */
 export function printableYaml(json: string): string {

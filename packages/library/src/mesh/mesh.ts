@@ -1,13 +1,7 @@
-import {
-  count,
-  DEFAULT_TIMEOUT_MS,
-  located,
-  type Override,
-  printableLines,
-  type Storable,
-  withOverrides,
-} from "@millrace/cli/shared";
 import { formatDuration, nameOf, type ResourceName, sameName } from "@millrace/model";
+import { count, printableLines } from "@millrace/model/text";
+import { DEFAULT_TIMEOUT_MS, located } from "@millrace/operations";
+import { type Override, type Storable, withOverrides } from "@millrace/operations/manifests";
 import type { Client, CloudEvent, WaitOptions } from "../client-types.ts";
 import { ArgumentError, MillraceError, TimeoutError } from "../errors.ts";
 import { checkKeys, timeoutOf } from "../remote/arguments.ts";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { printableLines } from "@millrace/cli/shared";
 import { formatDuration, LONGEST_TIMER_MS } from "@millrace/model";
+import { printableLines } from "@millrace/model/text";
 import { MillraceError, TimeoutError } from "../errors.ts";
 
 const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];

@@ -1,18 +1,19 @@
 import { fileURLToPath } from "node:url";
-import type * as api from "@millrace/api";
-import { count, problemsIn, readManifestFiles, type Storable } from "@millrace/cli/shared";
 import { displayName, MANIFEST_BYTES } from "@millrace/model";
 import {
-  formatDiagnostic,
   type Diagnostic as Located,
+  formatDiagnostic,
   type ManifestFile,
   readManifests,
 } from "@millrace/model/manifest";
+import { count } from "@millrace/model/text";
+import { problemsIn, readManifestFiles, type Storable } from "@millrace/operations/manifests";
 import type { ApplyOptions, ApplyResult, Diagnostic, Manifests } from "../client-types.ts";
 import { ArgumentError, ManifestError } from "../errors.ts";
 import { checkKeys, refuseNulls, timeoutOf } from "./arguments.ts";
 import { jsonOf } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
+import type * as api from "@millrace/api";
 
 /** Changes the manifests after they are checked, and before they are stored. */
 export type Amend = (manifests: readonly Storable[]) => Promise<readonly Storable[]>;

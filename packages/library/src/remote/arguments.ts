@@ -1,5 +1,5 @@
-import { DEFAULT_TIMEOUT_MS } from "@millrace/cli/shared";
 import { type FieldTest, isField } from "@millrace/events";
+import { DEFAULT_TIMEOUT_MS } from "@millrace/operations";
 import type { StepOptions, WaitOptions, Where } from "../client-types.ts";
 import { ArgumentError } from "../errors.ts";
 

@@ -1,7 +1,7 @@
 import { ApiError } from "@millrace/api";
-import { awaitDrained, deleteAndWait } from "@millrace/cli/shared";
 import { toHttp } from "@millrace/events";
 import { isAddressable } from "@millrace/model";
+import { awaitDrained, deleteAndWait } from "@millrace/operations";
 import type {
   Client,
   CloudEvent,
@@ -19,7 +19,7 @@ import { checkKeys, stepOf, timeoutOf } from "./arguments.ts";
 import { deadLetters, purge, replay } from "./dead-letters.ts";
 import { fromWire, toWire } from "./event.ts";
 import { withPublicErrors } from "./failure.ts";
-import { type Gateway, sayNothing } from "./gateway.ts";
+import type { Gateway } from "./gateway.ts";
 import { find, tail } from "./inspect.ts";
 import { presentDescription, presentResource } from "./present.ts";
 
@@ -84,8 +84,8 @@ async function remove(
   options: DeleteOptions = {},
 ): Promise<void> {
   checkKeys(options, ["force", "timeoutMs"]);
-  const terms = { force: options.force === true, timeout: timeoutOf(options) };
-  await deleteAndWait(gateway.api, gateway.nameOf(target), terms, sayNothing);
+  const deletion = { force: options.force === true, timeoutMs: timeoutOf(options) };
+  await deleteAndWait(gateway.api, gateway.nameOf(target), deletion);
 }
 
 async function send(

@@ -1,5 +1,4 @@
 import { isDate } from "node:util/types";
-import type * as api from "@millrace/api";
 import { replayWarning } from "@millrace/api";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import type {
@@ -16,6 +15,7 @@ import { checkKeys, stepOf, testsOf } from "./arguments.ts";
 import { encodeData } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
 import { presentLetter } from "./present.ts";
+import type * as api from "@millrace/api";
 
 const FILTERS = ["id", "step", "where", "reason", "code", "since", "limit"] as const;
 const USUAL_LIMIT = 1_000;

@@ -1,5 +1,5 @@
 import * as api from "@millrace/api";
-import { TimeUpError, UserError } from "@millrace/cli/shared";
+import { TimeUpError, UserError } from "@millrace/operations";
 import {
   ArgumentError,
   NotFoundError,

@@ -1,14 +1,14 @@
 import { Client, type Scope, type Tokens } from "@millrace/api";
+import type { ResourceName } from "@millrace/model";
 import {
   awaitEffect,
   DEFAULT_SERVER,
-  dnsLabel,
-  httpUrl,
+  readDnsLabel,
+  readHttpUrl,
   readScope,
   readTarget,
   readToken,
-} from "@millrace/cli/shared";
-import type { ResourceName } from "@millrace/model";
+} from "@millrace/operations";
 import type { ClientOptions } from "../client-types.ts";
 import { ArgumentError } from "../errors.ts";
 import { checkKeys, readOption } from "./arguments.ts";
@@ -24,8 +24,8 @@ export class Gateway {
   constructor(options: ClientOptions) {
     checkKeys(options, ["server", "namespace", "adminToken", "publishToken"]);
     const { server = process.env.MILLRACE_SERVER || DEFAULT_SERVER } = options;
-    this.server = readOption("server", server, httpUrl);
-    this.namespace = readOption("namespace", options.namespace ?? "default", dnsLabel);
+    this.server = readOption("server", server, readHttpUrl);
+    this.namespace = readOption("namespace", options.namespace ?? "default", readDnsLabel);
     this.#tokens = {
       adminToken: tokenOf(options, "adminToken", "MILLRACE_ADMIN_TOKEN"),
       publishToken: tokenOf(options, "publishToken", "MILLRACE_PUBLISH_TOKEN"),
@@ -43,7 +43,7 @@ export class Gateway {
   }
 
   awaitEffect(names: readonly ResourceName[], timeoutMs: number): Promise<void> {
-    return awaitEffect(this.api, names, timeoutMs, undefined, sayNothing);
+    return awaitEffect(this.api, names, timeoutMs);
   }
 
   nameOf(target: string): ResourceName {
@@ -54,9 +54,6 @@ export class Gateway {
     return readScope(target === undefined ? [] : wordsOf(target), this);
   }
 }
-
-/** The commands say what they wait for. A library stays silent. */
-export function sayNothing(): void {}
 
 function wordsOf(target: unknown): string[] {
   if (typeof target === "string") return [target];

@@ -1,4 +1,4 @@
-import { nodeProblem } from "@millrace/cli/shared";
+import { nodeProblem } from "@millrace/operations/node-version";
 import { MillraceError } from "../errors.ts";
 
 export function checkNodeVersion(): void {

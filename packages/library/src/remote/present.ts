@@ -1,8 +1,8 @@
 /** From the gateway's answers to the public shapes, field by field, so that no other slips out. */
 
 import type * as api from "@millrace/api";
-import { holdLines, holdOf, stoppedLines } from "@millrace/cli/shared";
 import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";
+import { holdLines, holdOf, stoppedLines } from "@millrace/operations";
 import type {
   DeadLetter,
   Description,

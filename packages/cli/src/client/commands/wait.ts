@@ -1,0 +1,19 @@
+import { awaitDrained, awaitEffect, located, readTarget } from "@millrace/operations";
+import { print } from "../../terminal/output.ts";
+import { tellWrapped } from "../../terminal/wrap.ts";
+import { clientOf } from "../connect.ts";
+import type { ClientFlags } from "../flags.ts";
+
+export interface WaitFlags extends ClientFlags {
+  readonly for: "ready" | "drained";
+  readonly timeout: number;
+}
+
+export async function wait(words: readonly string[], flags: WaitFlags): Promise<void> {
+  const client = clientOf(flags);
+  const name = readTarget(words, flags);
+  if (flags.for === "ready")
+    await awaitEffect(client, [name], flags.timeout, { onWaiting: tellWrapped });
+  else await awaitDrained(client, name, flags.timeout);
+  print(`${located(name)} is ${flags.for}`);
+}

@@ -1,0 +1,108 @@
+import type { DeadLetter, LetterStub, Place } from "@millrace/api";
+import { fromJson, NO_LIMITS, withAttributes } from "@millrace/events";
+import { displayName } from "@millrace/model";
+import { age, count, printable, shorten } from "@millrace/model/text";
+import { bold, dim } from "../../terminal/style.ts";
+import { align, table } from "../../terminal/table.ts";
+import { columnsOf } from "../../terminal/wrap.ts";
+import { eventLines } from "./event-text.ts";
+
+const WIDE = 140;
+
+export function causeOfDeath({ reason, code, response }: DeadLetter): string {
+  const detail = printable(response.replace(/^dispatch error: /, "").trim());
+  if (reason !== "status") return detail ? `${reason}: ${detail}` : `${reason}: ${code}`;
+  return `${code} ${detail}`.trim();
+}
+
+function placeOf({ flow, step, kind, subscription }: Place): string {
+  return printable(
+    flow && step ? `${flow} step ${step}` : displayName({ kind, name: subscription }),
+  );
+}
+
+/** Where the flow goes without saying. */
+export function stepOf(place: Place): string {
+  return place.step === undefined ? placeOf(place) : `step ${printable(place.step)}`;
+}
+
+export function stubText({ id, reason, code }: LetterStub): string {
+  return `dead letter ${id} (${reason === "status" ? code : reason})`;
+}
+
+/** `isOfOne` says that the user has named the flow, which then goes without saying. */
+export function letterTable(
+  letters: readonly DeadLetter[],
+  withNamespace: boolean,
+  isOfOne = false,
+): string {
+  const events = letters.map(
+    ({ eventJson }) => JSON.parse(eventJson) as { id: string; subject?: string },
+  );
+  const withSubject = events.some(({ subject }) => subject !== undefined);
+  const withSink = letters.some(({ takenBySink }) => takenBySink);
+  const heads = [
+    "NAMESPACE",
+    "ID",
+    "AGE",
+    "FAILED AT",
+    "EVENT",
+    "SUBJECT",
+    "TRIES",
+    "SINK",
+    "CAUSE",
+  ];
+  const hidden = [
+    ...(withNamespace ? [] : ["NAMESPACE"]),
+    ...(withSubject ? [] : ["SUBJECT"]),
+    ...(withSink ? [] : ["SINK"]),
+  ];
+  const shown = (cells: readonly string[]): string[] =>
+    cells.filter((_cell, column) => !hidden.includes(heads[column] ?? ""));
+  const width = columnsOf(process.stdout);
+  const narrowLength = withSubject ? 10 : 14;
+  const rows = letters.map((letter, index) => {
+    const { id = "", subject = "-" } = events[index] ?? {};
+    return shown([
+      printable(letter.namespace),
+      letter.id,
+      age(letter.time),
+      isOfOne ? stepOf(letter) : placeOf(letter),
+      shorten(printable(id), width < WIDE ? narrowLength : 36),
+      shorten(printable(subject), width < WIDE ? 14 : 36),
+      String(letter.attempts),
+      letter.takenBySink ? "taken" : "-",
+      shorten(causeOfDeath(letter), 80),
+    ]);
+  });
+  // The cause comes last, so it is what a narrow terminal cuts. No row has colours to cut through.
+  const [head = "", ...lines] = table(shown(heads), rows).split("\n");
+  return [head, ...lines.map((line) => shorten(line, width))].join("\n");
+}
+
+export function letterText(letter: DeadLetter): string {
+  const [firstLine = "", ...moreLines] = letter.response.trim().split(/\r?\n/);
+  const facts = align([
+    [dim("failed at"), placeOf(letter)],
+    [dim("time"), printable(`${letter.time}, after ${count(letter.attempts, "attempt")}`)],
+    [dim("destination"), printable(letter.destination)],
+    [dim("cause"), causeOfDeath({ ...letter, response: firstLine })],
+    ...moreLines.map((line) => ["", printable(line)]),
+    [dim("sink"), letter.takenBySink ? "has taken it" : "none has taken it"],
+  ]);
+  const reading = fromJson(Buffer.from(letter.eventJson), NO_LIMITS);
+  const shownAbove = {
+    knativeerrordest: undefined,
+    knativeerrorcode: undefined,
+    knativeerrordata: undefined,
+  };
+  const event =
+    reading.kind === "event" ? eventLines(withAttributes(reading.event, shownAbove)) : [];
+  const indent = (line: string): string => `  ${line}`;
+  return [
+    bold(`Dead letter ${letter.id}`),
+    ...facts.map(indent),
+    bold("Event"),
+    ...event.map(indent),
+  ].join("\n");
+}

@@ -1,0 +1,15 @@
+/**
+ * What the `millrace` command and the libraries both do. Every command loads this file, so code that
+ * is slow to load (YAML, schemas, the CloudEvents SDK) has entry points of its own in package.json.
+ */
+
+export { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "./options/defaults.ts";
+export { readToken, readTokens } from "./options/tokens.ts";
+export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";
+export { damageOf, holdLines, holdOf, lastFailureOf, stoppedLines } from "./status/health-text.ts";
+export { explainOnce } from "./status/reasons.ts";
+export { located, readScope, readTarget, typed } from "./target.ts";
+export { TimeUpError, UsageError, UserError } from "./user-error.ts";
+export { deleteAndWait } from "./waiting/deletion.ts";
+export { awaitDrained } from "./waiting/drained.ts";
+export { awaitEffect } from "./waiting/effect.ts";

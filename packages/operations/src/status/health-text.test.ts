@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { stoppedLines } from "./health-text.ts";
+
+test.for([
+  ["2026-03-01T02:59:00Z", "; answer 200 with a CloudEvent, or set delivery.onNoReply"],
+  ["2026-03-01T01:00:00Z", ""],
+  [undefined, ""],
+])("after an unplanned stop at %s, the advice is %j", ([lastUnplannedTime, advice]) => {
+  const stopped = { count: 2, lastTime: "2026-03-01T02:59:00Z", steps: ["step charge"] };
+
+  expect(stoppedLines({ ...stopped, lastUnplannedTime }, Date.parse("2026-03-01T03:00Z"))).toEqual([
+    `2 events went no further than step charge for want of a reply, the last 60s ago${advice}`,
+  ]);
+});

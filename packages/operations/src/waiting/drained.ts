@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@millrace/api";
+import { formatDuration, type ResourceName } from "@millrace/model";
+import { count } from "@millrace/model/text";
+import { holdLines, holdOf } from "../status/health-text.ts";
+import { located, typed } from "../target.ts";
+import { TimeUpError } from "../user-error.ts";
+
+const POLL_MS = 50;
+
+export async function awaitDrained(
+  client: Client,
+  name: ResourceName,
+  timeoutMs: number,
+): Promise<void> {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    const summary = await client.summary(name);
+    const backlog = summary.backlog + (summary.unrouted ?? 0);
+    if (backlog === 0) return;
+    if (performance.now() >= deadline) {
+      const failure =
+        `${located(name)} still has ${count(backlog, "event")} after ${formatDuration(timeoutMs)}; ` +
+        `see \`millrace describe ${typed(name)}\``;
+      const hold = holdOf(summary);
+      throw new TimeUpError([failure, ...(hold ? holdLines(hold) : [])].join("\n"));
+    }
+    await sleep(POLL_MS);
+  }
+}

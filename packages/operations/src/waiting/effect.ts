@@ -1,0 +1,63 @@
+import type { Client, Pending } from "@millrace/api";
+import { formatDuration, type ResourceName } from "@millrace/model";
+import { explainOnce } from "../status/reasons.ts";
+import { located } from "../target.ts";
+import { TimeUpError } from "../user-error.ts";
+
+/** A wait shorter than this passes in silence. */
+const PATIENCE_MS = 1_000;
+const SHOWN = 10;
+
+interface EffectOptions {
+  /** Ends the wait early, without an error. */
+  readonly signal?: AbortSignal;
+  /** Receives a line for each new reason why a resource is not yet in effect. */
+  readonly onWaiting?: (line: string) => void;
+}
+
+/** Waits until `names` are in effect, and says what holds them if that takes a while. */
+export async function awaitEffect(
+  client: Client,
+  names: readonly ResourceName[],
+  timeoutMs: number,
+  { signal, onWaiting }: EffectOptions = {},
+): Promise<void> {
+  const deadline = performance.now() + timeoutMs;
+  const suggested = new Set<string>();
+  let shown = new Set<string>();
+  while (!signal?.aborted) {
+    const waitMs = Math.max(0, Math.min(deadline - performance.now(), PATIENCE_MS));
+    const pending = await client.pending(names, waitMs);
+    if (pending.length === 0) return;
+
+    if (performance.now() >= deadline) {
+      // An error can point at what was said before only if that went to the same screen.
+      const lines = explain(pending, onWaiting ? suggested : new Set());
+      throw new TimeUpError(
+        `not in effect after ${formatDuration(timeoutMs)}:\n  ${lines.join("\n  ")}`,
+      );
+    }
+    const first = pending.slice(0, SHOWN);
+    const news = first.filter((each) => !shown.has(keyOf(each)));
+    const rest = restOf(pending);
+    const lines = [...explain(news, suggested), ...rest.filter((line) => !shown.has(line))];
+    for (const line of lines) onWaiting?.(`waiting for ${line}`);
+    shown = new Set([...first.map(keyOf), ...rest]);
+  }
+}
+
+function keyOf(pending: Pending): string {
+  return `${located(pending)}: ${pending.message}`;
+}
+
+function explain(pending: readonly Pending[], suggested: Set<string>): string[] {
+  const reasons = pending
+    .slice(0, SHOWN)
+    .map((each) => ({ name: located(each), message: each.message }));
+  const lines = explainOnce(reasons, suggested).map((each) => each.join("\n  "));
+  return [...lines, ...restOf(pending)];
+}
+
+function restOf(pending: readonly Pending[]): string[] {
+  return pending.length > SHOWN ? [`${pending.length - SHOWN} more`] : [];
+}
