@@ -1,4 +1,6 @@
-import { cpSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 /** Builds the web page into `outdir`, and resolves to esbuild's result. */
@@ -17,5 +19,10 @@ export async function buildConsole(outdir) {
     metafile: true,
   });
   cpSync("packages/console/static", outdir, { recursive: true });
+  // The gateway sends these copies to browsers that accept gzip, and compresses nothing itself.
+  for (const name of readdirSync(outdir)) {
+    const path = join(outdir, name);
+    writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)));
+  }
   return built;
 }

@@ -10,7 +10,7 @@ import {
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
-import { type ConsoleFiles, pageRoutes } from "./console/page.ts";
+import { pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { createApp, serveApp } from "./http/app.ts";
 import type { Access } from "./http/guard.ts";
@@ -26,7 +26,8 @@ export interface GatewayOptions extends Access {
   readonly probe: ReadinessProbe;
   readonly metrics: Metrics;
   readonly drainTimeoutMs: number;
-  readonly consoleFiles: ConsoleFiles;
+  /** The folder that holds the built console. */
+  readonly consoleFolder: string;
 }
 
 export interface Gateway extends Service {
@@ -44,7 +45,7 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
 
   const main = createApp(mesh.log, listener);
   await main.register(async (scope) => controlRoutes(scope, mesh, options));
-  pageRoutes(main, options.consoleFiles);
+  await pageRoutes(main, options.consoleFolder);
   for (const path of HEALTH_PATHS) {
     main.get(path, async (_request, reply) => {
       const answer = await answerHealth(path, options);

@@ -1,3 +1,2 @@
-export type { ConsoleFiles } from "./console/page.ts";
 export { type Gateway, startGateway } from "./gateway.ts";
 export { isLoopback } from "./http/guard.ts";

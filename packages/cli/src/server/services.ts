@@ -1,4 +1,5 @@
 import type { RequestListener } from "node:http";
+import { fileURLToPath } from "node:url";
 import type { Send } from "@millrace/api";
 import { DEFAULT_SETTINGS, type Settings } from "@millrace/model";
 import { readTokens, UserError } from "@millrace/operations";
@@ -16,7 +17,6 @@ import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/sto
 import { listenFailure, urlOf } from "../listening.ts";
 import { VERSION } from "../version.ts";
 import { connectTo, type NatsPlace } from "./connect.ts";
-import { readConsoleFiles } from "./console-files.ts";
 import { readIdentity } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
@@ -88,7 +88,8 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
       probe,
       metrics,
       drainTimeoutMs,
-      consoleFiles: await readConsoleFiles(),
+      // The build puts the console beside the command's own chunks.
+      consoleFolder: fileURLToPath(new URL("console/", import.meta.url)),
       ...readTokens(),
     });
     running.push(gateway);
