@@ -174,8 +174,13 @@ function toChannel(name: string): Destination {
   return { ref: { apiVersion: apiVersionOf("Channel"), kind: "Channel", name } };
 }
 
+/** How a step is shown, and how its dead letters record it. A branch's filter has a suffix. */
+export function stepAnnotationOf({ role, label }: Pick<Stage, "role" | "label">): string {
+  return role === "filter" ? `${label} (filter)` : label;
+}
+
 export function subscriptionManifest(flow: Parent, stage: Stage): Manifest<"Subscription"> {
-  const step = stage.role === "filter" ? `${stage.label} (filter)` : stage.label;
+  const step = stepAnnotationOf(stage);
   const annotations = stage.role === "sink" ? undefined : { [STEP_ANNOTATION]: step };
   const { namespace } = flow.metadata;
   return {

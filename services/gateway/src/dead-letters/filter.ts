@@ -1,6 +1,6 @@
 import { ApiError, type LetterSelection } from "@millrace/api";
 import { where } from "@millrace/events";
-import { type Catalog, isFlow, stagesCalled } from "@millrace/model";
+import { type Catalog, isFlow, stagesCalled, stepAnnotationOf } from "@millrace/model";
 import {
   eventOfLetter,
   type LetterCount,
@@ -12,7 +12,10 @@ import {
 import { mustPickStages } from "../resources/read/steps.ts";
 import { causeOfResponse } from "./cause.ts";
 
-/** A selection, made ready to test letters with. */
+/** The characters of a step's name or index. */
+const LABEL = /^[a-z0-9-]*$/;
+
+/** A selection, compiled into a test for dead letters. */
 export interface DeadLetterFilter {
   /** Whose letters can pass. */
   readonly counts: readonly LetterCount[];
@@ -73,7 +76,10 @@ export function deadLetterFilterOf(
   };
 }
 
-/** A letter outlives its step. Once that is gone, it goes by the label that the step had. */
+/**
+ * A dead letter can outlive the Subscription that failed it. While that Subscription exists, the
+ * letter is matched by uid. Afterwards it is matched by the step annotation that it recorded.
+ */
 function stepFilter(
   catalog: Catalog,
   { kind, namespace, name, step }: LetterSelection,
@@ -91,12 +97,15 @@ function stepFilter(
       ? stagesCalled(step, flow, catalog)
       : ((flow && mustPickStages(catalog, flow, step)) ?? []);
   const picked = new Set(stages.map(({ subscription }) => subscription));
-  const labels = new Set([step, ...stages.map(({ label }) => label)]);
+  const labels = [step, ...stages.map(({ label }) => label)].filter((label) => LABEL.test(label));
+  const annotations = new Set(
+    labels.flatMap((label) => [label, stepAnnotationOf({ role: "filter", label })]),
+  );
   return {
     counts: counts.filter((each) => picked.has(each.subscription.name) || isOrphan(each)),
-    passes: ({ subscription }, { uid, step: label = "" }) =>
+    passes: ({ subscription }, { uid, step: annotation = "" }) =>
       uid !== undefined && catalog.get(subscription)?.metadata.uid === uid
         ? picked.has(subscription.name)
-        : labels.has(label.replace(/ \(filter\)$/, "")),
+        : annotations.has(annotation),
   };
 }
