@@ -1,5 +1,6 @@
 import { ApiError, type Served } from "@millrace/api";
 import { type Condition, conditionOf, gravestOf, healthOf, type Kind } from "@millrace/model";
+import { age } from "@millrace/model/text";
 
 interface Column {
   readonly name: string;
@@ -14,7 +15,6 @@ interface Column {
 export type Tabulate = (resources: readonly Served[], resourceVersion: string) => object;
 
 const META = "meta.k8s.io/v1";
-const AGE_UNITS = Object.entries({ d: 86_400, h: 3_600, m: 60 });
 
 /** What is paused or failing stays Ready, and must not look healthy for that. */
 function trouble({ status }: Served): Condition | undefined {
@@ -87,11 +87,4 @@ function namesTable(mediaType: string): boolean {
 
 function definitionOf({ name, format, priority = 0 }: Column): object {
   return { name, type: "string", format: format ?? "", description: "", priority };
-}
-
-/** In the largest unit of which it holds two. */
-function age(time: string): string {
-  const seconds = Math.max(0, (Date.now() - Date.parse(time)) / 1_000);
-  const [unit, length] = AGE_UNITS.find(([, each]) => seconds >= 2 * each) ?? ["s", 1];
-  return `${Math.floor(seconds / length)}${unit}`;
 }
