@@ -1,4 +1,4 @@
-/** What the console's own routes answer. They are asked often, so they say little. */
+/** The answers of the console's routes. The console polls them, so they are kept small. */
 
 import type {
   DeadReason,
@@ -56,7 +56,7 @@ export interface Graph extends ResourceStats {
 export interface GraphStep extends StepStats {
   /** Where its replies leave the flow for. */
   readonly reply?: Destination;
-  /** How often JetStream has handed it an event, to any replica, retries included. */
+  /** How many deliveries JetStream has made to it, over all replicas and including retries. */
   readonly deliveries?: number;
   /** What to pause in order to hold it. */
   readonly target: Target;
@@ -127,7 +127,7 @@ export interface LetterRow {
   readonly takenBySink: boolean;
 }
 
-/** A dead letter, with enough of its event to know that again once the letter is gone. */
+/** A dead letter, with enough of its event to recognize that event after the letter is removed. */
 export interface LetterTrace {
   readonly id: string;
   readonly subscription: ResourceName;

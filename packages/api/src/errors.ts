@@ -43,5 +43,5 @@ export class ApiError extends Error {
   }
 }
 
-/** No whole answer came from a Millrace gateway. */
+/** The gateway could not be reached, its answer was cut short, or another server answered. */
 export class UnreachableError extends Error {}

@@ -63,23 +63,25 @@ export class Transport {
       ...Object.fromEntries(list),
       ...(token && { authorization: `Bearer ${token}` }),
     };
-    const response = await this.#guard(this.#send(this.server + path, { method, headers, body }));
+    const response = await this.#orUnreachable(
+      this.#send(this.server + path, { method, headers, body }),
+    );
     if (response.status >= 200 && response.status < 300) return response;
 
-    const text = await this.#guard(response.text());
+    const text = await this.#orUnreachable(response.text());
     const status = parse(text) as Partial<FailureStatus> | undefined;
     if (status?.kind === "Status") throw ApiError.from(status as FailureStatus);
     const isPlain = response.headers.get("content-type")?.startsWith("text/plain") && text !== "";
     // Only ingress answers in plain text, and a gateway that is still waiting for NATS.
     if (isPlain && (isIngress || response.status === 503))
       throw new ApiError(response.status, text.trim().slice(0, 1_000));
-    throw this.#stranger(response);
+    throw this.#notMillrace(response);
   }
 
   async json<Result>(request: Request): Promise<Result> {
     const response = await this.send(request);
-    const value = parse(await this.#guard(response.text()));
-    if (value === undefined || !response.headers.get(API_HEADER)) throw this.#stranger(response);
+    const value = parse(await this.#orUnreachable(response.text()));
+    if (value === undefined || !response.headers.get(API_HEADER)) throw this.#notMillrace(response);
     return value as Result;
   }
 
@@ -102,7 +104,7 @@ export class Transport {
         // An empty line only keeps the connection alive.
         for (const text of texts.filter(Boolean)) {
           const line = parse(text) as Line<Item, Result> | undefined;
-          if (line === undefined) throw this.#stranger(response);
+          if (line === undefined) throw this.#notMillrace(response);
           if ("failure" in line) throw ApiError.from(line.failure);
           if ("result" in line) return line.result;
           if ("progress" in line) onProgress?.(line.progress);
@@ -115,7 +117,7 @@ export class Transport {
     throw new UnreachableError(`the answer from ${this.server} was cut short`);
   }
 
-  async #guard<T>(step: Promise<T>): Promise<T> {
+  async #orUnreachable<T>(step: Promise<T>): Promise<T> {
     try {
       return await step;
     } catch (error) {
@@ -127,7 +129,7 @@ export class Transport {
     }
   }
 
-  #stranger({ status }: Answer): UnreachableError {
+  #notMillrace({ status }: Answer): UnreachableError {
     return new UnreachableError(`${this.server} answered ${status}, but not as Millrace does`);
   }
 }

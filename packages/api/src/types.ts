@@ -66,7 +66,7 @@ export type Scope = Partial<ResourceName>;
 
 export interface Summary {
   readonly resource: Served;
-  /** Events accepted and not yet settled. */
+  /** Events that are accepted and not yet acknowledged. */
   readonly backlog: number;
   /** For one Trigger: its Broker's events that may yet be routed to it. */
   readonly unrouted?: number;
@@ -81,7 +81,7 @@ export interface Target extends ResourceName {
   readonly step?: string;
 }
 
-/** What to resume. */
+/** A pause, named by the target that must be resumed to end it. */
 export interface PauseReport extends Target {
   readonly since: string;
 }
@@ -190,8 +190,8 @@ export interface Finding extends Place {
   readonly type: string;
   readonly subject?: string;
   /**
-   * `inProgress` is in a call or due for a retry. `uncertain` is that or already settled, where
-   * JetStream cannot tell which.
+   * `inProgress` is in a call or due for a retry. `uncertain` is either that or already
+   * acknowledged, where JetStream cannot tell which.
    */
   readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
   readonly deadLetter?: LetterStub;
@@ -199,7 +199,7 @@ export interface Finding extends Place {
 
 export type LetterStub = Pick<DeadLetter, "id" | "reason" | "code">;
 
-/** An event as it is stored. One that is for all who read a Channel has no place. */
+/** One event in a tail. It has no place if it is for all the subscribers of a Channel. */
 export interface Sighting extends Partial<Place> {
   readonly time: string;
   readonly state: "accepted" | "replayed" | "dead";
@@ -216,7 +216,7 @@ export type TailNews =
   /** The gateway lost NATS for a while, and cannot tell what it missed. */
   | { readonly kind: "reconnected" };
 
-/** How many messages long work has been through. `total` is as it stood at the start. */
+/** How many messages a long request has processed. `total` is the count at its start. */
 export interface Progress {
   readonly done: number;
   readonly total: number;

@@ -4,13 +4,13 @@ import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { consoleRoutes } from "./console/routes.ts";
-import { letterRoutes } from "./dead-letters/routes.ts";
+import { deadLetterRoutes } from "./dead-letters/routes.ts";
 import { readAs } from "./http/body.ts";
 import { type Access, controlGuard } from "./http/guard.ts";
 import { nameSchema, scopeSchema, targetSchema } from "./http/schemas.ts";
 import { resourceRoutes } from "./kubernetes/resource-routes.ts";
 import { describe, summarize } from "./queries/describe.ts";
-import { inspectionRoutes } from "./queries/routes.ts";
+import { queryRoutes } from "./queries/routes.ts";
 import { unroutedAfter } from "./resources/read/backlog.ts";
 import { mustGet, notFound } from "./resources/read/lookup.ts";
 import { presenters } from "./resources/read/present.ts";
@@ -19,7 +19,7 @@ import { pendingAmong } from "./resources/wait/pending.ts";
 import { setPaused } from "./resources/write/pause.ts";
 import { applyAll } from "./resources/write/save.ts";
 
-const ROUTER_PATIENCE_MS = 500;
+const ROUTER_WAIT_MS = 500;
 
 const applySchema = z.object({
   manifests: z.array(z.unknown()),
@@ -46,8 +46,8 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
   });
 
   resourceRoutes(app, store, presenter);
-  letterRoutes(app, mesh);
-  inspectionRoutes(app, mesh);
+  deadLetterRoutes(app, mesh);
+  queryRoutes(app, mesh);
   consoleRoutes(app, mesh, presenter);
 
   app.post(ROUTES.apply, async (request) => {
@@ -69,7 +69,7 @@ export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access):
   app.post(ROUTES.summary, async (request) => {
     const name = await readAs(request.raw, nameSchema);
     await store.resources.sync();
-    const unrouted = await unroutedAfter(store, mustGet(store.resources, name), ROUTER_PATIENCE_MS);
+    const unrouted = await unroutedAfter(store, mustGet(store.resources, name), ROUTER_WAIT_MS);
     const [summary] = await summarize(store, name, presenter(request));
     if (summary === undefined) throw notFound(name);
     return { ...summary, unrouted };

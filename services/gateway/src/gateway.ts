@@ -31,17 +31,20 @@ export interface GatewayOptions extends Access {
 }
 
 export interface Gateway extends Service {
-  /** Reaches the gateway from its own process, whatever its address and its certificate are. */
+  /**
+   * Calls the gateway from its own process, without the network, so its address and certificate do
+   * not matter.
+   */
   readonly send: Send;
 }
 
 const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
 
-/** Event ingress and the control API. It keeps nothing, so any number can run. */
+/** Starts event ingress and the control API. A gateway stores no state, so any number can run. */
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
   const { listener, ingressListener, metrics, drainTimeoutMs } = options;
   const budget = new BodyBudget(BODY_BUDGET_BYTES);
-  const takeEvents = ingress(mesh, options, budget, countIngress(metrics, mesh.store));
+  const handleIngress = ingress(mesh, options, budget, countIngress(metrics, mesh.store));
 
   const main = createApp(mesh.log, listener);
   await main.register(async (scope) => controlRoutes(scope, mesh, options));
@@ -52,12 +55,12 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
       return reply.code(answer.status).headers(headersOfAnswer(answer)).send(answer.body);
     });
   }
-  await serveApp(main, listener, takeEvents, drainTimeoutMs);
+  await serveApp(main, listener, handleIngress, drainTimeoutMs);
 
   const apps = [main];
   if (ingressListener) {
     const second = createApp(mesh.log, ingressListener);
-    await serveApp(second, ingressListener, takeEvents, drainTimeoutMs);
+    await serveApp(second, ingressListener, handleIngress, drainTimeoutMs);
     apps.push(second);
   }
   const stopReporting = reportState(metrics, mesh);

@@ -87,10 +87,10 @@ function entryStreamIdOf(catalog: Catalog, resource: Resource): string | undefin
 
 async function readAllCounters(
   { jetStream }: Store,
-  feeds: readonly (string | undefined)[],
+  streamIds: readonly (string | undefined)[],
 ): Promise<Map<string | undefined, StreamCounters | undefined>> {
   const countersByStream = new Map<string | undefined, StreamCounters | undefined>();
-  for (const streamId of new Set(feeds)) {
+  for (const streamId of new Set(streamIds)) {
     if (streamId !== undefined)
       countersByStream.set(streamId, await readStreamCounters(jetStream, streamId));
   }

@@ -42,7 +42,7 @@ export function overviewOf(
         // A pause of the whole is said once, and not by each step.
         .map((step) => (isPaused ? { ...step, held: undefined } : step))
         .filter(({ notReady, held, stopped }) => notReady ?? held ?? stopped)
-        .sort((a, b) => gravityOf(b) - gravityOf(a));
+        .sort((a, b) => severityOf(b) - severityOf(a));
       return {
         ...nameOf(resource),
         ...statsOf(resource),
@@ -52,7 +52,7 @@ export function overviewOf(
         troubledCount: troubled.length,
       };
     });
-  return { entries: [...entries, ...leftBehind(catalog, counts)] };
+  return { entries: [...entries, ...deletedWithLetters(catalog, counts)] };
 }
 
 function hasOwnGraph(catalog: Catalog, resource: Resource): boolean {
@@ -60,14 +60,14 @@ function hasOwnGraph(catalog: Catalog, resource: Resource): boolean {
   return !isSubscription(resource) || !catalog.get(channelOf(resource));
 }
 
-/** A pause was meant, so it must not crowd out a failure. */
-function gravityOf({ notReady, held }: StepStats): number {
+/** A pause is deliberate, so it ranks below a failure. */
+function severityOf({ notReady, held }: StepStats): number {
   if (notReady || (held && held.reason !== "Paused")) return 2;
   return held ? 1 : 0;
 }
 
-/** Dead letters outlive what failed them, and must still be seen. */
-function leftBehind(catalog: Catalog, counts: readonly LetterCount[]): OverviewEntry[] {
+/** Entries for deleted resources that still have dead letters, which must remain visible. */
+function deletedWithLetters(catalog: Catalog, counts: readonly LetterCount[]): OverviewEntry[] {
   const entries = new Map<string, OverviewEntry>();
   for (const { subscription, count } of counts) {
     const home = homeOf(catalog, subscription);

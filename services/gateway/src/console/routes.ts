@@ -33,7 +33,7 @@ const newsSchema = z.object({
 
 /** What the console polls. None of these changes anything. */
 export function consoleRoutes(app: FastifyInstance, { store }: Mesh, presenter: Presenters): void {
-  // However many pages are open, one census is under way at a time.
+  // However many pages are open, they share one read of the stats at a time.
   const meshStats = coalesce(() =>
     Promise.all([
       readMeshStats(store, AbortSignal.timeout(STATS_TIMEOUT_MS)),

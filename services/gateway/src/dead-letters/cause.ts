@@ -1,6 +1,7 @@
 /*
  * Services put ids, amounts and times into their error messages, so hardly two are alike. A cause is
- * a response with each of those replaced by a mark, which letters that failed alike have in common.
+ * a response with each of those replaced by `#`, so that dead letters which failed in the same way
+ * share it. For example, "order 4711 not found" becomes "order # not found".
  */
 
 const MARK = "#";

@@ -3,19 +3,19 @@ import { toJson } from "@millrace/events";
 import { readFailureInfo, readLetter, type StoredLetter } from "@millrace/store";
 import { placeOf } from "../resources/read/readers.ts";
 
-export function presentLetter(shelved: StoredLetter): DeadLetter {
-  const { origin, reason, code, attempts, time, event } = readLetter(shelved.message);
+export function presentLetter(letter: StoredLetter): DeadLetter {
+  const { origin, reason, code, attempts, time, event } = readLetter(letter.message);
   const attribute = (name: string): string => String(event.attributes.get(name) ?? "");
   return {
-    id: String(shelved.id),
-    ...placeOf(shelved.subscription, origin.step),
+    id: String(letter.id),
+    ...placeOf(letter.subscription, origin.step),
     reason,
     code,
     attempts,
     time,
     destination: attribute("knativeerrordest"),
     response: Buffer.from(attribute("knativeerrordata"), "base64").toString(),
-    takenBySink: shelved.letterStream === "taken",
+    takenBySink: letter.letterStream === "taken",
     eventJson: toJson(event),
   };
 }

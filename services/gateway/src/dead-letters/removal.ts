@@ -3,12 +3,13 @@ import { readFailureInfo, type Store, type StoredLetter } from "@millrace/store"
 import { bySubscription, type LetterGroup } from "./by-subscription.ts";
 
 /**
- * Removes the letters of one replay or purge from both shelves. The place where a letter was read
- * is not enough: its sink may take it at any moment, and a crash may have left it in two places.
+ * Removes the letters of one replay or purge from both dead-letter streams, `dead` and `taken`.
+ * Removing a letter only where it was read is not enough: its sink may take it at any moment, which
+ * moves it to `taken`, and a crash may have left it in both.
  */
 export class Removal {
   readonly #store: Store;
-  /** By Subscription, the removed letters that may have a copy on the second shelf. */
+  /** By Subscription, the removed letters that may have a copy in the `taken` stream. */
   readonly #copied = new Map<string, { subscription: ResourceName; ids: Set<number> }>();
 
   constructor(store: Store) {
@@ -24,7 +25,7 @@ export class Removal {
     await deadLetterStore.refuseCopies(untaken.map(({ id }) => id));
   }
 
-  /** The letters are gone only after this. It reads the second shelf, so it comes once, last. */
+  /** Removes the copies in the `taken` stream. That needs a scan, so call this once, at the end. */
   async finish(): Promise<void> {
     for (const { subscription, ids } of this.#copied.values()) {
       await this.#store.deadLetterStore.removeCopies(subscription, ids);
@@ -50,7 +51,10 @@ export class Removal {
     return offered;
   }
 
-  /** A sink's consumer lasts until its Subscription retires, which is therefore read second. */
+  /**
+   * A sink's consumer exists until its Subscription retires. So if there is no such consumer, and
+   * the Subscription is still live afterwards, it has never had a sink.
+   */
   async #uidIfNeverHadSink(subscription: ResourceName): Promise<string | undefined> {
     const { consumers, resources } = this.#store;
     const uid = resources.get(subscription)?.metadata.uid;

@@ -64,7 +64,7 @@ async function replayTo(
   removal: Removal,
 ): Promise<(string | undefined)[]> {
   const { resources, consumers } = store;
-  const absent = letters.map(() => absence(name));
+  const absent = letters.map(() => missingSubscription(name));
   const resource = resources.get(name);
   const reader = resource && readersOf(store, resource).find((each) => each.resource === resource);
   if (reader === undefined) return absent;
@@ -79,8 +79,8 @@ async function replayTo(
     const message = originalOf(letter.message, editedData);
     if (message === undefined) return INCOMPLETE;
     const obstacle =
-      otherStep(resources, reader.resource, letter) ??
-      (editedData && flawOf(store, message, editedData));
+      problemWithReplacedStep(resources, reader.resource, letter) ??
+      (editedData && problemWithEditedData(store, message, editedData));
     if (obstacle || dryRun) return obstacle;
     const id = replayId(letter, uid, editedData);
     const result = await store.writer.publish({
@@ -104,14 +104,24 @@ async function replayTo(
   return outcomes;
 }
 
-/** Makes an interrupted replay safe to repeat. A replay with other data is no repeat. */
+/**
+ * The message id by which JetStream drops a duplicate, so that an interrupted replay is safe to
+ * repeat. A replay with edited data gets another id.
+ */
 function replayId(letter: StoredLetter, uid: string, editedData: Uint8Array | undefined): string {
   const id = `replay.${letter.id}.${uid}`;
   return editedData ? `${id}.${createHash("sha256").update(editedData).digest("base64url")}` : id;
 }
 
-/** Reads it as a dispatcher will, so that the letter is not given up for one that cannot be read. */
-function flawOf({ sizes }: Store, message: Message, editedData: Uint8Array): string | undefined {
+/**
+ * Decodes the edited message as a dispatcher will, so that a good dead letter is not replaced by a
+ * malformed event.
+ */
+function problemWithEditedData(
+  { sizes }: Store,
+  message: Message,
+  editedData: Uint8Array,
+): string | undefined {
   const reading = readStored(message, sizes);
   if (reading.kind !== "event") return `with the new data, ${reading.message}`;
   const contentType = String(reading.event.attributes.get("datacontenttype") ?? "");
@@ -128,15 +138,18 @@ function isJson(data: Uint8Array): boolean {
   }
 }
 
-function absence(name: ResourceName): string {
+function missingSubscription(name: ResourceName): string {
   const flow = flowOfChildName(name);
   return flow
     ? `the step of ${displayName(flow)} that failed them is not there; apply it again`
     : `${displayName(name)} is not there to take them; apply it again`;
 }
 
-/** A child's name is only a position. In a flow that was made anew, another step may have it. */
-function otherStep(
+/**
+ * A flow names its Subscriptions by position. If the flow was deleted and created again, that name
+ * may now belong to another step, which must not get this letter.
+ */
+function problemWithReplacedStep(
   catalog: Catalog,
   subscription: Resource,
   letter: StoredLetter,

@@ -32,10 +32,10 @@ const replaySchema = commandSchema
   .extend({ data: z.base64().optional() })
   .refine(({ data, ids }) => data === undefined || ids?.length === 1, {
     path: ["data"],
-    message: "it mends one dead letter, which ids must name",
+    message: "it edits one dead letter, which ids must name",
   });
 
-export function letterRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): void {
   app.post(ROUTES.listLetters, async (request, reply) => {
     const selection = await readAs(request.raw, commandSchema);
     await sendLines(reply, log, (job: Job<DeadLetter>) => list(store, selection, job));
@@ -104,7 +104,8 @@ async function forEachPage(
       }
     }
   } finally {
-    // Also when the client has gone away, or a repeat would find the pages that were dealt with.
+    // Finish even if the client has disconnected, or a repeated request would find copies of
+    // letters that are already dealt with.
     await removal.finish();
   }
   return { done, takenBySink, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };

@@ -25,7 +25,7 @@ type Slot = Pick<StoredLetter, "id" | "sequence">;
 const FIRST_WINDOW = 256;
 /** Reading through this many unwanted letters costs about as much as starting a new scan. */
 const LONGEST_GAP = 1_000;
-export const UNWATCHED: ProgressReporter = { begin: () => undefined, advance: () => undefined };
+export const NO_PROGRESS: ProgressReporter = { begin: () => undefined, advance: () => undefined };
 
 /** The names under which a Subscription's letters are found: its own, its flow's, its Channel's. */
 export function ownersOf(catalog: Catalog, name: ResourceName): ResourceName[] {
@@ -50,7 +50,7 @@ export async function newestLetter(
   counts: readonly LetterCount[],
 ): Promise<StoredLetter | undefined> {
   const filter = deadLetterFilterOf(store.resources, { limit: 1 }, counts);
-  for await (const [letter] of selectLetters(store, filter, UNWATCHED)) return letter;
+  for await (const [letter] of selectLetters(store, filter, NO_PROGRESS)) return letter;
   return undefined;
 }
 
@@ -85,13 +85,16 @@ export async function* selectLetters(
   }
 }
 
-/** A crash can leave a letter on the second shelf twice. */
+/** A crash can leave two copies of a letter in the `taken` stream. */
 function firstOfEachId<Item extends Slot>(items: readonly Item[]): Item[] {
   const ids = new Set<number>();
   return items.filter(({ id }) => !ids.has(id) && ids.add(id));
 }
 
-/** A letter can move to the second shelf meanwhile, so each is searched for every owner's. */
+/**
+ * A letter can move from `dead` to `taken` during the search, so both streams are searched for
+ * every selected Subscription, wherever its letters were counted.
+ */
 async function wholeStream(
   store: Store,
   letterStream: LetterStream,
@@ -115,7 +118,8 @@ async function chooseIds(
   const candidates = new Set<number>();
   for (const letterStream of LETTER_STREAMS) {
     const range = { ...(await wholeStream(store, letterStream, filter)), headersOnly: !needsData };
-    // A sink takes the letters that it is offered together in any order.
+    // A sink can take the letters of one window in any order, so `taken` is only nearly sorted by
+    // id.
     const count = letterStream === "taken" ? limit + SINK_WINDOW : limit;
     for (const { id } of await newest(store, range, passes, count, progressReporter))
       candidates.add(id);
@@ -123,7 +127,7 @@ async function chooseIds(
   return new Set([...candidates].sort((a, b) => b - a).slice(0, limit));
 }
 
-/** The parts of a shelf that hold these ids, so that few bodies are read in vain. */
+/** The ranges of a dead-letter stream that hold these ids, so that few bodies are read in vain. */
 async function narrow(
   store: Store,
   range: LetterRange,
@@ -131,11 +135,11 @@ async function narrow(
   ids: ReadonlySet<number>,
   alreadyFound: number,
 ): Promise<LetterRange[]> {
-  // On the first shelf, a letter's id is its sequence.
+  // In the `dead` stream, a letter's id is its sequence.
   let sequences = [...ids];
   if (range.letterStream === "taken") {
     const headers = { ...range, headersOnly: true };
-    const slots = await newest(store, headers, isWanted, ids.size - alreadyFound, UNWATCHED);
+    const slots = await newest(store, headers, isWanted, ids.size - alreadyFound, NO_PROGRESS);
     sequences = slots.map(({ sequence }) => sequence);
   }
 

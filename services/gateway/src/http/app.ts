@@ -7,10 +7,13 @@ import { headersFor, toApiError } from "./failure.ts";
 
 const LONGEST_NAME = 512;
 
-/** Is offered each request before any route, and says whether it has taken it. */
+/** Sees each request before Fastify does, and returns true if it has taken the request. */
 export type FastPath = (request: IncomingMessage, response: ServerResponse) => boolean;
 
-/** An app with no routes yet, whose every error is a `Status`. It gets no request until served. */
+/**
+ * Creates an app with no routes, which answers every error with a Kubernetes `Status`. It receives
+ * no requests until `serveApp` is called.
+ */
 export function createApp(log: Log, { server }: Listener): FastifyInstance {
   const app = fastify({
     serverFactory: () => server,
@@ -37,7 +40,7 @@ export function createApp(log: Log, { server }: Listener): FastifyInstance {
   return app;
 }
 
-/** Node refuses these before any route sees them, and would not say which limit they broke. */
+/** Node refuses oversized headers before any route sees them, without saying what the limit is. */
 function refuseLongHeaders({ code }: NodeJS.ErrnoException, socket: Duplex): void {
   if (code !== "HPE_HEADER_OVERFLOW" || !socket.writable) return;
   const body = `the headers are over ${MAX_HEADER_BYTES} bytes, far more than attributes may take (--max-attribute-bytes)\n`;
@@ -52,7 +55,8 @@ export async function serveApp(
   fastPath: FastPath,
   drainTimeoutMs: number,
 ): Promise<void> {
-  // The last of these hooks runs first, so the routes keep what they need until they have answered.
+  // Fastify runs `onClose` hooks in reverse order. This one is added last, so requests drain before
+  // the routes release what they need.
   app.addHook("onClose", () => listener.close(drainTimeoutMs));
   await app.ready();
   listener.answerWith((request, response) => {

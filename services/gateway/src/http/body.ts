@@ -5,7 +5,7 @@ import type { z } from "zod";
 
 export interface BodyLimit {
   readonly bytes: number;
-  /** What to raise for more. */
+  /** The setting that raises this limit, for the error message. */
   readonly setting: string;
   /** Waits until there is memory for this many bytes. Small bodies never ask. */
   readonly reserve?: (bytes: number) => Promise<void>;
@@ -56,7 +56,8 @@ async function readBytes(request: IncomingMessage, limit: BodyLimit): Promise<Bu
   const declared = Number(request.headers["content-length"] ?? limit.bytes);
   if (declared > limit.bytes) throw tooLarge();
 
-  // A small body comes with its headers, and is parsed by the next tick. It then needs no timer.
+  // A small body arrives with its headers, and Node has parsed it by the next tick. Reading it at
+  // once saves a timer and three listeners.
   await Promise.resolve();
   if (declared > 0 && request.readableLength === declared && "content-length" in request.headers) {
     return request.read() as Buffer;

@@ -37,7 +37,8 @@ export function bearerTokenOf({ headers }: Request): string | undefined {
 
 /** Returns a check that throws 401 unless it is given one of `tokens`. */
 export function tokenCheck(tokens: readonly string[], variable: string): (token?: string) => void {
-  // Digests have one length, so comparing them tells nothing of a token's.
+  // Digests all have the same length, so the time that a comparison takes reveals nothing about a
+  // token.
   const digestOf = (token: string): Buffer => createHash("sha256").update(token).digest();
   const digests = tokens.map(digestOf);
   return (token) => {
@@ -49,7 +50,10 @@ export function tokenCheck(tokens: readonly string[], variable: string): (token?
   };
 }
 
-/** Any web page can make a browser call loopback, but it cannot choose these two headers. */
+/**
+ * Protects a control API that has no token. Any web page can make a browser call a loopback
+ * address, but the page cannot choose the Host and Origin headers.
+ */
 function sameOriginGuard(publicUrl: string | undefined): Guard {
   const own = publicUrl === undefined ? undefined : new URL(publicUrl);
   return ({ headers }) => {

@@ -17,12 +17,12 @@ export class LineWriter<Value> {
     return !this.#response.destroyed && !this.#response.writableEnded;
   }
 
-  /** What is written, and still in our memory. */
+  /** Bytes that have been written but are still buffered in this process. */
   get unsentBytes(): number {
     return this.#response.writableLength;
   }
 
-  /** A client gives up on an answer that is silent for long. */
+  /** Sends an empty line, because a client times out on an answer that stays silent. */
   keepAlive(): void {
     if (this.isOpen && this.unsentBytes === 0) this.#response.write("\n");
   }
@@ -64,11 +64,11 @@ export class LineWriter<Value> {
   }
 }
 
-/** How long work tells of its progress. */
+/** Lets a long-running request report its progress. */
 export interface ProgressReporter {
   /** Starts a pass over this many messages. */
   begin(total: number): void;
-  /** Throws once nobody waits for the work, which so ends at its next page. */
+  /** Throws if the client has disconnected, which ends the work at its next page. */
   advance(count: number): void;
 }
 

@@ -20,8 +20,9 @@ export function idempotencyKeyOf(headers: HeaderList): string | undefined {
 }
 
 /**
- * The id under which JetStream drops a resend, for each position in a request. A stream has one set
- * of ids for all its addresses, hops and replays, so the producer's text never stands in it as it is.
+ * Returns the message id, by which JetStream drops a resend, for each position in a request. One
+ * stream shares its ids among all its addresses, hops and replays. The producer's key is therefore
+ * hashed with the subject, so that it cannot collide with any of those.
  */
 export function messageIdsOf(subject: string, key: string): (position: number) => string {
   const digest = createHash("sha256").update(`${subject} ${key}`).digest("base64url");

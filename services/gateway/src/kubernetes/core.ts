@@ -24,12 +24,12 @@ const RESOURCES = [
   { name: "events", singularName: "event", kind: "Event", namespaced: true, verbs: ["list"] },
 ];
 
-/** The little of Kubernetes' core group that kubectl asks for on its own. */
+/** The small part of Kubernetes' core group that kubectl requests without being told to. */
 export function coreRoutes(app: FastifyInstance, { resources }: Store): void {
   app.get("/api", () => ({ kind: "APIVersions", versions: ["v1"] }));
   app.get("/api/v1", () => ({ kind: "APIResourceList", groupVersion: "v1", resources: RESOURCES }));
 
-  // `describe` lists a resource's events. Here its conditions say all that there is.
+  // `kubectl describe` lists a resource's Kubernetes Events. Millrace has none, only conditions.
   for (const path of ["/api/v1/events", `${NAMESPACE}/events`]) {
     app.get<Route>(path, (request) => listOf("Event", request, []));
   }

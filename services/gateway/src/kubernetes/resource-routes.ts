@@ -232,7 +232,7 @@ function nameIn(request: Request): ResourceName {
   return { kind: spellingOf(request).kind, namespace, name };
 }
 
-/** Answers in the spelling of the question: a KafkaChannel to who asks for one. */
+/** Uses the kind and version that the client asked for, such as KafkaChannel for a Channel. */
 function asAsked(request: Request, present: Presenter): Presenter {
   const type = typeAsked(request);
   return (resource) => ({ ...present(resource), ...type }) as Served;

@@ -10,7 +10,10 @@ export interface Selection {
   readonly byLabel: Selector;
 }
 
-/** A selector that was ignored would let a client delete everything that it then listed. */
+/**
+ * Refuses a selector that it cannot apply. If that were ignored, a client that deletes what it
+ * lists would delete everything.
+ */
 export function selectorsOf({ labelSelector, fieldSelector }: Query): Selection {
   const byLabel = read("labelSelector", labelSelector);
   const byField = read("fieldSelector", fieldSelector);

@@ -8,10 +8,10 @@ interface IngressCounts {
   readonly byStatus: Map<number, number>;
 }
 
-/** Stands for every address that names nothing, so that no stranger chooses a label. */
-const NOWHERE = "";
+/** All addresses that name no resource share this key, so that callers cannot create labels. */
+const UNKNOWN_ADDRESS = "";
 
-/** Returns what counts the answers of ingress. */
+/** Returns a callback that counts ingress's answers, by resource and status. */
 export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
   const countsByResource = new Map<string, IngressCounts>();
   const report = metrics.counter({
@@ -34,7 +34,7 @@ export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
 
   return (to, status) => {
     const resource = resources.get(to);
-    const uid = resource?.metadata.uid ?? NOWHERE;
+    const uid = resource?.metadata.uid ?? UNKNOWN_ADDRESS;
     const counts: IngressCounts = countsByResource.get(uid) ?? { resource, byStatus: new Map() };
     counts.byStatus.set(status, (counts.byStatus.get(status) ?? 0) + 1);
     countsByResource.set(uid, counts);

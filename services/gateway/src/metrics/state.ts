@@ -27,7 +27,7 @@ type StateMetric =
   | "stored";
 
 /** Well inside the 10 s that Prometheus gives a scrape. */
-const PATIENCE_MS = 3_000;
+const READ_TIMEOUT_MS = 3_000;
 
 /** Reports the state of the whole mesh at each scrape, until the function it returns is called. */
 export function reportState(metrics: Metrics, mesh: Mesh): () => void {
@@ -111,10 +111,13 @@ function isMeasured(resource: Resource): boolean {
   return resource.kind !== "Endpoint" && !(resource.kind === "Channel" && ownerOf(resource));
 }
 
-/** Old figures would pass for true ones, so a scrape that cannot read them shows none. */
+/**
+ * Returns undefined if the stats cannot be read in time. Stale values would look current, so the
+ * scrape then reports none.
+ */
 async function readInTime({ store, log }: Mesh): Promise<MeshStats | undefined> {
   if (!store.connected) return undefined;
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(READ_TIMEOUT_MS);
   const expiry = once(signal, "abort").then(() => Promise.reject(signal.reason as Error));
   try {
     return await Promise.race([readMeshStats(store, signal), expiry]);

@@ -24,8 +24,8 @@ import { byChannel, isFor, type Reader, readersOf } from "../resources/read/read
 import { firstUnfinished, messageStateOf } from "./message-state.ts";
 
 /**
- * Looks in the order that events move, dead letters last. So an event that moves on meanwhile may
- * be found twice, but does not slip past.
+ * Searches in the order that events move, with dead letters last. An event that moves on during the
+ * search may be found twice, but is never missed.
  */
 export async function find(mesh: Mesh, query: EventQuery, job: Job<Finding>): Promise<void> {
   const { store } = mesh;
@@ -78,8 +78,9 @@ async function findWaiting(
       for (const { reader, unfinished } of busy) {
         if (!isFor(reader, message)) continue;
         const messageState = messageStateOf(message.sequence, unfinished);
-        if (messageState === "settled") continue;
-        // A paused dispatcher holds what it had already asked for, and calls nobody with it.
+        if (messageState === "acknowledged") continue;
+        // A paused dispatcher keeps the messages that it had already pulled, but makes no calls for
+        // them.
         const state = messageState === "inProgress" && reader.isPaused ? "waiting" : messageState;
         await job.send({ ...identityOf(reading.event), state, ...reader.place });
       }
@@ -91,8 +92,8 @@ async function findWaiting(
 async function findDead(store: Store, query: EventQuery, job: Job<Finding>): Promise<void> {
   // Counted again, since a step may have had its first letter meanwhile.
   const filter = deadLetterFilterOf(store.resources, query, await countsWithin(store, query));
-  const goingOn = { ...job, begin: (): void => undefined };
-  for await (const page of selectLetters(store, filter, goingOn)) {
+  const sameProgress = { ...job, begin: (): void => undefined };
+  for await (const page of selectLetters(store, filter, sameProgress)) {
     for (const letter of page) {
       const identity = identityOf(eventOfLetter(letter.message));
       const place = placeOfLetter(letter);

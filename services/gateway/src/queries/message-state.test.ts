@@ -15,13 +15,13 @@ const at = (
 
 test.for<[string, ReturnType<typeof at>, MessageState, number]>([
   ["not yet handed out", at(2, 4, 2), "waiting", 3],
-  ["at the floor", at(5, 9, 1), "settled", 6],
-  ["handed out, and nothing is open", at(0, 5, 0), "settled", 6],
+  ["at the ack floor", at(5, 9, 1), "acknowledged", 6],
+  ["handed out, and nothing is open", at(0, 5, 0), "acknowledged", 6],
   ["named as open", at(2, 9, 2, [5]), "inProgress", 3],
-  ["in the gap, and all that are open are named", at(2, 9, 2, [3, 7]), "settled", 3],
-  ["with no floor yet, and all that are open are named", at(0, 9, 1, [8]), "settled", 8],
+  ["in the gap, and all that are open are named", at(2, 9, 2, [3, 7]), "acknowledged", 3],
+  ["with no ack floor yet, and all that are open are named", at(0, 9, 1, [8]), "acknowledged", 8],
   ["in a gap that is open throughout", at(2, 9, 7), "inProgress", 3],
-  ["just above the floor", at(4, 9, 2), "inProgress", 5],
+  ["just above the ack floor", at(4, 9, 2), "inProgress", 5],
   ["in the gap, and one that is open is not named", at(2, 9, 2, [3]), "uncertain", 3],
 ])("message 5, %s", ([, unfinished, expected, first]) => {
   expect(messageStateOf(5, unfinished)).toBe(expected);

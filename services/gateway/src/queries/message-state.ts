@@ -1,11 +1,12 @@
 import type { Finding } from "@millrace/api";
 import type { Unfinished } from "@millrace/store";
 
-export type MessageState = Exclude<Finding["state"], "dead"> | "settled";
+export type MessageState = Exclude<Finding["state"], "dead"> | "acknowledged";
 
 /**
- * Where a stored message stands with one consumer. A channel keeps finished events too, and of
- * those that a consumer has handed out, JetStream gives only a count of the unfinished.
+ * The state of a stored message for one consumer. A channel's stream also keeps acknowledged
+ * messages, and JetStream reports only how many delivered messages are unacknowledged, not which.
+ * So the state can be `uncertain`.
  */
 export function messageStateOf(
   sequence: number,
@@ -14,7 +15,7 @@ export function messageStateOf(
   const { ackedUpTo, deliveredUpTo, inProgress } = consumer;
   if (sequence > deliveredUpTo) return "waiting";
   if (sequences.has(sequence)) return "inProgress";
-  if (isComplete || sequence <= ackedUpTo) return "settled";
+  if (isComplete || sequence <= ackedUpTo) return "acknowledged";
   const areAllOpen = inProgress >= deliveredUpTo - ackedUpTo;
   const isOldestOpen = ackedUpTo > 0 && sequence === ackedUpTo + 1;
   return areAllOpen || isOldestOpen ? "inProgress" : "uncertain";

@@ -12,7 +12,7 @@ import { Tails } from "./tail/tails.ts";
 const querySchema = targetSchema.extend({ where: whereSchema.default([]) }).strict();
 
 /** The routes that look at events, and change nothing. */
-export function inspectionRoutes(app: FastifyInstance, mesh: Mesh): void {
+export function queryRoutes(app: FastifyInstance, mesh: Mesh): void {
   const { store, log } = mesh;
   app.post(ROUTES.find, async (request, reply) => {
     const query = await readAs(request.raw, querySchema);

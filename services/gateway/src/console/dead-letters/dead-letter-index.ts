@@ -15,7 +15,7 @@ import {
 import { causeOfResponse } from "../../dead-letters/cause.ts";
 import { FailureGroup } from "./failure-group.ts";
 
-/** One Subscription's letters on one shelf, by reason, code and cause. */
+/** One Subscription's letters in one dead-letter stream, by reason, code and cause. */
 interface SubscriptionLetters {
   readonly subscription: ResourceName;
   readonly failureGroups: Map<string, FailureGroup>;
@@ -27,31 +27,35 @@ interface StreamIndex {
 }
 
 /** How long a request waits for reading, before it answers with what is known so far. */
-const PATIENCE_MS = 400;
+const MAX_WAIT_MS = 400;
 const IDLE_MS = 10 * 60_000;
-/** A service that echoes free text would otherwise make a folder of each letter. */
-const MOST_FOLDERS = 50;
+/**
+ * The limit for one Subscription. A service that answers with free text would otherwise make a
+ * group of each letter.
+ */
+const MAX_GROUPS = 50;
 const FIRST_WINDOW = 256;
 const LAST_WINDOW = 65_536;
-/** A long search for removed letters is followed by a rest of this many times its length. */
-const REST_FACTOR = 4;
+/** After a long search for removed letters, the next waits this many times as long as it took. */
+const COOLDOWN_FACTOR = 4;
 
 /**
- * Which letter failed how. JetStream counts letters only by Subscription, so this reads each
- * letter's headers once. It is only a cache, and is dropped when nobody has asked for a while.
+ * Groups dead letters by how they failed. JetStream counts letters only by Subscription, so this
+ * reads each letter's headers once. It is only a cache, and is dropped when nobody has asked for a
+ * while.
  */
 export class DeadLetterIndex {
   readonly #deadLetterStore: Store["deadLetterStore"];
   readonly #update = coalesce(() => this.#catchUp());
   #streamIndex: StreamIndex | undefined;
   #idle: NodeJS.Timeout | undefined;
-  #restUntil = 0;
+  #cooldownUntil = 0;
 
   constructor(deadLetterStore: Store["deadLetterStore"]) {
     this.#deadLetterStore = deadLetterStore;
   }
 
-  /** Those of both shelves, so two can have the same key. None is empty. */
+  /** The groups of both dead-letter streams, so two can have the same key. None is empty. */
   async failureGroups(): Promise<FailureGroup[]> {
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.forget(), IDLE_MS).unref();
@@ -59,7 +63,7 @@ export class DeadLetterIndex {
       bySubscription: { dead: new Map(), taken: new Map() },
       readUpTo: { dead: 0, taken: 0 },
     });
-    await Promise.race([this.#update(), sleep(PATIENCE_MS, undefined, { ref: false })]);
+    await Promise.race([this.#update(), sleep(MAX_WAIT_MS, undefined, { ref: false })]);
     return LETTER_STREAMS.flatMap((letterStream) =>
       [...bySubscription[letterStream].values()].flatMap(failureGroupsIn),
     );
@@ -74,7 +78,8 @@ export class DeadLetterIndex {
   async #catchUp(): Promise<void> {
     const streamIndex = this.#streamIndex;
     if (streamIndex === undefined) return;
-    // Counted second, so a drawer that holds more than its count has surely lost letters.
+    // The counts are read after the extents. So if the index holds more letters for a Subscription
+    // than its count, some have certainly been removed.
     const extents = await Promise.all(
       LETTER_STREAMS.map(async (letterStream) => ({
         letterStream,
@@ -98,9 +103,13 @@ export class DeadLetterIndex {
     };
     for await (const page of this.#deadLetterStore.read({ ...range, headersOnly: true })) {
       if (streamIndex !== this.#streamIndex) return;
-      const filed = page.map((letter) => ({ letter, failureGroup: file(bySubscription, letter) }));
-      // Afterwards, so that only the newest of each folder is read in full.
-      for (const { letter, failureGroup } of filed) failureGroup.offer(letter);
+      const added = page.map((letter) => ({
+        letter,
+        failureGroup: addToGroup(bySubscription, letter),
+      }));
+      // Samples are offered after the whole page is added, so that only the newest letter of each
+      // group is decoded in full.
+      for (const { letter, failureGroup } of added) failureGroup.offer(letter);
       streamIndex.readUpTo[letterStream] =
         page.at(-1)?.sequence ?? streamIndex.readUpTo[letterStream];
     }
@@ -116,18 +125,18 @@ export class DeadLetterIndex {
     const own = counts.filter((each) => each.letterStream === letterStream);
     const countByKey = new Map(own.map(({ subscription, count }) => [keyOf(subscription), count]));
     const startedAt = performance.now();
-    const isRested = startedAt >= this.#restUntil;
+    const mayRecheck = startedAt >= this.#cooldownUntil;
 
     for (const [key, ofSubscription] of bySubscription) {
       const count = countByKey.get(key) ?? 0;
       if (count === 0) bySubscription.delete(key);
       if (count === 0 || sizeOf(ofSubscription) <= count) continue;
       keep(ofSubscription, (sequence) => sequence >= from);
-      if (isRested && streamIndex === this.#streamIndex)
+      if (mayRecheck && streamIndex === this.#streamIndex)
         await this.#recheck(letterStream, ofSubscription, count);
     }
     const tookMs = performance.now() - startedAt;
-    if (tookMs > PATIENCE_MS) this.#restUntil = performance.now() + tookMs * REST_FACTOR;
+    if (tookMs > MAX_WAIT_MS) this.#cooldownUntil = performance.now() + tookMs * COOLDOWN_FACTOR;
   }
 
   /** People and sinks mostly remove recent letters, so this looks back only as far as it must. */
@@ -155,7 +164,7 @@ export class DeadLetterIndex {
     }
   }
 
-  /** A folder whose newest letter has gone shows the newest that is left. */
+  /** If the sample of a group has been removed, this reads the newest letter that is left. */
   async #renewSamples(streamIndex: StreamIndex, letterStream: LetterStream): Promise<void> {
     for (const failureGroup of [...streamIndex.bySubscription[letterStream].values()].flatMap(
       failureGroupsIn,
@@ -171,8 +180,8 @@ export class DeadLetterIndex {
 
 type Extent = Pick<LetterRange, "letterStream" | "from" | "to">;
 
-/** Adds a letter to its folder, which it returns. */
-function file(
+/** Adds a letter to its group, and returns the group. */
+function addToGroup(
   bySubscription: Map<string, SubscriptionLetters>,
   letter: StoredLetter,
 ): FailureGroup {
@@ -193,8 +202,9 @@ function file(
 }
 
 /**
- * Once a drawer is full, new causes share the folder that has none. They go on sharing it while it
- * has letters, since a folder that began later would lack some letters of its cause.
+ * Once a Subscription has `MAX_GROUPS` groups, new causes share a group that has no cause. They go
+ * on sharing it while it has letters, since a group that began later would lack some letters of its
+ * cause.
  */
 function keyIn(
   { subscription, failureGroups }: SubscriptionLetters,
@@ -204,7 +214,7 @@ function keyIn(
   const common = { ...subscription, reason, code };
   const own = { ...common, cause: causeOfResponse(responseOfLetter(message.headers)) };
   if (failureGroups.has(labelOf(own))) return own;
-  return failureGroups.size >= MOST_FOLDERS || failureGroups.has(labelOf(common)) ? common : own;
+  return failureGroups.size >= MAX_GROUPS || failureGroups.has(labelOf(common)) ? common : own;
 }
 
 function labelOf({ reason, code, cause }: LetterGroupKey): string {

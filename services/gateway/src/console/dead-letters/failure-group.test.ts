@@ -9,7 +9,7 @@ test.each([
   // A sink takes letters in any order.
   ["taken", [8, 9, 7], { newest: 2, ids: [8, 7], next: 1 }],
 ])(
-  "on the shelf %s, the newest letter that is left stands for a folder",
+  "in the stream %s, the newest letter that is left is the sample of a group",
   (letterStream, ids, want) => {
     const letters = ids.map((id, at) => ({
       id,

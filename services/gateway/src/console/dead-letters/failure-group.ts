@@ -6,18 +6,19 @@ type Slot = Pick<StoredLetter, "id" | "sequence">;
 type Sample = Omit<DeadLetter, "eventJson">;
 
 /**
- * The letters on one shelf that one Subscription failed in one way. There can be a million, so they
- * are columns of numbers: 8 or 16 bytes for each, where an object would take 56.
+ * The letters in one dead-letter stream that one Subscription failed in the same way. There can be
+ * a million, so they are kept as arrays of numbers: 8 or 16 bytes for each, where an object would
+ * take 56.
  */
 export class FailureGroup {
   readonly key: LetterGroupKey;
   #sequences: number[] = [];
-  /** Unset on the first shelf, where a letter's id is its sequence. */
+  /** Unset for the `dead` stream, where a letter's id is its sequence. */
   #ids: number[] | undefined;
   #newest: Slot | undefined;
   #sample: Sample;
 
-  /** `first` stands for it, and is still to be added. */
+  /** `first` becomes the sample. The caller must still `add` it. */
   constructor(key: LetterGroupKey, first: StoredLetter) {
     this.key = key;
     this.#ids = first.letterStream === "dead" ? undefined : [];

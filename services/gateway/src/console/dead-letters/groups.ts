@@ -17,7 +17,7 @@ import {
 import { eventOfLetter, type Store, type StoredLetter } from "@millrace/store";
 import { deadLetterFilterOf } from "../../dead-letters/filter.ts";
 import { presentLetter } from "../../dead-letters/present.ts";
-import { countsWithin, selectLetters, totalOf, UNWATCHED } from "../../dead-letters/select.ts";
+import { countsWithin, NO_PROGRESS, selectLetters, totalOf } from "../../dead-letters/select.ts";
 import { homeOf } from "../resource-stats.ts";
 import type { DeadLetterIndex } from "./dead-letter-index.ts";
 import type { FailureGroup } from "./failure-group.ts";
@@ -106,7 +106,7 @@ export async function pageOf(
     await countsWithin(store, name),
   );
   const rows: LetterRow[] = [];
-  for await (const page of selectLetters(store, filter, UNWATCHED)) rows.push(...page.map(rowOf));
+  for await (const page of selectLetters(store, filter, NO_PROGRESS)) rows.push(...page.map(rowOf));
   return {
     rows: rows.sort((a, b) => Number(b.id) - Number(a.id)),
     offset,

@@ -9,7 +9,7 @@ import {
 } from "@millrace/model";
 import { eventOfLetter, LETTER_STREAMS, type Store, type StoredLetter } from "@millrace/store";
 
-/** One request reads the headers of at most this many letters of each shelf, the newest. */
+/** One request reads the headers of at most this many of the newest letters in each stream. */
 const MOST_READ = 5_000;
 
 /**
@@ -19,7 +19,7 @@ const MOST_READ = 5_000;
 export async function newsOf(store: Store, request: LetterNewsRequest): Promise<LetterNews> {
   const id = Number(request.id);
   const subscriptions = stepsFrom(store.resources, request.subscription);
-  // On the first shelf a letter's id is its sequence, so no successor comes before it.
+  // In the `dead` stream a letter's id is its sequence, so no successor comes before it.
   const readUpTo = { dead: id, taken: 0, ...request.readUpTo };
   let takenBySink = false;
   let newestId = id;

@@ -5,8 +5,9 @@ import { convertManifest } from "@millrace/model/manifest";
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 /**
- * With `spec` as the last applied file spelled it, for as long as both mean the same. `kubectl
- * apply` compares the two field by field, and would take the stored spelling for a change.
+ * Returns the resource with `spec` as the last applied file wrote it, provided that both mean the
+ * same. `kubectl apply` compares the two field by field, and would take the normalized form for a
+ * change.
  */
 export function asApplied(resource: Served, maxSteps: number): Served {
   const { annotations, namespace } = resource.metadata;

@@ -2,7 +2,9 @@ import { equalJson, keyOf, MIB, nameOf, type Resource, type ResourceName } from 
 import type { Store } from "@millrace/store";
 import { inScope } from "../../resources/read/lookup.ts";
 
-/** A write that can move a resource into or out of a watch: a birth, a death or new labels. */
+/**
+ * A write that can move a resource into or out of a watch: a creation, a deletion or new labels.
+ */
 export interface Transition {
   readonly name: ResourceName;
   readonly version: number;
@@ -13,8 +15,8 @@ export interface Transition {
 const KEPT_BYTES = 8 * MIB;
 
 /**
- * The latest transitions that this gateway has seen. The store keeps only what is so now, which
- * cannot tell a resumed watch what its client last knew.
+ * The latest transitions that this gateway has seen. The store keeps only the current state, which
+ * does not tell a resumed watch what its client last knew.
  */
 export class History {
   readonly #resources: Store["resources"];
@@ -43,7 +45,8 @@ export class History {
 
   reaches(version: number): boolean {
     if (version < this.#horizon || version > this.#resources.version) return false;
-    // What came and went while this gateway was cut off, another may have shown to the client.
+    // A resource may have been created and deleted while this gateway was disconnected, and another
+    // gateway may have shown it to the client.
     const seen = new Set(this.since(version).map(({ name }) => keyOf(name)));
     return this.#resources.removedSince(version).every((name) => seen.has(keyOf(name)));
   }

@@ -20,7 +20,7 @@ function lineOf({ event, timeMs, facts }: Seen): string {
   return `{"item":{"kind":"sighting","sighting":{${fields},"eventJson":${event.quotedJson}}}}\n`;
 }
 
-/** Collects sightings, and hands the same bytes to every client that is ready for them. */
+/** Collects a tail's events, encodes them once, and offers the same bytes to every client. */
 export class Batch {
   readonly #clients: ReadonlySet<TailClient>;
   #seen: Seen[] = [];

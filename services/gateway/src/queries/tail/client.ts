@@ -5,7 +5,10 @@ export type TailLine = Line<TailNews, never>;
 
 const KEEP_ALIVE_MS = 15_000;
 
-/** One connection of a tail. Nothing waits for it: what it is too slow for is counted and dropped. */
+/**
+ * One connection of a tail. A slow client holds nothing up: the events that it cannot keep up with
+ * are dropped and counted.
+ */
 export class TailClient {
   readonly #writer: LineWriter<TailLine>;
   readonly #mostUnsentBytes: () => number;
@@ -29,7 +32,8 @@ export class TailClient {
   /** Offers `count` sightings. Their lines are asked for only if they can be sent. */
   offer(count: number, lines: () => Uint8Array): void {
     if (!this.#isListening) return;
-    // Once behind, it stays silent until the client has caught up, so that there is one gap.
+    // Once a client is behind, it gets nothing until it has caught up, so that it sees a single
+    // gap.
     const isBehind = this.#missed > 0 || this.#writer.unsentBytes > this.#mostUnsentBytes();
     if (isBehind) this.#missed += count;
     else this.#writer.pushEncoded(lines());

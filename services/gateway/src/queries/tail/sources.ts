@@ -1,4 +1,6 @@
-/** What all tails hear. NATS sends each message once, and it is read once, however many follow. */
+/**
+ * The NATS subscriptions that all tails share, so that each message is received and decoded once.
+ */
 
 import { type CloudEvent, decodeNats, fromNats, NO_LIMITS, toJson } from "@millrace/events";
 import { eventOfLetter, type Republished, type Store, type StoredLetter } from "@millrace/store";
@@ -26,18 +28,18 @@ export class SharedEvent {
   }
 }
 
-type Listener<Heard> = (heard: Heard, shared: SharedEvent) => void;
-type Subscribe<Heard> = (key: string, listener: Listener<Heard>) => () => void;
+type Listener<Item> = (item: Item, shared: SharedEvent) => void;
+type Subscribe<Item> = (key: string, listener: Listener<Item>) => () => void;
 
 /** Keeps one subscription for each key, for as long as it has a listener. */
-function shared<Heard>(subscribe: Subscribe<Heard>): Subscribe<Heard> {
-  const open = new Map<string, { listeners: Set<Listener<Heard>>; stop: () => void }>();
+function multiplex<Item>(subscribe: Subscribe<Item>): Subscribe<Item> {
+  const open = new Map<string, { listeners: Set<Listener<Item>>; stop: () => void }>();
   return (key, listener) => {
     const listeners = open.get(key)?.listeners ?? new Set();
     const stop =
       open.get(key)?.stop ??
-      subscribe(key, (heard, event) => {
-        for (const each of listeners) each(heard, event);
+      subscribe(key, (item, event) => {
+        for (const each of listeners) each(item, event);
       });
     open.set(key, { listeners: listeners.add(listener), stop });
     return () => {
@@ -66,12 +68,12 @@ function eventOf({ message }: Republished, { sizes }: Store): CloudEvent | undef
 export function sourcesOf(store: Store): Sources {
   const { channels, deadLetterStore } = store;
   return {
-    followEvents: shared((uid, listener) =>
+    followEvents: multiplex((uid, listener) =>
       channels.follow(uid, (republished) =>
         listener(republished, new SharedEvent(() => eventOf(republished, store))),
       ),
     ),
-    followLetters: shared((namespace, listener) =>
+    followLetters: multiplex((namespace, listener) =>
       deadLetterStore.follow(namespace, (letter) =>
         listener(letter, new SharedEvent(() => eventOfLetter(letter.message))),
       ),

@@ -23,7 +23,7 @@ export class Tail {
   readonly #stop: () => void;
   /** By Channel uid. */
   #readers = new Map<string, Reader[]>();
-  /** By Channel uid, what stops its echoes. */
+  /** By Channel uid, the function that unsubscribes from its republished messages. */
   readonly #followed = new Map<string, () => void>();
 
   /** Throws if there is no such resource or step. */
@@ -51,7 +51,7 @@ export class Tail {
     this.#clients.add(client);
   }
 
-  /** What was seen before now is not for this client. */
+  /** Starts sending to a client. Earlier events are flushed first, so that it does not get them. */
   greet(client: TailClient): void {
     this.#batch.flush();
     client.startListening([...this.#readers.values()].flat().length);
@@ -132,7 +132,7 @@ export class Tail {
     this.#show(shared, { state: "dead", ...placeOfLetter(letter), deadLetter: stubOf(letter) });
   }
 
-  /** What is no event shows as a dead letter, once a dispatcher has come to it. */
+  /** A malformed message is not shown here. It appears later, as a dead letter. */
   #matches({ event }: SharedEvent): boolean {
     return event !== undefined && this.#tests.matches(event);
   }

@@ -22,7 +22,8 @@ export async function backlogOf(store: Store, resource: Resource): Promise<numbe
     case "Trigger":
       return (await store.consumerOf(resource))?.backlog ?? 0;
     default: {
-      // Front to back. A reply is stored before its event is removed, so none slips past uncounted.
+      // Count the channels from first to last. A reply is stored in the next channel before its
+      // event is acknowledged, so an event that moves on meanwhile is still counted.
       const { namespace } = resource.metadata;
       let backlog = 0;
       for (const name of channelNamesOf(allStagesOf(resource, store.resources))) {
@@ -51,8 +52,9 @@ export async function backlogAfter(
 }
 
 /**
- * A Trigger's backlog is whole only once the router has passed its Broker's last event. This waits
- * for that, and resolves to the events that are not routed if it has not come.
+ * A Trigger's backlog is complete only once the router has passed the Broker's last event. This
+ * waits for that and resolves to 0, or after `waitMs` to the number of events that are not yet
+ * routed.
  */
 export async function unroutedAfter(
   store: Store,
@@ -73,7 +75,7 @@ export async function unroutedAfter(
   return 0;
 }
 
-/** For many resources at once: the subscriptions of one channel share one look at it. */
+/** Reads the backlogs of many resources, with one query for all the subscriptions of a channel. */
 export function backlogReader(store: Store): (resource: Resource) => Promise<number> {
   const byStreamId = new Map<string, Promise<Map<string, number>>>();
   return async (resource) => {

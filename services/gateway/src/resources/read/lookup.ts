@@ -11,11 +11,14 @@ import {
 
 const NAMESPACES_SHOWN = 3;
 
-/** With `catalog`, it tells of other namespaces, which is only for those who may list them. */
+/**
+ * With `catalog`, the error also names other namespaces that have such a resource. Pass it only for
+ * callers who may list resources.
+ */
 export function notFound(name: ResourceName, catalog?: Catalog): ApiError {
   const absence = `${displayName(name)} does not exist in namespace ${name.namespace}`;
-  const namesakes = catalog ? inScope(catalog, { kind: name.kind, name: name.name }) : [];
-  const others = namesakes.map(({ metadata }) => metadata.namespace);
+  const sameNamed = catalog ? inScope(catalog, { kind: name.kind, name: name.name }) : [];
+  const others = sameNamed.map(({ metadata }) => metadata.namespace);
   if (others.length === 0) return new ApiError(404, absence);
   const more =
     others.length > NAMESPACES_SHOWN ? ` and ${others.length - NAMESPACES_SHOWN} more` : "";
@@ -37,7 +40,7 @@ export function isWithin(scope: Scope, name: ResourceName): boolean {
   return fields.every((field) => scope[field] === undefined || scope[field] === name[field]);
 }
 
-/** By kind, then by namespace and name. */
+/** The resources in a scope, sorted by kind, then by namespace and name. */
 export function inScope(catalog: Catalog, scope: Scope): Resource[] {
   const sortKey = ({ metadata }: Resource): string => `${metadata.namespace} ${metadata.name}`;
   const kinds = scope.kind ? [scope.kind] : (Object.keys(KINDS) as Kind[]);

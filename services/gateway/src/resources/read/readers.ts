@@ -30,12 +30,14 @@ export interface Reader {
   readonly replays: string;
   /** New events after this sequence are not for it, though its consumer sees them. */
   readonly cutoff?: number;
-  /** It stands for the filter of a branch that has none, and calls nobody. */
+  /**
+   * Whether it takes the place of the filter in a branch that has none, and so calls no service.
+   */
   readonly isRelay: boolean;
   readonly isPaused: boolean;
 }
 
-/** Those behind a name, or behind one step of it. */
+/** The subscriptions that belong to a resource, or to one step of it. */
 export function subscriptionsAt(
   catalog: Catalog,
   resource: Resource,
@@ -47,7 +49,7 @@ export function subscriptionsAt(
   return all.filter(({ metadata }) => picked.has(metadata.name));
 }
 
-/** In the order that events pass them. A Broker is read first by its own router. */
+/** A resource's consumers, in the order that events pass them. A Broker's router comes first. */
 export function readersOf(store: Store, of: Resource, step?: string): Reader[] {
   const { resources } = store;
   const readers = subscriptionsAt(resources, of, step).flatMap((resource): Reader[] => {

@@ -13,8 +13,8 @@ const STALLED =
   "JetStream does not answer writes to its stream; if NATS's disk is full, make room and restart NATS";
 
 /**
- * Why this gateway cannot store the events that are sent to a resource, if it cannot. No actor
- * could put that in the stored status, since writing one is what fails.
+ * Why this gateway cannot store events for a resource, or undefined if it can. No actor could
+ * record this in the stored status, because writing to JetStream is what fails.
  */
 function storageFailureOf(
   resource: Resource,
@@ -28,7 +28,7 @@ function storageFailureOf(
   return isStalled ? fails("Ready", "StorageFailure", STALLED) : undefined;
 }
 
-/** Ready, as this gateway tells it to clients and to Prometheus. */
+/** The Ready condition that this gateway reports to clients and to Prometheus. */
 export function readinessAt(resource: Resource, store: Store): Assessment {
   const ready = readinessOf(resource, store.resources);
   return (ready.status === "True" && storageFailureOf(resource, store)) || ready;

@@ -10,7 +10,9 @@ import {
   stagesOf,
 } from "@millrace/model";
 
-/** The stages that `--step` picks. It refuses a step that there is not, and lists those there are. */
+/**
+ * Returns the stages that `--step` selects. For an unknown step, the error lists those that exist.
+ */
 export function mustPickStages(catalog: Catalog, resource: Resource, step: string): Stage[] {
   const name = displayName(nameOf(resource));
   if (!isFlow(resource)) throw new ApiError(400, `${name} has no steps; --step is for a flow`);

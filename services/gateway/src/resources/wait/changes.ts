@@ -1,6 +1,6 @@
 import type { Store } from "@millrace/store";
 
-/** Changes come in bursts, and each look at the catalog can cover all of it. */
+/** Changes come in bursts, and each callback may scan the whole catalog, so they are batched. */
 const LOOK_EVERY_MS = 2;
 
 /**

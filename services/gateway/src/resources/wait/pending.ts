@@ -27,8 +27,8 @@ export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): 
 }
 
 /**
- * What refers to `names`, and may still act on an earlier state of them. It need not turn Ready:
- * it may be held for a reason of its own.
+ * The resources that refer to `names` and may still act on an earlier state of them. Catching up
+ * does not mean becoming Ready, since a resource may be blocked for a reason of its own.
  */
 export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
   const changed = new Set(names.map(keyOf));
@@ -41,13 +41,13 @@ export function laggingBehind(catalog: Catalog, names: readonly ResourceName[]):
     const message = "waiting for it to take up the change";
     if (isAttached(subscription, catalog)) {
       const owner = flow && catalog.get(flow);
-      return flow && owner && trailsItsParts(owner, catalog) ? [{ ...flow, message }] : [];
+      return flow && owner && lagsBehindChildren(owner, catalog) ? [{ ...flow, message }] : [];
     }
     return [{ ...(flow ?? nameOf(subscription)), message }];
   });
 }
 
-function trailsItsParts(flow: Parent, catalog: Catalog): boolean {
+function lagsBehindChildren(flow: Parent, catalog: Catalog): boolean {
   if (isRetiring(flow) || readinessOf(flow, catalog).status === "True") return false;
   return obstacleAmongChildren(flow, catalog) === undefined;
 }

@@ -13,7 +13,10 @@ import {
 import { type Finding, oversizeErrors, ownSubjectErrors } from "@millrace/model/manifest";
 import type { Store } from "@millrace/store";
 
-/** What stands against storing a valid manifest in this mesh, over what is there. */
+/**
+ * The errors that depend on this mesh: its settings, and the stored resource that the manifest
+ * would replace.
+ */
 export function validateAgainstMesh(
   previous: Resource | undefined,
   manifest: Manifest,

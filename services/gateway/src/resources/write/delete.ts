@@ -19,10 +19,10 @@ import { waitUntil } from "../wait/changes.ts";
 import { laggingBehind } from "../wait/pending.ts";
 import { refuseChild } from "./admission.ts";
 import { checkPreconditions } from "./edits.ts";
-import { untilStored } from "./save.ts";
+import { retryOnConflict } from "./save.ts";
 
-/** Most deletions are over in milliseconds, and their caller should find them so. */
-const LINGER_MS = 3_000;
+/** Most deletions finish in milliseconds, so the request waits this long to report them as done. */
+const DELETE_WAIT_MS = 3_000;
 
 interface Deletion extends DeleteOptions {
   readonly preconditions?: unknown;
@@ -35,7 +35,7 @@ export async function deleteResource(
   { force = false, dryRun = false, preconditions }: Deletion,
 ): Promise<Resource | undefined> {
   const { resources } = store;
-  const uid = await untilStored(store, async () => {
+  const uid = await retryOnConflict(store, async () => {
     const resource = mustGet(resources, name);
     refuseChild(resource);
     checkPreconditions(store, resource, preconditions);
@@ -51,7 +51,7 @@ export async function deleteResource(
   };
   await waitUntil(
     store,
-    LINGER_MS,
+    DELETE_WAIT_MS,
     () => !remains() && laggingBehind(resources, [name]).length === 0,
   );
   return remains();
@@ -62,12 +62,12 @@ async function refuseUndelivered(
   resource: Resource,
   name: ResourceName,
 ): Promise<void> {
-  if ((await unroutedAfter(store, resource, LINGER_MS)) > 0) {
+  if ((await unroutedAfter(store, resource, DELETE_WAIT_MS)) > 0) {
     const cause = `the Broker of ${displayName(name)} has events that are not yet routed`;
     throw new ApiError(409, `${cause}; wait until it is drained, or go without them with --force`);
   }
-  // Nobody can stop a PingSource before deleting it, so a tick that is on its way gets a moment.
-  const waitMs = resource.kind === "PingSource" ? LINGER_MS : 0;
+  // A PingSource keeps ticking until it is deleted, so a tick in flight gets a moment to finish.
+  const waitMs = resource.kind === "PingSource" ? DELETE_WAIT_MS : 0;
   const backlog = await backlogAfter(store, resource, waitMs);
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;

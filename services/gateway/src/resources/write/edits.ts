@@ -15,7 +15,7 @@ export interface Converted {
   readonly warnings: readonly Finding[];
 }
 
-/** A request's body, which must be the resource that its URL names. */
+/** Converts a request's body to a manifest, which must describe the resource that the URL names. */
 export function convertBody(
   { resources }: Store,
   body: unknown,
@@ -35,7 +35,10 @@ export function convertBody(
   return conversion;
 }
 
-/** A request that names a uid or a version applies only to that. A newer status is no conflict. */
+/**
+ * Throws 409 if the request names a uid or a resourceVersion that is out of date. Only a change of
+ * the spec counts: a newer status is not a conflict.
+ */
 export function checkPreconditions({ resources }: Store, stored: Resource, given: unknown): void {
   const { uid, resourceVersion } = (given ?? {}) as { uid?: unknown; resourceVersion?: unknown };
   const isOtherUid = Boolean(uid) && uid !== stored.metadata.uid;

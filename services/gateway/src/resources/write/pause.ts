@@ -23,7 +23,7 @@ import type { Store } from "@millrace/store";
 import { mustGet } from "../read/lookup.ts";
 import { mustPickStages } from "../read/steps.ts";
 import { refuseChild } from "./admission.ts";
-import { untilStored } from "./save.ts";
+import { retryOnConflict } from "./save.ts";
 
 /** Where a pause is stored, and for a flow, which of its stages are meant if not all. */
 interface Holder {
@@ -33,15 +33,16 @@ interface Holder {
 
 export async function setPaused(store: Store, request: PauseRequest): Promise<PauseResult> {
   const { resources, bindings } = store;
-  const changed = await untilStored(store, async () => {
+  const changed = await retryOnConflict(store, async () => {
     const holder = holderOf(resources, request);
     const next = request.paused ? withPause(holder) : withoutPause(holder, resources);
     if (equalJson(next, holder.resource)) return false;
     await resources.write(next, holder.resource);
     return true;
   });
-  // Also when nothing changed, since an earlier request may have ended between the two writes.
-  await untilStored(store, () => bindings.announceChange());
+  // Announce even if nothing changed, since an earlier request may have stored the pause and failed
+  // before announcing it.
+  await retryOnConflict(store, () => bindings.announceChange());
 
   const resource = mustGet(resources, request);
   const isChannelResumed = !request.paused && isChannel(resource);

@@ -35,7 +35,7 @@ const STORING_ORDER: readonly Kind[] = [
 ];
 
 /** Runs `attempt` on an up-to-date catalog, and again if it loses a compare-and-set. */
-export async function untilStored<T>(store: Store, attempt: () => Promise<T>): Promise<T> {
+export async function retryOnConflict<T>(store: Store, attempt: () => Promise<T>): Promise<T> {
   for (let left = ATTEMPTS; ; left--) {
     await store.resources.sync();
     try {
@@ -52,14 +52,17 @@ export interface Saved {
   readonly action: Applied["action"];
 }
 
-/** `edit` makes the manifest from what is stored, and may refuse. It can be called again. */
+/**
+ * Stores one resource. `edit` makes its manifest from the stored one, and may throw. It is called
+ * again after a lost compare-and-set.
+ */
 export function save(
   store: Store,
   name: ResourceName,
   edit: (previous: Resource | undefined) => Manifest,
   dryRun: boolean,
 ): Promise<Saved> {
-  return untilStored(store, async (): Promise<Saved> => {
+  return retryOnConflict(store, async (): Promise<Saved> => {
     const previous = store.resources.get(name);
     const manifest = edit(previous);
     const findings = validateAgainstMesh(previous, manifest, store);
@@ -85,7 +88,7 @@ export async function applyAll(
   const saveOne = async (manifest: Manifest): Promise<void> => {
     const name = nameOf(manifest);
     const { resource, previous, action } = await save(store, name, () => manifest, dryRun).catch(
-      unplaced,
+      rethrowAsConflict,
     );
     const changes =
       dryRun && previous ? changedFields(manifestOf(previous), manifestOf(resource)) : [];
@@ -98,8 +101,11 @@ export async function applyAll(
   return manifests.flatMap((manifest) => results.get(manifest) ?? []);
 }
 
-/** An objection that arises after the check comes from someone else's write, not from a file. */
-function unplaced(error: unknown): never {
+/**
+ * Every manifest has passed `checkAll`, so a later refusal is caused by another client's write. It
+ * is reported as a conflict, and not as a mistake in a file.
+ */
+function rethrowAsConflict(error: unknown): never {
   throw error instanceof ApiError ? new ApiError(409, error.message) : error;
 }
 
