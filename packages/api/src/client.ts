@@ -26,7 +26,7 @@ import type {
   Finding,
   LetterCommand,
   LetterSelection,
-  LetterTally,
+  LetterCommandResult,
   PauseRequest,
   PauseResult,
   Pending,
@@ -173,11 +173,11 @@ export class Client {
     return toResult(lines, onLetter);
   }
 
-  replayDeadLetters(command: ReplayCommand, onProgress?: OnProgress): Promise<LetterTally> {
+  replayDeadLetters(command: ReplayCommand, onProgress?: OnProgress): Promise<LetterCommandResult> {
     return toResult(this.#transport.lines(post(ROUTES.replayLetters, command), onProgress));
   }
 
-  purgeDeadLetters(command: LetterCommand, onProgress?: OnProgress): Promise<LetterTally> {
+  purgeDeadLetters(command: LetterCommand, onProgress?: OnProgress): Promise<LetterCommandResult> {
     return toResult(this.#transport.lines(post(ROUTES.purgeLetters, command), onProgress));
   }
 }

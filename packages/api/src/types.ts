@@ -169,7 +169,7 @@ export interface DeadLetter extends Place {
   readonly eventJson: string;
 }
 
-export interface LetterTally {
+export interface LetterCommandResult {
   readonly done: number;
   /** Those among `done` that a sink had taken. A gateway of the first release does not say. */
   readonly takenBySink?: number;

@@ -1,4 +1,4 @@
-import type { LetterTally, ReplayCommand } from "@millrace/api";
+import type { LetterCommandResult, ReplayCommand } from "@millrace/api";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Words } from "../text/commands.ts";
@@ -20,7 +20,7 @@ interface ReplayProps {
 }
 
 interface Preview {
-  readonly summary: LetterTally;
+  readonly summary: LetterCommandResult;
   /** What was previewed, closed to the letters that have come since. */
   readonly command: ReplayCommand;
 }
@@ -28,7 +28,7 @@ interface Preview {
 /** Replay in two moves: a dry run that says what would happen, and then the replay. */
 export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): VNode {
   const preview = useTask<Preview>();
-  const replay = useTask<LetterTally>();
+  const replay = useTask<LetterCommandResult>();
   // A preview holds only for the command that it was made with.
   useEffect(preview.reset, [JSON.stringify(command)]);
   useEffect(replay.forgetFailure, [command?.data]);
@@ -102,7 +102,7 @@ export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): 
 }
 
 function ReplaySummary(props: {
-  summary: LetterTally;
+  summary: LetterCommandResult;
   tone: "plain" | "good";
   children: string;
 }): VNode {

@@ -118,7 +118,10 @@ async function editedData(
   return encodeData(data, found?.letters[0]?.event.datacontenttype).toString("base64");
 }
 
-function checkFound({ done, left }: api.LetterTally, { ids = [] }: api.LetterCommand): void {
+function checkFound(
+  { done, left }: api.LetterCommandResult,
+  { ids = [] }: api.LetterCommand,
+): void {
   if (done > 0 || left.length > 0 || ids.length === 0) return;
   throw new NotFoundError(`there is no dead letter ${ids.join(" or ")} that matches`);
 }

@@ -1,4 +1,9 @@
-import { type DeadLetter, type LetterSelection, type LetterTally, ROUTES } from "@millrace/api";
+import {
+  type DeadLetter,
+  type LetterSelection,
+  type LetterCommandResult,
+  ROUTES,
+} from "@millrace/api";
 import { DEAD_REASONS } from "@millrace/model";
 import type { Mesh, Store, StoredLetter } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
@@ -80,7 +85,7 @@ async function forEachPage(
   selection: LetterSelection,
   progressReporter: ProgressReporter,
   action: (letters: StoredLetter[], removal: Removal) => Promise<Outcome[]>,
-): Promise<LetterTally> {
+): Promise<LetterCommandResult> {
   let done = 0;
   let takenBySink = 0;
   let lastId = 0;

@@ -1,7 +1,7 @@
 import {
   type DeadLetter,
   type LetterSelection,
-  type LetterTally,
+  type LetterCommandResult,
   replayWarning,
 } from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
@@ -163,7 +163,11 @@ async function fetchLetters(
   return { letters: letters.sort((a, b) => Number(a.id) - Number(b.id)), total };
 }
 
-async function report(tally: LetterTally, participle: string, flags: DeadFlags): Promise<void> {
+async function report(
+  tally: LetterCommandResult,
+  participle: string,
+  flags: DeadFlags,
+): Promise<void> {
   const { done, takenBySink = 0, left } = tally;
   const { output, dryRun = false } = flags;
   if (flags.id && done === 0 && left.length === 0) {
