@@ -1,6 +1,7 @@
 export * from "./actors.ts";
 export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
-export type { ChannelIdentity, StreamState } from "./streams/channels.ts";
+export type { ChannelIdentity } from "./streams/channel-identity.ts";
+export type { StreamState } from "./streams/channels.ts";
 export {
   ACK_WAIT_MS,
   type ConsumerAddress,
@@ -39,7 +40,7 @@ export { isRetentionReconciled } from "./retention/retention.ts";
 export type { Retry } from "./consume/retry-records.ts";
 export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
 export type { Disk, Shortage } from "./storage/headroom.ts";
-export * from "./consume/unfinished.ts";
+export * from "./unfinished.ts";
 export { mapConcurrently } from "./nats/map-concurrently.ts";
 export {
   ACK,

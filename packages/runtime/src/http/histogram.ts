@@ -1,4 +1,4 @@
-import type { Distribution, Family, Labels } from "./metrics.ts";
+import type { Distribution, Family, Labels } from "./metric-types.ts";
 
 interface Series {
   readonly labels: Labels;

@@ -1,22 +1,12 @@
 import { Counter, collectDefaultMetrics, Gauge, type Metric, Registry } from "prom-client";
 import type { Answer } from "./health.ts";
 import { PlainHistogram } from "./histogram.ts";
+import type { Distribution, Family, Labels } from "./metric-types.ts";
 
-export type Labels = Readonly<Record<string, string | undefined>>;
-
-export interface Family {
-  readonly name: string;
-  readonly help: string;
-  readonly labelNames?: readonly string[];
-}
+export type { Distribution, Family, Labels };
 
 /** Adds one series to the scrape that is being made. */
 export type Report = (labels: Labels, value: number) => void;
-
-export interface Distribution {
-  observe(value: number): void;
-  remove(): void;
-}
 
 /** Some of these break Prometheus' naming rules, and the rest need a timer that fires all day. */
 const UNWANTED = /^nodejs_(active|eventloop)_/;

@@ -1,12 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HEARTBEAT_MS, type Heartbeat, FORMAT_VERSION, type ActorBus } from "@millrace/runtime";
-import type { ConsumerState } from "../streams/consumers.ts";
+import type { ConsumerState, Consumers } from "../streams/consumers.ts";
 import { isRefusal } from "../nats/errors.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
 import { Acker, ackSubjectFor } from "../consume/acker.ts";
-import type { Store } from "../store.ts";
+import type { Retention } from "../retention/retention.ts";
+import type { Channels } from "../streams/channels.ts";
+
+/** The parts of the store that an upgrade uses. */
+interface StoreParts {
+  readonly jetStream: JetStream;
+  readonly channels: Channels;
+  readonly consumers: Consumers;
+  readonly retention: Retention;
+}
 
 /** Long enough for two announcements of every replica, one that is reconnecting included. */
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
@@ -42,7 +51,7 @@ export class OlderReplicas {
 }
 
 /** Brings the streams from format 1 to 2. No dispatcher runs meanwhile, and it is safe to repeat. */
-export async function upgradeStreams(store: Store): Promise<void> {
+export async function upgradeStreams(store: StoreParts): Promise<void> {
   const { channels, consumers, retention } = store;
   await mapConcurrently(await channels.uids(), async (uid) => {
     const readers = await consumers.list(uid);
@@ -57,7 +66,11 @@ export async function upgradeStreams(store: Store): Promise<void> {
  * Format 1 has no record of which events wait for a retry, so an edit could not reschedule them.
  * They are tried once now, and get their record if they fail again.
  */
-async function makeRetriesDue(store: Store, uid: string, reader: ConsumerState): Promise<void> {
+async function makeRetriesDue(
+  store: StoreParts,
+  uid: string,
+  reader: ConsumerState,
+): Promise<void> {
   if (reader.inProgress === 0) return;
   const acker = new Acker(store.jetStream.client);
   const address = store.consumers.ofEvents(uid, reader.uid);

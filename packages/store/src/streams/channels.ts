@@ -1,7 +1,8 @@
-import { type Addressable, displayName, routedStreamIdOf, type Settings } from "@millrace/model";
+import { displayName, routedStreamIdOf, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { getMessage } from "../nats/api.ts";
+import type { ChannelIdentity } from "./channel-identity.ts";
 import type { ConsumerState } from "./consumers.ts";
 import type { Delivered } from "../nats/delivered.ts";
 import { type Republished, republishConfig, followRepublished } from "./republish.ts";
@@ -11,14 +12,6 @@ import { closeStream, isConfigured, reconfigure, type WantedConfig } from "./rec
 import { type ScanRange, scan } from "./scan.ts";
 import type { Sizes } from "./sizes.ts";
 import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "./snapshot.ts";
-
-export interface ChannelIdentity {
-  readonly uid: string;
-  /** Its own address first, then its flow's if it is the entry. */
-  readonly addresses: readonly Addressable[];
-  /** Each of a Broker's streams gives each of its consumers an inlet. */
-  readonly hasConsumerSubjects: boolean;
-}
 
 type StreamSettings = Settings & Sizes & { readonly hasBatches: boolean };
 

@@ -6,7 +6,7 @@ import {
   DeliverPolicy,
 } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import type { ChannelIdentity } from "./channels.ts";
+import type { ChannelIdentity } from "./channel-identity.ts";
 import { listConsumers, MADE_AFTER_KEY, RETENTION } from "./consumer-list.ts";
 import type { Delivered } from "../nats/delivered.ts";
 import { hasCode, ignoreErrors } from "../nats/errors.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Mesh } from "../actors.ts";
-import type { ConsumerAddress, ConsumerState } from "../streams/consumers.ts";
+import type { Mesh } from "./actors.ts";
+import type { ConsumerAddress, ConsumerState } from "./streams/consumers.ts";
 
 /** Asks every dispatcher which of one consumer's events it holds. */
 export interface InFlightQuestion extends ConsumerAddress {
