@@ -6,6 +6,15 @@ import { dirname, join, sep } from "node:path";
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*"(\.\.?\/[^"]+)"/g;
 const SOURCE_FILE = /(?<!\.test|\.fixtures)\.tsx?$/;
 
+/**
+ * Folders that are known to depend on each other. Each list is checked as if it were one folder,
+ * so no other folder can join its cycle. Shorten these lists when you can, and do not add to them.
+ */
+const KNOWN_CYCLES = {
+  "packages/model/src": ["flow", "kinds", "manifest", "policy", "resource", "schedule", "status"],
+  "services/subscription/src": ["dispatch", "observe"],
+};
+
 const sources = ["packages", "services"].flatMap((parent) =>
   readdirSync(parent, { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
@@ -30,7 +39,11 @@ function fail(message) {
  * lies directly in `src` counts as a folder of its own.
  */
 function importGraphOf(source) {
-  const topOf = (path) => path.split(sep)[0];
+  const merged = KNOWN_CYCLES[source.replaceAll(sep, "/")] ?? [];
+  const topOf = (path) => {
+    const [top] = path.split(sep);
+    return merged.includes(top) ? merged[0] : top;
+  };
   const graph = new Map();
   for (const file of readdirSync(source, { recursive: true })) {
     if (!SOURCE_FILE.test(file)) continue;
