@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { positionsOf } from "./flow-edit.ts";
 import { revise } from "../resource/revise.ts";
 
 const branchOf = (letter: string) => ({
@@ -16,7 +15,7 @@ function positions(kind: string, ...lists: string[]) {
     const manifest = { kind, metadata: { name: "flow", namespace: "default" }, spec };
     stored = revise(stored, manifest as never, { uid: "uid", now: "now" });
   }
-  return positionsOf(stored).join(" ");
+  return stored.positions.join(" ");
 }
 
 test.each([

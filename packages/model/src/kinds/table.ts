@@ -1,60 +1,69 @@
-import type { Kind } from "../resource/resource.ts";
+/**
+ * The table of kinds. Every other list of kinds is either computed from this one, or is a record
+ * that the compiler checks against `Kind`.
+ *
+ * The client commands and the console load this file, so it must not import a schema, which would
+ * load zod. The schemas are listed in `manifest-table.ts`.
+ */
 
-export interface KindSpelling {
-  /** The kind that it is stored as. */
-  readonly kind: Kind;
-  /** The kind as manifests spell it. */
-  readonly spelling: string;
-  readonly group: string;
-  readonly plural: string;
-  readonly shortNames: readonly string[];
+import type { Manifest } from "../resource/resource.ts";
+import type { ChannelStatus, Status } from "../status/status.ts";
+import type { BrokerSpec } from "./broker/spec.ts";
+import { BROKER_TRAITS } from "./broker/traits.ts";
+import type { ChannelSpec } from "./channel/spec.ts";
+import { CHANNEL_TRAITS } from "./channel/traits.ts";
+import type { EndpointSpec } from "./endpoint/spec.ts";
+import { ENDPOINT_TRAITS } from "./endpoint/traits.ts";
+import type { ParallelSpec, ParallelStatus } from "./parallel/spec.ts";
+import { PARALLEL_TRAITS } from "./parallel/traits.ts";
+import type { PingSourceSpec, PingSourceStatus } from "./ping-source/spec.ts";
+import { PING_SOURCE_TRAITS } from "./ping-source/traits.ts";
+import type { SequenceSpec, SequenceStatus } from "./sequence/spec.ts";
+import { SEQUENCE_TRAITS } from "./sequence/traits.ts";
+import type { SubscriptionSpec, SubscriptionStatus } from "./subscription/spec.ts";
+import { SUBSCRIPTION_TRAITS } from "./subscription/traits.ts";
+import type { Role, TraitsByRole } from "./traits.ts";
+import type { TriggerSpec, TriggerStatus } from "./trigger/spec.ts";
+import { TRIGGER_TRAITS } from "./trigger/traits.ts";
+
+interface KindTypes {
+  Sequence: { spec: SequenceSpec; status: SequenceStatus };
+  Parallel: { spec: ParallelSpec; status: ParallelStatus };
+  Channel: { spec: ChannelSpec; status: ChannelStatus };
+  Subscription: { spec: SubscriptionSpec; status: SubscriptionStatus };
+  Broker: { spec: BrokerSpec; status: ChannelStatus };
+  Trigger: { spec: TriggerSpec; status: TriggerStatus };
+  PingSource: { spec: PingSourceSpec; status: PingSourceStatus };
+  Endpoint: { spec: EndpointSpec; status: Status };
 }
 
-const MESSAGING = "messaging.knative.dev";
-const EVENTING = "eventing.knative.dev";
-const FLOWS = "flows.knative.dev";
-const SOURCES = "sources.knative.dev";
+/** Lists of resources show the kinds in this order. */
+const TABLE = {
+  Sequence: SEQUENCE_TRAITS,
+  Parallel: PARALLEL_TRAITS,
+  Channel: CHANNEL_TRAITS,
+  Subscription: SUBSCRIPTION_TRAITS,
+  Broker: BROKER_TRAITS,
+  Trigger: TRIGGER_TRAITS,
+  PingSource: PING_SOURCE_TRAITS,
+  Endpoint: ENDPOINT_TRAITS,
+} satisfies { readonly [K in Kind]: TraitsByRole<SpecOf<K>>[Role] };
 
-/** Those of our groups in which Knative has many more kinds, such as EventType and SinkBinding. */
-export const SHARED_GROUPS: readonly string[] = [EVENTING, SOURCES];
+export type Kind = keyof KindTypes;
+export type SpecOf<K extends Kind> = KindTypes[K]["spec"];
+export type StatusOf<K extends Kind> = KindTypes[K]["status"];
+export type RoleOf<K extends Kind> = (typeof TABLE)[K]["role"];
 
-function spelled(kind: Kind, spelling: string, group: string, shortNames: string[]): KindSpelling {
-  return { kind, spelling, group, plural: `${spelling.toLowerCase()}s`, shortNames };
+type TraitsOf<K extends Kind> = TraitsByRole<SpecOf<K>>[RoleOf<K>];
+
+export const ALL_KINDS = Object.keys(TABLE) as readonly Kind[];
+
+export function traitsOf<K extends Kind>(kind: K): TraitsOf<K> {
+  // `satisfies` has checked this for each kind, but the compiler cannot follow that to a generic K.
+  return TABLE[kind] as unknown as TraitsOf<K>;
 }
 
-export const KINDS: Readonly<Record<Kind, KindSpelling>> = {
-  Sequence: spelled("Sequence", "Sequence", FLOWS, ["seq"]),
-  Parallel: spelled("Parallel", "Parallel", FLOWS, []),
-  Channel: spelled("Channel", "Channel", MESSAGING, ["ch"]),
-  Subscription: spelled("Subscription", "Subscription", MESSAGING, ["sub"]),
-  Broker: spelled("Broker", "Broker", EVENTING, []),
-  Trigger: spelled("Trigger", "Trigger", EVENTING, []),
-  PingSource: spelled("PingSource", "PingSource", SOURCES, []),
-  Endpoint: spelled("Endpoint", "Endpoint", "millrace.dev", []),
-};
-
-export const KIND_SPELLINGS: readonly KindSpelling[] = [
-  ...Object.values(KINDS),
-  spelled("Channel", "InMemoryChannel", MESSAGING, ["imc"]),
-  spelled("Channel", "KafkaChannel", MESSAGING, ["kc"]),
-  spelled("Channel", "NatsJetStreamChannel", MESSAGING, []),
-];
-
-/** The versions that Knative has published of a group, newest first. All are read like `v1`. */
-export function versionsOf(group: string): readonly string[] {
-  return group === SOURCES
-    ? ["v1", "v1beta2", "v1beta1", "v1alpha2", "v1alpha1"]
-    : ["v1", "v1beta1", "v1alpha1"];
-}
-
-export function apiVersionOf(kind: Kind): string {
-  return `${KINDS[kind].group}/v1`;
-}
-
-/** Finds a kind by any word that a person may type for it. */
-export function findKind(word: string): KindSpelling | undefined {
-  const lower = word.toLowerCase();
-  return KIND_SPELLINGS.find(({ spelling, plural, shortNames }) =>
-    [spelling.toLowerCase(), plural, ...shortNames].includes(lower),
-  );
+/** The files in `--secrets` that a manifest names. */
+export function secretsOf({ kind, spec }: Manifest): string[] {
+  return traitsOf(kind).secrets?.(spec) ?? [];
 }

@@ -1,14 +1,11 @@
 /** Annotations that steer Knative. Here they are kept like any other, and change nothing. */
 
-import type { DeliverySpec, Kind, Manifest } from "../resource/resource.ts";
+import { rulesOf } from "../kinds/manifest-table.ts";
+import type { DeliverySpec } from "../policy/spec.ts";
+import type { Manifest } from "../resource/resource.ts";
 import { type Finding, finding } from "./diagnostics/finding.ts";
 
 const IGNORED = "has no meaning in Millrace and is ignored";
-
-const IDLE_ANNOTATIONS: Partial<Record<Kind, string>> = {
-  Broker: "eventing.knative.dev/broker.class",
-  Trigger: "knative.dev/dependency",
-};
 
 const KAFKA_ORDER = "kafka.eventing.knative.dev/delivery.order";
 const RABBITMQ_PARALLELISM = "rabbitmq.eventing.knative.dev/parallelism";
@@ -28,7 +25,7 @@ export function annotationWarnings({ kind, metadata, spec }: Manifest): Finding[
   const delivery = ("delivery" in spec && spec.delivery) || {};
   return Object.entries(metadata.annotations ?? {}).flatMap(([name, value]) => {
     const path = ["metadata", "annotations", name];
-    if (name === IDLE_ANNOTATIONS[kind]) return [finding(path, IGNORED)];
+    if (rulesOf(kind).ignoredAnnotations?.includes(name)) return [finding(path, IGNORED)];
     const advice = adviceOn(name, value, delivery);
     return advice === undefined ? [] : [finding(path, `${IGNORED}; ${advice}`)];
   });

@@ -1,4 +1,5 @@
-import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds/table.ts";
+import { versionsOf } from "../kinds/api-groups.ts";
+import { KIND_SPELLINGS, type KindSpelling } from "../kinds/spellings.ts";
 import { anyOf, quote } from "./diagnostics/wording.ts";
 
 /** Empty for Kubernetes' core group, whose apiVersion is only a version. */

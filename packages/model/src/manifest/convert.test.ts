@@ -251,22 +251,22 @@ test("refuses nesting that would overflow the stack", () => {
   expect(errorsOf(channel({ deep }))).toEqual(["spec.deep is nested deeper than the limit of 64"]);
 });
 
-test("junk in any field is refused or converts stably", () => {
+test("malformed input in any field is refused or converts stably", () => {
   const holders = [
-    (junk) => junk,
-    (junk) => ({ ...channel({}), metadata: junk }),
-    (junk) => channel({}, { labels: junk }),
-    (junk) => channel({ channelTemplate: { spec: junk } }),
-    (junk) => delivery({ retry: junk, timeout: junk }),
-    (junk) => subscription({ reply: junk }),
-    (junk) => sequence({ steps: junk }),
-    (junk) => parallel({ branches: [junk] }),
-    (junk) => step({ ref: junk }),
-    (junk) => step({ uri: junk }),
-    (junk) => endpoint({ url: junk }),
+    (malformed) => malformed,
+    (malformed) => ({ ...channel({}), metadata: malformed }),
+    (malformed) => channel({}, { labels: malformed }),
+    (malformed) => channel({ channelTemplate: { spec: malformed } }),
+    (malformed) => delivery({ retry: malformed, timeout: malformed }),
+    (malformed) => subscription({ reply: malformed }),
+    (malformed) => sequence({ steps: malformed }),
+    (malformed) => parallel({ branches: [malformed] }),
+    (malformed) => step({ ref: malformed }),
+    (malformed) => step({ uri: malformed }),
+    (malformed) => endpoint({ url: malformed }),
   ];
-  const junk = fc.oneof(fc.jsonValue({ maxDepth: 3 }), fc.string(), fc.webUrl(), fc.domain());
-  const isStable = fc.property(fc.constantFrom(...holders), junk, (hold, value) => {
+  const malformed = fc.oneof(fc.jsonValue({ maxDepth: 3 }), fc.string(), fc.webUrl(), fc.domain());
+  const isStable = fc.property(fc.constantFrom(...holders), malformed, (hold, value) => {
     const first = convertManifest(hold(value), "default");
     const second = convertManifest(first.manifest ?? hold(value), "default");
     expect(second.manifest).toStrictEqual(first.manifest);

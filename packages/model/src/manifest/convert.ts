@@ -1,17 +1,18 @@
-import type { KindSpelling } from "../kinds/table.ts";
+import { whySkipped } from "../kinds/foreign/skipped.ts";
+import { rulesOf } from "../kinds/manifest-table.ts";
+import { apiVersionOf, type KindSpelling } from "../kinds/spellings.ts";
+import { ALL_KINDS } from "../kinds/table.ts";
 import type { Manifest } from "../resource/resource.ts";
 import { annotationWarnings } from "./annotations.ts";
-import { blankFilters } from "../kinds/trigger/blank-filters.ts";
+import { type Finding, finding } from "./diagnostics/finding.ts";
+import { describeValue, quote } from "./diagnostics/wording.ts";
 import { isExportedChild, withoutServerFields } from "./exported.ts";
 import { type Fields, fieldsOf, isFields, pruneNulls, TOO_LARGE } from "./fields.ts";
-import { type Finding, finding } from "./diagnostics/finding.ts";
 import { identify } from "./identify.ts";
 import { DEFAULT_LIMITS, FINDINGS_MAX, RESOURCE_BYTES } from "./limits.ts";
-import { normalize } from "./normalize.ts";
+import { normalizeMetadata } from "./normalize/metadata.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 import { validate } from "./schema/validate.ts";
-import { describeSink } from "../kinds/foreign/sink-binding.ts";
-import { describeValue, quote } from "./diagnostics/wording.ts";
 
 export type Conversion =
   | { readonly kind: "valid"; readonly manifest: Manifest; readonly warnings: readonly Finding[] }
@@ -47,18 +48,11 @@ function withDefaults(document: Fields, defaultNamespace: string): Fields {
 
 function excessSteps(document: Fields, maxSteps: number): Finding | undefined {
   const spec = fieldsOf(document.spec);
-  const field = ["steps", "branches"].find(
+  const field = ALL_KINDS.flatMap((kind) => rulesOf(kind).stepList ?? []).find(
     (name) => Array.isArray(spec[name]) && spec[name].length > maxSteps,
   );
   const problem = `has more than the limit of ${maxSteps} items (--max-steps)`;
   return field === undefined ? undefined : finding(["spec", field], problem);
-}
-
-/** Even in Knative's old versions it is asked for, since every version is read like v1. */
-function withBrokerAdvice(error: Finding): Finding {
-  if (error.message !== "spec.broker is required") return error;
-  const advice = 'write "broker: default" for the one that old versions of Knative assumed';
-  return { ...error, message: `${error.message}; ${advice}` };
 }
 
 function convertOurs(
@@ -66,19 +60,26 @@ function convertOurs(
   spelling: KindSpelling,
   defaultNamespace: string,
 ): Conversion {
-  const asked = withDefaults(withoutServerFields(document, spelling.kind), defaultNamespace);
+  const { kind } = spelling;
+  const rules = rulesOf(kind);
+  const asked = withDefaults(withoutServerFields(document, kind), defaultNamespace);
   const pruned = pruneNulls(asked);
   if (pruned.kind === "refused") return invalid([pruned.error]);
-  const blanks = spelling.kind === "Trigger" ? blankFilters(asked) : [];
+  const blanks = rules.blankFieldErrors?.(asked) ?? [];
   if (blanks.length > 0) return invalid(blanks);
 
-  const validation = validate(manifestSchema(spelling), pruned.value);
-  if (validation.kind === "invalid") return invalid(validation.errors.map(withBrokerAdvice));
+  const validation = validate(manifestSchema(spelling), pruned.value, rules.adviceIfMissing);
+  if (validation.kind === "invalid") return invalid(validation.errors);
 
   const warnings: Finding[] = [];
-  const json = JSON.stringify(normalize(validation.value, defaultNamespace, warnings));
+  const json = JSON.stringify({
+    apiVersion: apiVersionOf(kind),
+    kind,
+    metadata: normalizeMetadata(validation.value.metadata, defaultNamespace),
+    spec: rules.normalize(validation.value.spec, { path: ["spec"], warnings }),
+  });
   if (new TextEncoder().encode(json).length > RESOURCE_BYTES) return invalid([TOO_LARGE]);
-  // Read back, it has no undefined fields, and so compares equal to its stored copy.
+  // Parsing the JSON again drops undefined fields, so the manifest equals its stored copy.
   const manifest: Manifest = JSON.parse(json);
   const all = [...annotationWarnings(manifest), ...warnings];
   return { kind: "valid", manifest, warnings: capped(all, "warnings") };
@@ -98,9 +99,7 @@ export function convertManifest(
   if (identity.kind === "invalid") return invalid([identity.error]);
   if (identity.kind === "foreign") {
     const { spelling: kind } = identity;
-    const sink = kind === "SinkBinding" ? describeSink(value, defaultNamespace) : undefined;
-    const why = "Millrace does not run this kind";
-    return skipped(value, kind, sink === undefined ? why : `${why}; its sink is ${sink}`);
+    return skipped(value, kind, whySkipped(kind, value, defaultNamespace));
   }
   const { spelling } = identity;
   if (isExportedChild(value, spelling.kind)) {

@@ -1,15 +1,12 @@
 /** Checks that need more than one manifest. */
 
-import { channelOf, keyOf } from "../resource/catalog.ts";
+import { isChannel, isSubscription } from "../kinds/roles.ts";
+import { traitsOf } from "../kinds/table.ts";
 import { channelDelivery } from "../policy/delivery.ts";
-import {
-  type DeliverySpec,
-  displayName,
-  isChannel,
-  isSubscription,
-  type Manifest,
-  nameOf,
-} from "../resource/resource.ts";
+import type { DeliverySpec } from "../policy/spec.ts";
+import { keyOf } from "../resource/catalog.ts";
+import { displayName, type Manifest, nameOf } from "../resource/resource.ts";
+import { channelOf } from "../resource/subscription.ts";
 import { type Diagnostic, formatPlace, type Place } from "./diagnostics/diagnostic.ts";
 import { type FieldPath, finding } from "./diagnostics/finding.ts";
 
@@ -40,13 +37,16 @@ function retriesIn({ retry, retryFor }: DeliverySpec): string[] {
     .map(([name, value]) => `"${name}: ${value}"`);
 }
 
-/** What a resource would go by if it had no `delivery`, and whose that is. */
+/** The settings that a resource would use if it had no `delivery`, and where they come from. */
 function fallbackOf(
   manifest: Manifest,
   byKey: ReadonlyMap<string, LocatedManifest>,
 ): { readonly source: string; readonly delivery: DeliverySpec } | undefined {
-  if (manifest.kind === "Broker") {
-    return { source: "a Broker's default", delivery: channelDelivery({ ...manifest, spec: {} }) };
+  if (isChannel(manifest)) {
+    return {
+      source: `a ${manifest.kind}'s default`,
+      delivery: traitsOf(manifest.kind).delivery({}),
+    };
   }
   if (!isSubscription(manifest)) return undefined;
   const name = channelOf(manifest);
@@ -71,17 +71,6 @@ function lostRetries(
       `add ${retries.join(" and ")} here to keep them`,
   );
   return [{ severity: "warning", place: locate(path), message }];
-}
-
-/** Those of `candidates` that are Brokers, and that no Trigger among `others` names. */
-export function idleBrokers<T extends { readonly manifest: Manifest }>(
-  candidates: readonly T[],
-  others: readonly Manifest[],
-): T[] {
-  const named = new Set(others.filter(isSubscription).map((each) => keyOf(channelOf(each))));
-  return candidates.filter(
-    ({ manifest }) => manifest.kind === "Broker" && !named.has(keyOf(nameOf(manifest))),
-  );
 }
 
 /** Keeps the first definition of each resource. */

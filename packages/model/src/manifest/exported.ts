@@ -1,8 +1,10 @@
 /** What `kubectl get -o yaml` adds to the manifest that was applied. */
 
-import type { Kind } from "../resource/resource.ts";
+import { isChildName } from "../flow/child-names.ts";
+import { rulesOf } from "../kinds/manifest-table.ts";
+import { isChildKind, PARENT_KINDS } from "../kinds/roles.ts";
+import type { Kind } from "../kinds/table.ts";
 import { type Fields, fieldsOf, isAbsent, isFields } from "./fields.ts";
-import { isChildName } from "./schema/names.ts";
 
 const SERVER_METADATA: readonly string[] = [
   "uid",
@@ -38,7 +40,7 @@ function isExport({ metadata, status }: Fields): boolean {
 }
 
 export function withoutServerFields(document: Fields, kind: Kind): Fields {
-  const serverSpec = kind === "Channel" && isExport(document) ? ["subscribers"] : [];
+  const serverSpec = isExport(document) ? (rulesOf(kind).serverFields ?? []) : [];
   return {
     ...document,
     metadata: without(document.metadata, SERVER_METADATA),
@@ -48,11 +50,11 @@ export function withoutServerFields(document: Fields, kind: Kind): Fields {
 }
 
 export function isExportedChild(document: Fields, kind: Kind): boolean {
-  if (kind !== "Channel" && kind !== "Subscription") return false;
+  if (!isChildKind(kind)) return false;
   const { name, ownerReferences } = fieldsOf(document.metadata);
   if (typeof name !== "string" || !isChildName(name)) return false;
   if (!Array.isArray(ownerReferences)) return false;
   return ownerReferences
     .map(fieldsOf)
-    .some((owner) => ["Sequence", "Parallel", "PingSource"].includes(String(owner.kind)));
+    .some((owner) => PARENT_KINDS.some((parent) => parent === owner.kind));
 }

@@ -1,5 +1,5 @@
-import { type FieldPath, type Finding, finding } from "./diagnostics/finding.ts";
 import { KIB } from "../settings.ts";
+import { type FieldPath, type Finding, finding } from "./diagnostics/finding.ts";
 import { NESTING_MAX, RESOURCE_BYTES } from "./limits.ts";
 
 /** A mapping that has not been validated. */

@@ -1,8 +1,10 @@
-import { apiVersionOf, KIND_SPELLINGS, type KindSpelling, SHARED_GROUPS } from "../kinds/table.ts";
+import { SHARED_GROUPS } from "../kinds/api-groups.ts";
+import { successorOf } from "../kinds/foreign/retired.ts";
+import { apiVersionOf, KIND_SPELLINGS, type KindSpelling } from "../kinds/spellings.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "./api-version.ts";
-import { type Fields, isAbsent } from "./fields.ts";
 import { type Finding, finding } from "./diagnostics/finding.ts";
 import { describeValue, nearest, quote, suggest } from "./diagnostics/wording.ts";
+import { type Fields, isAbsent } from "./fields.ts";
 
 type Identity =
   | { readonly kind: "ours"; readonly spelling: KindSpelling }
@@ -32,14 +34,9 @@ function malformed(document: Fields, field: string, example: string): Identity {
 
 /** A typing mistake must not pass for somebody else's kind, which would be skipped. */
 function identifyUnknown(kind: string, group: string): Identity {
-  if (kind === "Choice" && group.endsWith(".knative.dev")) {
-    const successor = `"Parallel", in ${apiVersionOf("Parallel")}, with "branches" for "cases"`;
-    return invalid("kind", `"Choice" is retired; it is now ${successor}`);
-  }
-  if (kind === "CronJobSource" && group.endsWith(".knative.dev")) {
-    const successor = `"PingSource", in ${apiVersionOf("PingSource")}`;
-    return invalid("kind", `"CronJobSource" is retired; it is now ${successor}`);
-  }
+  const successor = successorOf(kind, group);
+  if (successor !== undefined)
+    return invalid("kind", `"${kind}" is retired; it is now ${successor}`);
   const choices = SHARED_GROUPS.includes(group)
     ? KIND_SPELLINGS.filter(({ spelling }) => isNearMiss(kind, spelling))
     : KIND_SPELLINGS.filter((known) => known.group === group);

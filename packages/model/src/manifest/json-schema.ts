@@ -1,7 +1,8 @@
 /** JSON Schemas for editors and kubectl, made from the schemas that validate manifests. */
 
 import { z } from "zod";
-import { KIND_SPELLINGS, type KindSpelling, versionsOf } from "../kinds/table.ts";
+import { versionsOf } from "../kinds/api-groups.ts";
+import { KIND_SPELLINGS, type KindSpelling } from "../kinds/spellings.ts";
 import { manifestSchema } from "./schema/manifest.ts";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -176,7 +176,7 @@ test("notes other kinds, and warns of a SinkBinding", () => {
   ]);
 });
 
-test("junk gives one-line diagnostics and never throws", () => {
+test("malformed input gives one-line diagnostics and never throws", () => {
   const piece = fc.constantFrom(
     ..."-?:,[]{}#&*!|>'\"%@`\t\n \u00a0\u001b".split(""),
     "<<: ",
@@ -185,9 +185,9 @@ test("junk gives one-line diagnostics and never throws", () => {
   );
   const damaged = fc
     .tuple(fc.nat(CLEAN.length), fc.nat(20), fc.string({ unit: piece }))
-    .map(([at, cut, junk]) => CLEAN.slice(0, at) + junk + CLEAN.slice(at + cut));
-  const junk = fc.oneof(damaged, fc.string({ unit: piece }), fc.uint8Array());
-  const isReported = fc.property(junk, (content) => {
+    .map(([at, cut, malformed]) => CLEAN.slice(0, at) + malformed + CLEAN.slice(at + cut));
+  const malformed = fc.oneof(damaged, fc.string({ unit: piece }), fc.uint8Array());
+  const isReported = fc.property(malformed, (content) => {
     for (const line of read(content).lines) expect(line).toMatch(/^a\.yaml:\d+:\d+: \P{Cc}+$/u);
   });
   fc.assert(isReported, { seed: 1, numRuns: 1000 });

@@ -1,8 +1,10 @@
+import { adviceOnSkipped } from "../kinds/foreign/skipped.ts";
+import { rulesOf } from "../kinds/manifest-table.ts";
 import { convertManifest } from "./convert.ts";
 import { crossCheck, type LocatedManifest } from "./cross-check.ts";
 import type { Diagnostic, Place } from "./diagnostics/diagnostic.ts";
-import { fieldsOf, isFields } from "./fields.ts";
 import type { FieldPath, Finding } from "./diagnostics/finding.ts";
+import { fieldsOf } from "./fields.ts";
 import { DEFAULT_LIMITS, FILE_ERRORS_MAX, type ManifestLimits } from "./limits.ts";
 import { decode } from "./text/decode.ts";
 import { TextFault } from "./text/fault.ts";
@@ -20,9 +22,6 @@ interface Reading {
   readonly manifests: readonly LocatedManifest[];
   readonly diagnostics: readonly Diagnostic[];
 }
-
-const SINK_BINDING_ADVICE =
-  "set K_SINK by hand in the workload's environment, to the address of the binding's sink";
 
 function combine(readings: readonly Reading[]): Reading {
   return {
@@ -53,20 +52,9 @@ function explained(source: Source, errors: readonly Diagnostic[]): readonly Diag
 }
 
 function skipDiagnostic(tree: Tree, place: Place, reason: string): Diagnostic {
-  if (fieldsOf(tree.value).kind !== "SinkBinding") {
-    return { severity: "note", place, message: reason };
-  }
-  return { severity: "warning", place, message: `${reason}; ${SINK_BINDING_ADVICE}` };
-}
-
-/** A step's Destination is stored inline, even if it was written under `subscriber`. */
-function writtenPath(tree: Tree, path: FieldPath): FieldPath {
-  const [, list, , field] = path;
-  if (list !== "steps" || !["ref", "uri", "CACerts"].includes(String(field))) return path;
-  const step = path.slice(0, 3);
-  const written = step.reduce<Tree | undefined>((parent, key) => parent?.children.get(key), tree);
-  const isNested = isFields(fieldsOf(written?.value).subscriber);
-  return isNested ? [...step, "subscriber", ...path.slice(3)] : path;
+  const advice = adviceOnSkipped(fieldsOf(tree.value));
+  if (advice === undefined) return { severity: "note", place, message: reason };
+  return { severity: "warning", place, message: `${reason}; ${advice}` };
 }
 
 function readResource(
@@ -86,13 +74,15 @@ function readResource(
 
   const conversion = convertManifest(tree.value, defaultNamespace, maxSteps);
   switch (conversion.kind) {
-    case "valid":
+    case "valid": {
+      const { manifest, warnings } = conversion;
+      const locateStored = (path: FieldPath): Place =>
+        locate(rulesOf(manifest.kind).writtenPath?.(fieldsOf(tree.value), path) ?? path);
       return {
-        manifests: [
-          { manifest: conversion.manifest, locate: (path) => locate(writtenPath(tree, path)) },
-        ],
-        diagnostics: placed("warning", conversion.warnings),
+        manifests: [{ manifest, locate: locateStored }],
+        diagnostics: placed("warning", warnings),
       };
+    }
     case "invalid":
       return { manifests: [], diagnostics: explained(source, placed("error", conversion.errors)) };
     case "skipped":

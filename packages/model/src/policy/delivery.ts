@@ -1,13 +1,10 @@
-import { RETRY_MAX, retriesWithin } from "./backoff.ts";
+import type { ChannelKind } from "../kinds/roles.ts";
+import { traitsOf } from "../kinds/table.ts";
+import type { AnyChannel, AnySubscription, Manifest } from "../resource/resource.ts";
 import { parseDuration } from "../text/duration.ts";
+import { retriesWithin, RETRY_MAX } from "./backoff.ts";
 import type { RetryPolicy, Route } from "./policy.ts";
-import type {
-  AnyChannel,
-  AnySubscription,
-  ChannelKind,
-  DeliverySpec,
-  Manifest,
-} from "../resource/resource.ts";
+import type { DeliverySpec } from "./spec.ts";
 
 type Unsettable = "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit";
 
@@ -53,12 +50,8 @@ export function originOf(
   return layers.find(({ delivery }) => delivery?.[field] !== undefined)?.origin ?? "default";
 }
 
-/** Knative gives default retries to a Broker with no `delivery` at all, and to nothing else. */
-const BROKER_DELIVERY: DeliverySpec = { retry: 10 };
-
 export function channelDelivery({ kind, spec }: Manifest<ChannelKind>): DeliverySpec {
-  if (kind === "Broker") return spec.delivery ?? BROKER_DELIVERY;
-  return { ...spec.channelTemplate?.spec?.delivery, ...spec.delivery };
+  return traitsOf(kind).delivery(spec);
 }
 
 /**
@@ -70,15 +63,16 @@ export function subscriptionLayers(
   channel: AnyChannel | undefined,
 ): DeliveryLayer[] {
   const { deadLetterSink, ...others } = channel ? channelDelivery(channel) : {};
-  const origin = kind === "Trigger" ? "broker" : "channel";
+  const traits = traitsOf(kind);
+  const origin = traitsOf(traits.channelKind).deliveryOrigin;
   return [
-    { origin: kind === "Trigger" ? "trigger" : "subscription", delivery: spec.delivery },
+    { origin: traits.deliveryOrigin, delivery: spec.delivery },
     { origin, delivery: spec.delivery ? undefined : others },
     { origin, delivery: deadLetterSink && { deadLetterSink } },
   ];
 }
 
-/** Whether it asks for order, by its own word or its channel's. */
+/** Whether the subscription sets `ordered`, or inherits it from its channel. */
 export function isOrdered(subscription: AnySubscription, channel: AnyChannel): boolean {
   return mergeLayers(subscriptionLayers(subscription, channel)).ordered === true;
 }

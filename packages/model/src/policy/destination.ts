@@ -1,10 +1,9 @@
+import type { EndpointSpec } from "../kinds/endpoint/spec.ts";
+import { isMeshKind } from "../kinds/roles.ts";
+import { apiVersionOf } from "../kinds/spellings.ts";
 import type { Catalog } from "../resource/catalog.ts";
-import { apiVersionOf } from "../kinds/table.ts";
-import type { Target } from "./policy.ts";
 import {
-  type Destination,
   displayName,
-  type EndpointSpec,
   isRetiring,
   nameOf,
   type Resource,
@@ -12,6 +11,8 @@ import {
 } from "../resource/resource.ts";
 import { fillServiceUrl } from "../settings.ts";
 import type { Input } from "../status/status.ts";
+import type { Target } from "./policy.ts";
+import type { Destination } from "./spec.ts";
 
 /** Has a `target` or a `problem`. */
 export interface Lookup {
@@ -31,13 +32,6 @@ export function resolveDestination(
   const { CACerts: caCerts } = destination;
   if (caCerts === undefined || lookup.target?.kind !== "http") return lookup;
   return { ...lookup, target: { ...lookup.target, caCerts } };
-}
-
-const MESH_KINDS = ["Channel", "Broker", "Sequence", "Parallel"] as const;
-
-/** Whether a ref of this kind stays inside the mesh. Every other is looked up as an Endpoint. */
-export function isMeshKind(kind: string | undefined): kind is (typeof MESH_KINDS)[number] {
-  return MESH_KINDS.some((each) => each === kind);
 }
 
 function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: Catalog): Lookup {

@@ -1,27 +1,14 @@
 import type { TriggerFilters } from "@millrace/events/filter";
-import {
-  type ChannelKind,
-  type EndpointSpec,
-  isChannel,
-  isFlow,
-  type Kind,
-  type OnNoReply,
-  type Part,
-  type ResourceName,
-  type SubscriptionKind,
-} from "../resource/resource.ts";
+import type { EndpointSpec } from "../kinds/endpoint/spec.ts";
+import type { AddressableKind, ChannelKind, SubscriptionKind } from "../kinds/roles.ts";
+import type { Part, ResourceName } from "../resource/resource.ts";
 import type { Revision } from "../resource/revision.ts";
+import type { OnNoReply } from "./spec.ts";
 
 /** What accepts events inside the mesh. */
-export type Addressable = ResourceName<ChannelKind | "Sequence" | "Parallel">;
+export type Addressable = ResourceName<AddressableKind>;
 
-export function isAddressable<R extends { readonly kind: Kind }>(
-  resource: R,
-): resource is R & { readonly kind: Addressable["kind"] } {
-  return isChannel(resource) || isFlow(resource);
-}
-
-/** It names secrets, and never holds one. */
+/** Credentials hold the names of secrets, never their values. */
 export type Credentials = Pick<EndpointSpec, "headers" | "signingSecret">;
 
 export type Target =
@@ -42,7 +29,7 @@ export interface RetryPolicy {
   readonly retryAfterMaxMs: number;
 }
 
-/** Each of these holds across replicas, so one replica makes all the calls. */
+/** These limits apply across all replicas. With any of them set, one replica makes every call. */
 export interface FlowControl {
   readonly concurrency?: number;
   readonly rateLimit?: number;
@@ -69,7 +56,7 @@ export interface Hold {
   readonly message: string;
 }
 
-/** All that a dispatcher needs. It rides in the metadata of the Subscription's consumer. */
+/** All that a dispatcher needs. It is stored in the metadata of the Subscription's consumer. */
 export interface Policy {
   readonly revision: Revision;
   /** For a flow's child, as screens and logs show it: `sequence/orders` and `charge`. */
@@ -83,19 +70,22 @@ export interface Policy {
   readonly action: Route | Hold;
 }
 
-/** The oldest policy that a dispatcher may use for events that arrive from now on. */
+/**
+ * The stored record that attaches a Subscription to its channel. Its revision is that of the oldest
+ * policy which a dispatcher may use for events that arrive from now on.
+ */
 export interface Binding {
   readonly revision: Revision;
-  /** A Broker stands for its own router. */
+  /** In the binding of a Broker's router, this names the Broker itself. */
   readonly subscription: ResourceName<SubscriptionKind | "Broker">;
   readonly channel: ResourceName<ChannelKind>;
-  /** Names the stream that it reads. */
+  /** The id of the stream that the consumer reads. See `streamIdOf`. */
   readonly channelUid: string;
-  /** A Trigger's, so that one read gives a router all of them. */
+  /** Only for a Trigger. They are kept here so that a router finds all filters in one bucket. */
   readonly filters?: TriggerFilters;
-  /** A router's. The floor's own writer makes it, so it needs no handshake. */
+  /** Only for a router. The channel actor makes both policy and binding, so needs no handshake. */
   readonly policy?: Policy;
-  /** Why the policy at this floor holds events, if it does. */
+  /** Why the policy at this revision holds events, if it does. */
   readonly hold?: string;
 }
 
@@ -104,7 +94,7 @@ export function ingressPath({ kind, namespace, name }: Addressable): string {
   return `/${kind.toLowerCase()}s/${namespace}/${name}`;
 }
 
-/** A path stands for that path on whichever gateway is asked. */
+/** For a target in the mesh this is only a path. The gateway that serves it adds its own URL. */
 export function uriOf(target: Target): string {
   if (target.kind === "mesh") return ingressPath(target.to);
   return target.kind === "http" ? target.url : `nats:${target.subject}`;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { sameName } from "../resource/catalog.ts";
-import { resolveSubscription } from "./resolution.ts";
 import { nameOf } from "../resource/resource.ts";
 import { DEFAULT_SETTINGS } from "../settings.ts";
+import { resolveSubscription } from "./resolution.ts";
 
 function stored(kind, name, spec = {}, metadata = {}) {
   return {

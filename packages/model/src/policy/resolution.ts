@@ -1,22 +1,20 @@
-import { type Catalog, channelOf, perEdition, sameName } from "../resource/catalog.ts";
+import type { SubscriptionKind } from "../kinds/roles.ts";
+import { traitsOf } from "../kinds/table.ts";
+import { type Catalog, perEdition, sameName } from "../resource/catalog.ts";
+import { equalJson } from "../resource/equal.ts";
+import { type AnyChannel, type AnySubscription, nameOf } from "../resource/resource.ts";
+import { channelOf, replyDestinationOf } from "../resource/subscription.ts";
+import type { Input, StatusRecord } from "../status/status.ts";
 import {
+  conductOf,
   type Delivery,
   mergeLayers,
   subscriptionLayers,
-  conductOf,
   withDefaults,
 } from "./delivery.ts";
 import { inputOf, type Lookup, resolveDestination } from "./destination.ts";
-import { equalJson } from "../resource/equal.ts";
 import type { Hold, Route, Target } from "./policy.ts";
-import {
-  type AnyChannel,
-  type AnySubscription,
-  type Destination,
-  nameOf,
-  type SubscriptionKind,
-} from "../resource/resource.ts";
-import type { Input, StatusRecord } from "../status/status.ts";
+import type { Destination } from "./spec.ts";
 
 /** What a Subscription means right now. Its generation and its inputs decide all the rest. */
 export interface Resolution {
@@ -29,7 +27,10 @@ export interface Resolution {
   readonly action: Route | (Hold & { readonly reason: string });
 }
 
-/** Each look at readiness resolves, and a wait for a thousand looks after every status that lands. */
+/**
+ * Resolutions are cached because every readiness check needs one, and a client that waits for a
+ * thousand resources has them all checked again each time a status is written.
+ */
 const resolutionsIn = perEdition(() => new WeakMap<AnySubscription, Resolution>());
 
 export function resolveSubscription(subscription: AnySubscription, catalog: Catalog): Resolution {
@@ -48,7 +49,9 @@ function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
   const channel = catalog.get(channelOf(subscription));
   const delivery = withDefaults(mergeLayers(subscriptionLayers(subscription, channel)));
   const subscriber = look(spec.subscriber);
-  const reply = subscription.kind === "Trigger" ? backInto(channel) : look(subscription.spec.reply);
+  const reply = traitsOf(subscription.kind).repliesToChannel
+    ? backInto(channel)
+    : look(replyDestinationOf(subscription));
   const sink = look(delivery.deadLetterSink);
 
   const channelInput = channel ? inputOf(channel) : channelOf(subscription);
@@ -110,7 +113,7 @@ export function isCurrent(
   );
 }
 
-/** Whether what it means right now is in effect, even if that is to hold its events. */
+/** Whether the subscription's current resolution is in effect, even one that holds its events. */
 export function isAttached(subscription: AnySubscription, catalog: Catalog): boolean {
   const record = catalog.recordOf(subscription);
   const resolution = resolveSubscription(subscription, catalog);

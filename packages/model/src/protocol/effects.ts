@@ -1,7 +1,7 @@
 import { equalJson } from "../resource/equal.ts";
-import type { ActorMessage } from "./messages.ts";
 import type { Resource } from "../resource/resource.ts";
 import type { StatusRecord } from "../status/status.ts";
+import type { ActorMessage } from "./messages.ts";
 
 /** What every kind of actor can do. */
 export type CommonEffect =
@@ -27,7 +27,7 @@ export function send(envelope: ActorMessage): CommonEffect {
   return { kind: "send", ...envelope };
 }
 
-/** Writes nothing when nothing has changed, so that a settled mesh is silent. */
+/** Writes nothing when nothing has changed, so that an idle mesh makes no writes. */
 export function writeRecord(
   { metadata }: Resource,
   record: StatusRecord,

@@ -1,10 +1,6 @@
+import type { ChannelKind, ParentKind, SubscriptionKind } from "../kinds/roles.ts";
 import type { Binding, Policy } from "../policy/policy.ts";
-import type {
-  ChannelKind,
-  ParentKind,
-  ResourceName,
-  SubscriptionKind,
-} from "../resource/resource.ts";
+import type { ResourceName } from "../resource/resource.ts";
 import type { Revision } from "../resource/revision.ts";
 
 /*
@@ -19,11 +15,11 @@ import type { Revision } from "../resource/revision.ts";
 export type ChannelMessage =
   | { readonly kind: "attach"; readonly channelUid: string; readonly policy: Policy }
   | { readonly kind: "serving"; readonly revision: Revision }
-  /** A dispatcher found a consumer whose policy is below its floor. */
+  /** A dispatcher found a consumer whose policy is older than its binding allows. */
   | { readonly kind: "policyLost"; readonly revision: Revision };
 
 export type SubscriptionMessage =
-  /** The floor is at this revision. `ready` is false when its policy holds events. */
+  /** The binding is at this revision. `ready` is false when its policy holds events. */
   | { readonly kind: "subscriberReady"; readonly revision: Revision; readonly ready: boolean }
   /** The channel actor needs the policy again. */
   | { readonly kind: "reattach" }

@@ -1,31 +1,28 @@
-import type { Activity } from "../status/activity.ts";
-import type {
-  AnyChannel,
-  AnySubscription,
-  ChannelKind,
-  Kind,
-  Manifest,
-  Resource,
-  ResourceName,
-  SubscriptionKind,
-} from "./resource.ts";
+import { CHANNEL_KINDS, SUBSCRIPTION_KINDS } from "../kinds/roles.ts";
+import type { Kind } from "../kinds/table.ts";
 import type { Settings } from "../settings.ts";
+import type { Activity } from "../status/activity.ts";
 import type { StatusRecord } from "../status/status.ts";
+import type { AnyChannel, AnySubscription, Resource, ResourceName } from "./resource.ts";
+import { channelOf } from "./subscription.ts";
 
 /** Everything that is stored about resources, as it all stood at one instant. */
 export interface Catalog {
   readonly settings: Settings;
-  /** Is another object whenever a spec or a setting has changed. */
+  /** A cache key: it is replaced by a new object whenever a spec or a setting changes. */
   readonly edition: object;
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined;
   list<K extends Kind>(kind: K): readonly Resource<K>[];
   recordOf<K extends Kind>(resource: Resource<K>): StatusRecord<K> | undefined;
   activityOf(subscription: Resource): Activity | undefined;
-  /** Data is destroyed only on this word, never because a resource seems to be missing. */
+  /**
+   * Whether the deletion of this uid has been recorded. Data is destroyed only when it has, and
+   * never merely because a resource seems to be missing.
+   */
   isDeleted(uid: string): boolean;
 }
 
-/** Remembers what follows from specs and settings alone, until one of them changes. */
+/** Caches a value that depends only on specs and settings, until one of those changes. */
 export function perEdition<T>(derive: (catalog: Catalog) => T): (catalog: Catalog) => T {
   const known = new WeakMap<object, T>();
   return (catalog) => {
@@ -33,17 +30,6 @@ export function perEdition<T>(derive: (catalog: Catalog) => T): (catalog: Catalo
     known.set(catalog.edition, value);
     return value;
   };
-}
-
-export function channelOf({
-  kind,
-  metadata,
-  spec,
-}: Manifest<SubscriptionKind>): ResourceName<ChannelKind> {
-  const { namespace } = metadata;
-  return kind === "Trigger"
-    ? { kind: "Broker", namespace, name: spec.broker }
-    : { kind: "Channel", namespace, name: spec.channel.name };
 }
 
 /** Groups resources under the name of something that each may belong to. */
@@ -74,11 +60,11 @@ export function subscriptionsOf(
 }
 
 export function allSubscriptions(catalog: Catalog): AnySubscription[] {
-  return [...catalog.list("Subscription"), ...catalog.list("Trigger")];
+  return SUBSCRIPTION_KINDS.flatMap((kind) => catalog.list(kind));
 }
 
 export function allChannels(catalog: Catalog): AnyChannel[] {
-  return [...catalog.list("Channel"), ...catalog.list("Broker")];
+  return CHANNEL_KINDS.flatMap((kind) => catalog.list(kind));
 }
 
 export function sameName(a: ResourceName, b: ResourceName): boolean {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { stagesOf } from "../flow/expand.ts";
 import { pausedAt } from "./pause.ts";
 import { revise } from "./revise.ts";
-import { stagesOf } from "../flow/stage.ts";
 
 const birth = { uid: "u", now: "now" };
 

@@ -1,15 +1,17 @@
-import { type Catalog, channelOf } from "./catalog.ts";
-import { equalJson } from "./equal.ts";
+import { stagesOf } from "../flow/expand.ts";
 import { flowOf } from "../flow/flow.ts";
+import { isSameStep, type Stage } from "../flow/stage.ts";
+import { isFlow } from "../kinds/roles.ts";
+import type { Catalog } from "./catalog.ts";
+import { equalJson } from "./equal.ts";
 import {
   type AnySubscription,
   type Flow,
-  isFlow,
   nameOf,
   type Resource,
   type ResourceName,
 } from "./resource.ts";
-import { isSameStep, type Stage, stagesOf } from "../flow/stage.ts";
+import { channelOf } from "./subscription.ts";
 
 /*
  * A pause is stored with the resource that the user named, and is no part of any policy. So it

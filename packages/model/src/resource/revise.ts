@@ -1,7 +1,8 @@
+import { flowExpansionOf } from "../kinds/expansion-table.ts";
+import { isFlow } from "../kinds/roles.ts";
 import { equalJson } from "./equal.ts";
-import { positionsAfter } from "../flow/flow-edit.ts";
 import { keepPauses } from "./pause.ts";
-import { isFlow, type Manifest, type Resource } from "./resource.ts";
+import type { Manifest, Resource } from "./resource.ts";
 
 /** The resource that storing `manifest` over `previous` gives. */
 export function revise(
@@ -16,7 +17,7 @@ export function revise(
   const metadata = Object.assign({ name, namespace }, kept, { labels, annotations, generation });
   const positions =
     previous && isFlow(previous) && isFlow(manifest) && generation > kept.generation
-      ? positionsAfter(previous, manifest, generation)
+      ? flowExpansionOf(previous.kind).positionsAfter(previous, manifest, generation)
       : previous?.positions;
   return keepPauses(previous, { ...manifest, metadata, positions });
 }

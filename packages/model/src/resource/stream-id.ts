@@ -1,3 +1,4 @@
+import { hasRouter } from "../kinds/roles.ts";
 import type { AnyChannel } from "./resource.ts";
 
 const ROUTED = "-routed";
@@ -6,8 +7,9 @@ const ROUTED = "-routed";
  * Names the stream that a channel's subscriptions read. A Channel has one stream, named by its uid.
  * So has a Broker, but only its router reads that: its Triggers read a second one.
  */
-export function streamIdOf({ kind, metadata }: AnyChannel): string {
-  return kind === "Broker" ? routedStreamIdOf(metadata.uid) : metadata.uid;
+export function streamIdOf(channel: AnyChannel): string {
+  const { uid } = channel.metadata;
+  return hasRouter(channel) ? routedStreamIdOf(uid) : uid;
 }
 
 export function routedStreamIdOf(brokerUid: string): string {

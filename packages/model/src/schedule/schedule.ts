@@ -1,6 +1,6 @@
 import { Cron } from "croner";
+import type { PingSourceSpec } from "../kinds/ping-source/spec.ts";
 import { quote } from "../manifest/diagnostics/wording.ts";
-import type { PingSourceSpec } from "../resource/resource.ts";
 import { PatternError, patternOf } from "./pattern.ts";
 
 export interface Schedule {

@@ -1,8 +1,10 @@
+import { subscriptionsIn } from "../flow/expand.ts";
+import { isChannel } from "../kinds/roles.ts";
+import type { Catalog } from "../resource/catalog.ts";
+import type { Resource } from "../resource/resource.ts";
+import { channelOf } from "../resource/subscription.ts";
 import type { Damage } from "./activity.ts";
-import { type Catalog, channelOf } from "../resource/catalog.ts";
 import type { Condition } from "./conditions.ts";
-import { isChannel, type Resource } from "../resource/resource.ts";
-import { subscriptionsIn } from "../flow/stage.ts";
 
 export const INTACT = "Intact";
 

@@ -1,17 +1,12 @@
-import type { Failing, Stopped } from "./activity.ts";
-import { type Catalog, channelOf } from "../resource/catalog.ts";
-import { type Condition, conditionOf } from "./conditions.ts";
+import { subscriptionsIn } from "../flow/expand.ts";
+import { isChannel, isParent, isSubscription } from "../kinds/roles.ts";
+import type { Catalog } from "../resource/catalog.ts";
 import { pauseOf } from "../resource/pause.ts";
+import { type AnySubscription, displayName, type Resource } from "../resource/resource.ts";
+import { channelOf } from "../resource/subscription.ts";
+import type { Failing, Stopped } from "./activity.ts";
+import { type Condition, conditionOf } from "./conditions.ts";
 import { partName } from "./readiness.ts";
-import {
-  type AnySubscription,
-  displayName,
-  isChannel,
-  isParent,
-  isSubscription,
-  type Resource,
-} from "../resource/resource.ts";
-import { subscriptionsIn } from "../flow/stage.ts";
 
 export const DELIVERING = "Delivering";
 

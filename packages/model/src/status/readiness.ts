@@ -1,38 +1,37 @@
-import type { Catalog } from "../resource/catalog.ts";
-import { awaits, conditionOf, fails, type Assessment } from "./conditions.ts";
+import { allStagesOf } from "../flow/expand.ts";
 import { isRelay, STEP_ANNOTATION } from "../flow/flow.ts";
+import { isParent, isPassive, isSubscription } from "../kinds/roles.ts";
+import { traitsOf } from "../kinds/table.ts";
+import type { Role } from "../kinds/traits.ts";
 import { isAttached, isCurrent, resolveSubscription } from "../policy/resolution.ts";
+import type { Catalog } from "../resource/catalog.ts";
 import {
   displayName,
   isForced,
-  isParent,
   isRetiring,
-  isSubscription,
+  type Manifest,
   nameOf,
   type Parent,
-  type Manifest,
   type Resource,
 } from "../resource/resource.ts";
-import { allStagesOf } from "../flow/stage.ts";
+import { type Assessment, awaits, conditionOf, fails } from "./conditions.ts";
 
 const ALL_RUN = "the channel, subscription and coordinator services are running";
 
-const SERVICES = {
-  Channel: "channel",
-  Broker: "channel",
-  Subscription: "subscription",
-  Trigger: "subscription",
-  Sequence: "coordinator",
-  Parallel: "coordinator",
-  PingSource: "coordinator",
-} as const;
+/** The service whose actors write the status of each role's kinds. */
+const SERVICES: Readonly<Record<Exclude<Role, "passive">, string>> = {
+  channel: "channel",
+  subscription: "subscription",
+  flow: "coordinator",
+  source: "coordinator",
+};
 
 /**
  * Ready, as it stands now. A stored status lags behind an edit, so a True in it counts only while
  * the spec, and everything that the spec refers to, is still what that status was made from.
  */
 export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
-  if (resource.kind === "Endpoint") return { type: "Ready", status: "True" };
+  if (isPassive(resource)) return { type: "Ready", status: "True" };
   if (isRetiring(resource)) {
     return fails(
       "Ready",
@@ -44,7 +43,7 @@ export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
   const status = catalog.recordOf(resource)?.status;
   const stored = conditionOf(status, "Ready");
   if (stored === undefined || !isObserved(resource, catalog)) {
-    const service = SERVICES[resource.kind];
+    const service = SERVICES[traitsOf(resource.kind).role];
     return awaits("Ready", "Pending", `waiting for the ${service} service to take up the change`);
   }
   if (stored.status !== "True" || !isParent(resource)) return stored;

@@ -1,7 +1,10 @@
+import type { SubscriptionStatus } from "../kinds/subscription/spec.ts";
+import type { Kind, RoleOf, StatusOf } from "../kinds/table.ts";
+import type { TriggerStatus } from "../kinds/trigger/spec.ts";
+import type { ResourceName } from "../resource/resource.ts";
+import type { Revision } from "../resource/revision.ts";
 import type { Stopped } from "./activity.ts";
 import type { Condition } from "./conditions.ts";
-import type { DeliverySpec, Kind, ResourceName } from "../resource/resource.ts";
-import type { Revision } from "../resource/revision.ts";
 
 /** Something that a policy was resolved from. Without a generation, it is missing or going. */
 export interface Input extends ResourceName {
@@ -33,23 +36,6 @@ export interface ChannelStatus extends Status {
   readonly deadLetterSinkUri?: string;
 }
 
-export interface SubscriptionStatus extends Status {
-  readonly physicalSubscription?: {
-    readonly subscriberUri?: string;
-    readonly replyUri?: string;
-    readonly deadLetterSinkUri?: string;
-  };
-  /** The policy in effect, after inheritance and defaults. */
-  readonly delivery?: DeliverySpec;
-}
-
-export interface TriggerStatus extends Status {
-  readonly subscriberUri?: string;
-  readonly deadLetterSinkUri?: string;
-  /** The policy in effect, after inheritance and defaults. */
-  readonly delivery?: DeliverySpec;
-}
-
 /** Where its destinations resolved to. Knative's two kinds keep that in different places. */
 export function urisOf(
   status: (SubscriptionStatus & TriggerStatus) | undefined,
@@ -58,43 +44,8 @@ export function urisOf(
   return physicalSubscription ?? { subscriberUri, deadLetterSinkUri };
 }
 
-export interface ChildReference extends ResourceName {
-  readonly apiVersion: string;
-}
-
-export interface ChildChannelStatus {
-  readonly channel: ChildReference;
-  readonly ready: Condition;
-}
-
-export interface ChildSubscriptionStatus {
-  readonly subscription: ChildReference;
-  readonly ready: Condition;
-}
-
-export interface SequenceStatus extends Status {
-  readonly channelStatuses?: readonly ChildChannelStatus[];
-  readonly subscriptionStatuses?: readonly ChildSubscriptionStatus[];
-}
-
-export interface ParallelStatus extends Status {
-  readonly ingressChannelStatus?: ChildChannelStatus;
-  readonly branchStatuses?: readonly {
-    readonly filterSubscriptionStatus: ChildSubscriptionStatus;
-    readonly filterChannelStatus: ChildChannelStatus;
-    readonly subscriberSubscriptionStatus: ChildSubscriptionStatus;
-  }[];
-}
-
-export interface PingSourceStatus extends Status {
-  readonly sinkUri?: string;
-  readonly ceAttributes?: readonly { readonly type: string; readonly source: string }[];
-  /** When the last tick that was stored was due. Added by the gateway. */
-  readonly lastScheduleTime?: string;
-}
-
-interface ChannelRecord {
-  readonly status: ChannelStatus;
+interface ChannelRecord<S> {
+  readonly status: S;
   /** The revisions for which a dispatcher has answered `serving`. */
   readonly served: readonly Revision[];
   /** By Subscription uid, why JetStream refuses its consumer. */
@@ -108,22 +59,21 @@ interface SubscriptionRecord<S> {
   readonly answer?: "serving" | "held";
 }
 
-interface Records {
-  Channel: ChannelRecord;
-  Broker: ChannelRecord;
-  Subscription: SubscriptionRecord<SubscriptionStatus>;
-  Trigger: SubscriptionRecord<TriggerStatus>;
-  Sequence: FlowRecord<SequenceStatus>;
-  Parallel: FlowRecord<ParallelStatus>;
-  PingSource: FlowRecord<PingSourceStatus>;
-  Endpoint: { readonly status: Status };
-}
-
 interface FlowRecord<S> {
   readonly status: S;
   /** The revisions for which a step has sent `stepReady`. */
   readonly reported: readonly Revision[];
 }
 
-/** All that an actor remembers: the public status, and what it has been told. */
+interface RecordsByRole<S> {
+  channel: ChannelRecord<S>;
+  subscription: SubscriptionRecord<S>;
+  flow: FlowRecord<S>;
+  source: FlowRecord<S>;
+  passive: { readonly status: S };
+}
+
+type Records = { [K in Kind]: RecordsByRole<StatusOf<K>>[RoleOf<K>] };
+
+/** All that an actor remembers: the public status, and the messages that it has received. */
 export type StatusRecord<K extends Kind = Kind> = Records[K];

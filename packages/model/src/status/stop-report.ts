@@ -1,11 +1,12 @@
-import type { Stopped } from "./activity.ts";
-import type { Catalog } from "../resource/catalog.ts";
-import { stoppedIn } from "./delivering.ts";
+import { subscriptionsIn } from "../flow/expand.ts";
+import { isSubscription } from "../kinds/roles.ts";
 import { originOf, subscriptionLayers } from "../policy/delivery.ts";
-import { partName } from "./readiness.ts";
 import { resolveSubscription } from "../policy/resolution.ts";
-import { type AnySubscription, isSubscription, type Resource } from "../resource/resource.ts";
-import { subscriptionsIn } from "../flow/stage.ts";
+import type { Catalog } from "../resource/catalog.ts";
+import type { AnySubscription, Resource } from "../resource/resource.ts";
+import type { Stopped } from "./activity.ts";
+import { stoppedIn } from "./delivering.ts";
+import { partName } from "./readiness.ts";
 
 /** `status.stopped`, as the gateway serves it. */
 export interface StopReport extends Stopped {

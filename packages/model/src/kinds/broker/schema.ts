@@ -1,10 +1,7 @@
 import type { z } from "zod";
-import { SPEC_REFUSALS } from "../channel/schema.ts";
 import { delivery } from "../../manifest/schema/delivery.ts";
-import { destination } from "../../manifest/schema/destination.ts";
-import { attributeFilter, filters } from "../trigger/filter-schema.ts";
 import { ignoredSetting, mapping, retired } from "../../manifest/schema/mapping.ts";
-import { resourceName } from "../../manifest/schema/names.ts";
+import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
 
 export const brokerSpec = mapping(
   {
@@ -17,20 +14,4 @@ export const brokerSpec = mapping(
   },
 );
 
-export const triggerSpec = mapping(
-  {
-    broker: resourceName.describe("The Broker, in this namespace, whose events it filters."),
-    filter: attributeFilter.optional().describe("The attributes that an event must have."),
-    filters: filters.optional().describe("All must hold. They take the place of filter."),
-    subscriber: destination.describe("Receives each event that matches."),
-    delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
-  },
-  {
-    ...SPEC_REFUSALS,
-    brokerRef: 'is not supported; write "broker: NAME", for a Broker in this namespace',
-    reply: "is not a field of a Trigger, whose replies go back into its Broker",
-  },
-);
-
 export type WrittenBroker = z.output<typeof brokerSpec>;
-export type WrittenTrigger = z.output<typeof triggerSpec>;

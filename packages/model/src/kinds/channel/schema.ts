@@ -1,14 +1,9 @@
 import { z } from "zod";
-import { KIND_SPELLINGS, KINDS } from "../table.ts";
 import { apiVersionProblem } from "../../manifest/api-version.ts";
-import { delivery, STRAY_DELIVERY_FIELDS } from "../../manifest/schema/delivery.ts";
-import {
-  ignoredSetting,
-  mapping,
-  type Refusals,
-  report,
-  retired,
-} from "../../manifest/schema/mapping.ts";
+import { delivery } from "../../manifest/schema/delivery.ts";
+import { ignoredSetting, mapping, report, retired } from "../../manifest/schema/mapping.ts";
+import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
+import { KIND_SPELLINGS, KINDS } from "../spellings.ts";
 
 export const channelKind = z.enum(
   KIND_SPELLINGS.filter(({ kind }) => kind === "Channel").map(({ spelling }) => spelling),
@@ -26,11 +21,6 @@ export const channelTemplate = mapping({
     .optional()
     .describe("Only delivery has an effect."),
 });
-
-export const SPEC_REFUSALS: Refusals = {
-  ...STRAY_DELIVERY_FIELDS,
-  generation: "is retired; remove it",
-};
 
 const SUBSCRIBERS_PROBLEM = "is written by the server; declare a Subscription for each subscriber";
 

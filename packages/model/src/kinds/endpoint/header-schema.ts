@@ -1,12 +1,12 @@
 /** Any text here may be a credential that was put in the wrong place, so no message repeats it. */
 
 import { z } from "zod";
-import type { HeaderSource } from "../../resource/resource.ts";
+import { quote } from "../../manifest/diagnostics/wording.ts";
+import { HEADERS_BYTES } from "../../manifest/limits.ts";
+import { mapping, report } from "../../manifest/schema/mapping.ts";
 import { isSecretName, SECRET_NAME_LENGTH_MAX } from "../../resource/secret-name.ts";
 import { KIB } from "../../settings.ts";
-import { HEADERS_BYTES } from "../../manifest/limits.ts";
-import { quote } from "../../manifest/diagnostics/wording.ts";
-import { mapping, report } from "../../manifest/schema/mapping.ts";
+import type { HeaderSource } from "./spec.ts";
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 

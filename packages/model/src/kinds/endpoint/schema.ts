@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { natsSubjectOf } from "../../policy/destination.ts";
 import { endpointUrlProblem } from "../../manifest/destination/url.ts";
-import { headers, secretName } from "./header-schema.ts";
 import { mapping, report } from "../../manifest/schema/mapping.ts";
+import { natsSubjectOf } from "../../policy/destination.ts";
+import { headers, secretName } from "./header-schema.ts";
 
 export const endpointSpec = mapping({
   url: z

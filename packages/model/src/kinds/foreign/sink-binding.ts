@@ -1,10 +1,10 @@
-import { isMeshKind } from "../../policy/destination.ts";
-import { ingressPath } from "../../policy/policy.ts";
 import { spellingOf } from "../../manifest/api-version.ts";
+import { quote } from "../../manifest/diagnostics/wording.ts";
 import { type Fields, fieldsOf } from "../../manifest/fields.ts";
 import { destination } from "../../manifest/schema/destination.ts";
 import { namespaceName } from "../../manifest/schema/names.ts";
-import { quote } from "../../manifest/diagnostics/wording.ts";
+import { ingressPath } from "../../policy/policy.ts";
+import { isMeshKind } from "../roles.ts";
 
 /** What Knative would put in `K_SINK`, as nearly as a file can tell. */
 export function describeSink(binding: Fields, defaultNamespace: string): string | undefined {

@@ -1,7 +1,5 @@
-import type { DeliverySpec, Manifest, PingSourceSpec } from "../../resource/resource.ts";
-
-/** A Broker's default, which rides out a sink's restart. */
-export const PING_DELIVERY: DeliverySpec = { retry: 10 };
+import type { Manifest } from "../../resource/resource.ts";
+import type { PingSourceSpec } from "./spec.ts";
 
 /** The `type` and `source` of its events, as Knative spells them. */
 export function pingIdentity({ metadata }: Manifest<"PingSource">): {

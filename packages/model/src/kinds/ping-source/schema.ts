@@ -1,10 +1,10 @@
 import { checkAttributes, checkName, isExtension, isMediaType } from "@millrace/events";
 import { z } from "zod";
-import { pingData } from "./event.ts";
-import { readSchedule } from "../../schedule/index.ts";
 import { quote } from "../../manifest/diagnostics/wording.ts";
 import { destination } from "../../manifest/schema/destination.ts";
 import { mapping, report, retired } from "../../manifest/schema/mapping.ts";
+import { readSchedule } from "../../schedule/index.ts";
+import { pingData } from "./event.ts";
 
 const DEFAULT_SCHEDULE = "* * * * *";
 const SCHEDULE_LENGTH_MAX = 1024;

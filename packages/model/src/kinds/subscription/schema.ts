@@ -1,9 +1,10 @@
 import type { z } from "zod";
-import { channelApiVersion, channelKind, SPEC_REFUSALS } from "../channel/schema.ts";
 import { delivery } from "../../manifest/schema/delivery.ts";
 import { destination, reply } from "../../manifest/schema/destination.ts";
 import { mapping, retired } from "../../manifest/schema/mapping.ts";
 import { resourceName } from "../../manifest/schema/names.ts";
+import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
+import { channelApiVersion, channelKind } from "../channel/schema.ts";
 
 const channel = mapping(
   {

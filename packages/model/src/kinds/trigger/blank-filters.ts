@@ -1,5 +1,5 @@
-import { type Fields, fieldsOf, isFields } from "../../manifest/fields.ts";
 import { type FieldPath, type Finding, finding } from "../../manifest/diagnostics/finding.ts";
+import { type Fields, fieldsOf, isFields } from "../../manifest/fields.ts";
 
 function blanksIn(value: unknown, path: FieldPath): FieldPath[] {
   if (Array.isArray(value)) return value.flatMap((item, index) => blanksIn(item, [...path, index]));

@@ -1,5 +1,5 @@
-import { SUBJECT_LENGTH_MAX } from "../limits.ts";
 import { quote } from "../diagnostics/wording.ts";
+import { SUBJECT_LENGTH_MAX } from "../limits.ts";
 
 const EXAMPLE = '"nats:shipping.create"';
 

@@ -1,10 +1,10 @@
 /** Which kinds a `ref` may name. */
 
-import { KIND_SPELLINGS } from "../../kinds/table.ts";
-import { isAddressable } from "../../policy/policy.ts";
+import { isAddressable, isPassive } from "../../kinds/roles.ts";
+import { KIND_SPELLINGS } from "../../kinds/spellings.ts";
 import { apiVersionProblem, groupOf, spellingOf } from "../api-version.ts";
-import { API_VERSION, isNearMiss, KIND } from "../identify.ts";
 import { nearest, quote } from "../diagnostics/wording.ts";
+import { API_VERSION, isNearMiss, KIND } from "../identify.ts";
 
 const SERVICE_GROUPS: readonly string[] = ["", "serving.knative.dev"];
 const KNOWN_GROUPS: readonly string[] = [
@@ -13,7 +13,7 @@ const KNOWN_GROUPS: readonly string[] = [
 ];
 const TARGET_KINDS: readonly string[] = [
   "Service",
-  "Endpoint",
+  ...KIND_SPELLINGS.filter(isPassive).map(({ spelling }) => spelling),
   ...KIND_SPELLINGS.filter(isAddressable).map(({ spelling }) => spelling),
 ];
 

@@ -1,7 +1,7 @@
 import { natsSubjectOf } from "../../policy/destination.ts";
+import { quote } from "../diagnostics/wording.ts";
 import { URL_LENGTH_MAX } from "../limits.ts";
 import { subjectProblem } from "./subject.ts";
-import { quote } from "../diagnostics/wording.ts";
 
 const SCHEME = /^([a-z][a-z\d+.-]*):/i;
 const HOST_AND_PORT = /^[^:/]+:\d+(?:[/?#]|$)/;

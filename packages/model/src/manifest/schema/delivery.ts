@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { RETRY_MAX } from "../../policy/backoff.ts";
 import { parseDuration } from "../../text/duration.ts";
-import { CONCURRENCY_MAX, DURATION_DAYS_MAX, RATE_MAX, RATE_MIN } from "../limits.ts";
 import { describeValue, quote } from "../diagnostics/wording.ts";
+import { CONCURRENCY_MAX, DURATION_DAYS_MAX, RATE_MAX, RATE_MIN } from "../limits.ts";
 import { destination } from "./destination.ts";
 import { mapping, type Refusals, report, retired } from "./mapping.ts";
 

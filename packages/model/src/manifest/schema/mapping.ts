@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isFields } from "../fields.ts";
 import type { FieldPath } from "../diagnostics/finding.ts";
 import { nearest, suggest } from "../diagnostics/wording.ts";
+import { isFields } from "../fields.ts";
 
 /** For names that are not fields, but about which there is more to say than that. */
 export type Refusals = Readonly<Record<string, string>>;

@@ -1,13 +1,8 @@
 import { z } from "zod";
+import { isChildName } from "../../flow/child-names.ts";
 import { describeValue } from "../diagnostics/wording.ts";
 import { mapping } from "./mapping.ts";
-import {
-  isChildName,
-  namespaceName,
-  resourceName,
-  SUBDOMAIN,
-  SUBDOMAIN_LENGTH_MAX,
-} from "./names.ts";
+import { namespaceName, resourceName, SUBDOMAIN, SUBDOMAIN_LENGTH_MAX } from "./names.ts";
 
 const WORD = /^(?:[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?)?$/;
 const WORD_RULE =

@@ -21,8 +21,3 @@ export const namespaceName = dnsName(new RegExp(`^${LABEL}$`), 63, ' and "-"');
 export const partName = namespaceName.regex(/\D/, {
   error: "must not be all digits, which would read as a position in the flow",
 });
-
-/** Whether the name has a form that flows and PingSources give to their children. */
-export function isChildName(name: string): boolean {
-  return /-kn-(?:(?:sequence-\d+|parallel(?:-\d+|-filter-\d+)?)(?:-r\d+)?|pingsource)$/.test(name);
-}

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { fieldsOf, isFields } from "../fields.ts";
-import { type FieldPath, type Finding, fieldName, finding } from "../diagnostics/finding.ts";
+import { fieldName, type FieldPath, type Finding, finding } from "../diagnostics/finding.ts";
 import { anyOf, describeValue, nearest } from "../diagnostics/wording.ts";
+import { fieldsOf, isFields } from "../fields.ts";
 
 type Validation<T> =
   | { readonly kind: "valid"; readonly value: T }
   | { readonly kind: "invalid"; readonly errors: readonly Finding[] };
 
-const REQUIRED = "is required";
+/** By the names of fields, such as `spec.broker`. */
+type Advice = Readonly<Record<string, string>>;
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   string: "text",
@@ -43,7 +44,7 @@ function wrongChoice(choices: readonly string[], input: unknown): string {
 
 /** Words the issues for which a schema has no message of its own. */
 function problemOf(issue: z.core.$ZodRawIssue): string {
-  if (issue.input === undefined) return REQUIRED;
+  if (issue.input === undefined) return "is required";
   switch (issue.code) {
     case "invalid_type":
       return wrongType(issue.expected, issue.input) + refHint(issue);
@@ -65,6 +66,8 @@ function problemOf(issue: z.core.$ZodRawIssue): string {
 interface Problem {
   readonly path: FieldPath;
   readonly text: string;
+  /** The field is required, and was not written. */
+  readonly isMissing?: boolean;
   /** The field that an unknown one seems to be a misspelling of. */
   readonly meant?: FieldPath;
 }
@@ -82,25 +85,31 @@ function problemsOf(issue: z.core.$ZodIssue, parent: FieldPath): Problem[] {
     if (chosen !== undefined) return chosen.flatMap((each) => problemsOf(each, path));
   }
   const meant = issue.code === "custom" ? fieldsOf(issue.params).meant : undefined;
-  if (typeof meant !== "string") return [{ path, text: issue.message }];
+  if (typeof meant !== "string")
+    return [{ path, text: issue.message, isMissing: issue.input === undefined }];
   return [{ path, text: issue.message, meant: [...path.slice(0, -1), meant] }];
 }
 
 /** One finding for each mistake: a misspelt field is not also reported as missing. */
-function findingsOf(problems: readonly Problem[]): Finding[] {
+function findingsOf(problems: readonly Problem[], adviceIfMissing: Advice): Finding[] {
   const misspelt = new Set(problems.flatMap(({ meant }) => (meant ? [fieldName(meant)] : [])));
   const byField = new Map<string, Finding>();
-  for (const { path, text } of problems) {
+  for (const { path, text, isMissing } of problems) {
     const field = fieldName(path);
-    if (byField.has(field) || (text === REQUIRED && misspelt.has(field))) continue;
-    byField.set(field, finding(path, text));
+    if (byField.has(field) || (isMissing && misspelt.has(field))) continue;
+    const advice = isMissing ? adviceIfMissing[field] : undefined;
+    byField.set(field, finding(path, advice === undefined ? text : `${text}; ${advice}`));
   }
   return [...byField.values()];
 }
 
-export function validate<T>(schema: z.ZodType<T>, value: unknown): Validation<T> {
-  const result = schema.safeParse(value, { error: problemOf });
+export function validate<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  adviceIfMissing: Advice = {},
+): Validation<T> {
+  const result = schema.safeParse(value, { error: problemOf, reportInput: true });
   if (result.success) return { kind: "valid", value: result.data };
   const problems = result.error.issues.flatMap((issue) => problemsOf(issue, []));
-  return { kind: "invalid", errors: findingsOf(problems) };
+  return { kind: "invalid", errors: findingsOf(problems, adviceIfMissing) };
 }

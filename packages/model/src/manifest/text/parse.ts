@@ -2,9 +2,9 @@ import { Composer, type CST, Lexer, Parser } from "yaml";
 import { NESTING_MAX } from "../limits.ts";
 import type { Source } from "./source.ts";
 import { findSyntaxFault } from "./syntax.ts";
-import { type Tree, TreeBuilder, tooDeep } from "./tree.ts";
+import { tooDeep, type Tree, TreeBuilder } from "./tree.ts";
 
-/** Beside the open collections, the parser's stack holds the document and the scalar in hand. */
+/** Beside the open collections, the parser's stack holds the document and the current scalar. */
 const PARSER_STACK_MAX = NESTING_MAX + 2;
 
 /** Checks the nesting as it goes, because the composer that comes next is recursive. */

@@ -1,9 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
 import { MIB } from "../../settings.ts";
-import { isFields } from "../fields.ts";
 import type { FieldPath } from "../diagnostics/finding.ts";
-import { ALIAS_EXPANSION_BYTES, NESTING_MAX } from "../limits.ts";
 import { quote } from "../diagnostics/wording.ts";
+import { isFields } from "../fields.ts";
+import { ALIAS_EXPANSION_BYTES, NESTING_MAX } from "../limits.ts";
 import { TextFault } from "./fault.ts";
 import type { Source } from "./source.ts";
 

@@ -1,0 +1,5 @@
+import type { DeliverySpec } from "../../policy/spec.ts";
+
+export interface BrokerSpec {
+  readonly delivery?: DeliverySpec;
+}

@@ -1,0 +1,27 @@
+import type { z } from "zod";
+import { STRAY_DELIVERY_FIELDS } from "../../manifest/schema/delivery.ts";
+import { destination, ENDPOINT_FIELDS, reply } from "../../manifest/schema/destination.ts";
+import { flowFields, partFields, parts } from "../../manifest/schema/flow.ts";
+import { mapping, refuseAll, retired } from "../../manifest/schema/mapping.ts";
+import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
+
+const branch = mapping(
+  {
+    ...partFields,
+    filter: destination.optional().describe("Lets an event through by answering with it."),
+    subscriber: destination.describe("Receives the events that pass the filter."),
+    reply: reply.optional().describe("Takes the place of the Parallel's reply."),
+  },
+  {
+    ...STRAY_DELIVERY_FIELDS,
+    ...ENDPOINT_FIELDS,
+    ...refuseAll(["ref", "uri"], 'belongs under "subscriber"'),
+  },
+);
+
+export const parallelSpec = mapping(
+  { branches: parts(branch).describe("Each gets every event."), ...flowFields },
+  { ...SPEC_REFUSALS, cases: retired('"branches"') },
+);
+
+export type WrittenParallel = z.output<typeof parallelSpec>;

@@ -1,0 +1,12 @@
+import { placed } from "../../manifest/destination/placed.ts";
+import type { ManifestRules } from "../../manifest/rules.ts";
+import { oversizeTickErrors } from "./event-size.ts";
+import { normalizePingSource } from "./normalize.ts";
+import { pingSourceSpec, type WrittenPingSource } from "./schema.ts";
+
+export const PING_SOURCE_RULES: ManifestRules<"PingSource", WrittenPingSource> = {
+  schema: () => pingSourceSpec,
+  normalize: normalizePingSource,
+  destinations: (spec) => placed(spec.sink, "sink"),
+  oversizeErrors: oversizeTickErrors,
+};

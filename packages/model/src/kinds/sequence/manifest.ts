@@ -1,0 +1,39 @@
+import {
+  deadLetterSinkIn,
+  placed,
+  type PlacedDestination,
+  replyAndSinks,
+} from "../../manifest/destination/placed.ts";
+import type { FieldPath } from "../../manifest/diagnostics/finding.ts";
+import { type Fields, fieldsOf, isFields } from "../../manifest/fields.ts";
+import type { ManifestRules } from "../../manifest/rules.ts";
+import { normalizeSequence } from "./normalize.ts";
+import { sequenceSpec, type WrittenSequence } from "./schema.ts";
+import { type TaggedStep, tagStep } from "./step.ts";
+
+function destinationsOfStep(step: TaggedStep, path: FieldPath): PlacedDestination[] {
+  switch (step.kind) {
+    case "call":
+      return [...placed(step.destination, ...path), ...deadLetterSinkIn(step, ...path)];
+  }
+}
+
+/** A step's destination is stored inline, even if it was written under `subscriber`. */
+function writtenPath(document: Fields, path: FieldPath): FieldPath {
+  const [, list, index, field] = path;
+  if (list !== "steps" || !["ref", "uri", "CACerts"].includes(String(field))) return path;
+  const { steps } = fieldsOf(document.spec);
+  const isNested = Array.isArray(steps) && isFields(fieldsOf(steps[Number(index)]).subscriber);
+  return isNested ? path.toSpliced(3, 0, "subscriber") : path;
+}
+
+export const SEQUENCE_RULES: ManifestRules<"Sequence", WrittenSequence> = {
+  schema: () => sequenceSpec,
+  normalize: normalizeSequence,
+  destinations: (spec) => [
+    ...spec.steps.flatMap((step, index) => destinationsOfStep(tagStep(step), ["steps", index])),
+    ...replyAndSinks(spec),
+  ],
+  stepList: "steps",
+  writtenPath,
+};

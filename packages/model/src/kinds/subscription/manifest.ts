@@ -1,0 +1,10 @@
+import { placed, replyAndSinks } from "../../manifest/destination/placed.ts";
+import type { ManifestRules } from "../../manifest/rules.ts";
+import { normalizeSubscription } from "./normalize.ts";
+import { subscriptionSpec, type WrittenSubscription } from "./schema.ts";
+
+export const SUBSCRIPTION_RULES: ManifestRules<"Subscription", WrittenSubscription> = {
+  schema: () => subscriptionSpec,
+  normalize: normalizeSubscription,
+  destinations: (spec) => [...placed(spec.subscriber, "subscriber"), ...replyAndSinks(spec)],
+};

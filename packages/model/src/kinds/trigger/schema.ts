@@ -1,0 +1,24 @@
+import type { z } from "zod";
+import { delivery } from "../../manifest/schema/delivery.ts";
+import { destination } from "../../manifest/schema/destination.ts";
+import { mapping } from "../../manifest/schema/mapping.ts";
+import { resourceName } from "../../manifest/schema/names.ts";
+import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
+import { attributeFilter, filters } from "./filter-schema.ts";
+
+export const triggerSpec = mapping(
+  {
+    broker: resourceName.describe("The Broker, in this namespace, whose events it filters."),
+    filter: attributeFilter.optional().describe("The attributes that an event must have."),
+    filters: filters.optional().describe("All must hold. They take the place of filter."),
+    subscriber: destination.describe("Receives each event that matches."),
+    delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
+  },
+  {
+    ...SPEC_REFUSALS,
+    brokerRef: 'is not supported; write "broker: NAME", for a Broker in this namespace',
+    reply: "is not a field of a Trigger, whose replies go back into its Broker",
+  },
+);
+
+export type WrittenTrigger = z.output<typeof triggerSpec>;
