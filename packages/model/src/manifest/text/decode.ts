@@ -9,10 +9,17 @@ interface Decoded {
 
 type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
+/** The replacement character, U+FFFD, in each encoding. */
+const REPLACEMENT_BYTES: Readonly<Record<Encoding, readonly number[]>> = {
+  "utf-8": [0xef, 0xbf, 0xbd],
+  "utf-16le": [0xfd, 0xff],
+  "utf-16be": [0xff, 0xfd],
+};
+
 const SAMPLE_BYTES = 1024;
 const SAVE_AS_UTF8 = "save the file as UTF-8";
 
-/** Without a mark, UTF-16 shows in the zero that is half of each ASCII character. */
+/** Without a byte order mark, UTF-16 is recognized by the zero byte in each ASCII character. */
 function encodingOf(bytes: Uint8Array): Encoding {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
@@ -28,25 +35,23 @@ function normalize(text: string): string {
   return text.replaceAll(/\r\n?/g, "\n").replaceAll(/^\ufeff+/gm, "");
 }
 
-function isValid(bytes: Uint8Array, encoding: Encoding, stream: boolean): boolean {
-  try {
-    new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream });
-    return true;
-  } catch {
-    return false;
+/**
+ * The decoder puts U+FFFD in place of invalid bytes. A file may also hold that character itself,
+ * so each one is compared with the bytes that it came from. Returns -1 if all bytes were valid.
+ */
+function indexOfInvalid(text: string, bytes: Uint8Array, encoding: Encoding): number {
+  let byteOffset = 0;
+  let measuredUpTo = 0;
+  for (const { index } of text.matchAll(/\ufffd/g)) {
+    const between = text.slice(measuredUpTo, index);
+    byteOffset += encoding === "utf-8" ? Buffer.byteLength(between) : between.length * 2;
+    measuredUpTo = index;
+    const isWritten = REPLACEMENT_BYTES[encoding].every(
+      (byte, n) => bytes[byteOffset + n] === byte,
+    );
+    if (!isWritten) return index;
   }
-}
-
-/** The decoder does not say where it failed, so the place is found by halving. */
-function validPrefix(bytes: Uint8Array, encoding: Encoding): string {
-  let good = 0;
-  let bad = bytes.length + 1;
-  while (bad - good > 1) {
-    const middle = Math.floor((good + bad) / 2);
-    if (isValid(bytes.subarray(0, middle), encoding, true)) good = middle;
-    else bad = middle;
-  }
-  return new TextDecoder(encoding).decode(bytes.subarray(0, good), { stream: true });
+  return -1;
 }
 
 export function decode(bytes: Uint8Array, limitBytes: number): Decoded {
@@ -56,12 +61,15 @@ export function decode(bytes: Uint8Array, limitBytes: number): Decoded {
     return { text: "", fault: new TextFault(0, problem) };
   }
   const encoding = encodingOf(bytes);
-  if (!isValid(bytes, encoding, false)) {
-    const text = normalize(validPrefix(bytes, encoding));
+  // A byte order mark is kept for now, so that places in the text can be mapped to bytes.
+  const decoded = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  const invalid = indexOfInvalid(decoded, bytes, encoding);
+  if (invalid !== -1) {
+    const text = normalize(decoded.slice(0, invalid));
     const problem = `the bytes here are not valid ${encoding.toUpperCase()}; ${SAVE_AS_UTF8}`;
     return { text, fault: new TextFault(text.length, problem) };
   }
-  const text = normalize(new TextDecoder(encoding).decode(bytes));
+  const text = normalize(decoded);
   const zero = text.indexOf("\0");
   if (zero === -1) return { text };
   const problem = `a NUL character: this is binary, UTF-32 or a mix of encodings; ${SAVE_AS_UTF8}`;
