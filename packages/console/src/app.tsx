@@ -1,3 +1,4 @@
+import { isPassive } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Cell, useCell } from "./state/cell.ts";
@@ -87,7 +88,7 @@ function pageOf(route: HashRoute): string {
 }
 
 function View({ route }: { route: HashRoute }): VNode {
-  if (route.view !== "search" && "of" in route && route.of?.kind === "Endpoint") {
+  if (route.view !== "search" && "of" in route && route.of && isPassive(route.of)) {
     return <EndpointView of={route.of} />;
   }
   switch (route.view) {

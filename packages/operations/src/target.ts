@@ -1,5 +1,5 @@
 import type { Scope, Target } from "@millrace/api";
-import { displayName, findKind, KINDS, type ResourceName } from "@millrace/model";
+import { ALL_KINDS, displayName, findKind, type ResourceName } from "@millrace/model";
 import { printable } from "@millrace/model/text";
 import { UsageError } from "./user-error.ts";
 
@@ -20,7 +20,7 @@ export function readScope(words: readonly string[], choice: NamespaceChoice): Sc
 
   const kind = findKind(word)?.kind;
   if (kind === undefined) {
-    const kinds = Object.keys(KINDS).join(", ").toLowerCase();
+    const kinds = ALL_KINDS.join(", ").toLowerCase();
     const example = name === undefined ? `, as in sequence/${word}` : "";
     throw new UsageError(
       `"${word}" is not a kind; write KIND/NAME${example}. The kinds are ${kinds}`,

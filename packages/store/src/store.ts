@@ -3,9 +3,10 @@ import {
   type AnyChannel,
   type AnySubscription,
   channelOf,
-  streamIdOf,
+  hasRouter,
   isChannel,
   type Settings,
+  streamIdOf,
 } from "@millrace/model";
 import {
   FORMAT_VERSION,
@@ -186,8 +187,9 @@ export class Store {
     return readStreamStats(this.jetStream, await this.channels.uids(), signal);
   }
 
-  async routerOf({ kind, metadata }: AnyChannel): Promise<ConsumerState | undefined> {
-    return kind === "Broker" ? this.consumers.get(metadata.uid, metadata.uid) : undefined;
+  async routerOf(channel: AnyChannel): Promise<ConsumerState | undefined> {
+    const { uid } = channel.metadata;
+    return hasRouter(channel) ? this.consumers.get(uid, uid) : undefined;
   }
 
   async sync(): Promise<void> {

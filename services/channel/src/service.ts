@@ -1,11 +1,12 @@
 import {
   allChannels,
+  CHANNEL_KINDS,
+  channelDelivery,
   type ChannelKind,
   type ChannelMessage,
+  channelOf,
   isChannel,
   isSubscription,
-  channelDelivery,
-  channelOf,
   nameOf,
 } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
@@ -22,7 +23,7 @@ export function startChannelService(mesh: Mesh): Service {
 
   const actors = runActors<ChannelKind, ChannelMessage>(mesh, {
     service: "channel",
-    kinds: ["Channel", "Broker"],
+    kinds: CHANNEL_KINDS,
     names: () => allChannels(resources).map(nameOf),
     turn: (name, mail) => takeTurn(mesh, name, mail),
   });

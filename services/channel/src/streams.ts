@@ -1,4 +1,4 @@
-import { type AnyChannel, addressesOf, streamIdOf } from "@millrace/model";
+import { addressesOf, type AnyChannel, hasRouter, streamIdOf } from "@millrace/model";
 import type { ChannelIdentity, Snapshot, Store, StreamState } from "@millrace/store";
 
 /** The stream that its events are sent to. */
@@ -6,13 +6,13 @@ export function entryStream(channel: AnyChannel): ChannelIdentity {
   return {
     uid: channel.metadata.uid,
     addresses: addressesOf(channel),
-    hasConsumerSubjects: channel.kind === "Broker",
+    hasConsumerSubjects: hasRouter(channel),
   };
 }
 
 /** The stream that its subscriptions read. In a Broker's, each has only its own subject. */
 export function subscribedStream(channel: AnyChannel): ChannelIdentity {
-  return channel.kind === "Broker"
+  return hasRouter(channel)
     ? { uid: streamIdOf(channel), addresses: [], hasConsumerSubjects: true }
     : entryStream(channel);
 }
@@ -24,7 +24,7 @@ export function streamReadBy(channel: AnyChannel, uid: string): ChannelIdentity 
 
 /** Back to front, so that each is made and opened before the one that feeds it. */
 export function streamsOf(channel: AnyChannel): ChannelIdentity[] {
-  return channel.kind === "Broker"
+  return hasRouter(channel)
     ? [subscribedStream(channel), entryStream(channel)]
     : [entryStream(channel)];
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import {
   type CoordinatorMessage,
-  flowOf,
   type FlowName,
+  flowOf,
   isParent,
   nameOf,
+  PARENT_KINDS,
   type ParentKind,
   type Resource,
   timestamp,
@@ -14,21 +15,19 @@ import { decideFlow } from "./decide/flow.ts";
 import { performFlow } from "./perform/perform.ts";
 import { startTickers } from "./ping/tickers.ts";
 
-const KINDS: readonly ParentKind[] = ["Sequence", "Parallel", "PingSource"];
-
 export function startCoordinatorService(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
   /** Children name their flow too, so that an orphan has a coordinator to remove it. */
   function flowNames(): FlowName[] {
-    const flows = KINDS.flatMap((kind) => resources.list(kind));
+    const flows = PARENT_KINDS.flatMap((kind) => resources.list(kind));
     const children = [...resources.list("Channel"), ...resources.list("Subscription")];
     return [...flows.map(nameOf), ...children.flatMap((child) => flowOf(child) ?? [])];
   }
 
   const actors = runActors<ParentKind, CoordinatorMessage>(mesh, {
     service: "coordinator",
-    kinds: KINDS,
+    kinds: PARENT_KINDS,
     names: flowNames,
     turn(name, mail) {
       const context = { now: timestamp(new Date()), newUid: randomUUID };

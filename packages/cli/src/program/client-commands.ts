@@ -1,3 +1,4 @@
+import { listAddressableKinds } from "@millrace/model";
 import { type Command, Option } from "commander";
 import type { ApplyFlags } from "../client/commands/apply.ts";
 import type { DeleteFlags } from "../client/commands/delete.ts";
@@ -126,7 +127,7 @@ function addResourceCommands(program: Command): void {
 function addEventCommands(program: Command): void {
   const fromFile = new Option("-f, --filename <path>", "a file of events in JSON format, or -");
   clientCommand(program, "send", "publish one event, or a file of them")
-    .argument("<kind/name...>", "a channel, broker, sequence or parallel")
+    .argument("<kind/name...>", `a ${listAddressableKinds((kind) => kind.toLowerCase())}`)
     .option("--type <type>", "the event's type")
     .option("--data <data>", "JSON or text, or @FILE to read it from a file")
     .option(

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import type { Manifest } from "@millrace/model";
+import { type Manifest, secretsOf } from "@millrace/model";
 import { UserError } from "@millrace/operations";
 import { messageOf } from "@millrace/runtime";
 import { tell } from "../terminal/output.ts";
@@ -22,12 +22,4 @@ export function warnOfSecrets(manifests: readonly Manifest[]): void {
     `warning: the files name secrets (${names.join(", ")}), but --secrets is not set; ` +
       "events for their Endpoints will wait",
   );
-}
-
-function secretsOf({ kind, spec }: Manifest): string[] {
-  if (kind !== "Endpoint") return [];
-  const inHeaders = Object.values(spec.headers ?? {}).flatMap((source) =>
-    typeof source === "string" ? [] : source.secret,
-  );
-  return spec.signingSecret === undefined ? inHeaders : [...inHeaders, spec.signingSecret];
 }

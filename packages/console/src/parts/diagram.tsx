@@ -1,7 +1,7 @@
 import type { GraphStep } from "@millrace/api";
 import {
-  type Destination,
   describeDestination,
+  type Destination,
   equalJson,
   type ResourceName,
 } from "@millrace/model";

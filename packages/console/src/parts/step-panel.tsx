@@ -1,9 +1,10 @@
 import type { GraphStep, SubscriptionReport } from "@millrace/api";
 import {
   type DeliverySpec,
-  type Destination,
   describeDestination,
   describeFilters,
+  type Destination,
+  filtersOf,
   findKind,
   formatDuration,
   isAddressable,
@@ -99,11 +100,12 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
     </>
   );
 
+  const filters = filtersOf(resource);
   return (
     <>
       <Facts
         facts={[
-          ["Takes", resource.kind === "Trigger" && describeFilters(resource.spec).join("\n")],
+          ["Takes", filters !== undefined && describeFilters(filters).join("\n")],
           ["Calls", destination(step.subscriber, subscriberUri)],
           ["Replies to", destination(step.reply, replyUri)],
           ["Gives up", givesUp],

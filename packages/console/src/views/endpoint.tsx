@@ -6,7 +6,7 @@ import { Faults } from "../parts/faults.tsx";
 import { usePoll } from "../gateway/polling.ts";
 
 /** An Endpoint only names a URL, so it has no graph, no events and nothing to pause. */
-export function EndpointView({ of }: { of: ResourceName }): VNode {
+export function EndpointView({ of }: { of: ResourceName<"Endpoint"> }): VNode {
   const reading = usePoll((client) => client.graph(of));
   const endpoint = reading.value;
   return (

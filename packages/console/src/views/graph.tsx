@@ -1,5 +1,12 @@
 import type { Graph, GraphStep } from "@millrace/api";
-import { describeDestination, isParent, isSubscription, type ResourceName } from "@millrace/model";
+import {
+  describeDestination,
+  isChannel,
+  isParent,
+  isSubscription,
+  type ResourceName,
+  traitsOf,
+} from "@millrace/model";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
@@ -98,8 +105,8 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
       )}
       {groups.length === 0 && !graph.notReady && (
         <Notice tone="warn">
-          It has no {of.kind === "Broker" ? "Trigger" : "Subscription"}, so it accepts events and
-          keeps none.
+          It has no {isChannel(of) ? traitsOf(of.kind).subscriptionKind : "Subscription"}, so it
+          accepts events and keeps none.
         </Notice>
       )}
     </section>

@@ -1,6 +1,6 @@
 import { ApiError } from "@millrace/api";
 import { toHttp } from "@millrace/events";
-import { isAddressable } from "@millrace/model";
+import { describeAddressableKinds, isAddressable } from "@millrace/model";
 import { awaitDrained, deleteAndWait } from "@millrace/operations";
 import type {
   Client,
@@ -97,7 +97,7 @@ async function send(
   checkKeys(options, ["idempotencyKey"]);
   const to = gateway.nameOf(target);
   if (!isAddressable(to)) {
-    throw new ArgumentError("events are sent to a channel, a broker, a sequence or a parallel");
+    throw new ArgumentError(`events are sent to ${describeAddressableKinds()}`);
   }
   const { idempotencyKey: key } = options;
   if (key !== undefined && !/^[ -~]+$/.test(key)) {

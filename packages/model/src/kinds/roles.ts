@@ -121,8 +121,13 @@ export function isRouted(resource: HasKind): boolean {
   return isSubscription(resource) && hasRouter({ kind: traitsOf(resource.kind).channelKind });
 }
 
+/** For messages: the kinds that accept events, each spelled by `word`, as in `a, b or c`. */
+export function listAddressableKinds(word: (kind: AddressableKind) => string): string {
+  const words = ADDRESSABLE_KINDS.map(word);
+  return `${words.slice(0, -1).join(", ")} or ${words.at(-1)}`;
+}
+
 /** For messages: "a channel, a broker, a sequence or a parallel". */
 export function describeAddressableKinds(): string {
-  const words = ADDRESSABLE_KINDS.map((kind) => `a ${kind.toLowerCase()}`);
-  return `${words.slice(0, -1).join(", ")} or ${words.at(-1)}`;
+  return listAddressableKinds((kind) => `a ${kind.toLowerCase()}`);
 }

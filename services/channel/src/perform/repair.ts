@@ -4,6 +4,7 @@ import {
   type AnyChannel,
   type Damage,
   displayName,
+  hasRouter,
   isRetiring,
   nameOf,
   timestamp,
@@ -29,7 +30,7 @@ export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Pro
   const binding = bindings.of(stream.uid, uid);
   const reader = binding && resources.get(binding.subscription);
   // A Broker that is being deleted needs its router to drain.
-  const isLeaving = reader === undefined || (isRetiring(reader) && reader.kind !== "Broker");
+  const isLeaving = reader === undefined || (isRetiring(reader) && !hasRouter(reader));
   if (binding === undefined || isLeaving) {
     throw new ConflictError("the consumer was detached meanwhile");
   }

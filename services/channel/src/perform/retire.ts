@@ -1,4 +1,4 @@
-import { type AnyChannel, streamIdOf, isForced, ownerOfStreamId } from "@millrace/model";
+import { type AnyChannel, hasRouter, isForced, ownerOfStreamId, streamIdOf } from "@millrace/model";
 import type { Mesh, Store } from "@millrace/store";
 import { entryStream, subscribedStream, streamsOf } from "../streams.ts";
 
@@ -16,7 +16,7 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
     streamsOf(channel).map(({ uid }) => store.channels.exists(uid)),
   );
   const mustDrain = !isForced(channel) && existing.every(Boolean);
-  const drain = channel.kind === "Broker" ? drainBroker : drainChannel;
+  const drain = hasRouter(channel) ? drainBroker : drainChannel;
   if (mustDrain && !(await drain(store, channel))) return;
 
   for (const { uid } of streamsOf(channel).reverse()) await store.channels.delete(uid);

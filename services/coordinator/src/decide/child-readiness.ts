@@ -4,10 +4,11 @@ import {
   type Catalog,
   type Child,
   conditionOf,
+  isChannel,
   partName,
+  readinessOf,
   type ResourceName,
   type Revision,
-  readinessOf,
   sameRevision,
 } from "@millrace/model";
 import { findChild } from "./children.ts";
@@ -37,7 +38,7 @@ export function childReadinessOf(
   }
   const since = conditionOf(catalog.recordOf(child)?.status, "Ready")?.lastTransitionTime;
   const member = { name, label: partName(child), ready: readinessOf(child, catalog), since };
-  if (child.kind === "Channel" || member.ready.status !== "True") return member;
+  if (isChannel(child) || member.ready.status !== "True") return member;
 
   const revision = catalog.recordOf(child)?.revision;
   const reported = reportedRevisions.find((candidate) => sameRevision(revision, candidate));

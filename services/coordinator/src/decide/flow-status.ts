@@ -1,11 +1,11 @@
 import {
-  type Assessment,
   apiVersionOf,
+  type Assessment,
   type ChildChannelStatus,
   type ChildReference,
   type ChildSubscriptionStatus,
-  type Condition,
   conclude,
+  type Condition,
   distinctInputs,
   type Flow,
   holds,
@@ -13,6 +13,7 @@ import {
   type ParallelStatus,
   type SequenceStatus,
   type Status,
+  traitsOf,
 } from "@millrace/model";
 import { leastReady, type ChildReadiness } from "./child-readiness.ts";
 
@@ -30,8 +31,7 @@ interface FlowState extends ParentState {
 
 export function flowStatus(state: FlowState, now: string): SequenceStatus | ParallelStatus {
   const { flow, channels, subscriptions } = state;
-  // Knative shows a Sequence that is not ready as Unknown, but a Parallel as False.
-  const unready = flow.kind === "Sequence" ? "Unknown" : "False";
+  const unready = traitsOf(flow.kind).unreadyStatus;
   const all = (type: string, reason: string, members: readonly ChildReadiness[]): Assessment => {
     const blocker = leastReady(members);
     if (blocker === undefined) return holds(type);
@@ -64,8 +64,19 @@ function childStatuses(state: FlowState): Partial<SequenceStatus & ParallelStatu
       ready: readyOf(member),
     }),
   );
-  if (state.flow.kind === "Sequence") return { channelStatuses, subscriptionStatuses };
+  switch (state.flow.kind) {
+    case "Sequence":
+      return { channelStatuses, subscriptionStatuses };
+    case "Parallel":
+      return byBranch(channelStatuses, subscriptionStatuses);
+  }
+}
 
+/** A Parallel has its entry Channel, and then one Channel and two Subscriptions for each branch. */
+function byBranch(
+  channelStatuses: readonly ChildChannelStatus[],
+  subscriptionStatuses: readonly ChildSubscriptionStatus[],
+): Partial<ParallelStatus> {
   const [ingressChannelStatus, ...branchChannels] = channelStatuses;
   const branchStatuses = branchChannels.flatMap((filterChannelStatus, index) => {
     const [filter, subscriber] = subscriptionStatuses.slice(index * 2);

@@ -1,14 +1,15 @@
 import {
   type Catalog,
+  channelNamesOf,
   type Child,
   type CommonEffect,
   type CoordinatorMessage,
-  channelNamesOf,
   type Decision,
   type Input,
+  isSource,
   type Parent,
-  type Stage,
   send,
+  type Stage,
   writeRecord,
 } from "@millrace/model";
 import { findChild } from "./children.ts";
@@ -36,10 +37,9 @@ export function report(
   const subscriptions = stages.map(({ subscription }) => member("Subscription", subscription));
   const inputs = outsideInputs(stages, children, catalog);
   const state = { channels, subscriptions, inputs, previous: record?.status };
-  const status =
-    flow.kind === "PingSource"
-      ? pingStatus(flow, state, catalog, now)
-      : flowStatus({ flow, ...state }, now);
+  const status = isSource(flow)
+    ? pingStatus(flow, state, catalog, now)
+    : flowStatus({ flow, ...state }, now);
   const reported = subscriptions.flatMap((step) => step.reported ?? []);
 
   const reportRequests = subscriptions

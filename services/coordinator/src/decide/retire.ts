@@ -2,6 +2,7 @@ import {
   type Catalog,
   type Child,
   isAttached,
+  isChannel,
   isRetiring,
   retire,
   type Stage,
@@ -21,7 +22,7 @@ export function nextToRetire(
   stages: readonly Stage[],
   children: readonly Child[],
 ): readonly Child[] {
-  const channels = children.filter(({ kind }) => kind === "Channel");
+  const channels = children.filter(isChannel);
   if (channels.length === 0) return children;
   // The entry may still be replying into a former list, though no stage says so any more.
   const entry = findChild(channels, "Channel", stages[0]?.channel ?? "");
@@ -75,8 +76,6 @@ export function windDown(
 
   // A stale coordinator can make a Channel for a list that has already gone.
   const used = new Set(stages.flatMap(({ channel, feeds }) => [channel, feeds]));
-  const strays = children.filter(
-    ({ kind, metadata }) => kind === "Channel" && !used.has(metadata.name),
-  );
+  const strays = children.filter((child) => isChannel(child) && !used.has(child.metadata.name));
   return [...steps, ...retirements(strays, false, now)];
 }

@@ -8,6 +8,7 @@ import {
   isParent,
   isSubscription,
   pauseOf,
+  replyDestinationOf,
   type Resource,
   type ResourceName,
   sameName,
@@ -44,13 +45,13 @@ export async function graphOf(
     const consumer = countersByStream
       .get(streamIdAt(step))
       ?.consumers.get(subscription.metadata.uid);
-    const leaves = subscription.kind === "Subscription" && step.stage?.feeds === undefined;
+    const leaves = step.stage?.feeds === undefined;
     return {
       ...place,
       ...conditionsOf(served),
       ...targetsOf(resources, step),
       subscriber: subscription.spec.subscriber,
-      reply: leaves ? subscription.spec.reply : undefined,
+      reply: leaves ? replyDestinationOf(subscription) : undefined,
       backlog: consumer?.backlog ?? 0,
       deliveries: consumer?.deliveries,
       deadLetters: totalOf(counts.filter((each) => sameName(each.subscription, step.name))),

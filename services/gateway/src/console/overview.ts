@@ -2,6 +2,7 @@ import type { Overview, OverviewEntry, ResourceStats, StepStats } from "@millrac
 import {
   type Catalog,
   channelOf,
+  isPassive,
   isSubscription,
   keyOf,
   nameOf,
@@ -56,7 +57,7 @@ export function overviewOf(
 }
 
 function hasOwnGraph(catalog: Catalog, resource: Resource): boolean {
-  if (resource.kind === "Endpoint" || ownerOf(resource)) return false;
+  if (isPassive(resource) || ownerOf(resource)) return false;
   return !isSubscription(resource) || !catalog.get(channelOf(resource));
 }
 

@@ -1,6 +1,6 @@
 import { ApiError, type LetterSelection } from "@millrace/api";
 import { where } from "@millrace/events";
-import { type Catalog, isFlow, stagesCalled, stepAnnotationOf } from "@millrace/model";
+import { type Catalog, hasRouter, isFlow, stagesCalled, stepAnnotationOf } from "@millrace/model";
 import {
   eventOfLetter,
   type LetterCount,
@@ -62,7 +62,7 @@ export function deadLetterFilterOf(
   };
   return {
     counts: (step?.counts ?? counts).filter(
-      ({ subscription }) => !unroutable || subscription.kind === "Broker",
+      ({ subscription }) => !unroutable || hasRouter(subscription),
     ),
     ids,
     limit,

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { ApiError } from "@millrace/api";
+import { KINDS, listAddressableKinds } from "@millrace/model";
 import { type Listener, type Log, MAX_HEADER_BYTES } from "@millrace/runtime";
 import { type FastifyInstance, fastify } from "fastify";
 import { headersFor, toApiError } from "./failure.ts";
@@ -33,8 +34,7 @@ export function createApp(log: Log, { server }: Listener): FastifyInstance {
     if (/^\/(apis?|openapi)\//.test(url)) {
       throw new ApiError(404, "Millrace does not have this part of Kubernetes' API");
     }
-    const hint =
-      "events go to /channels, /brokers, /sequences or /parallels, followed by /NAMESPACE/NAME";
+    const hint = `events go to ${listAddressableKinds((kind) => `/${KINDS[kind].plural}`)}, followed by /NAMESPACE/NAME`;
     throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
   });
   return app;

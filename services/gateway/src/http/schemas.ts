@@ -1,9 +1,9 @@
 import { fieldMeantBy, isField } from "@millrace/events";
-import { KINDS, type Kind } from "@millrace/model";
+import { ALL_KINDS } from "@millrace/model";
 import { z } from "zod";
 
 export const nameSchema = z.object({
-  kind: z.enum(Object.keys(KINDS) as Kind[]),
+  kind: z.enum(ALL_KINDS),
   namespace: z.string(),
   name: z.string(),
 });

@@ -1,18 +1,20 @@
 /** Ingress, stage 1: which resource a request is addressed to, and whether that resource exists. */
 
 import { ApiError } from "@millrace/api";
-import { type Addressable, channelAt, displayName, isRetiring } from "@millrace/model";
+import {
+  type Addressable,
+  ADDRESSABLE_KINDS,
+  channelAt,
+  displayName,
+  isRetiring,
+  KINDS,
+} from "@millrace/model";
 import type { ReadinessProbe } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
 import { notFound } from "../resources/read/lookup.ts";
 
-const ADDRESS = /^\/(channels|brokers|sequences|parallels)\/([^/?]+)\/([^/?]+)\/?(?:\?|$)/;
-const KIND_AT: Readonly<Record<string, Addressable["kind"]>> = {
-  channels: "Channel",
-  brokers: "Broker",
-  sequences: "Sequence",
-  parallels: "Parallel",
-};
+const ADDRESS = /^\/([a-z]+)\/([^/?]+)\/([^/?]+)\/?(?:\?|$)/;
+const KIND_BY_PLURAL = new Map(ADDRESSABLE_KINDS.map((kind) => [KINDS[kind].plural, kind]));
 
 /**
  * Returns undefined if the URL is not an ingress address. Percent escapes are not decoded: no valid
@@ -20,7 +22,7 @@ const KIND_AT: Readonly<Record<string, Addressable["kind"]>> = {
  */
 export function resolveAddress(url: string): Addressable | undefined {
   const [, plural = "", namespace = "", name = ""] = ADDRESS.exec(url) ?? [];
-  const kind = KIND_AT[plural];
+  const kind = KIND_BY_PLURAL.get(plural);
   return kind && { kind, namespace, name };
 }
 

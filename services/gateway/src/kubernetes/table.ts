@@ -33,6 +33,24 @@ function columnOf<K extends Kind>(
   };
 }
 
+/** The columns that only one kind has. */
+const OWN_COLUMNS: Readonly<Record<Kind, readonly Column[]>> = {
+  Sequence: [],
+  Parallel: [],
+  Channel: [],
+  Subscription: [],
+  Broker: [],
+  Trigger: [
+    columnOf("Trigger", "Broker", ({ spec }) => spec.broker),
+    columnOf("Trigger", "Subscriber_URI", ({ status }) => status.subscriberUri),
+  ],
+  PingSource: [
+    columnOf("PingSource", "Sink", ({ status }) => status.sinkUri),
+    columnOf("PingSource", "Schedule", ({ spec }) => spec.schedule),
+  ],
+  Endpoint: [],
+};
+
 const COLUMNS: readonly Column[] = [
   { name: "Name", format: "name", cell: ({ metadata }) => metadata.name },
   {
@@ -40,10 +58,7 @@ const COLUMNS: readonly Column[] = [
     isFor: ({ status }) => status.address !== undefined,
     cell: ({ status }) => status.address?.url,
   },
-  columnOf("Trigger", "Broker", ({ spec }) => spec.broker),
-  columnOf("Trigger", "Subscriber_URI", ({ status }) => status.subscriberUri),
-  columnOf("PingSource", "Sink", ({ status }) => status.sinkUri),
-  columnOf("PingSource", "Schedule", ({ spec }) => spec.schedule),
+  ...Object.values(OWN_COLUMNS).flat(),
   { name: "Age", cell: ({ metadata }) => age(metadata.creationTimestamp) },
   { name: "Ready", cell: ({ status }) => conditionOf(status, "Ready")?.status },
   { name: "Reason", cell: (resource) => trouble(resource)?.reason },

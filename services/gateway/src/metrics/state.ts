@@ -2,6 +2,8 @@ import { once } from "node:events";
 import {
   type Assessment,
   deliveringOf,
+  isChannel,
+  isPassive,
   METRIC_LABELS,
   metricLabelsOf,
   ownerOf,
@@ -108,7 +110,7 @@ function declare(metrics: Metrics): Record<StateMetric, Report> {
 
 /** An Endpoint holds no events, and a flow's Channels would only repeat its steps. */
 function isMeasured(resource: Resource): boolean {
-  return resource.kind !== "Endpoint" && !(resource.kind === "Channel" && ownerOf(resource));
+  return !isPassive(resource) && !(isChannel(resource) && ownerOf(resource));
 }
 
 /**

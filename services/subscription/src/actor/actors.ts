@@ -1,15 +1,16 @@
 import {
+  allSubscriptions,
+  type AnySubscription,
+  isChannel,
   isCurrent,
   isRetiring,
-  nameOf,
-  type AnySubscription,
-  allSubscriptions,
-  isChannel,
   isSubscription,
-  type SubscriptionKind,
+  nameOf,
   resolveSubscription,
-  type SubscriptionMessage,
   sameName,
+  SUBSCRIPTION_KINDS,
+  type SubscriptionKind,
+  type SubscriptionMessage,
   subscriptionsOf,
   timestamp,
 } from "@millrace/model";
@@ -21,7 +22,7 @@ export function startSubscriptionActors(mesh: Mesh): Service {
 
   const actors = runActors<SubscriptionKind, SubscriptionMessage>(mesh, {
     service: "subscription",
-    kinds: ["Subscription", "Trigger"],
+    kinds: SUBSCRIPTION_KINDS,
     names: () => allSubscriptions(resources).map(nameOf),
     turn(name, mail) {
       const decision = decideSubscription(name, resources, mail, timestamp(new Date()));

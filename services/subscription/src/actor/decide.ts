@@ -1,9 +1,11 @@
 import {
+  type AnySubscription,
   type Catalog,
   channelOf,
   type CommonEffect,
   type Decision,
   displayName,
+  filtersOf,
   flowOf,
   isCurrent,
   isReady,
@@ -11,15 +13,14 @@ import {
   nameOf,
   type Policy,
   type Resolution,
-  type AnySubscription,
-  type SubscriptionKind,
+  resolveSubscription,
   type ResourceName,
   type Revision,
-  resolveSubscription,
   sameRevision,
   send,
-  STEP_ANNOTATION,
   type StatusRecord,
+  STEP_ANNOTATION,
+  type SubscriptionKind,
   type SubscriptionMessage,
   writeRecord,
 } from "@millrace/model";
@@ -94,10 +95,8 @@ function policyOf(
   revision: Revision,
   { action }: Resolution,
 ): Policy {
-  if (subscription.kind === "Trigger") {
-    const { filter, filters } = subscription.spec;
-    return { revision, filters: { filter, filters }, action };
-  }
+  const filters = filtersOf(subscription);
+  if (filters !== undefined) return { revision, filters, action };
   const flow = flowOf(subscription);
   const step = subscription.metadata.annotations?.[STEP_ANNOTATION];
   if (flow === undefined) return { revision, action };

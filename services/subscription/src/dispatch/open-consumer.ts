@@ -1,4 +1,4 @@
-import type { Binding, Obstacle } from "@millrace/model";
+import { type Binding, hasRouter, type Obstacle } from "@millrace/model";
 import { ConsumerLoop } from "@millrace/store";
 import type { HealthReporter } from "../observe/health-reporter.ts";
 import { combine } from "../observe/observer.ts";
@@ -38,8 +38,7 @@ export function openEventConsumer(
   const { store } = context;
   const guard = new DeliveryGuard(context, binding, fence, "events");
   const decode = eventDecoder(store, binding);
-  const router =
-    binding.subscription.kind === "Broker" ? new Router(context, binding, fence) : undefined;
+  const router = hasRouter(binding.subscription) ? new Router(context, binding, fence) : undefined;
   const scheduler = new EventScheduler(context, guard, (message, content) => {
     const decoded = decode(message, content);
     return router ? router.queueKeyOf(decoded) : partitionOf(decoded.event);

@@ -1,5 +1,14 @@
 import { ApiError, type Client } from "@millrace/api";
-import { flowOf, isReady, type Kind, nameOf, type ResourceName, sameName } from "@millrace/model";
+import {
+  DELETING_ORDER,
+  flowOf,
+  isPassive,
+  isReady,
+  nameOf,
+  type ResourceName,
+  sameName,
+  SUBSCRIPTION_KINDS,
+} from "@millrace/model";
 import { deleteAndWait, located, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
@@ -12,18 +21,6 @@ export interface DeleteFlags extends ClientFlags {
   readonly force?: boolean;
   readonly timeout: number;
 }
-
-/** Sources go first. Then what holds events, while the Subscriptions and Endpoints can drain it. */
-const DELETING_ORDER: readonly Kind[] = [
-  "PingSource",
-  "Sequence",
-  "Parallel",
-  "Channel",
-  "Broker",
-  "Subscription",
-  "Trigger",
-  "Endpoint",
-];
 
 export async function remove(words: readonly string[], flags: DeleteFlags): Promise<void> {
   const client = clientOf(flags);
@@ -70,12 +67,11 @@ export async function removeOne(
     onWaiting: tell,
   });
   print(`${located(name)} deleted`);
-  if (name.kind === "Endpoint") await warnOfWaiting(client, name);
+  if (isPassive(name)) await warnOfWaiting(client, name);
 }
 
 async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<void> {
-  const kinds = ["Subscription", "Trigger"] as const;
-  const waiting = (await Promise.all(kinds.map((kind) => client.summaries({ kind }))))
+  const waiting = (await Promise.all(SUBSCRIPTION_KINDS.map((kind) => client.summaries({ kind }))))
     .flat()
     .map(({ resource }) => resource)
     .filter(

@@ -1,6 +1,6 @@
 import type { Client } from "@millrace/api";
 import { type CloudEvent, toHttp, toJson } from "@millrace/events";
-import { type Addressable, isAddressable } from "@millrace/model";
+import { type Addressable, describeAddressableKinds, isAddressable } from "@millrace/model";
 import { count, printable } from "@millrace/model/text";
 import { located, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
@@ -19,7 +19,7 @@ const BATCH_BYTES = 1024 * 1024;
 export async function send(words: readonly string[], flags: SendFlags): Promise<void> {
   const to = readTarget(words, flags);
   if (!isAddressable(to)) {
-    throw new UsageError("events are sent to a channel, a broker, a sequence or a parallel");
+    throw new UsageError(`events are sent to ${describeAddressableKinds()}`);
   }
   const client = clientOf(flags);
   const what = await (flags.filename

@@ -8,11 +8,17 @@ import {
   displayName,
   type EndpointSpec,
   explanation,
+  filtersOf,
   isChannel,
+  isMeshKind,
+  isPassive,
   isReady,
+  isSource,
   isSubscription,
   nameOf,
+  replyDestinationOf,
   sameName,
+  traitsOf,
   urisOf,
 } from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
@@ -126,7 +132,7 @@ function scheduleRows({ spec, status }: Served<"PingSource">): Row[] {
 
 function ownRows(description: Description): Row[] {
   const { resource, backlog, deadLetters, subscriptions } = description;
-  if (resource.kind === "Endpoint") return endpointRows(resource.spec);
+  if (isPassive(resource)) return endpointRows(resource.spec);
 
   // A step that is held says so itself, further down.
   const isExplainedBelow = subscriptions.some(
@@ -138,11 +144,11 @@ function ownRows(description: Description): Row[] {
     ...(holdOf(description)?.isWhole && !isHeldBelow(description)
       ? deliveringRows(description)
       : []),
-    ...(resource.kind === "PingSource" ? scheduleRows(resource) : addressRows(resource)),
+    ...(isSource(resource) ? scheduleRows(resource) : addressRows(resource)),
     ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
   ];
   if (isChannel(resource) && subscriptions.length === 0) {
-    const reader = resource.kind === "Broker" ? "Trigger" : "Subscription";
+    const reader = traitsOf(resource.kind).subscriptionKind;
     rows.push(["note", warn(`it has no ${reader}, so it accepts events and keeps none`)]);
   }
   return rows;
@@ -159,7 +165,7 @@ function isHeldBelow({ resource, pauses, subscriptions }: Description): boolean 
 /** A branch with no filter still has a Subscription in its place, which is shown only if stuck. */
 function isIdleFilter({ stage, resource, backlog, deadLetters }: SubscriptionReport): boolean {
   const isQuiet = backlog === 0 && deadLetters === 0 && isReady(resource.status);
-  return stage?.role === "filter" && replyOf(resource) === undefined && isQuiet;
+  return stage?.role === "filter" && replyDestinationOf(resource) === undefined && isQuiet;
 }
 
 function nodeName({ stage, resource }: SubscriptionReport): string {
@@ -175,7 +181,8 @@ function nodeName({ stage, resource }: SubscriptionReport): string {
 function subscriptionRows(report: SubscriptionReport): Row[] {
   const { resource, stage } = report;
   const { subscriber } = resource.spec;
-  const reply = replyOf(resource);
+  const reply = replyDestinationOf(resource);
+  const filters = filtersOf(resource);
   const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
   const sink = report.delivery.deadLetterSink;
   // Inside a flow, a reply to the next step goes without saying.
@@ -186,18 +193,12 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
     ...deliveringRows(report),
     ...lastFailureRows(report),
     ...(stage?.former ? [["note", FORMER_NOTE] as const] : []),
-    ...(resource.kind === "Trigger"
-      ? labelled("takes", describeFilters(resource.spec).map(printable))
-      : []),
+    ...(filters ? labelled("takes", describeFilters(filters).map(printable)) : []),
     ["calls", place(resource, subscriber, subscriberUri)],
     ...(reply && !goesOn ? [["replies to", place(resource, reply, replyUri)] as const] : []),
     ...policyRows(report, sink && place(resource, sink, deadLetterSinkUri)),
     ...trafficRows(report),
   ];
-}
-
-function replyOf({ kind, spec }: SubscriptionReport["resource"]): Destination | undefined {
-  return kind === "Subscription" ? spec.reply : undefined;
 }
 
 /** A ref to a Service is shown as the Endpoint that it resolved to, which `get` can find. */
@@ -212,7 +213,7 @@ function resolved({ metadata, status }: Served, destination: Destination): Desti
 
 function place(owner: Served, destination: Destination, uri: string | undefined): string {
   const written = describeDestination(resolved(owner, destination));
-  const isMesh = /^(Channel|Broker|Sequence|Parallel)$/.test(destination.ref?.kind ?? "");
+  const isMesh = isMeshKind(destination.ref?.kind);
   return printable(
     uri === undefined || uri === written || isMesh ? written : `${written} at ${uri}`,
   );

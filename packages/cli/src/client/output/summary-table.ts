@@ -1,5 +1,13 @@
 import type { Summary } from "@millrace/api";
-import { conditionOf, displayName, gravestOf, healthOf, isReady, nameOf } from "@millrace/model";
+import {
+  conditionOf,
+  displayName,
+  gravestOf,
+  healthOf,
+  isPassive,
+  isReady,
+  nameOf,
+} from "@millrace/model";
 import { age } from "@millrace/model/text";
 import {
   damageOf,
@@ -62,7 +70,7 @@ function rowOf(summary: Summary): string[] {
   const { status = "Unknown" } = conditionOf(resource.status, "Ready") ?? {};
   const colour = { True: good, False: bad, Unknown: warn }[status];
   const amount = (value: number, alarm: typeof bad): string => {
-    if (resource.kind === "Endpoint") return "-";
+    if (isPassive(resource)) return "-";
     return value === 0 ? "0" : alarm(String(value));
   };
   return [

@@ -8,6 +8,8 @@ import type {
 import {
   type Catalog,
   flowOf,
+  hasRouter,
+  isSource,
   keyOf,
   type ResourceName,
   sameName,
@@ -72,13 +74,13 @@ function isFormer(catalog: Catalog, name: ResourceName): boolean {
 /** A flow and a step, unless that would take in another Subscription's letters too. */
 function targetOf(catalog: Catalog, name: ResourceName): LetterGroup["target"] {
   // A Broker's name alone stands for its Triggers too.
-  if (name.kind === "Broker") return { ...name, unroutable: true };
+  if (hasRouter(name)) return { ...name, unroutable: true };
   const subscription = catalog.get(name);
   const owner = subscription && flowOf(subscription);
   const flow = owner && catalog.get(owner);
   const step = subscription?.part?.label;
   if (owner === undefined || flow === undefined || step === undefined) return name;
-  if (flow.kind === "PingSource") return owner;
+  if (isSource(flow)) return owner;
   const [only, ...others] = stagesCalled(step, flow, catalog);
   return only?.subscription === name.name && others.length === 0 ? { ...owner, step } : name;
 }

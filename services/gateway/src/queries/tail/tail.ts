@@ -1,6 +1,13 @@
 import { ApiError, type EventQuery, type Place } from "@millrace/api";
 import { type Where, where } from "@millrace/events";
-import { displayName, nameOf, type Resource, sameName } from "@millrace/model";
+import {
+  displayName,
+  hasRouter,
+  isChannel,
+  nameOf,
+  type Resource,
+  sameName,
+} from "@millrace/model";
 import type { Republished, Store, StoredLetter } from "@millrace/store";
 import { placeOfLetter, stubOf } from "../../dead-letters/present.ts";
 import { mustGet } from "../../resources/read/lookup.ts";
@@ -117,9 +124,8 @@ export class Tail {
 
   /** A Channel or Broker accepts an event once, however many read it. */
   #placesOf(readers: readonly Reader[]): (Place | undefined)[] {
-    if (this.#query.kind === "Channel") return [undefined];
-    if (this.#query.kind === "Broker")
-      return readers[0]?.place.kind === "Broker" ? [undefined] : [];
+    if (hasRouter(this.#query)) return readers[0] && hasRouter(readers[0].place) ? [undefined] : [];
+    if (isChannel(this.#query)) return [undefined];
     const isNamed = ({ resource }: Reader): boolean => sameName(nameOf(resource), this.#query);
     return readers.filter((each) => !each.isRelay || isNamed(each)).map(({ place }) => place);
   }

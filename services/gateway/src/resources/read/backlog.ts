@@ -3,6 +3,10 @@ import {
   allStagesOf,
   channelNamesOf,
   channelOf,
+  hasRouter,
+  isChannel,
+  isPassive,
+  isRouted,
   isSubscription,
   type Resource,
   streamIdOf,
@@ -11,28 +15,23 @@ import type { Store } from "@millrace/store";
 
 /** Events that were accepted and are not yet delivered or dead. */
 export async function backlogOf(store: Store, resource: Resource): Promise<number> {
-  switch (resource.kind) {
-    case "Endpoint":
-      return 0;
-    case "Channel":
-      return store.channels.backlogOf(resource.metadata.uid);
-    case "Broker":
-      return store.channels.backlogOfBroker(resource.metadata.uid);
-    case "Subscription":
-    case "Trigger":
-      return (await store.consumerOf(resource))?.backlog ?? 0;
-    default: {
-      // Count the channels from first to last. A reply is stored in the next channel before its
-      // event is acknowledged, so an event that moves on meanwhile is still counted.
-      const { namespace } = resource.metadata;
-      let backlog = 0;
-      for (const name of channelNamesOf(allStagesOf(resource, store.resources))) {
-        const channel = store.resources.get({ kind: "Channel", namespace, name });
-        if (channel) backlog += await backlogOf(store, channel);
-      }
-      return backlog;
-    }
+  if (isPassive(resource)) return 0;
+  if (isSubscription(resource)) return (await store.consumerOf(resource))?.backlog ?? 0;
+  const { namespace, uid } = resource.metadata;
+  if (isChannel(resource)) {
+    return hasRouter(resource)
+      ? store.channels.backlogOfBroker(uid)
+      : store.channels.backlogOf(uid);
   }
+
+  // A flow's Channels are counted first to last. A reply is stored in the next Channel before its
+  // event is removed from this one, so no event is missed while it moves.
+  let backlog = 0;
+  for (const name of channelNamesOf(allStagesOf(resource, store.resources))) {
+    const channel = store.resources.get({ kind: "Channel", namespace, name });
+    if (channel) backlog += await backlogOf(store, channel);
+  }
+  return backlog;
 }
 
 const POLL_MS = 20;
@@ -61,7 +60,10 @@ export async function unroutedAfter(
   resource: Resource,
   waitMs: number,
 ): Promise<number> {
-  const broker = resource.kind === "Trigger" ? store.resources.get(channelOf(resource)) : undefined;
+  const broker =
+    isSubscription(resource) && isRouted(resource)
+      ? store.resources.get(channelOf(resource))
+      : undefined;
   let router = broker && (await store.routerOf(broker));
   if (broker === undefined || !router?.backlog) return 0;
 

@@ -1,9 +1,8 @@
 import { ApiError, type Scope } from "@millrace/api";
 import {
+  ALL_KINDS,
   type Catalog,
   displayName,
-  KINDS,
-  type Kind,
   nameOf,
   type Resource,
   type ResourceName,
@@ -43,7 +42,7 @@ export function isWithin(scope: Scope, name: ResourceName): boolean {
 /** The resources in a scope, sorted by kind, then by namespace and name. */
 export function inScope(catalog: Catalog, scope: Scope): Resource[] {
   const sortKey = ({ metadata }: Resource): string => `${metadata.namespace} ${metadata.name}`;
-  const kinds = scope.kind ? [scope.kind] : (Object.keys(KINDS) as Kind[]);
+  const kinds = scope.kind ? [scope.kind] : ALL_KINDS;
   return kinds.flatMap((each) =>
     catalog
       .list(each)

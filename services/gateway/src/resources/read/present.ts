@@ -7,14 +7,16 @@ import {
   deliveringOf,
   ingressPath,
   intactOf,
+  isPassive,
+  isSubscription,
   nameOf,
   type PingSourceStatus,
   type Resource,
   type Status,
-  type SubscriptionStatus,
   stopReportOf,
-  type TriggerStatus,
+  type SubscriptionStatus,
   timestamp,
+  type TriggerStatus,
   urisOf,
 } from "@millrace/model";
 import type { PresenceWatcher } from "@millrace/runtime";
@@ -77,11 +79,11 @@ function statusOf(
   const absolute = (uri: string | undefined): string | undefined =>
     uri?.startsWith("/") ? baseUrl + uri : uri;
 
-  if (resource.kind === "Endpoint") {
+  if (isPassive(resource)) {
     const { metadata, spec } = resource;
     return { observedGeneration: metadata.generation, ...status, address: { url: spec.url } };
   }
-  if (resource.kind === "Subscription" || resource.kind === "Trigger") {
+  if (isSubscription(resource)) {
     const entries = Object.entries(urisOf(stored)).map(
       ([key, uri]) => [key, absolute(uri)] as const,
     );

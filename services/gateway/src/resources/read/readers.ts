@@ -1,14 +1,18 @@
 import type { Place } from "@millrace/api";
 import {
+  addressesOf,
   type AnyChannel,
   type AnySubscription,
-  addressesOf,
   type Catalog,
   channelOf,
   displayName,
   flowOfChildName,
+  hasRouter,
+  isChannel,
+  isRouted,
   nameOf,
   pauseOf,
+  replyDestinationOf,
   type Resource,
   type ResourceName,
   STEP_ANNOTATION,
@@ -55,16 +59,18 @@ export function readersOf(store: Store, of: Resource, step?: string): Reader[] {
   const readers = subscriptionsAt(resources, of, step).flatMap((resource): Reader[] => {
     const channel = resources.get(channelOf(resource));
     if (channel === undefined) return [];
-    const isFilter = resource.kind === "Subscription" && resource.part?.role === "filter";
+    const isFilter = resource.part?.role === "filter";
     const reader = {
       ...readerAt(store, resource, channel, streamIdOf(channel)),
       cutoff: isFilter ? resource.part?.cutoff : undefined,
-      isRelay: isFilter && resource.spec.reply === undefined,
+      isRelay: isFilter && replyDestinationOf(resource) === undefined,
       isPaused: pauseOf(resource, resources) !== undefined,
     };
     return [reader];
   });
-  return of.kind === "Broker" ? [readerAt(store, of, of, of.metadata.uid), ...readers] : readers;
+  return isChannel(of) && hasRouter(of)
+    ? [readerAt(store, of, of, of.metadata.uid), ...readers]
+    : readers;
 }
 
 function readerAt(
@@ -74,7 +80,7 @@ function readerAt(
   channelUid: string,
 ): Reader {
   const { uid, annotations } = resource.metadata;
-  const outer = resource.kind === "Trigger" ? [] : addressesOf(channel);
+  const outer = isRouted(resource) ? [] : addressesOf(channel);
   return {
     resource,
     uid,

@@ -9,6 +9,7 @@ import {
   nameOf,
   type Resource,
   sameName,
+  traitsOf,
 } from "@millrace/model";
 import { type Finding, oversizeErrors, ownSubjectErrors } from "@millrace/model/manifest";
 import type { Store } from "@millrace/store";
@@ -40,7 +41,7 @@ function conflictsWith(previous: Resource, manifest: Manifest): Finding[] {
   if (isSubscription(previous) && isSubscription(manifest)) {
     const channel = channelOf(previous);
     if (sameName(channel, channelOf(manifest))) return [];
-    const path = manifest.kind === "Trigger" ? ["spec", "broker"] : ["spec", "channel", "name"];
+    const path = ["spec", ...traitsOf(manifest.kind).channelField];
     const message =
       `spec.${path[1]} cannot change: ${name} belongs to ${displayName(channel)}; ` +
       "delete it first, or use another name";

@@ -3,7 +3,9 @@ import {
   type Catalog,
   displayName,
   equalJson,
+  isPassive,
   isRetiring,
+  isSource,
   partName,
   pauseOf,
   type Resource,
@@ -67,7 +69,7 @@ async function refuseUndelivered(
     throw new ApiError(409, `${cause}; wait until it is drained, or go without them with --force`);
   }
   // A PingSource keeps ticking until it is deleted, so a tick in flight gets a moment to finish.
-  const waitMs = resource.kind === "PingSource" ? DELETE_WAIT_MS : 0;
+  const waitMs = isSource(resource) ? DELETE_WAIT_MS : 0;
   const backlog = await backlogAfter(store, resource, waitMs);
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;
@@ -93,7 +95,7 @@ async function beginDeletion(
   force: boolean,
 ): Promise<void> {
   // An Endpoint has no actor, and nothing to wind down.
-  if (resource.kind === "Endpoint") return resources.erase(resource);
+  if (isPassive(resource)) return resources.erase(resource);
   const retiring = retire(resource, timestamp(new Date()), force);
   if (!equalJson(retiring, resource)) await resources.write(retiring, resource);
 }

@@ -7,6 +7,7 @@ import {
   flowOf,
   isChannel,
   isFlow,
+  isPassive,
   isSubscription,
   nameOf,
   paused,
@@ -53,11 +54,11 @@ export async function setPaused(store: Store, request: PauseRequest): Promise<Pa
 function holderOf(catalog: Catalog, { step, ...name }: PauseRequest): Holder {
   const resource = mustGet(catalog, name);
   if (step !== undefined) return { resource, stages: mustPickStages(catalog, resource, step) };
-  if (resource.kind === "Endpoint") {
+  if (isPassive(resource)) {
     throw new ApiError(400, `${displayName(name)} delivers nothing; pause what calls it`);
   }
 
-  const owner = resource.kind === "Subscription" ? flowOf(resource) : undefined;
+  const owner = isSubscription(resource) ? flowOf(resource) : undefined;
   const flow = owner && catalog.get(owner);
   if (flow === undefined) {
     refuseChild(resource);

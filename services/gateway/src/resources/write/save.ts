@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { ApiError, type Applied, type Cause } from "@millrace/api";
 import {
   equalJson,
-  type Kind,
   type Manifest,
   nameOf,
   type Resource,
   type ResourceName,
   revise,
+  STORING_ORDER,
   timestamp,
 } from "@millrace/model";
 import { convertManifest } from "@millrace/model/manifest";
@@ -18,21 +18,6 @@ import { manifestOf } from "./edits.ts";
 
 const ATTEMPTS = 10;
 const WRITES_AT_ONCE = 32;
-
-/**
- * Subscriptions come before Channels, so that a new Channel opens with its consumers in place.
- * PingSources come last, so that their first tick finds everything there.
- */
-const STORING_ORDER: readonly Kind[] = [
-  "Endpoint",
-  "Subscription",
-  "Trigger",
-  "Channel",
-  "Broker",
-  "Sequence",
-  "Parallel",
-  "PingSource",
-];
 
 /** Runs `attempt` on an up-to-date catalog, and again if it loses a compare-and-set. */
 export async function retryOnConflict<T>(store: Store, attempt: () => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Binding, hasFlowControl, type Obstacle, pauseOf } from "@millrace/model";
+import { type Binding, hasFlowControl, isChannel, type Obstacle, pauseOf } from "@millrace/model";
 import { bindingKey, type ConsumerAddress } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import {
@@ -144,7 +144,7 @@ export class DeliveryGuard {
     const { resources } = this.#context.store;
     const resource = resources.get(this.binding.subscription);
     // A paused Broker goes on routing, so that each Trigger shows what waits for it.
-    if (resource?.kind === "Broker")
+    if (resource && isChannel(resource))
       return this.role === "sink" && resource.pausedSince !== undefined;
     return resource !== undefined && pauseOf(resource, resources) !== undefined;
   }

@@ -1,5 +1,5 @@
 import { type CloudEvent, carriedHeaders } from "@millrace/events";
-import { type Binding, MIB } from "@millrace/model";
+import { type Binding, isRouted, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
 import { pack } from "@millrace/store";
 import type { OpenCalls } from "../../observe/open-calls.ts";
@@ -44,7 +44,7 @@ export class CallHandler implements ActionHandler {
     const { kind, namespace } = this.#subscription;
     const { action: route, role } = attempt.policy;
     // A Parallel's filter, and a Trigger's subscriber, answer with no event on purpose.
-    const isReplyOptional = role === "filter" || kind === "Trigger";
+    const isReplyOptional = role === "filter" || isRouted({ kind });
     const onNoReply = isReplyOptional || !route.reply ? "stop" : (route.onNoReply ?? "stop");
     const badReply = (code: number, why: string): SendResult =>
       finalFailure("reply", sender.addressOf(route.subscriber), code, why);
