@@ -1,4 +1,5 @@
-import { dim, widthOf } from "./style.ts";
+import { dim } from "./style.ts";
+import { widthOf } from "./width.ts";
 import { wrap } from "./wrap.ts";
 
 const GAP = "   ";

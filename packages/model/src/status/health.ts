@@ -18,7 +18,6 @@ const ADVICE: Readonly<Record<string, string>> = {
   Failing: "fix the subscriber; a pause meanwhile keeps events from using up their retries",
   Hanging: "check the subscriber; a shorter delivery.timeout ends such calls sooner",
   BrokerFull: "fix or delete the Trigger with the longest backlog",
-  NoDispatcher: "start one: millrace serve subscription",
 };
 
 export function healthOf(status: HasConditions): Health {
@@ -40,6 +39,11 @@ export function gravestOf({ notReady, held, damage }: Health): Condition | undef
 }
 
 /** What to do about a `Delivering` that is False. */
-export function adviceFor({ reason = "", advice }: Condition): string | undefined {
-  return advice ?? ADVICE[reason];
+export function adviceFor(
+  { reason = "", advice }: Condition,
+  formatCommand = (command: string): string => command,
+): string | undefined {
+  if (advice !== undefined) return advice;
+  if (reason !== "NoDispatcher") return ADVICE[reason];
+  return `start one: ${formatCommand("millrace serve subscription")}`;
 }

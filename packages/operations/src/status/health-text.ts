@@ -16,14 +16,20 @@ export interface Hold {
 /** A subscriber that has learnt to reply leaves no other sign than that the stops have ended. */
 const STOP_NEWS_MS = 3_600_000;
 
-export function holdOf({ resource, pauses }: Summary): Hold | undefined {
-  const resume = pauses.map((pause) => `to go on: millrace resume ${typed(pause)}`);
+/** `formatCommand` is applied to each command in the advice, so that a terminal can keep it whole. */
+export function holdOf(
+  { resource, pauses }: Summary,
+  formatCommand = (command: string): string => command,
+): Hold | undefined {
+  const resume = pauses.map(
+    (pause) => `to go on: ${formatCommand(`millrace resume ${typed(pause)}`)}`,
+  );
   const { held } = healthOf(resource.status);
   const [pause] = pauses;
 
   if (held) {
     const { reason = "", message = "", lastTransitionTime, lastFailureTime } = held;
-    const advice = adviceFor(held);
+    const advice = adviceFor(held, formatCommand);
     const latest = lastFailureTime ? `, the last ${age(lastFailureTime)} ago` : "";
     return {
       reason,

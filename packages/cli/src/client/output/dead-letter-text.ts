@@ -4,6 +4,7 @@ import { displayName } from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
 import { bold, dim } from "../../terminal/style.ts";
 import { align, table } from "../../terminal/table.ts";
+import { truncate } from "../../terminal/width.ts";
 import { columnsOf } from "../../terminal/wrap.ts";
 import { eventLines } from "./event-text.ts";
 
@@ -75,9 +76,9 @@ export function letterTable(
       shorten(causeOfDeath(letter), 80),
     ]);
   });
-  // The cause comes last, so it is what a narrow terminal cuts. No row has colours to cut through.
+  // The cause comes last, so it is what a narrow terminal cuts.
   const [head = "", ...lines] = table(shown(heads), rows).split("\n");
-  return [head, ...lines.map((line) => shorten(line, width))].join("\n");
+  return [head, ...lines.map((line) => truncate(line, width))].join("\n");
 }
 
 export function letterText(letter: DeadLetter): string {

@@ -32,7 +32,8 @@ import {
 } from "@millrace/operations";
 import { bad, bold, dim, good, warn } from "../../terminal/style.ts";
 import { align, alignWithin } from "../../terminal/table.ts";
-import { columnsOf } from "../../terminal/wrap.ts";
+import { widthOf } from "../../terminal/width.ts";
+import { columnsOf, keepTogether } from "../../terminal/wrap.ts";
 import { causeOfDeath } from "./dead-letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
 
@@ -98,7 +99,7 @@ function labelled(label: string, lines: readonly string[]): Row[] {
 }
 
 function deliveringRows(summary: Summary): Row[] {
-  const hold = holdOf(summary);
+  const hold = holdOf(summary, keepTogether);
   if (hold === undefined) return [];
   const headline = warn(`no (${hold.reason}), ${hold.since}: ${hold.message}`);
   return labelled("delivering", [headline, ...hold.advice]);
@@ -245,6 +246,6 @@ function advice(description: Description, step: string | undefined): string[] {
     ["Once the cause is mended:", `millrace dead replay ${typed(name)} --all`],
   ];
   const lines = align(rows);
-  const fits = lines.every((line) => line.length <= columnsOf(process.stdout));
+  const fits = lines.every((line) => widthOf(line) <= columnsOf(process.stdout));
   return ["", ...(fits ? lines : rows.map((row) => row.join("\n  ")))];
 }

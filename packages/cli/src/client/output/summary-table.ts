@@ -20,7 +20,7 @@ import {
 } from "@millrace/operations";
 import { bad, good, warn } from "../../terminal/style.ts";
 import { table } from "../../terminal/table.ts";
-import { columnsOf, wrapLines } from "../../terminal/wrap.ts";
+import { columnsOf, keepTogether, wrapLines } from "../../terminal/wrap.ts";
 
 /** Under the table, each resource that is not Ready, or not delivering, says why. */
 export function summaryTable(summaries: readonly Summary[], withNamespace: boolean): string {
@@ -41,7 +41,7 @@ function notesOn(summaries: readonly Summary[]): string[] {
       message: conditionOf(summary.resource.status, "Ready")?.message ?? "",
     }));
   const holds = summaries.flatMap((summary) => {
-    const hold = holdOf(summary);
+    const hold = holdOf(summary, keepTogether);
     return hold ? `${nameIn(summary)}: ${holdLines(hold).join("\n  ")}` : [];
   });
   const stops = summaries.flatMap((summary) =>
