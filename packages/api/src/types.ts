@@ -10,6 +10,7 @@ import type {
   Stage,
   StatusRecord,
   SubscriptionKind,
+  Suggestion,
 } from "@millrace/model";
 
 /** A resource as the control API shows it. */
@@ -59,6 +60,7 @@ export interface FieldChange {
 /** A resource whose latest change is not in effect yet. */
 export interface Pending extends ResourceName {
   readonly message: string;
+  readonly suggestion?: Suggestion;
 }
 
 /** Unset fields select everything. */

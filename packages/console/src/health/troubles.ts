@@ -1,5 +1,5 @@
 import type { OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
-import { adviceFor } from "@millrace/model";
+import { adviceFor, type Suggestion } from "@millrace/model";
 import { serverNow } from "../gateway/clock.ts";
 import type { HashRoute } from "../navigation/hash-route.ts";
 import type { Trend } from "./trend.ts";
@@ -16,6 +16,8 @@ export interface Trouble extends State {
   /** The step that it is about. */
   readonly at?: string;
   readonly text: string;
+  /** Set if `text` suggests a manifest to apply. */
+  readonly suggestion?: Suggestion;
   readonly since?: string;
   readonly advice?: string;
   readonly route?: HashRoute;
@@ -42,8 +44,8 @@ export function faultsOf(
 ): Trouble[] {
   const faults: Trouble[] = [];
   if (notReady) {
-    const { message, reason = "", lastTransitionTime: since } = notReady;
-    faults.push({ tone: "bad", label: "Not Ready", text: message ?? reason, since });
+    const { message, suggestion, reason = "", lastTransitionTime: since } = notReady;
+    faults.push({ tone: "bad", label: "Not Ready", text: message ?? reason, suggestion, since });
   }
   if (held) {
     const { reason = "", message, lastTransitionTime: since, lastFailureTime } = held;
@@ -51,7 +53,13 @@ export function faultsOf(
     const latest = lastFailureTime ? `, the last ${ago(lastFailureTime)}` : "";
     const text = message + (reason === "Paused" ? ", so its events wait" : latest);
     const advice = adviceFor(held);
-    faults.push({ ...hold, advice: advice && sentence(advice), text, since });
+    faults.push({
+      ...hold,
+      advice: advice && sentence(advice),
+      text,
+      suggestion: held.suggestion,
+      since,
+    });
   }
   if (damage) {
     const { message: text = "", lastTransitionTime: since } = damage;

@@ -11,8 +11,8 @@ import { Ago } from "./basics.tsx";
 export function Faults({ of }: { of: ResourceStats }): VNode {
   return (
     <>
-      {faultsOf(of, serverNow()).map(({ tone, label, text, since, advice }) => {
-        const [lead = "", ...manifest] = explanation(text);
+      {faultsOf(of, serverNow()).map(({ tone, label, text, suggestion, since, advice }) => {
+        const [lead = "", ...manifest] = explanation({ message: text, suggestion });
         return (
           <div class={`notice ${tone}`}>
             <p>

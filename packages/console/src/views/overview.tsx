@@ -1,6 +1,6 @@
 import type { OverviewEntry } from "@millrace/api";
-import { displayName, explanation } from "@millrace/model";
-import { shorten } from "@millrace/model/text";
+import { displayName, problemText } from "@millrace/model";
+import { printable, shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
@@ -128,13 +128,13 @@ function TroubleCard({ row: { entry, troubles } }: { row: Row }): VNode {
         <NameLink of={entry} to={entry.isGone ? { view: "dead", of: entry } : undefined} />
       </h2>
       <ul>
-        {troubles.map(({ at, text, since, route, ...state }) => (
+        {troubles.map(({ at, text, suggestion, since, route, ...state }) => (
           <li>
             <a href={route && hrefOf(route)}>
               <Pill state={state} />{" "}
               <span>
                 {at && <strong>{at}: </strong>}
-                {shorten(explanation(text)[0]?.replace(/; apply:$/, "") ?? "", 200)}
+                {shorten(printable(suggestion ? problemText(suggestion) : text), 200)}
               </span>{" "}
               {since && <Ago time={since} />}
             </a>

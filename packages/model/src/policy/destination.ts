@@ -11,6 +11,7 @@ import {
 } from "../resource/resource.ts";
 import { fillServiceUrl } from "../settings.ts";
 import type { Input } from "../status/status.ts";
+import { type Suggestion, suggestionMessage } from "../text/explanation.ts";
 import type { Target } from "./policy.ts";
 import type { Destination } from "./spec.ts";
 
@@ -18,6 +19,8 @@ import type { Destination } from "./spec.ts";
 export interface Lookup {
   readonly target?: Target;
   readonly problem?: string;
+  /** Set if `problem` suggests a manifest to apply. */
+  readonly suggestion?: Suggestion;
   readonly input?: Input;
 }
 
@@ -50,7 +53,7 @@ function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: C
   }
 
   const wanted = { kind: "Endpoint", namespace, name } as const;
-  return findService(wanted, uri, catalog) ?? { problem: missingEndpoint(wanted), input: wanted };
+  return findService(wanted, uri, catalog) ?? { ...missingEndpoint(wanted), input: wanted };
 }
 
 /** A cluster's own name for a Service stands for that Service, if it is known where it is. */
@@ -104,12 +107,18 @@ export function natsSubjectOf(uri: string): string | undefined {
   return /^nats:/i.test(uri) ? uri.slice("nats:".length) : undefined;
 }
 
-function missingEndpoint({ name, namespace }: ResourceName): string {
-  const endpoint =
-    `{apiVersion: ${apiVersionOf("Endpoint")}, kind: Endpoint, ` +
-    `metadata: {name: ${name}, namespace: ${namespace}}, spec: {url: "http://HOST:PORT"}}`;
-  const flags = "nor does the server's --endpoint or --service-url";
-  return `no Endpoint says where "${name}" is, ${flags}; apply ${endpoint}`;
+function missingEndpoint({ name, namespace }: ResourceName): Lookup {
+  const suggestion = {
+    problem: `no Endpoint says where "${name}" is`,
+    detail: "nor does the server's --endpoint or --service-url",
+    manifest: [
+      `apiVersion: ${apiVersionOf("Endpoint")}`,
+      "kind: Endpoint",
+      `metadata: {name: ${name}, namespace: ${namespace}}`,
+      'spec: {url: "http://HOST:PORT"}',
+    ],
+  };
+  return { problem: suggestionMessage(suggestion), suggestion };
 }
 
 export function inputOf(resource: Resource): Input {

@@ -5,6 +5,7 @@ import { equalJson } from "../resource/equal.ts";
 import { type AnyChannel, type AnySubscription, nameOf } from "../resource/resource.ts";
 import { channelOf, replyDestinationOf } from "../resource/subscription.ts";
 import type { Input, StatusRecord } from "../status/status.ts";
+import { prefixed, type Suggestion } from "../text/explanation.ts";
 import {
   conductOf,
   type Delivery,
@@ -25,6 +26,8 @@ export interface Resolution {
   readonly reply: Target | undefined;
   readonly deadLetterSink: Target | undefined;
   readonly action: Route | (Hold & { readonly reason: string });
+  /** A manifest that would end the hold. It is kept out of `action`, which is stored in the policy. */
+  readonly suggestion?: Suggestion;
 }
 
 /**
@@ -62,7 +65,7 @@ function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
     subscriber: subscriber.target,
     reply: reply.target,
     deadLetterSink: sink.target,
-    action: actionOf(subscriber, reply, sink, delivery),
+    ...actionOf(subscriber, reply, sink, delivery),
   };
 }
 
@@ -75,21 +78,22 @@ function actionOf(
   reply: Lookup,
   sink: Lookup,
   delivery: Delivery,
-): Resolution["action"] {
-  const hold = (reason: string, field: string, { problem }: Lookup): Resolution["action"] => ({
-    kind: "hold",
-    reason,
-    message: `${field}: ${problem}`,
-  });
+): Pick<Resolution, "action" | "suggestion"> {
+  const hold = (reason: string, field: string, lookup: Lookup): ReturnType<typeof actionOf> => {
+    const { message, suggestion } = prefixed(field, { ...lookup, message: lookup.problem });
+    return { action: { kind: "hold", reason, message }, suggestion };
+  };
   if (!subscriber.target) return hold("SubscriberResolveFailed", "subscriber", subscriber);
   if (reply.problem) return hold("ReplyResolveFailed", "reply", reply);
   if (sink.problem) return hold("DeadLetterSinkResolveFailed", "deadLetterSink", sink);
   return {
-    kind: "route",
-    subscriber: subscriber.target,
-    reply: reply.target,
-    deadLetterSink: sink.target,
-    ...conductOf(delivery),
+    action: {
+      kind: "route",
+      subscriber: subscriber.target,
+      reply: reply.target,
+      deadLetterSink: sink.target,
+      ...conductOf(delivery),
+    },
   };
 }
 

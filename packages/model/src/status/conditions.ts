@@ -1,3 +1,5 @@
+import type { Suggestion } from "../text/explanation.ts";
+
 export type ConditionStatus = "True" | "False" | "Unknown";
 
 /** A condition before it is dated. */
@@ -6,6 +8,8 @@ export interface Assessment {
   readonly status: ConditionStatus;
   readonly reason?: string;
   readonly message?: string;
+  /** Set if `message` suggests a manifest to apply. */
+  readonly suggestion?: Suggestion;
   /** A condition with a severity does not feed Ready. */
   readonly severity?: "Info";
 }
@@ -26,8 +30,13 @@ export function holds(type: string): Assessment {
   return { type, status: "True" };
 }
 
-export function fails(type: string, reason: string, message: string): Assessment {
-  return { type, status: "False", reason, message };
+export function fails(
+  type: string,
+  reason: string,
+  message: string,
+  suggestion?: Suggestion,
+): Assessment {
+  return { type, status: "False", reason, message, ...(suggestion && { suggestion }) };
 }
 
 export function awaits(type: string, reason: string, message: string): Assessment {

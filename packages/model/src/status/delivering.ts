@@ -4,6 +4,7 @@ import type { Catalog } from "../resource/catalog.ts";
 import { pauseOf } from "../resource/pause.ts";
 import { type AnySubscription, displayName, type Resource } from "../resource/resource.ts";
 import { channelOf } from "../resource/subscription.ts";
+import { prefixed } from "../text/explanation.ts";
 import type { Failing, Stopped } from "./activity.ts";
 import { type Condition, conditionOf } from "./conditions.ts";
 import { partName } from "./readiness.ts";
@@ -47,8 +48,7 @@ export function deliveringOf(
 
   const steps = subscriptionsIn(resource, catalog).map((step): Condition => {
     const condition = ofSubscription(step, catalog);
-    const { message } = condition;
-    return message ? { ...condition, message: `${partName(step)}: ${message}` } : condition;
+    return condition.message ? { ...condition, ...prefixed(partName(step), condition) } : condition;
   });
   const [gravest] = steps.toSorted((a, b) => gravityOf(b) - gravityOf(a));
   if (gravest?.status === "False") return gravest;
@@ -74,8 +74,13 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
   const record = catalog.recordOf(subscription);
   const references = REFERENCES.flatMap((type) => conditionOf(record?.status, type) ?? []);
   const unresolved = references.find(({ status }) => status !== "True");
-  if (unresolved)
-    return held("Unresolved", unresolved.message ?? "", unresolved.lastTransitionTime);
+  if (unresolved) {
+    const { message = "", suggestion, lastTransitionTime } = unresolved;
+    return {
+      ...held("Unresolved", message, lastTransitionTime),
+      ...(suggestion && { suggestion }),
+    };
+  }
 
   const activity = catalog.activityOf(subscription) ?? {};
   const { obstacle, failing, lastFailure, recoveredAt = "" } = activity;

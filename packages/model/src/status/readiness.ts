@@ -14,6 +14,7 @@ import {
   type Parent,
   type Resource,
 } from "../resource/resource.ts";
+import { type Explained, prefixed } from "../text/explanation.ts";
 import { type Assessment, awaits, conditionOf, fails } from "./conditions.ts";
 
 const ALL_RUN = "the channel, subscription and coordinator services are running";
@@ -49,11 +50,13 @@ export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
   if (stored.status !== "True" || !isParent(resource)) return stored;
 
   const obstacle = obstacleAmongChildren(resource, catalog);
-  return obstacle === undefined ? stored : awaits("Ready", "Pending", obstacle);
+  return obstacle === undefined
+    ? stored
+    : { type: "Ready", status: "Unknown", reason: "Pending", ...obstacle };
 }
 
 /** A former stage need not be Ready, but the edit that took it out must have reached it. */
-export function obstacleAmongChildren(flow: Parent, catalog: Catalog): string | undefined {
+export function obstacleAmongChildren(flow: Parent, catalog: Catalog): Explained | undefined {
   const { namespace } = flow.metadata;
   for (const stage of allStagesOf(flow, catalog)) {
     const subscription = catalog.get({ kind: "Subscription", namespace, name: stage.subscription });
@@ -61,12 +64,12 @@ export function obstacleAmongChildren(flow: Parent, catalog: Catalog): string | 
     if (subscription && stage.former) {
       const isReached = stage.cutoff !== undefined && isAttached(subscription, catalog);
       if (isReached || isRetiring(subscription)) continue;
-      return `former ${partName(subscription)}: waiting for it to take up the change`;
+      return { message: `former ${partName(subscription)}: waiting for it to take up the change` };
     }
     for (const child of [channel, subscription]) {
-      if (child === undefined) return `step ${stage.label}: it is being made`;
-      const { status, message } = readinessOf(child, catalog);
-      if (status !== "True") return `${partName(child)}: ${message}`;
+      if (child === undefined) return { message: `step ${stage.label}: it is being made` };
+      const ready = readinessOf(child, catalog);
+      if (ready.status !== "True") return prefixed(partName(child), ready);
     }
   }
   return undefined;

@@ -1,33 +1,38 @@
-import { explanation } from "@millrace/model";
+import { type Explained, explanation } from "@millrace/model";
 import { printable } from "@millrace/model/text";
 
-export interface Reason {
-  /** Of the resource, as it is shown. */
+/** Why one resource is not Ready, or not yet in effect. */
+export interface Reason extends Explained {
+  /** The resource's name, as it is shown. */
   readonly name: string;
-  readonly message: string;
 }
 
 const NAMES_SHOWN = 5;
 
 /**
- * The lines of each reason. Resources that miss the same Endpoint share theirs, and its manifest is
- * set out only once: `suggested` holds those that have been, and gains the new ones.
+ * The lines to show for each reason. Resources that miss the same Endpoint share one entry, and each
+ * suggested manifest is set out only once. `suggested` holds the manifests that were shown before,
+ * and this function adds the new ones to it.
  */
 export function explainOnce(reasons: readonly Reason[], suggested = new Set<string>()): string[][] {
-  const groups = new Map<string, { names: string[]; message: string }>();
-  for (const { name, message } of reasons) {
-    const key = explanation(message).length > 1 ? message : `${name}: ${message}`;
-    const group = groups.get(key) ?? { names: [], message };
-    group.names.push(printable(name));
+  const groups = new Map<string, { names: string[]; reason: Reason }>();
+  for (const reason of reasons) {
+    const key = JSON.stringify(reason.suggestion ?? [reason.name, reason.message]);
+    const group = groups.get(key) ?? { names: [], reason };
+    group.names.push(printable(reason.name));
     groups.set(key, group);
   }
 
-  return [...groups.values()].map(({ names, message }) => {
-    const [lead = "", ...manifest] = explanation(message);
-    const isRepeat = manifest.length > 0 && suggested.has(manifest.join());
-    suggested.add(manifest.join());
-    if (!isRepeat) return [`${listed(names)}: ${lead}`, ...manifest];
-    return [`${listed(names)}: ${lead.replace(/(?:, nor .*)?; apply:$/, "; see above")}`];
+  return [...groups.values()].map(({ names, reason }) => {
+    const { suggestion } = reason;
+    if (suggestion) {
+      const key = suggestion.manifest.join("\n");
+      if (suggested.has(key))
+        return [`${listed(names)}: ${printable(suggestion.problem)}; see above`];
+      suggested.add(key);
+    }
+    const [headline = "", ...manifest] = explanation(reason);
+    return [`${listed(names)}: ${headline}`, ...manifest];
   });
 }
 

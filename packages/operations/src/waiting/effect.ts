@@ -51,9 +51,7 @@ function keyOf(pending: Pending): string {
 }
 
 function explain(pending: readonly Pending[], suggested: Set<string>): string[] {
-  const reasons = pending
-    .slice(0, SHOWN)
-    .map((each) => ({ name: located(each), message: each.message }));
+  const reasons = pending.slice(0, SHOWN).map((each) => ({ ...each, name: located(each) }));
   const lines = explainOnce(reasons, suggested).map((each) => each.join("\n  "));
   return [...lines, ...restOf(pending)];
 }

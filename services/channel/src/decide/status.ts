@@ -57,5 +57,8 @@ function sinkAssessment(sink: Lookup | undefined): Assessment {
   const resolved = { ...holds(type), severity: "Info" } as const;
   if (sink === undefined) return { ...resolved, reason: "DeadLetterSinkNotConfigured" };
   if (sink.problem === undefined) return resolved;
-  return { ...fails(type, "DeadLetterSinkResolveFailed", sink.problem), severity: "Info" };
+  return {
+    ...fails(type, "DeadLetterSinkResolveFailed", sink.problem, sink.suggestion),
+    severity: "Info",
+  };
 }

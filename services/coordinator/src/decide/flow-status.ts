@@ -11,6 +11,7 @@ import {
   holds,
   type Input,
   type ParallelStatus,
+  prefixed,
   type SequenceStatus,
   type Status,
   traitsOf,
@@ -35,7 +36,7 @@ export function flowStatus(state: FlowState, now: string): SequenceStatus | Para
   const all = (type: string, reason: string, members: readonly ChildReadiness[]): Assessment => {
     const blocker = leastReady(members);
     if (blocker === undefined) return holds(type);
-    return { type, status: unready, reason, message: `${blocker.label}: ${blocker.ready.message}` };
+    return { type, status: unready, reason, ...prefixed(blocker.label, blocker.ready) };
   };
   const assessments = [
     all("ChannelsReady", "ChannelsNotReady", channels),

@@ -1,13 +1,14 @@
 import {
-  awaits,
+  type Assessment,
   type Catalog,
   conclude,
   distinctInputs,
   fails,
   holds,
+  pingIdentity,
   type PingSource,
   type PingSourceStatus,
-  pingIdentity,
+  prefixed,
   resolveDestination,
   uriOf,
 } from "@millrace/model";
@@ -22,12 +23,24 @@ export function pingStatus(
   now: string,
 ): PingSourceStatus {
   const { metadata, spec } = source;
-  const { target, problem } = resolveDestination(spec.sink, metadata.namespace, catalog);
+  const { target, problem, suggestion } = resolveDestination(
+    spec.sink,
+    metadata.namespace,
+    catalog,
+  );
   const blocker = leastReady([...channels, ...subscriptions]);
-  const assessments = [
-    target ? holds("SinkProvided") : fails("SinkProvided", "NotFound", `sink: ${problem}`),
+  const unresolved = prefixed("sink", { message: problem, suggestion });
+  const assessments: Assessment[] = [
+    target
+      ? holds("SinkProvided")
+      : fails("SinkProvided", "NotFound", unresolved.message, unresolved.suggestion),
     blocker
-      ? awaits("Deployed", "Pending", `${blocker.label}: ${blocker.ready.message}`)
+      ? {
+          type: "Deployed",
+          status: "Unknown",
+          reason: "Pending",
+          ...prefixed(blocker.label, blocker.ready),
+        }
       : holds("Deployed"),
   ];
   return {

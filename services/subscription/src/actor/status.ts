@@ -62,12 +62,12 @@ function missingChannelMessage(subscription: AnySubscription): string {
 
 function assessSubscription(
   subscription: AnySubscription,
-  { channel, action }: Resolution,
+  { channel, action, suggestion }: Resolution,
   attachment: Attachment,
 ): Assessment[] {
   const type = "ReferencesResolved";
   const resolved =
-    action.kind === "hold" ? fails(type, action.reason, action.message) : holds(type);
+    action.kind === "hold" ? fails(type, action.reason, action.message, suggestion) : holds(type);
   const references = channel
     ? resolved
     : awaits(type, "ChannelReferenceFailed", missingChannelMessage(subscription));
@@ -76,7 +76,7 @@ function assessSubscription(
 
 function assessTrigger(
   trigger: AnySubscription,
-  { channel, action }: Resolution,
+  { channel, action, suggestion }: Resolution,
   { answer, refusal }: Attachment,
 ): Assessment[] {
   const unsubscribed =
@@ -85,7 +85,7 @@ function assessTrigger(
       : awaits("SubscriptionReady", "NotSubscribed", answer === "held" ? HELD : NOT_ATTACHED);
   const resolved = (type: string, reason: string): Assessment =>
     action.kind === "hold" && action.reason === reason
-      ? fails(type, reason, action.message)
+      ? fails(type, reason, action.message, suggestion)
       : holds(type);
   return [
     channel

@@ -79,8 +79,7 @@ function stateOf(summary: Summary): string {
 }
 
 function heldRows({ status }: Served): Row[] {
-  const message = conditionOf(status, "Ready")?.message ?? "";
-  const lines = isReady(status) ? [] : explanation(message);
+  const lines = isReady(status) ? [] : explanation(conditionOf(status, "Ready") ?? {});
   return labelled("held by", lines.map(warn));
 }
 

@@ -37,8 +37,8 @@ function notesOn(summaries: readonly Summary[]): string[] {
   const notReady = summaries
     .filter(({ resource }) => !isReady(resource.status))
     .map((summary) => ({
+      ...conditionOf(summary.resource.status, "Ready"),
       name: nameIn(summary),
-      message: conditionOf(summary.resource.status, "Ready")?.message ?? "",
     }));
   const holds = summaries.flatMap((summary) => {
     const hold = holdOf(summary, keepTogether);

@@ -40,6 +40,19 @@ const STATUS: JsonSchema = {
           status: text("True, False or Unknown."),
           reason: text("Why it is not True, in one word."),
           message: text("Why it is not True, in full."),
+          suggestion: {
+            type: "object",
+            description: "Set if the message suggests a manifest: the message, in its parts.",
+            properties: {
+              problem: text("What is wrong, in short."),
+              detail: text("What the message adds to that."),
+              manifest: {
+                type: "array",
+                description: "The manifest's lines.",
+                items: { type: "string" },
+              },
+            },
+          },
           severity: text("Set on a condition that does not feed Ready."),
           lastTransitionTime: text("When its status last changed."),
           advice: text("On Delivering: what to do, where the reason alone does not tell."),

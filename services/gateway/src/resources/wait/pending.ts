@@ -19,8 +19,8 @@ export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): 
   const unready = names.flatMap((name): Pending[] => {
     const resource = catalog.get(name);
     if (resource === undefined) return [{ ...name, message: "it does not exist" }];
-    const { status, message = "" } = readinessOf(resource, catalog);
-    return status === "True" ? [] : [{ ...name, message }];
+    const { status, message = "", suggestion } = readinessOf(resource, catalog);
+    return status === "True" ? [] : [{ ...name, message, suggestion }];
   });
   const all = [...laggingBehind(catalog, names), ...unready];
   return [...new Map(all.map((pending) => [keyOf(pending), pending])).values()];
