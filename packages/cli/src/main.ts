@@ -27,10 +27,16 @@ function report(error: unknown): number {
   tellWrapped(`error: ${printableLines(error.message)}`);
   if (error instanceof UnreachableError) {
     tellWrapped(
-      /certificate/i.test(error.message)
+      isCertificateFailure(error)
         ? "To trust a private authority, set NODE_EXTRA_CA_CERTS to the file of its certificate."
         : "Start one with `millrace up`, or name another with --server or MILLRACE_SERVER.",
     );
   }
   return error instanceof UsageError ? 2 : 1;
+}
+
+/** Node gives the code of OpenSSL's check, and most of those have CERT in their name. */
+function isCertificateFailure({ cause }: UnreachableError): boolean {
+  const code = (cause as NodeJS.ErrnoException | undefined)?.code ?? "";
+  return /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$|^INVALID_(CA|PURPOSE)$/.test(code);
 }

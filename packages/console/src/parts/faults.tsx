@@ -4,7 +4,6 @@ import { age } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { serverNow } from "../gateway/clock.ts";
 import { faultsOf } from "../health/troubles.ts";
-import { sentence } from "../text/wording.ts";
 import { Ago } from "./basics.tsx";
 
 /** What is wrong, in full, with what to do about it. */
@@ -21,7 +20,7 @@ export function Faults({ of }: { of: ResourceStats }): VNode {
                 <span title={new Date(since).toLocaleString()}> for {age(since, serverNow())}</span>
               )}
             </p>
-            <p>{lead.startsWith("it ") ? sentence(lead) : lead}</p>
+            <p>{lead}</p>
             {manifest.length > 0 && <pre>{manifest.map((line) => line.trim()).join("\n")}</pre>}
             {advice && <p>{advice}</p>}
           </div>

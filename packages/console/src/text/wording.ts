@@ -97,7 +97,3 @@ const REASONS: Readonly<Record<string, string>> = {
 export function errorText({ reason, code }: { reason: string; code: number }): string {
   return REASONS[reason] ?? `Answered ${code}`;
 }
-
-export function responseText(response: string): string {
-  return response.replace(/^dispatch error: /, "").trim();
-}

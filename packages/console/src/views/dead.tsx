@@ -1,5 +1,11 @@
 import type { LetterGroup } from "@millrace/api";
-import { displayName, flowOfChildName, type ResourceName, sameName } from "@millrace/model";
+import {
+  displayName,
+  flowOfChildName,
+  type ResourceName,
+  responseText,
+  sameName,
+} from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { named } from "../text/commands.ts";
@@ -9,7 +15,7 @@ import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { usePoll } from "../gateway/polling.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
-import { counted, errorText, formatCount, placeText, responseText } from "../text/wording.ts";
+import { counted, errorText, formatCount, placeText } from "../text/wording.ts";
 
 const hrefOfGroup = ({ key }: LetterGroup): string => hrefOf({ view: "group", key });
 

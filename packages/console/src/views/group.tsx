@@ -1,5 +1,5 @@
 import type { LetterGroup, LetterGroupKey, LetterRow } from "@millrace/api";
-import { displayName, sameName } from "@millrace/model";
+import { displayName, responseText, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { selected } from "../text/commands.ts";
@@ -10,14 +10,7 @@ import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { usePoll, useRead } from "../gateway/polling.ts";
 import { hrefOf, stepRoute } from "../navigation/hash-route.ts";
-import {
-  counted,
-  errorText,
-  formatCount,
-  placeText,
-  responseText,
-  stepText,
-} from "../text/wording.ts";
+import { counted, errorText, formatCount, placeText, stepText } from "../text/wording.ts";
 
 const COLUMNS: readonly Column<LetterRow>[] = [
   {

@@ -1,4 +1,5 @@
 import type { DeadLetter } from "@millrace/api";
+import { responseText } from "@millrace/model";
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { type DataText, toDataText } from "../event-data/data-text.ts";
@@ -19,7 +20,7 @@ import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { useRead } from "../gateway/polling.ts";
 import { hrefOf, stepRoute, subscriptionAt } from "../navigation/hash-route.ts";
-import { counted, errorText, placeText, responseText } from "../text/wording.ts";
+import { counted, errorText, placeText } from "../text/wording.ts";
 
 /** The failure is shown above the event, decoded. */
 const UNSHOWN = /^(specversion|knativeerror(dest|code|data))$/;

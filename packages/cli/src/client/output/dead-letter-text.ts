@@ -1,6 +1,6 @@
 import type { DeadLetter, LetterStub, Place } from "@millrace/api";
 import { fromJson, NO_LIMITS, withAttributes } from "@millrace/events";
-import { displayName } from "@millrace/model";
+import { displayName, responseText } from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
 import { bold, dim } from "../../terminal/style.ts";
 import { align, table } from "../../terminal/table.ts";
@@ -11,7 +11,7 @@ import { eventLines } from "./event-text.ts";
 const WIDE = 140;
 
 export function causeOfDeath({ reason, code, response }: DeadLetter): string {
-  const detail = printable(response.replace(/^dispatch error: /, "").trim());
+  const detail = printable(responseText(response));
   if (reason !== "status") return detail ? `${reason}: ${detail}` : `${reason}: ${code}`;
   return `${code} ${detail}`.trim();
 }

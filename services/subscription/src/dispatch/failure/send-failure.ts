@@ -1,3 +1,4 @@
+import { DISPATCH_ERROR_PREFIX } from "@millrace/model";
 import { type DeadReason, type Failure, headerValue } from "@millrace/store";
 import type { CallResult, Response } from "../transport/call.ts";
 
@@ -18,7 +19,7 @@ const CAUSE_LENGTH = 60;
 export function failureOf(result: CallResult, destination: string, nowMs: number): SendFailure {
   if (result.kind !== "response") {
     // Knative's code and wording for a call that got no status.
-    const detail = Buffer.from(`dispatch error: ${result.cause}`);
+    const detail = Buffer.from(DISPATCH_ERROR_PREFIX + result.cause);
     const failure = { reason: result.kind, destination, code: 500, detail, cause: result.cause };
     return { kind: "failed", failure, retryable: true };
   }
