@@ -1,18 +1,10 @@
+import { printable } from "@millrace/model/text";
 import { destination, type Logger, pino } from "pino";
 import pretty from "pino-pretty";
 
 export type Log = Logger;
 
 export type LogLevel = "debug" | "info" | "warn" | "error" | "silent";
-
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-
-function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 /** Logs go to standard error: as plain lines in a terminal, and as JSON anywhere else. */
 export function createLog(level: LogLevel): Log {

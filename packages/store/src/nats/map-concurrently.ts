@@ -1,13 +1,32 @@
-const REQUESTS_AT_ONCE = 8;
+const DEFAULT_LIMIT = 8;
 
-/** Works through many streams or messages, a few at a time, so as not to flood JetStream's API. */
+interface ConcurrencyOptions {
+  /** The most calls of `work` that are under way at once. */
+  readonly limit?: number;
+  /** Starts no further item once one has failed. By default the other workers carry on. */
+  readonly stopOnError?: boolean;
+}
+
+/**
+ * Works through many streams or messages, a few at a time, so as not to flood JetStream's API. It
+ * rejects with the first failure, without waiting for the calls that are under way.
+ */
 export async function mapConcurrently<T>(
   items: readonly T[],
   work: (item: T) => Promise<unknown>,
+  { limit = DEFAULT_LIMIT, stopOnError = false }: ConcurrencyOptions = {},
 ): Promise<void> {
   const queue = items.values();
+  let isStopped = false;
   const worker = async (): Promise<void> => {
-    for (const item of queue) await work(item);
+    for (const item of queue) {
+      if (isStopped) return;
+      await work(item);
+    }
   };
-  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, worker));
+  try {
+    await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
+  } finally {
+    isStopped = stopOnError;
+  }
 }

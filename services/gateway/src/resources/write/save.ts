@@ -11,7 +11,7 @@ import {
   timestamp,
 } from "@millrace/model";
 import { convertManifest } from "@millrace/model/manifest";
-import { ConflictError, type Store } from "@millrace/store";
+import { ConflictError, mapConcurrently, type Store } from "@millrace/store";
 import { causesOf, invalid, validateAgainstMesh } from "./admission.ts";
 import { changedFields } from "./changed-fields.ts";
 import { manifestOf } from "./edits.ts";
@@ -81,7 +81,7 @@ export async function applyAll(
   };
   for (const kind of STORING_ORDER) {
     const ofKind = manifests.filter((manifest) => manifest.kind === kind);
-    while (ofKind.length > 0) await Promise.all(ofKind.splice(0, WRITES_AT_ONCE).map(saveOne));
+    await mapConcurrently(ofKind, saveOne, { limit: WRITES_AT_ONCE, stopOnError: true });
   }
   return manifests.flatMap((manifest) => results.get(manifest) ?? []);
 }

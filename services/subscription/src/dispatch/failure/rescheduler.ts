@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RetryPolicy } from "@millrace/model";
 import {
+  ackSubjectFor,
   type ConsumerAddress,
   type ConsumerState,
+  mapConcurrently,
   type Retry,
-  ackSubjectFor,
 } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { ActivePolicy, Fence } from "../guard/fence.ts";
@@ -57,10 +58,11 @@ export class Rescheduler {
       .filter(([, retry]) => isOverlong(retry, action))
       .map(([sequence]) => sequence);
     const state = stale.length > 0 ? await consumers.at(this.#consumer) : undefined;
-    while (state && stale.length > 0 && !this.#fence.isClosed) {
-      const some = stale.splice(0, EVENTS_AT_ONCE);
-      await Promise.all(some.map((sequence) => this.#bringForward(sequence, state, action)));
-    }
+    if (!state) return;
+    const bringForward = async (sequence: number): Promise<void> => {
+      if (!this.#fence.isClosed) await this.#bringForward(sequence, state, action);
+    };
+    await mapConcurrently(stale, bringForward, { limit: EVENTS_AT_ONCE, stopOnError: true });
   }
 
   /** Every replica tries. Only the one whose write holds sends the nak, or a call could be doubled. */
