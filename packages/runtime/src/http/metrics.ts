@@ -1,20 +1,33 @@
-import { Counter, collectDefaultMetrics, Gauge, type Metric, Registry } from "prom-client";
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Answer } from "./health.ts";
-import { PlainHistogram } from "./histogram.ts";
-import type { Distribution, Family, Labels } from "./metric-types.ts";
 
-export type { Distribution, Family, Labels };
+export type Labels = Readonly<Record<string, string | undefined>>;
+
+export interface Family {
+  readonly name: string;
+  readonly help: string;
+  readonly labelNames?: readonly string[];
+}
 
 /** Adds one series to the scrape that is being made. */
 export type Report = (labels: Labels, value: number) => void;
 
-/** Some of these break Prometheus' naming rules, and the rest need a timer that fires all day. */
+export interface Distribution {
+  observe(value: number): void;
+  remove(): void;
+}
+
+/**
+ * The default metrics that are left out. Some break Prometheus' naming rules, and the others need a
+ * timer that fires constantly.
+ */
 const UNWANTED = /^nodejs_(active|eventloop)_/;
 const RARELY_MS = 3_600_000;
 
 /**
- * What one process shows at `/metrics`. Counters and gauges start empty at each scrape, and
- * collectors fill them in. So counting is a plain increment, and what is gone leaves no series.
+ * What one process shows at `/metrics`. Counters and gauges are emptied at each scrape, and the
+ * functions given to `onScrape` fill them in from their own numbers. So counting an event is a
+ * plain increment, and a deleted resource leaves no series behind.
  */
 export class Metrics {
   readonly #registry = new Registry();
@@ -41,18 +54,21 @@ export class Metrics {
     return (labels, value) => gauge.set(labels, value);
   }
 
+  /** Returns a function that makes one labelled series. It shows from its first observation on. */
   histogram(family: Family, bounds: readonly number[]): (labels: Labels) => Distribution {
-    const histogram = new PlainHistogram(family, bounds);
-    // The registry asks a metric only for its name and its values, whatever its types say.
-    this.#registry.registerMetric(histogram as unknown as Metric);
-    return (labels) => histogram.series(labels);
+    const buckets = [...bounds];
+    const histogram = new Histogram({ ...family, buckets, registers: [this.#registry] });
+    return (labels) => {
+      const series = histogram.labels(labels);
+      return { observe: (value) => series.observe(value), remove: () => histogram.remove(labels) };
+    };
   }
 
   onScrape(collect: () => void | Promise<void>): void {
     this.#collectors.push(collect);
   }
 
-  /** Those who ask meanwhile share one scrape, so no number of them adds to the work. */
+  /** Requests that arrive during a scrape share its result, so they add no work. */
   scrape(): Promise<Answer> {
     return (this.#scraping ??= this.#collect().finally(() => (this.#scraping = undefined)));
   }
