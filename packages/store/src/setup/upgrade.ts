@@ -1,28 +1,29 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { HEARTBEAT_MS, type Heartbeat, FORMAT_VERSION, type ActorBus } from "@millrace/runtime";
-import type { ConsumerState, Consumers } from "../streams/consumers.ts";
+import { type ActorBus, FORMAT_VERSION, type Heartbeat, HEARTBEAT_MS } from "@millrace/runtime";
+import { Acker, ackSubjectFor } from "../consume/acker.ts";
 import { isRefusal } from "../nats/errors.ts";
-import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
-import { Acker, ackSubjectFor } from "../consume/acker.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Channels } from "../streams/channels.ts";
+import type { Consumers, ConsumerState } from "../streams/consumers.ts";
 
-/** The parts of the store that an upgrade uses. */
-interface StoreParts {
+/** The parts of the store that an upgrade works on. */
+interface Parts {
   readonly jetStream: JetStream;
   readonly channels: Channels;
   readonly consumers: Consumers;
   readonly retention: Retention;
 }
 
-/** Long enough for two announcements of every replica, one that is reconnecting included. */
+/** Long enough for two heartbeats of every replica, even of one that is reconnecting. */
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 
 /**
- * Listens for replicas of an earlier release. They read the format only at their start, so nothing
- * else would keep them from working on data that they misread. Gateways do not announce themselves.
+ * Listens for the heartbeats of replicas of an earlier release. Those check the format version only
+ * when they start, so after an upgrade they would go on working on data that they misread. An
+ * earlier gateway cannot be detected, because gateways send no heartbeats.
  */
 export class OlderReplicas {
   readonly #sinceMs = performance.now();
@@ -37,21 +38,21 @@ export class OlderReplicas {
     });
   }
 
-  /** What to wait for, if one has been heard lately. */
+  /** Describes what to wait for, if an older replica has been heard recently. */
   get obstacle(): string | undefined {
     const heard = this.#heard;
     if (heard === undefined || performance.now() - heard.atMs > SILENCE_MS) return undefined;
     return `every replica of an earlier release to stop (a ${heard.service} service still runs)`;
   }
 
-  /** Resolves once it has listened for long enough that a silence means that there are none. */
+  /** Resolves once any older replica would have been heard, so that `obstacle` can be trusted. */
   async waitForHeartbeats(): Promise<void> {
     await sleep(Math.max(0, this.#sinceMs + SILENCE_MS - performance.now()));
   }
 }
 
-/** Brings the streams from format 1 to 2. No dispatcher runs meanwhile, and it is safe to repeat. */
-export async function upgradeStreams(store: StoreParts): Promise<void> {
+/** Upgrades the streams from format 1 to 2. No dispatcher runs meanwhile. It is safe to repeat. */
+export async function upgradeStreams(store: Parts): Promise<void> {
   const { channels, consumers, retention } = store;
   await mapConcurrently(await channels.uids(), async (uid) => {
     const readers = await consumers.list(uid);
@@ -64,13 +65,9 @@ export async function upgradeStreams(store: StoreParts): Promise<void> {
 
 /**
  * Format 1 has no record of which events wait for a retry, so an edit could not reschedule them.
- * They are tried once now, and get their record if they fail again.
+ * This naks them all, so that each is tried once now and gets a retry record if it fails again.
  */
-async function makeRetriesDue(
-  store: StoreParts,
-  uid: string,
-  reader: ConsumerState,
-): Promise<void> {
+async function makeRetriesDue(store: Parts, uid: string, reader: ConsumerState): Promise<void> {
   if (reader.inProgress === 0) return;
   const acker = new Acker(store.jetStream.client);
   const address = store.consumers.ofEvents(uid, reader.uid);
@@ -88,11 +85,12 @@ async function makeRetriesDue(
       acker.flush();
     }
   } catch {
-    // With no room for a scan's consumer, they come when their wait is over.
+    // The stream may have no room for the scan's consumer. The events are then simply redelivered
+    // when their delay is over.
   }
 }
 
-/** By the clock that stamps the messages, which may differ from ours. */
+/** The time by the server's clock, which stamps the messages and may differ from ours. */
 export async function serverTimeMs({ manager, layout }: JetStream): Promise<number> {
   const { ts } = await manager.streams.info(layout.letterStreamName("dead"));
   return ts === undefined ? Date.now() : Date.parse(ts);
