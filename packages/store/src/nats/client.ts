@@ -1,7 +1,8 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
 import { createInbox, type Msg, type NatsConnection } from "@nats-io/transport-node";
-import { OutgoingHeaders, statusOf } from "./headers.ts";
+import { statusOf } from "./headers.ts";
+import { outgoingHeaders } from "./library-internals.ts";
 
 export type RequestFailure = "disconnected" | "timeout" | "noResponders" | "tooLarge";
 
@@ -21,8 +22,9 @@ const REQUEST_TIMEOUT_MS = 5_000;
 const SWEEP_MS = 250;
 
 /**
- * The NATS connection as events use it. It writes once for each turn of the event loop, and all
- * requests share one inbox and one timer, which together about double what a core can relay.
+ * Wraps the NATS connection for the path that events take. It writes to the socket once for each
+ * turn of the event loop, and all its requests share one inbox and one timer. Together, these about
+ * double the number of events that one core can relay.
  */
 export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   readonly nats: NatsConnection;
@@ -56,7 +58,10 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     return this.#connected;
   }
 
-  /** Rises each time that the connection breaks. What was read before may no longer be true. */
+  /**
+   * Rises each time that the connection breaks. The server may then have restarted, so what was
+   * read from it in an earlier epoch may no longer be true.
+   */
   get epoch(): number {
     return this.#disconnections;
   }
@@ -65,15 +70,19 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     return createInbox(this.#inboxPrefix);
   }
 
+  /**
+   * Publishes a message without headers. Any answer goes to `reply`, which the caller listens on.
+   */
   send(subject: string, body: Uint8Array | string, reply?: string): void {
     this.#enqueue({ subject, body, headers: undefined, reply });
   }
 
-  /** Asks for no answer. */
+  /** Publishes a message with headers, and asks for no answer. */
   publish(subject: string, body: Uint8Array, headers: HeaderList): void {
     this.#enqueue({ subject, body, headers, reply: undefined });
   }
 
+  /** Resolves to the answer, or to the reason why there is none. It never rejects. */
   request(
     subject: string,
     body: Uint8Array | string,
@@ -88,7 +97,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     });
   }
 
-  /** Hands what is queued to the client now, rather than at the end of this turn. */
+  /** Passes the queued messages to nats.js now, rather than at the end of the event loop's turn. */
   flush(): void {
     const outgoing = this.#outgoing;
     this.#outgoing = [];
@@ -96,10 +105,10 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
       try {
         this.nats.publish(subject, body, {
           reply,
-          headers: headers && new OutgoingHeaders(headers),
+          headers: headers && outgoingHeaders(headers),
         });
       } catch {
-        // The client throws for a closed connection, and for a message above max_payload.
+        // nats.js throws if the connection is closed, or the message is larger than `max_payload`.
         const closed = this.nats.isClosed() || this.nats.isDraining();
         if (reply?.startsWith(this.#inbox))
           this.#resolve(this.#numberOf(reply), closed ? "disconnected" : "tooLarge");
@@ -140,7 +149,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
     this.#disconnected();
   }
 
-  /** Answers in flight are gone with the socket, so nobody should wait out the timeout. */
+  /** Fails all pending requests at once, since their answers were lost with the socket. */
   #disconnected(): void {
     this.#connected = false;
     this.#disconnections++;
@@ -148,7 +157,10 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   }
 }
 
-/** JetStream answers in JSON. But anyone who subscribes to the subject can answer, and sooner. */
+/**
+ * Parses one of JetStream's JSON answers. Any other subscriber to the subject can answer too, and
+ * sooner, so an answer that is not JSON is read as an empty object.
+ */
 export function readAnswer<Answer>(answer: Msg): Partial<Answer> {
   try {
     return answer.json<Answer | null>() ?? {};

@@ -1,30 +1,40 @@
 import type { HeaderList } from "@millrace/events";
-import type { Msg, MsgImpl } from "@nats-io/transport-node";
+import type { Msg } from "@nats-io/transport-node";
 import { headersOf } from "./headers.ts";
+import { sizeOf } from "./library-internals.ts";
 
-/** A message that a consumer has handed out. */
+/** A message that a consumer has delivered, with the metadata from its ack subject. */
 export interface Delivered {
   readonly subject: string;
   readonly headers: HeaderList | undefined;
   readonly body: Uint8Array;
   /** Its size, as a pull's `max_bytes` counts it. */
   readonly bytes: number;
-  /** Its position in its stream. */
+  /** The stream sequence. */
   readonly sequence: number;
-  /** When its stream stored it, by the server's clock. */
+  /** When the stream stored the message, by the server's clock. */
   readonly storedAtMs: number;
-  /** Counts all that its consumer has handed out, repeats too. A gap means one went elsewhere. */
+  /**
+   * The consumer sequence, which counts every delivery, redeliveries included. A gap in it means
+   * that a delivery was lost or went to another replica.
+   */
   readonly position: number;
-  /** How often the consumer has handed it out, this time included. Not all of those were calls. */
+  /**
+   * How often this message has been delivered, this time included. A delivery does not always lead
+   * to a call, so this is not the number of attempts.
+   */
   readonly count: number;
   /** Where its acknowledgement goes. */
   readonly ackSubject: string;
 }
 
-/** What a time in nanoseconds has beyond one in milliseconds. */
+/** The digits to drop from a time in nanoseconds to get milliseconds. */
 const NANOSECOND_DIGITS = 6;
 
-/** A pull's own status messages have no reply subject, whatever headers an event may forge. */
+/**
+ * Whether this is the server's status for a pull, rather than a delivery. Only a status lacks a
+ * reply subject. The headers are no guide, since a producer could forge a status line.
+ */
 export function isStatus(message: Msg): boolean {
   return !message.reply;
 }
@@ -38,7 +48,7 @@ export function readDelivered(message: Msg): Delivered {
     subject: message.subject,
     headers: headersOf(message),
     body: message.data,
-    bytes: (message as MsgImpl).size(),
+    bytes: sizeOf(message),
     count: Number(tokens[at]),
     sequence: Number(tokens[at + 1]),
     position: Number(tokens[at + 2]),

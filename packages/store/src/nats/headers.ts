@@ -1,33 +1,18 @@
 import type { HeaderList } from "@millrace/events";
-import { type Msg, type MsgHdrs, MsgHdrsImpl, type MsgImpl } from "@nats-io/transport-node";
+import type { Msg, MsgHdrs } from "@nats-io/transport-node";
+import { headerBlockOf } from "./library-internals.ts";
 
 const NAME = /^[!-~]*$/;
 const LINE_BREAK = /[\r\n]/;
 
-/** The client only asks these to encode themselves, and what we write needs none of its checks. */
-export class OutgoingHeaders extends MsgHdrsImpl {
-  readonly #list: HeaderList;
-
-  constructor(list: HeaderList) {
-    super();
-    this.#list = list;
-  }
-
-  override encode(): Uint8Array {
-    let text = "NATS/1.0\r\n";
-    for (const [name, value] of this.#list) text += `${name}: ${value}\r\n`;
-    return Buffer.from(`${text}\r\n`);
-  }
-}
-
 /**
- * Undefined when a producer wrote headers that are not valid, as NATS lets it. This reads the bytes
- * itself, since the time that the client takes grows with the square of the number of headers.
+ * Reads a message's headers. Returns undefined if they are not valid, which NATS does not check.
+ * This parses the bytes itself, because the time that nats.js takes to decode headers grows with
+ * the square of their number.
  */
 export function headersOf(message: Msg): HeaderList | undefined {
-  const { _rdata: bytes, _msg: framing } = message as MsgImpl;
-  if (framing.hdr <= 0) return [];
-  return parseHeaders(Buffer.from(bytes.buffer, bytes.byteOffset, framing.hdr).toString());
+  const block = headerBlockOf(message);
+  return block === undefined ? [] : parseHeaders(block);
 }
 
 export function parseHeaders(block: string): HeaderList | undefined {
@@ -44,7 +29,7 @@ export function parseHeaders(block: string): HeaderList | undefined {
   return headers;
 }
 
-/** As {@link headersOf}, for those that the client gives out only decoded. */
+/** Like {@link headersOf}, for messages whose headers nats.js offers only in decoded form. */
 export function readHeaders(decode: () => MsgHdrs | undefined): HeaderList | undefined {
   const list: [string, string][] = [];
   try {
@@ -57,7 +42,7 @@ export function readHeaders(decode: () => MsgHdrs | undefined): HeaderList | und
   return list;
 }
 
-/** The code of a message from the server itself, and otherwise zero. */
+/** The status code of a message from the server itself, such as 503. Zero for other messages. */
 export function statusOf(message: Pick<Msg, "headers">): number {
   try {
     return message.headers?.code ?? 0;
@@ -70,7 +55,7 @@ export function headerValue(list: HeaderList, name: string): string | undefined 
   return list.find(([candidate]) => candidate === name)?.[1];
 }
 
-/** Zero unless the header holds a whole number. */
+/** Reads a header as a whole number. Zero if it is missing, or holds anything else. */
 export function headerCount(list: HeaderList, name: string): number {
   const value = headerValue(list, name) ?? "";
   return /^\d{1,15}$/.test(value) ? Number(value) : 0;
