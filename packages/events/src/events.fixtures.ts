@@ -138,7 +138,7 @@ export const nearJson = fc
     return Buffer.from(json.slice(0, at) + inserted + json.slice(at + removed));
   });
 
-const junkHeader = fc.tuple(
+const arbitraryHeader = fc.tuple(
   fc.constantFrom("ce-id", "CE-X", "ce-y", "ce-", "ce-time", "Content-Type", "Millrace-Json"),
   fc.oneof(
     anyText,
@@ -149,6 +149,9 @@ const junkHeader = fc.tuple(
   ),
 );
 
-export const junkMessage = fc
-  .tuple(fc.array(junkHeader, { maxLength: 3 }), fc.boolean(), fc.oneof(anyBytes, nearJson))
-  .map(([junk, hasCore, body]) => ({ headers: hasCore ? [...junk, ...CORE_HEADERS] : junk, body }));
+export const arbitraryMessage = fc
+  .tuple(fc.array(arbitraryHeader, { maxLength: 3 }), fc.boolean(), fc.oneof(anyBytes, nearJson))
+  .map(([arbitrary, hasCore, body]) => ({
+    headers: hasCore ? [...arbitrary, ...CORE_HEADERS] : arbitrary,
+    body,
+  }));

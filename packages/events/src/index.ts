@@ -1,3 +1,16 @@
+export { checkAttributes, checkName, isExtension } from "./event/attributes.ts";
+export {
+  type AttributeValue,
+  type CloudEvent,
+  createEvent,
+  withAttributes,
+} from "./event/event.ts";
+export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media-type.ts";
+export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
+export type { BatchReading, Reading, Refusal } from "./event/reading.ts";
+export { fieldMeantBy, type FieldTest, isField, type Where, where } from "./filter/where.ts";
+export { fromJson, fromJsonBatch as fromHttpBatch } from "./json/json-reader.ts";
+export { toJson } from "./json/json-writer.ts";
 export { carriedHeaders } from "./transport/carried-headers.ts";
 export {
   decodeContent,
@@ -5,25 +18,12 @@ export {
   isEncoded,
   KNOWN_CODINGS,
 } from "./transport/content-encoding.ts";
-export {
-  type AttributeValue,
-  type CloudEvent,
-  createEvent,
-  withAttributes,
-} from "./event/event.ts";
 export { claimsToBeEvent, fromHttp, toHttp } from "./transport/http.ts";
-export { fromJsonBatch as fromHttpBatch, fromJson } from "./json/json-reader.ts";
-export { toJson } from "./json/json-writer.ts";
+export { decodeNats, fromNats, toNats } from "./transport/nats.ts";
 export {
-  type EventLimits,
   dataSettingOf,
+  type EventLimits,
   largestBodyBytes,
   NO_LIMITS,
 } from "./validation/limits.ts";
-export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media-type.ts";
-export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
-export { decodeNats, fromNats, toNats } from "./transport/nats.ts";
-export type { BatchReading, Reading, Refusal } from "./event/reading.ts";
-export { checkAttributes, checkName, isExtension } from "./event/attributes.ts";
 export { checkSize } from "./validation/limits.ts";
-export { type FieldTest, fieldMeantBy, isField, type Where, where } from "./filter/where.ts";

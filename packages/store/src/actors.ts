@@ -1,10 +1,10 @@
-import type { CommonEffect, Decision, ActorMessage, Kind, ResourceName } from "@millrace/model";
-import { type Log, type ActorBus, Supervisor } from "@millrace/runtime";
+import type { ActorMessage, CommonEffect, Decision, Kind, ResourceName } from "@millrace/model";
+import { type ActorBus, type Log, Supervisor } from "@millrace/runtime";
 import { ConflictError } from "./nats/errors.ts";
 import { nameAtEnd } from "./nats/layout.ts";
 import type { Store } from "./store.ts";
 
-/** What every service runs on. */
+/** What every service is given to run on: the store, the bus between actors, and the log. */
 export interface Mesh {
   readonly store: Store;
   readonly bus: ActorBus;
@@ -15,12 +15,15 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-/** One actor for each resource of some kinds. */
+/** Describes a service's actors. It runs one for each resource of the given kinds. */
 export interface ResourceActors<K extends Kind, Message> {
   readonly service: string;
   readonly kinds: readonly K[];
   names(): readonly ResourceName<K>[];
-  /** Resolves to whether it expects an answer. The catalog is up to date when this is called. */
+  /**
+   * Takes one turn of an actor, and resolves to whether the actor now waits for an answer. This
+   * process's copy of the resources is brought up to date before each turn.
+   */
   turn(
     name: ResourceName<K>,
     mail: readonly Message[],
@@ -38,10 +41,11 @@ export async function carryOut<Effect>(
 
 export interface RunningActors<K extends Kind> extends Service {
   wake(name: ResourceName<K>): void;
-  /** Whether this replica is the one that runs it. */
+  /** Whether this replica is the one that runs the resource's actor. */
   owns(name: ResourceName<K>): boolean;
 }
 
+/** Starts this replica's share of a service's actors. */
 export function runActors<K extends Kind, Message>(
   { store, bus, log }: Mesh,
   actors: ResourceActors<K, Message>,
@@ -54,7 +58,7 @@ export function runActors<K extends Kind, Message>(
       addresses: () => actors.names().map((name) => layout.actor(name)),
       isRoutine: (error) => error instanceof ConflictError || !store.connected,
       async turn(address, mail) {
-        // Mail can outrun the news of the write that it speaks of.
+        // A message can arrive before this process has heard of the write that it refers to.
         await store.resources.sync();
         const name = nameAtEnd(address) as ResourceName<K>;
         const { waiting } = await actors.turn(name, mail);
@@ -77,6 +81,7 @@ export function sendToActor({ store, bus }: Mesh, { to, message }: ActorMessage)
   bus.send(to === "dispatchers" ? store.layout.dispatchers : store.layout.actor(to), message);
 }
 
+/** Performs one of the effects that actors of every kind can ask for. */
 export async function performCommon(mesh: Mesh, effect: CommonEffect): Promise<void> {
   const { resources } = mesh.store;
   switch (effect.kind) {

@@ -1,22 +1,25 @@
 export * from "./actors.ts";
-export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
-export type { ChannelIdentity } from "./streams/channel-identity.ts";
-export type { StreamState } from "./streams/channels.ts";
+export { Acker, ackSubjectFor } from "./consume/acker.ts";
+export * from "./consume/consumer-loop.ts";
 export {
-  ACK_WAIT_MS,
-  type ConsumerAddress,
-  type ConsumerState,
-  SINK_WINDOW,
-} from "./streams/consumers.ts";
-export * from "./dead-letters/letter.ts";
+  ACK,
+  type AckAction,
+  type InFlightMessage,
+  type MessageContent,
+  NAK,
+  TERM,
+} from "./consume/in-flight-message.ts";
+export { PullBudget } from "./consume/pull-budget.ts";
+export type { Retry } from "./consume/retry-records.ts";
 export {
-  type LetterCount,
   LETTER_STREAMS,
+  type LetterCount,
   type LetterRange,
   type StoredLetter,
 } from "./dead-letters/dead-letter-store.ts";
-export { type StreamCounters, readStreamCounters } from "./streams/stream-counters.ts";
-export type { Republished } from "./streams/republish.ts";
+export * from "./dead-letters/letter.ts";
+export { bindingKey, bindingKeyOf } from "./kv/bindings.ts";
+export type { NatsClient } from "./nats/client.ts";
 export {
   ConflictError,
   hasCode,
@@ -26,30 +29,27 @@ export {
   isRefusal,
   UnavailableError,
 } from "./nats/errors.ts";
-export { bindingKey, bindingKeyOf } from "./kv/bindings.ts";
 export { headersOf, headerValue } from "./nats/headers.ts";
-export type { NatsClient } from "./nats/client.ts";
 export type { LetterStream } from "./nats/layout.ts";
-export * from "./publish/envelope.ts";
+export { mapConcurrently } from "./nats/map-concurrently.ts";
 export { causeOf, FULL, type Published } from "./nats/publish.ts";
-export { retriesAreOff } from "./setup/provision.ts";
-export { PullBudget } from "./consume/pull-budget.ts";
-export * from "./consume/consumer-loop.ts";
+export * from "./publish/envelope.ts";
 export { findLoss } from "./retention/find-loss.ts";
 export { isRetentionReconciled } from "./retention/retention.ts";
-export type { Retry } from "./consume/retry-records.ts";
-export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
-export type { Disk, Shortage } from "./storage/headroom.ts";
-export * from "./unfinished.ts";
-export { mapConcurrently } from "./nats/map-concurrently.ts";
-export {
-  ACK,
-  type AckAction,
-  type InFlightMessage,
-  type MessageContent,
-  NAK,
-  TERM,
-} from "./consume/in-flight-message.ts";
-export { Acker, ackSubjectFor } from "./consume/acker.ts";
-export { Store } from "./store.ts";
 export { renewRetention } from "./retention/retention-consumer.ts";
+export { retriesAreOff } from "./setup/provision.ts";
+export type { Disk, Shortage } from "./storage/headroom.ts";
+export { Store } from "./store.ts";
+export type { ChannelIdentity } from "./streams/channel-identity.ts";
+export type { StreamState } from "./streams/channels.ts";
+export {
+  ACK_WAIT_MS,
+  type ConsumerAddress,
+  type ConsumerState,
+  SINK_WINDOW,
+} from "./streams/consumers.ts";
+export type { Republished } from "./streams/republish.ts";
+export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
+export { readStreamCounters, type StreamCounters } from "./streams/stream-counters.ts";
+export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
+export * from "./unfinished.ts";

@@ -9,46 +9,49 @@ import {
   streamIdOf,
 } from "@millrace/model";
 import {
+  ActorBus,
   FORMAT_VERSION,
   type Log,
   messageOf,
   type NatsConnection,
-  ActorBus,
 } from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
-import { Bucket } from "./kv/bucket.ts";
-import { type StreamStats, readStreamStats } from "./streams/stream-stats.ts";
-import { Channels } from "./streams/channels.ts";
-import { type ConsumerState, Consumers } from "./streams/consumers.ts";
+import { Retries } from "./consume/retry-records.ts";
 import { DeadLetterStore } from "./dead-letters/dead-letter-store.ts";
-import { IncompatibleError, isMissingStream, isRefusal } from "./nats/errors.ts";
 import { Bindings } from "./kv/bindings.ts";
+import { Bucket } from "./kv/bucket.ts";
+import { Resources } from "./kv/resources.ts";
+import { NatsClient } from "./nats/client.ts";
+import { IncompatibleError, isMissingStream, isRefusal } from "./nats/errors.ts";
 import { hasAtomicBatches, type JetStream } from "./nats/jetstream.ts";
 import { Layout } from "./nats/layout.ts";
-import { NatsClient } from "./nats/client.ts";
+import { FULL } from "./nats/publish.ts";
+import { ChannelWriter } from "./publish/writer.ts";
+import { Retention } from "./retention/retention.ts";
 import {
+  applyDeadLetterLimit,
   checkServer,
   explainNoAnswer,
-  applyDeadLetterLimit,
   formatOf,
   provision,
   writeFormat,
 } from "./setup/provision.ts";
-import { FULL } from "./nats/publish.ts";
-import { Resources } from "./kv/resources.ts";
-import { Retention } from "./retention/retention.ts";
-import { Retries } from "./consume/retry-records.ts";
-import { type Sizes, sizesOf } from "./streams/sizes.ts";
-import { type Disk, Headroom } from "./storage/headroom.ts";
 import { OlderReplicas, serverTimeMs, upgradeStreams } from "./setup/upgrade.ts";
-import { ChannelWriter } from "./publish/writer.ts";
+import { type Disk, Headroom } from "./storage/headroom.ts";
+import { Channels } from "./streams/channels.ts";
+import { Consumers, type ConsumerState } from "./streams/consumers.ts";
+import { type Sizes, sizesOf } from "./streams/sizes.ts";
+import { readStreamStats, type StreamStats } from "./streams/stream-stats.ts";
 
 export interface StoreOptions {
   readonly prefix: string;
-  /** The gateway brings the settings, and sets the installation up. Other services wait for it. */
+  /**
+   * Only the gateway passes settings, and it then sets the installation up. The other services wait
+   * until it has done so.
+   */
   readonly settings?: Settings;
   readonly domain?: string;
-  /** Called when NATS answers, but no longer has the installation. */
+  /** Called when NATS answers, but the installation's buckets are gone. */
   readonly onLost: () => void;
   /** Given when this process runs the NATS server, and so can see its disk. */
   readonly disk?: Disk;
@@ -56,13 +59,18 @@ export interface StoreOptions {
   readonly signal?: AbortSignal;
 }
 
-/** A repeated write can be lost, so the copies are also checked this often. */
+/**
+ * The copies of the buckets follow republished writes, which can be lost. So the copies are also
+ * checked against the server this often.
+ */
 const SYNC_MS = 2_000;
-/** A cluster's node can deny a stream while it catches up, but not for this many syncs. */
+/**
+ * A cluster node that is catching up can report a stream as missing, but not for this many syncs.
+ */
 const SYNCS_UNTIL_LOST = 8;
 const OPEN_RETRY_MS = 250;
 
-/** One installation's data in JetStream. */
+/** The entry point to everything that one installation keeps in JetStream. */
 export class Store {
   readonly jetStream: JetStream;
   readonly resources: Resources;
@@ -123,7 +131,7 @@ export class Store {
   static async open(nats: NatsConnection, options: StoreOptions): Promise<Store> {
     const { prefix, domain, settings, log, signal } = options;
     checkServer(nats.info?.version ?? "0");
-    // A leaf node, or one node of a cluster, may have none and still reach it.
+    // A leaf node, or one node of a cluster, may have JetStream off and still reach another's.
     if (!nats.info?.jetstream && !nats.info?.cluster && domain === undefined) {
       throw new IncompatibleError("this nats-server has JetStream turned off; start it with -js");
     }
@@ -167,13 +175,14 @@ export class Store {
   /** What keeps this process from being ready, although it is connected. */
   get obstacle(): string | undefined {
     const { shortage } = this.headroom;
-    // JetStream's own limit is left out: a gateway that is taken out of service cannot make room.
+    // JetStream's storage limit does not count, because a gateway that is taken out of service
+    // could not be used to make room.
     if (shortage && shortage !== "storage") return FULL[shortage];
     const { obstacle } = this.olderReplicas;
     return obstacle && `waiting for ${obstacle}`;
   }
 
-  /** The limits on events, after what the server's `max_payload` leaves room for. */
+  /** The size limits on events, lowered where needed to fit the server's `max_payload`. */
   get sizes(): Sizes {
     return (this.#sizes ??= sizesOf(this.resources.settings, this.#maxPayload));
   }
@@ -196,7 +205,11 @@ export class Store {
     await Promise.all([this.resources.sync(), this.bindings.sync()]);
   }
 
-  /** Resolves once every floor, lead and pause that was stored before the call is known here. */
+  /**
+   * The read that fences deliveries. Once it resolves, this process knows every binding, lease and
+   * pause that was stored before the call. Pauses are kept with the resources, which are read only
+   * if the bindings' bucket holds a new notice of a change.
+   */
   async confirm(): Promise<void> {
     await this.bindings.sync();
     const { notice } = this.bindings;
@@ -205,7 +218,7 @@ export class Store {
     this.#noticeSeen = notice;
   }
 
-  /** Says what is in the way, if anything is. */
+  /** Makes one attempt to load the installation. Resolves to what to wait for, or to undefined. */
   async #load({ settings, domain, log }: StoreOptions): Promise<string | undefined> {
     try {
       const format = await formatOf(this.#resourceBucket);
@@ -229,7 +242,7 @@ export class Store {
     }
   }
 
-  /** The format is written last, so that the other services wait until all else is done. */
+  /** The format version is written last, so the other services wait until the setup is complete. */
   async #setUp(given: Settings, format: number | undefined, log: Log): Promise<void> {
     const settings = await provision(this.jetStream, given, log);
     await this.sync();
@@ -267,7 +280,7 @@ export class Store {
     };
     const timer = setInterval(sync, SYNC_MS);
     client.on("reconnect", sync).on("reconnect", () => this.#refreshSizes());
-    // The server that has come back may be an older one.
+    // The server that we have reconnected to may be an older one, without atomic batches.
     client.on("reconnect", () => {
       const learn = (has: boolean): boolean => (this.#hasBatches = has);
       hasAtomicBatches(this.jetStream).then(learn, () => undefined);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Mesh } from "./actors.ts";
 import type { ConsumerAddress, ConsumerState } from "./streams/consumers.ts";
 
-/** Asks every dispatcher which of one consumer's events it holds. */
+/** Asks every dispatcher which of one consumer's events it has in flight. */
 export interface InFlightQuestion extends ConsumerAddress {
   readonly replyTo: string;
 }
@@ -11,19 +11,25 @@ export interface InFlightAnswer {
   readonly sequences: readonly number[];
 }
 
-/** Which of the events that a consumer has handed out are not finished. */
+/** The events that a consumer has delivered and that are not yet acknowledged. */
 export interface Unfinished {
   readonly consumer: ConsumerState;
   readonly sequences: ReadonlySet<number>;
-  /** False if JetStream counts more than these, as when a replica has just died with some. */
+  /** False if JetStream counts more than were found, as when a replica has just died with some. */
   readonly isComplete: boolean;
 }
 
 const ROUNDS = 4;
-/** Nobody knows how many dispatchers there are, so each round gives them this long to answer. */
+/**
+ * How long the first round waits for answers, since the number of dispatchers is not known. Each
+ * further round waits twice as long.
+ */
 const ANSWER_MS = 25;
 
-/** An unfinished event either waits for a retry, and has a record, or is held by a dispatcher. */
+/**
+ * Finds a consumer's unacknowledged events, which JetStream counts but does not list. Each of them
+ * either waits for a retry, and so has a retry record, or is in flight in a dispatcher.
+ */
 export async function unfinishedOf(
   { store, bus }: Mesh,
   address: ConsumerAddress,
@@ -45,7 +51,7 @@ export async function unfinishedOf(
   });
   try {
     for (let round = 0; round < ROUNDS && !unfinished.isComplete; round++) {
-      // A busy consumer has moved on by the time that the answers come, so each round starts anew.
+      // A busy consumer has moved on by the time that answers come, so each round reads it again.
       const consumer = round === 0 ? first : ((await store.consumers.at(address)) ?? first);
       bus.send(store.layout.inFlight, { ...address, replyTo } satisfies InFlightQuestion);
       const [retries] = await Promise.all([

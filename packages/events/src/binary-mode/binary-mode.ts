@@ -1,8 +1,8 @@
 import { checkName } from "../event/attributes.ts";
 import type { AttributeValue, CloudEvent } from "../event/event.ts";
-import { decodeHeaderValue, fromHttpBytes, isWorthKeeping } from "./header-value.ts";
 import type { HeaderList } from "../event/message.ts";
 import type { Refusal } from "../event/reading.ts";
+import { decodeHeaderValue, fromHttpBytes, isWorthKeeping } from "./header-value.ts";
 
 /** The attributes of a binary-mode message, while they are being collected. */
 export interface Draft {
@@ -31,8 +31,8 @@ export function readAttributeHeaders(
     const name = givenName.toLowerCase();
     if (draft.attributes.has(name)) continue;
 
-    // Bytes that are not UTF-8 are Latin-1, which is what Node's and Python's clients send. NATS
-    // cannot carry that spelling.
+    // Bytes that are not UTF-8 are read as Latin-1, which is what Node's and Python's clients send.
+    // NATS cannot carry those bytes, so the original header value is not kept for them.
     const spelling = transport === "http" ? fromHttpBytes(raw) : raw;
     const value = decodeHeaderValue(spelling ?? raw);
     draft.attributes.set(name, value);
@@ -51,7 +51,10 @@ export function addContentType(draft: Draft, header: string | undefined): void {
   }
 }
 
-/** Binary mode cannot tell empty data from none, and none is by far the commoner. */
+/**
+ * Builds the event. Binary mode cannot tell empty data from no data, so an empty body is read as no
+ * data, which is by far the more common.
+ */
 export function finishDraft({ attributes, spellings }: Draft, body: Uint8Array): CloudEvent {
   return { attributes, data: body.length > 0 ? body : undefined, spellings };
 }

@@ -1,14 +1,17 @@
 import { isUtf8 } from "node:buffer";
 import type { AttributeValue, CloudEvent } from "../event/event.ts";
 
-/** Everything but visible ASCII, and of that the double quote and the percent sign. */
+/** Matches what must be percent-encoded: `"`, `%`, and everything that is not visible ASCII. */
 const NEEDS_ENCODING = /[^!#$&-~]/;
 const RUNS_TO_ENCODE = new RegExp(`${NEEDS_ENCODING.source}+`, "g");
 const STRAY_PERCENT = /%(?![0-9a-f]{2})/gi;
 const BACKSLASH_PAIR = /\\(.)/gs;
 const NON_ASCII = /[\u0080-\uffff]/;
 
-/** The header value for an attribute: as it came, or else percent-encoded. */
+/**
+ * The header value for an attribute: the original one if it was kept, and otherwise
+ * percent-encoded.
+ */
 export function headerValue(event: CloudEvent, name: string, value: AttributeValue): string {
   return event.spellings?.get(name) ?? encodeHeaderValue(String(value));
 }
@@ -31,12 +34,18 @@ export function decodeHeaderValue(spelling: string): string {
   }
 }
 
-/** Whether `spelling` differs from our own for `value`, and would survive nats.js's trimming. */
+/**
+ * Whether an original header value must be kept: it differs from how we would encode `value`, and
+ * nats.js, which trims header values, would not change it.
+ */
 export function isWorthKeeping(spelling: string, value: string): boolean {
   return spelling !== encodeHeaderValue(value) && spelling === spelling.trim();
 }
 
-/** Reads Node's one character for each byte as UTF-8. Undefined if it is not. */
+/**
+ * Decodes a header value, which Node gives as one character for each byte, as UTF-8. Undefined if
+ * the bytes are not UTF-8.
+ */
 export function fromHttpBytes(value: string): string | undefined {
   if (!NON_ASCII.test(value)) return value;
   const bytes = Buffer.from(value, "latin1");

@@ -14,14 +14,14 @@
  */
 
 import { isExtension, parseInteger } from "../event/attributes.ts";
-import { type Draft, finishDraft } from "./binary-mode.ts";
 import { eventWithData, hasImpliedType, IMPLIED_TYPE, usualForm } from "../event/data-form.ts";
 import {
   type AttributeValue,
   type CloudEvent,
-  type DataForm,
   dataContentType,
+  type DataForm,
 } from "../event/event.ts";
+import { type Draft, finishDraft } from "./binary-mode.ts";
 
 export const JSON_NOTE_HEADER = "Millrace-Json";
 
@@ -39,7 +39,7 @@ export function writeJsonNote(event: CloudEvent): string | undefined {
   return fields.length > 0 ? fields.join("; ") : undefined;
 }
 
-/** Finishes `draft` as the note says. */
+/** Builds the event from `draft`, restoring what the `Millrace-Json` header in `note` records. */
 export function applyJsonNote(note: string, draft: Draft, body: Uint8Array): CloudEvent {
   const { attributes, spellings } = draft;
   const fields = note.split(";").map((field) => field.trim());

@@ -1,10 +1,10 @@
 import { hasImpliedType, IMPLIED_TYPE } from "../event/data-form.ts";
 import type { CloudEvent } from "../event/event.ts";
+import type { Header, HeaderList } from "../event/message.ts";
 import { headerValue } from "./header-value.ts";
 import { JSON_NOTE_HEADER, writeJsonNote } from "./json-note.ts";
-import type { Header, HeaderList } from "../event/message.ts";
 
-/** The headers with which an event is stored, and so also the measure of its attributes. */
+/** The headers with which an event is stored. The limit on attributes is measured on these too. */
 export function natsHeaders(event: CloudEvent): HeaderList {
   const headers: Header[] = [];
   for (const [name, value] of event.attributes) {

@@ -9,7 +9,7 @@ interface Rule {
 }
 
 const NAME = /^[a-z0-9]+$/i;
-/** A name becomes a header's, and nats.js overflows the stack on a huge one. */
+/** An attribute's name becomes a header's name, and a huge one makes nats.js overflow the stack. */
 const NAME_LENGTH_MAX = 255;
 const URI_SCHEME = /^[a-z][a-z0-9+.-]*:/i;
 const INTEGER = /^-?\d+(?:\.0+)?$/;
@@ -20,7 +20,7 @@ const REQUIRED = ["specversion", "id", "source", "type"] as const;
 const CORE_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ["specversion", { expected: 'the string "1.0"', accepts: (text) => text === "1.0" }],
   ["id", NOT_EMPTY],
-  // Meant to be a URI reference, but real producers put spaces and any alphabet in it.
+  // The specification asks for a URI reference, but real producers use spaces and any alphabet.
   ["source", NOT_EMPTY],
   ["type", NOT_EMPTY],
   ["subject", NOT_EMPTY],
@@ -33,7 +33,7 @@ export function isExtension(name: string): boolean {
   return !CORE_RULES.has(name);
 }
 
-/** The attribute type Integer has 32 bits. */
+/** Parses the CloudEvents type Integer, which has 32 bits. Undefined for anything else. */
 export function parseInteger(text: string): number | undefined {
   if (!INTEGER.test(text)) return undefined;
   const number = Number(text);
@@ -41,7 +41,9 @@ export function parseInteger(text: string): number | undefined {
   return integer === number ? integer : undefined;
 }
 
-/** Capitals pass, for the caller to lower. */
+/**
+ * Checks an attribute's name. Capitals are accepted, and the caller converts them to lower case.
+ */
 export function checkName(name: string): Refusal | undefined {
   if (!NAME.test(name)) {
     return invalid(`attribute name ${quote(name)} must consist of the letters a-z and digits`);

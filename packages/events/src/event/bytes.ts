@@ -9,7 +9,10 @@ export function bomLength(bytes: Uint8Array): number {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 }
 
-/** Padding is optional. Node alone would skip stray characters, and so change the data silently. */
+/**
+ * Decodes base64, with or without padding. Returns undefined for invalid text, where Node alone
+ * would skip the stray characters and so change the data silently.
+ */
 export function decodeBase64(text: string): Uint8Array | undefined {
   if (!/^[A-Za-z0-9+/]*={0,2}$/.test(text)) return undefined;
   const remainder = text.length % 4;

@@ -5,11 +5,14 @@ export type DataForm = "json" | "text" | "base64";
 
 export interface CloudEvent {
   readonly attributes: ReadonlyMap<string, AttributeValue>;
-  /** May be a view of the body it was read from. Empty data and no data are different things. */
+  /**
+   * The data may share memory with the body that it was read from. Empty data differs from no data.
+   */
   readonly data: Uint8Array | undefined;
   /**
-   * By attribute, the header values that arrived spelled otherwise than we would spell them. Go
-   * peers neither encode nor decode headers, so to them another spelling is another value.
+   * The original header value of each attribute that arrived encoded differently from how we would
+   * encode it. It is sent on unchanged, because Go's SDK neither encodes nor decodes headers, and
+   * would take another encoding for another value.
    */
   readonly spellings?: ReadonlyMap<string, string> | undefined;
   /** The form in which the data arrived, if its content type would suggest another. */

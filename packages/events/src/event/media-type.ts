@@ -12,7 +12,9 @@ export function httpMode(contentType: string | undefined): "binary" | "structure
   return BATCH_TYPE.test(contentType) ? "batch" : "structured";
 }
 
-/** Whether `text` is a valid `datacontenttype`. Parameters need only survive as an HTTP header. */
+/**
+ * Whether `text` is a valid `datacontenttype`. Its parameters need only be safe in an HTTP header.
+ */
 export function isMediaType(text: string): boolean {
   return MEDIA_TYPE.test(text) && !text.endsWith(" ");
 }

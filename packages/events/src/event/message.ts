@@ -1,8 +1,8 @@
 export type Header = readonly [name: string, value: string];
 
 /**
- * Names come in any case. On HTTP a value has one character for each byte, as Node gives and takes
- * it; on NATS it is ordinary Unicode.
+ * A message's headers, whose names may be in any case. On HTTP, a value has one character for each
+ * byte, which is how Node represents it. On NATS, a value is ordinary Unicode.
  */
 export type HeaderList = readonly Header[];
 

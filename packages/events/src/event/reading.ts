@@ -1,7 +1,8 @@
 import type { CloudEvent } from "./event.ts";
 
-/** The message is written for the person who sent the event. */
+/** Why an event was not accepted. The message is written for the person who sent the event. */
 export type Refusal = { readonly kind: "invalid" | "tooLarge"; readonly message: string };
+/** The result of decoding a message as one event. */
 export type Reading = { readonly kind: "event"; readonly event: CloudEvent } | Refusal;
 export type BatchReading =
   { readonly kind: "events"; readonly events: readonly CloudEvent[] } | Refusal;
@@ -17,7 +18,7 @@ export function tooLarge(message: string): Refusal {
   return { kind: "tooLarge", message };
 }
 
-/** Makes a user's text short and inert, since refusals end up in terminals and logs. */
+/** Quotes a user's text, shortened and escaped, since refusals end up in terminals and logs. */
 export function quote(text: string): string {
   const quoted = JSON.stringify(text.slice(0, QUOTED_LENGTH_MAX)).replace(UNPRINTABLE, escaped);
   return text.length > QUOTED_LENGTH_MAX ? `${quoted}...` : quoted;

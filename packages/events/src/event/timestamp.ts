@@ -3,7 +3,10 @@ const TIME = /(?:[01]\d|2[0-3]):[0-5]\d:(?:[0-5]\d|60)(?:\.\d+)?/;
 const OFFSET = /Z|[+-](?:[01]\d|2[0-3]):[0-5]\d/;
 const TIMESTAMP = new RegExp(`^${DATE.source}T${TIME.source}(?:${OFFSET.source})$`, "i");
 
-/** RFC 3339. `Date.parse` is no judge: it takes February 30 and refuses a leap second. */
+/**
+ * Whether `text` is an RFC 3339 timestamp. `Date.parse` cannot decide that, because it accepts
+ * February 30 and refuses a leap second.
+ */
 export function isTimestamp(text: string): boolean {
   const match = TIMESTAMP.exec(text);
   if (match === null) return false;

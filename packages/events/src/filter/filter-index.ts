@@ -6,7 +6,7 @@ interface Entry<Row> {
   readonly matches: Filter;
 }
 
-/** By the stored object, so that each version of a filter is compiled once. */
+/** Compiled filters, keyed by the stored object, so that each version is compiled only once. */
 const compiled = new WeakMap<TriggerFilters, Filter>();
 
 /** Finds the rows whose filters match an event, and tests none that asks for another type. */

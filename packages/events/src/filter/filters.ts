@@ -27,13 +27,13 @@ const equalsUnlessEmpty: Comparison = (actual, wanted) => wanted === "" || actua
 const startsWith: Comparison = (actual, wanted) => actual.startsWith(wanted);
 const endsWith: Comparison = (actual, wanted) => actual.endsWith(wanted);
 
-/** For a spec that has been validated: throws on an entry with no dialect, or on bad syntax. */
+/** Compiles validated filters. It throws on an entry with no dialect, or on bad syntax. */
 export function compileFilters({ filter, filters = [] }: TriggerFilters): Filter {
   if (filters.length > 0) return allOf(filters.map(compileExpression));
   return compareAttributes(filter?.attributes ?? {}, equalsUnlessEmpty);
 }
 
-/** The one type that can pass, where the filters say so at their top level. */
+/** The only event type that can match, if the filters require an exact one at their top level. */
 export function requiredType({ filter, filters = [] }: TriggerFilters): string | undefined {
   if (filters.length === 0) return filter?.attributes?.type || undefined;
   return filters.map(({ exact }) => exact?.type).find((type) => type !== undefined);

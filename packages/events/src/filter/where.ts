@@ -1,8 +1,8 @@
+import { decodeHeaderValue } from "../binary-mode/header-value.ts";
 import { asBuffer, bomLength } from "../event/bytes.ts";
 import type { CloudEvent } from "../event/event.ts";
-import { decodeHeaderValue } from "../binary-mode/header-value.ts";
-import { isJson, kindAt, type Span, scanArray, scanObject } from "../json/json-scanner.ts";
 import { findHeader, type Message } from "../event/message.ts";
+import { isJson, kindAt, scanArray, scanObject, type Span } from "../json/json-scanner.ts";
 
 /** `FIELD=VALUE`. The field is an attribute, `data`, or `data.PATH` for a value inside JSON. */
 export interface FieldTest {
@@ -12,7 +12,9 @@ export interface FieldTest {
 
 export interface Where {
   matches(event: CloudEvent): boolean;
-  /** True only of a NATS message whose event cannot match. It is far quicker than reading it. */
+  /**
+   * Whether a NATS message's event certainly does not match. This is far quicker than decoding it.
+   */
   rulesOut(message: Message): boolean;
 }
 
@@ -26,7 +28,7 @@ export function isField(text: string): boolean {
   return ATTRIBUTE.test(text) || DATA_PATH.test(text);
 }
 
-/** What someone who wrote `text`, which is no field, most likely meant. */
+/** Suggests the field that was most likely meant by `text`, which is not a valid field. */
 export function fieldMeantBy(text: string): string | undefined {
   if (text.toLowerCase() === "content-type") return "datacontenttype";
   const attribute = /^ce[-_](?<name>[a-z0-9]+)$/i.exec(text)?.groups?.name;
@@ -34,14 +36,14 @@ export function fieldMeantBy(text: string): string | undefined {
   return /^[\w-]+(?:\.[\w-]+)*$/.test(text) ? `data.${text.replace(/^data\./i, "")}` : undefined;
 }
 
-/** An event must pass every test. */
+/** Compiles `FIELD=VALUE` tests. An event matches if it passes all of them. */
 export function where(tests: readonly FieldTest[]): Where {
   const isOfData = ({ field }: FieldTest): boolean => field === "data" || DATA_PATH.test(field);
   const ofData = tests.filter(isOfData).map(dataTest);
   const ofAttributes = tests
     .filter((test) => !isOfData(test))
     .map(({ field, value }) => ({ name: field.toLowerCase(), value }));
-  // The content type may come in another header.
+  // `datacontenttype` cannot rule a message out, since it may come as `Content-Type` instead.
   const ofHeaders = ofAttributes
     .filter(({ name }) => name !== "datacontenttype")
     .map(({ name, value }) => ({ header: `ce-${name}`, value }));
@@ -69,11 +71,14 @@ function dataTest({ field, value }: FieldTest): DataTest {
     return (data) => bytes.equals(data) || (isJson(data) && isWanted(asBuffer(data)));
   }
   const dotted = path.replace(/^\[(\d+)\]/, "$1").replace(/\[(\d+)\]/g, ".$1");
-  // Whatever the content type says, since nothing has checked it.
+  // Try the data as JSON whatever its content type says, since nothing has checked that type.
   return (data) => holdsAt(asBuffer(data.subarray(bomLength(data))), dotted, isWanted);
 }
 
-/** The path is not split beforehand, so that a key may have dots of its own. */
+/**
+ * Whether `json` has a wanted value at `path`. The path is not split at its dots beforehand,
+ * because a key may contain dots.
+ */
 function holdsAt(json: Buffer, path: string, isWanted: (json: Buffer) => boolean): boolean {
   const onPath = new Map<string, Span>();
   const visit = (key: string, value: Span): void => {
@@ -96,7 +101,10 @@ function holdsAt(json: Buffer, path: string, isWanted: (json: Buffer) => boolean
   return false;
 }
 
-/** Tests valid JSON. A command line has no types, so `7` finds both the number and the string. */
+/**
+ * Makes a test for one valid JSON value. A command line has no types, so `7` matches both the
+ * number and the string.
+ */
 function scalarTest(value: string): (json: Buffer) => boolean {
   const number = exactNumber(value);
   return (json) => {
@@ -112,7 +120,7 @@ function stringOf(quoted: string): string {
   return quoted.includes("\\") ? String(JSON.parse(quoted)) : quoted.slice(1, -1);
 }
 
-/** One spelling for each number, from its digits: a double would confuse long ids. */
+/** Normalizes a number by its digits, so `1.0` equals `1`. A double would confuse long ids. */
 function exactNumber(text: string): string | undefined {
   const [, sign, whole, fraction = "", exponent = "0"] = NUMBER.exec(text) ?? [];
   if (whole === undefined) return undefined;

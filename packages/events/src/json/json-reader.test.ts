@@ -99,7 +99,7 @@ test("skips a byte order mark", () => {
   expect(attributesOf(eventOf(fromJson(body, NO_LIMITS)))).toEqual(CORE);
 });
 
-test("refuses another encoding rather than mend it", () => {
+test("refuses another encoding rather than repair it", () => {
   const body = Buffer.from(structured('"data":"é"').toString(), "latin1");
   expect(fromJson(body, NO_LIMITS)).toEqual({
     kind: "invalid",

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
-import { validate } from "../validation/validate.ts";
 import { checkName, parseInteger } from "../event/attributes.ts";
 import { asBuffer, bomLength, decodeBase64 } from "../event/bytes.ts";
 import { eventWithData } from "../event/data-form.ts";
 import { type AttributeValue, type CloudEvent, dataContentType } from "../event/event.ts";
-import { kindAt, type Span, scanArray, scanObject } from "./json-scanner.ts";
-import { batchTooLong, type EventLimits } from "../validation/limits.ts";
 import { isJsonType } from "../event/media-type.ts";
 import { type BatchReading, invalid, quote, type Reading, type Refusal } from "../event/reading.ts";
+import { batchTooLong, type EventLimits } from "../validation/limits.ts";
+import { validate } from "../validation/validate.ts";
+import { kindAt, scanArray, scanObject, type Span } from "./json-scanner.ts";
 
 /** The top level of a JSON event, with its data still in the source. */
 interface Envelope {
@@ -18,13 +18,15 @@ interface Envelope {
 
 const UNPAIRED_SURROGATE = /\p{Surrogate}/u;
 
-/** Of repeated keys the last wins, as in the JSON parsers of most producers and consumers. */
+/**
+ * Reads one event in the JSON format. If a key is repeated, the last wins, as in most JSON parsers.
+ */
 export function fromJson(body: Uint8Array, limits: EventLimits): Reading {
   if (!isUtf8(body)) return invalid("a JSON event must be encoded in UTF-8");
   return readEvent(withoutBom(body), limits);
 }
 
-/** One bad event refuses them all. */
+/** Reads a JSON array of events. If one event is invalid, the whole batch is refused. */
 export function fromJsonBatch(body: Uint8Array, limits: EventLimits): BatchReading {
   if (!isUtf8(body)) return invalid("a batch must be encoded in UTF-8");
   const source = withoutBom(body);
@@ -106,7 +108,7 @@ function readAttributeValue(source: Buffer, span: Span): AttributeValue | undefi
 function attachData({ attributes, data, base64 }: Envelope, source: Buffer): Reading {
   const dataKind = data && kindAt(source, data.start);
   if (base64 !== undefined && kindAt(source, base64.start) !== "null") {
-    // Serializers of fixed structs write the unused one of the two as null.
+    // Serializers of fixed structs write both fields, with null in the unused one.
     if (data !== undefined && dataKind !== "null") {
       return invalid('an event cannot have both "data" and "data_base64"; remove one');
     }

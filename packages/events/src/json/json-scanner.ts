@@ -74,7 +74,10 @@ export function kindAt(bytes: Uint8Array, start: number): JsonKind {
   }
 }
 
-/** Calls `visit` in order. False, possibly after some calls, unless `bytes` are one JSON object. */
+/**
+ * Calls `visit` for each member, and returns whether `bytes` are exactly one JSON object. It may
+ * have visited some members before it finds that they are not.
+ */
 export function scanObject(bytes: Uint8Array, visit: (member: Member) => void): boolean {
   return scanContainer(bytes, OPEN_OBJECT, CLOSE_OBJECT, (keyStart) => {
     const keyEnd = skipString(bytes, keyStart);
@@ -85,7 +88,7 @@ export function scanObject(bytes: Uint8Array, visit: (member: Member) => void): 
   });
 }
 
-/** Calls `visit` in order. False, possibly after some calls, unless `bytes` are one JSON array. */
+/** Like {@link scanObject}, for the elements of a JSON array. */
 export function scanArray(bytes: Uint8Array, visit: (element: Span) => void): boolean {
   return scanContainer(bytes, OPEN_ARRAY, CLOSE_ARRAY, (start) => {
     const end = skipValue(bytes, start);
@@ -112,7 +115,9 @@ function scanContainer(
   return bytes[at] === closer && skipSpace(bytes, at + 1) === bytes.length;
 }
 
-/** Keeps its own stack, of one byte a level, so that no depth of nesting can overflow ours. */
+/**
+ * Tracks nesting in a byte array rather than by recursion, so that no depth can overflow the stack.
+ */
 function skipValue(bytes: Uint8Array, start: number): number {
   if (bytes[start] !== OPEN_OBJECT && bytes[start] !== OPEN_ARRAY) return skipScalar(bytes, start);
   let closers: Uint8Array = new Uint8Array(32);

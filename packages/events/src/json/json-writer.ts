@@ -1,11 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { asBuffer } from "../event/bytes.ts";
 import { usualForm } from "../event/data-form.ts";
-import { type CloudEvent, type DataForm, dataContentType } from "../event/event.ts";
-import { isJson, kindAt } from "./json-scanner.ts";
+import { type CloudEvent, dataContentType, type DataForm } from "../event/event.ts";
 import { isJsonType } from "../event/media-type.ts";
+import { isJson, kindAt } from "./json-scanner.ts";
 
-/** JSON data is spliced in as it is, line breaks included, so that numbers keep their digits. */
+/**
+ * Writes an event in the JSON format. JSON data is inserted as it is, line breaks included, so that
+ * long numbers keep their digits.
+ */
 export function toJson(event: CloudEvent): string {
   const members: string[] = [];
   for (const [name, value] of event.attributes) {

@@ -1,4 +1,4 @@
-import { type Header, type HeaderList, headerBytes } from "../event/message.ts";
+import { type Header, headerBytes, type HeaderList } from "../event/message.ts";
 
 const TRACE_CONTEXT: readonly string[] = ["traceparent", "tracestate"];
 const CARRIED_NAMES: ReadonlySet<string> = new Set([
@@ -13,8 +13,9 @@ const PRINTABLE_ASCII = /^[ -~]*$/;
 const CARRIED_BYTES_MAX = 8 * 1024;
 
 /**
- * The headers that follow an event from hop to hop, fit for both HTTP and NATS. They are a courtesy,
- * so one that is unsafe or does not fit is left out rather than held against the event.
+ * Picks the headers that follow an event from hop to hop, such as trace context, in a form that is
+ * valid on both HTTP and NATS. They are optional, so one that is unsafe or does not fit is left
+ * out, and the event is still accepted.
  */
 export function carriedHeaders(headers: HeaderList): HeaderList {
   const candidates = new Map<string, string>();

@@ -25,7 +25,7 @@ const MOST_CODINGS = 3;
 /** A body that decodes to no more than this is not counted against a budget of memory. */
 const SMALL_BODY_BYTES = 64 * 1024;
 
-/** In the order in which a sender applies them. */
+/** The headers that name codings, in the order in which a sender applies them. */
 const CODING_HEADERS = ["content-encoding", "transfer-encoding"];
 
 /** `identity` changes nothing, and the HTTP parser has already undone `chunked`. */
@@ -78,8 +78,8 @@ export function decodeContent(message: Message, limitBytes: number): Decoding {
 }
 
 /**
- * Like {@link decodeContent}, for a reader with many bodies at once. A body that expands to a
- * large one is decoded only after `reserve` has found memory for it.
+ * Like {@link decodeContent}, for a caller that handles many bodies at once. A body that turns out
+ * to be large is decompressed only after `reserve` has found memory for it.
  */
 export async function decodeWithinBudget(
   message: Message,

@@ -1,16 +1,12 @@
-import { validate } from "../validation/validate.ts";
 import {
   addContentType,
   finishDraft,
   hasAttributeHeaders,
   readAttributeHeaders,
 } from "../binary-mode/binary-mode.ts";
+import { headerValue, toHttpBytes } from "../binary-mode/header-value.ts";
 import { hasImpliedType, IMPLIED_TYPE } from "../event/data-form.ts";
 import { type CloudEvent, dataContentType } from "../event/event.ts";
-import { headerValue, toHttpBytes } from "../binary-mode/header-value.ts";
-import { fromJson } from "../json/json-reader.ts";
-import { toJson } from "../json/json-writer.ts";
-import type { EventLimits } from "../validation/limits.ts";
 import { httpMode, isSameMediaType, JSON_EVENT_TYPE } from "../event/media-type.ts";
 import {
   findHeader,
@@ -20,8 +16,12 @@ import {
   NO_BODY,
 } from "../event/message.ts";
 import { invalid, quote, type Reading } from "../event/reading.ts";
+import { fromJson } from "../json/json-reader.ts";
+import { toJson } from "../json/json-writer.ts";
+import type { EventLimits } from "../validation/limits.ts";
+import { validate } from "../validation/validate.ts";
 
-/** Tells a response that is a broken event from one that was never meant to be an event. */
+/** Whether a message is meant as an event. This tells a broken reply from an ordinary response. */
 export function claimsToBeEvent(headers: HeaderList): boolean {
   return (
     httpMode(findHeader(headers, "content-type")) !== "binary" ||
@@ -43,8 +43,8 @@ export function fromHttp(message: Message, limits: EventLimits): Reading {
 }
 
 /**
- * An event whose data has a CloudEvents content type goes as JSON whatever `format` says: in binary
- * mode the receiver would take the data for the event.
+ * Encodes an event for HTTP. If its data has a CloudEvents content type, it is sent as JSON
+ * whatever `format` says, because in binary mode the receiver would take the data for the event.
  */
 export function toHttp(event: CloudEvent, format: "binary" | "json"): Message {
   const contentType = hasImpliedType(event) ? IMPLIED_TYPE : dataContentType(event.attributes);

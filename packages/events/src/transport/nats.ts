@@ -1,19 +1,19 @@
-import { validate } from "../validation/validate.ts";
 import {
   addContentType,
   finishDraft,
   hasAttributeHeaders,
   readAttributeHeaders,
 } from "../binary-mode/binary-mode.ts";
-import { decodeContent } from "./content-encoding.ts";
-import type { CloudEvent } from "../event/event.ts";
 import { applyJsonNote, JSON_NOTE_HEADER } from "../binary-mode/json-note.ts";
-import { fromJson } from "../json/json-reader.ts";
-import { type EventLimits, largestBodyBytes } from "../validation/limits.ts";
+import { natsHeaders } from "../binary-mode/nats-headers.ts";
+import type { CloudEvent } from "../event/event.ts";
 import { httpMode, JSON_EVENT_TYPE } from "../event/media-type.ts";
 import { findHeader, type Message, NO_BODY } from "../event/message.ts";
-import { natsHeaders } from "../binary-mode/nats-headers.ts";
 import { invalid, type Reading, type Refusal } from "../event/reading.ts";
+import { fromJson } from "../json/json-reader.ts";
+import { type EventLimits, largestBodyBytes } from "../validation/limits.ts";
+import { validate } from "../validation/validate.ts";
+import { decodeContent } from "./content-encoding.ts";
 
 const JSON_NOTE_NAME = JSON_NOTE_HEADER.toLowerCase();
 
@@ -34,7 +34,7 @@ export function fromNats(message: Message, limits: EventLimits): Reading {
   return meantBinary ? invalid('binary mode needs the header "ce-specversion: 1.0"') : reading;
 }
 
-/** Decompresses what a NATS producer has published, which reaches a stream past any gateway. */
+/** Decompresses a NATS producer's message, which reaches the stream without passing a gateway. */
 export function decodeNats(
   message: Message,
   limits: EventLimits,

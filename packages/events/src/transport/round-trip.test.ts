@@ -2,11 +2,11 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
+  arbitraryMessage,
   attributesOf,
   eventOf,
   headersOf,
   jsonEvent,
-  junkMessage,
   overNats,
   SEEDED,
   unencodedRequest,
@@ -87,11 +87,11 @@ test("a batch is read as its events are one by one", () => {
   );
 });
 
-test("junk is refused in printable words, or is an event that every transport can carry", () => {
+test("arbitrary input is refused in printable words, or is an event that every transport can carry", () => {
   const limits = { dataBytes: 100, attributeBytes: 250, batchEvents: 1 };
   const refusals: string[] = [];
   const events: CloudEvent[] = [];
-  for (const message of fc.sample(junkMessage, { ...SEEDED, numRuns: 2000 })) {
+  for (const message of fc.sample(arbitraryMessage, { ...SEEDED, numRuns: 2000 })) {
     for (const reading of [
       fromHttp(message, limits),
       fromNats(message, limits),

@@ -1,16 +1,16 @@
+import { natsHeaders } from "../binary-mode/nats-headers.ts";
 import type { CloudEvent } from "../event/event.ts";
 import { httpMode } from "../event/media-type.ts";
 import { headerBytes } from "../event/message.ts";
-import { natsHeaders } from "../binary-mode/nats-headers.ts";
 import { type Refusal, tooLarge } from "../event/reading.ts";
 
 export interface EventLimits {
   readonly dataBytes: number;
-  /** What to raise for more data, where `--max-event-bytes` would not help. */
+  /** The setting to name in the error for too much data, if it is not `--max-event-bytes`. */
   readonly dataSetting?: string | undefined;
   /**
-   * Bounds the header lines that `toNats` writes, whichever way the event came. So what was accepted
-   * fits in a stream, and is accepted again when it is read back.
+   * Limits the size of the headers that `toNats` would write, in whichever format the event came.
+   * So an accepted event fits in a stream, and is accepted again when it is read back.
    */
   readonly attributeBytes: number;
   readonly batchEvents: number;
@@ -50,9 +50,12 @@ export function batchTooLong(limits: EventLimits): Refusal {
   );
 }
 
-/** A character is at most nine once encoded, and a name also pays for its line and its type's note. */
+/**
+ * The most header bytes that one character of an attribute can cost. Percent-encoding makes up to
+ * nine, and a name also pays for the rest of its header line and its entry in `Millrace-Json`.
+ */
 const HEADER_GROWTH = 12;
-/** For an implied content type, and the start of the note. */
+/** Room for an implied content type, and for the fixed part of the `Millrace-Json` header. */
 const HEADER_ALLOWANCE = 128;
 
 function attributesFit(event: CloudEvent, bytesMax: number): boolean {
@@ -61,15 +64,15 @@ function attributesFit(event: CloudEvent, bytesMax: number): boolean {
   let unencoded = 0;
   for (const [name, value] of event.attributes) unencoded += name.length + String(value).length;
   if (unencoded > bytesMax) return false;
-  // And the usual few hundred characters fit, however they are encoded.
+  // The usual few hundred characters fit even at the worst growth, so they need no encoding either.
   if (!event.spellings && unencoded * HEADER_GROWTH + HEADER_ALLOWANCE <= bytesMax) return true;
   return natsHeaders(event).reduce((sum, header) => sum + headerBytes(header), 0) <= bytesMax;
 }
 
-/** JSON may spell a byte as `\u0000`, so a structured event can be six times its size. */
+/** JSON may write a byte as `\u0000`, so a structured event's body can be six times its size. */
 const JSON_GROWTH = 6;
 
-/** The most that is worth reading of an HTTP body that holds one event. */
+/** The size of the largest HTTP body that could hold one event within the limits. */
 export function largestBodyBytes(contentType: string | undefined, limits: EventLimits): number {
   if (httpMode(contentType) === "binary") return limits.dataBytes;
   return (limits.dataBytes + limits.attributeBytes) * JSON_GROWTH;

@@ -3,7 +3,7 @@ import { Mailbox } from "./mailbox.ts";
 
 test("mail that comes during a turn is all taken by the next, and turns never overlap", async () => {
   const turns: string[] = [];
-  const settled = vi.fn();
+  const idle = vi.fn();
   const mailbox = new Mailbox<string>(
     async (mail) => {
       turns.push(`begin ${mail.join()}`);
@@ -12,12 +12,12 @@ test("mail that comes during a turn is all taken by the next, and turns never ov
       return "idle";
     },
     vi.fn(),
-    settled,
+    idle,
   );
 
   for (const message of ["a", "b", "c"]) mailbox.deliver(message);
 
-  await expect.poll(() => settled).toHaveBeenCalledOnce();
+  await expect.poll(() => idle).toHaveBeenCalledOnce();
   expect(turns).toEqual(["begin a", "end", "begin b,c", "end"]);
 });
 
@@ -28,22 +28,22 @@ test("a turn that fails or waits is taken again, with no mail to bring it on", a
     .mockRejectedValueOnce(failure)
     .mockResolvedValueOnce("waiting")
     .mockResolvedValue("idle");
-  const [failed, settled] = [vi.fn(), vi.fn()];
+  const [failed, idle] = [vi.fn(), vi.fn()];
 
-  new Mailbox(turn, failed, settled).deliver("a");
+  new Mailbox(turn, failed, idle).deliver("a");
 
-  await expect.poll(() => settled).toHaveBeenCalledOnce();
+  await expect.poll(() => idle).toHaveBeenCalledOnce();
   expect(turn.mock.calls).toEqual([[["a"]], [[]], [[]]]);
   expect(failed.mock.calls).toEqual([[failure]]);
 });
 
 test("a flood of mail is cut off", async () => {
   const turn = vi.fn().mockResolvedValue("idle");
-  const settled = vi.fn();
-  const mailbox = new Mailbox(turn, vi.fn(), settled);
+  const idle = vi.fn();
+  const mailbox = new Mailbox(turn, vi.fn(), idle);
 
   for (let message = 0; message < 50_000; message++) mailbox.deliver(message);
 
-  await expect.poll(() => settled).toHaveBeenCalledOnce();
+  await expect.poll(() => idle).toHaveBeenCalledOnce();
   expect(turn.mock.calls.map(([mail]) => mail.length)).toEqual([1, 10_000]);
 });

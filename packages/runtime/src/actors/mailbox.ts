@@ -1,4 +1,8 @@
-/** Acts on the mail that has gathered since the last turn, which may be none. */
+/**
+ * One turn of an actor, which acts on the messages that have arrived since its last turn, if any.
+ * It resolves to "waiting" if the actor expects an answer, and then gets another turn after a
+ * delay.
+ */
 export type Turn<Message> = (mail: readonly Message[]) => Promise<"idle" | "waiting">;
 
 const CAPACITY = 10_000;

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { ActorBus } from "./bus.ts";
-import { HEARTBEAT_MS, HEARTBEATS_UNTIL_GONE, type Heartbeat, FORMAT_VERSION } from "./presence.ts";
+import { FORMAT_VERSION, type Heartbeat, HEARTBEAT_MS, HEARTBEATS_UNTIL_GONE } from "./presence.ts";
 
 /** Rendezvous hashing: when a member comes or goes, only its own share of addresses moves. */
 export function ownerAmong(members: Iterable<string>, address: string): string | undefined {
@@ -21,7 +21,7 @@ export class Membership {
   readonly #bus: ActorBus;
   readonly #subject: string;
   readonly #onChange: () => void;
-  /** For each other member, our beats since its last. */
+  /** For each other member, how many heartbeats we have sent since we last heard one from it. */
   readonly #missedHeartbeats = new Map<string, number>();
   readonly #stopListening: () => void;
   readonly #beating: NodeJS.Timeout;
@@ -41,18 +41,18 @@ export class Membership {
     return ownerAmong([this.self, ...this.#missedHeartbeats.keys()], address) === this.self;
   }
 
-  /** False also while it is too early to tell. */
+  /** Whether a member has left or died. False until we have listened for long enough to tell. */
   isGone(member: string): boolean {
     const isHeard = member === this.self || this.#missedHeartbeats.has(member);
     return !isHeard && this.#beatsListened >= HEARTBEATS_UNTIL_GONE;
   }
 
-  /** Called while we are cut off, when the others' silence says nothing about them. */
+  /** Call this while we are cut off from NATS, when the others' silence says nothing about them. */
   listenAfresh(): void {
     this.#beatsListened = 0;
   }
 
-  /** The others take over at once, rather than after a silence. */
+  /** Announces that this replica stops, so that the others take over its actors at once. */
   leave(): void {
     clearInterval(this.#beating);
     this.#stopListening();

@@ -1,11 +1,15 @@
 import type { ActorBus } from "./bus.ts";
 
+/** What each replica of a service publishes once a second, and when it stops. */
 export interface Heartbeat {
   readonly kind: "alive" | "leaving";
   readonly member: string;
   /** The sender's {@link FORMAT_VERSION}. A replica of the first release sends none. */
   readonly format?: number;
-  /** A member that the sender has only now heard of, and whose actors it has stopped running. */
+  /**
+   * Names a member that the sender has just discovered. The sender has stopped running that
+   * member's share of the actors, so the member should wake them.
+   */
   readonly yieldsTo?: string;
 }
 
@@ -13,10 +17,13 @@ export interface Heartbeat {
 export const FORMAT_VERSION = 2;
 
 export const HEARTBEAT_MS = 1_000;
-/** Silences are counted in beats of our own, so that our own freeze expires nobody. */
+/**
+ * A member is gone after this many missed heartbeats. They are counted by our own timer rather than
+ * by the clock, so a process that was frozen does not wake up and declare the others gone.
+ */
 export const HEARTBEATS_UNTIL_GONE = 4;
 
-/** Listens to a service's replicas without being one, to tell when there are none. */
+/** Listens to a service's heartbeats from outside the service, to tell when it has no replica. */
 export class PresenceWatcher {
   readonly #stopListening: () => void;
   readonly #counting: NodeJS.Timeout;

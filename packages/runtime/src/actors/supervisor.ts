@@ -1,7 +1,7 @@
 import { type Log, messageOf } from "../log/log.ts";
+import type { ActorBus } from "./bus.ts";
 import { Mailbox } from "./mailbox.ts";
 import { Membership } from "./membership.ts";
-import type { ActorBus } from "./bus.ts";
 
 export interface ActorKind<Message> {
   /** The subject on which the replicas that run these actors find each other. */
@@ -11,13 +11,16 @@ export interface ActorKind<Message> {
   /** Every actor that should exist. */
   addresses(): Iterable<string>;
   turn(address: string, mail: readonly Message[]): Promise<"idle" | "waiting">;
-  /** Failures that another turn mends, such as a lost compare-and-set, are not worth a warning. */
+  /**
+   * Whether the next turn will fix this failure, as after a lost compare-and-set. Such a failure is
+   * not logged as a warning.
+   */
   isRoutine(error: unknown): boolean;
 }
 
 const RESYNC_MS = 30_000;
 
-/** Gives each of this replica's actors a mailbox, for as long as it has something to do. */
+/** Gives each of this replica's actors a mailbox, which lasts until the actor is idle. */
 export class Supervisor<Message> {
   readonly #kind: ActorKind<Message>;
   readonly #log: Log;

@@ -9,8 +9,9 @@ export class BodyBudget {
   }
 
   /**
-   * What `work` reserves is given back when it ends. Only its first call reserves anything, since
-   * two works that each held a part and waited for more would wait for ever.
+   * Runs `work`, and frees what it has reserved when it ends. Only its first call of `reserve`
+   * takes effect, because two tasks that each held part of the budget and waited for more would
+   * deadlock.
    */
   async during<T>(work: (reserve: (bytes: number) => Promise<void>) => Promise<T>): Promise<T> {
     let admitted: Promise<void> | undefined;

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
 /**
- * Lets many callers share one run of `task`, but only a run that begins after their call. One run
- * is under way at a time.
+ * Lets many callers share one run of `task`. A caller never joins a run that has already begun, so
+ * its result is at least as fresh as its call. Only one run is under way at a time.
  */
 export function coalesce<T>(task: () => Promise<T>): () => Promise<T> {
   let running: Promise<unknown> = Promise.resolve();

@@ -10,7 +10,7 @@ export interface Answer {
 /** Says what keeps the process from being ready, if anything does. */
 export type ReadinessProbe = () => string | undefined;
 
-/** What a process tells of itself, to anyone who asks. */
+/** Where the answers to `/readyz` and `/metrics` come from. */
 export interface HealthSources {
   readonly probe: ReadinessProbe;
   readonly metrics: { scrape(): Promise<Answer> };
@@ -26,7 +26,8 @@ export async function answerHealth(
     return metrics.scrape().catch((error) => ({ status: 500, body: `${messageOf(error)}\n` }));
   }
   if (path === "/healthz") return { status: 200, body: "ok\n" };
-  // While it is not ready, a producer must hear "later", and not "no such channel".
+  // Until the process is ready, every other path gets 503. A producer retries on that, while a 404
+  // would tell it that its channel does not exist.
   const problem = probe();
   if (problem) return { status: 503, body: `${problem}\n` };
   return path === "/readyz" ? { status: 200, body: "ok\n" } : { status: 404, body: "not found\n" };
@@ -36,7 +37,9 @@ export function headersOfAnswer({ status, type = "text/plain" }: Answer): Record
   return { "content-type": type, ...(status === 503 && { "retry-after": "1" }) };
 }
 
-/** For the services that have no routes of their own, and the gateway until it has them. */
+/**
+ * Serves only the health paths: for services without routes, and for the gateway while it starts.
+ */
 export function healthHandler(sources: HealthSources): RequestListener {
   return (request, response) => {
     const [path = ""] = (request.url ?? "").split("?");
@@ -44,7 +47,7 @@ export function healthHandler(sources: HealthSources): RequestListener {
   };
 }
 
-/** For the ingress port until it takes events. It shows neither health nor metrics. */
+/** Answers on the ingress port while the gateway starts. It shows neither health nor metrics. */
 export const startingHandler: RequestListener = (_request, response) =>
   send(response, { status: 503, body: "starting\n" });
 

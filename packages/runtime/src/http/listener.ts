@@ -23,12 +23,15 @@ export interface ListenOptions {
 /** Room for the largest attributes, so that too many get our 413 rather than Node's 431. */
 export const MAX_HEADER_BYTES = 128 * 1024;
 
-/** The gateway's needs. They hold from the start, since a connection keeps those it began with. */
+/**
+ * The options that the gateway needs. They are set before the gateway starts, because a connection
+ * keeps the options that it was opened with.
+ */
 const SERVER_OPTIONS = {
   maxHeaderSize: MAX_HEADER_BYTES,
   headersTimeout: 10_000,
   connectionsCheckingInterval: 1_000,
-  /** Ends the upload of a body that was refused, and so is only being thrown away. */
+  /** Puts an end to the upload of a refused body, which is read only to be discarded. */
   requestTimeout: 300_000,
   /** Longer than the minute for which load balancers commonly keep an idle connection. */
   keepAliveTimeout: 72_000,
@@ -36,11 +39,13 @@ const SERVER_OPTIONS = {
 
 const IDLE_CHECK_MS = 50;
 
-/** An HTTP port that stays open, with its connections, while what answers on it changes. */
+/**
+ * An HTTP port whose request handler can be replaced without closing the port or its connections.
+ */
 export class Listener {
   readonly server: Server;
   readonly port: number;
-  /** They accept on the host's other addresses, and pass each connection to `server`. */
+  /** Servers that accept on the host's other addresses, and pass each connection to `server`. */
   readonly #others: TcpServer[] = [];
   #closed: Promise<void> | undefined;
 
@@ -56,7 +61,7 @@ export class Listener {
     const server = tls
       ? createTlsServer({ ...SERVER_OPTIONS, ...tls }, answer)
       : createServer(SERVER_OPTIONS, answer);
-    // Past its default count, Node drops headers, and so attributes, without a word.
+    // By default, Node silently drops headers past a certain count, which would lose attributes.
     server.maxHeadersCount = 0;
     await once(server.listen(port, host), "listening");
     const listener = new Listener(server);
@@ -69,7 +74,9 @@ export class Listener {
     this.server.removeAllListeners("request").on("request", answer);
   }
 
-  /** Answers the requests that are under way, for up to `drainTimeoutMs`. It closes only once. */
+  /**
+   * Closes the port, and gives open requests `drainTimeoutMs` to finish. It is safe to call again.
+   */
   close(drainTimeoutMs: number): Promise<void> {
     return (this.#closed ??= this.#drain(drainTimeoutMs));
   }
@@ -93,7 +100,7 @@ export class Listener {
       const other = createTcpServer({ allowHalfOpen: !isTls, noDelay: true }, (socket) =>
         this.server.emit("connection", socket),
       );
-      // A machine can have a name for `::1` and no IPv6.
+      // Ignore a failure: `localhost` can resolve to `::1` on a machine without IPv6.
       await once(other.listen(this.port, address), "listening").then(
         () => this.#others.push(other),
         () => undefined,

@@ -9,7 +9,8 @@ export type LogLevel = "debug" | "info" | "warn" | "error" | "silent";
 /** Logs go to standard error: as plain lines in a terminal, and as JSON anywhere else. */
 export function createLog(level: LogLevel): Log {
   if (!process.stderr.isTTY) {
-    // JSON escapes only some of what a terminal obeys, and logs are often read in one.
+    // JSON leaves some terminal control characters unescaped, and logs are often read in a
+    // terminal.
     const hooks = { streamWrite: (line: string): string => `${printable(line.trimEnd())}\n` };
     return pino({ level, hooks }, destination({ fd: 2, sync: true }));
   }
@@ -26,7 +27,7 @@ export function createLog(level: LogLevel): Log {
 }
 
 export function messageOf(error: unknown): string {
-  // A connection to a name with several addresses fails once for each, with no message on top.
+  // Connecting to a name with several addresses gives an `AggregateError` with an empty message.
   if (error instanceof AggregateError && error.errors.length > 0) {
     return messageOf(error.errors.at(-1));
   }

@@ -2,7 +2,7 @@ import type { Log } from "./log.ts";
 
 const QUIET_MS = 60_000;
 
-/** For a trouble that many events meet at once. It is logged at once, and then once a minute. */
+/** A warning that many events can cause at once. It is logged at most once a minute. */
 export class RepeatedWarning {
   readonly #log: Log;
   #loggedAtMs = Number.NEGATIVE_INFINITY;

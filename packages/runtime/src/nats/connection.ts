@@ -12,7 +12,7 @@ import { connectWithTls, type NatsTls } from "./tls.ts";
 export type { NatsConnection };
 
 export interface NatsAccess {
-  /** With no credentials in them, so that they are safe to show. */
+  /** The servers' URLs, with any credentials taken out, so that they are safe to show. */
   readonly servers: readonly string[];
   readonly user?: string;
   readonly pass?: string;
@@ -25,7 +25,9 @@ export interface NatsAccess {
 
 type Keys = Pick<NatsAccess, "creds" | "nkeySeed">;
 
-/** Connects once. From then on the connection outlasts any outage. */
+/**
+ * Fails if the first connection fails. After that, the connection reconnects through any outage.
+ */
 export async function connectNats(
   { servers, creds, nkeySeed, tls, ...login }: NatsAccess,
   prefix: string,
@@ -35,7 +37,8 @@ export async function connectNats(
     servers: [...servers],
     authenticator: authenticatorsFor({ creds, nkeySeed }),
     ...login,
-    // Lets a permission cover this installation's inboxes, and nobody else's.
+    // With a prefix of its own, a NATS permission can cover this installation's inboxes and no
+    // others.
     inboxPrefix: `_INBOX.${prefix}`,
     name: "millrace",
     timeout: 5_000,
@@ -58,7 +61,10 @@ function authenticatorsFor({ creds, nkeySeed }: Keys): Authenticator[] {
   ];
 }
 
-/** The client reads keys only once it has connected, where damage would pass for an outage. */
+/**
+ * Whether the keys are usable. nats.js reads them only once it has connected, and a damaged key
+ * would then look like an outage.
+ */
 export function canSign(keys: Keys): boolean {
   try {
     for (const authenticate of authenticatorsFor(keys)) authenticate("nonce");
@@ -75,7 +81,7 @@ export function isAuthRefusal(error: unknown): boolean {
   );
 }
 
-/** Gives what is still unsent a moment to leave, but does not wait out an outage. */
+/** Closes the connection. It waits up to a second to flush, so an outage cannot hold it up. */
 export async function closeNats(nats: NatsConnection): Promise<void> {
   const patience = sleep(1_000, undefined, { ref: false });
   await Promise.race([nats.flush().catch(() => undefined), patience]);

@@ -1,6 +1,6 @@
 /** Connects to NATS in whichever way its TLS is set up, and checks each server's own name. */
 
-import { type ConnectionOptions, checkServerIdentity } from "node:tls";
+import { checkServerIdentity, type ConnectionOptions } from "node:tls";
 import { connect, type NatsConnection, type NodeConnectionOptions } from "@nats-io/transport-node";
 
 export interface NatsTls {
@@ -9,13 +9,13 @@ export interface NatsTls {
   readonly key?: string;
 }
 
-/** The client hands all of these to Node, though its types do not list the check. */
+/** nats.js passes all of these on to Node, although its types do not list `checkServerIdentity`. */
 type CheckedTls = NatsTls &
   Pick<ConnectionOptions, "checkServerIdentity"> & { readonly handshakeFirst: boolean };
 
 type Options = NodeConnectionOptions & { readonly servers: string[] };
 
-/** What OpenSSL makes of a greeting in plain text, which differs between its versions. */
+/** OpenSSL's errors for a server that answers in plain text. They differ between its versions. */
 const NOT_TLS: readonly unknown[] = [
   "ERR_SSL_WRONG_VERSION_NUMBER",
   "ERR_SSL_PACKET_LENGTH_TOO_LONG",
@@ -30,8 +30,9 @@ function hostOf(url: string): string {
 }
 
 /**
- * The client does not tell Node which address it has dialled, so Node would check the name
- * "localhost". The hook that may choose the next server is the one place where that can be seen.
+ * Connects, and checks the certificate against the name that was dialled. nats.js does not tell
+ * Node that name, so Node would check for "localhost". The `reconnectToServer` hook is the only
+ * place that shows which server is dialled next.
  */
 function connectChecked(
   options: Options,
@@ -56,15 +57,15 @@ function connectChecked(
       // name under which the cluster was given.
       const given = next?.gossiped ? options.servers.map(hostOf) : [];
       names = next === undefined ? [] : [next.hostname, ...given];
-      // This leaves the choice to the client, whose own is the first in the list.
+      // `null` leaves the choice of server to nats.js, which takes the first in the list.
       return null;
     },
   });
 }
 
 /**
- * Most servers greet in plain text and then start TLS. One with `handshake_first` says nothing until
- * the handshake is done, so it cannot tell us that, and is found by trying.
+ * Most servers send their `INFO` in plain text and then start TLS. A server with `handshake_first`
+ * sends nothing before the handshake, so the only way to recognize one is to try both orders.
  */
 async function connectInEitherOrder(options: Options, tls: NatsTls): Promise<NatsConnection> {
   try {
@@ -85,7 +86,8 @@ export async function connectWithTls(
   try {
     return await connect(options);
   } catch (error) {
-    // The server has asked for TLS, and the client may have checked the wrong name.
+    // The server has asked for TLS, and nats.js may have checked the certificate for the wrong
+    // name.
     if (codeOf(error) !== "ERR_TLS_CERT_ALTNAME_INVALID") throw error;
     return connectChecked(options, {}, false);
   }

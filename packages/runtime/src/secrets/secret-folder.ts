@@ -49,7 +49,8 @@ export class SecretFolder {
   async #read(name: string): Promise<Secret> {
     if (this.#path === undefined) return NO_FOLDER;
 
-    // Links are followed within the folder, since that is how a mounted secret is swapped.
+    // Symbolic links may be followed within the folder, since mounted secrets are rotated with
+    // them.
     const folder = await realpath(this.#path);
     const file = await realpath(join(folder, name));
     if (!file.startsWith(join(folder, sep))) return badSecretFile("leads outside --secrets");

@@ -1,7 +1,7 @@
 import { nanos } from "@nats-io/transport-node";
 import type { NatsClient } from "../nats/client.ts";
-import type { ConsumerAddress, ConsumerState } from "../streams/consumers.ts";
 import type { Delivered } from "../nats/delivered.ts";
+import type { ConsumerAddress, ConsumerState } from "../streams/consumers.ts";
 
 type Ackable = Pick<Delivered, "ackSubject">;
 

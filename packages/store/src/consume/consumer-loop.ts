@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Log } from "@millrace/runtime";
-import type { JetStream } from "../nats/jetstream.ts";
-import type { Acker } from "./acker.ts";
-import type { ConsumerAddress } from "../streams/consumers.ts";
 import type { Delivered } from "../nats/delivered.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import type { ConsumerAddress } from "../streams/consumers.ts";
+import type { Acker } from "./acker.ts";
 import { InFlight, type InFlightListener } from "./in-flight.ts";
 import { type AckAction, type InFlightMessage, inFlightMessage } from "./in-flight-message.ts";
 import type { BodyHold, PullBudget } from "./pull-budget.ts";

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Acker, FinalAck } from "./acker.ts";
 import { ACK_WAIT_MS } from "../streams/consumers.ts";
+import type { Acker, FinalAck } from "./acker.ts";
 import {
   type AckAction,
   type Confirmation,

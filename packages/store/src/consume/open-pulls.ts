@@ -5,11 +5,12 @@ export interface Pull {
 }
 
 /**
- * What one consumer's open pulls may still bring. A message does not say which pull it fills, so
- * only the sums are known. The status that ends a pull says what was left of it.
+ * Tracks how many messages and bytes one consumer's open pull requests may still bring. A message
+ * does not say which pull it belongs to, so only the totals are known. The status message that ends
+ * a pull says how much of that pull was left unfilled.
  */
 export class OpenPulls {
-  /** By reply subject. */
+  /** The open pulls, by their reply subjects. */
   readonly #pulls = new Map<string, Pull>();
   #messages = 0;
   #bytes = 0;
@@ -32,7 +33,10 @@ export class OpenPulls {
     this.#subtract(1, bytes);
   }
 
-  /** With no word of what was left, the pull was refused whole. Undefined if it was not open. */
+  /**
+   * Ends a pull and returns it, or returns undefined if it was not open. A status without counts of
+   * what was left means that the server refused the whole pull.
+   */
   end(reply: string, messagesLeft?: number, bytesLeft?: number): Pull | undefined {
     const pull = this.#pulls.get(reply);
     if (pull === undefined) return undefined;
@@ -41,7 +45,10 @@ export class OpenPulls {
     return pull;
   }
 
-  /** A pull whose bytes are used up exactly ends with no status, so the sums may be too high. */
+  /**
+   * Drops the pulls that are past their deadline, and corrects the totals. These can be too high,
+   * because the server sends no status for a pull whose bytes are used up exactly.
+   */
   forgetOverdue(nowMs: number): void {
     let [messages, bytes] = [0, 0];
     for (const [reply, pull] of this.#pulls) {

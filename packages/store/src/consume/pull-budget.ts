@@ -1,29 +1,34 @@
 import { KIB, MIB } from "@millrace/model";
 
-/** What the messages that a process holds, and the large pulls that it has open, may add up to. */
+/** The limit on the bytes of all messages that a process holds, plus its open granted pulls. */
 const BUDGET_BYTES = 48 * MIB;
-/** A consumer that holds nothing may still take one message, up to this total. */
+/** A consumer that holds nothing may exceed the budget by one message, up to this total. */
 const CEILING_BYTES = 2 * BUDGET_BYTES;
-/** NATS cuts off a client for which it has 64 MiB waiting to be sent. */
+/** Limits the open granted pulls, since NATS disconnects a client that is 64 MiB behind. */
 const IN_TRANSIT_BYTES = 16 * MIB;
 const LARGEST_GRANT_BYTES = 4 * MIB;
-/** Shared out among the pulls that wait for events to come, which cannot wait for a grant too. */
+/**
+ * A pull that waits for events may stay open for seconds, so it takes no grant from the budget.
+ * Instead, each consumer gets an equal part of this many bytes as its allowance.
+ */
 const WAITING_PULLS_BYTES = 8 * MIB;
 const [LEAST_ALLOWANCE_BYTES, MOST_ALLOWANCE_BYTES] = [4 * KIB, MIB];
 
-/** One message's part of the budget. */
+/** The part of the budget that one message's body takes up. */
 export interface BodyHold {
   /** Whether the body may stay in memory while its event waits behind others. */
   mayWait(): boolean;
   /** Call when the body is no longer referred to. It is safe to call again. */
   release(): void;
-  /** Waits until there is room to read the body again. */
+  /** Waits until the budget has room for a released body, so that it can be read again. */
   regain(): Promise<void>;
 }
 
 /**
- * Bounds the bytes that one process has pulled, over all consumers. Each consumer may hold as much
- * as it leaves free, so one whose subscriber hangs takes at most half, and the next half the rest.
+ * Limits the bytes of events that one process has pulled into memory, over all its consumers.
+ *
+ * A consumer may hold only as much as it leaves free. So a consumer whose subscriber hangs takes at
+ * most half of the budget, a second such consumer takes half of the rest, and so on.
  */
 export class PullBudget {
   #usedBytes = 0;
@@ -39,14 +44,14 @@ export class PullBudget {
   }
 
   /**
-   * Only then may a body wait behind other events. Such bodies therefore never fill more than half,
-   * and cannot keep out the very events that they wait for.
+   * A body may wait in memory behind other events only while this is true. Waiting bodies therefore
+   * never fill more than half of the budget, and cannot keep out the events that they wait for.
    */
   get isHalfFree(): boolean {
     return this.#usedBytes <= BUDGET_BYTES / 2;
   }
 
-  /** Counts the consumers, which is what the allowance is divided by. */
+  /** Adds a consumer to those that share the allowance, or with -1 removes one. */
   join(count: 1 | -1): void {
     this.#shares += count;
   }
@@ -58,7 +63,10 @@ export class PullBudget {
     return heldBytes === 0 && this.#usedBytes < CEILING_BYTES ? leastBytes : 0;
   }
 
-  /** Sets aside room for a pull. Zero if there is none, or if too much is already on its way. */
+  /**
+   * Reserves bytes for one pull, and returns how many. Returns zero if the budget has no room, or
+   * if too many bytes are already on their way from the server.
+   */
   grant(heldBytes: number, leastBytes: number, wantedBytes: number): number {
     const wanted = Math.max(Math.min(wantedBytes, LARGEST_GRANT_BYTES), leastBytes);
     const bytes = Math.min(wanted, this.roomFor(heldBytes, leastBytes));
@@ -73,6 +81,7 @@ export class PullBudget {
     this.use(-bytes);
   }
 
+  /** Counts bytes against the budget. A negative number gives them back. */
   use(bytes: number): void {
     this.#usedBytes += bytes;
     if (bytes < 0 && this.#waiting.size > 0 && !this.#isWaking) {
@@ -107,6 +116,7 @@ export class PullShare {
     return this.#heldBytes;
   }
 
+  /** Counts a message that has just arrived against the budget, until it is released. */
   hold(bytes: number): BodyHold {
     const { budget } = this;
     let isHeld = false;

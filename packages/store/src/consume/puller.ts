@@ -1,26 +1,26 @@
 import { type Msg, nanos, type Subscription } from "@nats-io/transport-node";
-import { ACK_WAIT_MS, type ConsumerAddress } from "../streams/consumers.ts";
 import { type Delivered, isStatus, readDelivered } from "../nats/delivered.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { ACK_WAIT_MS, type ConsumerAddress } from "../streams/consumers.ts";
 import { OpenPulls } from "./open-pulls.ts";
 import { type BodyHold, type PullBudget, PullShare } from "./pull-budget.ts";
 
 /**
- * A pull lasts between one and two of these, which is shorter than the ack wait, or a frozen
- * replica's would take one event again and again. All end on the beat, so that a thousand idle
- * ones wake the process once.
+ * A waiting pull expires after one to two of these steps. That must be shorter than the ack wait,
+ * or the open pull of a frozen replica would take the same event again and again. All pulls expire
+ * on a multiple of the step, so that a thousand idle consumers wake the process only once.
  */
 const EXPIRY_STEP_MS = ACK_WAIT_MS * 0.4;
 const GRACE_MS = 1_000;
-/** A granted pull keeps others from the budget, so it takes what is there and does not wait. */
+/** A granted pull ties up part of the budget, so it takes what is there and expires quickly. */
 const GRANTED_PULL_MS = 100;
 const MOST_OPEN_PULLS = 3;
-/** Events of one consumer are mostly alike, but not to the byte. */
+/** One consumer's events are mostly of similar size. This margin allows for small differences. */
 const SIZE_MARGIN = 1.1;
 
 const NO_MESSAGES = 404;
 const EXPIRED = 408;
-/** The server gives these three the code 409, as it does its refusals. */
+/** These three statuses share the code 409 with refusals, so only their text tells them apart. */
 const OUT_OF_BYTES = "Message Size Exceeds MaxBytes";
 const COMPLETED = "Batch Completed";
 const BATCH_LIMIT = /^Exceeded MaxRequestBatch of (\d+)/;
@@ -37,11 +37,15 @@ export interface PullListener {
 }
 
 /**
- * Asks one consumer for as many messages as there is room for, and no more: a prefetched message
- * would use up its ack wait unseen. A permanent inbox keeps an idle one nearly free.
+ * Sends the pull requests for one consumer. It asks only for as many messages as the caller has
+ * room for, because the ack wait of a prefetched message would run out while it sat in a buffer.
+ * All pulls share one lasting inbox, so an idle consumer costs almost nothing.
  *
- * Every pull has a limit in bytes. One that waits for events gets a small allowance. When the next
- * event does not fit in that, the following pulls each take a grant from the process's budget.
+ * Every pull has a limit in bytes, and there are two sorts:
+ *
+ * - A waiting pull stays open until events come, and has a small allowance.
+ * - A granted pull first reserves bytes in the process's {@link PullBudget}, and does not wait.
+ *   These are used from the moment that an event does not fit in the allowance.
  */
 export class Puller {
   readonly #jetStream: JetStream;
@@ -55,7 +59,7 @@ export class Puller {
   #largestBatch = Number.POSITIVE_INFINITY;
   #needsGrant = false;
   #grantedBytes = 0;
-  /** What the next message is taken to need. */
+  /** The estimated size of the next message. */
   #messageBytes = 0;
   #hasLeft = false;
 
@@ -73,7 +77,7 @@ export class Puller {
     budget.join(1);
   }
 
-  /** The messages that were asked for and may still come. */
+  /** The number of messages that were asked for and may still come. */
   get expected(): number {
     return this.#open.messages;
   }
@@ -91,7 +95,7 @@ export class Puller {
     this.#endGrantIfDone();
   }
 
-  /** Takes what is already on its way, and nothing more. */
+  /** Receives the messages that are already on their way, and then stops listening. */
   async drain(): Promise<void> {
     await this.#close(this.#inbox);
     this.forgetOverdue(Number.POSITIVE_INFINITY);
@@ -99,7 +103,10 @@ export class Puller {
     this.#hasLeft = true;
   }
 
-  /** A pull cannot be taken back, but the server drops one whose inbox has gone. */
+  /**
+   * Cancels the open pulls by moving to a new inbox. JetStream has no request to cancel a pull, but
+   * it drops a pull whose inbox has no subscriber.
+   */
   cancel(): void {
     if (this.#open.size === 0) return;
     void this.#close(this.#inbox);
@@ -115,7 +122,7 @@ export class Puller {
   }
 
   #pullGranted(batch: number): void {
-    // It must be the only one, so that its end is known exactly.
+    // A granted pull must be the only open one, or we could not tell when to return its grant.
     if (this.#open.size > 0) return;
     const { budget, heldBytes } = this.#share;
     const leastBytes = Math.ceil(this.#messageBytes * SIZE_MARGIN);
@@ -126,7 +133,7 @@ export class Puller {
 
   #send(batch: number, bytes: number, lifeMs: number, no_wait: boolean): void {
     const reply = `${this.#inbox.name}.${++this.#count}`;
-    // A server that is busy sending a large pull's messages may be late with its end.
+    // A server that is busy sending a large pull's messages may send the final status late.
     const deadline = performance.now() + Math.max(lifeMs, EXPIRY_STEP_MS) + GRACE_MS;
     this.#open.add(reply, { batch, bytes, deadline });
     const request = { batch, max_bytes: bytes, expires: nanos(lifeMs), no_wait };
@@ -139,7 +146,7 @@ export class Puller {
     this.#messageBytes = message.bytes;
     this.#open.received(message.bytes);
     if (this.#open.size === 0 && this.#grantedBytes > 0) {
-      // Once a lot of them fits in the allowance, the grants are not worth their turns.
+      // Go back to waiting pulls if the whole grant would have fitted in the allowance.
       this.#needsGrant = this.#grantedBytes > this.#share.budget.allowanceBytes;
       this.#endGrantIfDone();
     }
@@ -158,7 +165,7 @@ export class Puller {
     const limit = BATCH_LIMIT.exec(description)?.[1];
     if (description === OUT_OF_BYTES) {
       this.#needsGrant = true;
-      // The server does not say how large the message is that did not fit on its own.
+      // Not even one message fitted. The server does not give its size, so double the estimate.
       if (messages === pull.batch)
         this.#messageBytes = Math.max(this.#messageBytes, 2 * pull.bytes);
     } else if (code === EXPIRED || code === NO_MESSAGES) this.#needsGrant = false;

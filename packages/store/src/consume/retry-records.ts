@@ -1,27 +1,29 @@
-import { DiscardPolicy } from "@nats-io/jetstream";
 import { coalesce } from "@millrace/runtime";
+import { DiscardPolicy } from "@nats-io/jetstream";
 import { type ApiMessage, callApi, getMessage } from "../nats/api.ts";
-import type { ConsumerAddress } from "../streams/consumers.ts";
-import { isMissingStream, UnavailableError, ignoreErrors } from "../nats/errors.ts";
-import { mapConcurrently } from "../nats/map-concurrently.ts";
+import { ignoreErrors, isMissingStream, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
 import { causeOf, publish } from "../nats/publish.ts";
+import type { ConsumerAddress } from "../streams/consumers.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 import { subjectsIn } from "../streams/snapshot.ts";
 
 /** What is stored about an event that waits for a retry. */
 export interface Retry {
-  /** The calls that have failed. JetStream's own count also rises when no call was made. */
+  /** The number of failed calls. JetStream's delivery count also rises when no call was made. */
   readonly attempts: number;
   readonly failedAtMs: number;
-  /** What the last answer's `Retry-After` asked for. */
+  /** The delay that the last response asked for in `Retry-After`. */
   readonly askedMs: number;
-  /** From the failure to the redelivery that JetStream was asked for. */
+  /** The time from the failure to the redelivery that the nak asked for. */
   readonly waitMs: number;
 }
 
-/** Gives an event's next record, or undefined to remove it. It may be called more than once. */
+/**
+ * Returns an event's new record, or undefined to remove it. It is called again after a conflict.
+ */
 export type Change = (stored: Retry | undefined) => Retry | undefined;
 
 type Entries = Map<number, Retry>;
@@ -38,19 +40,25 @@ interface Pending {
   readonly change: Change;
 }
 
-/** The changes that wait for one page, and the run that will store them. */
+/**
+ * A page is one message of the retry stream, and holds the records of many events. This is a page's
+ * state in memory: the changes that are still to be written, and the function that writes them.
+ */
 interface Page {
   readonly pending: Pending[];
   readonly store: () => Promise<Entries>;
   users: number;
 }
 
-/** Events that fail together are neighbours, so they share a page, and its read and its write. */
+/**
+ * This many consecutive sequences share a page. Events that fail together are usually neighbours in
+ * the stream, so their records take one read and one write.
+ */
 const NEIGHBOURS = 64;
-/** A subject costs the server memory, so a consumer has this many however many events wait. */
+/** The most pages that a consumer has. Each is a subject, which costs the server memory. */
 const PAGES = 256;
 const MOST_CONFLICTS = 50;
-/** A cluster's node can deny a stream while it catches up, but not for this long. */
+/** A cluster node that is catching up can report a stream as missing, but not for this long. */
 const CATCHING_UP_MS = 16_000;
 
 export function retryConfig(layout: Layout): WantedConfig {
@@ -63,11 +71,12 @@ export function retryConfig(layout: Layout): WantedConfig {
 }
 
 /**
- * A record for each event that waits for a retry. JetStream tells only how many of a consumer's
- * events are unacknowledged, and not which, so these also serve `find` and rescheduling.
+ * Keeps a record for each event that waits for a retry. JetStream tells how many of a consumer's
+ * events are unacknowledged, but not which. So besides counting attempts, the records tell `find`
+ * which events wait, and let an edit reschedule them.
  *
- * Nothing depends on a record for its safety: an event without one gets further attempts. Where
- * NATS has no room for the stream, the methods fail, and `isOff` says so.
+ * Losing a record cannot lose an event: the event only gets further attempts. If NATS has no room
+ * for the retry stream, the methods fail and `isOff` is true.
  */
 export class Retries {
   readonly #jetStream: JetStream;
@@ -79,7 +88,7 @@ export class Retries {
     this.#jetStream = jetStream;
   }
 
-  /** Whether the latest read found no stream, and that is no passing state of a cluster. */
+  /** Whether the retry stream is missing. In a cluster, it must have been missing for some time. */
   get isOff(): boolean {
     if (this.#deniedSinceMs === undefined) return false;
     const isClustered = Boolean(this.#jetStream.client.nats.info?.cluster);
@@ -90,7 +99,10 @@ export class Retries {
     return this.update(consumer, sequence, (stored) => stored);
   }
 
-  /** A compare-and-set, which is repeated until it holds. Resolves to the record as it then is. */
+  /**
+   * Changes an event's record by compare-and-set, and tries again after a conflict. Resolves to the
+   * record as it is stored afterwards.
+   */
   async update(
     consumer: ConsumerAddress,
     sequence: number,
@@ -107,7 +119,10 @@ export class Retries {
     }
   }
 
-  /** By sequence. It may hold events that have finished since, if a dispatcher crashed just then. */
+  /**
+   * All of a consumer's records, by stream sequence. Some may be for events that have finished, if
+   * a dispatcher crashed before it could remove their records.
+   */
   async all(consumer: ConsumerAddress): Promise<Entries> {
     const { retryStream } = this.#jetStream.layout;
     const listed = subjectsIn(this.#jetStream, retryStream, `${this.#rootOf(consumer)}.*`);
@@ -122,7 +137,7 @@ export class Retries {
     return entries;
   }
 
-  /** Removes the pages of each consumer that `isIdle` finds to have no event handed out. */
+  /** Removes the pages of each consumer for which `isIdle` finds no unacknowledged event. */
   async sweep(isIdle: (consumer: ConsumerAddress) => Promise<boolean>): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const asked = manager.streams.info(layout.retryStream, { subjects_filter: ">" });
@@ -134,13 +149,13 @@ export class Retries {
     for (const root of roots) {
       const [stream = "", name = ""] = root.split(".").slice(-2);
       if (!(await isIdle({ stream, name }))) continue;
-      // A page that was written since is for an event that has failed since, and stays.
+      // Purge only up to the sequence read above. A later page is for a new failure, and must stay.
       const purge = { filter: `${root}.*`, seq: last_seq + 1 };
       await callApi(this.#jetStream, `STREAM.PURGE.${layout.retryStream}`, purge);
     }
   }
 
-  /** Resolves to whether it was there. */
+  /** Deletes the retry stream, and resolves to whether it existed. */
   async deleteStream(): Promise<boolean> {
     const { manager, layout } = this.#jetStream;
     return (
@@ -195,7 +210,7 @@ export class Retries {
   }
 }
 
-/** Says whether any changed something. */
+/** Applies the changes to `entries`, and returns whether any of them made a difference. */
 function applyChanges(entries: Entries, changes: readonly Pending[]): boolean {
   let hasChanged = false;
   for (const { sequence, change } of changes) {

@@ -4,22 +4,24 @@ import type { ResourceName, Settings } from "@millrace/model";
 import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "../nats/delivered.ts";
-import { publishAlone } from "../publish/duplicates.ts";
-import { republishConfig, followRepublished } from "../streams/republish.ts";
-import { UnavailableError, ignoreErrors } from "../nats/errors.ts";
+import { ignoreErrors, UnavailableError } from "../nats/errors.ts";
 import { headerCount, readHeaders } from "../nats/headers.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout, LetterStream } from "../nats/layout.ts";
-import { causeOf, type Published, publish, publishWithId } from "../nats/publish.ts";
+import { causeOf, publish, type Published, publishWithId } from "../nats/publish.ts";
+import { publishAlone } from "../publish/duplicates.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
+import { followRepublished, republishConfig } from "../streams/republish.ts";
 import { scan } from "../streams/scan.ts";
 
 export const LETTER_STREAMS: readonly LetterStream[] = ["dead", "taken"];
 
 const TAKEN_MAX_AGE_MS = 7 * 24 * 3_600_000;
-/** A letter's id is its sequence on the first shelf. This header keeps it on the second. */
+/** A letter's id is its sequence in the `dead` stream. This header keeps it in `taken`. */
 const ID = "Millrace-Id";
-/** Stored under a letter's id, so that JetStream drops the letter's copy as a duplicate. */
+/**
+ * Stored with a letter's id as `Nats-Msg-Id`, so that JetStream drops a later copy of the letter.
+ */
 const PLACEHOLDER: Message = { headers: [], body: Buffer.of() };
 const PLACEHOLDER_TIMEOUT_MS = 2_000;
 const PLACEHOLDER_RETRY_MS = 50;
@@ -28,7 +30,7 @@ export interface StoredLetter {
   readonly id: number;
   readonly letterStream: LetterStream;
   readonly sequence: number;
-  /** What failed it. */
+  /** The Subscription whose delivery failed. */
   readonly subscription: ResourceName;
   readonly message: Message;
 }
@@ -41,7 +43,7 @@ export interface LetterCount {
 
 export interface LetterRange {
   readonly letterStream: LetterStream;
-  /** Unset, the letters of all Subscriptions. */
+  /** If unset, the range covers the letters of all Subscriptions. */
   readonly subscriptions?: readonly ResourceName[];
   readonly from: number;
   readonly to: number;
@@ -58,18 +60,25 @@ export function letterStreamConfig(
     subjects: [layout.barrier(letterStream), `${layout.letterSubjectRoot(letterStream)}.*.*.*`],
     max_msgs: settings.maxDeadLetters,
   };
-  // A sink has the letters that it took, so these alone may make way for newer ones.
+  // A full `dead` stream refuses new letters. A full `taken` stream may drop its oldest ones,
+  // because a sink already has those.
   return letterStream === "dead"
     ? { ...common, discard: DiscardPolicy.New, republish: republishConfig(layout, letterStream) }
     : { ...common, discard: DiscardPolicy.Old, max_age: nanos(TAKEN_MAX_AGE_MS) };
 }
 
 /**
- * The two streams that keep dead letters.
+ * Stores dead letters in two streams. A letter is first written to `dead`. Once a sink has taken
+ * it, {@link markTaken} moves it to `taken`: it stores a copy there, with the letter's id as
+ * `Nats-Msg-Id`, and then deletes the original.
  *
- * No write spans both, so a letter's move can cross its removal. The move copies under the letter's
- * id as `Nats-Msg-Id`. The removal goes in three steps, and each copy falls to one of the last two:
- * `remove`, so that no move begins; `refuseCopies`, so that none under way lands; `removeCopies`.
+ * JetStream has no write that spans two streams, so that move can race with a replay or purge that
+ * removes the letter. To leave no copy behind, a removal takes three steps:
+ *
+ * - {@link remove} deletes the letter from `dead`, so that no new move begins.
+ * - {@link refuseCopies} uses up the letter's id in `taken`, so that a move under way stores
+ *   nothing.
+ * - {@link removeCopies} deletes any copy that was stored before that.
  */
 export class DeadLetterStore {
   readonly #jetStream: JetStream;
@@ -78,18 +87,24 @@ export class DeadLetterStore {
     this.#jetStream = jetStream;
   }
 
-  /** Storing a letter and announcing it on its advisory subject are one publish. */
+  /**
+   * Stores a letter. Its subject is the advisory subject, so the same publish also announces it.
+   */
   add(subscription: ResourceName, letter: Message, deduplicationId: string): Promise<Published> {
     const { client, layout } = this.#jetStream;
     return publishAlone(client, layout.letters("dead", subscription), letter, deduplicationId);
   }
 
-  /** Copies before it removes, so a crash leaves the letter twice rather than not at all. */
+  /**
+   * Moves a letter from `dead` to `taken`. It copies before it deletes, so a crash leaves the
+   * letter in both streams rather than in neither.
+   */
   async markTaken(
     letter: Pick<Delivered, "subject" | "sequence" | "headers" | "body">,
   ): Promise<void> {
     const { client, layout } = this.#jetStream;
-    // It may have been replayed or purged during the call, and a copy would bring it back.
+    // The letter may have been replayed or purged during the call to the sink. A copy would then
+    // bring it back.
     if (!(await this.#holds("dead", letter.sequence))) return;
 
     const id = String(letter.sequence);
@@ -98,8 +113,9 @@ export class DeadLetterStore {
     const copy: Message = { headers: [[ID, id], ...own], body: letter.body };
     let result = await publishWithId(client, subject, copy, id);
     if (result.kind === "duplicate" && result.sequence === 0) {
-      // A clustered 2.10 says this of a copy that it refused, and of a placeholder that it is
-      // still storing. Only the first may be got round with another id.
+      // A clustered nats-server 2.10 gives this answer in two cases: it refused an earlier copy, or
+      // it is still storing a removal's placeholder. Only in the first case is the letter still in
+      // `dead`, and only then may the copy be stored under another id.
       if (!(await this.#holds("dead", letter.sequence))) return;
       result = await publishAlone(client, subject, copy, id);
     }
@@ -109,39 +125,41 @@ export class DeadLetterStore {
     await this.remove({ letterStream: "dead", sequence: letter.sequence });
   }
 
-  /** From this one place. A letter that a sink was offered may have a copy elsewhere. */
+  /** Deletes a letter from one stream. If it was sent to a sink, `taken` may also hold a copy. */
   async remove({
     letterStream,
     sequence,
   }: Pick<StoredLetter, "letterStream" | "sequence">): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const stream = layout.letterStreamName(letterStream);
-    // Erasing would overwrite the bytes on disk, at ten times the cost.
+    // `false` turns off secure erasure, which overwrites the bytes on disk at ten times the cost.
     const removal = manager.streams.deleteMessage(stream, sequence, false);
     if (await ignoreErrors(["sequenceNotFound", "messageNotFound", "messageDeleteFailed"], removal))
       return;
-    // The same errors stand for a letter that is already gone, and for a removal that failed.
+    // JetStream gives the same errors for a letter that is already gone and for a failed deletion.
     if (await this.#holds(letterStream, sequence)) {
       throw new UnavailableError("JetStream could not remove a dead letter");
     }
   }
 
   /**
-   * Once this resolves, no further copy of these letters is stored, for the second shelf's
-   * duplicate window. They must have left the first shelf, or their move would lose them.
+   * Once this resolves, `taken` stores no further copy of these letters for the length of its
+   * duplicate window. The letters must already be gone from `dead`. Otherwise a move would have its
+   * copy dropped and still delete the original, which would lose the letter.
    */
   async refuseCopies(ids: readonly number[]): Promise<void> {
     if (ids.length === 0) return;
     const { manager, layout } = this.#jetStream;
     const { config, state } = await manager.streams.info(layout.letterStreamName("taken"));
-    // A full shelf drops its oldest letter for a placeholder too, so they take turns in its place.
+    // A full `taken` stream drops its oldest letter for each placeholder. So store only as many at
+    // a time as there is room for, or else one at a time, which costs at most one letter.
     const room = config.max_msgs > 0 ? Math.max(config.max_msgs - state.messages, 1) : ids.length;
     for (let from = 0; from < ids.length; from += room) {
       await Promise.all(ids.slice(from, from + room).map((id) => this.#refuseCopy(id)));
     }
   }
 
-  /** Removes every copy of these letters that is on the second shelf at the call. */
+  /** Deletes every copy of these letters that `taken` holds at the time of the call. */
   async removeCopies(subscription: ResourceName, ids: ReadonlySet<number>): Promise<void> {
     const letterStream = "taken";
     const { from, to } = await this.extentOf(letterStream);
@@ -158,7 +176,8 @@ export class DeadLetterStore {
       next = (page.at(-1)?.sequence ?? to) + 1;
     }
 
-    // In a cluster, a scan may read from a node that lags. The stream's leader has the rest.
+    // In a cluster, the scan may have read from a node that lags. Ask the stream's leader for the
+    // rest.
     while (next <= to) {
       const stored = await this.#nextTaken(subscription, next);
       if (stored === null) return;
@@ -218,7 +237,9 @@ export class DeadLetterStore {
     }
   }
 
-  /** Tells of each new letter of a namespace as it is stored. Returns a function that stops it. */
+  /**
+   * Calls `onLetter` for each new letter of a namespace. Returns a function that stops following.
+   */
   follow(namespace: string, onLetter: (letter: StoredLetter) => void): () => void {
     const { layout } = this.#jetStream;
     const subjects = `${layout.letterSubjectRoot("dead")}.${namespace}.*.*`;
@@ -239,17 +260,20 @@ export class DeadLetterStore {
     const deadline = performance.now() + PLACEHOLDER_TIMEOUT_MS;
     for (;;) {
       let result = await publishWithId(client, subject, PLACEHOLDER, String(id));
-      // A clustered 2.10 may still be storing the copy. A later message is stored after it.
+      // A clustered nats-server 2.10 may still be storing the copy. A further message is stored
+      // after the copy, so its answer means that the copy can be found and deleted.
       if (result.kind === "duplicate" && result.sequence === 0) {
         result = await publish(client, subject, PLACEHOLDER);
       }
-      // A duplicate names the copy, or another placeholder. JetStream remembers the id without it.
+      // Delete the placeholder, or for a duplicate the copy or placeholder that came first.
+      // JetStream remembers the id after the message is gone.
       if (result.kind === "stored" || result.kind === "duplicate") {
         return this.remove({ letterStream: "taken", sequence: result.sequence });
       }
-      // No copy fits either, and a purge must work when it is most needed.
+      // If the placeholder does not fit, no copy does. A purge must still work when storage is
+      // full.
       if (result.kind === "full") return;
-      // A newer cluster refuses the id for as long as it is storing the copy.
+      // A cluster of newer servers refuses the id for as long as it is storing the copy.
       if (performance.now() > deadline) throw new UnavailableError(causeOf(result));
       await sleep(PLACEHOLDER_RETRY_MS);
     }

@@ -2,8 +2,8 @@ import {
   type AttributeValue,
   type CloudEvent,
   createEvent,
-  type EventLimits,
   decodeNats,
+  type EventLimits,
   fromNats,
   type HeaderList,
   type Message,
@@ -23,7 +23,7 @@ export interface Failure {
   readonly code: number;
   /** The response's body, or what went wrong if there was none. */
   readonly detail: Uint8Array;
-  /** For a `network` failure: the error's own words, which unlike a body are safe to log. */
+  /** For a `network` failure, the error's message. Unlike a response's body, it is safe to log. */
   readonly cause?: string;
 }
 
@@ -32,7 +32,10 @@ export type Content =
   | { readonly kind: "event"; readonly event: CloudEvent }
   | { readonly kind: "malformed"; readonly message: Message };
 
-/** The Subscription that failed it. A flow that is made anew may give its name to another step. */
+/**
+ * The Subscription whose delivery failed. Its name is not enough, because a flow that is created
+ * again may give that name to another step.
+ */
 export interface Origin {
   readonly uid: string | undefined;
   readonly step: string | undefined;
@@ -48,7 +51,7 @@ export interface FailureInfo {
 }
 
 export interface Letter extends FailureInfo {
-  /** With the attributes that describe its failure. */
+  /** The event, including the `knativeerror…` attributes that describe the failure. */
   readonly event: CloudEvent;
   readonly meta: EnvelopeMeta;
 }
@@ -58,22 +61,27 @@ const STEP = "Millrace-Step";
 const REASON = "Millrace-Reason";
 const ATTEMPTS = "Millrace-Attempts";
 const TIME = "Millrace-Time";
-/** Error attributes that the event already had, as encoded JSON, for replay to put back. */
+/** Holds the error attributes that the event had before it failed, for a replay to restore. */
 const OVERWRITTEN = "Millrace-Overwritten";
-/** A malformed message's own headers, as encoded JSON. */
+/** Holds a malformed message's own headers. Both this and the one above are JSON in base64. */
 const MALFORMED_HEADERS = "Millrace-Junk-Headers";
 
 const ERROR_ATTRIBUTES = ["knativeerrordest", "knativeerrorcode", "knativeerrordata"] as const;
 /** As much as fits in Knative's 1,024 characters of base64. */
 export const DETAIL_BYTES = 768;
 const DESTINATION_LENGTH = 2_048;
-/** The three at their longest, with every character of the destination percent-encoded. */
+/**
+ * The size of the three error attributes at their longest, with the destination percent-encoded.
+ */
 const ERROR_ATTRIBUTE_BYTES = 3 * DESTINATION_LENGTH + 1_024 + 128;
-/** NATS refuses a message whose headers pass 64 KiB, and a letter gains a few more on its way. */
+/** NATS refuses more than 64 KiB of headers. The rest is for those that a letter gains later. */
 const HEADER_BYTES = 63 * 1024;
-/** What `max_payload` has room for, beside the largest message and its error. */
+/**
+ * The room for what a replay must restore: what `max_payload` leaves beside the largest message and
+ * its error attributes.
+ */
 const KEPT_HEADER_BYTES = 44 * 1024;
-/** Stands for what was too large to keep. */
+/** The header's value when the original was too large to keep. Such a letter cannot be replayed. */
 const NOT_KEPT = "-";
 
 export interface FailedDelivery {
@@ -85,7 +93,7 @@ export interface FailedDelivery {
   readonly time: Date;
 }
 
-/** The dead letter: a CloudEvent in binary mode that any NATS client can read. */
+/** Builds a dead letter: a CloudEvent in binary mode, which any NATS client can read. */
 export function writeLetter({
   origin,
   content,
@@ -114,7 +122,10 @@ export function writeLetter({
   return { headers: [...all, ...keptForReplay(content, room)], body };
 }
 
-/** A channel that is a sink holds dead letters, whose error must not count against them. */
+/**
+ * A channel that serves as a dead-letter sink receives events with error attributes added. Those
+ * attributes must not push an event over the size limit, so this raises the limit for them.
+ */
 function withRoomForError(limits: EventLimits, headers: HeaderList): EventLimits {
   if (headerValue(headers, "ce-knativeerrordest") === undefined) return limits;
   return { ...limits, attributeBytes: limits.attributeBytes + ERROR_ATTRIBUTE_BYTES };
@@ -142,13 +153,17 @@ function keptForReplay(content: Content, room: number): HeaderList {
   return overwritten.length > 0 ? [[OVERWRITTEN, encode(overwritten, room)]] : [];
 }
 
-/** All or nothing: with some of them, a replay would deliver an event that nobody sent. */
+/**
+ * Keeps all the pairs or none. With only some, a replay would deliver an event that nobody sent.
+ */
 function encode(pairs: readonly (readonly [string, AttributeValue])[], room: number): string {
   const text = Buffer.from(JSON.stringify(pairs)).toString("base64");
   return text.length <= room ? text : NOT_KEPT;
 }
 
-/** Undefined for what was not kept, or was not written by us. */
+/**
+ * Reverses {@link encode}. Undefined if the pairs were not kept, or someone else wrote the header.
+ */
 function decode<Value>(text: string | undefined): (readonly [string, Value])[] | undefined {
   if (text === undefined) return [];
   try {
@@ -170,7 +185,7 @@ export function readFailureInfo(headers: HeaderList): FailureInfo {
   };
 }
 
-/** Reads a message of a channel, which a NATS producer may have compressed, as a dispatcher does. */
+/** Reads a channel's message as a dispatcher does. A NATS producer may have compressed it. */
 export function readStored(message: Message, limits: EventLimits): Reading {
   const decoding = decodeNats(message, limits);
   if (decoding.kind !== "decoded") return decoding;
@@ -182,7 +197,10 @@ export function responseOfLetter(headers: HeaderList): string {
   return Buffer.from(headerValue(headers, "ce-knativeerrordata") ?? "", "base64").toString();
 }
 
-/** Anyone can publish on an advisory subject, so what is not a letter reads as a malformed one. */
+/**
+ * The event in a letter. Anyone can publish on an advisory subject, so a message that is not an
+ * event is wrapped in one of the type `dev.millrace.malformed`.
+ */
 export function eventOfLetter(message: Message): CloudEvent {
   const reading = fromNats(message, NO_LIMITS);
   return reading.kind === "event" ? reading.event : wrapMalformed(message, "unknown");
@@ -194,8 +212,9 @@ export function readLetter(message: Message): Letter {
 }
 
 /**
- * The message as it was before it failed, with its hops counted afresh, if all of it was kept.
- * With `mended` data it is another request to the subscriber, so it loses the key of the old one.
+ * Rebuilds the message as it was before it failed, for a replay, with its hop count reset. Returns
+ * undefined if part of it was too large to keep. With `editedData` the subscriber gets a different
+ * request, so the message does not keep the failed delivery's `Idempotency-Key`.
  */
 export function originalOf(message: Message, editedData?: Uint8Array): Message | undefined {
   const malformedHeaders = headerValue(message.headers, MALFORMED_HEADERS);

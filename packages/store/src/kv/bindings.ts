@@ -9,7 +9,7 @@ export function bindingKeyOf(channelUid: string, subscriptionUid: string): strin
   return `${channelUid}.${subscriptionUid}`;
 }
 
-/** The replica that makes all the calls of a Subscription with flow control. */
+/** Names the one replica that makes all the calls of a Subscription with flow control. */
 export interface Lease {
   readonly replica: string;
 }
@@ -18,8 +18,11 @@ const LEASE = "lead.";
 const NOTICE = "notice";
 
 /**
- * What a dispatcher confirms before it calls: each attached Subscription's floor, and its lead if
- * it needs one. They have a bucket to themselves, so that one small read confirms them all.
+ * What a dispatcher confirms before it calls a subscriber: the Subscription's binding, and its
+ * lease if it needs one. A binding attaches a Subscription to its channel, and names the oldest
+ * policy revision that may be used.
+ *
+ * Bindings and leases have a bucket to themselves, so that one small read confirms them all.
  */
 export class Bindings {
   readonly #bucket: Bucket;
@@ -29,7 +32,7 @@ export class Bindings {
     this.#bucket = bucket;
   }
 
-  /** Resolves once every floor that was stored before the call is known here. */
+  /** Resolves once this process knows every binding and lease that was stored before the call. */
   sync(): Promise<void> {
     return this.#bucket.sync();
   }
@@ -69,7 +72,10 @@ export class Bindings {
     return this.#readers.byStream.get(channelUid) ?? [];
   }
 
-  /** Tells of each floor that changes, or whose lead does, until the returned function is called. */
+  /**
+   * Calls `changed` with a binding's key when the binding or its lease changes, and `noticed` after
+   * each {@link announceChange}. Returns a function that stops watching.
+   */
   watch(changed: (key: string) => void, noticed: () => void): () => void {
     const listener = (changes: readonly { key: string }[]): void => {
       for (const { key } of changes) {
@@ -81,6 +87,7 @@ export class Bindings {
     return () => this.#bucket.off("change", listener);
   }
 
+  /** Stores a binding by compare-and-set, if `previous` is still the stored one. */
   write(binding: Binding, previous: Binding | undefined): Promise<void> {
     return this.#bucket.write(bindingKey(binding), binding, previous);
   }
@@ -96,17 +103,20 @@ export class Bindings {
     return this.#bucket.entry(LEASE + key)?.value as Lease | undefined;
   }
 
-  /** Changes each time that the lead does, also if it comes back to the same replica. */
+  /**
+   * Identifies one period of holding a lease. It changes with every write of the lease, even if the
+   * same replica takes the lease again.
+   */
   termOf(key: string): number {
     return this.#bucket.entry(LEASE + key)?.sequence ?? 0;
   }
 
-  /** A compare-and-set on the lead as it is known here. */
+  /** Takes or releases a lease, by compare-and-set on the lease as this process last saw it. */
   setLease(key: string, lease: Lease | undefined): Promise<void> {
     return this.#bucket.write(LEASE + key, lease, this.leaseOf(key));
   }
 
-  /** Removes leads that a late dispatcher took after their floor had gone. */
+  /** Removes leases that a slow dispatcher took after their binding had been removed. */
   async removeStrayLeases(): Promise<void> {
     for (const { key, value } of this.#bucket.entries()) {
       const isStray = value && key.startsWith(LEASE) && !this.get(key.slice(LEASE.length));
@@ -125,6 +135,7 @@ export class Bindings {
     await this.#bucket.write(NOTICE, {}, this.#bucket.entry(NOTICE)?.value);
   }
 
+  /** Purges the delete markers that were written before `time`. */
   forgetRemovals(time: Date): Promise<void> {
     return this.#bucket.forgetBefore(time, ({ value }) => !value);
   }

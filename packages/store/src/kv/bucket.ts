@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
+import { coalesce } from "@millrace/runtime";
 import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
-import { coalesce } from "@millrace/runtime";
 import { ConflictError, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
@@ -24,7 +24,9 @@ export interface Change {
 
 const LAST_MESSAGE = Buffer.from(JSON.stringify({ last_by_subj: ">" }));
 
-/** An ordinary key-value bucket, which also repeats each stored write on a plain subject. */
+/**
+ * An ordinary key-value bucket, which also republishes each stored write on a core NATS subject.
+ */
 export function bucketConfig(layout: Layout, name: string): WantedConfig {
   const keys = `$KV.${layout.bucket(name)}.>`;
   return {
@@ -40,15 +42,17 @@ export function bucketConfig(layout: Layout, name: string): WantedConfig {
 /**
  * A key-value bucket of JSON objects, with a copy in memory.
  *
- * The copy is always the whole bucket as it stood at one sequence. It follows the server's
- * repeated writes while they come without a gap, and otherwise reads from the stream's leader. A
- * key-value watch would not do: it can stall with no sign, and cannot tell when it is up to date.
+ * The copy is always the whole bucket as it stood at one sequence. It applies the writes that the
+ * server republishes for as long as they come without a gap, and otherwise catches up from the
+ * stream's leader. A key-value watch would not do, because it can stall silently and cannot tell
+ * when it is up to date.
  */
 export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] }> {
   readonly stream: string;
   readonly #jetStream: JetStream;
   readonly #keyPrefix: string;
   readonly #entries = new Map<string, Entry>();
+  /** The sequence at which each value was stored, so that `write` can take the value alone. */
   readonly #sequences = new WeakMap<object, number>();
   #sequence = 0;
 
@@ -84,8 +88,9 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
   }
 
   /**
-   * Compare-and-set: stores `value` only if `previous`, an object read from this bucket, is still
-   * what the key holds. No value deletes the key. The copy has the write when this resolves.
+   * Compare-and-set: stores `value` only if the key still holds `previous`, which must be the very
+   * object that was read from this bucket. An undefined `value` deletes the key. When this
+   * resolves, the copy in memory includes the write.
    */
   async write(key: string, value: object | undefined, previous: object | undefined): Promise<void> {
     const current = this.#entries.get(key);
@@ -107,12 +112,12 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     if (this.#sequence < result.sequence) await this.sync();
   }
 
-  /** Removes the chosen entries that were written before `time`, and leaves no marker. */
+  /** Purges the chosen entries that were written before `time`, and leaves no delete marker. */
   async forgetBefore(time: Date, chosen: (entry: Entry) => boolean): Promise<void> {
     const { streams } = this.#jetStream.manager;
     const oldestFirst = [...this.entries()].filter(chosen).sort((a, b) => a.sequence - b.sequence);
     for (const entry of oldestFirst) {
-      // Without its last message, the stream would seem to have gone back.
+      // Keep the stream's last message. Without it, the stream would look as if it had rolled back.
       if (entry.sequence === this.#sequence) return;
       const stored = await streams.getMessage(this.stream, { seq: entry.sequence });
       if (stored && stored.time >= time) return;
@@ -122,7 +127,9 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     }
   }
 
-  /** Another replica may have removed the entry, and no change is announced for that. */
+  /**
+   * Drops an entry from the copy if another replica has purged it, since no purge is republished.
+   */
   async #dropIfForgotten(marker: Entry): Promise<void> {
     const { streams } = this.#jetStream.manager;
     const stored = await streams.getMessage(this.stream, { seq: marker.sequence });
@@ -134,7 +141,7 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     if (sequence === this.#sequence + 1) {
       this.#apply([{ key, sequence, value: parseValue(change.string()) }]);
     } else if (sequence > this.#sequence) {
-      // The next sync closes the gap if this one fails.
+      // A write was missed. If this sync fails, the next one closes the gap.
       this.sync().catch(() => undefined);
     }
   }
@@ -153,7 +160,10 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     this.#apply(await this.#readAfter(this.#sequence));
   }
 
-  /** Every call is fenced by this read, so it is spared the client's costly way of asking. */
+  /**
+   * Asks the stream's leader for its last sequence. This read comes before every call to a
+   * subscriber, so it uses our own client, which is much cheaper than nats.js's manager.
+   */
   async #isUpToDate(): Promise<boolean> {
     const { client, apiPrefix } = this.#jetStream;
     const known = this.#sequence;
@@ -178,7 +188,9 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     }
   }
 
-  /** The stream has gone back, as after a restore or a loss of power. */
+  /**
+   * Reads the whole bucket again, after a restore or a power failure has rolled the stream back.
+   */
   async #reload(): Promise<void> {
     const entries = await this.#readAfter(0);
     const removals = [...this.entries()].map(({ key, value }) => ({
@@ -191,7 +203,7 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     this.#apply(entries, removals);
   }
 
-  /** All entries go in before anyone is told, so that no reader sees half of a catch-up. */
+  /** Applies all entries before it emits `change`, so that no listener sees half of a catch-up. */
   #apply(entries: readonly Entry[], changes: Change[] = []): void {
     for (const entry of entries) {
       const { key, sequence, value } = entry;
@@ -210,7 +222,7 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
   }
 }
 
-/** A delete marker is empty. Whatever else is not a JSON object was not written by us. */
+/** Undefined for a delete marker, which is empty, and for any value that is not a JSON object. */
 function parseValue(text: string): object | undefined {
   try {
     const value: unknown = JSON.parse(text);

@@ -12,8 +12,8 @@ import {
   type Settings,
   type StatusRecord,
 } from "@millrace/model";
-import type { Bucket, Change } from "./bucket.ts";
 import { nameAtEnd, tokensOf } from "../nats/layout.ts";
+import type { Bucket, Change } from "./bucket.ts";
 
 const specKey = (name: ResourceName): string => `spec.${tokensOf(name)}`;
 const statusKey = (uid: string): string => `status.${uid}`;
@@ -23,20 +23,26 @@ const ALIAS = "alias.";
 const aliasKey = (id: string): string => ALIAS + id;
 const deletionKey = (uid: string): string => `deleted.${uid}`;
 
-/** The keys that describe a resource's state, and go with it. */
+/** The types of key that hold a resource's state, and are deleted together with the resource. */
 const STATE_TYPES = new Set(["status", "activity", "damage"]);
 
 interface Changes {
-  /** A resource was stored or removed. This is the last form that it had. */
+  /** A resource was stored or removed. For a removal, the argument is its last form. */
   spec: [resource: Resource];
   status: [resource: Resource];
   settings: [];
 }
 
-/** Specs, statuses, records of deletion and settings. One bucket makes them one snapshot. */
+/**
+ * The resources' specs and statuses, the records of deletions, and the settings. They share one
+ * bucket, so the copy in memory is a consistent snapshot of them all.
+ */
 export class Resources extends EventEmitter<Changes> implements Catalog {
   readonly #bucket: Bucket;
-  /** By kind, namespace and name. Each event is looked up here, so no key is put together. */
+  /**
+   * By kind, namespace and name. Every event needs a lookup, and nested maps spare it building a
+   * key.
+   */
   readonly #byName = new Map<Kind, Map<string, Map<string, Resource>>>();
   readonly #byUid = new Map<string, Resource>();
   #settings = DEFAULT_SETTINGS;
@@ -47,7 +53,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     this.setMaxListeners(0);
     this.#bucket = bucket;
     bucket.on("change", (changes) => {
-      // The indexes must be whole before any listener reads them.
+      // The indexes must be complete before any listener reads them.
       for (const change of changes) this.#index(change);
       for (const change of changes) this.#announce(change);
     });
@@ -62,6 +68,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#bucket.sequence;
   }
 
+  /** An object that is replaced whenever a spec or the settings change, for use as a cache key. */
   get edition(): object {
     return this.#edition;
   }
@@ -70,7 +77,9 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#settings;
   }
 
-  /** Messages that were stored up to this time are of format 1. Zero if there never were any. */
+  /**
+   * When the data was upgraded from format 1, or zero. Messages stored until then have that format.
+   */
   get upgradedAtMs(): number {
     return (this.#read("format") as { upgradedAtMs?: number } | undefined)?.upgradedAtMs ?? 0;
   }
@@ -113,7 +122,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#read(deletionKey(uid)) !== undefined;
   }
 
-  /** The versions at which its spec and its status were last written. */
+  /** The bucket's versions at which the resource's spec and its status were last written. */
   versionsOf(resource: Resource): { readonly spec: number; readonly status: number } {
     const { uid } = resource.metadata;
     const versionOf = (key: string): number => this.#bucket.entry(key)?.sequence ?? 0;
@@ -151,7 +160,10 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     if (!equalJson(previous, settings)) await this.#bucket.write("settings", settings, previous);
   }
 
-  /** The id under which an event is stored in the place of its own, which NATS had used up. */
+  /**
+   * The `Nats-Msg-Id` under which an event was stored instead of its own, because JetStream
+   * remembered its own id without holding the event. See `publish/duplicates.ts`.
+   */
   aliasOf(id: string): string | undefined {
     return (this.#read(aliasKey(id)) as { id: string } | undefined)?.id;
   }
@@ -166,7 +178,10 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return this.#bucket.forgetBefore(time, ({ key }) => key.startsWith(ALIAS));
   }
 
-  /** The spec goes last, so that its actor is still there to finish an interrupted erasure. */
+  /**
+   * Deletes a resource's keys. The spec goes last, so that after an interruption the resource still
+   * has an actor, which finishes the job.
+   */
   async erase(resource: Resource): Promise<void> {
     const { uid } = resource.metadata;
     if (!this.isDeleted(uid)) {
@@ -176,7 +191,7 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     await this.#bucket.write(specKey(nameOf(resource)), undefined, resource);
   }
 
-  /** Removes statuses that a late actor wrote after their resource was deleted. */
+  /** Removes statuses that a slow actor wrote after their resource had been deleted. */
   async eraseStrayStatuses(): Promise<void> {
     for (const { key } of this.#bucket.entries()) {
       const [type = "", uid = ""] = key.split(".");

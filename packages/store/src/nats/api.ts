@@ -1,13 +1,14 @@
 import { type ApiError, JetStreamApiError } from "@nats-io/jetstream";
-import { UnavailableError, ignoreErrors } from "./errors.ts";
+import { readAnswer } from "./client.ts";
+import { ignoreErrors, UnavailableError } from "./errors.ts";
 import { headerValue, parseHeaders } from "./headers.ts";
 import type { JetStream } from "./jetstream.ts";
-import { readAnswer } from "./client.ts";
 import { causeOf, REQUEST_FAILURES } from "./publish.ts";
 
 /**
- * One request to JetStream's API. Unlike one through the client's manager, it fails as soon as the
- * connection breaks, so it is never answered by a server that has restarted since it was made.
+ * Makes one request to JetStream's API. Unlike a request through nats.js's `JetStreamManager`, it
+ * fails as soon as the connection breaks. So the answer never comes from a server that has
+ * restarted since the request was made.
  */
 export async function callApi<Answer>(
   { client, apiPrefix }: JetStream,
@@ -36,6 +37,7 @@ export interface ApiMessage {
 
 type MessageQuery = { seq: number; next_by_subj?: string } | { last_by_subj: string };
 
+/** Reads one stored message. Resolves to undefined if none matches the query. */
 export async function getMessage(
   jetStream: JetStream,
   stream: string,

@@ -1,10 +1,10 @@
 import { JetStreamApiError } from "@nats-io/jetstream";
 import { errors } from "@nats-io/transport-node";
 
-/** Someone else wrote first. Reading again and deciding again mends it. */
+/** A compare-and-set failed, because someone else wrote first. Read again, and decide again. */
 export class ConflictError extends Error {}
 
-/** NATS cannot be reached, or did not answer in time. What was asked may still have happened. */
+/** NATS cannot be reached, or did not answer in time. The request may still have taken effect. */
 export class UnavailableError extends Error {}
 
 /** This NATS, or what is stored in it, cannot be used. Trying again will not help. */
@@ -48,19 +48,19 @@ export function hasCode(error: unknown, ...codes: (keyof typeof API_CODES)[]): b
   return error instanceof JetStreamApiError && codes.some((name) => API_CODES[name] === error.code);
 }
 
-/** JetStream heard the request, and will not do it. */
+/** Whether JetStream received the request and refused it, as opposed to being unavailable. */
 export function isRefusal(error: unknown): error is Error {
-  // A cluster that is still forming has no peers to place a stream on.
+  // "No peers" is not a refusal: it also comes from a cluster that is still forming.
   return (
     error instanceof JetStreamApiError && error.status !== 503 && error.code !== API_CODES.noPeers
   );
 }
 
-/** NATS or JetStream is away, or busy choosing a leader. */
+/** Whether NATS or JetStream is unreachable, or is electing a leader. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof JetStreamApiError) return error.status === 503;
   const outages = [UnavailableError, errors.TimeoutError, errors.RequestError];
-  // The client reports "no responders" as its own error, with the request's as the cause.
+  // nats.js wraps "no responders" in another error, whose cause is the request's error.
   const cause = error instanceof Error ? error.cause : undefined;
   return outages.some((outage) => error instanceof outage || cause instanceof outage);
 }

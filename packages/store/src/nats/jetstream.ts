@@ -1,28 +1,36 @@
 import type { JetStreamManager } from "@nats-io/jetstream";
-import type { Layout } from "./layout.ts";
 import type { NatsClient } from "./client.ts";
+import type { Layout } from "./layout.ts";
 
-/** One installation's way into JetStream. */
+/** The clients and the names with which one installation reaches JetStream. */
 export interface JetStream {
   readonly client: NatsClient;
   readonly manager: JetStreamManager;
-  /** Unset for the JetStream of the server or cluster that we talk to. */
+  /** The JetStream domain. Undefined for the server or cluster that we are connected to. */
   readonly domain: string | undefined;
   /** `$JS.API`, or a domain's. */
   readonly apiPrefix: string;
-  /** Goes before a bucket's subjects, which reach another domain only through its API. */
+  /**
+   * The prefix for writes to a bucket. They can reach another domain only through its API prefix.
+   */
   readonly bucketPrefix: string;
   readonly layout: Layout;
 }
 
-/** Unset, nats-server 2.15 refuses a stream's 1,001st consumer. An account may allow fewer. */
+/**
+ * The `max_consumers` to give a new stream. Without one, nats-server 2.15 refuses the stream's
+ * 1,001st consumer. The account's own limit applies if it is lower.
+ */
 export async function consumerLimit({ manager }: JetStream): Promise<number> {
   const { limits, tiers = {} } = await manager.getAccountInfo();
   const allowed = [limits, ...Object.values(tiers).flatMap((tier) => tier?.limits ?? [])];
   return Math.min(100_000, ...allowed.map((each) => each.max_consumers).filter((most) => most > 0));
 }
 
-/** From nats-server 2.12. JetStream is asked, as the server that we talk to may be only a leaf. */
+/**
+ * Whether JetStream supports atomic batches, which came with nats-server 2.12. The version of the
+ * server that we are connected to does not tell, because that server may be only a leaf node.
+ */
 export async function hasAtomicBatches({ manager }: JetStream): Promise<boolean> {
   const { api } = await manager.getAccountInfo();
   return (api.level ?? 0) >= 2;

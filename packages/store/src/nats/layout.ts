@@ -1,11 +1,11 @@
 import { type Addressable, findKind, type Kind, KINDS, type ResourceName } from "@millrace/model";
 
-/** `KIND.NS.NAME`, as three subject tokens. Names hold no `_`, so it can stand for their dots. */
+/** `KIND.NS.NAME`, as three subject tokens. Dots in a name become `_`, which names cannot hold. */
 export function tokensOf({ kind, namespace, name }: ResourceName): string {
   return `${KINDS[kind].plural}.${namespace}.${name.replaceAll(".", "_")}`;
 }
 
-/** Reads back a subject or key that ends in {@link tokensOf}. */
+/** Parses the resource name out of a subject or key that ends in {@link tokensOf}. */
 export function nameAtEnd(subject: string): ResourceName | undefined {
   const [plural = "", namespace = "", name = ""] = subject.split(".").slice(-3);
   const kind = findKind(plural)?.kind;
@@ -14,14 +14,14 @@ export function nameAtEnd(subject: string): ResourceName | undefined {
 
 const KIND_BY_PLURAL = new Map(Object.values(KINDS).map(({ plural, kind }) => [plural, kind]));
 
-/** Dead letters wait on one shelf, and move to the other once a sink has taken them. */
+/** The two dead-letter streams. A letter moves from `dead` to `taken` once a sink has taken it. */
 export type LetterStream = "dead" | "taken";
 
 /**
  * The name of every subject, stream and bucket of one installation.
  *
- * Streams and consumers are named by uid: under a reused name, a late acknowledgement meant for
- * the old one would remove an event of the new one.
+ * Streams and consumers are named by uid. If a name were reused, a late ack that was meant for the
+ * old consumer would remove an event of the new one.
  */
 export class Layout {
   readonly prefix: string;
@@ -58,7 +58,7 @@ export class Layout {
     return `${this.prefix}_${name}`;
   }
 
-  /** Where the server repeats each write to a bucket, once it is stored. */
+  /** Where the server republishes each write to a bucket, once the write is stored. */
   changes(bucket: string): string {
     return `${this.prefix}.changes.${bucket}`;
   }
@@ -73,27 +73,33 @@ export class Layout {
     return stream.startsWith(start) ? stream.slice(start.length) : undefined;
   }
 
-  /** The subject that a channel's stream, or a shelf, keeps even while it is closed. */
+  /**
+   * The one subject that a channel's stream or a dead-letter stream keeps while it is closed.
+   * `closeStream` publishes on it to learn when all earlier publishes have been handled.
+   */
   barrier(channelUidOrLetterStream: string): string {
     return `${this.prefix}.barrier.${channelUidOrLetterStream}`;
   }
 
-  /** Reaches one Subscription of a channel, and no other. */
+  /** Where replayed dead letters go. Only one Subscription of the channel reads this subject. */
   replay(channelUid: string, subscriptionUid: string): string {
     return `${this.prefix}.replay.${channelUid}.${subscriptionUid}`;
   }
 
-  /** Inside a Broker: brings replies to its router, or a Trigger the events that it matches. */
+  /**
+   * A subject that only one of a Broker's consumers reads. The router gets replies on its subject,
+   * and each Trigger gets the events that match its filters.
+   */
   consumerSubject(channelUid: string, readerUid: string): string {
     return `${this.prefix}.inlet.${channelUid}.${readerUid}`;
   }
 
-  /** Where the server repeats what a channel's stream, or a shelf, has stored. */
+  /** Where the server republishes what a channel's stream or a dead-letter stream has stored. */
   republishSubject(channelUidOrLetterStream: string): string {
     return `${this.prefix}.tail.${channelUidOrLetterStream}`;
   }
 
-  /** Where dispatchers are asked which of a consumer's events they hold. */
+  /** Where dispatchers are asked which of a consumer's events they have in flight. */
   get inFlight(): string {
     return `${this.prefix}.inflight`;
   }
@@ -114,12 +120,13 @@ export class Layout {
     return letterStream === "dead" ? `${this.prefix}.advisory.dead` : `${this.prefix}.taken`;
   }
 
+  /** The subject under which one Subscription's dead letters are stored. */
   letters(letterStream: LetterStream, { kind, namespace, name }: ResourceName): string {
     const tokens = `${namespace}.${KINDS[kind].plural}.${name.replaceAll(".", "_")}`;
     return `${this.letterSubjectRoot(letterStream)}.${tokens}`;
   }
 
-  /** Reads back {@link letters}. */
+  /** Parses the Subscription's name out of a subject that {@link letters} made. */
   ownerOfLetters(subject: string): ResourceName {
     const [namespace = "", plural = "", name = ""] = subject.split(".").slice(-3);
     return {

@@ -18,15 +18,16 @@ export interface Write {
 const BATCH_ID = "Nats-Batch-Id";
 const BATCH_SEQUENCE = "Nats-Batch-Sequence";
 
-/** Given a stored message's headers, how many messages came after it in its batch. */
+/** How many messages followed this one in its atomic batch. Zero if it was not in a batch. */
 export function unwrittenAfter(headerOf: (name: string) => string | undefined): number {
   const size = Number(headerOf(BATCH_ID)?.split("_")[1]);
   return size - Number(headerOf(BATCH_SEQUENCE)) || 0;
 }
 
 /**
- * Stores messages in one stream, all or none. One duplicate or one too many makes JetStream refuse
- * them all, and the result is then undefined. A stored batch gives the sequence of its last message.
+ * Stores messages in one stream as an atomic batch: all of them, or none. On success, the result
+ * has the sequence of the last message. It is undefined if the batch was refused, which happens if
+ * even one message is a duplicate or does not fit. The caller can then publish them one by one.
  */
 export async function publishBatch(
   client: NatsClient,
@@ -34,10 +35,11 @@ export async function publishBatch(
 ): Promise<Published | undefined> {
   const last = writes.at(-1);
   if (last === undefined) return undefined;
-  // What is posted during an outage would wait in the client, and be sent when nobody wants it.
+  // During an outage, nats.js would buffer the messages and send them after we had given up.
   if (!client.connected) return REQUEST_FAILURES.disconnected;
 
-  // The id ends in the size, so that a batch that was cut short can be told from damage.
+  // The batch id ends in the batch's size. With that, `findLoss` can tell a batch that a crash cut
+  // short from a damaged stream.
   const batch = `${randomUUID()}_${writes.length}`;
   const headersOf = ({ message, id }: Write, position: number): HeaderList => [
     ...withId(message.headers, id),
@@ -54,7 +56,8 @@ export async function publishBatch(
 
   const { seq = 0, count, error } = readAnswer<Acknowledgement>(answer);
   if (error) return undefined;
-  // A server that knows no batches acknowledges the last message alone, whatever became of the rest.
+  // A server without atomic batches acknowledges only the last message, and gives no count. Its
+  // answer says nothing about the other messages.
   return seq > 0 && count === writes.length
     ? { kind: "stored", sequence: seq }
     : NO_ACKNOWLEDGEMENT;

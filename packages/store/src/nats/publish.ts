@@ -1,31 +1,34 @@
 import type { HeaderList, Message } from "@millrace/events";
-import { API_CODES } from "./errors.ts";
 import { type NatsClient, readAnswer, type RequestFailure } from "./client.ts";
+import { API_CODES } from "./errors.ts";
 
+/** A limit that all streams share: JetStream's limit on storage, or the size of the disk. */
 export type StorageBound = "storage" | "disk";
 
+/** The outcome of publishing one message to a stream. */
 export type Published =
-  /** A repeat is the proven duplicate of what is stored at that sequence. */
+  /** `isRepeat` means that nothing was written, as the message was already at that sequence. */
   | { readonly kind: "stored"; readonly sequence: number; readonly isRepeat?: boolean }
   | { readonly kind: "conflict" | "tooLarge" }
-  /** `limit` is the stream's own bound, `storage` JetStream's on all streams, and `disk` the disk. */
+  /** The bound is `limit` if the stream has reached its own limit. */
   | { readonly kind: "full"; readonly bound: "limit" | StorageBound }
-  /** It may have been stored all the same. */
+  /** There was no clear answer, so the message may have been stored all the same. */
   | { readonly kind: "unavailable"; readonly cause: string };
 
-/** JetStream remembers the message's id, and has stored nothing now. */
+/** JetStream remembers the message's id, and so did not store the message this time. */
 export interface Duplicate {
   readonly kind: "duplicate";
   readonly stream: string;
-  /** Where it believes the first copy to be. Zero if it never stored one. */
+  /** The sequence at which JetStream believes the first copy to be. Zero if it has stored none. */
   readonly sequence: number;
 }
 
+/** JetStream's answer to a publish, which NATS calls a PubAck. */
 export interface Acknowledgement {
   readonly stream?: string;
   readonly seq?: number;
   readonly duplicate?: boolean;
-  /** For an atomic batch. `seq` is then that of its last message. */
+  /** The number of messages in an atomic batch. `seq` is then the sequence of the last one. */
   readonly count?: number;
   readonly error?: { readonly err_code: number; readonly description: string };
 }
@@ -54,7 +57,10 @@ export async function publish(
   return result.kind === "duplicate" ? NO_ACKNOWLEDGEMENT : result;
 }
 
-/** JetStream's answer as it is. `duplicates.ts` says when a duplicate may be believed. */
+/**
+ * Publishes under a `Nats-Msg-Id`, and resolves to JetStream's answer unchecked. An answer of
+ * "duplicate" does not prove that the message is stored: see `publish/duplicates.ts`.
+ */
 export async function publishWithId(
   client: NatsClient,
   subject: string,
@@ -94,7 +100,7 @@ function refusal({ err_code, description }: NonNullable<Acknowledgement["error"]
     case API_CODES.accountExhausted:
       return { kind: "full", bound: "storage" };
     default:
-      // The same code also stands for a failed write to disk.
+      // The server uses one code for a full stream and a failed disk write, so its text decides.
       return err_code === API_CODES.storeFailed && description.startsWith("maximum")
         ? { kind: "full", bound: "limit" }
         : { kind: "unavailable", cause: `JetStream refused it: ${description}` };

@@ -1,19 +1,19 @@
 import { messageOf } from "@millrace/runtime";
 import type { StreamInfo } from "@nats-io/jetstream";
-import { STREAM_TO_BACKLOG } from "../streams/channels.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { type Published, REQUEST_FAILURES } from "../nats/publish.ts";
 import { hasRoomForRetention } from "../retention/retention-consumer.ts";
+import { STREAM_TO_BACKLOG } from "../streams/channels.ts";
 import { consumersAhead, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
 
-/** What one look at a stream found. */
+/** What one read of the stream and its consumers found. */
 interface Measurement {
-  /** How many more unfinished events it may take. */
+  /** How many more unfinished events the stream may take. */
   readonly room: number;
   readonly lastSequence: number;
   readonly keepsFinished: boolean;
   readonly isReplicated: boolean;
-  /** The server has not restarted since it stored the message after this sequence. */
+  /** Every message after this sequence was stored with no restart of the server since. */
   readonly watchedAfter: number;
   readonly epoch: number;
   readonly expiresAtMs: number;
@@ -29,18 +29,22 @@ const STREAM_ROLLED_BACK: Published = {
   kind: "unavailable",
   cause: "its stream has lost stored events, and waits for the channel service to repair it",
 };
-/** A reading holds for as long as other producers would need, at this rate, to use up its room. */
+/**
+ * A measurement stays valid for as long as other producers would need to use up its room, if they
+ * wrote at this rate.
+ */
 const FASTEST_EVENTS_PER_MS = 50;
 const LONGEST_VALIDITY_MS = 20_000;
-/** While a nearly full channel keeps making a little room, a write waits this long for its turn. */
+/** How long a write waits for its turn while a nearly full channel keeps freeing a little room. */
 const MAX_WAIT_MS = 250;
 
 /**
- * Keeps this process's writes to one stream within `--max-backlog`. The stream cannot do that
- * itself, because it also counts the finished events that it keeps.
+ * Keeps this process's writes to one stream within `--max-backlog`. The stream's `max_msgs` cannot
+ * do that, because it also counts the finished events that the stream keeps.
  *
- * Each acknowledgement tells how far the stream has grown since the last measurement, whoever wrote to
- * it. So far from the limit a write costs nothing here, and only near it are the consumers asked.
+ * The limiter measures the backlog now and then. In between, the sequence in each publish's
+ * acknowledgement shows how far the stream has grown, whoever wrote to it. So a write costs no
+ * extra request while the backlog is far from the limit, and the consumers are asked only near it.
  */
 export class BacklogLimiter {
   readonly #jetStream: JetStream;
@@ -59,7 +63,9 @@ export class BacklogLimiter {
     this.#maxBacklog = maxBacklog;
   }
 
-  /** Whether a duplicate of a finished event can still be proven by reading it. */
+  /**
+   * Whether the stream keeps finished events, so that a duplicate can be verified by reading one.
+   */
   get keepsFinished(): boolean {
     return this.#measurement?.keepsFinished ?? false;
   }
@@ -68,7 +74,10 @@ export class BacklogLimiter {
     return this.#measurement?.isReplicated ?? true;
   }
 
-  /** Whether the stream has taken this sequence with no restart or failed write since. */
+  /**
+   * Whether this process saw the stream pass this sequence, with no restart or failed write since.
+   * A message at such a sequence was really stored, even if it has been trimmed since.
+   */
   hasWatched(sequence: number): boolean {
     const measurement = this.#measurement;
     if (measurement?.epoch !== this.#jetStream.client.epoch) return false;
@@ -95,7 +104,8 @@ export class BacklogLimiter {
       if (result.kind === "unavailable") this.#invalidate();
       return result;
     }
-    // After a failed write, nats-server 2.10 can start its sequences again below its consumers'.
+    // After a failed disk write, nats-server 2.10 can reuse sequences that its consumers have
+    // already passed. They would skip this event, so it must not be reported as stored.
     if (result.sequence <= storedBefore && !result.isRepeat && !this.isReplicated) {
       this.#invalidate();
       return STREAM_ROLLED_BACK;
@@ -131,11 +141,13 @@ export class BacklogLimiter {
 
   async #drainQueue(): Promise<void> {
     this.#isWorking = true;
-    // The events of one request come in one turn, and share their fate.
+    // The events of one request arrive in the same tick. Wait for them all, to decide on them
+    // together.
     await Promise.resolve();
     while (this.#waiting.length > 0) {
       const covered = this.#waiting.length;
-      // A write that is under way may be counted twice, so only a reading without one may refuse.
+      // A write that is under way may be counted twice, as stored and as in flight. So writes are
+      // refused only on a measurement that was taken with none under way.
       const isExact = this.#inFlight === 0;
       const failure = await this.#measure();
       const admitted = failure ? [] : this.#waiting.splice(0, Math.max(this.#room, 0));
@@ -151,13 +163,13 @@ export class BacklogLimiter {
         await new Promise<void>((resolve) => (this.#onIdle = resolve));
       }
     }
-    // Those that were just admitted start before any that comes now.
+    // Let the writes that were just admitted start before any new write can overtake them.
     await Promise.resolve();
     this.#isWorking = false;
     if (this.#waiting.length > 0) void this.#drainQueue();
   }
 
-  /** Resolves to a refusal if the stream must take no event at all. */
+  /** Takes a new measurement. Resolves to a refusal if the stream must take no event at all. */
   async #measure(): Promise<Published | undefined> {
     try {
       return await this.#measureStream();
@@ -172,12 +184,13 @@ export class BacklogLimiter {
     const info = await streamInfoOf(jetStream, this.#uid);
     if (info === undefined) return REQUEST_FAILURES.noResponders;
     const { config, state } = info;
-    // A lowered limit holds only once the stream has taken it up.
+    // A lowered `--max-backlog` applies only once the stream's own limit has been lowered too.
     const limit = Math.max(this.#maxBacklog(), config.max_msgs / STREAM_TO_BACKLOG);
 
     const previous = this.#measurement;
     const isSameStream = previous?.epoch === epoch;
-    // Near the server's limit on consumers, the retention consumer may have given way to a reader.
+    // Near the limit on consumers, the retention consumer may have been removed to make room for a
+    // reader.
     const isRetentionSafe =
       state.consumer_count > 0 && hasRoomForRetention(info, state.consumer_count);
     const isRoutine = isSameStream && previous.keepsFinished && isRetentionSafe;
@@ -192,7 +205,7 @@ export class BacklogLimiter {
     const watchedAfter = isSameStream
       ? previous.watchedAfter
       : Math.max(this.#lastSequence, watchableAfter(jetStream, info));
-    // Writes that were answered during the reading came after it.
+    // Writes that were acknowledged during the measurement may have raised the sequence further.
     this.#lastSequence = Math.max(state.last_seq, isSameStream ? this.#lastSequence : 0);
     this.#measurement = {
       room,
@@ -207,7 +220,10 @@ export class BacklogLimiter {
   }
 }
 
-/** A restart breaks our connection, and so shows, only if the stream is on that very server. */
+/**
+ * The sequence after which we would notice a restart of the stream's server. We notice one only by
+ * losing our connection, so the stream must be on the very server that we are connected to.
+ */
 function watchableAfter({ client }: JetStream, { cluster, state }: StreamInfo): number {
   const server = client.nats.info;
   const isHere = server && !server.cluster && cluster?.leader === server.server_name;

@@ -16,8 +16,8 @@ import type { Message } from "@millrace/events";
 import { MIB } from "@millrace/model";
 import { BodyBudget, messageOf } from "@millrace/runtime";
 import { getMessage, headerOf } from "../nats/api.ts";
-import type { JetStream } from "../nats/jetstream.ts";
 import type { NatsClient } from "../nats/client.ts";
+import type { JetStream } from "../nats/jetstream.ts";
 import {
   type Duplicate,
   MESSAGE_ID,
@@ -26,20 +26,28 @@ import {
   publishWithId,
 } from "../nats/publish.ts";
 
-/** Whether the first copy is stored, or else why that cannot be told. */
+/**
+ * Whether the first copy of a message is really stored, or the failure that prevented the check.
+ */
 export type Verification = boolean | Published;
 
-/** Each further id takes another crash or refusal, so more than this means a broken server. */
+/**
+ * Each substitute id takes another crash or refusal, so needing more means that the server is
+ * broken.
+ */
 const MOST_IDS = 8;
 const REPLICATION_MS = 100;
 const SUFFIX = /~[\w-]+$/;
 
-/** The id that a message was first sent under. */
+/** The id that a message was first sent under, without the suffix of a substitute id. */
 export function firstIdOf(id: string): string {
   return id.replace(SUFFIX, "");
 }
 
-/** Sends a message under `id`, and then under further ids for as long as a duplicate is unproven. */
+/**
+ * Sends a message under `id`. If JetStream answers "duplicate" and `verify` finds no first copy,
+ * sends the message again under a substitute id, `ID~SEQUENCE`, and so on.
+ */
 export async function storeOnce(
   id: string,
   send: (id: string) => Promise<Published | Duplicate>,
@@ -48,7 +56,8 @@ export async function storeOnce(
   for (let current = id, tries = 0; tries < MOST_IDS; tries++) {
     let result = await send(current);
     if (result.kind === "duplicate" && result.sequence === 0) {
-      // A clustered 2.10 gives the same answer while the first copy is still being replicated.
+      // Sequence 0 can mean that the first copy was refused. But a clustered nats-server 2.10 also
+      // gives it while the first copy is still being replicated, so wait and ask once more.
       await sleep(REPLICATION_MS);
       result = await send(current);
     }
@@ -56,13 +65,17 @@ export async function storeOnce(
     const verification = result.sequence > 0 && (await verify(result, current));
     if (verification === true) return { kind: "stored", sequence: result.sequence, isRepeat: true };
     if (verification !== false) return verification;
-    // A later resend gets the same answer, comes to the same id, and so finds this copy.
+    // The substitute id is made from JetStream's answer. A later resend gets the same answer, so it
+    // arrives at the same id and finds this copy.
     current = `${firstIdOf(id)}~${result.sequence || randomUUID()}`;
   }
   return NO_ACKNOWLEDGEMENT;
 }
 
-/** For a message that is never sent in a batch, where a duplicate's sequence is proof enough. */
+/**
+ * Stores a message that is never sent in an atomic batch. No crash can then have dropped the first
+ * copy, so a "duplicate" that names a sequence needs no verification.
+ */
 export function publishAlone(
   client: NatsClient,
   subject: string,
@@ -76,11 +89,13 @@ export function publishAlone(
   );
 }
 
-/** JetStream sends a message's body along with its headers, so the reads share this much memory. */
+/**
+ * JetStream cannot return a message's headers without its body, so the reads share a memory budget.
+ */
 const READ_BUDGET_BYTES = 8 * MIB;
 const SMALLEST_READ_BYTES = 64 * 1024;
 
-/** Proves a duplicate by reading the message at its sequence, which must carry the same id. */
+/** Verifies a duplicate by reading the message at its sequence, which must carry the same id. */
 export class DuplicateReader {
   readonly #jetStream: JetStream;
   readonly #budget = new BodyBudget(READ_BUDGET_BYTES);
@@ -89,7 +104,7 @@ export class DuplicateReader {
     this.#jetStream = jetStream;
   }
 
-  /** `wasStored` is asked about a message that is gone, as one is that was trimmed to make room. */
+  /** If no message is at that sequence, as after a trim, `wasStored` decides the answer. */
   verify(
     duplicate: Duplicate,
     id: string,

@@ -5,25 +5,28 @@ import {
   type Message,
   toNats,
 } from "@millrace/events";
-import { firstIdOf } from "./duplicates.ts";
 import { headerCount, headerValue } from "../nats/headers.ts";
 import { MESSAGE_ID } from "../nats/publish.ts";
+import { firstIdOf } from "./duplicates.ts";
 
 const HOPS = "Millrace-Hops";
 const KEY = "Millrace-Key";
 const ORIGIN = "Millrace-Origin";
 
-/** What travels beside an event, and is never part of it. */
+/** The envelope metadata: headers that travel with an event, and are never part of the event. */
 export interface EnvelopeMeta {
   /** Trace context and the other headers that follow an event. */
   readonly carried: HeaderList;
-  /** The deliveries that it has been through. */
+  /** The number of deliveries that the event has been through. */
   readonly hops: number;
-  /** On a replayed event: the key of the delivery that failed. */
+  /** On a replayed event, the `Idempotency-Key` of the delivery that failed. */
   readonly key?: string;
 }
 
-/** Writes only headers of our own choosing: a forwarded `Nats-` header would act again. */
+/**
+ * Encodes an event and its envelope metadata as a NATS message. No other header is passed on,
+ * because JetStream would act on a forwarded `Nats-` header again.
+ */
 export function pack(event: CloudEvent, meta: EnvelopeMeta): Message {
   const { headers, body } = toNats(event);
   return { headers: headers.concat(metaHeaders(meta)), body };
@@ -46,16 +49,18 @@ export function metaOf(headers: HeaderList): EnvelopeMeta {
 }
 
 /**
- * Marks a message that Millrace itself stores under `id`. Such a message can be stored twice, and
- * both copies must lead to the same `Idempotency-Key`, which a sequence could not give.
+ * Marks a message that Millrace itself stores under `id`, such as a reply. That message can be
+ * stored twice, and both copies must get the same `Idempotency-Key`. So its key is derived from
+ * this id, rather than from its stream sequence.
  */
 export function withOrigin({ headers, body }: Message, id: string): Message {
   return { headers: [...headers, [ORIGIN, id]], body };
 }
 
 /**
- * Reads back {@link withOrigin}. A NATS producer can copy or write the header, so it counts only
- * beside the same message id, under which JetStream itself takes two messages for one.
+ * Reads the id that {@link withOrigin} wrote. A NATS producer can copy or forge the header, so it
+ * is trusted only if it matches the message's `Nats-Msg-Id`. JetStream itself already treats two
+ * messages with that id as one.
  */
 export function originOf(headers: HeaderList): string | undefined {
   const origin = headerValue(headers, ORIGIN);

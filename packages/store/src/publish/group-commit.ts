@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
-import { publishBatch, type Write } from "../nats/publish-batch.ts";
 import type { NatsClient } from "../nats/client.ts";
 import {
   type Duplicate,
@@ -8,6 +7,7 @@ import {
   publishWithId,
   REQUEST_FAILURES,
 } from "../nats/publish.ts";
+import { publishBatch, type Write } from "../nats/publish-batch.ts";
 
 type Result = Published | Duplicate;
 
@@ -15,29 +15,29 @@ interface QueuedWrite extends Write {
   readonly resolve: (result: Result) => void;
 }
 
-/** A batch costs the server four syncs and a folder, which fewer messages than this do not repay. */
+/** An atomic batch costs the server four disk syncs and a folder. Fewer writes go one by one. */
 const MIN_BATCH_WRITES = 8;
 const MAX_BATCH_WRITES = 256;
-/** After a batch, the next group waits a moment to grow to this. */
+/** After a batch, the next one waits up to `GATHER_MS` to grow to this size. */
 const TARGET_BATCH_WRITES = 56;
 const GATHER_MS = 15;
-/** A batch is written twice, so large messages gain nothing from one. */
+/** The server writes a batch to disk twice, so large messages gain nothing from one. */
 const MAX_BATCH_BYTES = MIB;
 
 /**
- * Gathers the writes that come while a stream is busy with earlier ones, and stores them with one
- * commit. Writes keep their order, and on a quiet stream each goes at once.
+ * Gathers the writes that arrive while a stream is busy with earlier ones, and stores them as one
+ * atomic batch. Writes keep their order. On a quiet stream, each write is sent at once.
  */
 export class GroupCommit {
   readonly #client: NatsClient;
-  /** For each stream that is being written to. */
+  /** The queued writes of each stream that is being written to. */
   readonly #queues = new Map<string, QueuedWrite[]>();
 
   constructor(client: NatsClient) {
     this.#client = client;
   }
 
-  /** Writes with the same `stream`, which can be any name for it, may be committed together. */
+  /** Queues a write. `stream` is any key for its stream: writes with one key may share a batch. */
   publish(stream: string, { subject, message, id }: Write): Promise<Result> {
     return new Promise((resolve) => {
       const waiting = { subject, message, id, resolve };
@@ -52,7 +52,7 @@ export class GroupCommit {
     await nextTurn();
     while (queue.length > 0) {
       const results = await this.#commit(queue.splice(0, groupSize(queue)));
-      // Or each group behind this one would wait out a timeout of its own.
+      // After a timeout, fail the queued writes too. Otherwise each group would wait out its own.
       if (results.includes(REQUEST_FAILURES.timeout)) {
         for (const { resolve } of queue.splice(0)) resolve(REQUEST_FAILURES.timeout);
       }
@@ -77,7 +77,10 @@ export class GroupCommit {
   }
 }
 
-/** Those that were just answered mostly come straight back. It waits for no more than there were. */
+/**
+ * Waits briefly for the next batch to fill, since writers that were just answered usually write
+ * again at once. It waits for no more writes than there were writers.
+ */
 async function gather(queue: readonly QueuedWrite[], writers: number): Promise<void> {
   const deadline = performance.now() + GATHER_MS;
   while (queue.length < Math.min(writers, TARGET_BATCH_WRITES) && performance.now() < deadline)

@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "@millrace/runtime";
-import type { Write } from "../nats/publish-batch.ts";
-import { DuplicateReader, type Verification, storeOnce } from "./duplicates.ts";
-import { GroupCommit } from "./group-commit.ts";
+import type { Resources } from "../kv/resources.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import {
   type Duplicate,
@@ -10,18 +8,21 @@ import {
   publishWithId,
   REQUEST_FAILURES,
 } from "../nats/publish.ts";
-import type { Resources } from "../kv/resources.ts";
+import type { Write } from "../nats/publish-batch.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Headroom } from "../storage/headroom.ts";
 import { BacklogLimiter } from "./backlog-limiter.ts";
+import { DuplicateReader, storeOnce, type Verification } from "./duplicates.ts";
+import { GroupCommit } from "./group-commit.ts";
 
 /** One message for one of a channel's streams. */
 export interface ChannelWrite extends Write {
-  /** Names the stream. Undefined while this process knows of no channel at that subject. */
+  /** The stream's id. Undefined while this process knows of no channel at the write's subject. */
   readonly uid: string | undefined;
   /**
-   * It comes from outside the mesh. It is then the first to be refused when storage is short, and a
-   * second copy would be a second event, with an `Idempotency-Key` of its own.
+   * Whether the event comes from a producer, rather than from Millrace itself. New events are the
+   * first to be refused when storage is short. They must also never be stored twice, because the
+   * second copy would get an `Idempotency-Key` of its own.
    */
   readonly isNew?: boolean;
 }
@@ -34,19 +35,29 @@ interface Parts {
   readonly groupsWrites: () => boolean;
 }
 
-/** What JetStream stores beside a message's body, roughly. */
+/** Roughly how many bytes JetStream stores for a message, apart from its body. */
 const OVERHEAD_BYTES = 512;
-/** After a failed write to disk, nats-server 2.15 answers no publish to that stream. */
+/**
+ * The short timeout for writes to a stalled stream. After a failed disk write, nats-server 2.15
+ * answers no publish to that stream.
+ */
 const STALLED_TIMEOUT_MS = 750;
 const STALLED_FOR_MS = 60_000;
 
-/** Stores events in channels: within the limits, in groups, and once for each id. */
+/**
+ * Stores events in channels. Each write passes through these parts, in order:
+ *
+ * - {@link BacklogLimiter} refuses it if the channel's backlog is full.
+ * - {@link Headroom} refuses it if storage is short.
+ * - {@link storeOnce} checks any answer of "duplicate".
+ * - {@link GroupCommit} sends it, in one batch with other writes where that is possible.
+ */
 export class ChannelWriter {
   readonly #parts: Parts;
   readonly #groupCommit: GroupCommit;
   readonly #duplicates: DuplicateReader;
   readonly #limiters = new Map<string, BacklogLimiter>();
-  /** By stream, when a write last went unanswered, unless one has been answered since. */
+  /** For each stalled stream, when a write last timed out. A stored write removes the entry. */
   readonly #stalls = new Map<string, number>();
 
   constructor(parts: Parts) {
@@ -56,7 +67,7 @@ export class ChannelWriter {
     parts.jetStream.client.on("reconnect", () => this.#stalls.clear());
   }
 
-  /** Whether the latest write to this stream got no answer, from a NATS that is there. */
+  /** Whether the latest write to this stream timed out, although NATS was connected. */
   isStalled(uid: string): boolean {
     const sinceMs = this.#stalls.get(uid);
     return sinceMs !== undefined && performance.now() - sinceMs < STALLED_FOR_MS;
@@ -79,7 +90,7 @@ export class ChannelWriter {
     return result.kind === "full" ? ((await this.#findRepeat(write, limiter)) ?? result) : result;
   }
 
-  /** The stream may be full of finished events, which give way. */
+  /** If the stream or the storage is full, trims finished events and tries once more. */
   async #storeMakingRoom(
     write: ChannelWrite,
     uid: string,
@@ -95,7 +106,8 @@ export class ChannelWriter {
 
   #store(write: ChannelWrite, uid: string, limiter: BacklogLimiter): Promise<Published> {
     const { id, isNew } = write;
-    // With nothing kept, a duplicate cannot be read back. Outside a batch it needs no proof.
+    // If the stream keeps no finished events, a duplicate cannot be verified by reading it. The
+    // event is then sent outside any batch, where a duplicate needs no verification.
     const isAlone = id !== undefined && isNew === true && !limiter.keepsFinished;
     const send = async (current: string): Promise<Published | Duplicate> => {
       const failure =
@@ -135,8 +147,9 @@ export class ChannelWriter {
   }
 
   /**
-   * At its next restart, NATS forgets an id that no stored message carries. A resend could then not
-   * find the copy that was stored under a further id, so that id is noted first.
+   * Records a substitute id before the event is stored under it. At its next restart, NATS forgets
+   * the original id, since no stored message carries it. Without this record, a resend would then
+   * be accepted under the original id, and the event would be stored twice.
    */
   async #keepAlias(id: string, alias: string): Promise<Published | undefined> {
     try {
@@ -147,12 +160,17 @@ export class ChannelWriter {
     }
   }
 
-  /** A resend needs no room. This asks about its id with a message that cannot be stored. */
+  /**
+   * Checks whether a write that was refused as "full" is a resend of a stored event, which needs no
+   * room and so should succeed. It publishes the id with a condition that always fails, so
+   * JetStream stores nothing but still reports a duplicate.
+   */
   async #findRepeat(write: ChannelWrite, limiter: BacklogLimiter): Promise<Published | undefined> {
     // A cluster can remember the id of a publish that it refused.
     if (write.id === undefined || limiter.isReplicated) return undefined;
     const id = this.#startingId(write);
-    // The server checks this condition after the id, and a condition on the sequence before it.
+    // The server checks this condition after it looks for a duplicate. A condition on the sequence
+    // would not do, since the server checks that one first.
     const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
     const question = { headers: [never], body: Buffer.of() };
     const answer = await publishWithId(this.#parts.jetStream.client, write.subject, question, id);

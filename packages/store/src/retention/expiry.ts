@@ -6,8 +6,9 @@ import type { JetStream } from "../nats/jetstream.ts";
 const SEARCH_STEPS = 6;
 
 /**
- * A sequence up to which all messages are older than `ageMs`, by the server's own clock. It looks
- * only after `from`. nats-server 2.10 cannot look a message up by its time, so this bisects.
+ * Finds a sequence up to which all messages are older than `ageMs`, by the server's clock. It
+ * searches only after `from`, and by bisection, since nats-server 2.10 cannot look a message up by
+ * its time.
  */
 export async function olderUpTo(
   jetStream: JetStream,

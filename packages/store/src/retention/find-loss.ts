@@ -1,6 +1,6 @@
 import { getMessage, headerOf } from "../nats/api.ts";
-import { unwrittenAfter } from "../nats/publish-batch.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { unwrittenAfter } from "../nats/publish-batch.ts";
 import { scan } from "../streams/scan.ts";
 import { type Snapshot, snapshotOf } from "../streams/snapshot.ts";
 
@@ -16,12 +16,12 @@ export interface Loss {
 }
 
 /**
- * Finds the events that a stream should hold and cannot read, which JetStream skips with no word.
- * The retention consumer holds every message after its position, so any gap there is a loss.
+ * Finds events that a stream should hold but cannot read, which JetStream skips silently. The
+ * retention consumer keeps every message after its position, so any gap there is a loss.
  */
 export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss | undefined> {
   const before = await snapshotOf(jetStream, uid);
-  // A cluster mends a damaged replica from the others.
+  // A cluster repairs a damaged replica from the other replicas.
   if (before?.retention === undefined || before.info.config.num_replicas > 1) return undefined;
   const stream = before.info.config.name;
   const gaps = await gapsIn(jetStream, stream, heldFrom(before), before.info.state.last_seq);
@@ -30,7 +30,7 @@ export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss 
 
   let loss: Loss | undefined;
   for (const gap of gaps) {
-    // A trim may have removed part of it during the scan.
+    // A trim during the scan may have removed part of the gap, and that part is no loss.
     const from = Math.max(
       gap.from + (await droppedByCrash(jetStream, stream, gap)),
       heldFrom(after),
@@ -41,7 +41,10 @@ export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss 
   return loss;
 }
 
-/** Before the retention consumer was made, each finished event left a gap that is no loss. */
+/**
+ * The first sequence from which the stream should have no gaps. Events that finished before the
+ * retention consumer was created were removed at once, and their gaps are no loss.
+ */
 function heldFrom({ info, retention }: Snapshot): number {
   const { deliveredUpTo = 0, madeAfter = 0 } = retention ?? {};
   return Math.max(info.state.first_seq, deliveredUpTo + 1, madeAfter + 1);
@@ -70,7 +73,10 @@ async function gapsIn(
   return expected <= to ? [...gaps, { from: expected, to }] : gaps;
 }
 
-/** The rest of a batch that a crash cut short was never acknowledged, and has been sent again. */
+/**
+ * The size of the gap if it is exactly the rest of an atomic batch that a crash cut short, and
+ * otherwise zero. Such a batch was never acknowledged and has been sent again, so it is no loss.
+ */
 async function droppedByCrash(jetStream: JetStream, stream: string, gap: Gap): Promise<number> {
   const previous = await getMessage(jetStream, stream, { seq: gap.from - 1 });
   const unwritten = previous ? unwrittenAfter((name) => headerOf(previous, name)) : 0;

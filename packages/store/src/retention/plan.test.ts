@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   crowdedUpTo,
-  type StreamContents,
   isWorthReleasing,
   roomForFinished,
+  type StreamContents,
   trimInterval,
 } from "./plan.ts";
 

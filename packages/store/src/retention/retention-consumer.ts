@@ -1,18 +1,22 @@
 /*
- * The retention consumer is a durable consumer that delivers nothing. A channel's stream removes a
- * message once all of its consumers have acknowledged it, so while this one has not, the others'
- * acknowledgements remove nothing and cost no sync.
+ * The retention consumer is a durable consumer whose messages go to no subscriber. A channel's
+ * stream has interest retention, so it removes a message once all of its consumers have
+ * acknowledged it. Until the retention consumer has done so, the other consumers' acks remove
+ * nothing, and so cost no disk sync. A trim later removes the finished events in bulk.
  */
 
 import { AckPolicy, DeliverPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { MADE_AFTER_KEY, RETENTION } from "../streams/consumer-list.ts";
+import { Acker } from "../consume/acker.ts";
 import { hasCode, ignoreErrors } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { MADE_AFTER_KEY, RETENTION } from "../streams/consumer-list.ts";
 import { readPage } from "../streams/scan.ts";
-import { Acker } from "../consume/acker.ts";
 
-/** It gives way to the readers, and to the consumer that `find` needs for a moment. */
+/**
+ * Whether the stream's `max_consumers` allows a retention consumer. The readers come first, and so
+ * does the temporary consumer that `find` needs.
+ */
 export function hasRoomForRetention({ config }: StreamInfo, readers: number): boolean {
   return config.max_consumers === -1 || readers + 2 <= config.max_consumers;
 }
@@ -31,14 +35,15 @@ export async function addRetention({ manager }: JetStream, stream: StreamInfo): 
       metadata: { [MADE_AFTER_KEY]: String(stream.state.last_seq) },
       mem_storage,
     });
-  // If its state file is damaged it can do without one, since it always starts at the front.
+  // If the consumer's state file is damaged, keep the state in memory. Losing that state is
+  // harmless, because this consumer always starts at the stream's first message.
   const added = add(false).catch((error: unknown) =>
     hasCode(error, "consumerStoreFailed") ? add(true) : Promise.reject(error as Error),
   );
   await ignoreErrors(["consumerExists"], added);
 }
 
-/** The consumer that holds the messages during a renewal goes by itself, should this process die. */
+/** A temporary consumer keeps the messages during a renewal. It expires if this process dies. */
 const TEMPORARY_CONSUMER_IDLE_MS = 60_000;
 
 /** Replaces the retention consumer with one that holds every message that the stream still has. */
@@ -56,9 +61,9 @@ export async function renewRetention(jetStream: JetStream, stream: StreamInfo): 
 }
 
 /**
- * Acknowledges a page of the oldest messages that the retention consumer holds, and none after
- * `upTo`. JetStream then removes those that no reader needs, so this cannot lose an event.
- * Resolves to the last sequence that it came to, or to undefined if it was given none.
+ * Releases a page of the oldest messages: acknowledges them for the retention consumer, but none
+ * after `upTo`. JetStream then removes only those that no reader needs, so this cannot lose an
+ * event. Resolves to the last sequence that was pulled, or to undefined if the pull was empty.
  */
 export async function releasePage(
   jetStream: JetStream,
@@ -68,7 +73,7 @@ export async function releasePage(
 ): Promise<number | undefined> {
   const acker = new Acker(jetStream.client);
   const { messages } = await readPage(jetStream, stream, RETENTION, batch);
-  // Another process may be trimming too, and have taken the ones that this page was meant to get.
+  // If another process is trimming too, this page can reach past `upTo`. Nak those messages.
   for (const message of messages) if (message.sequence > upTo) acker.nak(message, 0);
   acker.flush();
   const expired = messages.filter(({ sequence }) => sequence <= upTo);

@@ -1,14 +1,14 @@
 import { coalesce, type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
+import type { Bindings } from "../kv/bindings.ts";
+import type { Resources } from "../kv/resources.ts";
+import { ignoreErrors } from "../nats/errors.ts";
+import type { JetStream } from "../nats/jetstream.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { Channels } from "../streams/channels.ts";
 import { RETENTION } from "../streams/consumer-list.ts";
-import { ignoreErrors } from "../nats/errors.ts";
-import type { Bindings } from "../kv/bindings.ts";
-import { mapConcurrently } from "../nats/map-concurrently.ts";
-import type { JetStream } from "../nats/jetstream.ts";
-import type { Resources } from "../kv/resources.ts";
 import { type Snapshot, streamInfoOf } from "../streams/snapshot.ts";
-import { addRetention, hasRoomForRetention } from "./retention-consumer.ts";
 import { trimInterval } from "./plan.ts";
+import { addRetention, hasRoomForRetention } from "./retention-consumer.ts";
 import { trim } from "./trim.ts";
 
 interface Parts {
@@ -22,23 +22,25 @@ interface Parts {
 /** What this process knows of one stream's trims. */
 interface Trims {
   readonly run: () => Promise<void>;
-  /** The least that any caller of the next run has asked to keep. */
+  /** The smallest `share` that any caller has asked of the next trim. */
   share: number;
-  /** The furthest that any reader had come when a dispatcher here last asked for one. */
+  /** The acknowledged sequence at which a dispatcher in this process last asked for a trim. */
   sequence: number;
+  /** The bytes of the events that this process has finished since then. */
   bytesSince: number;
 }
 
-/** Whether the stream has a retention consumer exactly if it should, with this many readers. */
+/** Whether {@link Retention.reconcile} has nothing to do for a stream with this many readers. */
 export function isRetentionReconciled({ info, retention }: Snapshot, readers: number): boolean {
   return (retention !== undefined) === (readers > 0 && hasRoomForRetention(info, readers));
 }
 
 /**
- * Keeps each channel's finished events for the dedupe window, and then removes them in bulk. While
- * an event is kept, its key survives a restart, and a duplicate of it can be proven.
+ * Keeps each channel's finished events for the dedupe window, and then removes them in bulk, which
+ * is called a trim. While an event is kept, JetStream remembers its `Nats-Msg-Id` across a restart,
+ * and a duplicate can be verified by reading the event.
  *
- * Any process may trim, and several may at once: a trim only removes what no reader needs.
+ * Any process may trim, and several may at once, because a trim removes only what no reader needs.
  */
 export class Retention {
   readonly #parts: Parts;
@@ -68,19 +70,21 @@ export class Retention {
     );
   }
 
-  /** Never fails, since the next trim does what this one could not. */
+  /** Trims one stream. It never rejects, since the next trim does whatever this one could not. */
   trim(uid: string, share = 1): Promise<void> {
     const trims = this.#trimsOf(uid);
     trims.share = Math.min(trims.share, share);
     return trims.run();
   }
 
-  /** For when storage runs short. `share` is the part of the finished events that may stay. */
+  /**
+   * Trims every stream when storage is short. `share` is the fraction of finished events to keep.
+   */
   async trimAll(share: number): Promise<void> {
     await mapConcurrently(await this.#parts.channels.uids(), (uid) => this.trim(uid, share));
   }
 
-  /** A dispatcher tells of each acknowledged group, so that a busy stream is trimmed in time. */
+  /** A dispatcher calls this after each group of acks, so that a busy stream is trimmed in time. */
   noteFinished(uid: string, lastSequence: number, bytes: number): void {
     const trims = this.#trimsOf(uid);
     const interval = trimInterval(this.#parts.resources.settings);

@@ -2,32 +2,41 @@ import type { Settings } from "@millrace/model";
 import { callApi } from "../nats/api.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
-import { releasePage } from "./retention-consumer.ts";
 import { olderUpTo } from "./expiry.ts";
-import { crowdedUpTo, type StreamContents, isWorthReleasing, roomForFinished } from "./plan.ts";
+import { crowdedUpTo, isWorthReleasing, roomForFinished, type StreamContents } from "./plan.ts";
+import { releasePage } from "./retention-consumer.ts";
 
 export interface TrimRequest {
   readonly uid: string;
   readonly settings: Settings;
-  /** The part of the finished events that storage has room for, from 0 to 1. */
+  /** The fraction of the finished events that storage has room for, from 0 to 1. */
   readonly share: number;
-  /** The consumers that should be there. One that is not has lost its file, and will be restored. */
+  /**
+   * The consumers that the stream should have. If one is missing, it has lost its state file and
+   * will be restored, so nothing is trimmed: its events would look finished.
+   */
   readonly readerUids: readonly string[];
 }
 
 export interface Trimmed {
-  /** Events went before the dedupe window was over, so their keys may be forgotten. */
+  /** Events were removed before the dedupe window ended, so JetStream may forget their ids. */
   readonly isEarly: boolean;
-  /** It ran out of time, and should be called again. */
+  /** The trim ran out of time, and should be run again. */
   readonly hasMore: boolean;
 }
 
 const NOTHING: Trimmed = { isEarly: false, hasMore: false };
-/** Writes may be waiting for the room that a trim makes. */
+/** A trim stops releasing after this long, since writes may be waiting for it to end. */
 const RELEASE_FOR_MS = 500;
 const RELEASE_PAGE = 256;
 
-/** Removes the finished events of one stream that are too old, or that there is no room for. */
+/**
+ * Removes the finished events of one stream that are too old, or that there is no room for.
+ *
+ * It first purges the front of the stream, up to the first unfinished event. Expired events after
+ * that one are released instead: the retention consumer acknowledges them, and JetStream removes
+ * those that no reader needs.
+ */
 export async function trim(jetStream: JetStream, request: TrimRequest): Promise<Trimmed> {
   const { uid, settings, share, readerUids } = request;
   const { epoch } = jetStream.client;
@@ -45,16 +54,18 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
   const byRoom = crowdedUpTo(contents, roomForFinished(contents, settings, share));
   const expiredUpTo = Math.max(byAge, byRoom);
 
-  // A server that has lost writes gives their sequences to new events.
+  // If the connection broke, the server may have lost writes and given their sequences to new
+  // events. The positions that were read above would then purge unfinished events.
   if (jetStream.client.epoch !== epoch) return NOTHING;
   const purgeUpTo = Math.min(expiredUpTo, finishedUpTo);
-  // To the server, a purge of what comes before sequence 0 or 1 is a purge of everything.
+  // The server takes a purge with `seq` 0 or 1 as a purge of everything, so never send one.
   if (purgeUpTo >= Math.max(state.first_seq, 1)) {
     await callApi(jetStream, `STREAM.PURGE.${config.name}`, { seq: purgeUpTo + 1 });
   }
 
   const from = Math.max(releasedUpTo, purgeUpTo);
-  // After a restart, only the retention consumer holds events for a reader that lived in memory.
+  // A restart of NATS loses a reader whose state is in memory. Only the retention consumer then
+  // keeps that reader's events, so it must not release them.
   const mayRelease = !snapshot.readers.some(({ isInMemory }) => isInMemory);
   const mustRelease = byRoom > from || isWorthReleasing(contents, expiredUpTo);
   const hasMore =
@@ -72,13 +83,13 @@ async function contentsOf(jetStream: JetStream, snapshot: Snapshot): Promise<Str
     lastSequence: last_seq,
     backlog: snapshot.backlog,
     releasedUpTo: Math.max(first_seq - 1, acknowledged ?? 0),
-    // The server turns a purge that takes the last message into a purge of everything, which can
-    // catch an event that is stored just then. So the last one is left to be released.
+    // The server turns a purge that includes the last message into a purge of everything, which can
+    // catch an event that is stored at that moment. So the last message is only ever released.
     finishedUpTo: Math.min(await finishedUpToIn(jetStream, snapshot), last_seq - 1),
   };
 }
 
-/** Resolves to whether it ran out of time. */
+/** Releases the messages up to `upTo`, page by page. Resolves to whether it ran out of time. */
 async function release(
   jetStream: JetStream,
   { info, retention }: Snapshot,

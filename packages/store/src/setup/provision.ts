@@ -1,17 +1,17 @@
 import type { Settings } from "@millrace/model";
 import { FORMAT_VERSION, type Log, messageOf } from "@millrace/runtime";
-import { type Bucket, bucketConfig } from "../kv/bucket.ts";
-import { LETTER_STREAMS, letterStreamConfig } from "../dead-letters/dead-letter-store.ts";
-import { ConflictError, IncompatibleError, isRefusal, ignoreErrors } from "../nats/errors.ts";
-import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
-import { reconfigure, type WantedConfig } from "../streams/reconfigure.ts";
 import { retryConfig } from "../consume/retry-records.ts";
+import { LETTER_STREAMS, letterStreamConfig } from "../dead-letters/dead-letter-store.ts";
+import { type Bucket, bucketConfig } from "../kv/bucket.ts";
+import { ConflictError, ignoreErrors, IncompatibleError, isRefusal } from "../nats/errors.ts";
+import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
 import {
   accountStorage,
   type StreamBudget,
   streamBudget,
   withinBudget,
 } from "../storage/limits.ts";
+import { reconfigure, type WantedConfig } from "../streams/reconfigure.ts";
 
 const OLDEST_SERVER = [2, 10, 27];
 
@@ -24,7 +24,10 @@ export function checkServer(version: string): void {
   }
 }
 
-/** The version of what is stored. It is written last, so with none the installation is not whole. */
+/**
+ * The format version of the stored data. It is written last, so undefined means that the
+ * installation is not fully set up.
+ */
 export async function formatOf(resources: Bucket): Promise<number | undefined> {
   await ignoreErrors(["streamNotFound"], resources.sync());
   const format = resources.entry("format")?.value as { version: number } | undefined;
@@ -37,7 +40,10 @@ export async function formatOf(resources: Bucket): Promise<number | undefined> {
   return format?.version;
 }
 
-/** Another gateway may be first. `upgradedAtMs` is given if the data comes from format 1. */
+/**
+ * Stores the format version, unless another gateway does so first. `upgradedAtMs` is given if the
+ * data has just been upgraded from format 1.
+ */
 export async function writeFormat(resources: Bucket, upgradedAtMs?: number): Promise<void> {
   const previous = resources.entry("format")?.value as { version: number } | undefined;
   if (previous?.version === FORMAT_VERSION) return;
@@ -49,8 +55,8 @@ export async function writeFormat(resources: Bucket, upgradedAtMs?: number): Pro
 }
 
 /**
- * Makes the streams that every mesh has, or brings them in line with `settings`. Safe to race.
- * Resolves to the settings, with the limits that the account adds.
+ * Creates the streams that every installation has, or updates them to match `settings`. Several
+ * gateways may do this at once. Resolves to the settings, with any limits that the account adds.
  */
 export async function provision(
   jetStream: JetStream,
@@ -59,7 +65,8 @@ export async function provision(
 ): Promise<Settings> {
   const { layout } = jetStream;
   const { info } = jetStream.client.nats;
-  // Asked to change a stream that it already has, a lone server may agree and keep one copy.
+  // Check this here, because a standalone server may accept more replicas for an existing stream
+  // and still keep only one copy.
   if (settings.streamReplicas > 1 && !info?.cluster && jetStream.domain === undefined) {
     throw new IncompatibleError(
       `--stream-replicas ${settings.streamReplicas} needs a cluster, and this nats-server is alone`,
@@ -98,7 +105,7 @@ export function retriesAreOff(refusal: string): string {
   );
 }
 
-/** Applies a lowered limit on dead letters, which has to wait until those that are stored fit. */
+/** Applies a lowered limit on dead letters. It takes effect only once the stored letters fit. */
 export async function applyDeadLetterLimit(
   jetStream: JetStream,
   settings: Settings,
@@ -113,7 +120,7 @@ export async function applyDeadLetterLimit(
   }
 }
 
-/** Says why JetStream is silent, and throws if waiting will not help. */
+/** Names what to wait for when JetStream does not answer, and throws if waiting will not help. */
 export async function explainNoAnswer(
   { manager }: JetStream,
   domain: string | undefined,

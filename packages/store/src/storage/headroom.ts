@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "@millrace/model";
 import { coalesce, type Log, RepeatedWarning } from "@millrace/runtime";
+import type { Resources } from "../kv/resources.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { FULL, type Published, type StorageBound } from "../nats/publish.ts";
-import type { Resources } from "../kv/resources.ts";
 import type { Retention } from "../retention/retention.ts";
 import { accountStorage, unreservedBytes } from "./limits.ts";
 
@@ -29,7 +29,9 @@ interface Parts {
   readonly disk: Disk | undefined;
 }
 
-/** The tightest of the bounds on storage, as last measured. */
+/**
+ * The last measurement of the tighter of the two bounds: JetStream's storage limit, or the disk.
+ */
 interface Measure {
   readonly bound: StorageBound;
   readonly freeBytes: number;
@@ -38,7 +40,10 @@ interface Measure {
 
 const LARGEST_RESERVE_BYTES = 128 * MIB;
 const MEASURE_MS = 1_000;
-/** One event can be stored many times on its way, and other processes write too. */
+/**
+ * A write goes ahead without a new measurement only if there is room for this many times the bytes
+ * written. One event can be stored many times on its way, and other processes write too.
+ */
 const AMPLIFICATION = 8;
 const UNBOUNDED: Measure = {
   bound: "storage",
@@ -47,29 +52,32 @@ const UNBOUNDED: Measure = {
 };
 
 /**
- * Keeps a reserve of storage free. With none, no reply could be stored, so no event could finish
- * and make room, and no pause or deletion could be recorded either.
+ * Keeps a reserve of storage free. If storage filled up completely, no reply could be stored, so no
+ * event could finish and free space. No pause or deletion could be recorded either.
  *
- * New events must leave the whole reserve. Replies, routed events and replays may use three
- * quarters of it, and the rest is for dead letters and control writes.
+ * New events must leave the whole reserve free. Replies, routed events and replays may use three
+ * quarters of it. The last quarter is for dead letters and for writes to the buckets.
  */
 export class Headroom {
   readonly #parts: Parts;
   readonly #warning: RepeatedWarning;
   #measure = UNBOUNDED;
   #measuredAtMs = Number.NEGATIVE_INFINITY;
-  /** Of the writes that began since, or were under way at, the last measure. */
+  /** The bytes that the last measurement may have missed: writes under way then, or begun since. */
   #writtenBytes = 0;
   #inFlightBytes = 0;
   #waiting = 0;
-  /** Once a new event has been refused, the next need a little more room, so that the state holds. */
+  /**
+   * Set once a new event has been refused. New events then need an eighth more than the reserve, so
+   * that the process does not flip between refusing and accepting.
+   */
   #isRefusing = false;
   #nextTrimMs = 0;
   #server: { readonly epoch: number; readonly limitBytes: number } | undefined;
 
   readonly measure = coalesce(() => this.#read());
 
-  /** Finished events give way. The streams are gone through at most a fifth of the time. */
+  /** Removes the finished events of all streams. This runs for at most a fifth of the time. */
   readonly makeRoom = coalesce(() => this.#trimAll(0));
 
   constructor(parts: Parts) {
@@ -100,12 +108,13 @@ export class Headroom {
     }
   }
 
-  /** For the gateway, which shows a shortage in the status whether or not events come. */
+  /** Measures once a second, so that the gateway can show a shortage even while no events come. */
   async watch(): Promise<void> {
     while (!this.#parts.jetStream.client.nats.isClosed()) {
       await this.measure();
       const { reserveBytes } = this.#measure;
-      // Before a refusal is near, the older half of the finished events goes.
+      // When space gets low, remove the older half of the finished events. In a shortage, remove
+      // all.
       if (this.#spareBytes(true) < reserveBytes) await this.#trimAll(this.shortage ? 0 : 0.5);
       await sleep(MEASURE_MS, undefined, { ref: false });
     }
@@ -139,12 +148,13 @@ export class Headroom {
     const startMs = performance.now();
     if (startMs < this.#nextTrimMs) return;
     await this.#parts.retention.trimAll(share).catch(() => undefined);
-    // Emptying the streams of finished events may be needed right after halving them.
+    // Only a full trim delays the next one, since a full trim may be needed right after a partial
+    // one.
     if (share === 0) this.#nextTrimMs = performance.now() + 4 * (performance.now() - startMs);
     await this.measure();
   }
 
-  /** While NATS does not answer, the last measure stands. */
+  /** Measures the free space. While NATS does not answer, the last measurement stays in use. */
   async #read(): Promise<void> {
     const uncounted = this.#writtenBytes - this.#inFlightBytes;
     const [storage, disk] = await Promise.all([

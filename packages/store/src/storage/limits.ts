@@ -9,7 +9,7 @@ export interface AccountStorage {
   /** Infinity if the account has no limit. */
   readonly limitBytes: number;
   readonly usedBytes: number;
-  /** Set aside for streams that have a `max_bytes`, whether they use it or not. */
+  /** The bytes reserved by streams that have a `max_bytes`, whether they use them or not. */
   readonly reservedBytes: number;
   readonly limits: AccountLimits;
 }
@@ -22,7 +22,7 @@ export async function accountStorage(
   const tiers: Partial<Record<string, Usage>> = account.tiers ?? {};
   const tier = tiers[`R${replicas}`];
   const { limits, storage, reserved_storage = 0 }: Usage = tier ?? account;
-  // Usage counts every copy. So does the limit of an account that has no tiers.
+  // The reported usage counts every replica, and so does the limit of an account without tiers.
   const limit = limits.max_storage / (tier ? 1 : replicas);
   return {
     limitBytes: limit > 0 ? limit : Number.POSITIVE_INFINITY,
@@ -39,9 +39,11 @@ type Usage = Pick<JetStreamAccountStats, "limits" | "storage"> & { reserved_stor
 const [SMALLEST_POWER, LARGEST_POWER, SEARCH_STEPS] = [16, 50, 12];
 
 /**
- * The bytes that a lone server has not reserved, or infinity in a cluster. No request tells an
- * account the server's `max_file_store`. But a lone server checks a new stream's `max_bytes`
- * against it before all else, so this asks for streams on a subject that is taken, and makes none.
+ * The storage that a standalone server has not yet reserved, or infinity in a cluster.
+ *
+ * No request tells an account the server's `max_file_store`. But when a stream is created, a
+ * standalone server checks its `max_bytes` against that limit before anything else. So this bisects
+ * on `max_bytes`. Each request names a subject that is already in use, so no stream is created.
  */
 export async function unreservedBytes(jetStream: JetStream): Promise<number> {
   const name = `${jetStream.layout.prefix}_probe`;
@@ -71,7 +73,9 @@ export async function unreservedBytes(jetStream: JetStream): Promise<number> {
   return Math.floor(2 ** fits);
 }
 
-/** The part of the account's storage that each stream reserves, where each must have a limit. */
+/**
+ * The fraction of the account's storage that each stream gets, if the account requires `max_bytes`.
+ */
 const SHARES = {
   resources: 1 / 32,
   floors: 1 / 64,
@@ -97,7 +101,9 @@ export function streamBudget({ limits, limitBytes }: AccountStorage): StreamBudg
   return Object.fromEntries(sizes) as StreamBudget;
 }
 
-/** `--max-backlog-bytes` takes the place of a channel's share. */
+/**
+ * Limits each channel to its share of the account's storage, unless `--max-backlog-bytes` is set.
+ */
 export function withinBudget(settings: Settings, budget: StreamBudget | undefined): Settings {
   if (budget === undefined || settings.maxBacklogBytes > 0) return settings;
   return { ...settings, maxBacklogBytes: budget.channel };

@@ -2,8 +2,8 @@ import type { Addressable } from "@millrace/model";
 
 export interface ChannelIdentity {
   readonly uid: string;
-  /** Its own address first, then its flow's if it is the entry. */
+  /** The channel's own address, followed by its flow's address if it is the flow's entry. */
   readonly addresses: readonly Addressable[];
-  /** Each of a Broker's streams gives each of its consumers a consumer subject. */
+  /** True for a Broker's streams, where each consumer has a subject of its own. */
   readonly hasConsumerSubjects: boolean;
 }

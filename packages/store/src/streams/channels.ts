@@ -2,31 +2,35 @@ import { displayName, routedStreamIdOf, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { getMessage } from "../nats/api.ts";
-import type { ChannelIdentity } from "./channel-identity.ts";
-import type { ConsumerState } from "./consumers.ts";
 import type { Delivered } from "../nats/delivered.ts";
-import { type Republished, republishConfig, followRepublished } from "./republish.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
+import type { ChannelIdentity } from "./channel-identity.ts";
+import type { ConsumerState } from "./consumers.ts";
 import { closeStream, isConfigured, reconfigure, type WantedConfig } from "./reconfigure.ts";
-import { type ScanRange, scan } from "./scan.ts";
+import { followRepublished, republishConfig, type Republished } from "./republish.ts";
+import { scan, type ScanRange } from "./scan.ts";
 import type { Sizes } from "./sizes.ts";
 import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "./snapshot.ts";
 
 type StreamSettings = Settings & Sizes & { readonly hasBatches: boolean };
 
-/** What JetStream stores beside a message, its subject included, at most. */
+/** The most bytes that JetStream stores for a message, apart from its headers and body. */
 const RECORD_BYTES = 512;
 
 /**
- * A stream holds this many times `--max-backlog`: the unfinished events, and as many finished ones.
- * Millrace's own writes stop at the backlog's limit, and the stream's is what stops a NATS producer.
+ * A stream's `max_msgs` is this many times `--max-backlog`, to hold the unfinished events and as
+ * many finished ones. Millrace's own writes stop at `--max-backlog`. A producer that publishes
+ * straight to NATS is stopped only by `max_msgs`.
  */
 export const STREAM_TO_BACKLOG = 2;
 
 export type StreamState = "missing" | "closed" | "open" | "outdated";
 
-/** Each channel's stream. It keeps an event until every reader has finished it, and a while after. */
+/**
+ * Manages each channel's stream. A stream keeps an event until every reader has acknowledged it,
+ * and for the dedupe window. A reader is the consumer of a Subscription or of a Broker's router.
+ */
 export class Channels {
   readonly #jetStream: JetStream;
   readonly #limits: () => StreamSettings;
@@ -36,7 +40,9 @@ export class Channels {
     this.#limits = limits;
   }
 
-  /** "outdated" is open, under settings that have since changed. */
+  /**
+   * A "closed" stream has only its barrier subject. An "outdated" one is open, with old settings.
+   */
   stateOf(uid: string, snapshot: Snapshot | undefined): StreamState {
     if (snapshot === undefined) return "missing";
     const { info } = snapshot;
@@ -48,7 +54,10 @@ export class Channels {
     return (await this.#info(uid)) !== undefined;
   }
 
-  /** Closed at first: with no consumer, a stream acknowledges events and discards them. */
+  /**
+   * Creates the stream closed, without its public subjects. Until it has consumers, a stream with
+   * interest retention would acknowledge events and then discard them.
+   */
   async create({ uid, addresses }: ChannelIdentity): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const created = manager.streams.add({
@@ -62,6 +71,7 @@ export class Channels {
     await ignoreErrors(["streamNameInUse"], created);
   }
 
+  /** Gives the stream its public subjects, so that it accepts events. */
   open({ uid, addresses, hasConsumerSubjects }: ChannelIdentity): Promise<void> {
     const { layout } = this.#jetStream;
     const barrier = layout.barrier(uid);
@@ -74,7 +84,7 @@ export class Channels {
     return reconfigure(this.#jetStream, { ...this.#configOf(uid), subjects }, barrier);
   }
 
-  /** Brings its limits in line with the settings, and leaves it as open or closed as it is. */
+  /** Updates the stream's limits to match the settings, without opening or closing it. */
   async applyLimits(uid: string): Promise<void> {
     const subjects = (await this.#info(uid))?.config.subjects;
     const barrier = this.#jetStream.layout.barrier(uid);
@@ -87,7 +97,10 @@ export class Channels {
     return closeStream(this.#jetStream, layout.channelStream(uid), layout.barrier(uid));
   }
 
-  /** The events that are not finished, for showing. Before destroying any, ask {@link isDrained}. */
+  /**
+   * The number of unfinished events, for display only. The count can lag, so ask {@link isDrained}
+   * before destroying anything.
+   */
   async backlogOf(uid: string): Promise<number> {
     return (await this.#unlessEmpty(uid, await this.#info(uid)))?.backlog ?? 0;
   }
@@ -104,7 +117,10 @@ export class Channels {
     return (await finishedUpToIn(this.#jetStream, snapshot)) === snapshot.info.state.last_seq;
   }
 
-  /** Whether one reader has finished all of its events up to a sequence, or is not there. */
+  /**
+   * Whether a reader has finished all of its events up to a sequence. True if there is no such
+   * reader.
+   */
   async hasFinished(uid: string, readerUid: string, upTo: number): Promise<boolean> {
     const snapshot = await snapshotOf(this.#jetStream, uid);
     if (snapshot === undefined) return true;
@@ -113,14 +129,17 @@ export class Channels {
     return finishedUpTo >= Math.min(upTo, snapshot.info.state.last_seq);
   }
 
-  /** Its events that are not yet routed, and each Trigger's copy of those that are. */
+  /**
+   * Counts a Broker's events that are not yet routed, plus each Trigger's copy of those that are.
+   */
   async backlogOfBroker(uid: string): Promise<number> {
     const entry = await this.#info(uid);
     const before = entry?.state;
     const unrouted = (await this.#unlessEmpty(uid, entry))?.backlog ?? 0;
     const backlog = unrouted + (await this.backlogOf(routedStreamIdOf(uid)));
     if (backlog > 0 || before === undefined) return backlog;
-    // A reply may have slipped from the second stream into the first, between the two looks.
+    // Between the two reads, an event in the second stream may have finished and put a reply into
+    // the first. So count anything that the first stream has stored since.
     return ((await this.#info(uid))?.state.last_seq ?? before.last_seq) - before.last_seq;
   }
 
@@ -136,7 +155,7 @@ export class Channels {
     return (await getMessage(this.#jetStream, layout.channelStream(uid), query))?.seq ?? 0;
   }
 
-  /** Reads up to the last event that is there at the call, and consumes nothing. */
+  /** Reads stored events without consuming them, up to the last one that exists at the call. */
   async *read(
     uid: string,
     range: Pick<ScanRange, "subjects" | "from"> & Partial<Pick<ScanRange, "to" | "headersOnly">>,
@@ -153,7 +172,7 @@ export class Channels {
     });
   }
 
-  /** Tells of each event as it is stored. Returns a function that stops it. */
+  /** Calls `onEvent` for each event as it is stored. Returns a function that stops following. */
   follow(uid: string, onEvent: (republished: Republished) => void): () => void {
     return followRepublished(this.#jetStream, uid, `${this.#jetStream.layout.prefix}.>`, onEvent);
   }
@@ -173,7 +192,10 @@ export class Channels {
     return uids;
   }
 
-  /** An empty stream has no backlog, which spares an idle mesh the list of its consumers. */
+  /**
+   * Takes a snapshot unless the stream is empty. That spares idle channels the listing of
+   * consumers.
+   */
   async #unlessEmpty(uid: string, info: StreamInfo | undefined): Promise<Snapshot | undefined> {
     return info?.state.messages ? snapshotOf(this.#jetStream, uid, info) : undefined;
   }
@@ -195,7 +217,8 @@ export class Channels {
       name: this.#jetStream.layout.channelStream(uid),
       max_msgs: maxBacklog * STREAM_TO_BACKLOG,
       max_bytes: maxBacklogBytes,
-      // A message that even an empty stream has no room for is too large, and must not wait.
+      // A message that would not fit in the empty stream must be refused as too large. If it were
+      // refused as "full", its sender would retry for ever.
       max_msg_size:
         maxBacklogBytes > 0 ? Math.min(messageBytes, maxBacklogBytes - RECORD_BYTES) : messageBytes,
       duplicate_window: nanos(dedupeWindowMs),

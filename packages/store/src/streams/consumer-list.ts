@@ -1,26 +1,30 @@
 import type { ConsumerInfo } from "@nats-io/jetstream";
 import { callApi } from "../nats/api.ts";
-import { UnavailableError, ignoreErrors } from "../nats/errors.ts";
+import { ignoreErrors, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 
 interface Page {
   readonly total: number;
   readonly consumers: ConsumerInfo[] | null;
-  /** In a cluster, the names of those whose leader did not answer in time. */
+  /** In a cluster, the names of the consumers whose leader did not answer in time. */
   readonly missing?: string[] | null;
 }
 
-/** The client names a scan's consumer, which may be on a node that has gone, and is not needed. */
+/**
+ * Matches the names that nats.js generates for the temporary consumers of scans. Such a consumer
+ * may be on a node that has gone, and the list does not need it.
+ */
 const SCAN_NAME = /^[\dA-Za-z]+$/;
 /** The name of the consumer that keeps a channel's finished events. */
 export const RETENTION = "retention";
-/** In its metadata: the last sequence that its stream had when it was made. */
+/** A key in the retention consumer's metadata: the stream's last sequence when it was created. */
 export const MADE_AFTER_KEY = "millrace.made-after";
 const TRIES = 3;
 
 /**
- * All of a stream's durable consumers, or an error. A list that lacked one would understate a
- * backlog, and would let a trim remove that consumer's events.
+ * Lists all of a stream's durable consumers, and throws rather than return a partial list. A list
+ * that lacked a consumer would understate the backlog, and let a trim remove that consumer's
+ * events.
  */
 export async function listConsumers(jetStream: JetStream, stream: string): Promise<ConsumerInfo[]> {
   for (let tries = 0; tries < TRIES; tries++) {
@@ -30,7 +34,9 @@ export async function listConsumers(jetStream: JetStream, stream: string): Promi
   throw new UnavailableError(`the consumers of ${stream} keep changing; try again`);
 }
 
-/** Undefined if a consumer came or went between two pages, which may have hidden another. */
+/**
+ * Undefined if a consumer was added or removed between two pages, which may have hidden another.
+ */
 async function readPages(
   jetStream: JetStream,
   stream: string,

@@ -6,14 +6,14 @@ import {
   DeliverPolicy,
 } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import type { ChannelIdentity } from "./channel-identity.ts";
-import { listConsumers, MADE_AFTER_KEY, RETENTION } from "./consumer-list.ts";
 import type { Delivered } from "../nats/delivered.ts";
 import { hasCode, ignoreErrors } from "../nats/errors.ts";
 import { readHeaders } from "../nats/headers.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import type { ChannelIdentity } from "./channel-identity.ts";
+import { listConsumers, MADE_AFTER_KEY, RETENTION } from "./consumer-list.ts";
 
-/** How long an event stays with a dispatcher that has gone silent. */
+/** The consumers' ack wait: how long until an event of a dead dispatcher is redelivered. */
 export const ACK_WAIT_MS = 10_000;
 
 const POLICY_KEY = "millrace.policy";
@@ -22,11 +22,13 @@ const POLICY_KEY = "millrace.policy";
 export const SINK_WINDOW = 1_000;
 
 /**
- * For a sink, a router or an ordered Subscription: the events that are handed out at one time.
- * Zero takes the server's default, which is 1,000 or else the limit of the server or the account.
+ * The `max_ack_pending` for a sink, a router or an ordered Subscription. Zero takes the server's
+ * default, which is 1,000 unless the server or the account sets a limit.
  */
 const DEFAULT_WINDOW = 0;
-/** Events that wait for a retry count as pending, and must not hold up the rest. */
+/**
+ * No `max_ack_pending`. Events that wait for a retry count as pending, and must not block the rest.
+ */
 const NO_WINDOW = -1;
 
 export interface ConsumerAddress {
@@ -37,36 +39,37 @@ export interface ConsumerAddress {
 export interface ConsumerState {
   readonly uid: string;
   readonly policy: Policy | undefined;
-  /** Accepted and not yet settled. */
+  /** The number of the consumer's events that are stored and not yet acknowledged. */
   readonly backlog: number;
   /** The part of the backlog that is in a call or waits for a retry. */
   readonly inProgress: number;
-  /** All of its events up to this sequence are settled. */
+  /** The ack floor: all of the consumer's events up to this stream sequence are acknowledged. */
   readonly ackedUpTo: number;
-  /** None of its events after this sequence has been handed out. */
+  /** None of the consumer's events after this stream sequence has been delivered. */
   readonly deliveredUpTo: number;
-  /** Those of its stream's subjects that it takes. */
+  /** The consumer's filter subjects. */
   readonly subjects: readonly string[];
-  /** How often it has handed out an event, repeats included. */
+  /** The consumer sequence: the number of deliveries so far, redeliveries included. */
   readonly deliveries: number;
   readonly createdMs: number;
-  /** For the retention consumer, its stream's last sequence when it was made. */
+  /** For the retention consumer, the stream's last sequence when the consumer was created. */
   readonly madeAfter: number;
   /** Set if the server limits the messages that one pull may ask for. */
   readonly largestPull: number | undefined;
-  /** Its file is damaged, so a restart of NATS forgets its position. */
+  /** The consumer's state file is damaged, so its position is in memory, and a restart loses it. */
   readonly isInMemory: boolean;
 }
 
-/** How a consumer that was lost has been made again. */
+/** How a lost consumer was created again, or `notLost` if it turned out to exist. */
 export type Restoration = "onDisk" | "inMemory" | "notLost";
 
 /**
- * Each Subscription's durable consumer, which carries its policy, and a second one that feeds its
- * dead letters to its sink. Both are named by the Subscription's uid.
+ * Manages each Subscription's two durable consumers, both named by its uid. One is on the channel's
+ * stream, and carries the Subscription's policy in its metadata. The other is on the `dead` stream,
+ * and delivers the Subscription's dead letters to its sink.
  *
- * Retries are the dispatcher's to count and to time. JetStream's `backoff` list would redeliver
- * during a call, and its `max_deliver` would strand the event.
+ * The dispatcher counts and times retries itself. JetStream's `backoff` list would redeliver an
+ * event during a slow call, and its `max_deliver` would leave the event stuck in the stream.
  */
 export class Consumers {
   readonly #jetStream: JetStream;
@@ -98,7 +101,7 @@ export class Consumers {
     return info && stateOf(info);
   }
 
-  /** Reads again a message that it has handed out. Undefined if that has left the stream. */
+  /** Reads a delivered message again from its stream. Undefined if the stream no longer has it. */
   async reread(
     { stream }: ConsumerAddress,
     seq: number,
@@ -108,18 +111,25 @@ export class Consumers {
     return { headers: readHeaders(() => stored.header), body: stored.data };
   }
 
-  /** From now on the channel keeps events for this Subscription or router, policy or none. */
+  /**
+   * Creates the consumer of a Subscription or a router. From then on the channel keeps events for
+   * it, even before it has a policy.
+   */
   async create(channel: ChannelIdentity, uid: string): Promise<void> {
     await this.#add(channel, uid, { deliver_policy: DeliverPolicy.New });
   }
 
-  /** Its position is lost, so it starts with the oldest event that is kept: a repeat is safe. */
+  /**
+   * Creates a lost consumer again. Its position is unknown, so it starts with the oldest stored
+   * event: delivering an event twice is safe, and skipping one is not.
+   */
   async restore(channel: ChannelIdentity, uid: string): Promise<Restoration> {
     const start = { deliver_policy: DeliverPolicy.All };
     try {
       return (await this.#add(channel, uid, start)) ? "onDisk" : "notLost";
     } catch (error) {
-      // The server cannot read the old state file, and no request makes it remove that file.
+      // The server cannot read the old state file, and no API request removes that file. So keep
+      // the consumer's state in memory.
       if (!hasCode(error, "consumerStoreFailed")) throw error;
       return (await this.#add(channel, uid, { ...start, mem_storage: true }))
         ? "inMemory"
@@ -139,9 +149,11 @@ export class Consumers {
       durable_name: uid,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(ACK_WAIT_MS),
-      // A router has no retries, so the window that it needs to keep order never hinders it.
+      // A router needs a limit in order to keep events in order. It has no retries to fill that
+      // limit, so it always gets one.
       max_ack_pending: isRouter ? DEFAULT_WINDOW : NO_WINDOW,
-      // Literal only: nats-server 2.10 skips messages when filters mix in wildcards.
+      // Use no wildcards here: nats-server 2.10 skips messages if they are mixed with literal
+      // filters.
       filter_subjects: [
         ...channel.addresses.map((address) => layout.address(address)),
         layout.replay(channel.uid, uid),
@@ -151,7 +163,11 @@ export class Consumers {
     return ignoreErrors(["consumerExists"], created);
   }
 
-  /** Not a compare-and-set, which JetStream lacks here. Floors guard against a late write. */
+  /**
+   * Writes a policy into the consumer's metadata. JetStream has no compare-and-set for consumers,
+   * so a stale actor can overwrite a newer policy. Dispatchers detect that from the binding, which
+   * names the oldest revision that they may use.
+   */
   async setPolicy(channelUid: string, policy: Policy): Promise<void> {
     const { stream, name } = this.ofEvents(channelUid, policy.revision.uid);
     const metadata = { [POLICY_KEY]: JSON.stringify(policy) };
@@ -160,7 +176,10 @@ export class Consumers {
     await this.#jetStream.manager.consumers.update(stream, name, { metadata, max_ack_pending });
   }
 
-  /** Starts with the letters that are already there, so a sink named late still gets them. */
+  /**
+   * Creates a sink's consumer. It starts with the stored letters, so a sink added later gets them
+   * too.
+   */
   async createForSink(subscription: ResourceName, uid: string): Promise<void> {
     const { manager, layout } = this.#jetStream;
     const created = manager.consumers.add(layout.letterStreamName("dead"), {
@@ -174,7 +193,10 @@ export class Consumers {
     await ignoreErrors(["consumerExists"], created);
   }
 
-  /** By Subscription uid, the dead letters that its sink has neither taken nor refused. */
+  /**
+   * For each Subscription's uid, the number of dead letters that its sink has neither taken nor
+   * refused.
+   */
   async sinkBacklogs(): Promise<Map<string, number>> {
     const infos = await this.#infos(this.#jetStream.layout.letterStreamName("dead"));
     return new Map(infos.map(stateOf).map(({ uid, backlog }) => [uid, backlog]));

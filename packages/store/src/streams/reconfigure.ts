@@ -14,23 +14,26 @@ export async function closeStream(
 ): Promise<void> {
   await manager.streams.update(name, { subjects: [barrier] });
 
-  // Publishes that were already queued are still stored after the update. They share one queue
-  // with this one, so its answer comes after them all. It asks for a sequence that cannot be the
-  // last, so that it is refused and leaves nothing behind.
+  // The stream still stores publishes that were queued before the update. This publish joins the
+  // same queue, so its answer comes after all of them. It expects an impossible last sequence, so
+  // that it is refused and leaves no message behind.
   const never = ["Nats-Expected-Last-Sequence", String(Number.MAX_SAFE_INTEGER)] as const;
   const answer = await publish(client, barrier, { headers: [never], body: Buffer.of() });
   if (answer.kind === "unavailable")
     throw new UnavailableError(`cannot close ${name}: ${causeOf(answer)}`);
 }
 
-/** False also while a lowered limit waits for what is stored to fit. */
+/**
+ * Whether the stream has the wanted configuration. False while a lowered limit is not yet applied.
+ */
 export function isConfigured(info: StreamInfo, wanted: WantedConfig): boolean {
   return equalJson({ ...info.config, ...wanted }, info.config);
 }
 
 /**
- * JetStream meets a lowered limit by dropping the oldest messages. So one is applied only once all
- * that is stored fits under it, and with the stream closed, so that nothing slips in meanwhile.
+ * Updates a stream's configuration without losing messages. JetStream enforces a lowered limit by
+ * dropping the oldest messages. So such a limit is applied only once everything stored fits under
+ * it, and the stream is closed meanwhile, so that nothing arrives between the check and the update.
  */
 export async function reconfigure(
   jetStream: JetStream,
@@ -52,11 +55,12 @@ export async function reconfigure(
 function mustClose(wanted: WantedConfig, current: StreamConfig): boolean {
   return (["max_msgs", "max_bytes"] as const).some((limit) => {
     const next = wanted[limit] ?? current[limit];
-    // The replicas of a full stream on nats-server 2.10 lose events even if the limit is raised.
+    // On nats-server 2.10, a full replicated stream can lose events even when a limit is raised.
     return current.num_replicas > 1 ? next !== current[limit] : isLower(next, current[limit]);
   });
 }
 
+/** The wanted configuration, except for any limit that the stored messages would exceed. */
 function withoutLoss(wanted: WantedConfig, { config, state }: StreamInfo): WantedConfig {
   return {
     ...wanted,

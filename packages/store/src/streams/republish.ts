@@ -12,18 +12,22 @@ export interface Republished {
 }
 
 /**
- * Makes a stream repeat what it stores. Listening on its own subjects would not do: that also shows
- * what it refuses or drops as a duplicate, and hides from producers that it is closed.
+ * Makes a stream republish what it stores. Subscribing to the stream's own subjects would not do. A
+ * subscriber there also sees what the stream refuses or drops as a duplicate, and keeps producers
+ * from getting "no responders" while the stream is closed.
  */
 export function republishConfig(layout: Layout, channelUidOrLetterStream: string): Republish {
-  // The source must match a subject of the stream, also while it has only its barrier.
+  // `src` must match one of the stream's subjects, even when it is closed and has only its barrier.
   return {
     src: `${layout.prefix}.>`,
     dest: `${layout.republishSubject(channelUidOrLetterStream)}.>`,
   };
 }
 
-/** Hears echoes until the returned function is called. It consumes nothing, and queues nothing. */
+/**
+ * Listens to a stream's republished messages until the returned function is called. This is a core
+ * NATS subscription, so it consumes nothing, and the server queues nothing for it.
+ */
 export function followRepublished(
   { client, layout }: JetStream,
   channelUidOrLetterStream: string,
@@ -35,7 +39,7 @@ export function followRepublished(
     callback: (error, heard) => {
       const headers = error ? undefined : headersOf(heard);
       if (headers === undefined) return;
-      // The server's header comes after any of that name that a producer wrote.
+      // A producer can write this header too. The server's own comes last.
       const sequence = Number(headers.findLast(([name]) => name === "Nats-Sequence")?.[1]);
       const subject = layout.prefix + heard.subject.slice(root.length);
       onRepublished({ subject, sequence, message: { headers, body: heard.data } });

@@ -17,13 +17,13 @@ interface Page {
   readonly more: boolean;
 }
 
-/** Larger pages outlive the young generation, which doubles the memory that a long scan takes. */
+/** Larger pages survive V8's young generation, which doubles the memory that a long scan takes. */
 const PAGE_MESSAGES = 100;
 const PAGE_BYTES = 4 * 1024 * 1024;
 const PAGE_TIMEOUT_MS = 10_000;
 /**
- * How long a scan's consumer outlives its last pull. While it lives, a channel keeps the events
- * that it has not read, also once they are delivered.
+ * How long a scan's consumer outlives its last pull. This is short because, for as long as that
+ * consumer exists, a channel's stream keeps even the finished events that the scan has not read.
  */
 const IDLE_MS = 5_000;
 const END_STATUSES = new Set([404, 408]);
@@ -38,14 +38,17 @@ export async function* scan(jetStream: JetStream, range: ScanRange): AsyncGenera
   }
 }
 
-/** Returns the sequence to go on from. It stops early if a slow reader lets the consumer expire. */
+/**
+ * Reads with one temporary consumer, and returns the sequence to continue from. It stops early if
+ * the caller is so slow that the consumer may expire.
+ */
 async function* readWithOneConsumer(
   jetStream: JetStream,
   range: ScanRange,
 ): AsyncGenerator<Delivered[], number> {
   const { stream, to } = range;
   const { name, num_pending, config } = await addConsumer(jetStream, range);
-  // The server may limit a pull.
+  // The server may limit how many messages one pull asks for.
   const pageMessages = Math.min(PAGE_MESSAGES, config.max_batch || PAGE_MESSAGES);
   try {
     let { from } = range;
@@ -65,14 +68,14 @@ async function* readWithOneConsumer(
     }
     return to + 1;
   } finally {
-    // It expires by itself if this fails.
+    // If the deletion fails, the consumer expires by itself.
     await jetStream.manager.consumers.delete(stream, name).catch(() => undefined);
   }
 }
 
 /**
- * The number of replicas is left to JetStream. It gives such a consumer a single one, except on a
- * stream with interest retention, where it refuses any number but the stream's own.
+ * Creates a scan's consumer, and leaves its number of replicas to JetStream. The default is one,
+ * but a stream with interest retention refuses any number except its own.
  */
 async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<ConsumerInfo> {
   try {
@@ -91,6 +94,7 @@ async function addConsumer({ manager }: JetStream, range: ScanRange): Promise<Co
   }
 }
 
+/** Pulls up to `batch` messages from a consumer, without waiting for new ones. */
 export function readPage(
   { client, apiPrefix }: JetStream,
   stream: string,
@@ -101,7 +105,7 @@ export function readPage(
     const messages: Delivered[] = [];
     const inbox = client.newInbox();
     const subscription = client.nats.subscribe(inbox, {
-      // Each is read as it comes, so that the client's far larger form of it dies young.
+      // Convert each message as it comes, so that nats.js's far larger object is collected early.
       callback: (error, message) => {
         if (error) return finish();
         if (!isStatus(message)) {
@@ -109,7 +113,7 @@ export function readPage(
         } else if (END_STATUSES.has(message.headers?.code ?? 0)) {
           finish({ messages, more: false });
         } else if (message.headers?.code === NO_RESPONDERS) {
-          // In a cluster, our node can hear that a consumer is made before it hears where it is.
+          // In a cluster, our node may not yet know the route to a consumer that was just created.
           pullingAgain = setTimeout(pull, PULL_AGAIN_MS);
         } else {
           finish(messages.length > 0 ? { messages, more: true } : undefined);

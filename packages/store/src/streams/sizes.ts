@@ -1,9 +1,13 @@
 import type { EventLimits } from "@millrace/events";
 import { KIB, type Settings } from "@millrace/model";
 
-/** Trace context, the hop count and the message id travel beside the attributes. */
+/**
+ * Room for the headers that are not attributes: trace context, the hop count and the message id.
+ */
 const BESIDE_ATTRIBUTES = 16 * KIB;
-/** A dead letter adds its error, and for a malformed message a copy of its headers. */
+/**
+ * Room for what a dead letter adds: its error, and for a malformed message a copy of the headers.
+ */
 const DEAD_LETTER_ADDITIONS = 56 * KIB;
 
 export interface Sizes extends EventLimits {

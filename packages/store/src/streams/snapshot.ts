@@ -1,19 +1,21 @@
 import { ownerOfStreamId } from "@millrace/model";
 import type { StreamInfo } from "@nats-io/jetstream";
 import { callApi, getMessage } from "../nats/api.ts";
-import { listConsumers, RETENTION } from "./consumer-list.ts";
-import { type ConsumerState, stateOf } from "./consumers.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { listConsumers, RETENTION } from "./consumer-list.ts";
+import { type ConsumerState, stateOf } from "./consumers.ts";
 
-/** One channel's stream and its consumers. The stream was read first. */
+/** The state of one channel's stream and of its consumers. The stream was read before them. */
 export interface Snapshot {
   readonly info: StreamInfo;
   /** The consumers that deliver events. */
   readonly readers: readonly ConsumerState[];
   /** The consumer that keeps finished events, if the stream has one. */
   readonly retention: ConsumerState | undefined;
-  /** The events that are not finished. The stream's own count includes those that are. */
+  /**
+   * The number of unfinished events. The stream's own message count also includes finished ones.
+   */
   readonly backlog: number;
 }
 
@@ -39,7 +41,10 @@ export async function snapshotOf(
   return { info, readers, retention, backlog: backlogAmong(uid, readers) };
 }
 
-/** A Channel's Subscriptions wait for the same events. Each Trigger has copies of its own. */
+/**
+ * A Channel's Subscriptions all read the same messages, so its backlog is the largest of theirs. In
+ * a Broker's routed stream each Trigger has its own copies, so their backlogs are added up.
+ */
 function backlogAmong(uid: string, readers: readonly ConsumerState[]): number {
   const isRouted = ownerOfStreamId(uid) !== uid;
   return readers.reduce(
@@ -49,9 +54,9 @@ function backlogAmong(uid: string, readers: readonly ConsumerState[]): number {
 }
 
 /**
- * The sequence up to which every reader has finished all of its events. Data is destroyed on this
- * answer, so it does not rest on a consumer's count of pending messages: that count follows the
- * stream a moment late, and in a cluster by as much as the consumer's node lags.
+ * The sequence up to which every reader has acknowledged all of its events. Events are deleted on
+ * the strength of this answer, so it does not rely on `num_pending`. That count lags behind the
+ * stream for a moment, and in a cluster by as much as the consumer's node lags.
  */
 export async function finishedUpToIn(
   jetStream: JetStream,
@@ -61,12 +66,13 @@ export async function finishedUpToIn(
   const busy = readers.filter(({ inProgress }) => inProgress > 0);
   let upTo = Math.min(info.state.last_seq, ...busy.map(({ ackedUpTo }) => ackedUpTo));
 
-  // An idle consumer's position stays behind while the stream stores events for others.
+  // An idle consumer's position does not move while the stream stores events for other consumers.
+  // So look for the next message on its own subjects: it has finished everything before that one.
   const idle = readers.filter((each) => each.inProgress === 0 && each.deliveredUpTo < upTo);
   if (idle.length === 0) return upTo;
   const stored = await subjectsIn(jetStream, name);
   for (const { subjects, deliveredUpTo } of idle) {
-    // Someone else's consumer may have no filter, or a wildcard.
+    // A consumer that Millrace did not create may have no filter, or a wildcard.
     const filters = subjects.length > 0 ? subjects : [">"];
     for (const subject of filters.filter((each) => stored.has(each) || /[*>]/.test(each))) {
       if (deliveredUpTo >= upTo) break;
@@ -104,7 +110,8 @@ export async function consumersAhead(
   const aheadOf = ({ state }: StreamInfo): ConsumerState[] =>
     all.filter(({ deliveredUpTo }) => deliveredUpTo > state.last_seq);
   if (aheadOf(info).length === 0) return [];
-  // Events were stored and handed out between the two reads of a busy stream.
+  // The stream was read before its consumers, so on a busy stream they can seem to be ahead. Read
+  // the stream again to be sure.
   const later = await streamInfoOf(jetStream, uid);
   return later ? aheadOf(later) : [];
 }

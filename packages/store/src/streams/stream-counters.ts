@@ -3,10 +3,10 @@ import { snapshotOf } from "./snapshot.ts";
 
 /** A channel's counters. JetStream keeps them, so their growth is a rate over all replicas. */
 export interface StreamCounters {
-  /** The events that it has ever stored. */
+  /** The number of events that the stream has ever stored. */
   readonly stored: number;
   readonly backlog: number;
-  /** By Subscription uid. `deliveries` rises each time that an event is handed out. */
+  /** By Subscription uid. `deliveries` rises with each delivery, redeliveries included. */
   readonly consumers: ReadonlyMap<string, { backlog: number; deliveries: number }>;
 }
 

@@ -1,26 +1,26 @@
 import type { StreamInfo } from "@nats-io/jetstream";
-import type { ConsumerState } from "./consumers.ts";
 import { ignoreErrors } from "../nats/errors.ts";
-import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
+import type { ConsumerState } from "./consumers.ts";
 import { snapshotOf, streamInfoOf } from "./snapshot.ts";
 
 export interface Waiting {
   readonly backlog: number;
-  /** Since the oldest of them was stored in this channel. Zero when none waits. */
+  /** How long ago this channel stored the oldest event of the backlog. Zero if there is none. */
   readonly oldestMs: number;
 }
 
 export interface StreamStats extends Waiting {
-  /** The events that it has ever stored. */
+  /** The number of events that the stream has ever stored. */
   readonly stored: number;
-  /** By Subscription uid. An empty channel is not asked, and lists none. */
+  /** By Subscription uid. Only consumers with a backlog are listed. */
   readonly consumers: ReadonlyMap<string, Waiting>;
 }
 
 export const NONE_WAITING: Waiting = { backlog: 0, oldestMs: 0 };
 
-/** When the first message from this sequence on, under this subject, was stored. */
+/** Finds the first message on a subject at or after a sequence, and tells when it was stored. */
 type FindNext = (from: number, subject: string) => Promise<Stamp | undefined>;
 
 interface Stamp {
@@ -29,8 +29,9 @@ interface Stamp {
 }
 
 /**
- * What waits in each channel, by the channel's uid. An empty channel costs one request. Any other
- * also costs a list of its consumers, and a read for each position at which some of them stand.
+ * Reads each channel's backlog and its age, by the channel's uid. An empty channel costs one
+ * request. Any other also costs a list of its consumers, and a read for each distinct position
+ * among them.
  */
 export async function readStreamStats(
   jetStream: JetStream,
@@ -58,7 +59,7 @@ async function countChannel(
   const snapshot = stream.state.messages > 0 ? await snapshotOf(jetStream, uid, stream) : undefined;
   if (snapshot === undefined) return { ...NONE_WAITING, stored, consumers };
 
-  // The server's own clock, because it stamped the messages.
+  // Use the server's clock, because that clock stamped the messages.
   const nowMs = stream.ts === undefined ? Date.now() : Date.parse(stream.ts);
   const findNext = finder(jetStream, stream.config.name);
 
@@ -71,7 +72,9 @@ async function countChannel(
   return { backlog: snapshot.backlog, oldestMs, stored, consumers };
 }
 
-/** When the consumer's oldest unsettled event was stored, or infinity if it has just gone. */
+/**
+ * When the consumer's oldest unacknowledged event was stored. Infinity if it has just been removed.
+ */
 async function oldestOf(
   consumer: ConsumerState,
   { state }: StreamInfo,
@@ -85,7 +88,7 @@ async function oldestOf(
   }
 
   const next = await findNext(from, ">");
-  // It may be a replay that is meant for another Subscription.
+  // The next message may be for another Subscription, as a replay is. Then search by subject.
   const candidates =
     next === undefined || subjects.includes(next.subject)
       ? [next]
@@ -95,12 +98,13 @@ async function oldestOf(
 
 function positionOf({ ackedUpTo, deliveredUpTo, deliveries, inProgress }: ConsumerState): number {
   if (inProgress === 0) return deliveredUpTo;
-  // nats-server 2.10 gives no floor until the first event is acknowledged. Counting back over the
-  // deliveries finds where the consumer began, or with retries a place before its birth.
+  // nats-server 2.10 reports no ack floor until the first event is acknowledged. Subtracting the
+  // deliveries gives the sequence at which the consumer began. After redeliveries it gives an
+  // earlier one, which is why `oldestOf` never answers with a time before the consumer's creation.
   return ackedUpTo || Math.max(deliveredUpTo - deliveries, 0);
 }
 
-/** Consumers that stand at one position share one read. */
+/** Caches the reads, so that consumers at the same position share one. */
 function finder({ manager }: JetStream, stream: string): FindNext {
   const found = new Map<string, Stamp | undefined>();
   return async (seq, subject) => {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CORE, SEEDED } from "../../events.fixtures.ts";
-import { evaluate } from "./cesql.fixtures.ts";
 import { cesqlProblem, cesqlWarning, compileCesql } from "./cesql.ts";
+import { evaluate } from "./cesql.fixtures.ts";
 
 const ATTRIBUTES = {
   ...CORE,

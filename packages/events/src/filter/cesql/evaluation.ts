@@ -10,7 +10,10 @@ export type Expression = (evaluation: Evaluation) => Value;
 
 const INTEGER = /^[+-]?\d+$/;
 
-/** One expression's run on one event. Errors are common, and so are noted here, not thrown. */
+/**
+ * The evaluation of one expression on one event. Errors are common, so they are recorded here
+ * rather than thrown.
+ */
 export class Evaluation {
   readonly attributes: CloudEvent["attributes"];
   error: EvaluationError | undefined;
@@ -24,7 +27,7 @@ export class Evaluation {
     return this.error !== undefined;
   }
 
-  /** The language gives every failure a value too, which this passes through. */
+  /** Records an error. CESQL also defines a result for every failure, which this returns. */
   fail<T extends Value>(error: EvaluationError, value: T): T {
     this.error ??= error;
     return value;

@@ -6,7 +6,7 @@ type Body = (evaluation: Evaluation, ...values: Value[]) => Value;
 export interface BuiltIn {
   readonly argumentsMin: number;
   readonly argumentsMax: number;
-  /** Its result when an argument fails. */
+  /** The function's result when an argument fails. */
   readonly zero: Value;
   readonly body: Body;
 }
@@ -61,7 +61,10 @@ function abs(evaluation: Evaluation, value: Value): number {
   return result > INTEGER_MAX ? evaluation.fail("math", INTEGER_MAX) : result;
 }
 
-/** Measures first: this is the one result that can be many times longer than an attribute. */
+/**
+ * Checks the length before it joins, since only this result can be many times longer than an
+ * attribute.
+ */
 function join(evaluation: Evaluation, delimiter: Value, ...values: Value[]): string {
   const separator = String(delimiter);
   const parts = values.map(String);

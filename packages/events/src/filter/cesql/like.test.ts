@@ -46,12 +46,12 @@ test("agrees with the definition, wherever in a long pattern the wildcards fall"
 
   fc.assert(
     fc.property(pattern, texts, fc.constantFrom(0, 28, 30, 31, 32, 61), (like, all, length) => {
-      const lead = "x".repeat(length);
-      const matches = compileLike(lead + like.join(""));
+      const prefix = "x".repeat(length);
+      const matches = compileLike(prefix + like.join(""));
       return all.every((text) => {
         const verdict = reference(like, text);
         verdicts.add(verdict);
-        return matches(lead + text.join("")) === verdict;
+        return matches(prefix + text.join("")) === verdict;
       });
     }),
     { ...SEEDED, numRuns: 2000 },

@@ -9,7 +9,7 @@ type Operator = (right: Expression) => Step;
 /** Binary operators that bind equally tightly. */
 export interface Level {
   readonly operators: ReadonlyMap<string, Operator>;
-  /** Their result when an operand fails. */
+  /** The result of these operators when an operand fails. */
   readonly zero: Value;
 }
 
@@ -45,7 +45,7 @@ export const LEVELS: readonly Level[] = [
   }),
 ];
 
-/** A loop and not a tree, so that a long chain takes no more stack than a short one. */
+/** Evaluates a chain of operators in a loop, so that a long chain cannot overflow the stack. */
 export function chain(first: Expression, steps: readonly Step[], zero: Value): Expression {
   if (steps.length === 0) return first;
   return (evaluation) => {
@@ -69,7 +69,7 @@ export function exists(name: string): Expression {
 
 export const negate: Step = (value, evaluation) => -evaluation.integer(value) | 0;
 
-/** The conformance kit has NOT refuse an integer, which is cast everywhere else. */
+/** CESQL's conformance kit requires NOT to refuse an integer, although other operators cast one. */
 export const not: Step = (value, evaluation) =>
   typeof value === "number" ? evaluation.fail("cast", true) : !evaluation.boolean(value);
 

@@ -7,13 +7,13 @@ import {
   chain,
   exists,
   LEVELS,
-  LOGIC,
   like,
+  LOGIC,
   negate,
   not,
   type Step,
 } from "./operators.ts";
-import { type Remark, SyntaxFault, show, type Token, tokenize } from "./tokens.ts";
+import { type Remark, show, SyntaxFault, type Token, tokenize } from "./tokens.ts";
 
 interface Parsed {
   readonly expression: Expression;
@@ -29,7 +29,7 @@ export function parse(source: string): Parsed {
   return new Parser(source).parse();
 }
 
-/** Recursive descent, straight into closures. */
+/** A recursive-descent parser, which builds closures directly, with no syntax tree in between. */
 class Parser {
   readonly #tokens: readonly Token[];
   readonly #end: Token;

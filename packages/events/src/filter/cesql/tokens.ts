@@ -1,6 +1,6 @@
 import { EXPRESSION_LENGTH_MAX } from "./limits.ts";
 
-/** Something to say about a place in an expression. */
+/** An error or a warning about one place in an expression. */
 export interface Remark {
   readonly message: string;
   readonly offset: number;
