@@ -65,7 +65,7 @@ async function readView(
     stream: stateOfStreams(store, stored.channel, snapshots),
     consumers: new Map(subscribed?.readers.map(({ uid, policy }) => [uid, policy?.revision])),
     hasRouter: entry?.readers.some(({ uid }) => uid === stored.channel.metadata.uid) ?? false,
-    needsRetentionFitted: snapshots.some(
+    isRetentionOutdated: snapshots.some(
       (snapshot) =>
         !snapshot || !isRetentionReconciled(snapshot, snapshot === subscribed ? readers : 1),
     ),

@@ -35,7 +35,11 @@ export function decideChannel(
   const subscribers = attachments.map(({ status }) => status);
   const served = attachments.flatMap((attachment) => attachment.served ?? []);
 
-  const fitRetention = { kind: "fitRetention", channel, readers: attachments.length } as const;
+  const reconcileRetention = {
+    kind: "reconcileRetention",
+    channel,
+    readers: attachments.length,
+  } as const;
   const refusals = view.refusals?.size ? Object.fromEntries(view.refusals) : undefined;
   const refusal = reasonToStayClosed(view, attachments.length);
   const status = refusal ? refusedStatus(view, refusal, now) : openStatus(view, subscribers, now);
@@ -45,7 +49,7 @@ export function decideChannel(
   // Detachments come first, since they may make room for a consumer that JetStream refuses.
   effects.push(
     ...detachments(view),
-    ...(view.needsRetentionFitted ? [fitRetention] : []),
+    ...(view.isRetentionOutdated ? [reconcileRetention] : []),
     ...attachments.flatMap(({ work }) => work),
     ...routerEffects(view),
   );

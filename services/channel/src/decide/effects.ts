@@ -4,7 +4,7 @@ export type ChannelEffect =
   | CommonEffect
   | { readonly kind: "createStream" | "openStream"; readonly channel: AnyChannel }
   /** `readers` are the consumers that its Subscriptions or Triggers need. */
-  | { readonly kind: "fitRetention"; readonly channel: AnyChannel; readonly readers: number }
+  | { readonly kind: "reconcileRetention"; readonly channel: AnyChannel; readonly readers: number }
   | {
       /** One that was attached, and has lost its files, is restored rather than created. */
       readonly kind: "createConsumer" | "restoreConsumer" | "deleteConsumer";

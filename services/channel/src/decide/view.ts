@@ -33,7 +33,7 @@ export interface ChannelView extends StoredChannel {
   readonly stream: StreamState;
   readonly hasRouter: boolean;
   /** A stream lacks its retention consumer, or has one that must make way for a reader. */
-  readonly needsRetentionFitted: boolean;
+  readonly isRetentionOutdated: boolean;
   /** By Subscription uid, what JetStream has refused during this turn. */
   readonly refusals?: ReadonlyMap<string, string>;
   /** By Subscription uid, the revision of the policy that each consumer carries. */

@@ -66,8 +66,8 @@ async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
       return create(mesh, effect.channel);
     case "openStream":
       return open(mesh, effect.channel);
-    case "fitRetention":
-      return fitRetention(mesh, effect.channel, effect.readers);
+    case "reconcileRetention":
+      return reconcileRetention(mesh, effect.channel, effect.readers);
     case "createConsumer":
       return consumers.create(streamReadBy(effect.channel, effect.uid), effect.uid);
     case "restoreConsumer":
@@ -87,7 +87,7 @@ async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
   }
 }
 
-async function fitRetention(
+async function reconcileRetention(
   { store, log }: Mesh,
   channel: AnyChannel,
   readers: number,

@@ -77,7 +77,13 @@ function subscriptionFor(
   return previous && previous.part?.label !== label ? nextGeneration(child, previous) : child;
 }
 
-export function nextGeneration(child: Child, previous: Child): Child {
+/** A filter's cutoff is part of its policy, so it needs a new generation. */
+export function withCutoff(subscription: Resource<"Subscription">, cutoff: number): Child {
+  const part = subscription.part && { ...subscription.part, cutoff };
+  return nextGeneration({ ...subscription, part }, subscription);
+}
+
+function nextGeneration(child: Child, previous: Child): Child {
   const generation = previous.metadata.generation + 1;
   return { ...child, metadata: { ...child.metadata, generation } };
 }

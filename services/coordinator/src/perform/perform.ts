@@ -1,6 +1,6 @@
-import { type Child, channelOf, nameOf, type Resource, sameName } from "@millrace/model";
+import { channelOf, nameOf, type Resource, sameName } from "@millrace/model";
 import { type Mesh, performCommon, type Store } from "@millrace/store";
-import { nextGeneration } from "../decide/children.ts";
+import { withCutoff } from "../decide/children.ts";
 import type { FlowEffect, RetireIfFinished } from "../decide/effects.ts";
 
 export async function performFlow(mesh: Mesh, effect: FlowEffect): Promise<void> {
@@ -18,12 +18,6 @@ export async function performFlow(mesh: Mesh, effect: FlowEffect): Promise<void>
     default:
       return performCommon(mesh, effect);
   }
-}
-
-/** A filter's cutoff is part of its policy, so it needs a new generation. */
-export function withCutoff(subscription: Resource<"Subscription">, cutoff: number): Child {
-  const part = subscription.part && { ...subscription.part, cutoff };
-  return nextGeneration({ ...subscription, part }, subscription);
 }
 
 /** Looks in the order that events move, so that none can slip past between two looks. */
