@@ -48,7 +48,7 @@ describe("statistics", () => {
   });
 });
 
-test("the tally counts an event once, and knows those of other turns", () => {
+test("an event is counted once, and one from an earlier turn is a repeat", () => {
   const counter = new ArrivalCounter(10);
   const ids = Array.from({ length: 3000 }, () => counter.issue());
   for (const id of ids) if (id !== 2500) counter.record(id);

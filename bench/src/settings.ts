@@ -12,7 +12,7 @@ export interface Settings {
 
 export interface Build {
   readonly dist: string;
-  /** Follows the name of each of its contenders. */
+  /** Appended to the names of this build's contenders. */
   readonly suffix: string;
 }
 

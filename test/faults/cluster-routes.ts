@@ -29,11 +29,11 @@ export async function startClusterRoutes(defer: Defer, nodes: NatsNode[]) {
         .map(({ proxy }) => `nats://${proxy.address}`),
       // Nodes tell each other of their peers, and would then connect to them directly.
       advertise: refusing.address,
-      // Or clients would learn the nodes' own addresses, and go round their proxies.
+      // Without this, clients would learn the nodes' own addresses and bypass their proxies.
       no_advertise: true,
     }),
 
-    /** Parts `node` from `others` for as long as `meanwhile` takes. Clients still reach them all. */
+    /** Cuts `node` off from `others` until `meanwhile` resolves. Clients still reach every node. */
     async partition(node: NatsNode, others: NatsNode[], meanwhile: () => Promise<unknown>) {
       const crossing = routes.filter(
         ({ from, to }) =>

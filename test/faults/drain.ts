@@ -2,13 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EventTracker } from "./event-tracker.ts";
 
 const LONGEST_MS = 180_000;
-/** The mesh counts its streams one by one, so a single look can miss an event that is moving. */
+/** The mesh counts its streams one by one, so a single check can miss an event that is moving. */
 const REST_BEFORE_LOSS_MS = 5_000;
 const PAUSE_MS = 500;
 
 /**
- * Waits until the mesh itself says that nothing is left to deliver, and that no former step is
- * left. What has not come by then is lost. If it never says so, resolves to what it says instead.
+ * Waits until `describe` shows nothing left to deliver and no former step. An event that has not
+ * arrived by then is lost. Resolves to an empty list, or on a timeout to the descriptions that
+ * still show work.
  */
 export async function waitUntilDrained(
   describe: (target: string) => Promise<string>,

@@ -1,14 +1,14 @@
 import { endsOf } from "./events.ts";
 import type { History } from "./history.ts";
 
-/** What went in, and what came out at the far ends. */
+/** Tracks which events the mesh accepted, and which reached their final subscribers. */
 export class EventTracker {
   readonly accepted = new Set<number>();
-  /** Events that passed through steps that were never one list. */
+  /** Events that passed through a mix of steps from before and after an edit. */
   readonly mixed = new Set<number>();
   /** Events whose data changed on the way. */
   readonly altered = new Set<number>();
-  /** The longest time in which nothing reached a far end. */
+  /** The longest time in which no event reached a final subscriber. */
   longestGapMs = 0;
   readonly #histories = new Map<number, History>();
   #reached = 0;
@@ -28,7 +28,9 @@ export class EventTracker {
     this.#lastArrivalAtMs = nowMs;
   }
 
-  /** Close enough to pace the producers by. */
+  /**
+   * An estimate of the events accepted and not yet delivered, good enough to pace the producers.
+   */
   get underWay() {
     return this.accepted.size - this.#reached;
   }

@@ -1,5 +1,5 @@
-// All that is true of an event follows from its number. The periods have few factors in common,
-// so that the traits meet in most combinations.
+// Every trait of an event is computed from its number. The periods have few factors in common, so
+// that the traits occur in most combinations.
 
 /**
  * Numbers from here on are for bursts, which a fault asks for when it needs the server to be
@@ -9,7 +9,9 @@ export const FIRST_IN_BURST = 10_000_000;
 
 const isInBurst = (event: number) => event >= FIRST_IN_BURST;
 
-/** Neighbours go the same way, since a gateway groups only what comes for one stream together. */
+/**
+ * Consecutive events take the same path, since a gateway batches only events for the same stream.
+ */
 const blockOf = (event: number) => event >> 5;
 
 export const transportOf = (event: number) =>
@@ -21,16 +23,16 @@ export const targetOf = (event: number) => (blockOf(event) % 5 === 2 ? "broker" 
 
 export const isKeyed = (event: number) => event % 3 === 0;
 
-/** It is sent again under its key, after it has been accepted. */
+/** The event is sent again under its idempotency key, after it has been accepted. */
 export const isResent = (event: number) => event % 21 === 0;
 
-/** The last step refuses it, so it must end as a dead letter. */
+/** The last step refuses the event, so it must end as a dead letter. */
 export const isPoison = (event: number) => event % 50 === 0 && targetOf(event) === "sequence";
 
-/** It fails once on its way, and must be retried. */
+/** The event fails once on its way, and must be retried. */
 export const isFlaky = (event: number) => event % 20 === 1;
 
-/** It fails for longer than finished events are kept, so trimming must go round it. */
+/** The event fails for longer than finished events are kept, so trimming must not remove it. */
 export const isSlow = (event: number) => event % 250 === 73;
 
 const TYPES = ["order.placed", "order.paid", "order.sent", "stock.low"];
@@ -48,7 +50,7 @@ export const TRIGGERS = {
   },
 };
 
-/** Where it must arrive: at the last step, the sink, or each Trigger that matches. */
+/** Where the event must arrive: at the last step, the sink, or each Trigger that matches. */
 export function endsOf(event: number) {
   if (targetOf(event) === "sequence") return [isPoison(event) ? "sink" : "z"];
   return Object.keys(TRIGGERS).filter((name) => TRIGGERS[name].types.includes(typeOf(event)));

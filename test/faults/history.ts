@@ -1,4 +1,4 @@
-/** One send of an event. One that was not accepted may be stored all the same, at any later time. */
+/** One send of an event. A send that was not accepted may still be stored, at any later time. */
 export interface Send {
   atMs: number;
   acceptedAtMs?: number;
@@ -16,6 +16,6 @@ export interface Call {
 export interface History {
   sends: Send[];
   calls: Call[];
-  /** The ends that took it, once for each time. */
+  /** The final subscribers that accepted the event, with one entry for each delivery. */
   arrivals: string[];
 }

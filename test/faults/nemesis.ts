@@ -34,7 +34,7 @@ export class Nemesis {
     await this.#healing.get(target);
     return () => {
       const healing = inflict();
-      // Its failure is met by whoever waits for this target next.
+      // A failure is thrown to whoever waits for this target next, so it is not unhandled.
       healing.catch(() => {});
       this.#healing.set(target, healing);
       return target;

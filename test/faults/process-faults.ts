@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Victim } from "./victim.ts";
 
-/** Long enough for others to notice a death. Only a freeze need outlast the ack wait. */
+/** Long enough for the other replicas to notice. Only a freeze needs to outlast the ack wait. */
 const LONGEST_DOWN_MS = 4_000;
 
 export async function freeze(victim: Victim, lastsMs: number) {

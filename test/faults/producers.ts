@@ -12,8 +12,9 @@ const PAUSE_MS = 50;
 const PATIENT = { timeout: 180_000, interval: 20 };
 
 /**
- * Sends numbered events, as many as it is allowed. One with a key is sent until it is accepted, and
- * some are sent again later. One without is sent once, whatever the answer.
+ * Sends numbered events, up to a quota. An event with an idempotency key is sent until it is
+ * accepted, and some are sent again later. An event without a key is sent once, whatever the
+ * answer.
  */
 export class Producers {
   readonly #sender: Sender;
@@ -100,7 +101,7 @@ export class Producers {
   }
 
   async #sendNew(event: number) {
-    // From at once to nine tenths of the window, so that restarts and trimming come between.
+    // A resend comes after 0 to 90% of the dedupe window, so restarts and trimming fall in between.
     const dueAtMs = Date.now() + (this.#windowMs * (event % 10)) / 10;
     await this.#send(event);
     if (isResent(event)) this.#resends.set(event, dueAtMs);

@@ -5,8 +5,8 @@ import type { Defer } from "../harness/command.ts";
 export type Proxy = Awaited<ReturnType<typeof startProxy>>;
 
 /**
- * A lasting address for a loopback port that changes at each restart, with connections that can be
- * cut or stalled. While `targetPort` gives none, it hangs up on everyone.
+ * A TCP proxy that gives a stable address to a loopback port that changes at each restart. Its
+ * connections can be cut or stalled. While `targetPort` returns undefined, it closes each new one.
  */
 export async function startProxy(
   defer: Defer,

@@ -2,7 +2,7 @@ import { endsOf, isFlaky, isPoison, isSlow } from "./events.ts";
 import { judgeKeys, type KeyVerdict, wasResentInWindow } from "./keys.ts";
 import type { EventTracker } from "./event-tracker.ts";
 
-/** Counts what became of the accepted events. `dead` are those that the mesh lists as letters. */
+/** Counts what became of the accepted events. `dead` are those listed as dead letters. */
 export function reportOn(tracker: EventTracker, dead: Set<number>, windowMs: number) {
   const accepted = [...tracker.accepted];
   const historyOf = (event: number) => tracker.historyOf(event);

@@ -31,8 +31,9 @@ export const isOfNode = (kind: Kind) => kind.includes("node");
 const NODE_SHARE = 1 / 7;
 
 /**
- * The same seed gives the same faults. Those of nodes come in shuffled rounds, at least one whole,
- * and so do the rest. They are spread evenly among the rest, which go on while a node recovers.
+ * The faults of a run, which the seed determines. Faults of NATS nodes come in shuffled rounds,
+ * with at least one whole round, and so do the other faults. Node faults are spread evenly among
+ * the others, which go on while a node recovers.
  */
 export function schedule(seed: number, count: number, kinds: Kind[]): Fault[] {
   const round = kinds.flatMap((kind) => Array<Kind>(ROUND[kind]).fill(kind));

@@ -20,7 +20,9 @@ export class StorageFaults {
     this.#producers = producers;
   }
 
-  /** Aims at the dispatchers' batches and the gateways' by turns. */
+  /**
+   * Kills a node during an atomic batch, alternating between dispatchers' and gateways' batches.
+   */
   async killInCommit(node: NatsNode) {
     const role: StreamRole = this.#aimedKills++ % 2 === 0 ? "inner" : "entry";
     if (await this.#freezeInCommit(node, role, LONGEST_AIM_MS)) this.landed.killsInCommit++;
@@ -38,7 +40,7 @@ export class StorageFaults {
     await node.start();
   }
 
-  /** Ends as the manual says to: with room, and then a restart. */
+  /** Fills the disk, then recovers as the manual says: make room, and restart the node. */
   async fillDisk(node: NatsNode) {
     const before = node.noSpaceErrors;
     const hasFailed = () => node.noSpaceErrors > before;

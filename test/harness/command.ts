@@ -9,7 +9,7 @@ export const COMMAND = join(process.env.MILLRACE_DIST ?? join(ROOT, "dist"), "mi
 /** The Node that runs the command. The tests' own tools need a newer one than Millrace does. */
 const NODE = process.env.MILLRACE_TEST_NODE ?? process.execPath;
 
-/** Registers work for the end of a test or a file, which runs last first. */
+/** Registers a clean-up for the end of a test or a file. Clean-ups run in reverse order. */
 export type Defer = (cleanUp: () => unknown) => void;
 
 export interface RunOptions {
@@ -20,7 +20,9 @@ export interface RunOptions {
   command?: string;
 }
 
-/** The developer's own settings must not reach the command. Authorities also slow its every start. */
+/**
+ * Drops the developer's `MILLRACE_` settings, and extra CA certificates, which slow every start.
+ */
 function environment(extra: NodeJS.ProcessEnv = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(MILLRACE_|NODE_EXTRA_CA_CERTS$)/.test(name) || name === "MILLRACE_NATS_BINARY",

@@ -58,7 +58,9 @@ export async function haltable(defer: Defer, mesh: Server, service: string) {
   return {
     process,
     url,
-    /** Resolves, to what lets it go on, when the replica is about to send this text. */
+    /**
+     * Halts the replica just before it sends this text, and resolves to a function that resumes it.
+     */
     haltAt: (text: string) => new Promise<() => void>((spring) => (trap = { text, spring })),
   };
 }

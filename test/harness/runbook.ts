@@ -40,7 +40,9 @@ export async function openShop(defer: Defer, user: User) {
   return { validate, charge, ship };
 }
 
-/** Orders `from` and up. As doubles, the customers of orders 41 and 42 would be the same. */
+/**
+ * Sends orders numbered from `from`. Orders 41 and 42 have customer ids that are equal as doubles.
+ */
 export async function placeOrders(user: User, from: number, amount: number, target = ORDERS) {
   for (let start = from; start < from + amount; start += 1_000) {
     const batch = ids(Math.min(1_000, from + amount - start)).map((_, index) => {

@@ -2,7 +2,7 @@ import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { COMMAND, type Defer, type Process, scratchFolder } from "./command.ts";
 
-/** SIGTERM ends it too, since a server finishes its start before it stops. */
+/** SIGTERM ends the pause too, since a server finishes starting before it stops. */
 const PAUSE = `await new Promise((resume) => {
   process.once("SIGUSR2", resume).once("SIGTERM", resume);
   console.error("paused in its start");
@@ -22,7 +22,7 @@ export async function commandPausingAt(defer: Defer, service: string) {
   throw new Error(`no chunk of the command holds the ${service} service`);
 }
 
-/** Resolves, to what lets it go on, once a run of that command has paused. */
+/** Waits until a run of that command has paused, and resolves to a function that resumes it. */
 export async function pauseOf(process: Process) {
   await process.printed(/paused in its start/, "stderr");
   return () => process.signal("SIGUSR2");

@@ -4,7 +4,7 @@ import type { Defer } from "./command.ts";
 import { startUp } from "./servers.ts";
 import { User } from "./user.ts";
 
-/** `up` with these flags, and a look into its NATS. */
+/** Starts `up` with these flags, and connects a JetStream manager to its NATS. */
 export async function startInspected(defer: Defer, ...args: string[]) {
   const mesh = await startUp(defer, args);
   const nats = await connect({ servers: mesh.nats, reconnect: false });

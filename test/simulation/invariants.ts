@@ -43,7 +43,9 @@ export function assertReadyIsTrue(world: World) {
   }
 }
 
-/** An event accepted now is kept for it, and no replica would handle that under another policy. */
+/**
+ * Asserts that an event accepted now is kept for the Subscription, and handled under its policy.
+ */
 function assertInEffect(world: World, subscription: Resource<"Subscription">) {
   const { uid } = subscription.metadata;
   const channelUid = world.ledger.get(channelOf(subscription)).metadata.uid;

@@ -40,7 +40,7 @@ const move = fc.record({
 /** Plays moves against the world, and checks Ready after every single read and write. */
 class Game {
   readonly world = new World();
-  /** Several may be the same actor's, as when a frozen replica wakes. */
+  /** The turns under way. Several may belong to one actor, as when a frozen replica wakes. */
   readonly #turns: Turn[] = [];
   #delivered = 0;
 
@@ -62,7 +62,9 @@ class Game {
     assertReadyIsTrue(world);
   }
 
-  /** Lets the stale turns end, then leaves the actors in peace. */
+  /**
+   * Lets the stale turns end, then runs the actors without faults until they should have converged.
+   */
   finish() {
     while (this.#turns.length > 0) this.#advance(this.#turns[0], Infinity);
     this.#delivered = this.world.sent.length;
@@ -83,7 +85,7 @@ class Game {
     }
   }
 
-  /** The name comes back with another uid, while mail for the old one is still about. */
+  /** Recreates a resource under a new uid, while messages for the old one can still arrive. */
   #remake(which: number) {
     remove(this.world, which);
     this.calm(3);

@@ -29,7 +29,7 @@ export class World {
   readonly ledger = new Ledger();
   readonly streams = new Map<string, Stream>();
   readonly bindings = new Map<string, Binding>();
-  /** For each replica, the policy that it has in hand, by Subscription uid. */
+  /** For each dispatcher replica, the policy that it has cached, by Subscription uid. */
   readonly dispatchers = [new Map<string, Policy>(), new Map<string, Policy>()];
   /** Every message ever sent. Any of them may arrive at any time, or never. */
   readonly sent: ActorMessage[] = [];

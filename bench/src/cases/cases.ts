@@ -141,7 +141,7 @@ function sizes(context: Context): Promise<Findings> {
 }
 
 function retries(context: Context): Promise<Findings> {
-  // A short wait, or the last retry's would be a good part of the turn.
+  // The backoff is short, or waiting for the last retry would be a large part of the turn.
   const flow = channel(1, { retry: 3, backoffDelay: "20ms" });
   const healthy = { ...millrace("none fail", { flow }), isRepeat: true };
   const failing = { ...millrace("a tenth fail", { flow }), subscriber: { failEvery: 10 } };
@@ -155,7 +155,7 @@ function replicas(context: Context): Promise<Findings> {
   const slow = (name: string, count: number): ContenderSpec => ({
     ...millrace(name, { replicas: count }),
     subscriber: { delayMs: 200 },
-    // In proportion, so that the end of a turn weighs the same for each.
+    // The window grows with the replicas, so that emptying it takes the same share of each turn.
     window: 512 * count,
   });
   const [one, two, four] = [slow("1 replica", 1), slow("2 replicas", 2), slow("4 replicas", 4)];
@@ -168,7 +168,7 @@ function replicas(context: Context): Promise<Findings> {
   });
 }
 
-/** Makes entrants whose NATS takes 2 ms longer over each fsync. */
+/** Makes contenders whose NATS takes 2 ms longer for each fsync. */
 async function slowDiskContenders({
   scope,
 }: Context): Promise<{ onSlowDisk: typeof millrace; notes: string[] }> {

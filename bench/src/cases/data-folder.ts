@@ -4,7 +4,7 @@ import type { Outcome } from "../report/results.ts";
 
 const SAMPLE_MS = 1_000;
 
-/** NATS removes files and folders meanwhile, and those count for nothing. */
+/** NATS may remove a file or folder during the walk, which then counts as empty. */
 function bytesIn(path: string): number {
   try {
     const stats = statSync(path);
@@ -16,7 +16,9 @@ function bytesIn(path: string): number {
   }
 }
 
-/** Peaks are compared, since the size rises between two removals and falls at each. */
+/**
+ * The second half's peak size over the first's. Peaks are compared because each trim makes a dip.
+ */
 export function growthOf(sizes: readonly number[]): number {
   const half = Math.ceil(sizes.length / 2);
   return Math.max(...sizes.slice(half)) / Math.max(...sizes.slice(0, half));

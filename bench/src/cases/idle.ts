@@ -18,7 +18,7 @@ export function idleChannel(context: Context): Promise<Findings> {
   return idle(context, channel(SUBSCRIPTIONS).manifests(NEVER_CALLED));
 }
 
-/** As many Subscriptions, each with a stream and a channel actor of its own. */
+/** As many Subscriptions as {@link idleChannel}, but each with its own stream and channel actor. */
 export function idleFlows(context: Context): Promise<Findings> {
   const [flow] = sequence(3).manifests(NEVER_CALLED);
   const named = (_: unknown, index: number): object => ({

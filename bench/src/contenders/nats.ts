@@ -3,7 +3,7 @@ import type { Scope } from "./scope.ts";
 
 let found: Promise<string> | undefined;
 
-/** The same one for every contender. */
+/** The nats-server binary, which is the same for every contender. */
 export function natsBinary(): Promise<string> {
   return (found ??= findNatsServer({ env: process.env, say: console.error }));
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** What one case has started. */
+/** Collects the processes and folders that a case has started, and cleans them up at its end. */
 export class Scope {
   static readonly #open = new Set<Scope>();
   readonly #stops: (() => unknown)[] = [];
@@ -37,7 +37,7 @@ export class Scope {
     return (this.#closing ??= this.#stopAll());
   }
 
-  /** Last first. One that fails must not leave the rest running. */
+  /** Stops things in reverse order. A stop that fails must not leave the rest running. */
   async #stopAll(): Promise<void> {
     for (let stop = this.#stops.pop(); stop; stop = this.#stops.pop()) {
       await Promise.resolve().then(stop).catch(console.error);

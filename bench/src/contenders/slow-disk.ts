@@ -9,9 +9,9 @@ import { Scope } from "./scope.ts";
 const PROBES = 50;
 
 interface SlowDisk {
-  /** Stands in for nats-server. */
+  /** A wrapper script to run in place of nats-server. */
   readonly binary: string;
-  /** What it was seen to add to one synced write, strace's own cost included. */
+  /** The measured delay that the wrapper adds to one synced write, strace's own cost included. */
   readonly addedMs: number;
 }
 
@@ -37,7 +37,7 @@ export async function slowDisk(scope: Scope, delayMs: number): Promise<SlowDisk>
   return { binary, addedMs };
 }
 
-/** The quickest, since a busy machine can only add to it. */
+/** The fastest of many synced writes, since a busy machine can only make one slower. */
 function quickestWriteMs(binary: string): Promise<number> {
   return Scope.run(async (scope) => {
     const connection = await connect({ servers: (await startNats(scope, binary, "always")).url });

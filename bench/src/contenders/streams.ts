@@ -4,10 +4,10 @@ import type { Relay } from "./relay.ts";
 import type { Scope } from "./scope.ts";
 
 const DEAD_LETTERS = "millrace_dead";
-/** It only keeps finished events in a stream, and delivers none. */
+/** This consumer only keeps finished events in a stream, and delivers none. */
 const RETENTION_CONSUMER = "retention";
 
-/** Asks JetStream itself. Finished events can stay in a stream, so it counts by the consumers. */
+/** Counts undelivered events from the consumers' state, since finished events stay in a stream. */
 export async function watchStreams(scope: Scope, servers: string): Promise<Relay["undelivered"]> {
   const connection = await connect({ servers });
   scope.onEnd(() => connection.close());

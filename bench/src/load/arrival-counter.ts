@@ -26,7 +26,7 @@ export class ArrivalCounter {
     return this.firstId + this.sent++;
   }
 
-  /** Whether the event is new. One from an earlier turn has been counted there. */
+  /** Records an arrival, and returns whether it is new. An id from an earlier turn is a repeat. */
   record(id: number): boolean {
     const index = id - this.firstId;
     if (!(index < this.sent)) throw new Error(`event ${id} arrived, but was never sent`);

@@ -5,7 +5,7 @@ import { CONNECTIONS, openSender, type Sender } from "./sender.ts";
 import type { Subscriber } from "./subscriber.ts";
 import { ArrivalCounter } from "./arrival-counter.ts";
 
-/** The way through one contender. */
+/** Where a load sends its events, where they arrive, and the limits on it. */
 export interface LoadTarget {
   readonly address: URL;
   readonly subscriber: Subscriber;
@@ -21,7 +21,7 @@ const POLL_MS = 10;
 // No id is used twice, so a late repeat cannot stand in for a lost event.
 let nextId = 0;
 
-/** The events of one turn, from the sender to the subscriber. */
+/** Sends the events of one turn, and tracks them until they reach the subscriber. */
 export class LoadRun {
   readonly counter = new ArrivalCounter(nextId);
   lastArrivalMs = NaN;
@@ -84,7 +84,9 @@ export class LoadRun {
     this.send();
   }
 
-  /** For when all is sent and the rest takes long: the relay would close idle connections. */
+  /**
+   * Call this if a long wait follows the last send, or the relay would close the idle connections.
+   */
   closeSender(): void {
     this.#sender?.close();
   }

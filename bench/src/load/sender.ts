@@ -3,7 +3,7 @@ import { connect, type Socket } from "node:net";
 import { EVENT_HEADERS, type EventShape, template } from "./event.ts";
 import { httpReader } from "./http-reader.ts";
 
-/** Over NATS, the requests that may be open on its one connection. */
+/** The number of HTTP connections. Over NATS, the number of open requests on one connection. */
 export const CONNECTIONS = 64;
 
 export interface Sender {

@@ -19,13 +19,14 @@ export interface SubscriberListener {
 }
 
 /**
- * Before a step's index. Its reply has the same id and size, and counts the steps so far in its
- * source. So each event proves that every step was called for it, and nothing need be remembered.
+ * The path of a step, followed by its index. A step's reply has the same id and size, and counts
+ * the steps so far in its `source`. So each event proves that every step was called for it, and the
+ * subscriber need remember nothing.
  */
 export const STEP_PATH = "/step/";
-/** Before a Trigger's index, which is that of the type that it takes. */
+/** The path of a Trigger, followed by its index, which is also that of the type that it takes. */
 export const TRIGGER_PATH = "/trigger/";
-/** Before the index of one of several Subscriptions to a Channel. */
+/** The path of one of a Channel's several Subscriptions, followed by its index. */
 export const SUBSCRIPTION_PATH = "/subscription/";
 
 const SUBSCRIPTION_CALL = `POST ${SUBSCRIPTION_PATH}`;
@@ -41,7 +42,9 @@ function indexAfter(start: string, head: string): number | undefined {
   return head.startsWith(start) ? parseInt(head.slice(start.length)) : undefined;
 }
 
-/** The far end of one contender. An event has arrived once it has been answered with success. */
+/**
+ * The HTTP service that one contender delivers to. An event has arrived once it is answered 202.
+ */
 export class Subscriber {
   listener: SubscriberListener | undefined;
   /** While this is set, every call fails. */
@@ -99,7 +102,7 @@ export class Subscriber {
 
     this.#sockets.add(socket);
     socket.on("data", read).on("close", () => this.#sockets.delete(socket));
-    // A relay may hang up. If that loses an event, the tally says so.
+    // A relay may close a connection. If that loses an event, the arrival counter reports it.
     socket.on("error", () => socket.destroy());
   }
 

@@ -29,10 +29,11 @@ export interface Context {
   readonly scope: Scope;
 }
 
+/** Describes one contender: a baseline relay or a Millrace setup, and the load to put on it. */
 export interface ContenderSpec {
   readonly name: string;
   readonly relay: "memory" | "plain" | MillraceOptions;
-  /** Another case measures the same, so `--builds-only` leaves it out. */
+  /** Another case measures the same contender, so `--builds-only` leaves it out here. */
   readonly isRepeat?: boolean;
   readonly bytes?: number;
   readonly types?: number;
@@ -42,7 +43,7 @@ export interface ContenderSpec {
   readonly load?: Load;
 }
 
-/** A figure to report: one entrant's measure, or its ratio to another's. */
+/** A figure to report: one contender's measure, or its ratio to another's. */
 interface FigureSpec {
   readonly of: ContenderSpec;
   readonly to?: ContenderSpec;
@@ -66,7 +67,9 @@ const MEASURES = {
   dataGrowth: "data folder, second half's peak over the first's",
 };
 
-/** As a ratio to the other build: no speed under 0.9 of it, and no latency over the inverse. */
+/**
+ * Targets for the ratio to the other build: at least 0.9 of its rate, at most 1/0.9 of its latency.
+ */
 const NO_SLOWER: Partial<Record<keyof typeof MEASURES, Target>> = {
   rate: { is: "at least", bound: 0.9 },
   p50Ms: { is: "at most", bound: 1.11 },
@@ -156,7 +159,10 @@ async function start(
   return { name, relay, loadTarget, load, turns: [] };
 }
 
-/** V8 optimises by count and not by time, so a slow contender gets longer. */
+/**
+ * V8 optimises code after a number of calls, not after a time, so a slow contender gets more
+ * passes.
+ */
 async function warm(runner: RunningContender, seconds: number): Promise<void> {
   for (let pass = 0, events = 0; pass < WARM_UP.passes && events < WARM_UP.events; pass++) {
     events += (await run(runner, "warm-up", ({ loadTarget }) => fullLoad(loadTarget, seconds)))
@@ -171,7 +177,7 @@ function run(runner: RunningContender, stage: string, load: Load): Promise<Turn>
   });
 }
 
-/** Answers each question for each build, then compares the builds with each other. */
+/** Computes each requested figure for each build, then compares the builds with each other. */
 function computeFigures(
   { contenders, figureSpecs }: Comparison,
   series: readonly Series[],

@@ -15,7 +15,10 @@ function ownCpuUs(): number {
   return user + system;
 }
 
-/** Fails unless every event arrives and the streams drain. CPU time counts until they have. */
+/**
+ * Puts one load on one contender, and measures it. Fails unless every event arrives and the streams
+ * drain. CPU time is counted until they have drained.
+ */
 export async function takeTurn(contender: Contender, load: Load): Promise<Turn> {
   const { relay, loadTarget } = contender;
   const before = { relay: cpuUs(relay.pids), nats: cpuUs(relay.natsPids), load: ownCpuUs() };

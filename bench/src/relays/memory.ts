@@ -1,4 +1,5 @@
-// The ceiling: node:http in, undici's `dispatch` out, 202 at once, and nothing stored or checked.
+// The fastest possible relay, as an upper bound: node:http in, undici's `dispatch` out, 202 at
+// once, and nothing stored or checked.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type Dispatcher, Pool } from "undici";

@@ -13,14 +13,16 @@ export interface Machine {
   readonly cores: number;
   readonly memoryGb: number;
   readonly system: string;
-  /** In the temporary folder, where the streams are. Next to nothing if that is in memory. */
+  /**
+   * The time of one fsync in the temporary folder, which holds the streams. Near 0 on a RAM disk.
+   */
   readonly fsyncMs: number;
   /** Over the minute before the run. */
   readonly loadAverage: number;
   readonly node: string;
   readonly nats: string;
   readonly millrace: string;
-  /** Of the working tree, which need not be where MILLRACE_DIST was built. */
+  /** The working tree's commit, which need not be the one that MILLRACE_DIST was built from. */
   readonly commit?: string;
 }
 

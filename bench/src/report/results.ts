@@ -2,7 +2,7 @@ import type { Machine } from "./machine.ts";
 import type { Settings } from "../settings.ts";
 import type { Spread } from "../measure/statistics.ts";
 
-/** What a load saw. */
+/** What the load generator measured in one turn. */
 export interface Outcome {
   /** Distinct events that reached the subscriber. */
   readonly events: number;
@@ -15,7 +15,9 @@ export interface Outcome {
   /** The size of the data folder, about once a second. */
   readonly dataMb?: readonly number[];
   readonly dataPeakMb?: number;
-  /** Its peak in the second half of the turn, over that in the first. Steady growth makes it 2. */
+  /**
+   * The data folder's peak in the turn's second half over that in the first. Steady growth gives 2.
+   */
   readonly dataGrowth?: number;
 }
 
@@ -70,6 +72,7 @@ export interface Results {
 /** A case cannot run here. Unlike any other error, this does not fail the run. */
 export class Unavailable extends Error {}
 
+/** A figure for the report, with whether its median meets the target if it has one. */
 export function figureOf(name: string, spread: Spread, target?: Target): Figure {
   if (!target) return { name, ...spread };
   const { median } = spread;

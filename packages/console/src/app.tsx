@@ -38,7 +38,7 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null);
   const page = pageOf(route);
 
-  // The link that was followed is gone, and the keyboard needs a place to go on from.
+  // After navigation the clicked link is gone, so the focus moves to the start of the new page.
   const shown = useRef(page);
   useEffect(() => {
     if (shown.current === page) return;
@@ -80,7 +80,7 @@ export function App(): VNode {
   );
 }
 
-/** Routes that share this are one page, which keeps its state as the link changes. */
+/** A key for the page. Routes with the same key keep the page's state when the URL changes. */
 function pageOf(route: HashRoute): string {
   if (route.view === "graph") return hrefOf({ ...route, step: undefined });
   if (route.view === "group") return hrefOf({ ...route, before: undefined });

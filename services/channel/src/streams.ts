@@ -1,7 +1,7 @@
 import { addressesOf, type AnyChannel, hasRouter, streamIdOf } from "@millrace/model";
 import type { ChannelIdentity, Snapshot, Store, StreamState } from "@millrace/store";
 
-/** The stream that its events are sent to. */
+/** The stream that producers send to. A Channel has no other. */
 export function entryStream(channel: AnyChannel): ChannelIdentity {
   return {
     uid: channel.metadata.uid,
@@ -10,19 +10,22 @@ export function entryStream(channel: AnyChannel): ChannelIdentity {
   };
 }
 
-/** The stream that its subscriptions read. In a Broker's, each has only its own subject. */
+/**
+ * The stream that Subscriptions or Triggers read. For a Broker this is a second stream, which the
+ * router fills, and in which each Trigger has a subject of its own.
+ */
 export function subscribedStream(channel: AnyChannel): ChannelIdentity {
   return hasRouter(channel)
     ? { uid: streamIdOf(channel), addresses: [], hasConsumerSubjects: true }
     : entryStream(channel);
 }
 
-/** The stream of one consumer. A router has its Broker's uid. */
+/** The stream that the consumer with this uid reads. A router has its Broker's uid. */
 export function streamReadBy(channel: AnyChannel, uid: string): ChannelIdentity {
   return uid === channel.metadata.uid ? entryStream(channel) : subscribedStream(channel);
 }
 
-/** Back to front, so that each is made and opened before the one that feeds it. */
+/** All of a channel's streams, downstream first, so each is opened before the one that feeds it. */
 export function streamsOf(channel: AnyChannel): ChannelIdentity[] {
   return hasRouter(channel)
     ? [subscribedStream(channel), entryStream(channel)]
@@ -31,7 +34,7 @@ export function streamsOf(channel: AnyChannel): ChannelIdentity[] {
 
 const FURTHEST_FROM_OPEN: readonly StreamState[] = ["missing", "closed", "outdated"];
 
-/** `snapshots` are those of {@link streamsOf}. */
+/** The state of the stream that is furthest from open. `snapshots` follow {@link streamsOf}. */
 export function stateOfStreams(
   { channels }: Store,
   channel: AnyChannel,

@@ -14,8 +14,9 @@ import { stateOfStreams, streamsOf } from "./streams.ts";
 import { type ChannelView, storedChannel } from "./decide/view.ts";
 
 /**
- * Looks, decides and performs. If JetStream refuses some Subscriptions' consumers, it does so once
- * more with that knowledge, so that the others go on.
+ * One turn of a channel actor: read the state, decide, and perform the effects. If JetStream
+ * refuses the consumers of some Subscriptions, the turn is repeated with those refusals as input,
+ * so that the other Subscriptions are still attached.
  */
 export async function takeTurn(
   mesh: Mesh,
@@ -45,7 +46,8 @@ async function readView(
   name: ResourceName<ChannelKind>,
 ): Promise<ChannelView | undefined> {
   const { store } = mesh;
-  // Floors are read before consumers, or a policy that was just raised would look overwritten.
+  // Bindings are read before consumers, the reverse of the order in which they are written.
+  // Otherwise a binding that was just raised would make its consumer's policy look overwritten.
   await store.bindings.sync();
   const stored = storedChannel(name, store.resources, store.bindings.list());
   if (stored === undefined) return undefined;

@@ -18,7 +18,9 @@ import { startTickers } from "./ping/tickers.ts";
 export function startCoordinatorService(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
-  /** Children name their flow too, so that an orphan has a coordinator to remove it. */
+  /**
+   * Includes the flows that children name as owner, so that an orphan has an actor to remove it.
+   */
   function flowNames(): FlowName[] {
     const flows = PARENT_KINDS.flatMap((kind) => resources.list(kind));
     const children = [...resources.list("Channel"), ...resources.list("Subscription")];

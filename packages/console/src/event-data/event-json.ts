@@ -1,4 +1,7 @@
-/* Events stay text here. `JSON.parse` would round a 64-bit number, and a replay would send that. */
+/*
+ * Reads and writes events without parsing their data. `JSON.parse` would round a 64-bit number, and
+ * a replay would then send the rounded value.
+ */
 
 export interface EventData {
   readonly bytes: Uint8Array;
@@ -15,7 +18,7 @@ const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const NAME = new RegExp(`[{,](${STRING}):`, "y");
 const ATTRIBUTE_VALUE = new RegExp(`${STRING}|[^,}]+`, "y");
 const TOKEN = new RegExp(String.raw`${STRING}|\{\s*\}|\[\s*\]|[{}[\],:]|\s+`, "g");
-/** Past this, indenting would make deeply nested data grow by its square. */
+/** Indentation stops at this depth, or the text would grow with the square of the nesting. */
 const DEEPEST_INDENT = 32;
 
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {

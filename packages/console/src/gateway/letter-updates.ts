@@ -6,7 +6,10 @@ import { subscriptionAt } from "../navigation/hash-route.ts";
 
 const storageKey = (id: string): string => `millrace.letter.${id}`;
 
-/** A replay removes the letter, so the tab notes its event in order to find it after a reload. */
+/**
+ * Saves the identity of a dead letter's event in this tab. A replay removes the letter, and this
+ * lets the page find out what became of the event, even after a reload.
+ */
 export function rememberLetter(letter: DeadLetter): void {
   const { attributes } = readEvent(letter.eventJson);
   const trace: LetterTrace = {
@@ -18,7 +21,10 @@ export function rememberLetter(letter: DeadLetter): void {
   sessionStorage.setItem(storageKey(letter.id), JSON.stringify(trace));
 }
 
-/** All that has been heard of a letter that this tab has shown, now or earlier. */
+/**
+ * Polls for what has happened to a dead letter that this tab has shown: whether the sink took it,
+ * and whether its event failed again.
+ */
 export function useLetterUpdates(id: string): LetterNews | undefined {
   const heard = useRef<LetterNews | undefined>(undefined);
   return usePoll(async (client) => {

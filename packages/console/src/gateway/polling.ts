@@ -4,7 +4,7 @@ import { useCell } from "../state/cell.ts";
 import { changes, clientUntil, messageOf, noteAnswer, noteFailure } from "./session.ts";
 
 export interface Reading<T> {
-  /** The last answer. It stays while the server is lost. */
+  /** The last response. It is kept while the server is unreachable. */
   readonly value?: T;
   /** Why the gateway refused. */
   readonly refusal?: string;
@@ -14,7 +14,7 @@ type Read<T> = (client: Client) => Promise<T>;
 
 const INTERVAL_MS = 2_000;
 const TIMEOUT_MS = 12_000;
-/** A slow mesh is asked less often: the pause is at least this many times the last request. */
+/** A slow mesh is polled less often: the pause is this many times the last request's duration. */
 const PAUSE_FACTOR = 5;
 const MAX_PAUSE_MS = 15_000;
 
@@ -73,7 +73,10 @@ async function keepReading<T>(
   }
 }
 
-/** One read at a time, over the whole page. Hanging up would not end the gateway's work on one. */
+/**
+ * Runs one read at a time for the whole page. A read that has started is not aborted when its view
+ * closes, because the gateway would go on working on it anyway.
+ */
 function enqueueRead<T>(read: Read<T>, signal: AbortSignal): Promise<T> {
   const turn = queue.then(() => {
     signal.throwIfAborted();

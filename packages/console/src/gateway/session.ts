@@ -2,6 +2,7 @@ import { ApiError, Client, type Tokens, UnreachableError } from "@millrace/api";
 import { Cell } from "../state/cell.ts";
 import { noteServerDate } from "./clock.ts";
 
+/** The state of the page's connection to the gateway. `locked` means that it needs a token. */
 export type Connection =
   | { readonly state: "connecting" | "live" }
   | { readonly state: "lost"; readonly since: Date; readonly cause: string }
@@ -11,10 +12,10 @@ const LIVE: Connection = { state: "live" };
 
 export const connection = new Cell<Connection>({ state: "connecting" });
 
-/** Rises when the page itself has changed something, so that every view reads again at once. */
+/** Incremented when the page itself changes something, so that every view reads again at once. */
 export const changes = new Cell(0);
 
-/** With the path, since a proxy may serve the gateway under one. */
+/** The gateway's URL. It includes the path, since a proxy may serve the gateway under a prefix. */
 export const SERVER = new URL(".", location.href).href.replace(/\/$/, "");
 
 export function refresh(): void {
@@ -34,7 +35,7 @@ export function clientUntil(signal: AbortSignal | undefined): Client {
   return new Client({
     server: SERVER,
     adminToken: tokenOf("adminToken"),
-    // The admin's token sends events too, and is the one that is known to be good.
+    // The admin token may publish too, and is preferred because it is known to be valid.
     publishToken: tokenOf("adminToken") ?? tokenOf("publishToken"),
     send: async (url, request) => {
       const response = await fetch(url, { ...request, signal });
@@ -48,7 +49,10 @@ export function noteAnswer(): void {
   connection.set(LIVE);
 }
 
-/** Returns whether the failure is one of the link, which the page as a whole then shows. */
+/**
+ * Records a failed request. Returns true if the connection is at fault, which the whole page then
+ * shows, and false if the caller should show the error.
+ */
 export function noteFailure(error: unknown): boolean {
   const code = error instanceof ApiError ? error.code : undefined;
   if (code === 401) {

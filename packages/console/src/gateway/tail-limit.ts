@@ -1,6 +1,7 @@
 /*
- * Over HTTP/1.1 a browser opens six connections to a server, for all its tabs together, and each
- * tail holds one. So the tails tell one another when they start and end, and the oldest gives way.
+ * Over HTTP/1.1 a browser opens at most six connections to a server, for all its tabs together, and
+ * each tail holds one. So tails announce their start and end to all tabs, and the oldest stops when
+ * there are too many.
  */
 
 export const MAX_TAILS = 4;
@@ -10,7 +11,7 @@ interface Announcement {
   readonly isRunning: boolean;
 }
 
-/** Counts as a tail until `signal` ends it. `giveWay` is called if too many start after it. */
+/** Registers a tail until `signal` aborts. `giveWay` is called if too many tails start after it. */
 export function countAsTail(signal: AbortSignal, giveWay: () => void): void {
   const id = Math.random();
   const newer = new Set<number>();

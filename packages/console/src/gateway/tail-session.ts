@@ -5,7 +5,7 @@ import { pathOf } from "../navigation/hash-route.ts";
 import { clientUntil, messageOf } from "./session.ts";
 import { countAsTail } from "./tail-limit.ts";
 
-/** `crowded` means that newer tails needed its connection, and `unwatched` that nobody looked. */
+/** `crowded`: newer tails needed the connection. `unwatched`: the view was closed for too long. */
 type StopCause = "crowded" | "unwatched";
 
 export type TailStatus =
@@ -29,7 +29,7 @@ const REDRAW_MS = 150;
 
 const NOTHING: TailState = { status: { kind: "stopped" }, sightings: [], missed: 0, hasGap: false };
 
-/** One resource's tail. It outlasts its view, so that a link can be followed from it and back. */
+/** One resource's tail. It outlives its view, so the user can follow a link and come back to it. */
 class TailSession {
   readonly shown = new Cell(NOTHING);
   readonly #of: ResourceName;
@@ -65,7 +65,9 @@ class TailSession {
     };
   }
 
-  /** Any failure may pass: a gateway restarts, and a resource that was deleted is applied again. */
+  /**
+   * Retries after every failure, since a gateway can restart and a deleted resource can come back.
+   */
   async #keepListening(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {

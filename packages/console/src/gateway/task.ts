@@ -10,11 +10,11 @@ export interface TaskState<T> {
 }
 
 export interface Task<T> extends TaskState<T> {
-  /** Takes the place of any run that is under way. */
+  /** Starts the work, and aborts any run that is under way. */
   readonly run: (work: (client: Client, onProgress: OnProgress) => Promise<T>) => void;
   /** Ends any run, and forgets the last one. */
   readonly reset: () => void;
-  /** For when its cause has gone. It leaves a run or a result as it is. */
+  /** Clears a failure whose cause has gone. A run or a result is left as it is. */
   readonly forgetFailure: () => void;
 }
 
@@ -25,7 +25,7 @@ export function useTask<T>(): Task<T> {
   useEffect(() => () => current.current?.abort(), []);
 
   const forgetFailure = (): void => setState((now) => (now.failure === undefined ? now : {}));
-  // The link changes to live only when the server is back, which ends what failed for want of it.
+  // When the connection comes back, a failure that the outage caused is no longer worth showing.
   useEffect(() => connection.listen((now) => now.state === "live" && forgetFailure()), []);
 
   const reset = (): void => {

@@ -17,9 +17,11 @@ const RATE_WINDOW_MS = 10_000;
 const GROWTH_WINDOW_MS = 20_000;
 /** Over less time, the start of a healthy load on a slow step would look like growth. */
 const SHORTEST_GROWTH_MS = 14_000;
-/** The events that arrive in this long may all be in calls, and so are no backlog. */
+/** The events that arrived within this time may all be in flight, so they are not a backlog. */
 const IN_CALLS_MS = 2_000;
-/** A page that was hidden for longer starts afresh, rather than show an average as the present. */
+/**
+ * After a longer gap, as in a hidden tab, the samples restart, or an old average would be shown.
+ */
 const STALE_MS = 60_000;
 const SHORTEST_SPAN_MS = 500;
 
@@ -30,7 +32,7 @@ export function withSample(samples: readonly Sample[], sample: Sample): Sample[]
   return recent([...samples, sample], GROWTH_WINDOW_MS);
 }
 
-/** Never fewer than three, since a slow mesh is polled seldom. */
+/** The samples within the window, but at least three, since a slow mesh is polled rarely. */
 function recent(samples: readonly Sample[], windowMs: number): Sample[] {
   const nowMs = samples.at(-1)?.atMs ?? 0;
   return samples.filter(
@@ -51,8 +53,8 @@ function rateOf(samples: readonly Sample[]): number | undefined {
 }
 
 /**
- * Under healthy load the number of events in calls wanders, and often rises a few times in a row.
- * So a backlog grows only if it has for long risen at most polls, and fallen at none.
+ * Under healthy load the number of events in flight varies, and often rises a few times in a row.
+ * So a backlog counts as growing only if, over a long time, it rose at most polls and fell at none.
  */
 function isGrowing(samples: readonly Sample[], rate: number): boolean {
   const [first, last] = [samples[0], samples.at(-1)];
@@ -65,7 +67,7 @@ function isGrowing(samples: readonly Sample[], rate: number): boolean {
   return changes.every((change) => change >= 0) && rises >= changes.length * 0.75;
 }
 
-/** The recent samples of many things, by name. It forgets those that a round leaves out. */
+/** The recent samples of many resources, by key. A key that a poll leaves out is forgotten. */
 export class Trends {
   #samples = new Map<string, Sample[]>();
 

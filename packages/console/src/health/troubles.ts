@@ -25,9 +25,9 @@ export interface Trouble extends State {
 
 /** An event that has waited this long is late, whether or not the backlog grows. */
 const LATE_MS = 60_000;
-/** Under load some events are always in a call, and their number wanders. */
+/** Under load some events are always in flight, so a backlog this young is not called growing. */
 const MIN_GROWING_AGE_MS = 2_000;
-/** The count of stopped events is never reset, so it is news only for a while. */
+/** The count of stopped events is never reset, so it is shown only this long after the last one. */
 const STOPPED_SHOWN_MS = 3_600_000;
 
 const NOT_DELIVERING_STATES: Readonly<Record<string, State>> = {
@@ -92,7 +92,7 @@ export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()
       route: { ...route, step: step.name.name },
     }));
   const ofSteps = troubled.flatMap(atStep);
-  // A flow repeats what its steps say, and they say it better.
+  // A flow repeats its steps' conditions. The step's own version is more precise, so it is kept.
   const own = faultsOf(entry, now).filter(
     ({ label }) => !ofSteps.some((fault) => fault.label === label),
   );
@@ -115,7 +115,7 @@ export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()
   return troubles;
 }
 
-/** Lower is worse. What still goes wrong comes before what has gone wrong. */
+/** A sort key, where lower is worse. Ongoing problems rank before dead letters, which are past. */
 export function rankOf(troubles: readonly Trouble[]): number {
   const ranks = troubles.map(({ tone, label }) => {
     if (label === "Dead letters") return 2;

@@ -1,7 +1,7 @@
 import type { LetterGroupKey, Place } from "@millrace/api";
 import { DEAD_REASONS, findKind, flowOfChildName, KINDS, type ResourceName } from "@millrace/model";
 
-/** Everything that a view needs in order to be shown again is in its link. */
+/** A view and its parameters, as the URL's hash encodes them. A reload shows the same view. */
 export type HashRoute =
   | { readonly view: "overview" | "unknown" }
   | { readonly view: "graph"; readonly of: ResourceName; readonly step?: string }
@@ -21,7 +21,7 @@ export function pathOf({ kind, namespace, name }: ResourceName): string {
   return `${KINDS[kind].plural}/${namespace}/${name}`;
 }
 
-/** Names go into commands that people paste, so a link can carry nothing else in their place. */
+/** Names end up in shell commands that people paste, so a URL may carry only valid names. */
 const NAME = /^[a-z0-9][\w.-]*$/i;
 
 export function readPath(path: string): ResourceName | undefined {
@@ -98,7 +98,7 @@ export function subscriptionAt({ kind, namespace, subscription }: Place): Resour
   return { kind, namespace, name: subscription };
 }
 
-/** The step at which something happened, on its flow's graph if it has one. */
+/** The route to one step, on its flow's graph if it belongs to a flow. */
 export function stepRoute(place: Place, home?: ResourceName): HashRoute {
   const name = subscriptionAt(place);
   return { view: "graph", of: home ?? flowOfChildName(name) ?? name, step: name.name };

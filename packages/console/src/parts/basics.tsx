@@ -46,7 +46,7 @@ export function Empty({ title, children }: Parent & { title: string }): VNode {
   );
 }
 
-/** Stands for a value that has not come. */
+/** The placeholder for a value that has not arrived, or the reason why the gateway refused it. */
 export function Loading({ reading: { refusal } }: { reading: Reading<unknown> }): VNode {
   return refusal ? <Notice tone="bad">{sentence(refusal)}</Notice> : <p class="dim">Loading…</p>;
 }
@@ -87,7 +87,7 @@ export function TextBox({ label, text }: { label: string; text: string }): VNode
 
 type Fact = readonly [label: string, value: ComponentChildren];
 
-/** Leaves out those with no value. */
+/** A list of labels and values. A fact without a value is left out. */
 export function Facts({ facts }: { facts: readonly Fact[] }): VNode {
   const given = facts.filter(([, value]) => value !== undefined && value !== false);
   return (
@@ -127,15 +127,15 @@ interface ActionProps extends Parent {
   readonly words: Words;
   readonly isPrimary?: boolean;
   readonly isBusy?: boolean;
-  /** It changes nothing, so a second press at once is not taken for a slip. */
+  /** The action changes nothing, so a quick second press is allowed. */
   readonly isRepeatable?: boolean;
   /** Without it, the button submits its form. */
   readonly onClick?: () => void;
 }
 
 /**
- * The gateway answers sooner than the second half of a double click comes. So a button takes no
- * press until this long after the last one, which also makes one action of a key that is held down.
+ * The gateway can answer before the second click of a double click. So a button ignores presses
+ * until this long after the last one, which also turns a key that is held down into one action.
  */
 const COOLDOWN_MS = 800;
 

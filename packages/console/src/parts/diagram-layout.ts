@@ -23,7 +23,10 @@ const GAP = 16;
 const RANK_GAP = 32;
 const INDENT = 26;
 
-/** Across if there is room, else downwards, and on a phone as an outline. It never needs more. */
+/**
+ * Lays out a graph within the width `room`: left to right if that fits, else top to bottom, and
+ * otherwise as an indented outline, which fits any phone.
+ */
 export function draw(boxes: readonly Box[], edges: readonly Edge[], room: number): Drawing {
   for (const direction of ["LR", "TB"] as const) {
     const drawing = layered(boxes, edges, direction);

@@ -14,7 +14,7 @@ import { stateOf } from "../health/troubles.ts";
 import { destinationText, rateText, formatShortCount, titleOf } from "../text/wording.ts";
 import { Pill, BreakAtSlashes } from "./basics.tsx";
 
-/** No resource's name has a space in it. */
+/** The id of the entry's box. It cannot clash with a step, as no resource's name has a space. */
 export const ENTRY = "the entry";
 
 /** The heights are those that the style sheet gives a box whose name fits one line. */
@@ -41,7 +41,8 @@ export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
     return () => observer.disconnect();
   }, []);
 
-  // Only the browser knows how many lines a name takes. A height never changes a width, so this settles.
+  // Heights are measured after rendering, since only the browser knows how many lines a name takes.
+  // A height never changes a width, so the measuring does not loop.
   const [heights, setHeights] = useState<Readonly<Record<string, number>>>({});
   useLayoutEffect(() => {
     const slots = [...(frame.current?.querySelectorAll<HTMLElement>(".slot") ?? [])];

@@ -60,7 +60,7 @@ export function usePages<T>(
   return [items, pager];
 }
 
-/** The items whose text has every word that is typed, the field to type them in, and its text. */
+/** Returns the items whose text has every typed word, the input field, and the typed text. */
 export function useFilter<T>(
   all: readonly T[],
   textOf: (item: T) => string,

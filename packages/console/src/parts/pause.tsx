@@ -8,7 +8,7 @@ import { Action, TaskStatus } from "./basics.tsx";
 
 export function PauseButton({ target, isPaused }: { target: Target; isPaused: boolean }): VNode {
   const task = useTask<PauseResult>();
-  // A failure to pause is no news once it is paused, by whomever.
+  // Once the state has changed, whoever changed it, an earlier failure no longer matters.
   useEffect(task.forgetFailure, [isPaused]);
   const toggle = (): void =>
     task.run((client) => client.setPaused({ ...target, paused: !isPaused }).finally(refresh));

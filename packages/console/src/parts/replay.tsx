@@ -10,9 +10,9 @@ import { Action, Notice, TaskStatus } from "./basics.tsx";
 interface ReplayProps {
   /** Undefined when there is nothing that can be replayed. */
   readonly command: ReplayCommand | undefined;
-  /** The flags that say the same. */
+  /** The command-line flags that select the same dead letters. */
   readonly flags: Words;
-  /** Where they go. */
+  /** The name of the step that they are replayed to. */
   readonly to: string;
   /** How many of the letters a sink has taken, and how many there are. */
   readonly taken: { readonly count: number; readonly of: number };
@@ -21,11 +21,11 @@ interface ReplayProps {
 
 interface Preview {
   readonly summary: LetterCommandResult;
-  /** What was previewed, closed to the letters that have come since. */
+  /** The previewed command, limited so that it excludes dead letters that have arrived since. */
   readonly command: ReplayCommand;
 }
 
-/** Replay in two moves: a dry run that says what would happen, and then the replay. */
+/** A replay in two stages: a dry run that says what would happen, and then the replay itself. */
 export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): VNode {
   const preview = useTask<Preview>();
   const replay = useTask<LetterCommandResult>();

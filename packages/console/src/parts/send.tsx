@@ -19,7 +19,7 @@ export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VN
   const [subject, setSubject] = useRetainedState(`subject ${pathOf(to)}`, "");
   const [data, setData] = useRetainedState(`data ${pathOf(to)}`, '{"test": true}');
   const task = useTask<Outcome>();
-  // A refusal was of that event, by the resource as it then was.
+  // A refusal no longer applies once the event is edited or the resource's readiness changes.
   useEffect(task.forgetFailure, [type, subject, data, isReady]);
 
   const send = (): void =>

@@ -40,7 +40,7 @@ const FIELDS: readonly Field[] = [
 ];
 
 export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): VNode {
-  // A description looks for the step's last dead letter, which is too much to do at every poll.
+  // `describe` searches for the step's last dead letter, which costs too much for every poll.
   const reading = useRead((client) => client.describe(step.name), step.version);
   const [report] = reading.value?.subscriptions ?? [];
   const heading = useRef<HTMLHeadingElement>(null);

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** A value that lives outside any component, and tells of its changes. */
+/** An observable value that lives outside any component. */
 export class Cell<T> {
   #value: T;
   readonly #listeners = new Set<(value: T) => void>();
@@ -19,7 +19,7 @@ export class Cell<T> {
     for (const listener of this.#listeners) listener(value);
   }
 
-  /** Returns a function that stops it. */
+  /** Returns a function that removes the listener. */
   listen(listener: (value: T) => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);

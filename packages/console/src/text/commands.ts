@@ -39,8 +39,8 @@ export function selected(selection: LetterSelection): Words {
 }
 
 /**
- * Data that is long, that `--data` would take for a file, or that cannot be pasted needs a file.
- * So does data that is no text, for which `data` is undefined.
+ * The `--data` flag for this data. It names a file instead if the data is long, cannot be pasted,
+ * would be read as a file name, or is not text, in which case `data` is undefined.
  */
 export function dataFlag(data: string | undefined): Words {
   if (data === undefined) return ["--data", "@FILE"];

@@ -32,7 +32,7 @@ export function lasting(ms: number): string {
   return age(new Date(0).toISOString(), ms);
 }
 
-/** From each length on, a wait is rounded to this unit. */
+/** A wait of at least `from` is rounded to `unit`. */
 const WAIT_UNITS_MS = [
   { from: 86_400_000, unit: 3_600_000 },
   { from: 3_600_000, unit: 60_000 },
@@ -62,8 +62,8 @@ export function destinationText({ ref, uri = "" }: Destination): string {
 }
 
 /**
- * What a step is, and what it is called: "step" and "charge". One with no name goes by its position
- * and its destination: "step 0" and "payments".
+ * A step's role and name, such as "step" and "charge". A step without a name is known by its
+ * position and destination instead, such as "step 0" and "payments".
  */
 export function titleOf(step: Pick<StepStats, "name" | "stage" | "subscriber">): [string, string] {
   const { name, stage, subscriber } = step;
@@ -72,7 +72,7 @@ export function titleOf(step: Pick<StepStats, "name" | "stage" | "subscriber">):
   const former = stage.former ? "former " : "";
   if (isRelay(stage, subscriber)) return [`${former}entry of branch`, stage.label];
   const role = former + stage.role;
-  // A name is never all digits.
+  // A step's name is never all digits, so such a label is an index.
   const isUnnamed = /^\d+$/.test(stage.label);
   return isUnnamed ? [`${role} ${stage.label}`, destinationText(subscriber)] : [role, stage.label];
 }

@@ -80,7 +80,7 @@ interface StepsProps {
 function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
   const groups = stepGroupsOf(graph.steps);
   const isLong = groups.length > GROUPS_SHOWN;
-  // Only the step that a link opened with goes first, so that choosing another moves nothing.
+  // The step that the URL named at first is sorted to the front. Choosing another moves nothing.
   const [linked] = useState(chosen);
   const rank = (group: StepGroup): number => {
     if (group.some(({ name }) => name.name === linked)) return -1;
@@ -132,8 +132,8 @@ function textOf(group: StepGroup): string {
 
 function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
   const { address, ticks, backlog, deadLetters, steps } = graph;
-  // On a phone, a warning that was followed here must not be below the graph. This is decided
-  // once, so that the panel does not move from under a finger.
+  // On a phone, a panel with a warning goes above the graph. This is decided once, so that the
+  // panel does not move while the user is touching it.
   const [isUrgent] = useState(() => faultsOf(graph, serverNow()).length > 0);
   return (
     <aside class={isUrgent ? "card stack urgent" : "card stack"} aria-labelledby="whole-title">

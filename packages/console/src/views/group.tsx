@@ -123,7 +123,7 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
   );
 }
 
-/** The groups as one. They come with the latest failure first, which stands for them all. */
+/** Merges groups into one. The first has the latest failure, and supplies all but the counts. */
 function merged([latest, ...others]: readonly LetterGroup[]): LetterGroup | undefined {
   if (latest === undefined) return undefined;
   const sum = (field: "count" | "takenBySink"): number =>

@@ -163,7 +163,7 @@ function holders(entries: readonly OverviewEntry[]): OverviewEntry[] {
   return entries.filter(({ backlog, deadLetters }) => backlog + deadLetters > 0);
 }
 
-/** One place after the other, since each search reads all that its place holds. */
+/** Searches one flow, Channel or Broker at a time, since each search reads all of its events. */
 async function find(client: Client, search: Search, onProgress: OnProgress): Promise<Match[]> {
   const { field = "id", value = "", of } = search;
   const places = of

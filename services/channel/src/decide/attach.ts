@@ -14,18 +14,25 @@ import {
 import type { ChannelEffect } from "./effects.ts";
 import type { ChannelView } from "./view.ts";
 
-/** One Subscription's share of a turn. */
+/** What one turn of the channel actor decides for one Subscription or Trigger. */
 export interface Attachment {
-  /** Changes to its consumer and its floor. */
+  /** The changes to the Subscription's consumer and binding. */
   readonly work: readonly ChannelEffect[];
   readonly status: SubscriberStatus;
+  /** The revision that a dispatcher has confirmed it serves, if that is the current one. */
   readonly served?: Revision;
   /** Sent only after the Channel's status is stored, so that no Subscription is Ready before it. */
   readonly messages: readonly ChannelEffect[];
   readonly waiting: boolean;
 }
 
-/** `mail` is all that names this Subscription's uid. `served` is what was known before it. */
+/**
+ * Takes one Subscription a step further through the readiness handshake: create its consumer, store
+ * its policy, raise its binding, ask the dispatchers to serve it, and tell it the result.
+ *
+ * `mail` holds the messages that name this Subscription's uid. `served` is the revision that a
+ * dispatcher confirmed in an earlier turn.
+ */
 export function attach(
   view: ChannelView,
   subscription: AnySubscription,
@@ -51,7 +58,8 @@ export function attach(
   }
   const { revision } = binding;
   if (isOlder(installed, revision)) {
-    // A stale actor overwrote the only copy of the policy.
+    // The consumer's metadata holds the only copy of the policy, and that copy is older than the
+    // binding. A stale actor overwrote it or NATS lost it, so the Subscription must send it again.
     const messages = [send({ to, message: { kind: "reattach" } })];
     return { work, status: notReady("its policy is being restored"), messages, waiting: true };
   }
@@ -84,6 +92,9 @@ export function attach(
   };
 }
 
+/**
+ * The newest policy in the mail. One that was meant for an earlier Channel of this name is ignored.
+ */
 function newestOffer(view: ChannelView, mail: readonly ChannelMessage[]): Policy | undefined {
   let newest: Policy | undefined;
   for (const message of mail) {
@@ -95,7 +106,7 @@ function newestOffer(view: ChannelView, mail: readonly ChannelMessage[]): Policy
 
 interface Installation {
   readonly work: readonly ChannelEffect[];
-  /** The floor and the consumer's policy, as they are once the work is done. */
+  /** The binding, and the revision of the consumer's policy, as they will be after `work`. */
   readonly binding: Binding | undefined;
   readonly installed: Revision | undefined;
 }
@@ -109,7 +120,8 @@ function install(
   const previous = bindings.get(uid);
   const installed = consumers.get(uid);
 
-  // The consumer does not wait for a policy: it is what makes the stream keep events.
+  // The consumer is created even before a policy arrives, because a stream with interest retention
+  // keeps an event only if a consumer exists for it.
   const work: ChannelEffect[] = consumers.has(uid)
     ? []
     : [{ kind: previous ? "restoreConsumer" : "createConsumer", channel, uid }];
@@ -127,7 +139,8 @@ function install(
     filters: policy.filters,
     hold: action.kind === "hold" ? action.message : undefined,
   };
-  // The policy goes first, so that a dispatcher that sees the floor finds a policy that meets it.
+  // The policy is stored first, so a dispatcher that sees the new binding finds a policy that is at
+  // least as new.
   if (isOlder(installed, revision)) work.push({ kind: "setPolicy", binding, policy });
   if (isOlder(previous?.revision, revision)) work.push({ kind: "raiseBinding", binding, previous });
   return { work, binding, installed: revision };

@@ -12,7 +12,10 @@ import { routerEffects } from "./router.ts";
 import { openStatus, refusedStatus } from "./status.ts";
 import type { ChannelView } from "./view.ts";
 
-/** The channel actor: it keeps one stream, a consumer and a floor for each Subscription. */
+/**
+ * Decides one turn of the actor of a Channel or Broker. The actor maintains the streams, and a
+ * consumer and a binding for each Subscription. The effects are performed in the order given.
+ */
 export function decideChannel(
   view: ChannelView,
   mail: readonly ChannelMessage[],
@@ -53,7 +56,8 @@ export function decideChannel(
     ...attachments.flatMap(({ work }) => work),
     ...routerEffects(view),
   );
-  // Only now, or the stream would acknowledge events that no consumer is there to keep.
+  // The stream opens only after its consumers exist. Otherwise it would accept events and discard
+  // them at once, since no consumer has an interest in them.
   if (stream !== "open" && !retiring && !refusal) effects.push({ kind: "openStream", channel });
   effects.push(
     ...writeRecord(channel, { status, served, refusals }, record),
@@ -61,14 +65,16 @@ export function decideChannel(
   );
   if (retiring) effects.push(retire);
 
-  // A lowered limit is applied only once the backlog fits, and nothing announces that.
+  // A lowered stream limit can be applied only once the backlog fits under it. No message announces
+  // that, or that a deleted Channel has drained, so the actor has to check again.
   const needsAnotherTurn = retiring || stream === "outdated";
   return { effects, waiting: needsAnotherTurn || attachments.some(({ waiting }) => waiting) };
 }
 
 /**
- * One refused consumer holds up no other. But a new stream stays closed if it has no reader at all,
- * or if it is part of a flow, since an event that it accepted would then miss a step.
+ * Returns the refusal that keeps a new stream closed, if there is one. Normally a consumer that
+ * JetStream refuses does not affect the others. But the stream stays closed if all its consumers
+ * are refused, or if it is part of a flow, because an accepted event would then miss a step.
  */
 function reasonToStayClosed(
   { channel, stream, refusals }: ChannelView,
@@ -78,7 +84,10 @@ function reasonToStayClosed(
   return flowOf(channel) || refusals.size === readers ? [...refusals.values()][0] : undefined;
 }
 
-/** Deleting a consumer discards its backlog, so it takes a recorded deletion of that very uid. */
+/**
+ * Deleting a consumer discards its backlog. So that happens only if the Subscription with that uid
+ * is being deleted or is recorded as deleted, and never because it seems to be missing.
+ */
 function detachments(view: ChannelView): ChannelEffect[] {
   const leaving = new Set(
     view.subscriptions.filter(isRetiring).map(({ metadata }) => metadata.uid),

@@ -3,10 +3,10 @@ import type { AnyChannel, CommonEffect, Binding, Policy } from "@millrace/model"
 export type ChannelEffect =
   | CommonEffect
   | { readonly kind: "createStream" | "openStream"; readonly channel: AnyChannel }
-  /** `readers` are the consumers that its Subscriptions or Triggers need. */
+  /** Adds or removes the retention consumer. `readers` counts the Subscriptions or Triggers. */
   | { readonly kind: "reconcileRetention"; readonly channel: AnyChannel; readonly readers: number }
   | {
-      /** One that was attached, and has lost its files, is restored rather than created. */
+      /** A consumer is restored, rather than created, if it has a binding but NATS has lost it. */
       readonly kind: "createConsumer" | "restoreConsumer" | "deleteConsumer";
       readonly channel: AnyChannel;
       readonly uid: string;
@@ -17,5 +17,5 @@ export type ChannelEffect =
       readonly binding: Binding;
       readonly previous: Binding | undefined;
     }
-  /** Closes the stream. Once it is empty, or at once if forced, erases the Channel. */
+  /** Closes the stream, and erases the Channel once it has drained, or at once if forced. */
   | { readonly kind: "retire"; readonly channel: AnyChannel };

@@ -12,8 +12,9 @@ import type { ChannelEffect } from "./effects.ts";
 import type { ChannelView } from "./view.ts";
 
 /**
- * Keeps a Broker's router: the one consumer of its first stream, which dispatchers serve as they do
- * a subscription. This is done before any Trigger hears that it is ready.
+ * Keeps a Broker's router up to date. The router is the one consumer of the Broker's entry stream:
+ * it copies each event to the Triggers that match. Dispatchers serve it as they serve a
+ * Subscription. These effects come before any Trigger is told that it is ready.
  */
 export function routerEffects(view: ChannelView): ChannelEffect[] {
   const { channel, routerBinding: previous } = view;
@@ -25,7 +26,8 @@ export function routerEffects(view: ChannelView): ChannelEffect[] {
   const action = routerActionOf(view);
   if (equalJson(action, previous?.policy?.action)) return creation;
 
-  // One count for its whole life, so that a stale actor's floor is never below an earlier one.
+  // The revision number keeps rising for the Broker's whole life, whatever its generation. A stale
+  // actor therefore cannot write a binding that is older than an earlier one.
   const revision = { uid, generation: 1, number: (previous?.revision.number ?? 0) + 1 };
   const name = nameOf(channel);
   const binding: Binding = {
@@ -38,7 +40,7 @@ export function routerEffects(view: ChannelView): ChannelEffect[] {
   return [...creation, { kind: "raiseBinding", binding, previous }];
 }
 
-/** A sink that does not resolve holds the router's dead letters, and not its routing. */
+/** If the dead-letter sink does not resolve, routing goes on and only the dead letters wait. */
 function routerActionOf({ channel, subscriptions, sink }: ChannelView): Route {
   const { timeout, format, retryAfterMax } = withDefaults(channelDelivery(channel));
   const ordered = subscriptions.some((trigger) => isOrdered(trigger, channel));

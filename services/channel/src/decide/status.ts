@@ -10,7 +10,7 @@ import {
 } from "@millrace/model";
 import type { StoredChannel } from "./view.ts";
 
-/** Knative's conditions for the parts that receive and keep events. Here they are all streams. */
+/** Knative's conditions for the parts that receive and store events. Streams do all that here. */
 const PARTS = {
   Channel: ["BackingChannelReady"],
   Broker: ["IngressReady", "TriggerChannelReady", "FilterReady"],
@@ -35,6 +35,7 @@ export function openStatus(
   };
 }
 
+/** The status of a Channel whose stream cannot be opened, because JetStream refuses something. */
 export function refusedStatus(
   { channel, record, sink }: StoredChannel,
   refusal: string,
@@ -51,7 +52,10 @@ export function refusedStatus(
   };
 }
 
-/** An unresolved sink holds the Subscriptions that inherit it, and not the Channel. */
+/**
+ * A dead-letter sink that does not resolve stops the Subscriptions that inherit it. The Channel can
+ * still receive, so this condition is only informational.
+ */
 function sinkAssessment(sink: Lookup | undefined): Assessment {
   const type = "DeadLetterSinkResolved";
   const resolved = { ...holds(type), severity: "Info" } as const;

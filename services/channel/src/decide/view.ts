@@ -20,19 +20,21 @@ export interface StoredChannel {
   readonly channel: AnyChannel;
   readonly record: StatusRecord<ChannelKind> | undefined;
   readonly subscriptions: readonly AnySubscription[];
+  /** The result of resolving the Channel's own dead-letter sink, if it has one. */
   readonly sink: Lookup | undefined;
   /** By Subscription uid. */
   readonly bindings: ReadonlyMap<string, Binding>;
-  /** Of a Broker's router. */
+  /** The binding of a Broker's router. */
   readonly routerBinding: Binding | undefined;
   isDeleted(uid: string): boolean;
 }
 
+/** All that a decision reads: the stored resources, and the state of the streams in JetStream. */
 export interface ChannelView extends StoredChannel {
-  /** Of a Broker's two streams, the state of the one that is further from open. */
+  /** The stream's state. A Broker has two streams, and the one further from open counts. */
   readonly stream: StreamState;
   readonly hasRouter: boolean;
-  /** A stream lacks its retention consumer, or has one that must make way for a reader. */
+  /** A stream lacks its retention consumer, or must give it up to make room for a reader. */
   readonly isRetentionOutdated: boolean;
   /** By Subscription uid, what JetStream has refused during this turn. */
   readonly refusals?: ReadonlyMap<string, string>;

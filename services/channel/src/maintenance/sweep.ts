@@ -3,10 +3,16 @@ import type { Mesh } from "@millrace/store";
 import { detach } from "../perform/retire.ts";
 
 const DELETION_KEPT_MS = 7 * 24 * 3_600_000;
-/** An alias is written a moment before its event, and by another clock than the one that reads it. */
+/**
+ * Aliases are kept this much longer than the dedupe window. An alias is written a moment before its
+ * event, and the writer's clock may differ from this one.
+ */
 const MARGIN_MS = 60_000;
 
-/** Removes what a late actor made for a resource that was already deleted, and spent records. */
+/**
+ * Collects garbage: the streams, consumers and bindings that a stale actor created for a resource
+ * that was already deleted, and records that have expired.
+ */
 export async function sweep(mesh: Mesh): Promise<void> {
   const { channels, consumers, bindings, resources, retries } = mesh.store;
   await mesh.store.sync();
@@ -16,7 +22,8 @@ export async function sweep(mesh: Mesh): Promise<void> {
   }
   for (const { channelUid, revision } of bindings.list()) {
     if (resources.isDeleted(revision.uid)) await detach(mesh, channelUid, revision.uid);
-    // The Subscription may be on a new Channel of that name by now, and keeps its sink's consumer.
+    // Only the binding goes. The Subscription may by now be attached to a new Channel of the same
+    // name, and still needs the consumer for its dead-letter sink.
     else if (resources.isDeleted(ownerOfStreamId(channelUid)))
       await bindings.remove(channelUid, revision.uid);
   }

@@ -11,15 +11,18 @@ import type { Mesh, Service } from "@millrace/store";
 import { audit } from "../perform/repair.ts";
 import { streamsOf } from "../streams.ts";
 
-/** A purge rewrites the state of each of the stream's consumers, so it should be rare. */
+/** Trimming is a purge, which rewrites the state of every consumer, so it should be rare. */
 const MAX_INTERVAL_MS = 30_000;
 const MIN_INTERVAL_MS = 1_000;
-/** Lets the actors restore what a restart of NATS has lost, before anything is counted as gone. */
+/**
+ * Gives the actors time to restore consumers after NATS restarts, before an audit counts losses.
+ */
 const STARTUP_DELAY_MS = 500;
 
 /**
- * Goes through the streams of this replica's channels, one at a time, and trims each. After each
- * start of NATS it first audits them, since that is when damaged files show.
+ * Periodically removes expired, finished events from the streams of the channels that this replica
+ * owns, one stream at a time. After each reconnection it first audits each stream for lost events,
+ * because damaged files show up when NATS restarts.
  */
 export function startTrimming(
   mesh: Mesh,

@@ -25,7 +25,10 @@ import { refusedStatus } from "../decide/status.ts";
 import { subscribedStream, streamReadBy, streamsOf } from "../streams.ts";
 import { storedChannel } from "../decide/view.ts";
 
-/** Resolves to what JetStream has refused, by Subscription uid, if that has cut the effects short. */
+/**
+ * Performs the effects in order. If JetStream refuses the consumers of some Subscriptions, this
+ * stops early and resolves to the reasons, by Subscription uid. Otherwise the map is empty.
+ */
 export async function performAll(
   mesh: Mesh,
   channel: AnyChannel,
@@ -34,7 +37,7 @@ export async function performAll(
   const refusals = new Map<string, string>();
   for (const effect of effects) {
     const uid = subscriptionOf(effect, channel);
-    // What follows the Subscriptions' own effects was decided as if they had all succeeded.
+    // The remaining effects were decided on the assumption that every consumer would be created.
     if (uid === undefined && refusals.size > 0) break;
     if (uid !== undefined && refusals.has(uid)) continue;
     try {
@@ -48,6 +51,7 @@ export async function performAll(
   return refusals;
 }
 
+/** The uid of the Subscription that an effect attaches, or undefined for any other effect. */
 function subscriptionOf(effect: ChannelEffect, channel: AnyChannel): string | undefined {
   const createsConsumer = effect.kind === "createConsumer" || effect.kind === "restoreConsumer";
   const uid = createsConsumer
@@ -55,7 +59,7 @@ function subscriptionOf(effect: ChannelEffect, channel: AnyChannel): string | un
     : "binding" in effect
       ? effect.binding.revision.uid
       : undefined;
-  // A router has its Broker's uid.
+  // A router has its Broker's uid, and a refusal of it counts against the whole Broker.
   return uid === channel.metadata.uid ? undefined : uid;
 }
 
@@ -96,7 +100,7 @@ async function reconcileRetention(
     try {
       await store.retention.reconcile(uid, uid === subscribedStream(channel).uid ? readers : 1);
     } catch (error) {
-      // Events are delivered all the same.
+      // Delivery works without a retention consumer, so a refusal is only worth a warning.
       if (!isRefusal(error)) throw error;
       log.warn(`${displayName(nameOf(channel))}: keeping finished events is off: ${error.message}`);
     }
@@ -113,7 +117,8 @@ async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> 
     try {
       await store.channels.create(stream);
     } catch (error) {
-      // A channel matters more than the count of attempts, whose stream makes way for it.
+      // The account has no room for another stream. A channel matters more than the stream that
+      // counts attempts, so that stream is deleted to make room.
       if (!hasCode(error, "tooManyStreams") || !(await store.retries.deleteStream())) throw error;
       log.warn(retriesAreOff(messageOf(error)));
       await store.channels.create(stream);
@@ -121,7 +126,10 @@ async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> 
   }
 }
 
-/** Opening is no compare-and-set, and a stale actor must not leave a deleted Channel accepting. */
+/**
+ * Opens the streams to producers. A stream update has no compare-and-set, so a stale actor could
+ * reopen a deleted Channel. This therefore checks before and after that the Channel still exists.
+ */
 async function open({ store }: Mesh, channel: AnyChannel): Promise<void> {
   const { channels, resources } = store;
   const { uid } = channel.metadata;
@@ -136,7 +144,10 @@ async function open({ store }: Mesh, channel: AnyChannel): Promise<void> {
   throw new ConflictError("the Channel was deleted while it was being opened");
 }
 
-/** An account's limit, or a stream of someone else's on our subject, is for the user to mend. */
+/**
+ * Writes the refusal into the Channel's status, and throws it. Only the user can fix its cause,
+ * which is an account limit, or someone else's stream on one of our subjects.
+ */
 async function recordStreamRefusal(mesh: Mesh, channel: AnyChannel, error: Error): Promise<never> {
   const stored = storedChannel(nameOf(channel), mesh.store.resources, []);
   if (stored?.channel === channel) {

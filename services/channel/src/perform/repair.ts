@@ -1,4 +1,7 @@
-/* JetStream goes on with no word when it finds its files damaged. These mend what can be, and tell. */
+/*
+ * When JetStream finds its files damaged, it drops what it cannot read and tells no client. These
+ * functions detect that, repair what can be repaired, and report the damage.
+ */
 
 import {
   type AnyChannel,
@@ -21,11 +24,11 @@ import { streamReadBy } from "../streams.ts";
 
 const CHECK_DISK = "check the disk of NATS";
 
-/** Makes again a consumer that was attached, and is no longer there. */
+/** Recreates a consumer that still has a binding, but no longer exists in JetStream. */
 export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Promise<void> {
   const { resources, bindings, consumers, layout } = mesh.store;
   const stream = streamReadBy(channel, uid);
-  // Another replica may have detached it since this turn began.
+  // Another replica may have deleted the consumer on purpose since this turn began.
   await mesh.store.sync();
   const binding = bindings.of(stream.uid, uid);
   const reader = binding && resources.get(binding.subscription);
@@ -47,9 +50,11 @@ export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Pro
 }
 
 /**
- * Deletes the consumers that would skip new events, so that the next turn restores them. Resolves
- * to whether there were any. The retention consumer is renewed first, since it may have let go of
- * an event that only the deleted consumer was waiting for.
+ * Deletes the consumers whose position is past the end of the stream, which would skip new events.
+ * The next turn restores them. Resolves to whether there were any.
+ *
+ * The retention consumer is recreated first. It may have acknowledged an event that only a deleted
+ * consumer was still waiting for, and the stream would then drop that event.
  */
 export async function dropConsumersAhead(
   { store }: Mesh,

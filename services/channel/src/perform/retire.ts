@@ -2,7 +2,10 @@ import { type AnyChannel, hasRouter, isForced, ownerOfStreamId, streamIdOf } fro
 import type { Mesh, Store } from "@millrace/store";
 import { entryStream, subscribedStream, streamsOf } from "../streams.ts";
 
-/** The floor goes last: while it is there, an interrupted detachment is taken up again. */
+/**
+ * Deletes a Subscription's consumers and its binding. The binding goes last, because a binding that
+ * is left over is what makes a later turn finish an interrupted detachment.
+ */
 export async function detach({ store }: Mesh, channelUid: string, uid: string): Promise<void> {
   const { consumers, bindings } = store;
   await consumers.delete(consumers.ofEvents(channelUid, uid));
@@ -10,6 +13,10 @@ export async function detach({ store }: Mesh, channelUid: string, uid: string): 
   await bindings.remove(channelUid, uid);
 }
 
+/**
+ * Takes a deleted Channel or Broker one step further. Unless the deletion is forced, nothing is
+ * removed until the streams have drained, so the actor calls this again on each turn.
+ */
 export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   const { store } = mesh;
   const existing = await Promise.all(
@@ -27,13 +34,16 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   await store.resources.erase(channel);
 }
 
-/** Resolves to whether it is closed, and all its events are finished. */
+/** Closes the Channel's stream, and resolves to whether all its events are finished. */
 async function drainChannel({ channels }: Store, { metadata }: AnyChannel): Promise<boolean> {
   await channels.close(metadata.uid);
   return channels.isDrained(metadata.uid);
 }
 
-/** Its streams feed each other, so they stay open to that until both are empty. */
+/**
+ * A Broker's two streams feed each other, through the router and the Triggers' replies. They are
+ * closed to producers at once, but stay open to each other until both are empty.
+ */
 async function drainBroker({ channels }: Store, broker: AnyChannel): Promise<boolean> {
   const { uid } = broker.metadata;
   await channels.open({ ...entryStream(broker), addresses: [] });

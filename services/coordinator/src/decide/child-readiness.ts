@@ -13,16 +13,16 @@ import {
 } from "@millrace/model";
 import { findChild } from "./children.ts";
 
-/** One child, as its flow sees it. */
+/** Whether one child is ready, from the point of view of its flow's status. */
 export interface ChildReadiness {
   readonly name: ResourceName<Child["kind"]>;
   readonly label: string;
   readonly ready: Assessment;
-  /** When its own Ready last changed. */
+  /** When the child's own Ready condition last changed. */
   readonly since?: string;
-  /** Set for a step whose `stepReady` has come, for the revision that it is now at. */
+  /** The step's current revision, if the coordinator has received `stepReady` for it. */
   readonly reported?: Revision;
-  /** Its status says Ready, but its `stepReady` has not come. */
+  /** The step's stored status says Ready, but its `stepReady` message has not arrived. */
   readonly isReportMissing?: boolean;
 }
 
@@ -50,7 +50,9 @@ export function childReadinessOf(
   };
 }
 
-/** The one to blame, unless all are Ready. */
+/**
+ * The child that the flow's status names: the first that failed, or else the first that is pending.
+ */
 export function leastReady(members: readonly ChildReadiness[]): ChildReadiness | undefined {
   return (
     members.find(({ ready }) => ready.status === "False") ??

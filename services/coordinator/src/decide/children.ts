@@ -32,8 +32,10 @@ export function findChild<K extends Child["kind"]>(
 }
 
 /**
- * New Subscriptions come first, so that each Channel opens with all its consumers in place. Then
- * the Channels, back to front. Changes come last, so that an entry switches to a finished list.
+ * The writes that bring a flow's children in line with its stages, in a safe order. New
+ * Subscriptions come first, so that each Channel opens with all its consumers in place. New
+ * Channels follow, last to first. Existing Subscriptions are updated last, so that the first step
+ * starts replying into a new list of steps only once that list is complete.
  */
 export function childWrites(
   flow: Parent,
@@ -45,7 +47,8 @@ export function childWrites(
     const previous = findChild(children, "Subscription", stage.subscription);
     return writeOf(subscriptionFor(flow, stage, previous, creation), previous);
   });
-  // A former stage can lack its Channel too, if a crash cut its making short.
+  // A former stage, one that an edit removed, may lack its Channel if the coordinator crashed while
+  // creating it. That Channel is still needed for as long as another stage feeds it.
   const isFed = ({ channel }: Stage): boolean => stages.some(({ feeds }) => feeds === channel);
   const channels = channelNamesOf(stages.filter((stage) => !stage.former || isFed(stage)))
     .filter((name) => !findChild(children, "Channel", name))
@@ -58,6 +61,7 @@ export function childWrites(
   ];
 }
 
+/** A write of `child`, or no effect if it equals what is stored. */
 export function writeOf(child: Child, previous?: Child): WriteChild[] {
   return equalJson(child, previous) ? [] : [{ kind: "writeChild", child, previous }];
 }
@@ -77,7 +81,7 @@ function subscriptionFor(
   return previous && previous.part?.label !== label ? nextGeneration(child, previous) : child;
 }
 
-/** A filter's cutoff is part of its policy, so it needs a new generation. */
+/** Sets a former stage's cutoff. A filter's policy includes it, so the generation must rise. */
 export function withCutoff(subscription: Resource<"Subscription">, cutoff: number): Child {
   const part = subscription.part && { ...subscription.part, cutoff };
   return nextGeneration({ ...subscription, part }, subscription);
@@ -88,6 +92,7 @@ function nextGeneration(child: Child, previous: Child): Child {
   return { ...child, metadata: { ...child.metadata, generation } };
 }
 
+/** The child that a manifest describes, with the flow as its owner. */
 function adopt(
   flow: Parent,
   manifest: Manifest,

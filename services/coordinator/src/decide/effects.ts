@@ -9,7 +9,10 @@ export interface WriteChild {
   readonly previous: Child | undefined;
 }
 
-/** Notes the entry's last sequence on a former stage, as the last event that can concern it. */
+/**
+ * Stores the last sequence of the flow's entry stream on a stage that an edit removed. That is the
+ * stage's cutoff: no later event can reach it.
+ */
 interface CutOff {
   readonly kind: "cutOff";
   readonly subscription: Subscription;
@@ -20,7 +23,10 @@ interface CutOff {
 export interface RetireIfFinished {
   readonly kind: "retireIfFinished";
   readonly subscription: Subscription;
-  /** A Sequence's entry, whose calls from before the switch may still reply into the old list. */
+  /**
+   * A Sequence's first step. Calls that it began before the edit may still reply into the old
+   * steps.
+   */
   readonly entryStep: Subscription | undefined;
   readonly retirement: WriteChild;
 }

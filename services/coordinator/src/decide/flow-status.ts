@@ -19,7 +19,7 @@ import {
 import { leastReady, type ChildReadiness } from "./child-readiness.ts";
 
 export interface ParentState {
-  /** Front to back, as are the Subscriptions. */
+  /** In the order in which events pass through them, as are the Subscriptions. */
   readonly channels: readonly ChildReadiness[];
   readonly subscriptions: readonly ChildReadiness[];
   readonly inputs: readonly Input[];

@@ -14,7 +14,11 @@ import type { FlowEffect } from "./effects.ts";
 import { report } from "./report.ts";
 import { nextToRetire, retirements, windDown } from "./retire.ts";
 
-/** The coordinator: it keeps a flow's or a PingSource's children, and is Ready when they all are. */
+/**
+ * Decides one turn of the coordinator of a Sequence, Parallel or PingSource. The coordinator
+ * maintains the Channels and Subscriptions that the flow consists of, which are its children, and
+ * makes the flow Ready when they all are.
+ */
 export function decideFlow(
   name: FlowName,
   catalog: Catalog,
@@ -25,7 +29,7 @@ export function decideFlow(
   const flow = catalog.get(name);
   const children = childrenOf(catalog, name);
 
-  // A stale coordinator can make a child after its flow has gone.
+  // A stale coordinator can create a child after its flow has been deleted.
   const orphans = children.filter((child) => catalog.isDeleted(ownerOf(child)?.uid ?? ""));
   if (orphans.length > 0) return withoutWaiting(retirements(orphans, true, now));
   if (flow === undefined) return withoutWaiting([]);
@@ -39,7 +43,8 @@ export function decideFlow(
     );
   }
 
-  // The status waits for the turn that these writes bring on, or it would speak of old children.
+  // These writes wake the coordinator again, and the status is left to that turn. Written now, it
+  // would describe the children as they were before the writes.
   const writes = childWrites(flow, stages, children, creation);
   if (writes.length > 0) return withoutWaiting(writes);
 

@@ -15,7 +15,7 @@ import {
 import { leastReady } from "./child-readiness.ts";
 import type { ParentState } from "./flow-status.ts";
 
-/** Knative's `Deployed` speaks of its adapter. Here the children do that work. */
+/** In Knative, `Deployed` describes the source's adapter pod. Here it describes the children. */
 export function pingStatus(
   source: PingSource,
   { channels, subscriptions, inputs, previous }: ParentState,

@@ -17,7 +17,7 @@ import { type ChildReadiness, childReadinessOf } from "./child-readiness.ts";
 import { pingStatus } from "./ping-status.ts";
 import { flowStatus } from "./flow-status.ts";
 
-/** Writes the flow's status, and asks again of steps whose `stepReady` has not come. */
+/** Writes the flow's status, and asks each step whose `stepReady` was lost to send it again. */
 export function report(
   flow: Parent,
   allStages: readonly Stage[],
@@ -53,6 +53,7 @@ export function report(
   };
 }
 
+/** The resources that the steps refer to, without the flow's own Channels. */
 function outsideInputs(
   stages: readonly Stage[],
   children: readonly Child[],

@@ -10,13 +10,15 @@ import {
 import { findChild, writeOf } from "./children.ts";
 import type { FlowEffect, WriteChild } from "./effects.ts";
 
+/** Marks children as deleted. Their own actors then drain and erase them. */
 export function retirements(children: readonly Child[], force: boolean, now: string): WriteChild[] {
   return children.flatMap((child) => writeOf(retire(child, now, force), child));
 }
 
 /**
- * The children of a deleted flow that can go now. Channels go front to back, so that each drains
- * into one that is still open. Subscriptions go last, because they do the draining.
+ * The children of a deleted flow that can be deleted now. Channels go first to last, so that each
+ * drains into one that is still open. Subscriptions go after all of them, because they do the
+ * draining.
  */
 export function nextToRetire(
   stages: readonly Stage[],
@@ -24,7 +26,8 @@ export function nextToRetire(
 ): readonly Child[] {
   const channels = children.filter(isChannel);
   if (channels.length === 0) return children;
-  // The entry may still be replying into a former list, though no stage says so any more.
+  // The entry Channel goes alone. After an edit, its step may still be replying into the former
+  // steps, although no stage records that link any more.
   const entry = findChild(channels, "Channel", stages[0]?.channel ?? "");
   if (entry) return [entry];
 
@@ -32,7 +35,11 @@ export function nextToRetire(
   return channels.filter(({ metadata }) => !live.some(({ feeds }) => feeds === metadata.name));
 }
 
-/** The next steps in removing the stages that an edit took out, front to back. */
+/**
+ * Decides what to do next about former stages, the ones that an edit removed. Once the edit is in
+ * effect for every current stage, each former stage gets a cutoff. They are then deleted one at a
+ * time, first to last, each when nothing feeds it and it has finished its events.
+ */
 export function windDown(
   stages: readonly Stage[],
   children: readonly Child[],
@@ -61,7 +68,8 @@ export function windDown(
     // Until its cutoff is in effect, a filter still takes new events.
     if (stage.role === "filter" && !isAttached(subscription, catalog)) return [];
 
-    // A filter has no Channel of its own. Any other stage goes after its Channel.
+    // A filter reads the shared entry Channel, so only its Subscription goes. Any other stage loses
+    // its Channel first, and its Subscription in a later turn.
     const channel =
       stage.role === "filter" ? undefined : findChild(children, "Channel", stage.channel);
     const leaving = retirements([channel ?? subscription], false, now);
@@ -74,7 +82,7 @@ export function windDown(
     }));
   });
 
-  // A stale coordinator can make a Channel for a list that has already gone.
+  // A stale coordinator can create a Channel for a list of steps that has already been removed.
   const used = new Set(stages.flatMap(({ channel, feeds }) => [channel, feeds]));
   const strays = children.filter((child) => isChannel(child) && !used.has(child.metadata.name));
   return [...steps, ...retirements(strays, false, now)];

@@ -20,7 +20,10 @@ export async function performFlow(mesh: Mesh, effect: FlowEffect): Promise<void>
   }
 }
 
-/** Looks in the order that events move, so that none can slip past between two looks. */
+/**
+ * Whether a former stage has no event, dead letter or replay left. The checks follow the direction
+ * in which events move, so an event cannot be missed by moving between two of them.
+ */
 async function isFinished(
   store: Store,
   { subscription, entryStep }: RetireIfFinished,
@@ -32,7 +35,7 @@ async function isFinished(
   };
   if (entryStep && !(await hasFinished(entryStep, cutoff))) return false;
 
-  // A filter goes on seeing its Channel's new events, which are not for it.
+  // A filter keeps seeing the entry Channel's new events, so only those up to its cutoff count.
   const isDrained = await hasFinished(
     subscription,
     role === "filter" ? cutoff : Number.POSITIVE_INFINITY,

@@ -1,14 +1,14 @@
 import { type CloudEvent, createEvent } from "@millrace/events";
 import { type PingSource, pingAttributes, pingData, pingIdentity } from "@millrace/model";
 
-/** The same on every replica. */
+/** A tick's event id. Every replica computes the same one, so JetStream can drop duplicates. */
 export function tickId({ metadata }: PingSource, tick: number): string {
   return `${metadata.uid}-${tick / 1_000}`;
 }
 
 /**
- * The SDK sees neither data nor extensions. It would encode the data anew, and it throws on valid
- * names such as `validate`.
+ * Builds a tick's event. The CloudEvents SDK is given neither the data nor the extensions, because
+ * it would encode the data again, and it throws on valid extension names such as `validate`.
  */
 export async function tickEvent(ping: PingSource, tick: number): Promise<CloudEvent> {
   // It is slow to load, and most meshes have no PingSource.

@@ -15,29 +15,36 @@ import { tickEvent, tickId } from "./event.ts";
 import { nextTickToStore, isFarAhead, tickAfterEdit } from "./timing.ts";
 
 const RETRY_MS = 250;
-/** Timers do not follow the clock when it is set, or while the machine sleeps. */
+/**
+ * Timers ignore a change of the clock and a suspended machine, so the clock is checked this often.
+ */
 const MAX_SLEEP_MS = 5_000;
-/** Shorter delays are routine: a new channel opens, or another replica is first. */
+/**
+ * Shorter delays are routine: a new Channel is still opening, or another replica got there first.
+ */
 const WARN_AFTER_MS = 5_000;
 
 /**
- * Stores one PingSource's ticks in its channel. Every replica tries every tick, so the death of one
- * leaves no gap. Three things stop the copies:
+ * Publishes one PingSource's ticks to its Channel. Every replica tries every tick, so the death of
+ * one replica leaves no gap. Three checks prevent duplicates.
  *
- * - the recorded last tick stops a replica that comes later, however much later;
- * - the expected sequence stops one that was overtaken after it looked;
- * - the message id stops one that looked between another's publish and its record.
+ * A replica that comes late, however late, finds the tick recorded as the last one stored. A
+ * replica that is overtaken after reading that record fails on the stream's expected last sequence.
+ * A replica that reads between another's publish and its record is caught by JetStream's message
+ * id.
  */
 export class Ticker {
   readonly #mesh: Mesh;
   readonly #running: Promise<void>;
   #source: PingSource;
   #schedule: Schedule;
-  /** The next one to store. */
+  /** The time of the next tick to store. */
   #tick: number;
-  /** The last one that JetStream acknowledged to this replica, recorded or not. */
+  /**
+   * The last tick that JetStream acknowledged to this replica, whether or not it is recorded yet.
+   */
   #acknowledged = 0;
-  /** The furthest that the clock has been, since it was last set back. */
+  /** The latest time that the clock has shown since it was last set back. */
   #latestTime = Date.now();
   #warnedOf: string | undefined;
   #wakeUp = new AbortController();
@@ -77,7 +84,7 @@ export class Ticker {
     }
   }
 
-  /** A tick that was planned while the clock was ahead may be years away. */
+  /** Plans the next tick again if the clock was set back, since the old one may be years away. */
   #followClock(): void {
     const now = Date.now();
     const wasSetBack = isFarAhead(this.#latestTime, now);
@@ -99,7 +106,8 @@ export class Ticker {
     const tick = this.#tick;
     const channel = this.#channel();
     const sequence = await channels.lastSequenceOf(channel.metadata.uid);
-    // This read begins after the tick, so it brings every edit or deletion that came before it.
+    // This sync starts after the tick was due, so it sees every edit or deletion made before the
+    // tick.
     await resources.sync();
     if (this.#stopped || this.#tick !== tick) return;
 
@@ -134,7 +142,7 @@ export class Ticker {
     const { headers, body } = pack(await tickEvent(this.#source, tick), { carried: [], hops: 0 });
     const { uid } = channel.metadata;
     const expectations = [
-      // A PingSource that is made anew under the same name has the same subject.
+      // A PingSource that is recreated under the same name has the same subject, but a new stream.
       ["Nats-Expected-Stream", store.layout.channelStream(uid)],
       ["Nats-Expected-Last-Sequence", String(sequence)],
     ] as const;

@@ -17,6 +17,9 @@ import {
 import { carryOut, type Mesh, performCommon, runActors, type Service } from "@millrace/store";
 import { decideSubscription } from "./decide.ts";
 
+/**
+ * Runs an actor for each Subscription and Trigger, and wakes it when anything it refers to changes.
+ */
 export function startSubscriptionActors(mesh: Mesh): Service {
   const { resources } = mesh.store;
 
@@ -47,7 +50,7 @@ export function startSubscriptionActors(mesh: Mesh): Service {
     }
   });
 
-  /** A status can be out of date as it lands, if a new input changed while it was being written. */
+  /** A status can be stale on arrival, if a newly referenced resource changed during the write. */
   function isUpToDate(subscription: AnySubscription): boolean {
     const resolution = resolveSubscription(subscription, resources);
     return isCurrent(resources.recordOf(subscription), subscription, resolution);

@@ -30,7 +30,10 @@ type SubscriptionRecord = StatusRecord<SubscriptionKind>;
 
 const NOTHING: Decision<CommonEffect> = { effects: [], waiting: false };
 
-/** The subscription actor: it turns a spec into a numbered policy, and gets that attached. */
+/**
+ * Decides one turn of the actor of a Subscription or Trigger. The actor resolves the spec into a
+ * policy, numbers it with a revision, and asks the channel actor to attach it until that answers.
+ */
 export function decideSubscription(
   name: ResourceName<SubscriptionKind>,
   catalog: Catalog,
@@ -51,7 +54,8 @@ export function decideSubscription(
   const attachment = { answer, refusal };
   const status = subscriptionStatus(subscription, resolution, attachment, previous?.status, now);
 
-  // The write comes first. It is what makes this revision mean this policy, and no other.
+  // The record is written before any message is sent. Its compare-and-set ensures that two replicas
+  // cannot send different policies under the same revision.
   const effects = writeRecord(subscription, { status, revision, answer }, previous);
 
   const waiting = channel !== undefined && answer === undefined;
@@ -106,7 +110,10 @@ function policyOf(
   return { revision, flow: displayName(flow), step, role, cutoff, action };
 }
 
-/** The Channel drops it from its status only after its consumer is gone. */
+/**
+ * Erases a deleted Subscription once its Channel's status no longer lists it. The channel actor
+ * removes it from that list only after deleting its consumer.
+ */
 function eraseOnceDetached(
   subscription: AnySubscription,
   catalog: Catalog,

@@ -16,7 +16,7 @@ import {
   uriOf,
 } from "@millrace/model";
 
-/** What the channel actor has said of a Subscription. */
+/** What the channel actor has reported about a Subscription. */
 interface Attachment {
   readonly answer: StatusRecord<SubscriptionKind>["answer"];
   /** Why JetStream refuses a consumer that it needs. */

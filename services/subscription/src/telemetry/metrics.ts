@@ -40,7 +40,7 @@ const DURATION: Family = {
   labelNames: METRIC_LABELS,
 };
 
-/** The last is the default `timeout`. */
+/** The last bucket is the default delivery `timeout`. */
 const BUCKETS_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300];
 
 /** Counts and times each attempt. */
@@ -77,7 +77,7 @@ export function measureDeliveries(metrics: Metrics, { resources, bindings }: Sto
   });
 
   metrics.onScrape(() => {
-    // Prometheus sees a counter's first rise only if it has seen the zero.
+    // Every series starts at 0, because Prometheus misses a counter's first increase otherwise.
     for (const { subscription, revision } of bindings.list()) countsOf(subscription, revision.uid);
     for (const { labels, toSubscriber, toSink } of countsByUid.values()) {
       for (const outcome of RESULTS) deliveries({ ...labels, outcome }, toSubscriber[outcome] ?? 0);

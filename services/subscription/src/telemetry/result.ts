@@ -5,7 +5,7 @@ export const SINK_RESULTS = ["delivered", "retried", "refused"] as const;
 
 export type Result = (typeof RESULTS | typeof SINK_RESULTS)[number];
 
-/** The word for an attempt's end in metrics and spans. One that we broke off has none. */
+/** The `outcome` of an attempt in metrics and spans. An interrupted attempt has none. */
 export function resultOf({ toSink }: AttemptInfo, outcome: Outcome): Result | undefined {
   if (outcome.kind === "accepted") return outcome.endedEarly ? "stopped" : "delivered";
   if (outcome.kind !== "failed") return undefined;

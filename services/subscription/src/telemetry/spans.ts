@@ -21,11 +21,14 @@ const W3C = new W3CTraceContextPropagator();
 const LONGEST_VALUE = 256;
 
 /**
- * Gives an event that came with no trace the same trace id on each attempt, each replica and each
- * Subscription. Those spans have no parent: back ends show one that never arrives as a broken trace.
+ * Derives a trace id from an event's position in its stream. An event that arrived without a trace
+ * then has the same trace id on every attempt, replica and Subscription. Those spans get no parent,
+ * because tracing back ends show a parent that never arrives as a broken trace.
  */
 export class PositionIds implements IdGenerator {
-  /** Of the span that is about to start. The SDK passes nothing to a generator. */
+  /**
+   * The position for the span that is about to start. The SDK passes no arguments to a generator.
+   */
   position = "";
   readonly generateSpanId = new RandomIdGenerator().generateSpanId;
 
@@ -53,7 +56,9 @@ function nameOf({ subscription, policy: { flow, step }, toSink }: AttemptInfo): 
   return (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
 }
 
-/** The header tells of the last hop, and the event's attribute only of where the event began. */
+/**
+ * Prefers the trace header, which names the last hop. The event's attribute names only its origin.
+ */
 function parentOf({ carried, event }: AttemptInfo): Context {
   const fromHeaders = extract((name) => headerValue(carried, name));
   if (trace.getSpanContext(fromHeaders)) return fromHeaders;
@@ -99,7 +104,7 @@ function describe(span: Span, info: AttemptInfo, outcome: Outcome): void {
 
 function destinationAttributes(target: Target, outcome: Outcome): Attributes {
   if (target.kind !== "http") return { "millrace.destination": uriOf(target) };
-  // A query, and what stands before the host, can hold credentials.
+  // The query and the user info are left out, since they can hold credentials.
   const { origin, hostname, pathname } = new URL(target.url);
   return {
     "millrace.destination": origin + pathname,

@@ -11,7 +11,7 @@ export interface Telemetry extends Service {
 export async function startTelemetry({ store, log }: Mesh, metrics: Metrics): Promise<Telemetry> {
   const measure = measureDeliveries(metrics, store);
   const settings = traceSettingsOf(process.env);
-  // These variables are often set for a whole machine, and are no reason to hold up events.
+  // `OTEL_` variables are often set for a whole machine, so a bad one must not stop deliveries.
   if (settings.kind === "unusable") log.error(`traces are off: ${settings.why}`);
   if (settings.kind !== "on") return { observers: [measure], stop: () => Promise.resolve() };
 

@@ -7,7 +7,9 @@ export type TraceSettings =
   | { readonly kind: "unusable"; readonly why: string }
   | { readonly kind: "on"; readonly protocol: Protocol; readonly hasTimeout: boolean };
 
-/** Decides whether to load the SDK at all. It reads the other `OTEL_` variables itself. */
+/**
+ * Decides whether to load the OpenTelemetry SDK, which reads the other `OTEL_` variables itself.
+ */
 export function traceSettingsOf(env: NodeJS.ProcessEnv): TraceSettings {
   const read = (name: string): string | undefined => env[name]?.trim() || undefined;
   /** The variable for traces wins over the one for all signals. */

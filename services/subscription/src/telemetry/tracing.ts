@@ -19,7 +19,7 @@ export interface Tracing extends Service {
   readonly observer: Observer;
 }
 
-/** An export cannot be broken off, so this is also how long a dead collector can delay a stop. */
+/** An export cannot be cancelled, so this is also how long a dead collector can delay shutdown. */
 const EXPORT_TIMEOUT_MS = 3_000;
 const QUIET_MS = 60_000;
 
