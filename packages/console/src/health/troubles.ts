@@ -12,7 +12,26 @@ export interface State {
   readonly label: string;
 }
 
+/** How each sort of trouble is shown. Logic compares the codes, and never the labels. */
+const STATES = {
+  notReady: { tone: "bad", label: "Not Ready" },
+  paused: { tone: "warn", label: "Paused" },
+  failing: { tone: "bad", label: "Failing" },
+  hanging: { tone: "bad", label: "Hanging" },
+  missingSecret: { tone: "bad", label: "No secret" },
+  notDelivering: { tone: "bad", label: "Not delivering" },
+  damaged: { tone: "bad", label: "Damaged" },
+  noReply: { tone: "warn", label: "No reply" },
+  growing: { tone: "warn", label: "Growing" },
+  backlog: { tone: "warn", label: "Backlog" },
+  deadLetters: { tone: "bad", label: "Dead letters" },
+  moreSteps: { tone: "plain", label: "And" },
+} as const satisfies Record<string, State>;
+
+type TroubleCode = keyof typeof STATES;
+
 export interface Trouble extends State {
+  readonly code: TroubleCode;
   /** The step that it is about. */
   readonly at?: string;
   readonly text: string;
@@ -30,12 +49,17 @@ const MIN_GROWING_AGE_MS = 2_000;
 /** The count of stopped events is never reset, so it is shown only this long after the last one. */
 const STOPPED_SHOWN_MS = 3_600_000;
 
-const NOT_DELIVERING_STATES: Readonly<Record<string, State>> = {
-  Paused: { tone: "warn", label: "Paused" },
-  Failing: { tone: "bad", label: "Failing" },
-  Hanging: { tone: "bad", label: "Hanging" },
-  MissingSecret: { tone: "bad", label: "No secret" },
+/** By the reason of a `Delivering` condition that is False. */
+const CODE_OF_REASON: Readonly<Record<string, TroubleCode>> = {
+  Paused: "paused",
+  Failing: "failing",
+  Hanging: "hanging",
+  MissingSecret: "missingSecret",
 };
+
+function troubleOf(code: TroubleCode): State & Pick<Trouble, "code"> {
+  return { code, ...STATES[code] };
+}
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
 export function faultsOf(
@@ -45,11 +69,11 @@ export function faultsOf(
   const faults: Trouble[] = [];
   if (notReady) {
     const { message, suggestion, reason = "", lastTransitionTime: since } = notReady;
-    faults.push({ tone: "bad", label: "Not Ready", text: message ?? reason, suggestion, since });
+    faults.push({ ...troubleOf("notReady"), text: message ?? reason, suggestion, since });
   }
   if (held) {
     const { reason = "", message, lastTransitionTime: since, lastFailureTime } = held;
-    const hold = NOT_DELIVERING_STATES[reason] ?? { tone: "bad", label: "Not delivering" };
+    const hold = troubleOf(CODE_OF_REASON[reason] ?? "notDelivering");
     const latest = lastFailureTime ? `, the last ${ago(lastFailureTime)}` : "";
     const text = message + (reason === "Paused" ? ", so its events wait" : latest);
     const advice = adviceFor(held);
@@ -63,15 +87,14 @@ export function faultsOf(
   }
   if (damage) {
     const { message: text = "", lastTransitionTime: since } = damage;
-    faults.push({ tone: "bad", label: "Damaged", text, since });
+    faults.push({ ...troubleOf("damaged"), text, since });
   }
   if (
     stopped?.lastUnplannedTime &&
     now - Date.parse(stopped.lastUnplannedTime) < STOPPED_SHOWN_MS
   ) {
     faults.push({
-      tone: "warn",
-      label: "No reply",
+      ...troubleOf("noReply"),
       text: `${counted(stopped.count, "event")} went no further for want of a reply, the last ${ago(stopped.lastTime)}`,
       advice: "Answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail.",
     });
@@ -79,7 +102,7 @@ export function faultsOf(
   return faults;
 }
 
-/** All that is wrong with a flow, Channel or Broker, the worst first. */
+/** All that is wrong with a flow, Channel or Broker: its faults, its backlog and its dead letters. */
 export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()): Trouble[] {
   const { kind, namespace, name, troubled, troubledCount, backlog, oldestMs, deadLetters } = entry;
   const of = { kind, namespace, name };
@@ -94,32 +117,32 @@ export function troublesOf(entry: OverviewEntry, trend: Trend, now = serverNow()
   const ofSteps = troubled.flatMap(atStep);
   // A flow repeats its steps' conditions. The step's own version is more precise, so it is kept.
   const own = faultsOf(entry, now).filter(
-    ({ label }) => !ofSteps.some((fault) => fault.label === label),
+    ({ code }) => !ofSteps.some((fault) => fault.code === code),
   );
   const troubles: Trouble[] = [...own.map((fault) => ({ ...fault, route })), ...ofSteps];
 
   const more = troubledCount - troubled.length;
   if (more > 0 && troubled.every((step) => faultsOf(step, now).length > 0)) {
     const text = `${formatCount(more)} more ${more === 1 ? "needs" : "need"} a look`;
-    troubles.push({ tone: "plain", label: "And", text, route });
+    troubles.push({ ...troubleOf("moreSteps"), text, route });
   }
   const isGrowing = trend.isGrowing && oldestMs > MIN_GROWING_AGE_MS;
   if (isGrowing || oldestMs > LATE_MS) {
     const text = `${counted(backlog, "event")} waiting, the oldest for ${lasting(oldestMs)}`;
-    troubles.push({ tone: "warn", label: isGrowing ? "Growing" : "Backlog", text, route });
+    troubles.push({ ...troubleOf(isGrowing ? "growing" : "backlog"), text, route });
   }
   if (deadLetters > 0) {
     const text = `${counted(deadLetters, "event")} failed for good${entry.isGone ? ", before it was deleted" : ""}`;
-    troubles.push({ tone: "bad", label: "Dead letters", text, route: { view: "dead", of } });
+    troubles.push({ ...troubleOf("deadLetters"), text, route: { view: "dead", of } });
   }
   return troubles;
 }
 
 /** A sort key, where lower is worse. Ongoing problems rank before dead letters, which are past. */
 export function rankOf(troubles: readonly Trouble[]): number {
-  const ranks = troubles.map(({ tone, label }) => {
-    if (label === "Dead letters") return 2;
-    if (label === "Paused") return 3;
+  const ranks = troubles.map(({ tone, code }) => {
+    if (code === "deadLetters") return 2;
+    if (code === "paused") return 3;
     return { bad: 0, warn: 1, good: 4, plain: 4 }[tone];
   });
   return Math.min(...ranks, 4);
@@ -127,12 +150,12 @@ export function rankOf(troubles: readonly Trouble[]): number {
 
 export function worstOf(troubles: readonly Trouble[], isPausedWhole: boolean): State {
   const [worst] = troubles.toSorted((a, b) => rankOf([a]) - rankOf([b]));
-  if (worst?.label === "Paused" && !isPausedWhole) return { tone: "warn", label: "Partly paused" };
+  if (worst?.code === "paused" && !isPausedWhole) return { tone: "warn", label: "Partly paused" };
   return worst ?? { tone: "good", label: "Ready" };
 }
 
 export function stateOf(stats: ResourceStats, trend: Trend): State {
   const [fault] = faultsOf(stats);
   if (fault) return fault;
-  return trend.isGrowing ? { tone: "warn", label: "Growing" } : { tone: "good", label: "Ready" };
+  return trend.isGrowing ? STATES.growing : { tone: "good", label: "Ready" };
 }
