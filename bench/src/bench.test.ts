@@ -4,14 +4,14 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { growthOf } from "./cases/data-folder.ts";
+import { ArrivalCounter } from "./load/arrival-counter.ts";
 import { httpReader } from "./load/http-reader.ts";
 import { fullLoad } from "./load/loads.ts";
 import { Subscriber } from "./load/subscriber.ts";
-import { ArrivalCounter } from "./load/arrival-counter.ts";
-import { eventHeaders } from "./relays/event-headers.ts";
-import { figureOf } from "./report/results.ts";
 import { inTurns, percentile, ratioOf, spreadOf } from "./measure/statistics.ts";
 import { takeTurn } from "./measure/turn.ts";
+import { eventHeaders } from "./relays/event-headers.ts";
+import { figureOf } from "./report/results.ts";
 
 describe("statistics", () => {
   test.each([

@@ -1,10 +1,10 @@
 // Draws the case `hop` from a run's JSON.
 import { readFileSync, writeFileSync } from "node:fs";
 import { Command } from "commander";
-import { formatNumber } from "./report/terminal.ts";
-import { column, type Results, type Series } from "./report/results.ts";
-import { OTHER_BUILD } from "./settings.ts";
 import { ratioOf, spreadOf } from "./measure/statistics.ts";
+import { column, type Results, type Series } from "./report/results.ts";
+import { formatNumber } from "./report/terminal.ts";
+import { OTHER_BUILD } from "./settings.ts";
 
 const WIDTH = 720;
 const MARGIN = 20;

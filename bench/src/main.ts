@@ -5,11 +5,11 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { CASES, type Case } from "./cases/cases.ts";
 import { commandIn } from "./contenders/millrace.ts";
 import { Scope } from "./contenders/scope.ts";
-import { EVENT_BYTES, WINDOW } from "./measure/comparison.ts";
 import { CONNECTIONS } from "./load/sender.ts";
+import { EVENT_BYTES, WINDOW } from "./measure/comparison.ts";
 import { describeMachine } from "./report/machine.ts";
-import { caseLines, machineLines, showProgress } from "./report/terminal.ts";
 import { type CaseResult, type Results, Unavailable } from "./report/results.ts";
+import { caseLines, machineLines, showProgress } from "./report/terminal.ts";
 import { buildsOf, type Settings } from "./settings.ts";
 
 const METHOD = [

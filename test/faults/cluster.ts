@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { findNatsServer } from "@millrace/cli/nats-server";
 import type { Defer } from "../harness/command.ts";
+import { startClusterRoutes } from "./cluster-routes.ts";
 import { createDisk } from "./disk.ts";
 import { NatsNode } from "./nats-node.ts";
 import { startProxy } from "./proxy.ts";
-import { startClusterRoutes } from "./cluster-routes.ts";
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
+import type { EventTracker } from "./event-tracker.ts";
 import { FIRST_IN_BURST, isKeyed, isResent } from "./events.ts";
 import type { Send } from "./history.ts";
 import type { Sender } from "./sender.ts";
-import type { EventTracker } from "./event-tracker.ts";
 
 const PRODUCERS = 64;
 const MOST_UNDER_WAY = 3_000;

@@ -1,6 +1,6 @@
+import type { EventTracker } from "./event-tracker.ts";
 import { endsOf, isFlaky, isPoison, isSlow } from "./events.ts";
 import { judgeKeys, type KeyVerdict, wasResentInWindow } from "./keys.ts";
-import type { EventTracker } from "./event-tracker.ts";
 
 /** Counts what became of the accepted events. `dead` are those listed as dead letters. */
 export function reportOn(tracker: EventTracker, dead: Set<number>, windowMs: number) {

@@ -2,6 +2,8 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Defer } from "../harness/index.ts";
 import { startCluster } from "./cluster.ts";
+import { waitUntilDrained } from "./drain.ts";
+import { EventTracker } from "./event-tracker.ts";
 import { startFleet } from "./fleet.ts";
 import { Nemesis } from "./nemesis.ts";
 import { operatorOf } from "./operator.ts";
@@ -10,10 +12,8 @@ import { Producers } from "./producers.ts";
 import { reportOn } from "./report.ts";
 import { schedule } from "./schedule.ts";
 import { startSender } from "./sender.ts";
-import { waitUntilDrained } from "./drain.ts";
 import { StorageFaults } from "./storage-faults.ts";
 import { startSubscribers } from "./subscribers.ts";
-import { EventTracker } from "./event-tracker.ts";
 
 /** Time for several rounds of trimming to meet a slow event that is older than the window. */
 const SLOW_PAST_WINDOW_MS = 15_000;

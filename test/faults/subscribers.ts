@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { type Defer, eventHeaders } from "../harness/index.ts";
+import type { EventTracker } from "./event-tracker.ts";
 import { isFlaky, isPoison, isSlow, paddingOf } from "./events.ts";
 import { LISTS, pathsOf } from "./manifests.ts";
-import type { EventTracker } from "./event-tracker.ts";
 
 const WHOLE_TRAILS = LISTS.map((list) => pathsOf(list).join(""));
 

@@ -1,6 +1,6 @@
-import { createInterface } from "node:readline";
-import { get } from "node:http";
 import { once } from "node:events";
+import { get } from "node:http";
+import { createInterface } from "node:readline";
 import { expect } from "vitest";
 import type { Defer } from "./command.ts";
 import type { Manifest } from "./manifests.ts";

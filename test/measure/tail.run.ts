@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { stalledTail } from "../harness/stalled-tail.ts";
 import {
   at,
   channel,
@@ -10,6 +9,7 @@ import {
   test,
   User,
 } from "../harness/index.ts";
+import { stalledTail } from "../harness/stalled-tail.ts";
 
 const EVENTS = 6_000;
 const SENDERS = 32;

@@ -1,13 +1,13 @@
 import { broker, channel, type Flow, sequence } from "../contenders/flows.ts";
 import type { MillraceOptions } from "../contenders/millrace.ts";
 import { slowDisk } from "../contenders/slow-disk.ts";
-import { type Context, type ContenderSpec, compare } from "../measure/comparison.ts";
+import { backlogLoad, fullLoad, intakeLoad, steadyLoad } from "../load/loads.ts";
+import { type ContenderSpec, type Context, compare } from "../measure/comparison.ts";
+import type { Load } from "../measure/turn.ts";
+import type { Findings, Target } from "../report/results.ts";
 import { withDataSizes } from "./data-folder.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
 import { largeFanOut, largeOrdered } from "./large-events.ts";
-import { backlogLoad, fullLoad, intakeLoad, steadyLoad } from "../load/loads.ts";
-import type { Findings, Target } from "../report/results.ts";
-import type { Load } from "../measure/turn.ts";
 
 export interface Case {
   readonly name: string;

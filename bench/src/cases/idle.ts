@@ -4,10 +4,10 @@ import type { Mesh } from "../contenders/millrace.ts";
 import { runNode } from "../contenders/node.ts";
 import { cpuUs, peakMb } from "../contenders/usage.ts";
 import type { Context } from "../measure/comparison.ts";
-import { forEachBuild } from "./each-build.ts";
-import { showProgress } from "../report/terminal.ts";
-import { type Figure, type Findings, figureOf } from "../report/results.ts";
 import { spreadOf } from "../measure/statistics.ts";
+import { type Figure, type Findings, figureOf } from "../report/results.ts";
+import { showProgress } from "../report/terminal.ts";
+import { forEachBuild } from "./each-build.ts";
 
 const SUBSCRIPTIONS = 1000;
 const NEVER_CALLED = "http://127.0.0.1:9";

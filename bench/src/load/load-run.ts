@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { ArrivalCounter } from "./arrival-counter.ts";
 import { nowMs } from "./clock.ts";
 import type { EventShape } from "./event.ts";
 import { CONNECTIONS, openSender, type Sender } from "./sender.ts";
 import type { Subscriber } from "./subscriber.ts";
-import { ArrivalCounter } from "./arrival-counter.ts";
 
 /** Where a load sends its events, where they arrive, and the limits on it. */
 export interface LoadTarget {

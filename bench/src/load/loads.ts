@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { Outcome } from "../report/results.ts";
 import { percentile } from "../measure/statistics.ts";
+import type { Outcome } from "../report/results.ts";
 import { dueMs, nowMs, type Schedule } from "./clock.ts";
-import { type LoadTarget, LoadRun } from "./load-run.ts";
+import { LoadRun, type LoadTarget } from "./load-run.ts";
 
 function outcomeOf({ counter, lastArrivalMs }: LoadRun, startMs: number): Outcome {
   const seconds = (lastArrivalMs - startMs) / 1000;

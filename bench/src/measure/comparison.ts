@@ -2,8 +2,7 @@ import { startMemoryRelay, startPlainRelay } from "../contenders/baselines.ts";
 import { type Launch, type MillraceOptions, startMillrace } from "../contenders/millrace.ts";
 import type { Scope } from "../contenders/scope.ts";
 import { fullLoad } from "../load/loads.ts";
-import { type SubscriberBehaviour, Subscriber } from "../load/subscriber.ts";
-import { showProgress } from "../report/terminal.ts";
+import { Subscriber, type SubscriberBehaviour } from "../load/subscriber.ts";
 import {
   column,
   type Figure,
@@ -13,6 +12,7 @@ import {
   type Target,
   type Turn,
 } from "../report/results.ts";
+import { showProgress } from "../report/terminal.ts";
 import { type Build, buildsOf, OTHER_BUILD, type Settings } from "../settings.ts";
 import { inTurns, ratioOf, spreadOf } from "./statistics.ts";
 import { type Contender, type Load, takeTurn } from "./turn.ts";

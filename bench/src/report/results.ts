@@ -1,6 +1,6 @@
-import type { Machine } from "./machine.ts";
-import type { Settings } from "../settings.ts";
 import type { Spread } from "../measure/statistics.ts";
+import type { Settings } from "../settings.ts";
+import type { Machine } from "./machine.ts";
 
 /** What the load generator measured in one turn. */
 export interface Outcome {

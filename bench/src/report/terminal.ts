@@ -1,6 +1,6 @@
+import { type Spread, spreadOf } from "../measure/statistics.ts";
 import type { Machine } from "./machine.ts";
 import { type CaseResult, column, type Figure, type Series, type Turn } from "./results.ts";
-import { type Spread, spreadOf } from "../measure/statistics.ts";
 
 /** Three digits, or as many as the whole part has. */
 export function formatNumber(value: number): string {

@@ -1,12 +1,12 @@
 import { isPassive } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Cell, useCell } from "./state/cell.ts";
+import { useHeartbeat } from "./gateway/polling.ts";
+import { type Connection, connection, refresh } from "./gateway/session.ts";
+import { type HashRoute, hrefOf, readRoute } from "./navigation/hash-route.ts";
 import { Heading, Notice } from "./parts/basics.tsx";
 import { TokenForm } from "./parts/token-form.tsx";
-import { useHeartbeat } from "./gateway/polling.ts";
-import { hrefOf, type HashRoute, readRoute } from "./navigation/hash-route.ts";
-import { type Connection, connection, refresh } from "./gateway/session.ts";
+import { Cell, useCell } from "./state/cell.ts";
 import { DeadView } from "./views/dead.tsx";
 import { EndpointView } from "./views/endpoint.tsx";
 import { EventsView } from "./views/events.tsx";

@@ -1,4 +1,4 @@
 export { decideChannel } from "./decide/channel.ts";
 export type { ChannelEffect } from "./decide/effects.ts";
-export { startChannelService } from "./service.ts";
 export { storedChannel } from "./decide/view.ts";
+export { startChannelService } from "./service.ts";

@@ -1,9 +1,9 @@
 import {
   allChannels,
   CHANNEL_KINDS,
-  channelDelivery,
   type ChannelKind,
   type ChannelMessage,
+  channelDelivery,
   channelOf,
   isChannel,
   isSubscription,
@@ -12,8 +12,8 @@ import {
 import { messageOf } from "@millrace/runtime";
 import { type Mesh, runActors, type Service } from "@millrace/store";
 import { sweep } from "./maintenance/sweep.ts";
-import { takeTurn } from "./turn.ts";
 import { startTrimming } from "./maintenance/trim.ts";
+import { takeTurn } from "./turn.ts";
 
 const SWEEP_MS = 60_000;
 

@@ -1,4 +1,4 @@
-import { addressesOf, type AnyChannel, hasRouter, streamIdOf } from "@millrace/model";
+import { type AnyChannel, addressesOf, hasRouter, streamIdOf } from "@millrace/model";
 import type { ChannelIdentity, Snapshot, Store, StreamState } from "@millrace/store";
 
 /** The stream that producers send to. A Channel has no other. */

@@ -8,10 +8,10 @@ import {
 } from "@millrace/model";
 import { isRetentionReconciled, type Mesh, snapshotOf } from "@millrace/store";
 import { decideChannel } from "./decide/channel.ts";
+import { type ChannelView, storedChannel } from "./decide/view.ts";
 import { performAll } from "./perform/perform.ts";
 import { dropConsumersAhead } from "./perform/repair.ts";
 import { stateOfStreams, streamsOf } from "./streams.ts";
-import { type ChannelView, storedChannel } from "./decide/view.ts";
 
 /**
  * One turn of a channel actor: read the state, decide, and perform the effects. If JetStream

@@ -1,8 +1,8 @@
 import type { DeadLetter, LetterNews, LetterTrace } from "@millrace/api";
 import { useRef } from "preact/hooks";
 import { readEvent } from "../event-data/event-json.ts";
-import { usePoll } from "./polling.ts";
 import { subscriptionAt } from "../navigation/hash-route.ts";
+import { usePoll } from "./polling.ts";
 
 const storageKey = (id: string): string => `millrace.letter.${id}`;
 

@@ -1,7 +1,7 @@
 import type { Sighting, TailNews } from "@millrace/api";
 import type { ResourceName } from "@millrace/model";
-import { Cell } from "../state/cell.ts";
 import { pathOf } from "../navigation/hash-route.ts";
+import { Cell } from "../state/cell.ts";
 import { clientUntil, messageOf } from "./session.ts";
 import { countAsTail } from "./tail-limit.ts";
 

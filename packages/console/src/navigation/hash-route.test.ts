@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hrefOf, type HashRoute, readRoute } from "./hash-route.ts";
+import { type HashRoute, hrefOf, readRoute } from "./hash-route.ts";
 
 const of = { kind: "Sequence", namespace: "shop", name: "orders.eu" } as const;
 

@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { commandLine, type Words } from "../text/commands.ts";
 import type { Reading } from "../gateway/polling.ts";
 import { SERVER } from "../gateway/session.ts";
 import type { TaskState } from "../gateway/task.ts";
 import type { State, Tone } from "../health/troubles.ts";
+import { commandLine, type Words } from "../text/commands.ts";
 import { ago, formatCount, sentence } from "../text/wording.ts";
 
 interface Parent {

@@ -1,18 +1,18 @@
 import type { GraphStep } from "@millrace/api";
 import {
-  describeDestination,
   type Destination,
+  describeDestination,
   equalJson,
   type ResourceName,
 } from "@millrace/model";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Box, draw, type Edge } from "./diagram-layout.ts";
-import { hrefOf } from "../navigation/hash-route.ts";
 import { NO_TREND, type Trend } from "../health/trend.ts";
 import { stateOf } from "../health/troubles.ts";
-import { destinationText, rateText, formatShortCount, titleOf } from "../text/wording.ts";
-import { Pill, BreakAtSlashes } from "./basics.tsx";
+import { hrefOf } from "../navigation/hash-route.ts";
+import { destinationText, formatShortCount, rateText, titleOf } from "../text/wording.ts";
+import { BreakAtSlashes, Pill } from "./basics.tsx";
+import { type Box, draw, type Edge } from "./diagram-layout.ts";
 
 /** The id of the entry's box. It cannot clash with a step, as no resource's name has a space. */
 export const ENTRY = "the entry";

@@ -1,7 +1,6 @@
 import type { DeadLetter } from "@millrace/api";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { dataFlag, type Words } from "../text/commands.ts";
 import {
   type DataText,
   decodeUtf8,
@@ -10,8 +9,9 @@ import {
   toBase64,
 } from "../event-data/data-text.ts";
 import type { EventData } from "../event-data/event-json.ts";
-import { useRetainedState } from "../state/retained-state.ts";
 import { jsonFault, positionText } from "../event-data/json-errors.ts";
+import { useRetainedState } from "../state/retained-state.ts";
+import { dataFlag, type Words } from "../text/commands.ts";
 import { counted, formatCount, stepText } from "../text/wording.ts";
 import { Notice } from "./basics.tsx";
 import { Replay } from "./replay.tsx";

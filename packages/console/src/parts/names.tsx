@@ -1,6 +1,6 @@
 import { displayName, isAddressable, type ResourceName } from "@millrace/model";
 import type { ComponentChildren, VNode } from "preact";
-import { hrefOf, type HashRoute } from "../navigation/hash-route.ts";
+import { type HashRoute, hrefOf } from "../navigation/hash-route.ts";
 import { Heading } from "./basics.tsx";
 
 export function Namespace({ of }: { of: { namespace: string } }): VNode | null {

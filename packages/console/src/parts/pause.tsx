@@ -1,9 +1,9 @@
 import type { PauseResult, Target } from "@millrace/api";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { named } from "../text/commands.ts";
 import { refresh } from "../gateway/session.ts";
 import { useTask } from "../gateway/task.ts";
+import { named } from "../text/commands.ts";
 import { Action, TaskStatus } from "./basics.tsx";
 
 export function PauseButton({ target, isPaused }: { target: Target; isPaused: boolean }): VNode {

@@ -1,9 +1,9 @@
 import type { LetterCommandResult, ReplayCommand } from "@millrace/api";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Words } from "../text/commands.ts";
 import { refresh } from "../gateway/session.ts";
 import { useTask } from "../gateway/task.ts";
+import type { Words } from "../text/commands.ts";
 import { counted, formatCount } from "../text/wording.ts";
 import { Action, Notice, TaskStatus } from "./basics.tsx";
 

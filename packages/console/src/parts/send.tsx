@@ -2,13 +2,13 @@ import { ApiError } from "@millrace/api";
 import type { Addressable } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { serverNow } from "../gateway/clock.ts";
-import { dataFlag, named } from "../text/commands.ts";
 import { isJson, writeEvent } from "../event-data/event-json.ts";
-import { useRetainedState } from "../state/retained-state.ts";
-import { hrefOf, pathOf } from "../navigation/hash-route.ts";
 import { jsonFault, looksLikeJson } from "../event-data/json-errors.ts";
+import { serverNow } from "../gateway/clock.ts";
 import { useTask } from "../gateway/task.ts";
+import { hrefOf, pathOf } from "../navigation/hash-route.ts";
+import { useRetainedState } from "../state/retained-state.ts";
+import { dataFlag, named } from "../text/commands.ts";
 import { Action, Notice, TaskStatus } from "./basics.tsx";
 import { TokenForm } from "./token-form.tsx";
 

@@ -1,9 +1,9 @@
 import type { GraphStep, SubscriptionReport } from "@millrace/api";
 import {
   type DeliverySpec,
+  type Destination,
   describeDestination,
   describeFilters,
-  type Destination,
   filtersOf,
   findKind,
   formatDuration,
@@ -17,7 +17,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useRead } from "../gateway/polling.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { counted, sentence, titleOf, waitText } from "../text/wording.ts";
-import { Loading, Facts } from "./basics.tsx";
+import { Facts, Loading } from "./basics.tsx";
 import { Faults } from "./faults.tsx";
 import { NameLink } from "./names.tsx";
 import { PauseButton } from "./pause.tsx";

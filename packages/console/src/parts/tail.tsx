@@ -3,11 +3,8 @@ import type { ResourceName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { useCell } from "../state/cell.ts";
-import { named } from "../text/commands.ts";
 import { toDataText } from "../event-data/data-text.ts";
 import { readEvent, type ShownEvent } from "../event-data/event-json.ts";
-import { hrefOf } from "../navigation/hash-route.ts";
 import { MAX_TAILS } from "../gateway/tail-limit.ts";
 import {
   SIGHTINGS_KEPT,
@@ -15,6 +12,9 @@ import {
   tailOf,
   UNWATCHED_MINUTES,
 } from "../gateway/tail-session.ts";
+import { hrefOf } from "../navigation/hash-route.ts";
+import { useCell } from "../state/cell.ts";
+import { named } from "../text/commands.ts";
 import { counted, sentence, stepText } from "../text/wording.ts";
 import { Action, Notice, Pill } from "./basics.tsx";
 

@@ -1,9 +1,9 @@
 import type { ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
-import { named } from "../text/commands.ts";
-import { Address, Loading, Command, Facts, Heading } from "../parts/basics.tsx";
-import { Faults } from "../parts/faults.tsx";
 import { usePoll } from "../gateway/polling.ts";
+import { Address, Command, Facts, Heading, Loading } from "../parts/basics.tsx";
+import { Faults } from "../parts/faults.tsx";
+import { named } from "../text/commands.ts";
 
 /** An Endpoint only names a URL, so it has no graph, no events and nothing to pause. */
 export function EndpointView({ of }: { of: ResourceName<"Endpoint"> }): VNode {

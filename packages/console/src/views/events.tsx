@@ -1,10 +1,10 @@
 import { isAddressable, type ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
+import { usePoll } from "../gateway/polling.ts";
 import { Notice } from "../parts/basics.tsx";
 import { ResourceHead } from "../parts/names.tsx";
 import { Send } from "../parts/send.tsx";
 import { Tail } from "../parts/tail.tsx";
-import { usePoll } from "../gateway/polling.ts";
 import { sentence } from "../text/wording.ts";
 
 export function EventsView({ of }: { of: ResourceName }): VNode {

@@ -10,17 +10,17 @@ import {
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
-import { named } from "../text/commands.ts";
-import { Address, Ago, Loading, Command, Facts, Notice, Pill } from "../parts/basics.tsx";
+import { usePoll } from "../gateway/polling.ts";
+import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
+import { faultsOf, rankOf, type State, stateOf, worstOf } from "../health/troubles.ts";
+import { Address, Ago, Command, Facts, Loading, Notice, Pill } from "../parts/basics.tsx";
 import { Diagram, ENTRY } from "../parts/diagram.tsx";
 import { Faults } from "../parts/faults.tsx";
 import { NameLink, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { PauseButton } from "../parts/pause.tsx";
 import { StepPanel } from "../parts/step-panel.tsx";
-import { usePoll } from "../gateway/polling.ts";
-import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
-import { faultsOf, rankOf, type State, stateOf, worstOf } from "../health/troubles.ts";
+import { named } from "../text/commands.ts";
 import { counted, formatCount, titleOf } from "../text/wording.ts";
 
 /** Steps that stay together on a page: a Sequence, one branch, or one Subscription or Trigger. */

@@ -4,14 +4,14 @@ import { printable, shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { serverNow } from "../gateway/clock.ts";
-import { Ago, Loading, Command, Empty, Heading, Pill } from "../parts/basics.tsx";
+import { usePoll } from "../gateway/polling.ts";
+import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
+import { rankOf, type Trouble, troublesOf, worstOf } from "../health/troubles.ts";
+import { hrefOf, pathOf } from "../navigation/hash-route.ts";
+import { Ago, Command, Empty, Heading, Loading, Pill } from "../parts/basics.tsx";
 import { NameLink } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { usePoll } from "../gateway/polling.ts";
-import { hrefOf, pathOf } from "../navigation/hash-route.ts";
-import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
-import { rankOf, type Trouble, troublesOf, worstOf } from "../health/troubles.ts";
 import { counted, formatCount, rateText } from "../text/wording.ts";
 
 interface Row {

@@ -3,14 +3,14 @@ import { displayName, type ResourceName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { named, type Words } from "../text/commands.ts";
+import { useHeartbeat, useRead } from "../gateway/polling.ts";
+import { useTask } from "../gateway/task.ts";
+import { hrefOf, pathOf, readPath, type Search, stepRoute } from "../navigation/hash-route.ts";
 import { Action, Command, Empty, Heading, Pill, TaskStatus } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { useHeartbeat, useRead } from "../gateway/polling.ts";
-import { hrefOf, pathOf, readPath, type Search, stepRoute } from "../navigation/hash-route.ts";
-import { useTask } from "../gateway/task.ts";
+import { named, type Words } from "../text/commands.ts";
 import { counted, errorText, formatCount, placeText } from "../text/wording.ts";
 
 interface Match extends Finding {

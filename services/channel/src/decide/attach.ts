@@ -1,15 +1,15 @@
 import {
-  type ChannelMessage,
+  type AnySubscription,
   type Binding,
+  type ChannelMessage,
   isOlder,
   nameOf,
   type Policy,
-  type AnySubscription,
-  streamIdOf,
   type Revision,
+  type SubscriberStatus,
   sameRevision,
   send,
-  type SubscriberStatus,
+  streamIdOf,
 } from "@millrace/model";
 import type { ChannelEffect } from "./effects.ts";
 import type { ChannelView } from "./view.ts";

@@ -1,4 +1,4 @@
-import type { AnyChannel, CommonEffect, Binding, Policy } from "@millrace/model";
+import type { AnyChannel, Binding, CommonEffect, Policy } from "@millrace/model";
 
 export type ChannelEffect =
   | CommonEffect

@@ -1,8 +1,8 @@
 import {
+  type Binding,
   channelDelivery,
   conductOf,
   equalJson,
-  type Binding,
   isOrdered,
   nameOf,
   type Route,

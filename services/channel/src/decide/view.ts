@@ -1,16 +1,16 @@
 import {
-  type Catalog,
-  channelDelivery,
-  type Binding,
-  type Lookup,
   type AnyChannel,
   type AnySubscription,
+  type Binding,
+  type Catalog,
   type ChannelKind,
-  streamIdOf,
+  channelDelivery,
+  type Lookup,
   type ResourceName,
   type Revision,
   resolveDestination,
   type StatusRecord,
+  streamIdOf,
   subscriptionsOf,
 } from "@millrace/model";
 import type { StreamState } from "@millrace/store";

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type AnyChannel,
   allChannels,
+  type ChannelKind,
   nameOf,
   type ResourceName,
-  type ChannelKind,
 } from "@millrace/model";
 import { messageOf } from "@millrace/runtime";
 import type { Mesh, Service } from "@millrace/store";

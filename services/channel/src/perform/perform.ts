@@ -1,11 +1,11 @@
 import {
   type AnyChannel,
-  displayName,
-  streamIdOf,
   type Binding,
+  displayName,
   isRetiring,
   nameOf,
   type Policy,
+  streamIdOf,
   timestamp,
   writeRecord,
 } from "@millrace/model";
@@ -19,11 +19,11 @@ import {
   retriesAreOff,
 } from "@millrace/store";
 import type { ChannelEffect } from "../decide/effects.ts";
+import { refusedStatus } from "../decide/status.ts";
+import { storedChannel } from "../decide/view.ts";
+import { streamReadBy, streamsOf, subscribedStream } from "../streams.ts";
 import { restore } from "./repair.ts";
 import { detach, retire } from "./retire.ts";
-import { refusedStatus } from "../decide/status.ts";
-import { subscribedStream, streamReadBy, streamsOf } from "../streams.ts";
-import { storedChannel } from "../decide/view.ts";
 
 /**
  * Performs the effects in order. If JetStream refuses the consumers of some Subscriptions, this

@@ -1,6 +1,6 @@
 import { type AnyChannel, hasRouter, isForced, ownerOfStreamId, streamIdOf } from "@millrace/model";
 import type { Mesh, Store } from "@millrace/store";
-import { entryStream, subscribedStream, streamsOf } from "../streams.ts";
+import { entryStream, streamsOf, subscribedStream } from "../streams.ts";
 
 /**
  * Deletes a Subscription's consumers and its binding. The binding goes last, because a binding that

@@ -6,9 +6,9 @@ import {
   conditionOf,
   isChannel,
   partName,
-  readinessOf,
   type ResourceName,
   type Revision,
+  readinessOf,
   sameRevision,
 } from "@millrace/model";
 import { findChild } from "./children.ts";

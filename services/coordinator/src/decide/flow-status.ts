@@ -1,11 +1,11 @@
 import {
-  apiVersionOf,
   type Assessment,
+  apiVersionOf,
   type ChildChannelStatus,
   type ChildReference,
   type ChildSubscriptionStatus,
-  conclude,
   type Condition,
+  conclude,
   distinctInputs,
   type Flow,
   holds,
@@ -16,7 +16,7 @@ import {
   type Status,
   traitsOf,
 } from "@millrace/model";
-import { leastReady, type ChildReadiness } from "./child-readiness.ts";
+import { type ChildReadiness, leastReady } from "./child-readiness.ts";
 
 export interface ParentState {
   /** In the order in which events pass through them, as are the Subscriptions. */

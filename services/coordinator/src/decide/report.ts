@@ -1,21 +1,21 @@
 import {
   type Catalog,
-  channelNamesOf,
   type Child,
   type CommonEffect,
   type CoordinatorMessage,
+  channelNamesOf,
   type Decision,
   type Input,
   isSource,
   type Parent,
-  send,
   type Stage,
+  send,
   writeRecord,
 } from "@millrace/model";
-import { findChild } from "./children.ts";
 import { type ChildReadiness, childReadinessOf } from "./child-readiness.ts";
-import { pingStatus } from "./ping-status.ts";
+import { findChild } from "./children.ts";
 import { flowStatus } from "./flow-status.ts";
+import { pingStatus } from "./ping-status.ts";
 
 /** Writes the flow's status, and asks each step whose `stepReady` was lost to send it again. */
 export function report(

@@ -12,7 +12,7 @@ import { nextTick, type Schedule } from "@millrace/model/schedule";
 import { messageOf } from "@millrace/runtime";
 import { ConflictError, causeOf, type Mesh, pack } from "@millrace/store";
 import { tickEvent, tickId } from "./event.ts";
-import { nextTickToStore, isFarAhead, tickAfterEdit } from "./timing.ts";
+import { isFarAhead, nextTickToStore, tickAfterEdit } from "./timing.ts";
 
 const RETRY_MS = 250;
 /**

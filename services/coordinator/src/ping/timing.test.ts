@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nextTickToStore, isFarAhead, tickAfterEdit } from "./timing.ts";
+import { isFarAhead, nextTickToStore, tickAfterEdit } from "./timing.ts";
 
 const every = (seconds) => ({ pattern: `*/${seconds} * * * * *`, timezone: "UTC" });
 const at = (seconds) => Date.UTC(2026, 0) + seconds * 1_000;

@@ -1,16 +1,16 @@
 import {
-  allSubscriptions,
   type AnySubscription,
+  allSubscriptions,
   isChannel,
   isCurrent,
   isRetiring,
   isSubscription,
   nameOf,
   resolveSubscription,
-  sameName,
   SUBSCRIPTION_KINDS,
   type SubscriptionKind,
   type SubscriptionMessage,
+  sameName,
   subscriptionsOf,
   timestamp,
 } from "@millrace/model";

@@ -1,4 +1,5 @@
 import {
+  type AnySubscription,
   type Assessment,
   awaits,
   channelOf,
@@ -7,12 +8,11 @@ import {
   fails,
   holds,
   type Resolution,
-  type AnySubscription,
-  type SubscriptionKind,
-  type TriggerStatus,
   type Status,
   type StatusRecord,
+  type SubscriptionKind,
   type SubscriptionStatus,
+  type TriggerStatus,
   uriOf,
 } from "@millrace/model";
 
