@@ -47,12 +47,9 @@ function summaryOf(effect: ChannelEffect): string {
   return "channel" in effect && "uid" in effect ? `${effect.kind} ${effect.uid}` : effect.kind;
 }
 
-function expectDecision({ given, want, waiting = false }: Row): void {
-  const decision = decide(given);
-  expect({ ...decision, effects: decision.effects.map(summaryOf) }).toEqual({
-    effects: want,
-    waiting,
-  });
+function summaryOfDecision(given: Given) {
+  const { effects, waiting } = decide(given);
+  return { effects: effects.map(summaryOf), waiting };
 }
 
 function recordWritten(given: Given): StatusRecord<"Channel"> {
@@ -101,7 +98,9 @@ describe("opening", () => {
       want: ["createConsumer b", "writeRecord"],
       waiting: true,
     },
-  ])("$name", (row) => expectDecision(row));
+  ])("$name", ({ given, want, waiting = false }) => {
+    expect(summaryOfDecision(given)).toEqual({ effects: want, waiting });
+  });
 });
 
 describe("attaching and detaching", () => {
@@ -139,7 +138,9 @@ describe("attaching and detaching", () => {
       given: { ...attachedAt(1), consumers: new Map(), subscriptions: [deleting(A)] },
       want: ["deleteConsumer a", "writeRecord"],
     },
-  ])("$name", (row) => expectDecision(row));
+  ])("$name", ({ given, want, waiting = false }) => {
+    expect(summaryOfDecision(given)).toEqual({ effects: want, waiting });
+  });
 });
 
 describe("a Channel that is being deleted", () => {
@@ -162,7 +163,9 @@ describe("a Channel that is being deleted", () => {
       want: ["retire"],
       waiting: true,
     },
-  ])("$name", (row) => expectDecision(row));
+  ])("$name", ({ given, want, waiting = false }) => {
+    expect(summaryOfDecision(given)).toEqual({ effects: want, waiting });
+  });
 });
 
 describe("the status", () => {

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { parallel, type Row, running, sequence } from "./flow.fixtures.ts";
+import { parallel, type Row, running, type Scenario, sequence } from "./flow.fixtures.ts";
 
-/** The status has tests of its own. */
-function expectEffects({ given, want }: Row): void {
-  expect(given.nextEffects().filter((effect) => effect !== "writeRecord")).toEqual(want);
-}
+/** Leaves out the write of the status, which has tests of its own. */
+const effectsOf = (given: Scenario) =>
+  given.nextEffects().filter((effect) => effect !== "writeRecord");
 
 describe("deleting a flow", () => {
   const deleted = () => running(sequence("a", "b", "c")).deleteFlow();
@@ -54,7 +53,9 @@ describe("deleting a flow", () => {
       given: running(sequence("a")).eraseFlow({ isRecorded: false }),
       want: [],
     },
-  ])("$name", (row) => expectEffects(row));
+  ])("$name", ({ given, want }) => {
+    expect(effectsOf(given)).toEqual(want);
+  });
 });
 
 describe("winding down the steps that an edit took out of a Sequence", () => {
@@ -91,7 +92,9 @@ describe("winding down the steps that an edit took out of a Sequence", () => {
       given: edited().erase("Subscription 1", "Subscription 2", "Channel 2"),
       want: ["retire Channel 1"],
     },
-  ])("$name", (row) => expectEffects(row));
+  ])("$name", ({ given, want }) => {
+    expect(effectsOf(given)).toEqual(want);
+  });
 
   test("the coordinator keeps taking turns until the last former step is gone", () => {
     const former = ["Channel 1", "Subscription 1", "Channel 2", "Subscription 2"];
@@ -120,5 +123,7 @@ describe("winding down a branch that an edit took out of a Parallel", () => {
       given: cutOff().erase("Subscription filter-1"),
       want: ["retire Channel 1 after Subscription 1"],
     },
-  ])("$name", (row) => expectEffects(row));
+  ])("$name", ({ given, want }) => {
+    expect(effectsOf(given)).toEqual(want);
+  });
 });
