@@ -1,9 +1,11 @@
 /** A child's name is its parent's name and a suffix, as in `orders-kn-sequence-1`. */
 
-import { isChildKind, isFlow, PARENT_KINDS } from "../kinds/roles.ts";
+import { isChildKind, isFlow, PARENT_KINDS, type ParentKind } from "../kinds/roles.ts";
 import { traitsOf } from "../kinds/table.ts";
 import type { ResourceName } from "../resource/resource.ts";
-import type { FlowName } from "./flow.ts";
+
+/** Names the parent of a child. A source counts as a flow with one stage and no address. */
+export type FlowName = ResourceName<ParentKind>;
 
 /** The Channel whose stream holds what is sent to this flow. */
 export function entryOf({ kind, namespace, name }: FlowName): ResourceName<"Channel"> {

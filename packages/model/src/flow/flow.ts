@@ -1,4 +1,4 @@
-import { type ChildKind, isChannelKind, isFlow, type ParentKind } from "../kinds/roles.ts";
+import { type ChildKind, isChannelKind, isFlow } from "../kinds/roles.ts";
 import type { Addressable } from "../policy/policy.ts";
 import type { Destination } from "../policy/spec.ts";
 import { type Catalog, groupBy, perEdition } from "../resource/catalog.ts";
@@ -8,12 +8,9 @@ import {
   ownerOf,
   type Part,
   type Resource,
-  type ResourceName,
 } from "../resource/resource.ts";
-import { entryOf } from "./child-names.ts";
+import { entryOf, type FlowName } from "./child-names.ts";
 
-/** Names the parent of a child. A source counts as a flow with one stage and no address. */
-export type FlowName = ResourceName<ParentKind>;
 export type Child = Resource<ChildKind>;
 
 export const STEP_ANNOTATION = "millrace.dev/step";

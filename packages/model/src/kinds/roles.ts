@@ -1,9 +1,7 @@
 /** Groups of kinds, computed from the role that each kind declares in its traits. */
 
-import { ALL_KINDS, type Kind, type RoleOf, traitsOf } from "./table.ts";
+import { ALL_KINDS, type Kind, type KindWithRole, traitsOf } from "./table.ts";
 import type { Role } from "./traits.ts";
-
-type KindWithRole<R extends Role> = { [K in Kind]: RoleOf<K> extends R ? K : never }[Kind];
 
 /** A Broker is a channel with a router, and a Trigger is a subscription with filters. */
 export type ChannelKind = KindWithRole<"channel">;

@@ -6,35 +6,33 @@
  * load zod. The schemas are listed in `manifest-table.ts`.
  */
 
-import type { Manifest } from "../resource/resource.ts";
-import type { ChannelStatus, Status } from "../status/status.ts";
 import type { BrokerSpec } from "./broker/spec.ts";
 import { BROKER_TRAITS } from "./broker/traits.ts";
 import type { ChannelSpec } from "./channel/spec.ts";
 import { CHANNEL_TRAITS } from "./channel/traits.ts";
 import type { EndpointSpec } from "./endpoint/spec.ts";
 import { ENDPOINT_TRAITS } from "./endpoint/traits.ts";
-import type { ParallelSpec, ParallelStatus } from "./parallel/spec.ts";
+import type { ParallelSpec } from "./parallel/spec.ts";
 import { PARALLEL_TRAITS } from "./parallel/traits.ts";
-import type { PingSourceSpec, PingSourceStatus } from "./ping-source/spec.ts";
+import type { PingSourceSpec } from "./ping-source/spec.ts";
 import { PING_SOURCE_TRAITS } from "./ping-source/traits.ts";
-import type { SequenceSpec, SequenceStatus } from "./sequence/spec.ts";
+import type { SequenceSpec } from "./sequence/spec.ts";
 import { SEQUENCE_TRAITS } from "./sequence/traits.ts";
-import type { SubscriptionSpec, SubscriptionStatus } from "./subscription/spec.ts";
+import type { SubscriptionSpec } from "./subscription/spec.ts";
 import { SUBSCRIPTION_TRAITS } from "./subscription/traits.ts";
 import type { Role, TraitsByRole } from "./traits.ts";
-import type { TriggerSpec, TriggerStatus } from "./trigger/spec.ts";
+import type { TriggerSpec } from "./trigger/spec.ts";
 import { TRIGGER_TRAITS } from "./trigger/traits.ts";
 
-interface KindTypes {
-  Sequence: { spec: SequenceSpec; status: SequenceStatus };
-  Parallel: { spec: ParallelSpec; status: ParallelStatus };
-  Channel: { spec: ChannelSpec; status: ChannelStatus };
-  Subscription: { spec: SubscriptionSpec; status: SubscriptionStatus };
-  Broker: { spec: BrokerSpec; status: ChannelStatus };
-  Trigger: { spec: TriggerSpec; status: TriggerStatus };
-  PingSource: { spec: PingSourceSpec; status: PingSourceStatus };
-  Endpoint: { spec: EndpointSpec; status: Status };
+interface Specs {
+  Sequence: SequenceSpec;
+  Parallel: ParallelSpec;
+  Channel: ChannelSpec;
+  Subscription: SubscriptionSpec;
+  Broker: BrokerSpec;
+  Trigger: TriggerSpec;
+  PingSource: PingSourceSpec;
+  Endpoint: EndpointSpec;
 }
 
 /** Lists of resources show the kinds in this order. */
@@ -47,23 +45,23 @@ const TABLE = {
   Trigger: TRIGGER_TRAITS,
   PingSource: PING_SOURCE_TRAITS,
   Endpoint: ENDPOINT_TRAITS,
-} satisfies { readonly [K in Kind]: TraitsByRole<SpecOf<K>>[Role] };
+} satisfies { readonly [K in Kind]: TraitsByRole<SpecOf<K>, Kind, Kind>[Role] };
 
-export type Kind = keyof KindTypes;
-export type SpecOf<K extends Kind> = KindTypes[K]["spec"];
-export type StatusOf<K extends Kind> = KindTypes[K]["status"];
+export type Kind = keyof Specs;
+export type SpecOf<K extends Kind> = Specs[K];
 export type RoleOf<K extends Kind> = (typeof TABLE)[K]["role"];
 
-type TraitsOf<K extends Kind> = TraitsByRole<SpecOf<K>>[RoleOf<K>];
+export type KindWithRole<R extends Role> = { [K in Kind]: RoleOf<K> extends R ? K : never }[Kind];
+
+type TraitsOf<K extends Kind> = TraitsByRole<
+  SpecOf<K>,
+  KindWithRole<"channel">,
+  KindWithRole<"subscription">
+>[RoleOf<K>];
 
 export const ALL_KINDS = Object.keys(TABLE) as readonly Kind[];
 
 export function traitsOf<K extends Kind>(kind: K): TraitsOf<K> {
   // `satisfies` has checked this for each kind, but the compiler cannot follow that to a generic K.
   return TABLE[kind] as unknown as TraitsOf<K>;
-}
-
-/** The files in `--secrets` that a manifest names. */
-export function secretsOf({ kind, spec }: Manifest): string[] {
-  return traitsOf(kind).secrets?.(spec) ?? [];
 }

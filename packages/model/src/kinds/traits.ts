@@ -1,9 +1,7 @@
 /** What a kind declares about itself, in the `traits.ts` of its folder. */
 
 import type { TriggerFilters } from "@millrace/events/filter";
-import type { DeliveryOrigin } from "../policy/delivery.ts";
-import type { DeliverySpec, Destination } from "../policy/spec.ts";
-import type { ChannelKind, SubscriptionKind } from "./roles.ts";
+import type { DeliveryOrigin, DeliverySpec, Destination } from "../policy/spec.ts";
 
 interface CommonTraits<Spec> {
   /** The API group in its `apiVersion`. */
@@ -17,7 +15,7 @@ interface CommonTraits<Spec> {
 }
 
 /** A kind that stores events in a stream, for subscriptions to read. */
-export interface ChannelTraits<Spec> extends CommonTraits<Spec> {
+export interface ChannelTraits<Spec, SubscriptionKind> extends CommonTraits<Spec> {
   readonly role: "channel";
   /** The kind that subscribes to it. */
   readonly subscriptionKind: SubscriptionKind;
@@ -33,7 +31,7 @@ export interface ChannelTraits<Spec> extends CommonTraits<Spec> {
 }
 
 /** A kind that reads one channel through a JetStream consumer, and delivers to a subscriber. */
-export interface SubscriptionTraits<Spec> extends CommonTraits<Spec> {
+export interface SubscriptionTraits<Spec, ChannelKind> extends CommonTraits<Spec> {
   readonly role: "subscription";
   /** The kind that it subscribes to. */
   readonly channelKind: ChannelKind;
@@ -74,13 +72,14 @@ export interface PassiveTraits<Spec> extends CommonTraits<Spec> {
   readonly role: "passive";
 }
 
-export interface TraitsByRole<Spec> {
-  channel: ChannelTraits<Spec>;
-  subscription: SubscriptionTraits<Spec>;
+/** The kinds are parameters because they are computed from the table, which imports this file. */
+export interface TraitsByRole<Spec, ChannelKind, SubscriptionKind> {
+  channel: ChannelTraits<Spec, SubscriptionKind>;
+  subscription: SubscriptionTraits<Spec, ChannelKind>;
   flow: FlowTraits<Spec>;
   source: SourceTraits<Spec>;
   passive: PassiveTraits<Spec>;
 }
 
 /** The part that a kind plays in the mesh. Most code needs to know no more about a kind than this. */
-export type Role = keyof TraitsByRole<unknown>;
+export type Role = keyof TraitsByRole<unknown, unknown, unknown>;

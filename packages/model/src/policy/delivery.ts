@@ -4,22 +4,12 @@ import type { AnyChannel, AnySubscription, Manifest } from "../resource/resource
 import { parseDuration } from "../text/duration.ts";
 import { retriesWithin, RETRY_MAX } from "./backoff.ts";
 import type { RetryPolicy, Route } from "./policy.ts";
-import type { DeliverySpec } from "./spec.ts";
+import type { DeliveryOrigin, DeliverySpec } from "./spec.ts";
 
 type Unsettable = "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit";
 
 /** A policy with every default filled in. It has `retry`, `retryFor` or both. */
 export type Delivery = Required<Omit<DeliverySpec, Unsettable>> & Pick<DeliverySpec, Unsettable>;
-
-export type DeliveryOrigin =
-  | "step"
-  | "flow"
-  | "channelTemplate"
-  | "subscription"
-  | "channel"
-  | "trigger"
-  | "broker"
-  | "default";
 
 export interface DeliveryLayer {
   readonly origin: DeliveryOrigin;

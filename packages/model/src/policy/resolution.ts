@@ -4,7 +4,8 @@ import { type Catalog, perEdition, sameName } from "../resource/catalog.ts";
 import { equalJson } from "../resource/equal.ts";
 import { type AnyChannel, type AnySubscription, nameOf } from "../resource/resource.ts";
 import { channelOf, replyDestinationOf } from "../resource/subscription.ts";
-import type { Input, StatusRecord } from "../status/status.ts";
+import type { StatusRecord } from "../status/record.ts";
+import type { Input } from "../status/status.ts";
 import { prefixed, type Suggestion } from "../text/explanation.ts";
 import {
   conductOf,

@@ -36,3 +36,14 @@ export interface DeliverySpec {
   readonly rateLimit?: number;
   readonly ordered?: boolean;
 }
+
+/** Where a delivery setting came from, as `describe` shows it. */
+export type DeliveryOrigin =
+  | "step"
+  | "flow"
+  | "channelTemplate"
+  | "subscription"
+  | "channel"
+  | "trigger"
+  | "broker"
+  | "default";

@@ -1,6 +1,6 @@
 import { equalJson } from "../resource/equal.ts";
 import type { Resource } from "../resource/resource.ts";
-import type { StatusRecord } from "../status/status.ts";
+import type { StatusRecord } from "../status/record.ts";
 import type { ActorMessage } from "./messages.ts";
 
 /** What every kind of actor can do. */

@@ -2,7 +2,7 @@ import { CHANNEL_KINDS, SUBSCRIPTION_KINDS } from "../kinds/roles.ts";
 import type { Kind } from "../kinds/table.ts";
 import type { Settings } from "../settings.ts";
 import type { Activity } from "../status/activity.ts";
-import type { StatusRecord } from "../status/status.ts";
+import type { StatusRecord } from "../status/record.ts";
 import type { AnyChannel, AnySubscription, Resource, ResourceName } from "./resource.ts";
 import { channelOf } from "./subscription.ts";
 

@@ -2,7 +2,9 @@
 
 import type { TriggerFilters } from "@millrace/events/filter";
 import type { ChannelKind, SubscriptionKind } from "../kinds/roles.ts";
+import type { SubscriptionStatus } from "../kinds/subscription/status.ts";
 import { traitsOf } from "../kinds/table.ts";
+import type { TriggerStatus } from "../kinds/trigger/status.ts";
 import type { Destination } from "../policy/spec.ts";
 import type { Manifest, ResourceName } from "./resource.ts";
 
@@ -29,4 +31,12 @@ export function replyDestinationOf({ kind, spec }: SubscriptionManifest): Destin
 /** Undefined for a kind that cannot filter. */
 export function filtersOf({ kind, spec }: SubscriptionManifest): TriggerFilters | undefined {
   return traitsOf(kind).filters(spec);
+}
+
+/** Where a subscription's destinations resolved to. Knative's two kinds keep that in different places. */
+export function urisOf(
+  status: (SubscriptionStatus & TriggerStatus) | undefined,
+): NonNullable<SubscriptionStatus["physicalSubscription"]> {
+  const { physicalSubscription, subscriberUri, deadLetterSinkUri } = status ?? {};
+  return physicalSubscription ?? { subscriberUri, deadLetterSinkUri };
 }

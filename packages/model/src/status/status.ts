@@ -1,8 +1,4 @@
-import type { SubscriptionStatus } from "../kinds/subscription/spec.ts";
-import type { Kind, RoleOf, StatusOf } from "../kinds/table.ts";
-import type { TriggerStatus } from "../kinds/trigger/spec.ts";
 import type { ResourceName } from "../resource/resource.ts";
-import type { Revision } from "../resource/revision.ts";
 import type { Stopped } from "./activity.ts";
 import type { Condition } from "./conditions.ts";
 
@@ -35,45 +31,3 @@ export interface ChannelStatus extends Status {
   readonly subscribers?: readonly SubscriberStatus[];
   readonly deadLetterSinkUri?: string;
 }
-
-/** Where its destinations resolved to. Knative's two kinds keep that in different places. */
-export function urisOf(
-  status: (SubscriptionStatus & TriggerStatus) | undefined,
-): NonNullable<SubscriptionStatus["physicalSubscription"]> {
-  const { physicalSubscription, subscriberUri, deadLetterSinkUri } = status ?? {};
-  return physicalSubscription ?? { subscriberUri, deadLetterSinkUri };
-}
-
-interface ChannelRecord<S> {
-  readonly status: S;
-  /** The revisions for which a dispatcher has answered `serving`. */
-  readonly served: readonly Revision[];
-  /** By Subscription uid, why JetStream refuses its consumer. */
-  readonly refusals?: Readonly<Record<string, string>>;
-}
-
-interface SubscriptionRecord<S> {
-  readonly status: S;
-  readonly revision: Revision;
-  /** What the channel actor has said of this revision, if anything. */
-  readonly answer?: "serving" | "held";
-}
-
-interface FlowRecord<S> {
-  readonly status: S;
-  /** The revisions for which a step has sent `stepReady`. */
-  readonly reported: readonly Revision[];
-}
-
-interface RecordsByRole<S> {
-  channel: ChannelRecord<S>;
-  subscription: SubscriptionRecord<S>;
-  flow: FlowRecord<S>;
-  source: FlowRecord<S>;
-  passive: { readonly status: S };
-}
-
-type Records = { [K in Kind]: RecordsByRole<StatusOf<K>>[RoleOf<K>] };
-
-/** All that an actor remembers: the public status, and the messages that it has received. */
-export type StatusRecord<K extends Kind = Kind> = Records[K];

@@ -6,7 +6,7 @@ import type { BrokerSpec } from "./spec.ts";
 /** Knative gives default retries to a Broker with no `delivery` at all, and to nothing else. */
 const BROKER_DELIVERY: DeliverySpec = { retry: 10 };
 
-export const BROKER_TRAITS: ChannelTraits<BrokerSpec> = {
+export const BROKER_TRAITS: ChannelTraits<BrokerSpec, "Trigger"> = {
   role: "channel",
   group: EVENTING_GROUP,
   shortNames: [],

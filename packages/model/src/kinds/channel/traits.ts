@@ -2,7 +2,7 @@ import { MESSAGING_GROUP } from "../api-groups.ts";
 import type { ChannelTraits } from "../traits.ts";
 import type { ChannelSpec } from "./spec.ts";
 
-export const CHANNEL_TRAITS: ChannelTraits<ChannelSpec> = {
+export const CHANNEL_TRAITS: ChannelTraits<ChannelSpec, "Subscription"> = {
   role: "channel",
   group: MESSAGING_GROUP,
   shortNames: ["ch"],

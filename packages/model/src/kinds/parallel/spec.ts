@@ -1,6 +1,5 @@
-import type { ChildChannelStatus, ChildSubscriptionStatus, FlowSpec } from "../../flow/spec.ts";
+import type { FlowSpec } from "../../flow/spec.ts";
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
-import type { Status } from "../../status/status.ts";
 
 export interface Branch {
   readonly name?: string;
@@ -12,13 +11,4 @@ export interface Branch {
 
 export interface ParallelSpec extends FlowSpec {
   readonly branches: readonly Branch[];
-}
-
-export interface ParallelStatus extends Status {
-  readonly ingressChannelStatus?: ChildChannelStatus;
-  readonly branchStatuses?: readonly {
-    readonly filterSubscriptionStatus: ChildSubscriptionStatus;
-    readonly filterChannelStatus: ChildChannelStatus;
-    readonly subscriberSubscriptionStatus: ChildSubscriptionStatus;
-  }[];
 }

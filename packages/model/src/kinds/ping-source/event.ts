@@ -1,5 +1,7 @@
-import type { Manifest } from "../../resource/resource.ts";
+import type { Manifest, Resource } from "../../resource/resource.ts";
 import type { PingSourceSpec } from "./spec.ts";
+
+export type PingSource = Resource<"PingSource">;
 
 /** The `type` and `source` of its events, as Knative spells them. */
 export function pingIdentity({ metadata }: Manifest<"PingSource">): {

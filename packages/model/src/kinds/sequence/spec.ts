@@ -1,6 +1,5 @@
-import type { ChildChannelStatus, ChildSubscriptionStatus, FlowSpec } from "../../flow/spec.ts";
+import type { FlowSpec } from "../../flow/spec.ts";
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
-import type { Status } from "../../status/status.ts";
 
 /** A step as it is stored. Code that acts on a step reads it through `tagStep`. */
 export interface Step extends Destination {
@@ -10,9 +9,4 @@ export interface Step extends Destination {
 
 export interface SequenceSpec extends FlowSpec {
   readonly steps: readonly Step[];
-}
-
-export interface SequenceStatus extends Status {
-  readonly channelStatuses?: readonly ChildChannelStatus[];
-  readonly subscriptionStatuses?: readonly ChildSubscriptionStatus[];
 }

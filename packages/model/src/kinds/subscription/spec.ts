@@ -1,5 +1,4 @@
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
-import type { Status } from "../../status/status.ts";
 
 export interface SubscriptionSpec {
   readonly channel: {
@@ -9,15 +8,5 @@ export interface SubscriptionSpec {
   };
   readonly subscriber: Destination;
   readonly reply?: Destination;
-  readonly delivery?: DeliverySpec;
-}
-
-export interface SubscriptionStatus extends Status {
-  readonly physicalSubscription?: {
-    readonly subscriberUri?: string;
-    readonly replyUri?: string;
-    readonly deadLetterSinkUri?: string;
-  };
-  /** The policy in effect, after inheritance and defaults. */
   readonly delivery?: DeliverySpec;
 }

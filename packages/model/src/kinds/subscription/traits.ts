@@ -2,7 +2,7 @@ import { MESSAGING_GROUP } from "../api-groups.ts";
 import type { SubscriptionTraits } from "../traits.ts";
 import type { SubscriptionSpec } from "./spec.ts";
 
-export const SUBSCRIPTION_TRAITS: SubscriptionTraits<SubscriptionSpec> = {
+export const SUBSCRIPTION_TRAITS: SubscriptionTraits<SubscriptionSpec, "Channel"> = {
   role: "subscription",
   group: MESSAGING_GROUP,
   shortNames: ["sub"],

@@ -2,7 +2,7 @@ import { EVENTING_GROUP } from "../api-groups.ts";
 import type { SubscriptionTraits } from "../traits.ts";
 import type { TriggerSpec } from "./spec.ts";
 
-export const TRIGGER_TRAITS: SubscriptionTraits<TriggerSpec> = {
+export const TRIGGER_TRAITS: SubscriptionTraits<TriggerSpec, "Broker"> = {
   role: "subscription",
   group: EVENTING_GROUP,
   shortNames: [],
