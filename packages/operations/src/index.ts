@@ -8,7 +8,7 @@ export { readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";
 export { damageOf, holdLines, holdOf, lastFailureOf, stoppedLines } from "./status/health-text.ts";
 export { explainOnce } from "./status/reasons.ts";
-export { located, readScope, readTarget, typed } from "./target.ts";
+export { qualifiedName, readScope, readTarget, targetArgs } from "./target.ts";
 export { TimeUpError, UsageError, UserError } from "./user-error.ts";
 export { deleteAndWait } from "./waiting/deletion.ts";
 export { awaitDrained } from "./waiting/drained.ts";

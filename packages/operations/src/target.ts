@@ -38,12 +38,12 @@ export function readTarget(words: readonly string[], choice: NamespaceChoice): R
 }
 
 /** As it is typed after a command, so that it can be pasted into the next one. */
-export function typed({ step, ...name }: Target): string {
+export function targetArgs({ step, ...name }: Target): string {
   const namespace = name.namespace === "default" ? "" : ` -n ${name.namespace}`;
   return displayName(name) + namespace + (step === undefined ? "" : ` --step ${printable(step)}`);
 }
 
-export function located(name: ResourceName): string {
+export function qualifiedName(name: ResourceName): string {
   const shown = displayName(name);
   return name.namespace === "default" ? shown : `${shown} in ${name.namespace}`;
 }

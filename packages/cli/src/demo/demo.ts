@@ -54,8 +54,8 @@ export function demo({ once }: { readonly once?: boolean }): Promise<void> {
     const arrived = new Set(shop.shipped);
     const lost = story.accepted.filter((id) => !arrived.has(id)).length;
     const repeated = shop.shipped.length - arrived.size;
-    const tally = `${story.accepted.length} accepted, ${arrived.size} arrived, ${lost} lost, ${repeated} repeated`;
-    print(`\n${bold("Counted at the last step:")} ${(lost === 0 ? good : bad)(tally)}`);
+    const counts = `${story.accepted.length} accepted, ${arrived.size} arrived, ${lost} lost, ${repeated} repeated`;
+    print(`\n${bold("Counted at the last step:")} ${(lost === 0 ? good : bad)(counts)}`);
     if (lost > 0) process.exitCode = 1;
     if (once) return;
 

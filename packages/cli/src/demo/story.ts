@@ -91,7 +91,7 @@ export class Story {
     show(letterTable(letters, false), "millrace dead list");
     show(`The step's sink was told of ${this.#shop.sunk.length}.`);
 
-    await this.#scene("The release is mended. Replay takes them on from the step that failed.");
+    await this.#scene("The release is fixed. Replay takes them on from the step that failed.");
     this.#shop.faults.clear();
     const { done } = await this.#client.replayDeadLetters(ORDERS);
     show(`${done} dead letters replayed`, "millrace dead replay --all");

@@ -80,7 +80,7 @@ export function tour(millrace: string, enter: readonly string[]): Lesson[] {
       commands: [`${send} '{"item":"jam","price":600}'`, `${millrace} dead list`],
     },
     {
-      lead: "Mend its price and replay it. It goes on from the step that failed:",
+      lead: "Fix its price and replay it. It goes on from the step that failed:",
       commands: [`${millrace} dead replay --id 1 --data '{"item":"jam","price":6}'`],
     },
   ];

@@ -127,7 +127,7 @@ function startupError(options: StartOptions, ending: string, problems: string[])
   if (log.includes("Can't start JetStream")) {
     return new UserError(
       `nats-server cannot use the data folder ${dataDir}; ` +
-        `mend it, or choose another with --data.\n${log}`,
+        `fix it, or choose another with --data.\n${log}`,
     );
   }
   return new UserError(`nats-server (${binary}) ${ending} while starting.\n${log}`.trim());

@@ -10,10 +10,10 @@ import {
 } from "@millrace/runtime";
 import type { Disk } from "@millrace/store";
 
-export interface NatsPlace {
+export interface NatsTarget {
   readonly access: NatsAccess;
   /** One service of several waits for NATS, since they start in any order. */
-  readonly patient: boolean;
+  readonly waitsForNats: boolean;
   /** Known only of a server that this process runs. */
   readonly disk?: Disk;
 }
@@ -21,7 +21,7 @@ export interface NatsPlace {
 const RETRY_MS = 500;
 
 export async function connectTo(
-  { access, patient }: NatsPlace,
+  { access, waitsForNats }: NatsTarget,
   prefix: string,
   log: Log,
   signal: AbortSignal,
@@ -35,7 +35,7 @@ export async function connectTo(
       if (isAuthRefusal(error)) {
         throw new UserError(`${problem}; check the user in --nats, or --nats-creds or --nats-nkey`);
       }
-      if (!patient) throw new UserError(`${problem}; ${adviceOn(error, access)}`);
+      if (!waitsForNats) throw new UserError(`${problem}; ${adviceOn(error, access)}`);
       if (problem !== reported) log.warn(`${problem}; trying until it answers`);
       reported = problem;
       await sleep(RETRY_MS, undefined, { signal });

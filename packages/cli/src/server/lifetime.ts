@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { tell } from "../terminal/output.ts";
 
-const ECHO_MS = 500;
+const DUPLICATE_SIGNAL_MS = 500;
 
 /** The life of a server: what it has started, and the signal on which it stops. */
 export class Lifetime {
@@ -62,7 +62,7 @@ export class Lifetime {
       return this.#ending.abort();
     }
     // Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
-    if (performance.now() - this.#interruptedAt < ECHO_MS) return;
+    if (performance.now() - this.#interruptedAt < DUPLICATE_SIGNAL_MS) return;
     tell("Stopping at once. Calls that were under way will be repeated.");
     process.exit(1);
   }

@@ -6,7 +6,7 @@ import type { Log } from "@millrace/runtime";
 import type { Disk } from "@millrace/store";
 import { findNatsServer, startNatsServer } from "../nats-server/index.ts";
 import { tell } from "../terminal/output.ts";
-import type { NatsPlace } from "./connect.ts";
+import type { NatsTarget } from "./connect.ts";
 import type { OwnNatsFlags } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
 
@@ -18,7 +18,7 @@ export async function startOwnNats(
   flags: OwnNatsFlags,
   lifetime: Lifetime,
   log: Log,
-): Promise<NatsPlace> {
+): Promise<NatsTarget> {
   const binary = await findNatsServer({ env: process.env, say: tell });
   lifetime.signal.throwIfAborted();
 
@@ -45,5 +45,5 @@ export async function startOwnNats(
   });
   lifetime.onEnd(() => server.stop());
   void server.exited.then((how) => lifetime.fail(new UserError(`nats-server ${how}`)));
-  return { access: { servers: [server.url] }, patient: false, disk };
+  return { access: { servers: [server.url] }, waitsForNats: false, disk };
 }

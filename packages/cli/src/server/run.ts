@@ -2,12 +2,12 @@ import { setFlagsFromString } from "node:v8";
 import { type Applied, Client } from "@millrace/api";
 import { isLoopback } from "@millrace/gateway";
 import { ingressPath, isAddressable } from "@millrace/model";
-import { located, readTokens, UsageError } from "@millrace/operations";
+import { qualifiedName, readTokens, UsageError } from "@millrace/operations";
 import { createLog, type Log } from "@millrace/runtime";
 import { print } from "../terminal/output.ts";
 import { bold, dim } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
-import type { NatsPlace } from "./connect.ts";
+import type { NatsTarget } from "./connect.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import { Lifetime } from "./lifetime.ts";
 import { checkSecretsFolder } from "./secrets-folder.ts";
@@ -21,7 +21,7 @@ const NOTICE_MS = 1_500;
 export async function runServer(
   services: readonly ServiceName[],
   flags: ServerFlags,
-  findNats: (lifetime: Lifetime, log: Log) => Promise<NatsPlace>,
+  findNats: (lifetime: Lifetime, log: Log) => Promise<NatsTarget>,
 ): Promise<void> {
   const { filename, endpoint, watch, secrets } = flags;
   if (watch && (filename === undefined || filename.includes("-"))) {
@@ -83,7 +83,7 @@ function greeting(
 ): string {
   const addresses = applied
     .filter(isAddressable)
-    .map((name) => [dim(located(name)), running.url + ingressPath(name)]);
+    .map((name) => [dim(qualifiedName(name)), running.url + ingressPath(name)]);
   const rows = [
     ...(services.includes("gateway") ? [[dim("Console"), `${running.url}/`]] : []),
     [dim("HTTP"), running.url],

@@ -9,5 +9,5 @@ export async function serve(service: ServiceName, flags: ServerFlags): Promise<v
     throw new UsageError("only the gateway takes --endpoint");
   }
   const access = natsAccess(flags.nats ?? "nats://127.0.0.1:4222", flags);
-  await runServer([service], flags, async () => ({ access, patient: true }));
+  await runServer([service], flags, async () => ({ access, waitsForNats: true }));
 }

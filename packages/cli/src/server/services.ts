@@ -16,7 +16,7 @@ import { Metrics } from "@millrace/runtime/metrics";
 import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/store";
 import { listenFailure, urlOf } from "../listening.ts";
 import { VERSION } from "../version.ts";
-import { connectTo, type NatsPlace } from "./connect.ts";
+import { connectTo, type NatsTarget } from "./connect.ts";
 import { readIdentity } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
@@ -25,7 +25,7 @@ export interface Plan {
   readonly services: readonly ServiceName[];
   readonly flags: ServerFlags;
   readonly log: Log;
-  findNats(): Promise<NatsPlace>;
+  findNats(): Promise<NatsTarget>;
   /** What keeps `/readyz` from answering 200, beside NATS. */
   obstacle?(): string | undefined;
 }
@@ -141,7 +141,7 @@ async function startActors(
 
 async function openMesh(
   { services, flags, log }: Plan,
-  place: NatsPlace,
+  place: NatsTarget,
   lifetime: Lifetime,
 ): Promise<Mesh> {
   const { signal } = lifetime;

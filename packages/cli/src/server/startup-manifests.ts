@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Applied, type Client, UnreachableError } from "@millrace/api";
 import type { LocatedManifest } from "@millrace/model/manifest";
-import { awaitEffect, located, UserError } from "@millrace/operations";
+import { awaitEffect, qualifiedName, UserError } from "@millrace/operations";
 import { manifestPaths, type Override, withOverrides } from "@millrace/operations/manifests";
 import type { Log } from "@millrace/runtime";
 import { loadManifests, storeManifests } from "../client/input/manifests.ts";
@@ -29,25 +29,25 @@ interface Wanted {
 export class StartupManifests {
   readonly #flags: StartupManifestFlags;
   readonly #first: Wanted;
-  #stamp: string;
+  #fingerprint: string;
   #applied: readonly Applied[] = [];
   /** Aborted when newer manifests replace those that are being waited for. */
   #current = new AbortController();
 
-  private constructor(flags: StartupManifestFlags, first: Wanted, stamp: string) {
+  private constructor(flags: StartupManifestFlags, first: Wanted, fingerprint: string) {
     this.#flags = flags;
     this.#first = first;
-    this.#stamp = stamp;
+    this.#fingerprint = fingerprint;
   }
 
   /** Read before anything starts, so that a mistake in them costs no time. */
   static async load(flags: StartupManifestFlags): Promise<StartupManifests> {
-    const stamp = await stampOf(flags);
-    return new StartupManifests(flags, await readWanted(flags), stamp);
+    const fingerprint = await fingerprintOf(flags);
+    return new StartupManifests(flags, await readWanted(flags), fingerprint);
   }
 
   async apply(client: Client, signal: AbortSignal): Promise<void> {
-    this.#applied = await despiteOutage(() => this.#store(client, this.#first), signal);
+    this.#applied = await retryWhileUnavailable(() => this.#store(client, this.#first), signal);
   }
 
   /** Resolves once the latest that were applied are in effect. */
@@ -55,7 +55,7 @@ export class StartupManifests {
     for (;;) {
       const applied = this.#applied;
       const interrupted = AbortSignal.any([signal, this.#current.signal]);
-      await despiteOutage(
+      await retryWhileUnavailable(
         () =>
           awaitEffect(client, applied, Infinity, { signal: interrupted, onWaiting: tellWrapped }),
         signal,
@@ -67,14 +67,14 @@ export class StartupManifests {
 
   /** Polls, because file events are lost on mounted folders and when an editor replaces a file. */
   async watch(client: Client, log: Log, signal: AbortSignal): Promise<void> {
-    let seen = this.#stamp;
+    let seen = this.#fingerprint;
     for (;;) {
       await sleep(POLL_MS, undefined, { signal });
       const before = seen;
-      seen = await stampOf(this.#flags);
+      seen = await fingerprintOf(this.#flags);
       // A file that is still changing may be half written.
-      if (seen === this.#stamp || seen !== before) continue;
-      this.#stamp = seen;
+      if (seen === this.#fingerprint || seen !== before) continue;
+      this.#fingerprint = seen;
       await this.#applyAgain(client, log, signal).catch((error: unknown) => {
         if (!(error instanceof UserError || error instanceof ApiError)) throw error;
         log.error(`${error.message}; still running what was applied before`);
@@ -84,15 +84,15 @@ export class StartupManifests {
 
   async #applyAgain(client: Client, log: Log, signal: AbortSignal): Promise<void> {
     const wanted = await readWanted(this.#flags);
-    const before = this.#applied.map(located);
-    this.#applied = await despiteOutage(() => this.#store(client, wanted), signal);
+    const before = this.#applied.map(qualifiedName);
+    this.#applied = await retryWhileUnavailable(() => this.#store(client, wanted), signal);
     this.#current.abort();
     this.#current = new AbortController();
 
     for (const each of this.#applied) {
-      if (each.action !== "unchanged") log.info(`${located(each)} ${each.action}`);
+      if (each.action !== "unchanged") log.info(`${qualifiedName(each)} ${each.action}`);
     }
-    const now = new Set(this.#applied.map(located));
+    const now = new Set(this.#applied.map(qualifiedName));
     for (const name of before.filter((each) => !now.has(each))) {
       log.warn(`${name} has left the files but still runs; \`millrace delete\` removes it`);
     }
@@ -111,13 +111,14 @@ async function readWanted(flags: StartupManifestFlags): Promise<Wanted> {
   if (flags.lacksSecrets) warnOfSecrets(manifests);
   const overrides = overridesOf(endpoint, manifests, prefix);
   for (const { name, isInFiles } of filename ? overrides : []) {
-    if (!isInFiles) tell(`warning: --endpoint sets ${located(name)}, which the files do not use`);
+    if (!isInFiles)
+      tell(`warning: --endpoint sets ${qualifiedName(name)}, which the files do not use`);
   }
   return { files, overrides };
 }
 
 /** Changes whenever a file is written, added or removed. */
-async function stampOf({ filename = [], recursive = false }: ServerFlags): Promise<string> {
+async function fingerprintOf({ filename = [], recursive = false }: ServerFlags): Promise<string> {
   try {
     const paths = (await manifestPaths(filename, recursive)).filter((path) => path !== "-");
     const stats = await Promise.all(paths.map((path) => stat(path)));
@@ -127,14 +128,17 @@ async function stampOf({ filename = [], recursive = false }: ServerFlags): Promi
   }
 }
 
-async function despiteOutage<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
+async function retryWhileUnavailable<T>(
+  request: () => Promise<T>,
+  signal: AbortSignal,
+): Promise<T> {
   for (;;) {
     try {
       return await request();
     } catch (error) {
-      const passes =
+      const isTemporary =
         error instanceof UnreachableError || (error instanceof ApiError && error.code === 503);
-      if (!passes) throw error;
+      if (!isTemporary) throw error;
       await sleep(POLL_MS, undefined, { signal });
     }
   }

@@ -16,7 +16,7 @@ export async function up(flags: UpFlags): Promise<void> {
   // With no sync to share, a batch only costs the server more.
   const { groupCommit = access ? undefined : flags.sync === "always" } = flags;
   await runServer(SERVICE_NAMES, { ...flags, groupCommit }, async (lifetime, log) =>
-    access ? { access, patient: false } : startOwnNats(flags, lifetime, log),
+    access ? { access, waitsForNats: false } : startOwnNats(flags, lifetime, log),
   );
 }
 

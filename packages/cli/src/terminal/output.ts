@@ -20,7 +20,7 @@ async function printJsonAs(format: OutputFormat, json: string): Promise<void> {
 }
 
 /** Waits for a slow reader, so that what it has not read does not pile up here. */
-export async function printInTurn(text: string): Promise<void> {
+export async function printWithBackpressure(text: string): Promise<void> {
   print(text);
   if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
 }
@@ -36,8 +36,9 @@ export async function printListAs<Item>(
   let previous: string | undefined;
   for await (const item of items) {
     const json = jsonOf(item);
-    if (yaml) await printInTurn(yaml.printableYaml(`[${json}]`));
-    else await printInTurn(previous === undefined ? "[" : `  ${printableJson(previous)},`);
+    if (yaml) await printWithBackpressure(yaml.printableYaml(`[${json}]`));
+    else
+      await printWithBackpressure(previous === undefined ? "[" : `  ${printableJson(previous)},`);
     previous = json;
   }
   if (previous === undefined) print("[]");

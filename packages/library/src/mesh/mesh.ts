@@ -1,6 +1,6 @@
 import { formatDuration, nameOf, type ResourceName, sameName } from "@millrace/model";
 import { count, printableLines } from "@millrace/model/text";
-import { DEFAULT_TIMEOUT_MS, located } from "@millrace/operations";
+import { DEFAULT_TIMEOUT_MS, qualifiedName } from "@millrace/operations";
 import { type Override, type Storable, withOverrides } from "@millrace/operations/manifests";
 import type { Client, CloudEvent, WaitOptions } from "../client-types.ts";
 import { ArgumentError, MillraceError, TimeoutError } from "../errors.ts";
@@ -69,7 +69,7 @@ class StandIns {
 
     const override = { name, url, isInFiles: false };
     const endpoints = await withOverrides([], [override], PREFIX, api);
-    this.#overrides.set(located(name), override);
+    this.#overrides.set(qualifiedName(name), override);
     await api.apply({ manifests: endpoints.map(({ manifest }) => manifest) });
     await this.#gateway.awaitEffect([name], DEFAULT_TIMEOUT_MS);
 
@@ -106,13 +106,13 @@ class StandIns {
       throw new MillraceError(`the mesh stopped before an event reached ${name}`);
 
     const lead = `no event reached ${name} in ${formatDuration(timeoutMs)}`;
-    const clues = await cluesIn(clientOver(this.#gateway)).catch((error) => [String(error)]);
+    const clues = await diagnose(clientOver(this.#gateway)).catch((error) => [String(error)]);
     throw new TimeoutError(printableLines([lead, ...clues].join("\n  ")));
   }
 }
 
 /** Where events are held or dead, since the mesh is gone by the time that a person could look. */
-async function cluesIn(client: Client): Promise<string[]> {
+async function diagnose(client: Client): Promise<string[]> {
   const held = (await client.list()).flatMap(({ target, backlog, notes }) => {
     const waiting = backlog > 0 ? [`${count(backlog, "event")} waiting`] : [];
     return [...waiting, ...notes].map((note) => `${target}: ${note}`);

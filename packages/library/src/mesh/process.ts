@@ -9,7 +9,7 @@ import { MillraceError, TimeoutError } from "../errors.ts";
 
 const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];
 /** Nothing is kept, so neither a write nor a call is worth waiting for. */
-const HASTE = ["--sync=1h", "--drain-timeout=100ms"];
+const FAST_FLAGS = ["--sync=1h", "--drain-timeout=100ms"];
 const LOG_LENGTH = 64 * 1024;
 const STOP_TIMEOUT_MS = 10_000;
 
@@ -26,7 +26,7 @@ export async function startProcess(
   timeoutMs: number,
 ): Promise<MeshProcess> {
   const script = fileURLToPath(new URL("./tethered.js", import.meta.url));
-  const child = spawn(process.execPath, [script, ...UP, ...HASTE, ...flags], {
+  const child = spawn(process.execPath, [script, ...UP, ...FAST_FLAGS, ...flags], {
     env: environment(),
     // It must outlive a signal to our whole process group, to clean up.
     detached: true,
@@ -39,7 +39,7 @@ export async function startProcess(
     child.on("error", (error) => resolve(`could not be run (${error.message})`));
     child.on("close", (status, signal) => resolve(`ended with ${signal ?? `status ${status}`}`));
   });
-  const obituary = (how: string): string => printableLines(`the mesh ${how}:\n${log.trim()}`);
+  const failureText = (how: string): string => printableLines(`the mesh ${how}:\n${log.trim()}`);
 
   let isStopping = false;
   async function stop(): Promise<void> {
@@ -51,7 +51,7 @@ export async function startProcess(
     clearTimeout(deadline);
   }
 
-  const greeting = new Promise<string>((resolve) => {
+  const readyLine = new Promise<string>((resolve) => {
     createInterface({ input: child.stdout }).on("line", (line) => {
       if (line.startsWith('{"url"')) resolve(line);
     });
@@ -59,18 +59,18 @@ export async function startProcess(
   // Unlike a timer, this signal is not faked by tests, and keeps no process running.
   const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS));
   const failure = Promise.race([
-    ended.then((how) => new MillraceError(obituary(`${how} while starting`))),
+    ended.then((how) => new MillraceError(failureText(`${how} while starting`))),
     once(deadline, "abort").then(
-      () => new TimeoutError(obituary(`did not start in ${formatDuration(timeoutMs)}`)),
+      () => new TimeoutError(failureText(`did not start in ${formatDuration(timeoutMs)}`)),
     ),
   ]);
-  const line = await Promise.race([greeting, failure]);
+  const line = await Promise.race([readyLine, failure]);
   if (line instanceof Error) {
     await stop();
     throw line;
   }
 
-  void ended.then((how) => isStopping || console.error(`millrace/testing: ${obituary(how)}`));
+  void ended.then((how) => isStopping || console.error(`millrace/testing: ${failureText(how)}`));
   // A mesh that a test forgot must not keep its process running.
   for (const handle of [child, ...(child.stdio as unknown as Socket[])]) handle.unref();
 

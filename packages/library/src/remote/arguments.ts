@@ -34,8 +34,8 @@ export function readOption(name: string, text: string, read: (text: string) => s
   }
 }
 
-export function timeoutOf({ timeoutMs }: WaitOptions, usualMs = DEFAULT_TIMEOUT_MS): number {
-  if (timeoutMs === undefined) return usualMs;
+export function timeoutOf({ timeoutMs }: WaitOptions, defaultMs = DEFAULT_TIMEOUT_MS): number {
+  if (timeoutMs === undefined) return defaultMs;
   if (typeof timeoutMs === "number" && timeoutMs >= 0) return timeoutMs;
   throw new ArgumentError(`timeoutMs must be a number of milliseconds, not ${String(timeoutMs)}`);
 }

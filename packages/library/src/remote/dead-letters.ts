@@ -18,14 +18,14 @@ import { presentLetter } from "./present.ts";
 import type * as api from "@millrace/api";
 
 const FILTERS = ["id", "step", "where", "reason", "code", "since", "limit"] as const;
-const USUAL_LIMIT = 1_000;
+const DEFAULT_LIMIT = 1_000;
 
 export async function deadLetters(
   gateway: Gateway,
   filter: DeadLetterFilter = {},
 ): Promise<DeadLetterList> {
   checkKeys(filter, ["target", ...FILTERS]);
-  const limit = limitOf(filter) ?? USUAL_LIMIT;
+  const limit = limitOf(filter) ?? DEFAULT_LIMIT;
   // One more tells whether the list is cut.
   const selection = selectionOf(gateway, { ...filter, limit: limit + 1 });
   const letters: DeadLetter[] = [];
@@ -38,22 +38,22 @@ export async function replay(gateway: Gateway, choice: ReplayChoice): Promise<Re
   checkKeys(choice, ["target", ...FILTERS, "all", "dryRun", "data"]);
   const command = commandOf(gateway, choice);
   const data = await editedData(gateway, choice.data, command);
-  const tally = await gateway.api.replayDeadLetters({ ...command, data });
-  checkFound(tally, command);
-  const warning = replayWarning(tally);
+  const result = await gateway.api.replayDeadLetters({ ...command, data });
+  checkFound(result, command);
+  const warning = replayWarning(result);
   return {
-    replayed: tally.done,
-    kept: tally.left.map(({ count, cause }) => ({ count, cause })),
-    ...(warning !== undefined && { takenBySink: tally.takenBySink, warnings: [warning] }),
+    replayed: result.done,
+    kept: result.left.map(({ count, cause }) => ({ count, cause })),
+    ...(warning !== undefined && { takenBySink: result.takenBySink, warnings: [warning] }),
   };
 }
 
 export async function purge(gateway: Gateway, choice: DeadLetterChoice): Promise<PurgeResult> {
   checkKeys(choice, ["target", ...FILTERS, "all", "dryRun"]);
   const command = commandOf(gateway, choice);
-  const tally = await gateway.api.purgeDeadLetters(command);
-  checkFound(tally, command);
-  return { purged: tally.done };
+  const result = await gateway.api.purgeDeadLetters(command);
+  checkFound(result, command);
+  return { purged: result.done };
 }
 
 function selectionOf(gateway: Gateway, filter: DeadLetterFilter): api.LetterSelection {

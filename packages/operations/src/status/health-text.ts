@@ -1,7 +1,7 @@
 import type { Summary } from "@millrace/api";
 import { adviceFor, healthOf, nameOf, sameName, type StopReport } from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
-import { located, typed } from "../target.ts";
+import { qualifiedName, targetArgs } from "../target.ts";
 
 /** Why events are not getting through, ready to print. */
 export interface Hold {
@@ -14,7 +14,7 @@ export interface Hold {
 }
 
 /** A subscriber that has learnt to reply leaves no other sign than that the stops have ended. */
-const STOP_NEWS_MS = 3_600_000;
+const STOP_ADVICE_MS = 3_600_000;
 
 /** `formatCommand` is applied to each command in the advice, so that a terminal can keep it whole. */
 export function holdOf(
@@ -22,7 +22,7 @@ export function holdOf(
   formatCommand = (command: string): string => command,
 ): Hold | undefined {
   const resume = pauses.map(
-    (pause) => `to go on: ${formatCommand(`millrace resume ${typed(pause)}`)}`,
+    (pause) => `to go on: ${formatCommand(`millrace resume ${targetArgs(pause)}`)}`,
   );
   const { held } = healthOf(resource.status);
   const [pause] = pauses;
@@ -42,7 +42,7 @@ export function holdOf(
   if (pause === undefined) return undefined;
   // A Channel's condition does not tell of its readers' pauses.
   const isWhole = sameName(pause, nameOf(resource));
-  const subject = isWhole ? "it" : located(pause);
+  const subject = isWhole ? "it" : qualifiedName(pause);
   const message = `${pause.step === undefined ? subject : `step ${pause.step}`} is paused`;
   return { reason: "Paused", message, since: sinceText(pause.since), advice: resume, isWhole };
 }
@@ -72,11 +72,11 @@ export function stoppedLines(stopped: StopReport | undefined, now = Date.now()):
   if (stopped === undefined) return [];
   const { steps = [], lastTime, lastUnplannedTime } = stopped;
   const place = steps.length === 0 ? "" : ` than ${printable(steps.join(" or "))}`;
-  const isNews =
-    lastUnplannedTime !== undefined && now - Date.parse(lastUnplannedTime) < STOP_NEWS_MS;
+  const isRecent =
+    lastUnplannedTime !== undefined && now - Date.parse(lastUnplannedTime) < STOP_ADVICE_MS;
   return [
     `${count(stopped.count, "event")} went no further${place} for want of a reply, ` +
       `the last ${age(lastTime, now)} ago` +
-      (isNews ? "; answer 200 with a CloudEvent, or set delivery.onNoReply" : ""),
+      (isRecent ? "; answer 200 with a CloudEvent, or set delivery.onNoReply" : ""),
   ];
 }

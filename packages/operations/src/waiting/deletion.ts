@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
-import { located } from "../target.ts";
+import { qualifiedName } from "../target.ts";
 import { TimeUpError } from "../user-error.ts";
 
 interface DeleteOptions {
@@ -21,7 +21,7 @@ export async function deleteAndWait(
 ): Promise<void> {
   const deadline = performance.now() + options.timeoutMs;
   if (await client.delete(name, { force: options.force })) return;
-  options.onWaiting?.(`waiting for ${located(name)} to go`);
+  options.onWaiting?.(`waiting for ${qualifiedName(name)} to go`);
   while ((await client.get(name))?.metadata.deletionTimestamp) {
     if (performance.now() >= deadline) throw stillThere(name, options);
     await sleep(POLL_MS);
@@ -33,6 +33,6 @@ function stillThere(name: ResourceName, { timeoutMs, force }: DeleteOptions): Ti
     ? "it goes once the channel, subscription and coordinator services are running"
     : "it goes once its last events are delivered, or at once with --force";
   return new TimeUpError(
-    `${located(name)} is still there after ${formatDuration(timeoutMs)}; ${next}`,
+    `${qualifiedName(name)} is still there after ${formatDuration(timeoutMs)}; ${next}`,
   );
 }

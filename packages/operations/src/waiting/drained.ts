@@ -3,7 +3,7 @@ import type { Client } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
 import { count } from "@millrace/model/text";
 import { holdLines, holdOf } from "../status/health-text.ts";
-import { located, typed } from "../target.ts";
+import { qualifiedName, targetArgs } from "../target.ts";
 import { TimeUpError } from "../user-error.ts";
 
 const POLL_MS = 50;
@@ -20,8 +20,8 @@ export async function awaitDrained(
     if (backlog === 0) return;
     if (performance.now() >= deadline) {
       const failure =
-        `${located(name)} still has ${count(backlog, "event")} after ${formatDuration(timeoutMs)}; ` +
-        `see \`millrace describe ${typed(name)}\``;
+        `${qualifiedName(name)} still has ${count(backlog, "event")} after ${formatDuration(timeoutMs)}; ` +
+        `see \`millrace describe ${targetArgs(name)}\``;
       const hold = holdOf(summary);
       throw new TimeUpError([failure, ...(hold ? holdLines(hold) : [])].join("\n"));
     }

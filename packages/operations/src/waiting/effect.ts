@@ -1,12 +1,12 @@
 import type { Client, Pending } from "@millrace/api";
 import { formatDuration, type ResourceName } from "@millrace/model";
 import { explainOnce } from "../status/reasons.ts";
-import { located } from "../target.ts";
+import { qualifiedName } from "../target.ts";
 import { TimeUpError } from "../user-error.ts";
 
 /** A wait shorter than this passes in silence. */
-const PATIENCE_MS = 1_000;
-const SHOWN = 10;
+const REPORT_INTERVAL_MS = 1_000;
+const MAX_REASONS_SHOWN = 10;
 
 interface EffectOptions {
   /** Ends the wait early, without an error. */
@@ -26,7 +26,7 @@ export async function awaitEffect(
   const suggested = new Set<string>();
   let shown = new Set<string>();
   while (!signal?.aborted) {
-    const waitMs = Math.max(0, Math.min(deadline - performance.now(), PATIENCE_MS));
+    const waitMs = Math.max(0, Math.min(deadline - performance.now(), REPORT_INTERVAL_MS));
     const pending = await client.pending(names, waitMs);
     if (pending.length === 0) return;
 
@@ -37,25 +37,27 @@ export async function awaitEffect(
         `not in effect after ${formatDuration(timeoutMs)}:\n  ${lines.join("\n  ")}`,
       );
     }
-    const first = pending.slice(0, SHOWN);
-    const news = first.filter((each) => !shown.has(keyOf(each)));
+    const first = pending.slice(0, MAX_REASONS_SHOWN);
+    const unreported = first.filter((each) => !shown.has(keyOf(each)));
     const rest = restOf(pending);
-    const lines = [...explain(news, suggested), ...rest.filter((line) => !shown.has(line))];
+    const lines = [...explain(unreported, suggested), ...rest.filter((line) => !shown.has(line))];
     for (const line of lines) onWaiting?.(`waiting for ${line}`);
     shown = new Set([...first.map(keyOf), ...rest]);
   }
 }
 
 function keyOf(pending: Pending): string {
-  return `${located(pending)}: ${pending.message}`;
+  return `${qualifiedName(pending)}: ${pending.message}`;
 }
 
 function explain(pending: readonly Pending[], suggested: Set<string>): string[] {
-  const reasons = pending.slice(0, SHOWN).map((each) => ({ ...each, name: located(each) }));
+  const reasons = pending
+    .slice(0, MAX_REASONS_SHOWN)
+    .map((each) => ({ ...each, name: qualifiedName(each) }));
   const lines = explainOnce(reasons, suggested).map((each) => each.join("\n  "));
   return [...lines, ...restOf(pending)];
 }
 
 function restOf(pending: readonly Pending[]): string[] {
-  return pending.length > SHOWN ? [`${pending.length - SHOWN} more`] : [];
+  return pending.length > MAX_REASONS_SHOWN ? [`${pending.length - MAX_REASONS_SHOWN} more`] : [];
 }

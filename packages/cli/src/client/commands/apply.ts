@@ -1,7 +1,7 @@
 import type { Applied, Client, FieldChange } from "@millrace/api";
 import { nameOf, type ResourceName, sameName, type Selector } from "@millrace/model";
 import { printable, shorten } from "@millrace/model/text";
-import { awaitEffect, located, UsageError } from "@millrace/operations";
+import { awaitEffect, qualifiedName, UsageError } from "@millrace/operations";
 import { print } from "../../terminal/output.ts";
 import { tellWrapped } from "../../terminal/wrap.ts";
 import { clientOf } from "../connect.ts";
@@ -30,13 +30,14 @@ export async function apply(flags: ApplyFlags): Promise<void> {
     ? await deletable(client, await unwanted(client, wanted, selector, flags), flags)
     : [];
   const applied = await storeManifests(client, manifests, dryRun);
-  for (const each of applied) print(dryRun ? preview(each) : `${located(each)} ${each.action}`);
+  for (const each of applied)
+    print(dryRun ? preview(each) : `${qualifiedName(each)} ${each.action}`);
 
   // What replaces a pruned resource must be in effect first, or events would fall between the two.
   if (!dryRun && (flags.wait || surplus.length > 0))
     await awaitEffect(client, applied, flags.timeout, { onWaiting: tellWrapped });
   for (const name of surplus) {
-    if (dryRun) print(`${located(name)} would be deleted`);
+    if (dryRun) print(`${qualifiedName(name)} would be deleted`);
     else await removeOne(client, name, flags);
   }
 }
@@ -60,9 +61,9 @@ async function unwanted(
 }
 
 function preview(applied: Applied): string {
-  if (applied.action === "unchanged") return `${located(applied)} unchanged`;
+  if (applied.action === "unchanged") return `${qualifiedName(applied)} unchanged`;
   return [
-    `${located(applied)} would be ${applied.action}`,
+    `${qualifiedName(applied)} would be ${applied.action}`,
     ...applied.changes.map(changeLine),
   ].join("\n");
 }

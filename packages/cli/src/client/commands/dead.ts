@@ -7,7 +7,7 @@ import {
 import type { FieldTest } from "@millrace/events";
 import type { DeadReason } from "@millrace/model";
 import { count, printable } from "@millrace/model/text";
-import { located, readScope, UsageError, UserError } from "@millrace/operations";
+import { qualifiedName, readScope, UsageError, UserError } from "@millrace/operations";
 import { print, printAs, printListAs, tell } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { tellWrapped } from "../../terminal/wrap.ts";
@@ -35,10 +35,10 @@ const LIMIT_FOR_PEOPLE = 50;
 const LIMIT_FOR_PROGRAMS = 1_000;
 
 export async function list(words: readonly string[], flags: DeadFlags): Promise<void> {
-  const usual = flags.output ? LIMIT_FOR_PROGRAMS : LIMIT_FOR_PEOPLE;
+  const defaultLimit = flags.output ? LIMIT_FOR_PROGRAMS : LIMIT_FOR_PEOPLE;
   // One more tells whether the list is cut, without a search of them all to count the matches.
-  const { letters, total } = await fetchLetters(words, flags, usual + 1);
-  const isCut = !saysHowMany(flags) && letters.length > usual;
+  const { letters, total } = await fetchLetters(words, flags, defaultLimit + 1);
+  const isCut = !hasExplicitLimit(flags) && letters.length > defaultLimit;
   if (isCut) letters.shift();
 
   const isOfOne = readScope(words, flags).name !== undefined;
@@ -50,7 +50,7 @@ export async function list(words: readonly string[], flags: DeadFlags): Promise<
 
   if (isCut) {
     const whole = hasFilter(flags) ? "that match" : `of ${total}`;
-    tell(`These are the newest ${usual} ${whole}; --limit or --all shows more.`);
+    tell(`These are the newest ${defaultLimit} ${whole}; --limit or --all shows more.`);
   }
 }
 
@@ -67,28 +67,28 @@ export async function show(words: readonly string[], flags: DeadFlags): Promise<
 export async function replay(words: readonly string[], flags: DeadFlags): Promise<void> {
   refuseBareIds(words);
   const data = await editedData(flags);
-  const command = { ...deliberate("replay", words, flags), dryRun: flags.dryRun, data };
-  const tally = await withProgress(flags.dryRun ? "Counting" : "Replaying", (onProgress) =>
+  const command = { ...explicitSelection("replay", words, flags), dryRun: flags.dryRun, data };
+  const result = await withProgress(flags.dryRun ? "Counting" : "Replaying", (onProgress) =>
     clientOf(flags).replayDeadLetters(command, onProgress),
   );
-  const warning = replayWarning(tally);
+  const warning = replayWarning(result);
   if (warning !== undefined) tellWrapped(`warning: ${warning}`);
-  await report(tally, data === undefined ? "replayed" : "replayed with new data", flags);
-  if (tally.done === 0) await noteIfMissing(words, flags);
+  await report(result, data === undefined ? "replayed" : "replayed with new data", flags);
+  if (result.done === 0) await noteIfMissing(words, flags);
 }
 
 export async function purge(words: readonly string[], flags: DeadFlags): Promise<void> {
-  const command = { ...deliberate("purge", words, flags), dryRun: flags.dryRun };
-  const tally = await withProgress(flags.dryRun ? "Counting" : "Purging", (onProgress) =>
+  const command = { ...explicitSelection("purge", words, flags), dryRun: flags.dryRun };
+  const result = await withProgress(flags.dryRun ? "Counting" : "Purging", (onProgress) =>
     clientOf(flags).purgeDeadLetters(command, onProgress),
   );
-  await report(tally, "purged", flags);
-  if (tally.done === 0) await noteIfMissing(words, flags);
+  await report(result, "purged", flags);
+  if (result.done === 0) await noteIfMissing(words, flags);
 }
 
 async function editedData({ data, id }: DeadFlags): Promise<string | undefined> {
   if (data === undefined) return undefined;
-  if (id?.length !== 1) throw new UsageError("--data mends one dead letter; name it with --id");
+  if (id?.length !== 1) throw new UsageError("--data edits one dead letter; name it with --id");
   const { readEditedData } = await import("../input/events.ts");
   return (await readEditedData(data))?.toString("base64");
 }
@@ -99,7 +99,7 @@ async function noteIfMissing(words: readonly string[], flags: DeadFlags): Promis
   if (kind === undefined || namespace === undefined || name === undefined) return;
   const target = { kind, namespace, name };
   if (!(await clientOf(flags).get(target)))
-    tell(`warning: ${printable(located(target))} does not exist`);
+    tell(`warning: ${printable(qualifiedName(target))} does not exist`);
 }
 
 function hasFilter({ step, unroutable, where, reason, code, cause, since }: DeadFlags): boolean {
@@ -108,7 +108,7 @@ function hasFilter({ step, unroutable, where, reason, code, cause, since }: Dead
   );
 }
 
-function saysHowMany({ id, limit, all }: DeadFlags): boolean {
+function hasExplicitLimit({ id, limit, all }: DeadFlags): boolean {
   return id !== undefined || limit !== undefined || all === true;
 }
 
@@ -139,9 +139,13 @@ function selectionOf(words: readonly string[], flags: DeadFlags): LetterSelectio
   };
 }
 
-function deliberate(verb: string, words: readonly string[], flags: DeadFlags): LetterSelection {
+function explicitSelection(
+  verb: string,
+  words: readonly string[],
+  flags: DeadFlags,
+): LetterSelection {
   refuseBareIds(words);
-  if (saysHowMany(flags) || hasFilter(flags)) return selectionOf(words, flags);
+  if (hasExplicitLimit(flags) || hasFilter(flags)) return selectionOf(words, flags);
   throw new UsageError(
     `say which dead letters to ${verb}: --id, --step, --where, --reason, --code, --since, --limit or --all`,
   );
@@ -150,11 +154,11 @@ function deliberate(verb: string, words: readonly string[], flags: DeadFlags): L
 async function fetchLetters(
   words: readonly string[],
   flags: DeadFlags,
-  usualLimit: number,
+  defaultLimit: number,
 ): Promise<{ letters: DeadLetter[]; total: number }> {
   const selection = {
     ...selectionOf(words, flags),
-    ...(!saysHowMany(flags) && { limit: usualLimit }),
+    ...(!hasExplicitLimit(flags) && { limit: defaultLimit }),
   };
   const letters: DeadLetter[] = [];
   const { total } = await withProgress("Searching", (onProgress) =>
@@ -164,11 +168,11 @@ async function fetchLetters(
 }
 
 async function report(
-  tally: LetterCommandResult,
+  result: LetterCommandResult,
   participle: string,
   flags: DeadFlags,
 ): Promise<void> {
-  const { done, takenBySink = 0, left } = tally;
+  const { done, takenBySink = 0, left } = result;
   const { output, dryRun = false } = flags;
   if (flags.id && done === 0 && left.length === 0) {
     const missing = flags.id.join(" or ") + (hasFilter(flags) ? " that matches" : "");

@@ -9,7 +9,7 @@ import {
   sameName,
   SUBSCRIPTION_KINDS,
 } from "@millrace/model";
-import { deleteAndWait, located, readTarget, UsageError } from "@millrace/operations";
+import { deleteAndWait, qualifiedName, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
@@ -50,7 +50,7 @@ export async function deletable(
       present.push(name);
     } catch (error) {
       if (!(error instanceof ApiError && error.code === 404)) throw error;
-      print(`${located(name)} is already gone`);
+      print(`${qualifiedName(name)} is already gone`);
     }
   }
   return present;
@@ -66,7 +66,7 @@ export async function removeOne(
     timeoutMs: flags.timeout,
     onWaiting: tell,
   });
-  print(`${located(name)} deleted`);
+  print(`${qualifiedName(name)} deleted`);
   if (isPassive(name)) await warnOfWaiting(client, name);
 }
 
@@ -77,7 +77,7 @@ async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<vo
     .filter(
       ({ status }) => !isReady(status) && status.inputs?.some((input) => sameName(input, endpoint)),
     )
-    .map((resource) => located(flowOf(resource) ?? nameOf(resource)));
+    .map((resource) => qualifiedName(flowOf(resource) ?? nameOf(resource)));
   for (const name of new Set(waiting)) {
     tell(`warning: ${name} still refers to it, and holds events until it is applied again`);
   }

@@ -1,7 +1,7 @@
 import type { Finding } from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
 import { printable, shorten } from "@millrace/model/text";
-import { located, readTarget } from "@millrace/operations";
+import { qualifiedName, readTarget } from "@millrace/operations";
 import { type OutputFormat, print, printListAs } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { bad, warn } from "../../terminal/style.ts";
@@ -17,7 +17,7 @@ export interface FindFlags extends StepFlags {
   readonly output?: OutputFormat;
 }
 
-const MOST_ROWS = 1_000;
+const MAX_ROWS = 1_000;
 
 const STATES = {
   waiting: "waiting",
@@ -46,11 +46,11 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
   let total = 0;
   await withProgress("Searching", async (onProgress) => {
     for await (const finding of client.find(query, onProgress)) {
-      if (++total <= MOST_ROWS) shown.push(finding);
+      if (++total <= MAX_ROWS) shown.push(finding);
     }
   });
   if (total === 0) {
-    const place = printable(located(name) + (flags.step ? ` at step ${flags.step}` : ""));
+    const place = printable(qualifiedName(name) + (flags.step ? ` at step ${flags.step}` : ""));
     tellWrapped(`No such event waits or is dead in ${place}. Delivered events are not searched.`);
     return hintAtData(flags.where);
   }
@@ -59,8 +59,8 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
   const rows = shown.map((finding) => rowOf(finding, withSubject));
   print(tableWithin(columnsOf(process.stdout), heads, rows));
   if (shown.some(({ state }) => state === "uncertain")) tellWrapped(UNCERTAIN);
-  if (total > MOST_ROWS)
-    tellWrapped(`These are the first ${MOST_ROWS} of ${total}; -o json shows all.`);
+  if (total > MAX_ROWS)
+    tellWrapped(`These are the first ${MAX_ROWS} of ${total}; -o json shows all.`);
 }
 
 function rowOf(finding: Finding, withSubject: boolean): string[] {

@@ -1,6 +1,6 @@
 import { displayName } from "@millrace/model";
 import { printable } from "@millrace/model/text";
-import { readTarget, typed } from "@millrace/operations";
+import { readTarget, targetArgs } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
@@ -22,6 +22,6 @@ export async function setPaused(
   if (paused) print(`${what} ${changed ? "paused" : "is paused already"}; its events wait`);
   else print(`${what} ${changed ? "resumed" : "is not paused"}`);
   for (const other of stillPaused) {
-    tell(`${displayName(other)} was paused on its own: millrace resume ${typed(other)}`);
+    tell(`${displayName(other)} was paused on its own: millrace resume ${targetArgs(other)}`);
   }
 }

@@ -2,7 +2,7 @@ import type { Client } from "@millrace/api";
 import { type CloudEvent, toHttp, toJson } from "@millrace/events";
 import { type Addressable, describeAddressableKinds, isAddressable } from "@millrace/model";
 import { count, printable } from "@millrace/model/text";
-import { located, readTarget, UsageError } from "@millrace/operations";
+import { qualifiedName, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
@@ -25,7 +25,7 @@ export async function send(words: readonly string[], flags: SendFlags): Promise<
   const what = await (flags.filename
     ? sendFile(client, to, flags.filename)
     : sendOne(client, to, flags));
-  print(`${located(to)} accepted ${printable(what)}`);
+  print(`${qualifiedName(to)} accepted ${printable(what)}`);
 }
 
 /** In binary mode, since the JSON format would lose the white space around JSON data. */

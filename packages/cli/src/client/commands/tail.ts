@@ -1,8 +1,8 @@
 import type { Place, Sighting } from "@millrace/api";
 import { type FieldTest, fromJson, NO_LIMITS } from "@millrace/events";
 import { count, printable, printableJson, shorten } from "@millrace/model/text";
-import { located, readTarget } from "@millrace/operations";
-import { printInTurn, tell } from "../../terminal/output.ts";
+import { qualifiedName, readTarget } from "@millrace/operations";
+import { printWithBackpressure, tell } from "../../terminal/output.ts";
 import { bad, bold, dim, warn } from "../../terminal/style.ts";
 import { clientOf } from "../connect.ts";
 import type { StepFlags } from "../flags.ts";
@@ -21,22 +21,24 @@ export async function tail(words: readonly string[], flags: TailFlags): Promise<
   const name = readTarget(words, flags);
   const { step, where = [] } = flags;
   let shown = 0;
-  for await (const news of clientOf(flags).tail({ ...name, step, where })) {
-    switch (news.kind) {
+  for await (const update of clientOf(flags).tail({ ...name, step, where })) {
+    switch (update.kind) {
       case "listening":
-        if (news.readers === 0) tell("warning: nothing subscribes to it, so it stores no events");
-        tell(`Listening to ${printable(located(name) + (step ? `, step ${step}` : ""))}`);
+        if (update.readers === 0) tell("warning: nothing subscribes to it, so it stores no events");
+        tell(`Listening to ${printable(qualifiedName(name) + (step ? `, step ${step}` : ""))}`);
         break;
       case "missed":
         tell(
-          `warning: missed ${count(news.count, "event")}, which came faster than they were read`,
+          `warning: missed ${count(update.count, "event")}, which came faster than they were read`,
         );
         break;
       case "reconnected":
         tell("warning: the gateway lost NATS for a while, and may have missed events");
         break;
       case "sighting":
-        await printInTurn(flags.output ? jsonLine(news.sighting) : textLine(news.sighting));
+        await printWithBackpressure(
+          flags.output ? jsonLine(update.sighting) : textLine(update.sighting),
+        );
         if (++shown === flags.count) return;
     }
   }

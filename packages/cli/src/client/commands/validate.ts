@@ -1,5 +1,5 @@
 import { nameOf } from "@millrace/model";
-import { located } from "@millrace/operations";
+import { qualifiedName } from "@millrace/operations";
 import { type OutputFormat, print, printAs } from "../../terminal/output.ts";
 import { loadManifests, type ManifestFlags, warnOfIdleBrokers } from "../input/manifests.ts";
 
@@ -12,5 +12,5 @@ export async function validate(flags: ValidateFlags): Promise<void> {
   warnOfIdleBrokers(loaded);
   const manifests = loaded.map(({ manifest }) => manifest);
   if (flags.output) return printAs(flags.output, manifests);
-  for (const manifest of manifests) print(`${located(nameOf(manifest))} is valid`);
+  for (const manifest of manifests) print(`${qualifiedName(nameOf(manifest))} is valid`);
 }

@@ -1,4 +1,4 @@
-import { awaitDrained, awaitEffect, located, readTarget } from "@millrace/operations";
+import { awaitDrained, awaitEffect, qualifiedName, readTarget } from "@millrace/operations";
 import { print } from "../../terminal/output.ts";
 import { tellWrapped } from "../../terminal/wrap.ts";
 import { clientOf } from "../connect.ts";
@@ -15,5 +15,5 @@ export async function wait(words: readonly string[], flags: WaitFlags): Promise<
   if (flags.for === "ready")
     await awaitEffect(client, [name], flags.timeout, { onWaiting: tellWrapped });
   else await awaitDrained(client, name, flags.timeout);
-  print(`${located(name)} is ${flags.for}`);
+  print(`${qualifiedName(name)} is ${flags.for}`);
 }

@@ -10,7 +10,7 @@ import { eventLines } from "./event-text.ts";
 
 const WIDE = 140;
 
-export function causeOfDeath({ reason, code, response }: DeadLetter): string {
+export function failureCause({ reason, code, response }: DeadLetter): string {
   const detail = printable(responseText(response));
   if (reason !== "status") return detail ? `${reason}: ${detail}` : `${reason}: ${code}`;
   return `${code} ${detail}`.trim();
@@ -73,7 +73,7 @@ export function letterTable(
       shorten(printable(subject), width < WIDE ? 14 : 36),
       String(letter.attempts),
       letter.takenBySink ? "taken" : "-",
-      shorten(causeOfDeath(letter), 80),
+      shorten(failureCause(letter), 80),
     ]);
   });
   // The cause comes last, so it is what a narrow terminal cuts.
@@ -87,7 +87,7 @@ export function letterText(letter: DeadLetter): string {
     [dim("failed at"), placeOf(letter)],
     [dim("time"), printable(`${letter.time}, after ${count(letter.attempts, "attempt")}`)],
     [dim("destination"), printable(letter.destination)],
-    [dim("cause"), causeOfDeath({ ...letter, response: firstLine })],
+    [dim("cause"), failureCause({ ...letter, response: firstLine })],
     ...moreLines.map((line) => ["", printable(line)]),
     [dim("sink"), letter.takenBySink ? "has taken it" : "none has taken it"],
   ]);

@@ -26,15 +26,15 @@ import {
   damageOf,
   holdOf,
   lastFailureOf,
-  located,
+  qualifiedName,
   stoppedLines,
-  typed,
+  targetArgs,
 } from "@millrace/operations";
 import { bad, bold, dim, good, warn } from "../../terminal/style.ts";
 import { align, alignWithin } from "../../terminal/table.ts";
 import { widthOf } from "../../terminal/width.ts";
 import { columnsOf, keepTogether } from "../../terminal/wrap.ts";
-import { causeOfDeath } from "./dead-letter-text.ts";
+import { failureCause } from "./dead-letter-text.ts";
 import { policyRows, type Row } from "./policy-text.ts";
 
 const FORMER_NOTE =
@@ -42,7 +42,7 @@ const FORMER_NOTE =
 
 export function describeText(description: Description, step: string | undefined): string {
   const { resource, subscriptions } = description;
-  const title = `${bold(located(nameOf(resource)))}   ${stateOf(description)}`;
+  const title = `${bold(qualifiedName(nameOf(resource)))}   ${stateOf(description)}`;
   const [own] = isSubscription(resource) ? subscriptions : [];
   if (own) {
     const from = channelOf(own.resource);
@@ -232,7 +232,7 @@ function trafficRows(report: SubscriptionReport): Row[] {
     const unsent = awaitingSink > 0 ? `, ${awaitingSink} of them still on the way to the sink` : "";
     rows.push(["dead", bad(count(deadLetters, "dead letter")) + unsent]);
   }
-  if (last) rows.push(["", `last, ${age(last.time)} ago: ${shorten(causeOfDeath(last), 100)}`]);
+  if (last) rows.push(["", `last, ${age(last.time)} ago: ${shorten(failureCause(last), 100)}`]);
   return [...rows, ...labelled("stopped", stoppedLines(report.resource.status.stopped))];
 }
 
@@ -241,8 +241,8 @@ function advice(description: Description, step: string | undefined): string[] {
   const shown: readonly Summary[] = step === undefined ? [description] : description.subscriptions;
   if (shown.every(({ deadLetters }) => deadLetters === 0)) return [];
   const rows = [
-    ["See the dead letters:", `millrace dead list ${typed(name)}`],
-    ["Once the cause is mended:", `millrace dead replay ${typed(name)} --all`],
+    ["See the dead letters:", `millrace dead list ${targetArgs(name)}`],
+    ["Once the cause is fixed:", `millrace dead replay ${targetArgs(name)} --all`],
   ];
   const lines = align(rows);
   const fits = lines.every((line) => widthOf(line) <= columnsOf(process.stdout));

@@ -32,7 +32,7 @@ export function policyRows(report: SubscriptionReport, sink: string | undefined)
     const origin = originText(report, field);
     byOrigin.set(origin, [
       ...(byOrigin.get(origin) ?? []),
-      `${field} ${spelled(delivery[field])}${field === "rateLimit" ? "/s" : ""}`,
+      `${field} ${valueText(delivery[field])}${field === "rateLimit" ? "/s" : ""}`,
     ]);
   }
   const policy = [...byOrigin].map(
@@ -58,7 +58,7 @@ function originText({ origins, stage }: SubscriptionReport, field: keyof Deliver
   return dim(origin === "default" ? "(default)" : `(from the ${source})`);
 }
 
-function spelled(value: string | number | boolean | undefined): string {
+function valueText(value: string | number | boolean | undefined): string {
   const ms = typeof value === "string" ? parseDuration(value) : undefined;
   return ms === undefined ? String(value) : formatDuration(ms);
 }

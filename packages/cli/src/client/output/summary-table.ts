@@ -15,7 +15,7 @@ import {
   holdLines,
   holdOf,
   lastFailureOf,
-  located,
+  qualifiedName,
   stoppedLines,
 } from "@millrace/operations";
 import { bad, good, warn } from "../../terminal/style.ts";
@@ -33,7 +33,7 @@ export function summaryTable(summaries: readonly Summary[], withNamespace: boole
 
 /** The gravest first. */
 function notesOn(summaries: readonly Summary[]): string[] {
-  const nameIn = ({ resource }: Summary): string => located(nameOf(resource));
+  const nameIn = ({ resource }: Summary): string => qualifiedName(nameOf(resource));
   const notReady = summaries
     .filter(({ resource }) => !isReady(resource.status))
     .map((summary) => ({
