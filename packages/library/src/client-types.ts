@@ -132,7 +132,7 @@ export interface Resource {
   readonly paused: boolean;
   /** For people: why it is not Ready or not delivering, and what to do. Empty if all is well. */
   readonly notes: readonly string[];
-  /** Events that are accepted and not yet settled. */
+  /** Events that are accepted and not yet acknowledged. */
   readonly backlog: number;
   readonly deadLetters: number;
   /** The whole resource, as the control API serves it. */

@@ -37,12 +37,13 @@ export function readTarget(words: readonly string[], choice: NamespaceChoice): R
   return { kind, namespace: choice.namespace, name };
 }
 
-/** As it is typed after a command, so that it can be pasted into the next one. */
+/** The arguments that name a target on the command line, such as `sequence/orders -n shop`. */
 export function targetArgs({ step, ...name }: Target): string {
   const namespace = name.namespace === "default" ? "" : ` -n ${name.namespace}`;
   return displayName(name) + namespace + (step === undefined ? "" : ` --step ${printable(step)}`);
 }
 
+/** Such as `sequence/orders in shop`. The default namespace is left out. */
 export function qualifiedName(name: ResourceName): string {
   const shown = displayName(name);
   return name.namespace === "default" ? shown : `${shown} in ${name.namespace}`;

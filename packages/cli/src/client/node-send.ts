@@ -2,10 +2,10 @@ import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Answer, Send } from "@millrace/api";
 
-/** Longer than any pause in an answer: long work sends a line now and then. */
+/** The gateway sends progress lines during long work, so it is never silent for this long. */
 const SILENCE_MS = 300_000;
 
-/** In the place of `fetch`, which takes longer to load than most commands take to run. */
+/** Sends a request with `node:http`, because `fetch` takes longer to load than most commands run. */
 export async function sendByNode(
   ...[url, { method, headers, body }]: Parameters<Send>
 ): Promise<Answer> {

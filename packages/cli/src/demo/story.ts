@@ -29,7 +29,7 @@ spec:
       delivery: { retry: 100, backoffMax: 1s }`;
 }
 
-/** Takes the shop through a good day and two bad ones. Every figure shown is read from the mesh. */
+/** Takes the shop through a good day and two bad ones. Every number shown is read from the mesh. */
 export class Story {
   /** The ids of the orders that Millrace has answered with 202. */
   readonly accepted: string[] = [];
@@ -126,7 +126,7 @@ function show(text: string, command?: string): void {
   print(lines.map((line) => `   ${line}`).join("\n"));
 }
 
-/** Gives up in silence: the tally at the end shows what did not happen. */
+/** Gives up without an error, because the counts at the end show what did not happen. */
 async function until(condition: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = performance.now() + TIMEOUT_MS;
   while (!(await condition()) && performance.now() < deadline) await sleep(20);

@@ -3,8 +3,8 @@ import { delimiter, join, resolve } from "node:path";
 import { UserError } from "@millrace/operations";
 import { BINARY_NAME, inspectBinary, isUsable, OLDEST_VERSION } from "./binary.ts";
 import { cacheDir, type Download, fillCache } from "./cache.ts";
-import { findDebianMirror } from "./debian-mirror.ts";
 import { DEBIAN_SUITES, downloadDebianPackage } from "./debian.ts";
+import { findDebianMirror } from "./debian-mirror.ts";
 import { reasonOf } from "./failure.ts";
 import { downloadRelease, RELEASE_TAG, RELEASES_URL } from "./release.ts";
 
@@ -15,7 +15,7 @@ interface FindOptions {
   readonly releasesUrl?: string;
 }
 
-/** Somewhere to fetch from, or a place that turned out not to be one. */
+/** A source to download nats-server from, or the reason why that source cannot be used. */
 type Source =
   | { readonly kind: "available"; readonly name: string; readonly download: Download }
   | { readonly kind: "unavailable"; readonly name: string; readonly reason: string };

@@ -29,7 +29,7 @@ export function serviceUrlTemplate(text: string): string {
     throw new UsageError("--service-url cannot hold a password, which would show in status");
   }
   const url = fillServiceUrl(text, "name", "namespace");
-  // A shell's ${name} is not ours, though it holds it.
+  // A shell's unexpanded ${name} contains our placeholder {name}, but is a mistake.
   if (/[{}]/.test(url) || text.includes("${")) {
     throw new InvalidArgumentError("Its only placeholders are {name} and {namespace}.");
   }

@@ -1,8 +1,8 @@
 import { DEFAULT_SETTINGS } from "@millrace/model";
 import { Argument, type Command, Option } from "commander";
 import {
-  type ServerFlags,
   SERVICE_NAMES,
+  type ServerFlags,
   type ServiceName,
   type UpFlags,
 } from "../server/flags.ts";

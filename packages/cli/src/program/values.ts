@@ -1,4 +1,4 @@
-import { fieldMeantBy, type FieldTest, isField } from "@millrace/events";
+import { type FieldTest, fieldMeantBy, isField } from "@millrace/events";
 import {
   DEAD_REASONS,
   type DeadReason,

@@ -12,7 +12,9 @@ import type { Disk } from "@millrace/store";
 
 export interface NatsTarget {
   readonly access: NatsAccess;
-  /** One service of several waits for NATS, since they start in any order. */
+  /**
+   * Set for `serve`, which keeps trying to connect, since a deployment's parts start in any order.
+   */
   readonly waitsForNats: boolean;
   /** Known only of a server that this process runs. */
   readonly disk?: Disk;

@@ -51,7 +51,7 @@ function loginOf({ username, password }: URL): Pick<NatsAccess, "user" | "pass" 
   return { user: unescape(username), pass: unescape(password) };
 }
 
-/** What is no path may be a secret that was given in its place, so it is not repeated. */
+/** An error does not repeat `path`, because the user may have given the secret itself by mistake. */
 function readText(flag: string, path: string): string {
   try {
     return readFileSync(path, "utf8");

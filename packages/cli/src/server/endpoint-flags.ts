@@ -24,7 +24,10 @@ export function overridesOf(
   );
 }
 
-/** Where the files look for that name, or else where they look for all others. */
+/**
+ * The namespace in which the files refer to `name`. If they never do, the namespace of the other
+ * Endpoints that they refer to, provided that there is only one.
+ */
 function namespaceFor(name: string, mentioned: readonly ResourceName[]): string {
   const namespacesOf = (names: readonly ResourceName[]): string[] => [
     ...new Set(names.map(({ namespace }) => namespace)),

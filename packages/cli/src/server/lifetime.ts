@@ -18,7 +18,7 @@ export class Lifetime {
     try {
       await body(lifetime);
     } catch (error) {
-      // Whatever was cut short by the end has nothing to report.
+      // Work that the shutdown interrupted fails with an abort error, which is not worth reporting.
       if (!lifetime.signal.aborted) throw error;
     } finally {
       lifetime.#ending.abort();
@@ -44,7 +44,7 @@ export class Lifetime {
     if (!this.signal.aborted) await once(this.signal, "abort");
   }
 
-  /** One that fails must not leave the rest running. */
+  /** Stops everything in reverse order. A part that fails to stop must not leave the rest running. */
   async #stopAll(): Promise<void> {
     for (const stop of this.#stops.reverse()) {
       try {

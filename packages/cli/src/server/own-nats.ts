@@ -10,7 +10,7 @@ import type { NatsTarget } from "./connect.ts";
 import type { OwnNatsFlags } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
 
-/** The server tells its clients nothing of this, and stops answering their writes. */
+/** After a failed write to disk, nats-server stops answering publishes. Only its log says why. */
 const WRITE_FAILED = /no space left on device|critical write error/i;
 
 /** Runs a nats-server for as long as `lifetime` lasts. */

@@ -58,7 +58,8 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
     lifetime.onEnd(() => opened.close(0));
     return opened;
   }
-  // The ports are taken first: they answer while NATS is awaited, and fail before all else.
+  // The ports are opened first, so that health checks get an answer while NATS is awaited, and so
+  // that a port which is taken fails the start early.
   const listener = await listen(flags.port, healthHandler({ probe, metrics }));
   const ingressListener =
     hasGateway && ingressPort !== undefined
@@ -171,7 +172,7 @@ async function openMesh(
   }
 }
 
-/** Each setting but one has the name of its flag. */
+/** Each setting has the name of its flag, except for `dedupeWindowMs`. */
 function settingsOf(flags: ServerFlags): Settings {
   const given = Object.entries(flags).filter(
     ([name]) => name in DEFAULT_SETTINGS || name === "serviceUrl" || name === "groupCommit",

@@ -50,7 +50,7 @@ export class StartupManifests {
     this.#applied = await retryWhileUnavailable(() => this.#store(client, this.#first), signal);
   }
 
-  /** Resolves once the latest that were applied are in effect. */
+  /** Resolves once the most recently applied manifests are in effect. */
   async inEffect(client: Client, signal: AbortSignal): Promise<readonly Applied[]> {
     for (;;) {
       const applied = this.#applied;

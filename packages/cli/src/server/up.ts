@@ -13,14 +13,15 @@ export async function up(flags: UpFlags): Promise<void> {
       "the NATS that `up` runs asks for no password, so a --nats-host beyond loopback needs --allow-anonymous",
     );
   }
-  // With no sync to share, a batch only costs the server more.
+  // Group commit shares one fsync between writes. Without an fsync for each write, it only adds
+  // work.
   const { groupCommit = access ? undefined : flags.sync === "always" } = flags;
   await runServer(SERVICE_NAMES, { ...flags, groupCommit }, async (lifetime, log) =>
     access ? { access, waitsForNats: false } : startOwnNats(flags, lifetime, log),
   );
 }
 
-/** Whoever gives one of these expects their events in their own NATS, and not in a new one. */
+/** A user who gives one of these flags means to use an existing NATS, so `up` must not start one. */
 function refuseUnusedFlags({
   natsCreds,
   natsNkey,

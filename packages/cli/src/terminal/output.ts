@@ -3,12 +3,12 @@ import { printableJson } from "@millrace/model/text";
 
 export type OutputFormat = "json" | "yaml";
 
-/** A result. */
+/** Writes a command's result to standard output. */
 export function print(text = ""): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** Anything that is not the result: progress, warnings and errors. */
+/** Writes progress, warnings and errors to standard error. */
 export function tell(text: string): void {
   process.stderr.write(`${text}\n`);
 }
@@ -32,7 +32,7 @@ export async function printListAs<Item>(
   jsonOf: (item: Item) => string,
 ): Promise<void> {
   const yaml = format === "yaml" ? await import("./yaml.ts") : undefined;
-  // In JSON each waits for the next, which decides on its comma.
+  // In JSON, an item is printed only once the next has come, which shows that it needs a comma.
   let previous: string | undefined;
   for await (const item of items) {
     const json = jsonOf(item);

@@ -15,7 +15,7 @@ import { StandIn } from "./stand-in.ts";
 const START_TIMEOUT_MS = 120_000;
 const NEXT_TIMEOUT_MS = 10_000;
 const LETTERS_SHOWN = 5;
-/** It only matters to `nats:` URLs, and a stand-in has none. */
+/** The subject prefix is only used to check `nats:` URLs, and a stand-in's URL is always HTTP. */
 const PREFIX = "millrace";
 
 export async function openMesh(options: MeshOptions): Promise<Mesh> {
@@ -111,7 +111,10 @@ class StandIns {
   }
 }
 
-/** Where events are held or dead, since the mesh is gone by the time that a person could look. */
+/**
+ * Lists where events are waiting or dead, for a timeout's message. The test's mesh is gone by the
+ * time that a person could inspect it.
+ */
 async function diagnose(client: Client): Promise<string[]> {
   const held = (await client.list()).flatMap(({ target, backlog, notes }) => {
     const waiting = backlog > 0 ? [`${count(backlog, "event")} waiting`] : [];

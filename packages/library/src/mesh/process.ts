@@ -8,7 +8,7 @@ import { printableLines } from "@millrace/model/text";
 import { MillraceError, TimeoutError } from "../errors.ts";
 
 const UP = ["up", "--port=0", "--nats-port=0", "--output=json"];
-/** Nothing is kept, so neither a write nor a call is worth waiting for. */
+/** A test's mesh keeps no data, so it need not wait for an fsync, or for calls to finish. */
 const FAST_FLAGS = ["--sync=1h", "--drain-timeout=100ms"];
 const LOG_LENGTH = 64 * 1024;
 const STOP_TIMEOUT_MS = 10_000;
@@ -78,7 +78,7 @@ export async function startProcess(
   return { url, nats, log: () => log, stop };
 }
 
-/** The developer's own settings could point it at a real NATS, or at real data. */
+/** Leaves out the developer's MILLRACE_ variables, which could point the mesh at real data. */
 function environment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.startsWith("MILLRACE_") || name === "MILLRACE_NATS_BINARY",

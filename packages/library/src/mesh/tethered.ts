@@ -12,10 +12,10 @@ const data = mkdtempSync(join(tmpdir(), "millrace-mesh-"));
 process.env.MILLRACE_DATA = data;
 process.on("exit", () => rmSync(data, { recursive: true, force: true, maxRetries: 5 }));
 
-// Nobody may be left to read the log.
+// The test's process may have ended, which closes the pipe that the log goes to.
 process.stderr.on("error", () => {});
 process.stdin.resume().once("close", () => {
-  // Nothing listens for the signal until there is something to stop.
+  // The command listens for SIGTERM only once it has started something. Before that, just exit.
   if (!process.emit("SIGTERM")) process.exit();
 });
 

@@ -1,8 +1,9 @@
 import { fileURLToPath } from "node:url";
+import type * as api from "@millrace/api";
 import { displayName, MANIFEST_BYTES } from "@millrace/model";
 import {
-  type Diagnostic as Located,
   formatDiagnostic,
+  type Diagnostic as Located,
   type ManifestFile,
   readManifests,
 } from "@millrace/model/manifest";
@@ -13,7 +14,6 @@ import { ArgumentError, ManifestError } from "../errors.ts";
 import { checkKeys, refuseNulls, timeoutOf } from "./arguments.ts";
 import { jsonOf } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
-import type * as api from "@millrace/api";
 
 /** Changes the manifests after they are checked, and before they are stored. */
 export type Amend = (manifests: readonly Storable[]) => Promise<readonly Storable[]>;

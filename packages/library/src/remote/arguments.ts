@@ -3,7 +3,10 @@ import { DEFAULT_TIMEOUT_MS } from "@millrace/operations";
 import type { StepOptions, WaitOptions, Where } from "../client-types.ts";
 import { ArgumentError } from "../errors.ts";
 
-/** Plain JavaScript has no compiler to see a slip, and an ignored `dryRun` or filter does harm. */
+/**
+ * Refuses unknown options. Plain JavaScript has no compiler to catch a misspelt one, and ignoring
+ * `dryRun` or a filter would do harm.
+ */
 export function checkKeys<Options extends object>(
   options: Options,
   known: readonly (keyof Options & string)[],
@@ -17,7 +20,7 @@ export function checkKeys<Options extends object>(
   refuseNulls(options);
 }
 
-/** A null is mostly a look-up that failed. Taken for "unset", it would widen a purge. */
+/** A null usually comes from a look-up that failed. Treating it as unset would widen a purge. */
 export function refuseNulls(options: object): void {
   // In `data` it is JSON's null.
   const [key] =

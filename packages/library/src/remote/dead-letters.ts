@@ -1,4 +1,5 @@
 import { isDate } from "node:util/types";
+import type * as api from "@millrace/api";
 import { replayWarning } from "@millrace/api";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import type {
@@ -15,7 +16,6 @@ import { checkKeys, stepOf, testsOf } from "./arguments.ts";
 import { encodeData } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
 import { presentLetter } from "./present.ts";
-import type * as api from "@millrace/api";
 
 const FILTERS = ["id", "step", "where", "reason", "code", "since", "limit"] as const;
 const DEFAULT_LIMIT = 1_000;
@@ -26,7 +26,7 @@ export async function deadLetters(
 ): Promise<DeadLetterList> {
   checkKeys(filter, ["target", ...FILTERS]);
   const limit = limitOf(filter) ?? DEFAULT_LIMIT;
-  // One more tells whether the list is cut.
+  // Asking for one extra letter shows whether the list is cut.
   const selection = selectionOf(gateway, { ...filter, limit: limit + 1 });
   const letters: DeadLetter[] = [];
   await gateway.api.listDeadLetters(selection, (letter) => letters.push(presentLetter(letter)));
@@ -95,7 +95,9 @@ function reasonOf(word: string): DeadReason {
   throw new ArgumentError(`"${word}" is not a reason; there are ${DEAD_REASONS.join(", ")}`);
 }
 
-/** A filter that turns out to be unset must not come to mean every letter. */
+/**
+ * Requires a filter or `all: true`, so that a filter which is undefined cannot select every letter.
+ */
 function commandOf(gateway: Gateway, choice: DeadLetterChoice): api.LetterCommand {
   const selection = selectionOf(gateway, choice);
   const { ids, step, where, reasons, codes, since, limit } = selection;

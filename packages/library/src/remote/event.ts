@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { isUint8Array } from "node:util/types";
 import {
   type AttributeValue,
-  type CloudEvent as WireEvent,
   fromJson,
   isJsonType,
   isUtf8TextType,
   NO_LIMITS,
+  type CloudEvent as WireEvent,
 } from "@millrace/events";
 import { newEvent } from "@millrace/operations/new-event";
 import type { CloudEvent, NewEvent } from "../client-types.ts";

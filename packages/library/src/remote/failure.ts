@@ -8,7 +8,7 @@ import {
   UnreachableError,
 } from "../errors.ts";
 
-/** The public error for an internal one. A bug stays what it is. */
+/** Converts an expected internal error to its public class. Any other error is returned unchanged. */
 export function publicError(error: unknown): unknown {
   if (error instanceof TimeUpError) return new TimeoutError(error.message);
   if (error instanceof UserError) return new ArgumentError(error.message);

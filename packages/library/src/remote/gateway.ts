@@ -14,7 +14,7 @@ import { ArgumentError } from "../errors.ts";
 import { checkKeys, readOption } from "./arguments.ts";
 import { publicError } from "./failure.ts";
 
-/** Whom a client asks, and how it reads the names that it is given. */
+/** The gateway that a client talks to, and the namespace in which it looks up names. */
 export class Gateway {
   readonly server: string;
   readonly namespace: string;

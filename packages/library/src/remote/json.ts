@@ -2,11 +2,11 @@
 
 import { randomUUID } from "node:crypto";
 
-/** Stands before the digits while they pass as a string. No data can hold it by chance. */
+/** Marks a long integer while it is carried as a string. No data can hold the mark by chance. */
 const MARK = randomUUID();
 const MARKED = new RegExp(String.raw`"${MARK}(-?\d+)"`, "g");
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-/** Longer ones are no ids, and take long to convert. */
+/** An integer with more digits is unlikely to be an id, and is slow to convert to a bigint. */
 const LONG_INTEGER = /^-?\d{16,1000}$/;
 
 export function parseJson(text: string): unknown {

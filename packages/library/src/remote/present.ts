@@ -1,4 +1,7 @@
-/** From the gateway's answers to the public shapes, field by field, so that no other slips out. */
+/**
+ * Converts the gateway's answers to the public types. Each field is copied by name, so that no
+ * internal field becomes public by accident.
+ */
 
 import type * as api from "@millrace/api";
 import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";

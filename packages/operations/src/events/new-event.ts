@@ -9,7 +9,10 @@ import {
 import { CloudEvent as SdkEvent } from "cloudevents";
 import { UsageError } from "../user-error.ts";
 
-/** The SDK gives it an id and a time. It sees nothing of the user's, which it would alter. */
+/**
+ * Makes an event with a new id and time. The SDK only generates those two. It is not given the
+ * user's attributes or data, because it would alter them.
+ */
 export function newEvent(
   attributes: Readonly<Record<string, AttributeValue>>,
   data: Uint8Array | undefined,

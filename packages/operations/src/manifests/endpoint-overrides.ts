@@ -12,7 +12,10 @@ export interface Override {
   readonly isInFiles: boolean;
 }
 
-/** Only the url is replaced: all else comes from the files' Endpoint, or else the stored one. */
+/**
+ * Points Endpoints at other URLs. Only the url is replaced: the other fields come from the Endpoint
+ * in the files, or else from the stored one.
+ */
 export async function withOverrides(
   files: readonly Storable[],
   overrides: readonly Override[],

@@ -1,9 +1,10 @@
 import { ApiError } from "@millrace/api";
 import type { Diagnostic, LocatedManifest } from "@millrace/model/manifest";
 
-/** One that comes from a flag has no place in a file. */
+/** A manifest to store. One that was made from a flag has no position in a file. */
 export type Storable = Pick<LocatedManifest, "manifest"> & Partial<LocatedManifest>;
 
+/** The validation errors in a gateway's refusal, each at its place in the files. */
 export function problemsIn(error: unknown, located: readonly Storable[]): Diagnostic[] {
   const causes = error instanceof ApiError ? error.causes : [];
   return causes.flatMap(({ index, path, message }): Diagnostic[] => {

@@ -1,5 +1,5 @@
 import type { Summary } from "@millrace/api";
-import { adviceFor, healthOf, nameOf, sameName, type StopReport } from "@millrace/model";
+import { adviceFor, healthOf, nameOf, type StopReport, sameName } from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
 import { qualifiedName, targetArgs } from "../target.ts";
 
@@ -13,7 +13,10 @@ export interface Hold {
   readonly isWhole: boolean;
 }
 
-/** A subscriber that has learnt to reply leaves no other sign than that the stops have ended. */
+/**
+ * How long after the last unplanned stop the advice is shown. When a subscriber is fixed and starts
+ * to reply, the only sign is that no more events stop.
+ */
 const STOP_ADVICE_MS = 3_600_000;
 
 /** `formatCommand` is applied to each command in the advice, so that a terminal can keep it whole. */
@@ -40,7 +43,7 @@ export function holdOf(
     };
   }
   if (pause === undefined) return undefined;
-  // A Channel's condition does not tell of its readers' pauses.
+  // A Channel's condition does not report that one of its Subscriptions is paused.
   const isWhole = sameName(pause, nameOf(resource));
   const subject = isWhole ? "it" : qualifiedName(pause);
   const message = `${pause.step === undefined ? subject : `step ${pause.step}`} is paused`;
@@ -51,13 +54,13 @@ export function holdLines({ message, since, advice, isWhole }: Hold): string[] {
   return [`${isWhole ? "not" : "not all"} delivering ${since}: ${message}`, ...advice];
 }
 
-/** What was found wrong with its files, and when. */
+/** The damage that was found in the files of the resource's stream, and when it was found. */
 export function damageOf({ resource }: Summary): string | undefined {
   const { message, lastTransitionTime = "" } = healthOf(resource.status).damage ?? {};
   return message && `${printable(message)} (found ${age(lastTransitionTime)} ago)`;
 }
 
-/** Nothing waits, so nothing is wrong, but the subscriber has not been seen to work again. */
+/** A note for a resource whose last call failed, but which has no event waiting to try again. */
 export function lastFailureOf({ resource }: Summary): string | undefined {
   const { message, lastFailureTime = "" } = healthOf(resource.status).lastFailure ?? {};
   return message && `${age(lastFailureTime)} ago, ${shorten(printable(message), 200)}`;
@@ -67,7 +70,10 @@ function sinceText(time: string): string {
   return `since ${printable(time)} (${age(time)} ago)`;
 }
 
-/** One line at most. The count is never reset, so the advice goes once it no longer applies. */
+/**
+ * At most one line about the events that stopped because a step gave no reply. The count is never
+ * reset, so the advice is shown only while the last unplanned stop is recent.
+ */
 export function stoppedLines(stopped: StopReport | undefined, now = Date.now()): string[] {
   if (stopped === undefined) return [];
   const { steps = [], lastTime, lastUnplannedTime } = stopped;

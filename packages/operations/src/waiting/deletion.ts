@@ -14,6 +14,7 @@ interface DeleteOptions {
 
 const POLL_MS = 100;
 
+/** Deletes a resource and waits until it is gone, which may take until its events are delivered. */
 export async function deleteAndWait(
   client: Client,
   name: ResourceName,

@@ -8,6 +8,7 @@ import { TimeUpError } from "../user-error.ts";
 
 const POLL_MS = 50;
 
+/** Waits until no event is left to deliver, including those that a Broker has yet to route. */
 export async function awaitDrained(
   client: Client,
   name: ResourceName,

@@ -4,7 +4,7 @@ import { explainOnce } from "../status/reasons.ts";
 import { qualifiedName } from "../target.ts";
 import { TimeUpError } from "../user-error.ts";
 
-/** A wait shorter than this passes in silence. */
+/** How long each request waits. A wait that ends within the first request reports no progress. */
 const REPORT_INTERVAL_MS = 1_000;
 const MAX_REASONS_SHOWN = 10;
 
@@ -15,7 +15,7 @@ interface EffectOptions {
   readonly onWaiting?: (line: string) => void;
 }
 
-/** Waits until `names` are in effect, and says what holds them if that takes a while. */
+/** Waits until `names` are Ready, and everything that refers to them has taken up the change. */
 export async function awaitEffect(
   client: Client,
   names: readonly ResourceName[],
@@ -31,7 +31,7 @@ export async function awaitEffect(
     if (pending.length === 0) return;
 
     if (performance.now() >= deadline) {
-      // An error can point at what was said before only if that went to the same screen.
+      // The error may say "see above" only if the earlier lines of progress were shown.
       const lines = explain(pending, onWaiting ? suggested : new Set());
       throw new TimeUpError(
         `not in effect after ${formatDuration(timeoutMs)}:\n  ${lines.join("\n  ")}`,

@@ -1,12 +1,12 @@
 import type { Applied, Client, FieldChange } from "@millrace/api";
-import { nameOf, type ResourceName, sameName, type Selector } from "@millrace/model";
+import { nameOf, type ResourceName, type Selector, sameName } from "@millrace/model";
 import { printable, shorten } from "@millrace/model/text";
 import { awaitEffect, qualifiedName, UsageError } from "@millrace/operations";
 import { print } from "../../terminal/output.ts";
 import { tellWrapped } from "../../terminal/wrap.ts";
 import { clientOf } from "../connect.ts";
 import { loadManifests, type ManifestFlags, storeManifests } from "../input/manifests.ts";
-import { deletable, type DeleteFlags, removeOne } from "./delete.ts";
+import { type DeleteFlags, deletable, removeOne } from "./delete.ts";
 
 export type ApplyFlags = DeleteFlags &
   ManifestFlags & {
@@ -25,7 +25,7 @@ export async function apply(flags: ApplyFlags): Promise<void> {
   const manifests = await loadManifests(flags, "applied");
   const wanted = manifests.map(({ manifest }) => nameOf(manifest));
 
-  // Asked first, so that a refusal to prune changes nothing.
+  // The deletions are checked before anything is stored, so that a refusal changes nothing.
   const surplus = selector
     ? await deletable(client, await unwanted(client, wanted, selector, flags), flags)
     : [];

@@ -1,7 +1,7 @@
 import {
   type DeadLetter,
-  type LetterSelection,
   type LetterCommandResult,
+  type LetterSelection,
   replayWarning,
 } from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
@@ -36,7 +36,7 @@ const LIMIT_FOR_PROGRAMS = 1_000;
 
 export async function list(words: readonly string[], flags: DeadFlags): Promise<void> {
   const defaultLimit = flags.output ? LIMIT_FOR_PROGRAMS : LIMIT_FOR_PEOPLE;
-  // One more tells whether the list is cut, without a search of them all to count the matches.
+  // Asking for one extra letter shows whether the list is cut, without counting every match.
   const { letters, total } = await fetchLetters(words, flags, defaultLimit + 1);
   const isCut = !hasExplicitLimit(flags) && letters.length > defaultLimit;
   if (isCut) letters.shift();
@@ -93,7 +93,10 @@ async function editedData({ data, id }: DeadFlags): Promise<string | undefined> 
   return (await readEditedData(data))?.toString("base64");
 }
 
-/** Letters outlive their flow, so its absence is no error. But a typing slip must not look healthy. */
+/**
+ * Dead letters outlive their flow, so a missing flow is not an error. It gets a warning, because a
+ * mistyped name would otherwise look like a flow with no failures.
+ */
 async function noteIfMissing(words: readonly string[], flags: DeadFlags): Promise<void> {
   const { kind, namespace, name } = readScope(words, flags);
   if (kind === undefined || namespace === undefined || name === undefined) return;

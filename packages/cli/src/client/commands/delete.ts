@@ -6,8 +6,8 @@ import {
   isReady,
   nameOf,
   type ResourceName,
-  sameName,
   SUBSCRIPTION_KINDS,
+  sameName,
 } from "@millrace/model";
 import { deleteAndWait, qualifiedName, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
@@ -35,8 +35,8 @@ export async function remove(words: readonly string[], flags: DeleteFlags): Prom
 }
 
 /**
- * Those of `names` that are there, in the order to delete them in. It asks about each before any
- * is deleted, so that a refusal leaves the whole set working.
+ * Returns those of `names` that exist, in the order to delete them in. Each deletion is tried as a
+ * dry run first, so that a refusal leaves the whole set working.
  */
 export async function deletable(
   client: Client,

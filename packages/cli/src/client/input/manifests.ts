@@ -20,13 +20,13 @@ import { tell } from "../../terminal/output.ts";
 
 export interface ManifestFlags extends ManifestSource {
   readonly namespace?: string;
-  /** Unset where the server, which has the setting, will check. */
+  /** Unset if the manifests go to a server, which checks them against its own setting. */
   readonly maxSteps?: number;
-  /** The mesh's own, which is unset in the same cases. */
+  /** The mesh's subject prefix. Like `maxSteps`, it is unset if a server will check. */
   readonly prefix?: string;
 }
 
-/** What a command does with manifests, and so leaves undone when they have an error. */
+/** What the command was going to do with the manifests. An error says that this was not done. */
 type Purpose = "applied" | "deleted";
 
 /** Reads and checks the manifests, and shows each finding at its place. */
@@ -59,7 +59,7 @@ function ownSubjects({ manifest, locate }: LocatedManifest, prefix: string): Dia
   }));
 }
 
-/** `problem` says where a Trigger was looked for in vain. */
+/** Warns of Brokers that have no Trigger. `problem` says where Triggers were looked for. */
 function warnOfIdle(brokers: readonly Storable[], problem: string): void {
   for (const { manifest, locate } of brokers) {
     const place = locate?.(["metadata", "name"]);
@@ -86,7 +86,7 @@ async function triggersBeside(client: Client, brokers: readonly Storable[]): Pro
   return summaries.flat().map(({ resource }) => resource);
 }
 
-/** The server's objections are shown at their place in the files, like any other error. */
+/** Applies the manifests. The server's validation errors are shown at their place in the files. */
 export async function storeManifests(
   client: Client,
   located: readonly Storable[],

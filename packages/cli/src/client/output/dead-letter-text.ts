@@ -22,7 +22,7 @@ function placeOf({ flow, step, kind, subscription }: Place): string {
   );
 }
 
-/** Where the flow goes without saying. */
+/** Names only the step, for output in which the user has already named the flow. */
 export function stepOf(place: Place): string {
   return place.step === undefined ? placeOf(place) : `step ${printable(place.step)}`;
 }
@@ -31,7 +31,7 @@ export function stubText({ id, reason, code }: LetterStub): string {
   return `dead letter ${id} (${reason === "status" ? code : reason})`;
 }
 
-/** `isOfOne` says that the user has named the flow, which then goes without saying. */
+/** `isOfOne` is set if the user has named one flow, whose name is then left out of the rows. */
 export function letterTable(
   letters: readonly DeadLetter[],
   withNamespace: boolean,

@@ -2,9 +2,9 @@ import type { Description, Served, SubscriptionReport, Summary } from "@millrace
 import {
   channelOf,
   conditionOf,
+  type Destination,
   describeDestination,
   describeFilters,
-  type Destination,
   displayName,
   type EndpointSpec,
   explanation,
@@ -134,7 +134,7 @@ function ownRows(description: Description): Row[] {
   const { resource, backlog, deadLetters, subscriptions } = description;
   if (isPassive(resource)) return endpointRows(resource.spec);
 
-  // A step that is held says so itself, further down.
+  // A step that is not Ready shows its own reason further down, so the flow does not repeat it.
   const isExplainedBelow = subscriptions.some(
     (each) => each.stage && !isReady(each.resource.status),
   );
@@ -154,7 +154,7 @@ function ownRows(description: Description): Row[] {
   return rows;
 }
 
-/** Whether what holds it is one step's trouble, which that step shows. */
+/** Whether the flow is not delivering because of one of its steps, which then shows the reason. */
 function isHeldBelow({ resource, pauses, subscriptions }: Description): boolean {
   const isPausedWhole = pauses.some(
     ({ kind, step }) => kind === resource.kind && step === undefined,
@@ -185,7 +185,7 @@ function subscriptionRows(report: SubscriptionReport): Row[] {
   const filters = filtersOf(resource);
   const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
   const sink = report.delivery.deadLetterSink;
-  // Inside a flow, a reply to the next step goes without saying.
+  // Inside a flow, replies go to the next step, which is not worth a row.
   const goesOn = stage?.feeds !== undefined;
 
   return [
@@ -223,7 +223,7 @@ function trafficRows(report: SubscriptionReport): Row[] {
   const { backlog, inProgress, deadLetters, awaitingSink, lastDeadLetter: last } = report;
   const rows: Row[] = [];
   if (backlog > 0) {
-    // A paused step holds what it had already asked for, and calls nobody with it.
+    // A paused step keeps the messages that it had already pulled, but makes no calls with them.
     const isBusy = inProgress > 0 && report.pauses.length === 0;
     const busy = isBusy ? `, ${inProgress} of them in a call or due for a retry` : "";
     rows.push(["waiting", warn(count(backlog, "event")) + busy]);

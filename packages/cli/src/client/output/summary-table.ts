@@ -31,7 +31,7 @@ export function summaryTable(summaries: readonly Summary[], withNamespace: boole
   return [table(shown(heads), rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n");
 }
 
-/** The gravest first. */
+/** The notes under the table, with the most serious first. */
 function notesOn(summaries: readonly Summary[]): string[] {
   const nameIn = ({ resource }: Summary): string => qualifiedName(nameOf(resource));
   const notReady = summaries
