@@ -41,6 +41,11 @@ export async function pageRoutes(app: FastifyInstance, folder: string): Promise<
   for (const name of await readdir(folder)) {
     if (name.endsWith(".gz")) continue;
     const path = name === "index.html" ? "/" : `/${name}`;
-    app.get(path, (_request, reply) => reply.headers(HEADERS).sendFile(name));
+    app.get(path, (request, reply) => {
+      // `fetch` adds `Cache-Control: no-cache` to a conditional request. That is meant for caches
+      // on the way, but the plugin would take it as a reason never to answer 304.
+      delete request.headers["cache-control"];
+      return reply.headers(HEADERS).sendFile(name);
+    });
   }
 }
