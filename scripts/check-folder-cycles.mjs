@@ -45,7 +45,7 @@ function importGraphOf(source) {
     return merged.includes(top) ? merged[0] : top;
   };
   const graph = new Map();
-  for (const file of readdirSync(source, { recursive: true })) {
+  for (const file of readdirSync(source, { recursive: true, encoding: "utf8" })) {
     if (!SOURCE_FILE.test(file)) continue;
     const edges = graph.get(topOf(file)) ?? new Map();
     graph.set(topOf(file), edges);
