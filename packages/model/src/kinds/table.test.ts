@@ -1,13 +1,13 @@
 import { expect, test, vi } from "vitest";
-import { DELETING_ORDER, STORING_ORDER } from "./roles.ts";
+import { DELETING_ORDER, STORING_ORDER } from "../index.ts";
 
+// The console and the client commands import index.ts. If that loaded zod, this file would fail.
 vi.mock("zod", () => {
   throw new Error("zod was loaded");
 });
 
-test("the entry point that the console and client commands import does not load zod", async () => {
-  await expect(import("../index.ts")).resolves.toHaveProperty("traitsOf");
-  await expect(import("../manifest/index.ts")).rejects.toMatchObject({
+test("only the schemas load zod", async () => {
+  await expect(import("../manifest/schema/names.ts")).rejects.toMatchObject({
     cause: { message: "zod was loaded" },
   });
 });

@@ -44,7 +44,10 @@ function resourcesIn(tree: Tree): Tree[] {
   return Array.isArray(list.value) ? [...list.children.values()].flatMap(resourcesIn) : [tree];
 }
 
-/** A pasted character that breaks one line misleads about others, so it is reported alone. */
+/**
+ * A pasted lookalike character, such as a non-breaking space, causes misleading errors on other
+ * lines too. If a line with an error has one, only the lookalikes are reported.
+ */
 function explained(source: Source, errors: readonly Diagnostic[]): readonly Diagnostic[] {
   const lines = new Set(errors.map(({ place }) => place.line));
   const faults = [...lines].flatMap((line) => findLookalike(source, line) ?? []);

@@ -14,8 +14,8 @@ import {
 import { channelOf } from "./subscription.ts";
 
 /*
- * A pause is stored with the resource that the user named, and is no part of any policy. So it
- * needs no handshake, Ready does not waver, and it works while the actors are down.
+ * A pause is stored with the resource that the user named, and is not part of any policy. It
+ * therefore needs no readiness handshake, leaves Ready as it is, and works while the actors are down.
  */
 
 export interface Pause {

@@ -10,7 +10,7 @@ export interface Assessment {
   readonly message?: string;
   /** Set if `message` suggests a manifest to apply. */
   readonly suggestion?: Suggestion;
-  /** A condition with a severity does not feed Ready. */
+  /** A condition with a severity has no effect on Ready. */
   readonly severity?: "Info";
 }
 

@@ -30,8 +30,8 @@ function held(reason: string, message: string, lastTransitionTime: string): Cond
 }
 
 /**
- * Whether events are getting through, for a Subscription or all those of a flow. It does not feed
- * Ready. `unattendedSince` is set while no replica of the subscription service is alive.
+ * Whether events are getting through, for a Subscription or all those of a flow. It has no effect
+ * on Ready. `unattendedSince` is set while no replica of the subscription service is alive.
  */
 export function deliveringOf(
   resource: Resource,
@@ -58,7 +58,7 @@ export function deliveringOf(
   return { ...BASE, ...gravest, status: "True", lastTransitionTime };
 }
 
-/** A pause was meant, so it must not hide a failure. */
+/** A pause is deliberate, so it ranks below a failure and never hides one. */
 function gravityOf({ status, reason }: Condition): number {
   if (status === "False") return reason === "Paused" ? 2 : 3;
   return reason === undefined ? 0 : 1;

@@ -84,7 +84,7 @@ function isObserved(resource: Resource, catalog: Catalog): boolean {
 
 /** A flow's child, as its flow's messages name it. */
 export function partName(child: Resource | Manifest): string {
-  // Whoever wrote a branch without a filter must not read of one.
+  // A branch without a filter still has a filter stage, but messages must not mention a filter.
   if (
     child.kind === "Subscription" &&
     "part" in child &&

@@ -9,7 +9,7 @@ import type { TriggerStatus } from "../kinds/trigger/status.ts";
 import type { Revision } from "../resource/revision.ts";
 import type { ChannelStatus, Status } from "./status.ts";
 
-/** The public status of each kind. */
+/** The public status of each kind. If one is missing, every status becomes `unknown`. */
 interface Statuses {
   Sequence: SequenceStatus;
   Parallel: ParallelStatus;
