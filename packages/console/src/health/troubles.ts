@@ -1,9 +1,9 @@
-import type { OverviewEntry, StepStats, ResourceStats } from "@millrace/api";
+import type { OverviewEntry, ResourceStats, StepStats } from "@millrace/api";
 import { adviceFor, type Suggestion } from "@millrace/model";
 import { serverNow } from "../gateway/clock.ts";
 import type { HashRoute } from "../navigation/hash-route.ts";
-import type { Trend } from "./trend.ts";
 import { ago, counted, formatCount, lasting, sentence, titleOf } from "../text/wording.ts";
+import type { Trend } from "./trend.ts";
 
 export type Tone = "bad" | "warn" | "good" | "plain";
 

@@ -8,13 +8,13 @@ import {
 } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
-import { named } from "../text/commands.ts";
-import { Ago, Loading, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
+import { usePoll } from "../gateway/polling.ts";
+import { hrefOf } from "../navigation/hash-route.ts";
+import { Ago, Command, Empty, Heading, Loading, Notice, Pill } from "../parts/basics.tsx";
 import { NameLink, Namespace, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { usePoll } from "../gateway/polling.ts";
-import { hrefOf } from "../navigation/hash-route.ts";
+import { named } from "../text/commands.ts";
 import { counted, errorText, formatCount, placeText } from "../text/wording.ts";
 
 const hrefOfGroup = ({ key }: LetterGroup): string => hrefOf({ view: "group", key });

@@ -2,14 +2,14 @@ import type { LetterGroup, LetterGroupKey, LetterRow } from "@millrace/api";
 import { displayName, responseText, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
-import { selected } from "../text/commands.ts";
-import { Ago, Loading, Command, Empty, Heading, Notice, Pill } from "../parts/basics.tsx";
+import { usePoll, useRead } from "../gateway/polling.ts";
+import { hrefOf, stepRoute } from "../navigation/hash-route.ts";
+import { Ago, Command, Empty, Heading, Loading, Notice, Pill } from "../parts/basics.tsx";
 import { Namespace } from "../parts/names.tsx";
 import { Pager } from "../parts/paging.tsx";
 import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { usePoll, useRead } from "../gateway/polling.ts";
-import { hrefOf, stepRoute } from "../navigation/hash-route.ts";
+import { selected } from "../text/commands.ts";
 import { counted, errorText, formatCount, placeText, stepText } from "../text/wording.ts";
 
 const COLUMNS: readonly Column<LetterRow>[] = [

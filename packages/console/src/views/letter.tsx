@@ -5,21 +5,21 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { type DataText, toDataText } from "../event-data/data-text.ts";
 import { indented, isJson, readEvent, type ShownEvent } from "../event-data/event-json.ts";
 import { rememberLetter, useLetterUpdates } from "../gateway/letter-updates.ts";
+import { useRead } from "../gateway/polling.ts";
+import { hrefOf, stepRoute, subscriptionAt } from "../navigation/hash-route.ts";
 import {
   Ago,
-  Loading,
   Command,
   Empty,
   Facts,
   Heading,
+  Loading,
   Notice,
   Pill,
   TextBox,
 } from "../parts/basics.tsx";
 import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
-import { useRead } from "../gateway/polling.ts";
-import { hrefOf, stepRoute, subscriptionAt } from "../navigation/hash-route.ts";
 import { counted, errorText, placeText } from "../text/wording.ts";
 
 /** The failure is shown above the event, decoded. */
