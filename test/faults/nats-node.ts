@@ -7,6 +7,7 @@ import { expect } from "vitest";
 import type { Disk } from "./disk.ts";
 import type { Victim } from "./victim.ts";
 
+const STOP_TIMEOUT_MS = 20_000;
 const LISTENING = /(?:for (client|route) connections|http (monitor)) on 127\.0\.0\.1:(\d+)/;
 
 /** One nats-server. It takes free ports at each start, so runs side by side never compete for one. */
@@ -64,10 +65,13 @@ export class NatsNode implements Victim {
     this.#child?.kill(signal);
   }
 
-  stop(signal: NodeJS.Signals) {
+  /** nats-server can hang in its shutdown after a full disk, so it is killed as a supervisor would. */
+  async stop(signal: NodeJS.Signals) {
     this.#isStopping = true;
     this.signal(signal);
-    return this.#exited;
+    const deadline = setTimeout(() => this.signal("SIGKILL"), STOP_TIMEOUT_MS);
+    await this.#exited;
+    clearTimeout(deadline);
   }
 
   async caughtUp() {
