@@ -25,15 +25,15 @@ test("the list, the dry run and the replay all tell of letters that a sink has t
   const untaken = ["--where", "id=refused"];
 
   const table = await user.must(["dead", "list"]);
-  expect(table).toMatch(/TRIES +SINK +CAUSE/);
-  expect(table).toMatch(/ taken +1 +taken +400/);
-  expect(table).toMatch(/ refused +1 +- +400/);
-  expect(await user.must(["dead", "list", ...untaken])).toMatch(/TRIES +CAUSE/);
+  expect(table).toMatch(/ taken +1 +400 \(taken by sink\)$/m);
+  expect(table).toMatch(/ refused +1 +400$/m);
 
   expect(await user.cli(["dead", "replay", "--all", "--dry-run"])).toEqual({
     code: 0,
-    stdout: "4 dead letters would be replayed\n2 of them already taken by a sink\n",
-    stderr: expect.stringContaining(`warning: ${WARNING} 2 dead letters`),
+    stdout: "4 dead letters would be replayed\n",
+    stderr: expect.stringMatching(
+      new RegExp(`warning: ${WARNING} 2 dead letters[^]*2 of them already taken by a sink`),
+    ),
   });
   const json = await user.must(["dead", "purge", "--all", "--dry-run", "-o", "json"]);
   expect(JSON.parse(json)).toEqual({ count: 4, takenBySink: 2, kept: [], dryRun: true });

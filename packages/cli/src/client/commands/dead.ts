@@ -185,7 +185,7 @@ async function report(
     await printAs(output, { count: done, takenBySink, kept: left, dryRun });
   } else {
     print(`${count(done, "dead letter")} ${dryRun ? "would be " : ""}${participle}`);
-    if (dryRun && takenBySink > 0) print(`${takenBySink} of them already taken by a sink`);
+    if (dryRun && takenBySink > 0) tell(`${takenBySink} of them already taken by a sink`);
   }
   if (done === 0 && left.length === 0) hintAtData(flags.where);
   if (left.length === 0) return;

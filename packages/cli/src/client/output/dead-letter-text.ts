@@ -9,6 +9,8 @@ import { columnsOf } from "../../terminal/wrap.ts";
 import { eventLines } from "./event-text.ts";
 
 const WIDE = 140;
+/** This follows the cause rather than having a column, so that scripts can rely on the columns. */
+const TAKEN_MARK = " (taken by sink)";
 
 export function failureCause({ reason, code, response }: DeadLetter): string {
   const detail = printable(responseText(response));
@@ -41,23 +43,8 @@ export function letterTable(
     ({ eventJson }) => JSON.parse(eventJson) as { id: string; subject?: string },
   );
   const withSubject = events.some(({ subject }) => subject !== undefined);
-  const withSink = letters.some(({ takenBySink }) => takenBySink);
-  const heads = [
-    "NAMESPACE",
-    "ID",
-    "AGE",
-    "FAILED AT",
-    "EVENT",
-    "SUBJECT",
-    "TRIES",
-    "SINK",
-    "CAUSE",
-  ];
-  const hidden = [
-    ...(withNamespace ? [] : ["NAMESPACE"]),
-    ...(withSubject ? [] : ["SUBJECT"]),
-    ...(withSink ? [] : ["SINK"]),
-  ];
+  const heads = ["NAMESPACE", "ID", "AGE", "FAILED AT", "EVENT", "SUBJECT", "TRIES", "CAUSE"];
+  const hidden = [...(withNamespace ? [] : ["NAMESPACE"]), ...(withSubject ? [] : ["SUBJECT"])];
   const shown = (cells: readonly string[]): string[] =>
     cells.filter((_cell, column) => !hidden.includes(heads[column] ?? ""));
   const width = columnsOf(process.stdout);
@@ -72,13 +59,16 @@ export function letterTable(
       shorten(printable(id), width < WIDE ? narrowLength : 36),
       shorten(printable(subject), width < WIDE ? 14 : 36),
       String(letter.attempts),
-      letter.takenBySink ? "taken" : "-",
       shorten(failureCause(letter), 80),
     ]);
   });
   // The cause comes last, so it is what a narrow terminal cuts.
   const [head = "", ...lines] = table(shown(heads), rows).split("\n");
-  return [head, ...lines.map((line) => truncate(line, width))].join("\n");
+  const marked = lines.map((line, index) => {
+    const mark = letters[index]?.takenBySink ? TAKEN_MARK : "";
+    return truncate(line, width - mark.length) + mark;
+  });
+  return [head, ...marked].join("\n");
 }
 
 export function letterText(letter: DeadLetter): string {
