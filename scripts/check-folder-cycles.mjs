@@ -12,7 +12,6 @@ const SOURCE_FILE = /(?<!\.test|\.fixtures)\.tsx?$/;
  */
 const KNOWN_CYCLES = {
   "packages/model/src": ["flow", "kinds", "manifest", "policy", "resource", "schedule", "status"],
-  "services/subscription/src": ["dispatch", "observe"],
 };
 
 const sources = ["packages", "services"].flatMap((parent) =>

@@ -6,7 +6,7 @@ import {
   type MessageHandler,
   NAK,
 } from "@millrace/store";
-import { type Observer, type Outcome, traced } from "../observe/observer.ts";
+import { type Observer, type Outcome, traced } from "./observe/observer.ts";
 import type { DispatchContext } from "./context.ts";
 import type { Decode, Decoded } from "./decode.ts";
 import { decideRetry } from "./failure/decide-retry.ts";

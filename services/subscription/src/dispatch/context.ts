@@ -1,6 +1,6 @@
 import type { SecretFolder } from "@millrace/runtime";
 import type { Acker, Mesh, PullBudget } from "@millrace/store";
-import type { Observer } from "../observe/observer.ts";
+import type { Observer } from "./observe/observer.ts";
 import type { Leases } from "./guard/leases.ts";
 import type { Sender } from "./transport/sender.ts";
 

@@ -13,9 +13,9 @@ import {
 import { Sender } from "./transport/sender.ts";
 import type { HttpOptions } from "./transport/http.ts";
 import type { DispatchContext } from "./context.ts";
-import { DeadLetterLog } from "../observe/dead-letter-log.ts";
-import { attemptLogger } from "../observe/attempt-logger.ts";
-import { combine, type Observer } from "../observe/observer.ts";
+import { DeadLetterLog } from "./observe/dead-letter-log.ts";
+import { attemptLogger } from "./observe/attempt-logger.ts";
+import { combine, type Observer } from "./observe/observer.ts";
 import { Leases } from "./guard/leases.ts";
 import { SubscriptionWorker } from "./worker.ts";
 

@@ -1,7 +1,7 @@
 import { type Binding, hasRouter, type Obstacle } from "@millrace/model";
 import { ConsumerLoop } from "@millrace/store";
-import type { HealthReporter } from "../observe/health-reporter.ts";
-import { combine } from "../observe/observer.ts";
+import type { HealthReporter } from "./observe/health-reporter.ts";
+import { combine } from "./observe/observer.ts";
 import { AttemptRunner } from "./attempt-runner.ts";
 import type { DispatchContext } from "./context.ts";
 import { eventDecoder, letterDecoder } from "./decode.ts";

@@ -1,6 +1,6 @@
 import { type Binding, hasFlowControl, type Obstacle, sameRevision } from "@millrace/model";
 import { bindingKey, sendToActor } from "@millrace/store";
-import { HealthReporter } from "../observe/health-reporter.ts";
+import { HealthReporter } from "./observe/health-reporter.ts";
 import type { DispatchContext } from "./context.ts";
 import { Rescheduler } from "./failure/rescheduler.ts";
 import { Fence } from "./guard/fence.ts";

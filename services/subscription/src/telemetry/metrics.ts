@@ -9,7 +9,7 @@ import {
 } from "@millrace/model";
 import type { Distribution, Family, Metrics } from "@millrace/runtime/metrics";
 import type { Store } from "@millrace/store";
-import type { Observer } from "../observe/observer.ts";
+import type { Observer } from "../dispatch/observe/observer.ts";
 import { RESULTS, type Result, resultOf, SINK_RESULTS } from "./result.ts";
 
 type Counts = Partial<Record<Result, number>>;

@@ -1,4 +1,4 @@
-import type { AttemptInfo, Outcome } from "../observe/observer.ts";
+import type { AttemptInfo, Outcome } from "../dispatch/observe/observer.ts";
 
 export const RESULTS = ["delivered", "stopped", "retried", "dead"] as const;
 export const SINK_RESULTS = ["delivered", "retried", "refused"] as const;

@@ -14,7 +14,7 @@ import {
 } from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import { type IdGenerator, RandomIdGenerator } from "@opentelemetry/sdk-trace-base";
-import type { AttemptInfo, Observer, Outcome } from "../observe/observer.ts";
+import type { AttemptInfo, Observer, Outcome } from "../dispatch/observe/observer.ts";
 import { resultOf } from "./result.ts";
 
 const W3C = new W3CTraceContextPropagator();

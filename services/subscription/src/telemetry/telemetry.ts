@@ -1,6 +1,6 @@
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
-import type { Observer } from "../observe/observer.ts";
+import type { Observer } from "../dispatch/observe/observer.ts";
 import { measureDeliveries } from "./metrics.ts";
 import { traceSettingsOf } from "./trace-settings.ts";
 

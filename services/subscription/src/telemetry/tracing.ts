@@ -11,7 +11,7 @@ import {
   resourceFromAttributes,
 } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
-import type { Observer } from "../observe/observer.ts";
+import type { Observer } from "../dispatch/observe/observer.ts";
 import { PositionIds, traceAttempts } from "./spans.ts";
 import type { TraceSettings } from "./trace-settings.ts";
 

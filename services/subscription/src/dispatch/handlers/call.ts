@@ -2,7 +2,7 @@ import { type CloudEvent, carriedHeaders } from "@millrace/events";
 import { type Binding, isRouted, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
 import { pack } from "@millrace/store";
-import type { OpenCalls } from "../../observe/open-calls.ts";
+import type { OpenCalls } from "../observe/open-calls.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { finalFailure } from "../failure/send-failure.ts";

@@ -1,7 +1,7 @@
 import type { CloudEvent, HeaderList } from "@millrace/events";
 import type { RetryPolicy } from "@millrace/model";
 import type { AckAction, InFlightMessage } from "@millrace/store";
-import type { Observation } from "../../observe/observer.ts";
+import type { Observation } from "../observe/observer.ts";
 import type { Decoded, DecodedEvent } from "../decode.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { CredentialsByTarget } from "../transport/credentials.ts";

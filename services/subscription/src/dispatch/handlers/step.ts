@@ -1,6 +1,6 @@
 import type { Binding } from "@millrace/model";
 import { ACK, type AckAction, type InFlightMessage } from "@millrace/store";
-import type { OpenCalls } from "../../observe/open-calls.ts";
+import type { OpenCalls } from "../observe/open-calls.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";

@@ -1,5 +1,5 @@
 import { ACK, type AckAction, type InFlightMessage, NAK, TERM } from "@millrace/store";
-import type { Outcome } from "../../observe/observer.ts";
+import type { Outcome } from "../observe/observer.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import type { DeliveryGuard } from "../guard/delivery-guard.ts";

@@ -1,5 +1,5 @@
 import type { AckAction, InFlightMessage } from "@millrace/store";
-import type { Outcome } from "../../observe/observer.ts";
+import type { Outcome } from "../observe/observer.ts";
 import type { Decoded } from "../decode.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";

@@ -1,6 +1,6 @@
 import { type Binding, displayName } from "@millrace/model";
 import { ACK, type AckAction, type InFlightMessage, TERM } from "@millrace/store";
-import type { Outcome } from "../../observe/observer.ts";
+import type { Outcome } from "../observe/observer.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedLetter } from "../decode.ts";
 import type { Attempt } from "../handlers/handler.ts";

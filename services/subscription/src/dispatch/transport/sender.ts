@@ -15,7 +15,7 @@ import { HttpCaller, type HttpOptions } from "./http.ts";
 import { NatsCaller } from "./nats.ts";
 import { decodeResponse } from "./response-body.ts";
 import { type CredentialsByTarget, withCredentials } from "./credentials.ts";
-import type { OpenCalls } from "../../observe/open-calls.ts";
+import type { OpenCalls } from "../observe/open-calls.ts";
 import { finalFailure, type SendFailure, failureOf } from "../failure/send-failure.ts";
 
 /** One event on its way to one target. */

@@ -1,7 +1,7 @@
 import { displayName, formatDuration } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
 import type { Observer, AttemptInfo, Outcome } from "./observer.ts";
-import { briefCause } from "../dispatch/failure/send-failure.ts";
+import { briefCause } from "../failure/send-failure.ts";
 
 const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
 

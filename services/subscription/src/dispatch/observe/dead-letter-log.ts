@@ -1,7 +1,7 @@
 import { displayName, type ResourceName } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
 import type { Failure } from "@millrace/store";
-import { briefCause } from "../dispatch/failure/send-failure.ts";
+import { briefCause } from "../failure/send-failure.ts";
 import type { Observer } from "./observer.ts";
 
 const SUMMARY_MS = 60_000;

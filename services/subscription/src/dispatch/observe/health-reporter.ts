@@ -12,10 +12,10 @@ import {
 import { coalesce } from "@millrace/runtime";
 import { type Failure } from "@millrace/store";
 import { isOld, type HealthUpdate, withHealthUpdate } from "./health-update.ts";
-import type { DispatchContext } from "../dispatch/context.ts";
+import type { DispatchContext } from "../context.ts";
 import type { Observer, Outcome } from "./observer.ts";
 import { type OpenCall, OpenCalls } from "./open-calls.ts";
-import { briefCause } from "../dispatch/failure/send-failure.ts";
+import { briefCause } from "../failure/send-failure.ts";
 
 /** Failed attempts with no success between them. */
 interface Streak {

@@ -1,8 +1,8 @@
 import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
 import type { Policy, ResourceName } from "@millrace/model";
-import type { SendResult } from "../dispatch/transport/sender.ts";
-import type { RetryDecision } from "../dispatch/failure/decide-retry.ts";
-import type { SendFailure } from "../dispatch/failure/send-failure.ts";
+import type { SendResult } from "../transport/sender.ts";
+import type { RetryDecision } from "../failure/decide-retry.ts";
+import type { SendFailure } from "../failure/send-failure.ts";
 
 /** What logs, metrics and traces are told when an attempt begins. */
 export interface AttemptInfo {
