@@ -5,7 +5,7 @@ export interface GuardState {
   /** The replica is stopping, or the Subscription is gone. */
   readonly isClosed: boolean;
   readonly lease: LeaseState;
-  /** A current policy is in hand, and it delivers. */
+  /** This replica has loaded a current policy, and that policy delivers. */
   readonly hasPolicy: boolean;
   readonly isPaused: boolean;
   readonly lacksSecret: boolean;
