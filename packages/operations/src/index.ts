@@ -12,4 +12,4 @@ export { qualifiedName, readScope, readTarget, targetArgs } from "./target.ts";
 export { TimeUpError, UsageError, UserError } from "./user-error.ts";
 export { deleteAndWait } from "./waiting/deletion.ts";
 export { awaitDrained } from "./waiting/drained.ts";
-export { awaitEffect } from "./waiting/effect.ts";
+export { awaitEffect } from "./waiting/until-ready.ts";

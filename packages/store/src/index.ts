@@ -1,4 +1,4 @@
-export * from "./actors.ts";
+export * from "./mesh.ts";
 export { Acker, ackSubjectFor } from "./consume/acker.ts";
 export * from "./consume/consumer-loop.ts";
 export {
@@ -52,4 +52,4 @@ export type { Republished } from "./streams/republish.ts";
 export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
 export { readStreamCounters, type StreamCounters } from "./streams/stream-counters.ts";
 export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
-export * from "./unfinished.ts";
+export * from "./unacked-events.ts";

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { consoleRoutes } from "./console/routes.ts";
 import { deadLetterRoutes } from "./dead-letters/routes.ts";
 import { readAs } from "./http/body.ts";
-import { type Access, controlGuard } from "./http/guard.ts";
+import { type Access, controlGuard } from "./http/access.ts";
 import { nameSchema, scopeSchema, targetSchema } from "./http/schemas.ts";
 import { resourceRoutes } from "./kubernetes/resource-routes.ts";
 import { describe, summarize } from "./queries/describe.ts";

@@ -13,7 +13,7 @@ import type { FastifyInstance } from "fastify";
 import { pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { createApp, serveApp } from "./http/app.ts";
-import type { Access } from "./http/guard.ts";
+import type { Access } from "./http/access.ts";
 import { ingress } from "./ingress/ingress.ts";
 import { countIngress } from "./metrics/ingress.ts";
 import { reportState } from "./metrics/state.ts";

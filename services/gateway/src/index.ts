@@ -1,2 +1,2 @@
 export { type Gateway, startGateway } from "./gateway.ts";
-export { isLoopback } from "./http/guard.ts";
+export { isLoopback } from "./http/access.ts";

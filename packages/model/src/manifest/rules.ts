@@ -2,10 +2,10 @@ import type { EventLimits } from "@millrace/events";
 import type { z } from "zod";
 import type { Kind, SpecOf } from "../kinds/table.ts";
 import type { Manifest } from "../resource/resource.ts";
-import type { PlacedDestination } from "./destination/placed.ts";
+import type { PlacedDestination } from "./destination/list-destinations.ts";
 import type { FieldPath, Finding } from "./diagnostics/finding.ts";
 import type { Fields } from "./fields.ts";
-import type { Site } from "./normalize/site.ts";
+import type { Site } from "./normalize/warnings.ts";
 
 /**
  * How the manifests of one kind are read. Each kind has these in the `manifest.ts` of its folder.

@@ -1,6 +1,6 @@
 import { coalesce } from "@millrace/runtime";
 import { DiscardPolicy } from "@nats-io/jetstream";
-import { type ApiMessage, callApi, getMessage } from "../nats/api.ts";
+import { type ApiMessage, callApi, getMessage } from "../nats/api-request.ts";
 import { ignoreErrors, isMissingStream, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";

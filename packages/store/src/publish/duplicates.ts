@@ -15,7 +15,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@millrace/events";
 import { MIB } from "@millrace/model";
 import { BodyBudget, messageOf } from "@millrace/runtime";
-import { getMessage, headerOf } from "../nats/api.ts";
+import { getMessage, headerOf } from "../nats/api-request.ts";
 import type { NatsClient } from "../nats/client.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import {

@@ -1,5 +1,5 @@
 import type { StreamInfo } from "@nats-io/jetstream";
-import { getMessage } from "../nats/api.ts";
+import { getMessage } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 
 /** A search of this many steps leaves at most a 64th of the messages for the next trim. */

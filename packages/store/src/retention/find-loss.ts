@@ -1,4 +1,4 @@
-import { getMessage, headerOf } from "../nats/api.ts";
+import { getMessage, headerOf } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { unwrittenAfter } from "../nats/publish-batch.ts";
 import { scan } from "../streams/scan.ts";

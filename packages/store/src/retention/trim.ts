@@ -1,5 +1,5 @@
 import type { Settings } from "@millrace/model";
-import { callApi } from "../nats/api.ts";
+import { callApi } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
 import { olderUpTo } from "./expiry.ts";

@@ -1,6 +1,6 @@
 import { MIB, type Settings } from "@millrace/model";
 import type { AccountLimits, JetStreamAccountStats } from "@nats-io/jetstream";
-import { callApi } from "../nats/api.ts";
+import { callApi } from "../nats/api-request.ts";
 import { hasCode, isOutage } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 

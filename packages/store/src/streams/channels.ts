@@ -1,7 +1,7 @@
 import { displayName, routedStreamIdOf, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { getMessage } from "../nats/api.ts";
+import { getMessage } from "../nats/api-request.ts";
 import type { Delivered } from "../nats/delivered.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";

@@ -1,5 +1,5 @@
 import type { ConsumerInfo } from "@nats-io/jetstream";
-import { callApi } from "../nats/api.ts";
+import { callApi } from "../nats/api-request.ts";
 import { ignoreErrors, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 

@@ -1,6 +1,6 @@
 import { ownerOfStreamId } from "@millrace/model";
 import type { StreamInfo } from "@nats-io/jetstream";
-import { callApi, getMessage } from "../nats/api.ts";
+import { callApi, getMessage } from "../nats/api-request.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { listConsumers, RETENTION } from "./consumer-list.ts";

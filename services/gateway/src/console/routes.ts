@@ -10,7 +10,7 @@ import { readMeshStats } from "../metrics/mesh-stats.ts";
 import type { Presenters } from "../resources/read/present.ts";
 import { DeadLetterIndex } from "./dead-letters/dead-letter-index.ts";
 import { groupsOf, pageOf } from "./dead-letters/groups.ts";
-import { newsOf } from "./dead-letters/news.ts";
+import { newsOf } from "./dead-letters/successor.ts";
 import { graphOf } from "./graph.ts";
 import { overviewOf } from "./overview.ts";
 

@@ -1,6 +1,6 @@
 /** Ingress, stage 2: whether the producer may publish. */
 
-import { type Access, bearerTokenOf, type Guard, tokenCheck } from "../http/guard.ts";
+import { type Access, bearerTokenOf, type Guard, tokenCheck } from "../http/access.ts";
 
 /** Returns undefined if no publish token is set, in which case anyone may publish. */
 export function authenticator({ adminToken, publishToken }: Access): Guard | undefined {

@@ -5,7 +5,7 @@ import type { BodyBudget, ReadinessProbe } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastPath } from "../http/app.ts";
 import { headersFor, toApiError } from "../http/failure.ts";
-import type { Access } from "../http/guard.ts";
+import type { Access } from "../http/access.ts";
 import { authenticator } from "./authenticate.ts";
 import { decode } from "./decode.ts";
 import { checkAllStored, publish } from "./publish.ts";

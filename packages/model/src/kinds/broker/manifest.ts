@@ -1,4 +1,4 @@
-import { deadLetterSinkIn } from "../../manifest/destination/placed.ts";
+import { deadLetterSinkIn } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeBroker } from "./normalize.ts";
 import { brokerSpec, type WrittenBroker } from "./schema.ts";

@@ -1,4 +1,4 @@
-import { at, type Site, warnOfIgnored } from "../../manifest/normalize/site.ts";
+import { at, type Site, warnOfIgnored } from "../../manifest/normalize/warnings.ts";
 import { normalizeTriggerDelivery } from "../trigger/normalize.ts";
 import type { WrittenBroker } from "./schema.ts";
 import type { BrokerSpec } from "./spec.ts";

@@ -1,4 +1,4 @@
-import { replyAndSinks } from "../../manifest/destination/placed.ts";
+import { replyAndSinks } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeChannel } from "./normalize.ts";
 import { channelSpec, type WrittenChannel } from "./schema.ts";

@@ -1,5 +1,5 @@
 import { normalizeDelivery } from "../../manifest/normalize/delivery.ts";
-import { at, type Site, warnOfIgnored } from "../../manifest/normalize/site.ts";
+import { at, type Site, warnOfIgnored } from "../../manifest/normalize/warnings.ts";
 import { apiVersionOf } from "../spellings.ts";
 import type { WrittenChannel, WrittenChannelTemplate } from "./schema.ts";
 import type { ChannelSpec, ChannelTemplate } from "./spec.ts";

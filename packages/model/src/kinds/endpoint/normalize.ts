@@ -1,7 +1,7 @@
 import { quote } from "../../manifest/diagnostics/wording.ts";
 import { warnOfPlaceholder } from "../../manifest/normalize/destination.ts";
 import { sortedByKey } from "../../manifest/normalize/metadata.ts";
-import { at, type Site, warn } from "../../manifest/normalize/site.ts";
+import { at, type Site, warn } from "../../manifest/normalize/warnings.ts";
 import type { WrittenEndpoint } from "./schema.ts";
 import type { EndpointSpec, HeaderSource } from "./spec.ts";
 

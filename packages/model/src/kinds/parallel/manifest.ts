@@ -3,7 +3,7 @@ import {
   placed,
   type PlacedDestination,
   replyAndSinks,
-} from "../../manifest/destination/placed.ts";
+} from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeParallel } from "./normalize.ts";
 import { parallelSpec, type WrittenParallel } from "./schema.ts";

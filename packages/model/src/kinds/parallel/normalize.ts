@@ -4,7 +4,7 @@ import {
   normalizeOptionalDestination,
 } from "../../manifest/normalize/destination.ts";
 import { normalizeFlow } from "../../manifest/normalize/flow.ts";
-import { at, type Site } from "../../manifest/normalize/site.ts";
+import { at, type Site } from "../../manifest/normalize/warnings.ts";
 import type { WrittenParallel } from "./schema.ts";
 import type { Branch, ParallelSpec } from "./spec.ts";
 

@@ -1,4 +1,4 @@
-import { placed } from "../../manifest/destination/placed.ts";
+import { placed } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { oversizeTickErrors } from "./event-size.ts";
 import { normalizePingSource } from "./normalize.ts";

@@ -1,5 +1,5 @@
 import { normalizeDestination } from "../../manifest/normalize/destination.ts";
-import { at, type Site, warn } from "../../manifest/normalize/site.ts";
+import { at, type Site, warn } from "../../manifest/normalize/warnings.ts";
 import type { Destination } from "../../policy/spec.ts";
 import { fieldWithLocalZone } from "../../schedule/schedule.ts";
 import { timingOf, type WrittenPingSource } from "./schema.ts";

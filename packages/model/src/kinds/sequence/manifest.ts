@@ -3,7 +3,7 @@ import {
   placed,
   type PlacedDestination,
   replyAndSinks,
-} from "../../manifest/destination/placed.ts";
+} from "../../manifest/destination/list-destinations.ts";
 import type { FieldPath } from "../../manifest/diagnostics/finding.ts";
 import { type Fields, fieldsOf, isFields } from "../../manifest/fields.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";

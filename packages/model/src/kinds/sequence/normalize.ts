@@ -1,7 +1,7 @@
 import { normalizeDelivery, warnOfIdleOnNoReply } from "../../manifest/normalize/delivery.ts";
 import { normalizeDestination } from "../../manifest/normalize/destination.ts";
 import { normalizeFlow } from "../../manifest/normalize/flow.ts";
-import { at, type Site, warnOfIgnored } from "../../manifest/normalize/site.ts";
+import { at, type Site, warnOfIgnored } from "../../manifest/normalize/warnings.ts";
 import type { WrittenSequence } from "./schema.ts";
 import type { SequenceSpec, Step } from "./spec.ts";
 

@@ -1,4 +1,4 @@
-import { placed, replyAndSinks } from "../../manifest/destination/placed.ts";
+import { placed, replyAndSinks } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeSubscription } from "./normalize.ts";
 import { subscriptionSpec, type WrittenSubscription } from "./schema.ts";

@@ -3,7 +3,7 @@ import {
   normalizeDestination,
   normalizeOptionalDestination,
 } from "../../manifest/normalize/destination.ts";
-import { at, type Site } from "../../manifest/normalize/site.ts";
+import { at, type Site } from "../../manifest/normalize/warnings.ts";
 import { CHANNEL_TYPE } from "../channel/normalize.ts";
 import type { WrittenSubscription } from "./schema.ts";
 import type { SubscriptionSpec } from "./spec.ts";

@@ -1,4 +1,4 @@
-import { deadLetterSinkIn, placed } from "../../manifest/destination/placed.ts";
+import { deadLetterSinkIn, placed } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { blankFilters } from "./blank-filters.ts";
 import { normalizeTrigger } from "./normalize.ts";

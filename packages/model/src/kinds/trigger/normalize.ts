@@ -1,7 +1,7 @@
 import { cesqlWarning, type FilterExpression } from "@millrace/events/filter";
 import { normalizeDelivery } from "../../manifest/normalize/delivery.ts";
 import { normalizeDestination } from "../../manifest/normalize/destination.ts";
-import { at, type Site, warn } from "../../manifest/normalize/site.ts";
+import { at, type Site, warn } from "../../manifest/normalize/warnings.ts";
 import type { WrittenDelivery } from "../../manifest/schema/delivery.ts";
 import type { DeliverySpec } from "../../policy/spec.ts";
 import type { WrittenTrigger } from "./schema.ts";

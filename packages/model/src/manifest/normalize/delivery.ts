@@ -1,7 +1,7 @@
 import type { DeliverySpec } from "../../policy/spec.ts";
 import type { WrittenDelivery } from "../schema/delivery.ts";
 import { normalizeOptionalDestination } from "./destination.ts";
-import { at, type Site, warn } from "./site.ts";
+import { at, type Site, warn } from "./warnings.ts";
 
 export function normalizeDelivery(
   written: WrittenDelivery | undefined,

@@ -6,7 +6,7 @@ import { isForeignKind } from "../destination/target-kind.ts";
 import { placeholderIn, withScheme } from "../destination/url.ts";
 import { quote } from "../diagnostics/wording.ts";
 import type { WrittenDestination } from "../schema/destination.ts";
-import { at, type Site, warn, warnOfIgnored } from "./site.ts";
+import { at, type Site, warn, warnOfIgnored } from "./warnings.ts";
 
 function normalizeReference(
   written: NonNullable<WrittenDestination["ref"]>,

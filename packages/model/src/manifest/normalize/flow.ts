@@ -3,7 +3,7 @@ import { normalizeChannelTemplate } from "../../kinds/channel/normalize.ts";
 import type { WrittenFlow } from "../schema/flow.ts";
 import { normalizeDelivery } from "./delivery.ts";
 import { normalizeOptionalDestination } from "./destination.ts";
-import { at, type Site } from "./site.ts";
+import { at, type Site } from "./warnings.ts";
 
 export function normalizeFlow(written: WrittenFlow, site: Site): FlowSpec {
   return {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Mesh } from "./actors.ts";
+import type { Mesh } from "./mesh.ts";
 import type { ConsumerAddress, ConsumerState } from "./streams/consumers.ts";
 
 /** Asks every dispatcher which of one consumer's events it has in flight. */
