@@ -123,6 +123,24 @@ describe.concurrent("health", () => {
     await expect.poll(() => user.delivering("Sequence", "idle")).not.toHaveProperty("reason");
   });
 
+  test("a reply address that hangs is named, although the subscriber answers", async ({
+    user,
+    service,
+    expect,
+  }) => {
+    const [step, hung] = [await service(replying), await service(() => undefined)];
+    await user.apply(sequence("flow", [at(step)], { reply: at(hung) }));
+
+    // Each look sends an event, which the subscriber answers.
+    const look = async () => {
+      await user.send("sequence/flow", "a");
+      return (await user.delivering("Sequence", "flow")).message;
+    };
+    await expect
+      .poll(look, { timeout: 40_000, interval: 1_000 })
+      .toContain(`calls to ${hung.url} get no answer`);
+  });
+
   test("a paused step does not hide a later one that fails", async ({ user, service, expect }) => {
     const [first, second] = [await service(replying), await service(() => 503)];
     const failing = { name: "ship", ...at(second), delivery: { retry: 1_000, ...QUICK } };

@@ -18,6 +18,10 @@ export interface Failing extends Trouble {
   /** The policy under which the calls were made. */
   readonly revision: Revision;
   readonly isHanging?: boolean;
+  /** The replica that reported it. Its own success ends the trouble at once. */
+  readonly replica?: string;
+  /** When another replica had a success. That ends the trouble unless the failures go on. */
+  readonly disputedAt?: string;
   /** The first release did not store this. */
   readonly last?: FailedCall;
 }

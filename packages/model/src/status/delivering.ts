@@ -1,3 +1,4 @@
+import { type Revision, sameRevision } from "../resource/revision.ts";
 import { subscriptionsIn } from "../flow/expand.ts";
 import { isChannel, isParent, isSubscription } from "../kinds/roles.ts";
 import type { Catalog } from "../resource/catalog.ts";
@@ -10,6 +11,9 @@ import { type Condition, conditionOf } from "./conditions.ts";
 import { partName } from "./readiness.ts";
 
 export const DELIVERING = "Delivering";
+
+const ADVICE_AFTER_EDIT =
+  "no call has ended since the last edit; a shorter backoffDelay brings waiting retries forward";
 
 const BASE = { type: DELIVERING, severity: "Info" } as const;
 
@@ -88,7 +92,7 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
     const { reason, message, since, advice } = obstacle;
     return { ...held(reason, message, since), advice };
   }
-  if (failing) return failingCondition(failing);
+  if (failing) return failingCondition(failing, record?.revision);
 
   const channel = catalog.get(channelOf(subscription));
   const upstream = channel && catalog.activityOf(channel)?.obstacle;
@@ -108,9 +112,11 @@ function ofSubscription(subscription: AnySubscription, catalog: Catalog): Condit
   return { ...delivering, reason: "LastCallFailed", message, lastFailureTime: time };
 }
 
-function failingCondition({ isHanging, message, since, last }: Failing): Condition {
+function failingCondition(failing: Failing, current: Revision | undefined): Condition {
+  const { isHanging, message, since, last, revision } = failing;
   if (isHanging) return held("Hanging", message, since);
-  return { ...held("Failing", message, since), lastFailureTime: last?.time };
+  const advice = sameRevision(current, revision) ? undefined : ADVICE_AFTER_EDIT;
+  return { ...held("Failing", message, since), advice, lastFailureTime: last?.time };
 }
 
 /** The events that a missing reply has stopped, in a Subscription or in all those of a flow. */

@@ -16,7 +16,8 @@ export interface Health {
 
 const ADVICE: Readonly<Record<string, string>> = {
   Failing: "fix the subscriber; a pause meanwhile keeps events from using up their retries",
-  Hanging: "check the subscriber; a shorter delivery.timeout ends such calls sooner",
+  Hanging:
+    "check the subscriber; these calls stay open until it answers or their timeout ends them",
   BrokerFull: "fix or delete the Trigger with the longest backlog",
 };
 

@@ -2,7 +2,7 @@ import { type CloudEvent, carriedHeaders } from "@millrace/events";
 import { type Binding, isRouted, MIB } from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
 import { pack } from "@millrace/store";
-import type { OpenCalls } from "../observe/open-calls.ts";
+import type { OpenCalls, OpenCallsByRole } from "../observe/open-calls.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { finalFailure } from "../failure/send-failure.ts";
@@ -18,11 +18,11 @@ const REPLY_BUDGET_BYTES = 16 * MIB;
 export class CallHandler implements ActionHandler {
   readonly #context: DispatchContext;
   readonly #subscription: Binding["subscription"];
-  readonly #openCalls: OpenCalls;
+  readonly #openCalls: OpenCallsByRole;
   /** Each Subscription has its own, so that one's large replies keep no other waiting. */
   readonly #replyBudget = new BodyBudget(REPLY_BUDGET_BYTES);
 
-  constructor(context: DispatchContext, { subscription }: Binding, openCalls: OpenCalls) {
+  constructor(context: DispatchContext, { subscription }: Binding, openCalls: OpenCallsByRole) {
     this.#context = context;
     this.#subscription = subscription;
     this.#openCalls = openCalls;
@@ -70,7 +70,7 @@ export class CallHandler implements ActionHandler {
       return badReply(response?.status ?? 202, why);
     }
 
-    const onward = replyRequestFor(attempt, request, reply.event, response);
+    const onward = replyRequestFor(attempt, request, reply.event, response, this.#openCalls.reply);
     const leaked = secretLeakedInto(onward, request);
     if (leaked !== undefined) return badReply(502, `the answer holds the secret "${leaked}"`);
 
@@ -89,7 +89,7 @@ export class CallHandler implements ActionHandler {
       route: policy.action,
       credentials,
       isOutdated,
-      openCalls: this.#openCalls,
+      openCalls: this.#openCalls.subscriber,
     };
   }
 }
@@ -99,6 +99,7 @@ function replyRequestFor(
   request: SendRequest,
   reply: CloudEvent,
   response: Response | undefined,
+  openCalls: OpenCalls,
 ): SendRequest {
   // The first of each header wins: this attempt's trace context, then what the step sent back,
   // and then what the step dropped, which goes on regardless.
@@ -116,7 +117,7 @@ function replyRequestFor(
     route: request.route,
     credentials: request.credentials,
     isOutdated: request.isOutdated,
-    openCalls: request.openCalls,
+    openCalls,
   };
 }
 

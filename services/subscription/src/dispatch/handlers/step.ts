@@ -1,6 +1,6 @@
 import type { Binding } from "@millrace/model";
 import { ACK, type AckAction, type InFlightMessage } from "@millrace/store";
-import type { OpenCalls } from "../observe/open-calls.ts";
+import type { OpenCallsByRole } from "../observe/open-calls.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
@@ -20,7 +20,7 @@ export class StepHandler implements Handler<DecodedEvent> {
   /** A new sort of step is a new kind of action, and the compiler then asks for its handler here. */
   readonly #handlers: Readonly<Record<ActivePolicy["action"]["kind"], ActionHandler>>;
 
-  constructor(context: DispatchContext, binding: Binding, openCalls: OpenCalls) {
+  constructor(context: DispatchContext, binding: Binding, openCalls: OpenCallsByRole) {
     this.#context = context;
     this.#replaySubject = context.store.layout.replay(binding.channelUid, binding.revision.uid);
     this.#handlers = { route: new CallHandler(context, binding, openCalls) };

@@ -63,3 +63,35 @@ test.each([
     expected,
   );
 });
+
+const time = (seconds: number) => new Date(seconds * 1_000).toISOString();
+const theirs = { ...at(0), replica: "other" };
+const disputed = { ...theirs, disputedAt: time(2) };
+
+test.each([
+  ["our success only disputes another's failures", theirs, { calls: "succeeding" }, 2, disputed],
+  ["further successes leave the dispute as it is", disputed, { calls: "succeeding" }, 3, disputed],
+  ["a further failure ends the dispute", disputed, { calls: at(3) }, 3, at(3)],
+  ["with no further failure, the trouble ends", disputed, {}, 6, undefined],
+  ["also amid successes", disputed, { calls: "succeeding" }, 6, undefined],
+  [
+    "a replica's own success ends it at once",
+    { ...theirs, replica: "us" },
+    { calls: "succeeding" },
+    2,
+    undefined,
+  ],
+  [
+    "so does any, if that replica is gone",
+    { ...theirs, replica: "gone" },
+    { calls: "succeeding" },
+    2,
+    undefined,
+  ],
+])("with two replicas, %s", (_name, stored, seen, seconds, expected) => {
+  const update = { replica: "us", stopped: 0, ...seen };
+  const isGone = (replica) => replica === "gone";
+  expect(withHealthUpdate({ failing: stored }, update, isGone, time(seconds)).failing).toEqual(
+    expected,
+  );
+});

@@ -1,4 +1,10 @@
-import type { Activity, FailedCall, Failing, Obstacle } from "@millrace/model";
+import {
+  type Activity,
+  type FailedCall,
+  type Failing,
+  type Obstacle,
+  sameRevision,
+} from "@millrace/model";
 
 /** What one replica has to add to a Subscription's stored activity. */
 export interface HealthUpdate {
@@ -15,6 +21,11 @@ export interface HealthUpdate {
 const REFRESH_MS = 10_000;
 /** Failures are current for this long. It is more than {@link REFRESH_MS}, or they would flicker. */
 const CURRENT_MS = 15_000;
+/**
+ * One replica may be unable to reach a subscriber that the others reach. So after another's success,
+ * the replica that reported the failures has this long to report one more.
+ */
+const DISPUTE_MS = 4_000;
 
 export function withHealthUpdate(
   stored: Activity,
@@ -22,7 +33,7 @@ export function withHealthUpdate(
   isGone: (replica: string) => boolean,
   now: string,
 ): Activity {
-  const { failing, lastFailure } = callsAfter(stored, update);
+  const { failing, lastFailure } = callsAfter(stored, update, isGone, now);
   const obstacle = obstacleAfter(stored, update, isGone, now);
   const hasRecovered = (stored.failing && !failing) || (stored.obstacle && !obstacle);
   const count = (stored.stopped?.count ?? 0) + update.stopped;
@@ -42,9 +53,16 @@ export function isOld({ last, since }: Failing, nowMs: number): boolean {
 
 function callsAfter(
   { failing, lastFailure, recoveredAt = "" }: Activity,
-  { calls, idle }: HealthUpdate,
+  { replica, calls, idle }: HealthUpdate,
+  isGone: (replica: string) => boolean,
+  now: string,
 ): Pick<Activity, "failing" | "lastFailure"> {
-  if (calls === "succeeding") return {};
+  const isDisputeOver = Date.parse(now) - Date.parse(failing?.disputedAt ?? "") >= DISPUTE_MS;
+  if (calls === "succeeding") {
+    const reporter = failing?.replica ?? replica;
+    if (!failing || reporter === replica || isGone(reporter) || isDisputeOver) return {};
+    return { failing: { ...failing, disputedAt: failing.disputedAt ?? now } };
+  }
   if (calls && failing) {
     return { failing: isRepeat(calls, failing) ? failing : { ...calls, since: failing.since } };
   }
@@ -53,13 +71,15 @@ function callsAfter(
     const since = calls.since < recoveredAt ? (calls.last?.time ?? recoveredAt) : calls.since;
     return { failing: { ...calls, since } };
   }
+  if (isDisputeOver) return {};
   if (failing && idle) return { lastFailure: laterOf(failing.last, idle.last) };
   return { failing, lastFailure };
 }
 
 function isRepeat(calls: Failing, stored: Failing): boolean {
   const apartMs = Date.parse(calls.last?.time ?? "") - Date.parse(stored.last?.time ?? "");
-  return calls.message === stored.message && apartMs < REFRESH_MS;
+  const isAlike = calls.message === stored.message && sameRevision(calls.revision, stored.revision);
+  return isAlike && apartMs < REFRESH_MS && !stored.disputedAt;
 }
 
 function laterOf(one?: FailedCall, other?: FailedCall): FailedCall | undefined {

@@ -45,3 +45,5 @@ export class OpenCalls {
     return silentMs >= patienceMs ? oldest : undefined;
   }
 }
+
+export type OpenCallsByRole = Readonly<Record<"subscriber" | "reply", OpenCalls>>;

@@ -79,8 +79,9 @@ export class AttemptCounter {
   }
 
   /** Removes the record of an event that is finished. */
-  async forget({ sequence, retry }: InFlightMessage, { policy }: CountedAttempt): Promise<void> {
-    if (retry && !policy.action.ordered) await this.#store(sequence, undefined);
+  async forget({ sequence, retry, count }: InFlightMessage): Promise<void> {
+    // Only an event that JetStream has redelivered can have a stored record.
+    if (retry && count > 1) await this.#store(sequence, undefined);
   }
 
   /** An edit reschedules only what is stored, so this stores again if one comes during the write. */

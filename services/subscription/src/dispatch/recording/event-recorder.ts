@@ -51,7 +51,7 @@ export class EventRecorder implements Recorder<DecodedEvent> {
   ): Promise<AckAction> {
     if (outcome.kind === "interrupted") return NAK;
     if (outcome.kind === "accepted") {
-      await this.#counter.forget(message, attempt);
+      await this.#counter.forget(message);
       return ACK;
     }
     const { decision, failure, retryAfterMs } = outcome;
@@ -61,7 +61,7 @@ export class EventRecorder implements Recorder<DecodedEvent> {
 
     switch (await this.#deadLetters.write(attempt, failure)) {
       case "stored":
-        await this.#counter.forget(message, attempt);
+        await this.#counter.forget(message);
         return TERM;
       case "noRoom":
         await this.#counter.countUnscheduled(message, attempt);

@@ -66,6 +66,9 @@ export class Agents {
       factory,
       httpProxy: this.#proxy,
       httpsProxy: this.#proxy,
+      // A proxy that never answers the request for a tunnel is a connect that takes too long.
+      clientFactory: (origin, options) =>
+        new Pool(origin, { ...options, headersTimeout: connect.timeout }),
       proxyTls: { timeout: connect.timeout },
       // Most proxies refuse a tunnel to a port other than 443, so plain HTTP goes without one.
       proxyTunnel: false,
