@@ -9,7 +9,7 @@ export default defineConfig({
   test: {
     globalSetup: "test/harness/find-nats.ts",
     // Most tests wait on other processes, so more of them than cores can run at once.
-    maxWorkers: 3,
+    maxWorkers: 4,
     expect: { poll: { timeout: 30_000, interval: 20 } },
     projects: [
       project(
@@ -34,7 +34,7 @@ export default defineConfig({
       project("browser", ["test/browser/*.test.ts"], 120_000),
       project("screenshots", ["test/browser/*.run.ts"], 600_000),
       // Installs the last commit, and so needs git and the npm registry.
-      project("install", ["test/*.install.ts"], 300_000),
+      project("install", ["test/*.install.ts"], 600_000),
       // Needs a Docker engine, and the image that `npm run image` builds.
       project("docker", ["test/docker/*.test.ts"], 240_000),
     ],

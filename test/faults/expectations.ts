@@ -1,6 +1,8 @@
 import { expect } from "vitest";
 import type { Report } from "./run.ts";
 
+const LONG_RUN_EVENTS = 20_000;
+
 export function expectPromisesKept(report: Report) {
   expect(report, `examples:\n${report.examples.join("\n")}\n`).toMatchObject({
     lost: 0,
@@ -20,7 +22,8 @@ export function expectAllExercised(report: Report) {
   const expected = {
     resentInWindow: true,
     purges: true,
-    retentionAcks: true,
+    // These need a trim to meet a slow event at the right moment, which a short run may not bring.
+    ...(report.accepted >= LONG_RUN_EVENTS && { retentionAcks: true }),
     batches: hasBatches,
     killsInCommit: kinds.includes("kill a node in a commit"),
     fullDisks: kinds.includes("fill a node's disk"),
