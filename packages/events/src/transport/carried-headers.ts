@@ -1,14 +1,8 @@
 import { type Header, headerBytes, type HeaderList } from "../event/message.ts";
 
 const TRACE_CONTEXT: readonly string[] = ["traceparent", "tracestate"];
-const CARRIED_NAMES: ReadonlySet<string> = new Set([
-  ...TRACE_CONTEXT,
-  "baggage",
-  "b3",
-  "x-request-id",
-  "retry-after",
-]);
-const CARRIED_FAMILY = /^(?:knative|x-b3)-[\w!#$%&'*+.^`|~-]*$/;
+const CARRIED_NAME =
+  /^(?:traceparent|tracestate|baggage|b3|x-request-id|retry-after|(?:knative|x-b3)-[\w!#$%&'*+.^`|~-]*)$/i;
 const PRINTABLE_ASCII = /^[ -~]*$/;
 const CARRIED_BYTES_MAX = 8 * 1024;
 
@@ -18,13 +12,13 @@ const CARRIED_BYTES_MAX = 8 * 1024;
  * out, and the event is still accepted.
  */
 export function carriedHeaders(headers: HeaderList): HeaderList {
+  if (!headers.some(([name]) => CARRIED_NAME.test(name))) return [];
+
   const candidates = new Map<string, string>();
   for (const [givenName, value] of headers) {
     const name = givenName.toLowerCase();
-    const isCarried = CARRIED_NAMES.has(name) || CARRIED_FAMILY.test(name);
-    if (isCarried && !candidates.has(name)) candidates.set(name, value);
+    if (CARRIED_NAME.test(givenName) && !candidates.has(name)) candidates.set(name, value);
   }
-  if (candidates.size === 0) return [];
 
   const carried: Header[] = [];
   let room = CARRIED_BYTES_MAX;

@@ -1,7 +1,8 @@
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
+import { collectDefaultMetrics, Counter, Gauge, type Histogram, Registry } from "prom-client";
 import type { Answer } from "./health.ts";
+import { type Distribution, type Labels, SeriesHistogram } from "./histogram.ts";
 
-export type Labels = Readonly<Record<string, string | undefined>>;
+export type { Distribution, Labels };
 
 export interface Family {
   readonly name: string;
@@ -11,11 +12,6 @@ export interface Family {
 
 /** Adds one series to the scrape that is being made. */
 export type Report = (labels: Labels, value: number) => void;
-
-export interface Distribution {
-  observe(value: number): void;
-  remove(): void;
-}
 
 /**
  * The default metrics that are left out. Some break Prometheus' naming rules, and the others need a
@@ -56,12 +52,10 @@ export class Metrics {
 
   /** Returns a function that makes one labelled series. It shows from its first observation on. */
   histogram(family: Family, bounds: readonly number[]): (labels: Labels) => Distribution {
-    const buckets = [...bounds];
-    const histogram = new Histogram({ ...family, buckets, registers: [this.#registry] });
-    return (labels) => {
-      const series = histogram.labels(labels);
-      return { observe: (value) => series.observe(value), remove: () => histogram.remove(labels) };
-    };
+    const histogram = new SeriesHistogram(family.name, family.help, bounds);
+    // The registry needs only a name and `get`, though its type asks for one of its own classes.
+    this.#registry.registerMetric(histogram as unknown as Histogram);
+    return (labels) => histogram.seriesOf(labels);
   }
 
   onScrape(collect: () => void | Promise<void>): void {

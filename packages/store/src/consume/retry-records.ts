@@ -1,6 +1,6 @@
 import { coalesce } from "@millrace/runtime";
 import { DiscardPolicy } from "@nats-io/jetstream";
-import { type ApiMessage, callApi, getMessage } from "../nats/api-request.ts";
+import { callApi, getMessage } from "../nats/api-request.ts";
 import { ignoreErrors, isMissingStream, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
@@ -50,6 +50,12 @@ interface Page {
   users: number;
 }
 
+/** A page as the stream held it at some time. The sequence is 0 if it held none. */
+interface PageVersion {
+  readonly sequence: number;
+  readonly text: string;
+}
+
 /**
  * This many consecutive sequences share a page. Events that fail together are usually neighbours in
  * the stream, so their records take one read and one write.
@@ -58,6 +64,8 @@ const NEIGHBOURS = 64;
 /** The most pages that a consumer has. Each is a subject, which costs the server memory. */
 const PAGES = 256;
 const MOST_CONFLICTS = 50;
+/** The process remembers this many pages, so that it can write one without reading it first. */
+const REMEMBERED_PAGES = 64;
 /** A cluster node that is catching up can report a stream as missing, but not for this long. */
 const CATCHING_UP_MS = 16_000;
 
@@ -81,11 +89,14 @@ export function retryConfig(layout: Layout): WantedConfig {
 export class Retries {
   readonly #jetStream: JetStream;
   readonly #pages = new Map<string, Page>();
-
+  /** The version of each page that was last written, oldest first. It may be out of date. */
+  readonly #remembered = new Map<string, PageVersion>();
   #deniedSinceMs: number | undefined;
 
   constructor(jetStream: JetStream) {
     this.#jetStream = jetStream;
+    // A server that has lost writes gives their sequences to other versions.
+    jetStream.client.on("reconnect", () => this.#remembered.clear());
   }
 
   /** Whether the retry stream is missing. In a cluster, it must have been missing for some time. */
@@ -181,32 +192,51 @@ export class Retries {
   }
 
   async #store(subject: string, changes: readonly Pending[]): Promise<Entries> {
+    let guess = this.#remembered.get(subject);
     for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
-      const stored = await this.#read(subject);
-      const entries = entriesOf(stored);
-      if (!applyChanges(entries, changes)) return entries;
-
-      const headers = [["Nats-Expected-Last-Subject-Sequence", String(stored?.seq ?? 0)] as const];
-      const result = await publish(this.#jetStream.client, subject, {
-        headers,
-        body: bodyOf(entries),
-      });
-      if (result.kind === "stored") return entries;
-      if (result.kind !== "conflict") throw new UnavailableError(causeOf(result));
+      const version = guess ?? (await this.#read(subject));
+      const entries = entriesOf(version);
+      // A write proves that its version was current. With nothing to write, only a read does.
+      const isDone = applyChanges(entries, changes)
+        ? await this.#write(subject, version, entries)
+        : version !== guess;
+      if (isDone) return entries;
+      guess = undefined;
     }
     throw new UnavailableError("other replicas keep writing the same count of attempts");
   }
 
-  async #read(subject: string): Promise<ApiMessage | undefined> {
+  /** Resolves to false if the stream no longer holds the version that was changed. */
+  async #write(subject: string, changed: PageVersion, entries: Entries): Promise<boolean> {
+    this.#remembered.delete(subject);
+    const text = textOf(entries);
+    const result = await publish(this.#jetStream.client, subject, {
+      headers: [["Nats-Expected-Last-Subject-Sequence", String(changed.sequence)]],
+      body: Buffer.from(text),
+    });
+    if (result.kind === "conflict") return false;
+    if (result.kind !== "stored") throw new UnavailableError(causeOf(result));
+    this.#remember(subject, { sequence: result.sequence, text });
+    return true;
+  }
+
+  async #read(subject: string): Promise<PageVersion> {
     const { retryStream } = this.#jetStream.layout;
     try {
       const page = await getMessage(this.#jetStream, retryStream, { last_by_subj: subject });
       this.#deniedSinceMs = undefined;
-      return page;
+      const text = Buffer.from(page?.data ?? "", "base64").toString();
+      return { sequence: page?.seq ?? 0, text };
     } catch (error) {
       if (isMissingStream(error)) this.#deniedSinceMs ??= performance.now();
       throw error;
     }
+  }
+
+  #remember(subject: string, version: PageVersion): void {
+    this.#remembered.set(subject, version);
+    const [oldest = ""] = this.#remembered.keys();
+    if (this.#remembered.size > REMEMBERED_PAGES) this.#remembered.delete(oldest);
   }
 }
 
@@ -223,8 +253,7 @@ function applyChanges(entries: Entries, changes: readonly Pending[]): boolean {
   return hasChanged;
 }
 
-function entriesOf(page: ApiMessage | undefined): Entries {
-  const text = Buffer.from(page?.data ?? "", "base64").toString();
+function entriesOf({ text }: PageVersion): Entries {
   const stored = text === "" ? [] : (JSON.parse(text) as StoredEntry[]);
   return new Map(
     stored.map(([sequence, attempts, failedAtMs, askedMs, waitMs]) => [
@@ -234,7 +263,7 @@ function entriesOf(page: ApiMessage | undefined): Entries {
   );
 }
 
-function bodyOf(entries: Entries): Uint8Array {
+function textOf(entries: Entries): string {
   const stored = [...entries].map(
     ([sequence, { attempts, failedAtMs, askedMs, waitMs }]): StoredEntry => [
       sequence,
@@ -244,5 +273,5 @@ function bodyOf(entries: Entries): Uint8Array {
       waitMs,
     ],
   );
-  return Buffer.from(JSON.stringify(stored));
+  return JSON.stringify(stored);
 }

@@ -2,6 +2,7 @@ import type { HeaderList } from "@millrace/events";
 import type { Msg, MsgHdrs } from "@nats-io/transport-node";
 import { headerBlockOf } from "./library-internals.ts";
 
+const CRLF = "\r\n";
 const NAME = /^[!-~]*$/;
 const LINE_BREAK = /[\r\n]/;
 
@@ -17,8 +18,11 @@ export function headersOf(message: Msg): HeaderList | undefined {
 
 export function parseHeaders(block: string): HeaderList | undefined {
   const headers: [string, string][] = [];
-  // The first line holds the version, and any status.
-  for (const line of block.split("\r\n").slice(1)) {
+  // The first line holds the version, and any status. `split` would double the time that this takes.
+  for (let end = block.indexOf(CRLF); end !== -1; ) {
+    const start = end + CRLF.length;
+    end = block.indexOf(CRLF, start);
+    const line = block.slice(start, end === -1 ? undefined : end);
     const colon = line.indexOf(":");
     if (colon === -1) continue;
     const name = line.slice(0, colon);

@@ -2,7 +2,9 @@ import { type Addressable, findKind, type Kind, KINDS, type ResourceName } from 
 
 /** `KIND.NS.NAME`, as three subject tokens. Dots in a name become `_`, which names cannot hold. */
 export function tokensOf({ kind, namespace, name }: ResourceName): string {
-  return `${KINDS[kind].plural}.${namespace}.${name.replaceAll(".", "_")}`;
+  // Few names have a dot, and looking for one is much quicker than `replaceAll`.
+  const token = name.includes(".") ? name.replaceAll(".", "_") : name;
+  return `${KINDS[kind].plural}.${namespace}.${token}`;
 }
 
 /** Parses the resource name out of a subject or key that ends in {@link tokensOf}. */

@@ -79,11 +79,12 @@ export class ChannelWriter {
   }
 
   async publish(write: ChannelWrite): Promise<Published> {
-    const { uid, message, isNew = false } = write;
+    const { uid } = write;
     if (uid === undefined) return REQUEST_FAILURES.noResponders;
     const limiter = this.#limiterOf(uid);
+    const bytes = write.message.body.length + OVERHEAD_BYTES;
     const result = await limiter.during(() =>
-      this.#parts.headroom.during(message.body.length + OVERHEAD_BYTES, isNew, () =>
+      this.#parts.headroom.during(bytes, write.isNew ?? false, () =>
         this.#storeMakingRoom(write, uid, limiter),
       ),
     );
@@ -105,15 +106,16 @@ export class ChannelWriter {
   }
 
   #store(write: ChannelWrite, uid: string, limiter: BacklogLimiter): Promise<Published> {
-    const { id, isNew } = write;
+    const { subject, message, id, isNew } = write;
     // If the stream keeps no finished events, a duplicate cannot be verified by reading it. The
     // event is then sent outside any batch, where a duplicate needs no verification.
     const isAlone = id !== undefined && isNew === true && !limiter.keepsFinished;
-    const send = async (current: string): Promise<Published | Duplicate> => {
-      const failure =
-        isNew && id && current !== id ? await this.#keepAlias(id, current) : undefined;
-      return failure ?? this.#send({ ...write, id: current }, uid, isAlone);
-    };
+    const sendUnder = (current: string): Promise<Published | Duplicate> =>
+      this.#send({ subject, message, id: current }, uid, isAlone);
+    const send = (current: string): Promise<Published | Duplicate> =>
+      isNew && id && current !== id
+        ? this.#keepAlias(id, current).then((failure) => failure ?? sendUnder(current))
+        : sendUnder(current);
     return storeOnce(this.#startingId(write), send, (duplicate, current) =>
       isAlone ? true : this.#verify(write, duplicate, current, limiter),
     );

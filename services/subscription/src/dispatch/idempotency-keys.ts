@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { HeaderList } from "@millrace/events";
 import { originOf, type Store } from "@millrace/store";
 
@@ -35,5 +35,5 @@ export function idempotencyKeys(
 }
 
 function digestOf(text: string): string {
-  return createHash("sha256").update(text).digest("base64url");
+  return hash("sha256", text, "base64url");
 }

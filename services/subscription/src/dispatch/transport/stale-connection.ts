@@ -14,18 +14,24 @@ interface ReusedConnection {
   readonly bytesRead: number;
 }
 
-const reusedFor = new WeakMap<object, ReusedConnection>();
+/** A property of undici's request, since a WeakMap entry for every call slows garbage collection. */
+const REUSED = Symbol("reused connection");
+
+type Request = DiagnosticsChannel.ClientSendHeadersMessage["request"] & {
+  [REUSED]?: ReusedConnection;
+};
+
 const staleErrors = new WeakSet<Error>();
 
 subscribe("undici:client:sendHeaders", (message) => {
-  const { request, socket } = message as DiagnosticsChannel.ClientSendHeadersMessage;
+  const { request, socket } = message as { request: Request; socket: Socket };
   const { bytesRead } = socket;
-  if (bytesRead > 0) reusedFor.set(request, { socket, bytesRead });
+  if (bytesRead > 0) request[REUSED] = { socket, bytesRead };
 });
 
 subscribe("undici:request:error", (message) => {
-  const { request, error } = message as DiagnosticsChannel.RequestErrorMessage;
-  const reused = reusedFor.get(request);
+  const { request, error } = message as { request: Request; error: Error };
+  const reused = request[REUSED];
   if (reused && reused.socket.bytesRead === reused.bytesRead) staleErrors.add(error);
 });
 
