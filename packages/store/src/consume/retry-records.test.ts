@@ -46,10 +46,20 @@ test("a remembered page hides no record from a read or a removal", async ({ defe
   await one.retries.update(CONSUMER, 1, addAttempt);
   await other.retries.update(CONSUMER, 2, addAttempt);
 
-  expect(await one.retries.get(CONSUMER, 2)).toEqual(retryAfter(1));
+  expect(await one.retries.get(CONSUMER, 2, 2)).toEqual(retryAfter(1));
   await one.retries.update(CONSUMER, 2, () => undefined);
 
-  expect(await other.retries.get(CONSUMER, 2)).toBeUndefined();
+  expect(await other.retries.get(CONSUMER, 2, 3)).toBeUndefined();
+});
+
+test("an attempt that another replica has made since is counted", async ({ defer }) => {
+  const [one, other] = await twoReplicas(defer);
+  await one.retries.update(CONSUMER, 1, addAttempt);
+  expect(await one.retries.get(CONSUMER, 1, 2)).toEqual(retryAfter(1));
+
+  await other.retries.update(CONSUMER, 1, addAttempt);
+
+  expect(await one.retries.get(CONSUMER, 1, 3)).toEqual(retryAfter(2));
 });
 
 test("a remembered page does not bring back records that were swept", async ({ defer }) => {

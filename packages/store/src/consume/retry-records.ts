@@ -1,6 +1,6 @@
 import { coalesce } from "@millrace/runtime";
 import { DiscardPolicy } from "@nats-io/jetstream";
-import { callApi, getMessage } from "../nats/api-request.ts";
+import { type ApiMessage, callApi, getMessage } from "../nats/api-request.ts";
 import { ignoreErrors, isMissingStream, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
@@ -53,7 +53,7 @@ interface Page {
 /** A page as the stream held it at some time. The sequence is 0 if it held none. */
 interface PageVersion {
   readonly sequence: number;
-  readonly text: string;
+  readonly entries: ReadonlyMap<number, Retry>;
 }
 
 /**
@@ -66,6 +66,8 @@ const PAGES = 256;
 const MOST_CONFLICTS = 50;
 /** The process remembers this many pages, so that it can write one without reading it first. */
 const REMEMBERED_PAGES = 64;
+/** Pages grow past this only behind a long backlog, and are then not worth their memory. */
+const REMEMBERED_ENTRIES = 4 * NEIGHBOURS;
 /** A cluster node that is catching up can report a stream as missing, but not for this long. */
 const CATCHING_UP_MS = 16_000;
 
@@ -106,7 +108,15 @@ export class Retries {
     return !isClustered || performance.now() - this.#deniedSinceMs > CATCHING_UP_MS;
   }
 
-  get(consumer: ConsumerAddress, sequence: number): Promise<Retry | undefined> {
+  /** The record of an event that JetStream has just delivered for the `count`th time. */
+  async get(
+    consumer: ConsumerAddress,
+    sequence: number,
+    count: number,
+  ): Promise<Retry | undefined> {
+    const known = this.#remembered.get(this.#subjectOf(consumer, sequence))?.entries.get(sequence);
+    // If every earlier delivery is counted, no other replica can have made an attempt since.
+    if (known?.attempts === count - 1) return known;
     return this.update(consumer, sequence, (stored) => stored);
   }
 
@@ -119,7 +129,7 @@ export class Retries {
     sequence: number,
     change: Change,
   ): Promise<Retry | undefined> {
-    const subject = `${this.#rootOf(consumer)}.${Math.floor(sequence / NEIGHBOURS) % PAGES}`;
+    const subject = this.#subjectOf(consumer, sequence);
     const page = this.#pageAt(subject);
     page.pending.push({ sequence, change });
     page.users++;
@@ -141,7 +151,7 @@ export class Retries {
     await mapConcurrently(
       [...((await ignoreErrors(["streamNotFound"], listed)) ?? [])],
       async (subject) => {
-        for (const [sequence, retry] of entriesOf(await this.#read(subject)))
+        for (const [sequence, retry] of (await this.#read(subject)).entries)
           entries.set(sequence, retry);
       },
     );
@@ -178,6 +188,10 @@ export class Retries {
     return `${this.#jetStream.layout.retryRoot}.${stream}.${name}`;
   }
 
+  #subjectOf(consumer: ConsumerAddress, sequence: number): string {
+    return `${this.#rootOf(consumer)}.${Math.floor(sequence / NEIGHBOURS) % PAGES}`;
+  }
+
   #pageAt(subject: string): Page {
     const known = this.#pages.get(subject);
     if (known) return known;
@@ -195,7 +209,7 @@ export class Retries {
     let guess = this.#remembered.get(subject);
     for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
       const version = guess ?? (await this.#read(subject));
-      const entries = entriesOf(version);
+      const entries = new Map(version.entries);
       // A write proves that its version was current. With nothing to write, only a read does.
       const isDone = applyChanges(entries, changes)
         ? await this.#write(subject, version, entries)
@@ -209,14 +223,13 @@ export class Retries {
   /** Resolves to false if the stream no longer holds the version that was changed. */
   async #write(subject: string, changed: PageVersion, entries: Entries): Promise<boolean> {
     this.#remembered.delete(subject);
-    const text = textOf(entries);
     const result = await publish(this.#jetStream.client, subject, {
       headers: [["Nats-Expected-Last-Subject-Sequence", String(changed.sequence)]],
-      body: Buffer.from(text),
+      body: bodyOf(entries),
     });
     if (result.kind === "conflict") return false;
     if (result.kind !== "stored") throw new UnavailableError(causeOf(result));
-    this.#remember(subject, { sequence: result.sequence, text });
+    this.#remember(subject, { sequence: result.sequence, entries });
     return true;
   }
 
@@ -225,8 +238,7 @@ export class Retries {
     try {
       const page = await getMessage(this.#jetStream, retryStream, { last_by_subj: subject });
       this.#deniedSinceMs = undefined;
-      const text = Buffer.from(page?.data ?? "", "base64").toString();
-      return { sequence: page?.seq ?? 0, text };
+      return { sequence: page?.seq ?? 0, entries: entriesOf(page) };
     } catch (error) {
       if (isMissingStream(error)) this.#deniedSinceMs ??= performance.now();
       throw error;
@@ -234,6 +246,7 @@ export class Retries {
   }
 
   #remember(subject: string, version: PageVersion): void {
+    if (version.entries.size > REMEMBERED_ENTRIES) return;
     this.#remembered.set(subject, version);
     const [oldest = ""] = this.#remembered.keys();
     if (this.#remembered.size > REMEMBERED_PAGES) this.#remembered.delete(oldest);
@@ -253,7 +266,8 @@ function applyChanges(entries: Entries, changes: readonly Pending[]): boolean {
   return hasChanged;
 }
 
-function entriesOf({ text }: PageVersion): Entries {
+function entriesOf(page: ApiMessage | undefined): Entries {
+  const text = Buffer.from(page?.data ?? "", "base64").toString();
   const stored = text === "" ? [] : (JSON.parse(text) as StoredEntry[]);
   return new Map(
     stored.map(([sequence, attempts, failedAtMs, askedMs, waitMs]) => [
@@ -263,7 +277,7 @@ function entriesOf({ text }: PageVersion): Entries {
   );
 }
 
-function textOf(entries: Entries): string {
+function bodyOf(entries: Entries): Uint8Array {
   const stored = [...entries].map(
     ([sequence, { attempts, failedAtMs, askedMs, waitMs }]): StoredEntry => [
       sequence,
@@ -273,5 +287,5 @@ function textOf(entries: Entries): string {
       waitMs,
     ],
   );
-  return JSON.stringify(stored);
+  return Buffer.from(JSON.stringify(stored));
 }

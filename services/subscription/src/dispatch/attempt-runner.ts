@@ -42,10 +42,12 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
   async handle(message: InFlightMessage): Promise<AckAction> {
     const { guard, scheduler, decode, handler, recorder } = this.#stages;
     const { leaseTerm } = guard;
-    if (message.count > 1) await recorder.loadAttempts?.(message);
+    // The read of earlier attempts starts now, so that it shares a round trip with the guard's.
+    const loading = message.count > 1 ? recorder.loadAttempts?.(message) : undefined;
 
     // 1. Guard. Wait for a current policy, the end of any pause, the lease and the secrets.
     const permit = await guard.acquire();
+    if (loading) await loading;
     if (permit === undefined) return NAK;
     const shortcut =
       handler.skip?.(message, permit.policy) ?? recorder.postpone?.(message, permit.policy);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@millrace/runtime";
 import type { AckAction, ConsumerAddress, InFlightMessage, Retry } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
@@ -13,6 +14,8 @@ interface CountedAttempt {
 const UNSCHEDULED = { failedAtMs: 0, askedMs: 0, waitMs: 0 };
 /** `Retry-After` can be any number, and what is stored must be one that JSON can hold. */
 const LONGEST_ASK_MS = Number.MAX_SAFE_INTEGER;
+/** Counts wait this long for others, so that they share a write. */
+const GATHER_MS = 20;
 
 /**
  * Counts the attempts on one consumer's events. JetStream's own count of deliveries will not do:
@@ -26,6 +29,7 @@ export class AttemptCounter {
   readonly #context: DispatchContext;
   readonly #consumer: ConsumerAddress;
   readonly #fence: Fence;
+  #gathering: Promise<unknown> | undefined;
 
   constructor(context: DispatchContext, consumer: ConsumerAddress, fence: Fence) {
     this.#context = context;
@@ -38,7 +42,7 @@ export class AttemptCounter {
     if (this.#fence.lastSeen?.action.ordered) return;
     const { retries } = this.#context.store;
     try {
-      message.retry = await retries.get(this.#consumer, message.sequence);
+      message.retry = await retries.get(this.#consumer, message.sequence, message.count);
     } catch {
       // Where NATS has no room for the records, JetStream's count is all that there is.
       if (retries.isOff) message.retry = { ...UNSCHEDULED, attempts: message.count - 1 };
@@ -102,6 +106,7 @@ export class AttemptCounter {
 
   async #store(sequence: number, retry: Retry | undefined): Promise<void> {
     const { store, log } = this.#context;
+    await (this.#gathering ??= sleep(GATHER_MS).finally(() => (this.#gathering = undefined)));
     await store.retries
       .update(this.#consumer, sequence, () => retry)
       .catch((err: unknown) => log.debug({ err }, `cannot record an attempt: ${messageOf(err)}`));
