@@ -97,6 +97,9 @@ importers:
       '@millrace/events':
         specifier: workspace:*
         version: link:../events
+      '@millrace/expressions':
+        specifier: workspace:*
+        version: link:../expressions
       '@millrace/gateway':
         specifier: workspace:*
         version: link:../../services/gateway
@@ -158,6 +161,15 @@ importers:
         specifier: 2.9.1
         version: 2.9.1
 
+  packages/expressions:
+    dependencies:
+      '@millrace/events':
+        specifier: workspace:*
+        version: link:../events
+      jsonata:
+        specifier: 2.3.0
+        version: 2.3.0
+
   packages/library:
     dependencies:
       '@millrace/api':
@@ -178,6 +190,9 @@ importers:
       '@millrace/events':
         specifier: workspace:*
         version: link:../events
+      '@millrace/expressions':
+        specifier: workspace:*
+        version: link:../expressions
       croner:
         specifier: 11.2.0
         version: 11.2.0
@@ -286,6 +301,9 @@ importers:
       '@millrace/events':
         specifier: workspace:*
         version: link:../../packages/events
+      '@millrace/expressions':
+        specifier: workspace:*
+        version: link:../../packages/expressions
       '@millrace/model':
         specifier: workspace:*
         version: link:../../packages/model
@@ -310,6 +328,9 @@ importers:
       '@millrace/events':
         specifier: workspace:*
         version: link:../../packages/events
+      '@millrace/expressions':
+        specifier: workspace:*
+        version: link:../../packages/expressions
       '@millrace/model':
         specifier: workspace:*
         version: link:../../packages/model
@@ -2194,6 +2215,10 @@ packages:
 
   json-schema-traverse@1.0.0:
     resolution: {integrity: sha512-NM8/P9n3XjXhIZn1lLhkFaACTOURQXjWhV4BA/RnOv8xvgqtqpAX9IO4mRQxSx1Rlo4tqzeqb0sOlruaOy3dug==}
+
+  jsonata@2.3.0:
+    resolution: {integrity: sha512-M2oCpvM32+f70iXmunUmrkASEfSuLkcr/CIZ2VTUOw4+ONSD7Pm9ecw8rocRlX2f/ev/sGgPLjInCZFop7Lhng==}
+    engines: {node: '>= 8'}
 
   jsonc-parser@3.3.1:
     resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
@@ -4463,6 +4488,8 @@ snapshots:
       dequal: 2.0.3
 
   json-schema-traverse@1.0.0: {}
+
+  jsonata@2.3.0: {}
 
   jsonc-parser@3.3.1: {}
 

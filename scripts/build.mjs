@@ -25,8 +25,14 @@ const common = {
 const librarySource = "packages/library/src";
 const libraryDir = join(outdir, "library");
 
-const [command, library, page] = await Promise.all([
+const [command, evaluator, library, page] = await Promise.all([
   build({ ...common, entryPoints: { main: "packages/cli/src/main.ts" }, outdir }),
+  // The program that evaluates expressions runs in a process of its own.
+  build({
+    ...common,
+    entryPoints: { evaluator: "packages/expressions/src/engine/main.ts" },
+    outdir: join(outdir, "evaluator"),
+  }),
   // Bundled apart, since sharing code with them would cut the command into more chunks.
   build({
     ...common,
@@ -41,7 +47,9 @@ const [command, library, page] = await Promise.all([
   buildLauncher(),
 ]);
 
-const inputs = [command, library, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const inputs = [command, evaluator, library, page].flatMap(({ metafile }) =>
+  Object.keys(metafile.inputs),
+);
 writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licenses(inputs));
 
 // Says that the chunks are modules, wherever the folder is copied to.

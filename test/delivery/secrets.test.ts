@@ -9,35 +9,16 @@ import { makeCertificates } from "../harness/certificates.ts";
 import { settled } from "../harness/events.ts";
 import {
   at,
-  test as base,
   channel,
-  type Defer,
-  deferring,
   echo,
   endpoint,
   eventHeaders,
   scratchFolder,
   sequence,
-  startUp,
   subscription,
   User,
 } from "../harness/index.ts";
-
-async function startWithSecrets(defer: Defer, args: string[] = []) {
-  const folder = join(await scratchFolder(defer), "secrets");
-  await mkdir(folder);
-  const mesh = await startUp(defer, ["--secrets", folder, ...args]);
-  const put = (name: string, value: string) => writeFile(join(folder, name), value);
-  return { ...mesh, folder, put };
-}
-
-const test = base.extend<{ mesh: Awaited<ReturnType<typeof startWithSecrets>> }>({
-  mesh: [
-    // oxlint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
-    ({}, use) => deferring(async (defer) => use(await startWithSecrets(defer))),
-    { scope: "file" },
-  ],
-});
+import { startWithSecrets, test } from "../harness/secrets.ts";
 
 const bearer = (secret: string) => ({ headers: { Authorization: { secret, prefix: "Bearer " } } });
 const calling = (service, spec: object, more = {}) => [

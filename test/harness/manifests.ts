@@ -9,6 +9,8 @@ export const API_VERSIONS = {
   Sequence: FLOWS,
   Parallel: FLOWS,
   PingSource: "sources.knative.dev/v1",
+  WebhookSource: "millrace.dev/v1",
+  EventTransform: "eventing.knative.dev/v1alpha1",
   Endpoint: "millrace.dev/v1",
 };
 
@@ -48,5 +50,11 @@ export const parallel = (name: string, branches: object[], more = {}) =>
 export const pingSource = (name: string, sink: object, more = {}) =>
   manifest("PingSource", name, { schedule: "* * * * * *", sink, ...more });
 
-export const endpoint = (name: string, { url }: { url: string }, more = {}) =>
+export const webhookSource = (name: string, sink: object, more = {}) =>
+  manifest("WebhookSource", name, { provider: "none", sink, ...more });
+
+export const eventTransform = (name: string, expression: string, more = {}) =>
+  manifest("EventTransform", name, { jsonata: { expression }, ...more });
+
+export const endpoint = (name: string, { url }: { url: string | { secret: string } }, more = {}) =>
   manifest("Endpoint", name, { url, ...more });

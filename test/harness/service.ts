@@ -1,10 +1,16 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type ServerResponse,
+} from "node:http";
 import { buffer } from "node:stream/consumers";
 import type { Defer } from "./command.ts";
 
 export interface Call {
   id: string;
+  method: string;
   path: string;
   headers: IncomingHttpHeaders;
   body: Buffer;
@@ -34,6 +40,13 @@ export function echo({ headers, body }: Call, changes: Record<string, string> = 
 
 export const replying: Behaviour = (call) => echo(call);
 
+/** A plain request is no event, so its `Idempotency-Key` tells its attempts from other calls. */
+function idOf(headers: IncomingHttpHeaders, body: Buffer) {
+  const isStructured = headers["content-type"]?.startsWith("application/cloudevents");
+  const id = headers["ce-id"] ?? (isStructured && JSON.parse(body.toString()).id);
+  return String(id || headers["idempotency-key"]);
+}
+
 /** A user's HTTP service on loopback, which records its calls. */
 export class Service {
   readonly calls: Call[] = [];
@@ -42,7 +55,7 @@ export class Service {
   readonly #attempts = new Map<string, number>();
   readonly #server = createServer({ maxHeaderSize: 128 * 1024 }, (request, response) => {
     buffer(request).then(
-      (body) => this.#answer(request.url!, request.headers, body, response),
+      (body) => this.#answer(request, body, response),
       () => response.destroy(),
     );
   });
@@ -81,15 +94,14 @@ export class Service {
   }
 
   async #answer(
-    path: string,
-    headers: IncomingHttpHeaders,
+    { method = "", url: path = "", headers }: IncomingMessage,
     body: Buffer,
     response: ServerResponse,
   ) {
-    const id = String(headers["ce-id"] ?? JSON.parse(body.toString()).id);
+    const id = idOf(headers, body);
     const attempt = (this.#attempts.get(id) ?? 0) + 1;
     this.#attempts.set(id, attempt);
-    const call = { id, path, headers, body, attempt, at: performance.now() };
+    const call = { id, method, path, headers, body, attempt, at: performance.now() };
     this.calls.push(call);
 
     const given = await this.behaviour(call, response);

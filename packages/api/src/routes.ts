@@ -24,7 +24,7 @@ export const ROUTES = {
 } as const;
 
 export function resourcePath({ kind, namespace, name }: ResourceName): string {
-  const { group, plural } = KINDS[kind];
+  const { group, version, plural } = KINDS[kind];
   const tail = [namespace, plural, name].map(encodeURIComponent).join("/");
-  return `/apis/${group}/v1/namespaces/${tail}`;
+  return `/apis/${group}/${version}/namespaces/${tail}`;
 }

@@ -1,4 +1,3 @@
-import { isPassive } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useHeartbeat } from "./gateway/polling.ts";
@@ -88,8 +87,8 @@ function pageOf(route: HashRoute): string {
 }
 
 function View({ route }: { route: HashRoute }): VNode {
-  if (route.view !== "search" && "of" in route && route.of && isPassive(route.of)) {
-    return <EndpointView of={route.of} />;
+  if (route.view !== "search" && "of" in route && route.of?.kind === "Endpoint") {
+    return <EndpointView of={{ ...route.of, kind: "Endpoint" }} />;
   }
   switch (route.view) {
     case "overview":

@@ -9,6 +9,7 @@ export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media
 export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
 export type { BatchReading, Reading, Refusal } from "./event/reading.ts";
 export { fieldMeantBy, type FieldTest, isField, type Where, where } from "./filter/where.ts";
+export { dataEditor, type JsonReading, readAsJson, type SetMembers } from "./json/json-data.ts";
 export { fromJson, fromJsonBatch as fromHttpBatch } from "./json/json-reader.ts";
 export { toJson } from "./json/json-writer.ts";
 export { carriedHeaders } from "./transport/carried-headers.ts";

@@ -39,6 +39,9 @@ export const DEFAULT_SETTINGS: Settings = {
 /** Not a setting of the mesh, since files are read by the command that is given them. */
 export const MANIFEST_BYTES = 8 * MIB;
 
+/** Not a setting of the mesh either, since it suits the speed of each machine. */
+export const EXPRESSION_TIMEOUT_MS = 1_000;
+
 export function fillServiceUrl(template: string, name: string, namespace: string): string {
   return template.replaceAll("{name}", name).replaceAll("{namespace}", namespace);
 }

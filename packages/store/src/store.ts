@@ -3,6 +3,7 @@ import {
   type AnyChannel,
   type AnySubscription,
   channelOf,
+  dedupeWindowMsOf,
   hasRouter,
   isChannel,
   type Settings,
@@ -94,8 +95,9 @@ export class Store {
     this.#resourceBucket = new Bucket(jetStream, "resources");
     this.resources = new Resources(this.#resourceBucket);
     this.bindings = new Bindings(new Bucket(jetStream, "floors"));
-    this.channels = new Channels(jetStream, () => ({
+    this.channels = new Channels(jetStream, (uid) => ({
       ...this.resources.settings,
+      dedupeWindowMs: dedupeWindowMsOf(this.resources.withUid(uid), this.resources),
       ...this.sizes,
       hasBatches: this.#hasBatches,
     }));

@@ -1,4 +1,5 @@
 import type { Send } from "@millrace/api";
+import type { Evaluator } from "@millrace/expressions";
 import {
   answerHealth,
   BodyBudget,
@@ -26,6 +27,9 @@ export interface GatewayOptions extends Access {
   readonly probe: ReadinessProbe;
   readonly metrics: Metrics;
   readonly drainTimeoutMs: number;
+  readonly evaluator: Evaluator;
+  /** Holds the secrets of WebhookSources. */
+  readonly secretsFolder?: string;
   /** The folder that holds the built console. */
   readonly consoleFolder: string;
 }

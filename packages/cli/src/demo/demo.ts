@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@millrace/api";
-import { DEFAULT_SETTINGS, MANIFEST_BYTES } from "@millrace/model";
+import { DEFAULT_SETTINGS, EXPRESSION_TIMEOUT_MS, MANIFEST_BYTES } from "@millrace/model";
 import { readTokens } from "@millrace/operations";
 import { createLog } from "@millrace/runtime";
 import { SERVICE_NAMES, type UpFlags } from "../server/flags.ts";
@@ -23,6 +23,7 @@ const FLAGS: UpFlags = {
   ephemeral: true,
   sync: "always",
   prefix: "millrace",
+  expressionTimeout: EXPRESSION_TIMEOUT_MS,
   dedupeWindow: DEFAULT_SETTINGS.dedupeWindowMs,
   maxManifestBytes: MANIFEST_BYTES,
   drainTimeout: 1_000,

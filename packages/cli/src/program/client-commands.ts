@@ -2,6 +2,7 @@ import { listAddressableKinds } from "@millrace/model";
 import { type Command, Option } from "commander";
 import type { ApplyFlags } from "../client/commands/apply.ts";
 import type { DeleteFlags } from "../client/commands/delete.ts";
+import type { EvalFlags } from "../client/commands/eval.ts";
 import type { FindFlags } from "../client/commands/find.ts";
 import type { GetFlags } from "../client/commands/get.ts";
 import type { ListenFlags } from "../client/commands/listen.ts";
@@ -21,6 +22,7 @@ import {
   stepFlag,
   timeoutFlag,
   whereFlag,
+  expressionTimeoutFlag,
 } from "./flags.ts";
 import { manifestBytesFlag, stepsFlag } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
@@ -138,6 +140,19 @@ function addEventCommands(program: Command): void {
     .addOption(fromFile.conflicts(["type", "data", "attr"]))
     .action(async (words: string[], flags: SendFlags) =>
       (await import("../client/commands/send.ts")).send(words, flags),
+    );
+
+  program
+    .command("eval")
+    .description("print the value of a JSONata expression for an event, with no server")
+    .argument("<expression>", "such as data.order.id, or a template with {% … %} parts")
+    .option("--data <data>", "the event's data: JSON or text, or @FILE to read it from a file")
+    .option("--type <type>", "the event's type")
+    .option("--attr <name=value>", "another attribute; can be repeated", repeated)
+    .addOption(fromFile)
+    .addOption(expressionTimeoutFlag())
+    .action(async (source: string, flags: EvalFlags) =>
+      (await import("../client/commands/eval.ts")).evaluate(source, flags),
     );
 
   program

@@ -1,3 +1,4 @@
+import { EXPRESSION_TIMEOUT_MS } from "@millrace/model";
 import { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "@millrace/operations";
 import { Option } from "commander";
 import { dnsLabel, duration, fieldTests, httpUrl, repeated } from "./values.ts";
@@ -57,4 +58,10 @@ export function timeoutFlag(): Option {
   return new Option("--timeout <duration>", "how long to wait")
     .argParser(duration)
     .default(DEFAULT_TIMEOUT_MS, "60s");
+}
+
+export function expressionTimeoutFlag(): Option {
+  return setting("--expression-timeout <duration>", "how long one evaluation of JSONata may run")
+    .argParser(duration)
+    .default(EXPRESSION_TIMEOUT_MS, "1s");
 }

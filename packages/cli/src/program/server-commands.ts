@@ -7,7 +7,7 @@ import {
   type UpFlags,
 } from "../server/flags.ts";
 import { endpoints, serviceUrlTemplate } from "./address-values.ts";
-import { filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
+import { expressionTimeoutFlag, filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
 import { limitFlags } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
 import {
@@ -97,7 +97,7 @@ function addServerFlags(command: Command): void {
       "--service-url <template>",
       "where a service with no Endpoint is: http://{name}:8080",
     ).argParser(serviceUrlTemplate),
-    setting("--secrets <folder>", "the secrets that Endpoints name, one in each file"),
+    setting("--secrets <folder>", "the secrets that manifests name, one in each file"),
     setting(
       "--proxy <url>",
       "call services through this HTTP proxy, except those in NO_PROXY",
@@ -113,6 +113,7 @@ function addServerFlags(command: Command): void {
     setting("--drain-timeout <duration>", "how long a stop waits for calls under way")
       .argParser(duration)
       .default(8_000, "8s"),
+    expressionTimeoutFlag(),
     setting("--log-level <level>", "the least that is logged")
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),

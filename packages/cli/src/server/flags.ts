@@ -38,6 +38,7 @@ export interface ServerFlags extends Partial<Settings> {
   readonly secrets?: string;
   readonly dedupeWindow: number;
   readonly drainTimeout: number;
+  readonly expressionTimeout: number;
   readonly logLevel: LogLevel;
   readonly logDeliveries?: boolean;
 }

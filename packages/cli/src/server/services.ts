@@ -1,6 +1,7 @@
 import type { RequestListener } from "node:http";
 import { fileURLToPath } from "node:url";
 import type { Send } from "@millrace/api";
+import { Evaluator } from "@millrace/expressions";
 import { DEFAULT_SETTINGS, type Settings } from "@millrace/model";
 import { readTokens, UserError } from "@millrace/operations";
 import {
@@ -10,10 +11,12 @@ import {
   Listener,
   type Log,
   messageOf,
+  RepeatedWarning,
   startingHandler,
 } from "@millrace/runtime";
 import { Metrics } from "@millrace/runtime/metrics";
 import { IncompatibleError, type Mesh, type Service, Store } from "@millrace/store";
+import { EVALUATOR_PROGRAM } from "../evaluator-program.ts";
 import { listenFailure, urlOf } from "../listening.ts";
 import { VERSION } from "../version.ts";
 import { connectTo, type NatsTarget } from "./connect.ts";
@@ -73,11 +76,15 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
     nats: place.access.servers.join(","),
     ingress: ingressListener && urlOf(host, ingressListener.port, tls),
   };
+  const evaluator = evaluatorOf(mesh, flags);
   const running: Service[] = [];
-  lifetime.onEnd(() => Promise.all(running.map((service) => service.stop())));
+  lifetime.onEnd(async () => {
+    await Promise.all(running.map((service) => service.stop()));
+    await evaluator.close();
+  });
 
   for (const name of services) {
-    if (name !== "gateway") running.push(await startActors(name, mesh, flags, metrics));
+    if (name !== "gateway") running.push(await startActors(name, mesh, flags, metrics, evaluator));
   }
   let send: Send | undefined;
   if (hasGateway) {
@@ -89,6 +96,8 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
       probe,
       metrics,
       drainTimeoutMs,
+      evaluator,
+      secretsFolder: flags.secrets,
       // The build puts the console beside the command's own chunks.
       consoleFolder: fileURLToPath(new URL("console/", import.meta.url)),
       ...readTokens(),
@@ -98,6 +107,18 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   }
   hasStarted = true;
   return { ...addresses, send };
+}
+
+/** It starts no process until an expression needs one. */
+function evaluatorOf({ store, log }: Mesh, flags: ServerFlags): Evaluator {
+  const warning = new RepeatedWarning(log);
+  return new Evaluator({
+    program: EVALUATOR_PROGRAM,
+    timeoutMs: flags.expressionTimeout,
+    // An EventTransform's value is a whole event.
+    maxBytes: () => store.sizes.dataBytes + store.sizes.attributeBytes,
+    warn: (message) => warning.warn(message),
+  });
 }
 
 function processMetrics(services: readonly ServiceName[], isConnected: () => boolean): Metrics {
@@ -123,6 +144,7 @@ async function startActors(
   mesh: Mesh,
   flags: ServerFlags,
   metrics: Metrics,
+  evaluator: Evaluator,
 ): Promise<Service> {
   switch (name) {
     case "channel":
@@ -135,6 +157,7 @@ async function startActors(
         drainTimeoutMs: flags.drainTimeout,
         http: { userAgent: `millrace/${VERSION}`, proxy: flags.proxy },
         secretsFolder: flags.secrets,
+        evaluator,
         metrics,
       });
   }

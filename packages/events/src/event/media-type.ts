@@ -32,3 +32,12 @@ export function isJsonType(contentType: string): boolean {
 export function isUtf8TextType(contentType: string): boolean {
   return TEXT_TYPE.test(contentType) && !FOREIGN_CHARSET.test(contentType);
 }
+
+/** Whether the type is text, in whatever charset. */
+export function isTextType(contentType: string): boolean {
+  return TEXT_TYPE.test(contentType) || charsetOf(contentType) !== undefined;
+}
+
+export function charsetOf(contentType: string): string | undefined {
+  return /; *charset="?([\w.:-]+)/i.exec(contentType)?.[1];
+}

@@ -12,6 +12,7 @@ export type FilterExpression = {
   readonly any?: readonly FilterExpression[];
   readonly not?: FilterExpression;
   readonly cesql?: string;
+  readonly jsonata?: string;
 };
 
 export interface TriggerFilters {
@@ -19,7 +20,14 @@ export interface TriggerFilters {
   readonly filters?: readonly FilterExpression[];
 }
 
-export type Filter = (event: CloudEvent) => boolean;
+/** Whether an event matches, or else the JSONata expressions on which that still depends. */
+export type Match = boolean | readonly string[];
+
+/**
+ * A filter does not evaluate JSONata, which is slow and must run elsewhere. Its caller evaluates an
+ * expression that the filter asks for, and calls it again with the answer in `known`.
+ */
+export type Filter = (event: CloudEvent, known?: ReadonlyMap<string, boolean>) => Match;
 type Comparison = (actual: string, wanted: string) => boolean;
 
 const equals: Comparison = (actual, wanted) => actual === wanted;
@@ -27,10 +35,19 @@ const equalsUnlessEmpty: Comparison = (actual, wanted) => wanted === "" || actua
 const startsWith: Comparison = (actual, wanted) => actual.startsWith(wanted);
 const endsWith: Comparison = (actual, wanted) => actual.endsWith(wanted);
 
+/** Compiled filters, keyed by the stored object, so that each version is compiled only once. */
+const compiled = new WeakMap<TriggerFilters, Filter>();
+
 /** Compiles validated filters. It throws on an entry with no dialect, or on bad syntax. */
-export function compileFilters({ filter, filters = [] }: TriggerFilters): Filter {
-  if (filters.length > 0) return allOf(filters.map(compileExpression));
-  return compareAttributes(filter?.attributes ?? {}, equalsUnlessEmpty);
+export function compileFilters(written: TriggerFilters): Filter {
+  const { filter, filters = [] } = written;
+  const matches =
+    compiled.get(written) ??
+    (filters.length > 0
+      ? allOf(filters.map(compileExpression))
+      : compareAttributes(filter?.attributes ?? {}, equalsUnlessEmpty));
+  compiled.set(written, matches);
+  return matches;
 }
 
 /** The only event type that can match, if the filters require an exact one at their top level. */
@@ -40,7 +57,7 @@ export function requiredType({ filter, filters = [] }: TriggerFilters): string |
 }
 
 function compileExpression(expression: FilterExpression): Filter {
-  const { exact, prefix, suffix, all, any, not, cesql } = expression;
+  const { exact, prefix, suffix, all, any, not, cesql, jsonata } = expression;
   if (exact !== undefined) return compareAttributes(exact, equals);
   if (prefix !== undefined) return compareAttributes(prefix, startsWith);
   if (suffix !== undefined) return compareAttributes(suffix, endsWith);
@@ -48,26 +65,45 @@ function compileExpression(expression: FilterExpression): Filter {
   if (any !== undefined) return anyOf(any.map(compileExpression));
   if (not !== undefined) return negated(compileExpression(not));
   if (cesql !== undefined) return satisfies(cesql);
-  throw new Error("a filter must hold one of exact, prefix, suffix, all, any, not and cesql");
+  if (jsonata !== undefined) return (_event, known) => known?.get(jsonata) ?? [jsonata];
+  throw new Error(
+    "a filter must hold one of exact, prefix, suffix, all, any, not, cesql and jsonata",
+  );
 }
 
 function allOf(filters: readonly Filter[]): Filter {
-  return (event) => filters.every((matches) => matches(event));
+  return decidedBy(false, filters);
 }
 
 function anyOf(filters: readonly Filter[]): Filter {
-  return (event) => filters.some((matches) => matches(event));
+  return decidedBy(true, filters);
+}
+
+/** One filter that gives `decisive` settles the match, whatever the others still depend on. */
+function decidedBy(decisive: boolean, filters: readonly Filter[]): Filter {
+  return (event, known) => {
+    let open: readonly string[] | undefined;
+    for (const matches of filters) {
+      const match = matches(event, known);
+      if (match === decisive) return decisive;
+      if (typeof match !== "boolean") open = [...(open ?? []), ...match];
+    }
+    return open ?? !decisive;
+  };
 }
 
 function negated(matches: Filter): Filter {
-  return (event) => !matches(event);
+  return (event, known) => {
+    const match = matches(event, known);
+    return typeof match === "boolean" ? !match : match;
+  };
 }
 
 function satisfies(cesql: string): Filter {
-  const compiled = compileCesql(cesql);
-  if (compiled.kind === "refused") throw new Error(`invalid CESQL: ${describe(compiled.problem)}`);
+  const program = compileCesql(cesql);
+  if (program.kind === "refused") throw new Error(`invalid CESQL: ${describe(program.problem)}`);
   return (event) => {
-    const { value, error } = compiled.evaluate(event.attributes);
+    const { value, error } = program.evaluate(event.attributes);
     return value === true && error === undefined;
   };
 }

@@ -1,3 +1,3 @@
 export { cesqlProblem, cesqlWarning } from "./cesql/cesql.ts";
 export { FilterIndex } from "./filter-index.ts";
-export type { FilterExpression, TriggerFilters } from "./filters.ts";
+export { compileFilters, type FilterExpression, type TriggerFilters } from "./filters.ts";

@@ -1,3 +1,4 @@
+import { expansionOf } from "../kinds/expansion-table.ts";
 import { apiVersionOf } from "../kinds/spellings.ts";
 import { mergeLayers } from "../policy/delivery.ts";
 import type { Manifest, Parent } from "../resource/resource.ts";
@@ -16,17 +17,18 @@ export function subscriptionManifest(flow: Parent, stage: Stage): Manifest<"Subs
     spec: {
       channel: { apiVersion: apiVersionOf("Channel"), kind: "Channel", name: stage.channel },
       subscriber: stage.subscriber,
+      ...stage.call,
       reply: stage.reply,
       delivery: mergeLayers(stageLayers(flow, stage)),
     },
   };
 }
 
-export function channelManifest({ metadata }: Parent, name: string): Manifest<"Channel"> {
+export function channelManifest(parent: Parent, name: string): Manifest<"Channel"> {
   return {
     apiVersion: apiVersionOf("Channel"),
     kind: "Channel",
-    metadata: { namespace: metadata.namespace, name },
-    spec: {},
+    metadata: { namespace: parent.metadata.namespace, name },
+    spec: expansionOf(parent.kind).channelSpec?.(parent) ?? {},
   };
 }

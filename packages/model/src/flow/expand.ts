@@ -2,6 +2,7 @@
 
 import { expansionOf } from "../kinds/expansion-table.ts";
 import { isChannel, isFlow, isParent, isSubscription } from "../kinds/roles.ts";
+import { callOf } from "../policy/call.ts";
 import type { DeliveryLayer } from "../policy/delivery.ts";
 import { type Catalog, subscriptionsOf } from "../resource/catalog.ts";
 import {
@@ -39,7 +40,7 @@ export function allStagesOf(flow: Parent, catalog: Catalog): Stage[] {
     if (names.has(metadata.name) || ownerOf(child)?.uid !== flow.metadata.uid) return [];
     const reply = part.endsFlow ? flow.spec.reply : spec.reply;
     const links = { channel: spec.channel.name, subscriber: spec.subscriber, reply };
-    return [{ ...part, ...links, subscription: metadata.name, former: true }];
+    return [{ ...part, ...links, call: callOf(spec), subscription: metadata.name, former: true }];
   });
   const rank = ({ index, role }: Stage): number => index * 2 + (role === "filter" ? 0 : 1);
   return [...current, ...former.sort((a, b) => rank(a) - rank(b))];

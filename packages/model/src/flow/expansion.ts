@@ -1,3 +1,4 @@
+import type { ChannelSpec } from "../kinds/channel/spec.ts";
 import type { FlowKind, ParentKind } from "../kinds/roles.ts";
 import type { DeliveryLayer } from "../policy/delivery.ts";
 import type { Manifest, Resource } from "../resource/resource.ts";
@@ -9,6 +10,8 @@ export interface Expansion<K extends ParentKind> {
   stages(parent: Resource<K>): Stage[];
   /** The sources of a stage's delivery settings. Each setting comes from the first that has it. */
   deliveryLayers(parent: Resource<K>, stage: Stage): DeliveryLayer[];
+  /** The spec of its Channels, if that is not empty. */
+  channelSpec?(parent: Resource<K>): ChannelSpec;
 }
 
 export interface FlowExpansion<K extends FlowKind> extends Expansion<K> {

@@ -4,7 +4,8 @@
  * children, and so its waiting events.
  */
 
-import { isMeshKind } from "../kinds/roles.ts";
+import { isServiceKind } from "../kinds/roles.ts";
+import { type CallSpec, callOf, operationOf } from "../policy/call.ts";
 import type { Destination } from "../policy/spec.ts";
 import { equalJson } from "../resource/equal.ts";
 import type { Flow } from "../resource/resource.ts";
@@ -30,9 +31,21 @@ export function restructures(old: readonly unknown[], wanted: readonly unknown[]
   );
 }
 
+/**
+ * Ways to tell apart steps that call one API. Moving them is a restructuring too, and it is noticed
+ * as long as the same edit leaves one of these unchanged.
+ */
+export const CALL_IDENTITIES: readonly ((
+  step: CallSpec & { readonly name?: string },
+) => unknown)[] = [
+  operationOf,
+  callOf,
+  (step) => (Object.keys(callOf(step)).length > 0 ? step.name : undefined),
+];
+
 /** A value that is equal for any two ways of writing the same destination. */
 export function destinationIdentity({ ref, uri }: Destination, ownNamespace: string): unknown {
   if (ref === undefined) return { uri };
   const { kind, name, namespace = ownNamespace } = ref;
-  return { kind: isMeshKind(kind) ? kind : "Service", name, namespace, uri };
+  return { kind: isServiceKind(kind) ? "Service" : kind, name, namespace, uri };
 }

@@ -1,5 +1,6 @@
 import type { SourceKind } from "../kinds/roles.ts";
 import { apiVersionOf } from "../kinds/spellings.ts";
+import { type CallSpec, operationOf } from "../policy/call.ts";
 import type { DeliveryLayer } from "../policy/delivery.ts";
 import type { Destination } from "../policy/spec.ts";
 import { equalJson } from "../resource/equal.ts";
@@ -7,20 +8,22 @@ import { type Flow, nameOf, type Part, type Resource } from "../resource/resourc
 import { entryOf } from "./child-names.ts";
 import { destinationIdentity } from "./positions.ts";
 
-/** One Subscription of a flow: a step, either half of a branch, or a PingSource's sink. */
+/** One Subscription of a flow: a step, either half of a branch, or a source's sink. */
 export interface Stage extends Part {
   readonly subscription: string;
   readonly channel: string;
   readonly subscriber: Destination;
+  readonly call?: CallSpec;
   readonly reply: Destination | undefined;
   /** An edit has taken it out of the flow, and it is finishing what it holds. */
   readonly former?: true;
 }
 
-/** Whether two stages are one step that an edit has moved: they share a name or a destination. */
+/** Whether two stages are one step that an edit has moved: they share a name or a call. */
 export function isSameStep(a: Stage, b: Stage, namespace: string): boolean {
   if (a.role !== b.role) return false;
   if (isNamed(a) && a.label === b.label) return true;
+  if (operationOf(a.call ?? {}) !== operationOf(b.call ?? {})) return false;
   return equalJson(
     destinationIdentity(a.subscriber, namespace),
     destinationIdentity(b.subscriber, namespace),

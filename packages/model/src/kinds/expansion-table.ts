@@ -5,6 +5,7 @@ import { PARALLEL_EXPANSION } from "./parallel/expand.ts";
 import { PING_SOURCE_EXPANSION } from "./ping-source/expand.ts";
 import type { FlowKind, ParentKind } from "./roles.ts";
 import { SEQUENCE_EXPANSION } from "./sequence/expand.ts";
+import { WEBHOOK_SOURCE_EXPANSION } from "./webhook-source/expand.ts";
 
 const FLOWS: { readonly [K in FlowKind]: FlowExpansion<K> } = {
   Sequence: SEQUENCE_EXPANSION,
@@ -14,6 +15,7 @@ const FLOWS: { readonly [K in FlowKind]: FlowExpansion<K> } = {
 const PARENTS: { readonly [K in ParentKind]: Expansion<K> } = {
   ...FLOWS,
   PingSource: PING_SOURCE_EXPANSION,
+  WebhookSource: WEBHOOK_SOURCE_EXPANSION,
 };
 
 export function expansionOf<K extends ParentKind>(kind: K): Expansion<K> {

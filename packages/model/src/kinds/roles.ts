@@ -96,7 +96,12 @@ export function isAddressable<R extends HasKind>(
   return isChannel(resource) || isFlow(resource);
 }
 
-/** Whether a `ref` of this kind stays inside the mesh. Every other is looked up as an Endpoint. */
+/** Whether a `ref` of this kind is looked up as an Endpoint. */
+export function isServiceKind(kind: string | undefined): boolean {
+  return !isMeshKind(kind) && kind !== "EventTransform";
+}
+
+/** Whether a `ref` of this kind names something that stores events inside the mesh. */
 export function isMeshKind(kind: string | undefined): kind is AddressableKind {
   return ADDRESSABLE_KINDS.some((each) => each === kind);
 }

@@ -8,13 +8,14 @@ export interface KindSpelling {
   /** The kind as manifests spell it. */
   readonly spelling: string;
   readonly group: string;
+  readonly version: string;
   readonly plural: string;
   readonly shortNames: readonly string[];
 }
 
 function spelled(kind: Kind, spelling: string, shortNames: readonly string[]): KindSpelling {
-  const { group } = traitsOf(kind);
-  return { kind, spelling, group, plural: `${spelling.toLowerCase()}s`, shortNames };
+  const { group, version = "v1" } = traitsOf(kind);
+  return { kind, spelling, group, version, plural: `${spelling.toLowerCase()}s`, shortNames };
 }
 
 /** Each kind under its own name. */
@@ -33,7 +34,8 @@ export const KIND_SPELLINGS: readonly KindSpelling[] = [
 ];
 
 export function apiVersionOf(kind: Kind): string {
-  return `${KINDS[kind].group}/v1`;
+  const { group, version } = KINDS[kind];
+  return `${group}/${version}`;
 }
 
 /** Finds a kind by any word that a person may type for it. */

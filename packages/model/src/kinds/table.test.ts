@@ -14,12 +14,12 @@ test("only the schemas load zod", async () => {
 
 test("subscriptions are stored before their channels, and sources last", () => {
   expect(STORING_ORDER.join(" ")).toBe(
-    "Endpoint Subscription Trigger Channel Broker Sequence Parallel PingSource",
+    "EventTransform Endpoint Subscription Trigger Channel Broker Sequence Parallel PingSource WebhookSource",
   );
 });
 
 test("sources are deleted first, and channels before the subscriptions that drain them", () => {
   expect(DELETING_ORDER.join(" ")).toBe(
-    "PingSource Sequence Parallel Channel Broker Subscription Trigger Endpoint",
+    "PingSource WebhookSource Sequence Parallel Channel Broker Subscription Trigger EventTransform Endpoint",
   );
 });

@@ -12,6 +12,8 @@ import type { ChannelSpec } from "./channel/spec.ts";
 import { CHANNEL_TRAITS } from "./channel/traits.ts";
 import type { EndpointSpec } from "./endpoint/spec.ts";
 import { ENDPOINT_TRAITS } from "./endpoint/traits.ts";
+import type { EventTransformSpec } from "./event-transform/spec.ts";
+import { EVENT_TRANSFORM_TRAITS } from "./event-transform/traits.ts";
 import type { ParallelSpec } from "./parallel/spec.ts";
 import { PARALLEL_TRAITS } from "./parallel/traits.ts";
 import type { PingSourceSpec } from "./ping-source/spec.ts";
@@ -23,6 +25,8 @@ import { SUBSCRIPTION_TRAITS } from "./subscription/traits.ts";
 import type { Role, TraitsByRole } from "./traits.ts";
 import type { TriggerSpec } from "./trigger/spec.ts";
 import { TRIGGER_TRAITS } from "./trigger/traits.ts";
+import type { WebhookSourceSpec } from "./webhook-source/spec.ts";
+import { WEBHOOK_SOURCE_TRAITS } from "./webhook-source/traits.ts";
 
 interface Specs {
   Sequence: SequenceSpec;
@@ -32,6 +36,8 @@ interface Specs {
   Broker: BrokerSpec;
   Trigger: TriggerSpec;
   PingSource: PingSourceSpec;
+  WebhookSource: WebhookSourceSpec;
+  EventTransform: EventTransformSpec;
   Endpoint: EndpointSpec;
 }
 
@@ -44,6 +50,8 @@ const TABLE = {
   Broker: BROKER_TRAITS,
   Trigger: TRIGGER_TRAITS,
   PingSource: PING_SOURCE_TRAITS,
+  WebhookSource: WEBHOOK_SOURCE_TRAITS,
+  EventTransform: EVENT_TRANSFORM_TRAITS,
   Endpoint: ENDPOINT_TRAITS,
 } satisfies { readonly [K in Kind]: TraitsByRole<SpecOf<K>, Kind, Kind>[Role] };
 

@@ -6,6 +6,8 @@ import type { DeliveryOrigin, DeliverySpec, Destination } from "../policy/spec.t
 interface CommonTraits<Spec> {
   /** The API group in its `apiVersion`. */
   readonly group: string;
+  /** The version in its `apiVersion`, if that is not `v1`. */
+  readonly version?: string;
   /** Abbreviations that the command and kubectl accept. */
   readonly shortNames: readonly string[];
   /** Other kinds that manifests may name, and that are stored as this one, with their short names. */
@@ -67,9 +69,11 @@ export interface SourceTraits<Spec> extends ParentTraits<Spec> {
   readonly role: "source";
 }
 
-/** A kind that other resources only refer to. It has no actor, holds no events and is always Ready. */
+/** A kind that other resources only refer to. It has no actor, and holds no events. */
 export interface PassiveTraits<Spec> extends CommonTraits<Spec> {
   readonly role: "passive";
+  /** Where it passes events on to. It is Ready unless that cannot be resolved. */
+  sink?(spec: Spec): Destination | undefined;
 }
 
 /** The kinds are parameters because they are computed from the table, which imports this file. */

@@ -13,10 +13,14 @@ export function spellingOf(kind: string | undefined): KindSpelling | undefined {
 
 export function apiVersionProblem(
   apiVersion: string,
-  { spelling, group }: Pick<KindSpelling, "spelling" | "group">,
+  {
+    spelling,
+    group,
+    version: usual = "v1",
+  }: Pick<KindSpelling, "spelling" | "group"> & Partial<KindSpelling>,
 ): string | undefined {
   if (groupOf(apiVersion) !== group) {
-    return `must be "${group}/v1" for the kind ${spelling}, not ${quote(apiVersion)}`;
+    return `must be "${group}/${usual}" for the kind ${spelling}, not ${quote(apiVersion)}`;
   }
   const version = apiVersion.slice(group.length + 1);
   if (versionsOf(group).includes(version)) return undefined;

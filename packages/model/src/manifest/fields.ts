@@ -1,5 +1,6 @@
 import { KIB } from "../settings.ts";
 import { type FieldPath, type Finding, finding } from "./diagnostics/finding.ts";
+import { isInJsonField } from "./json-fields.ts";
 import { NESTING_MAX, RESOURCE_BYTES } from "./limits.ts";
 
 /** A mapping that has not been validated. */
@@ -27,7 +28,7 @@ type Pruned =
   | { readonly kind: "pruned"; readonly value: unknown }
   | { readonly kind: "refused"; readonly error: Finding };
 
-/** Drops null fields. Stops as soon as a limit is passed, so what follows has bounded work. */
+/** Drops null fields, except in JSON bodies. Stops as soon as a limit is passed, so what follows has bounded work. */
 export function pruneNulls(document: Fields): Pruned {
   // An underestimate of the size as JSON. The exact size is checked after conversion.
   let bytes = 0;
@@ -49,7 +50,8 @@ export function pruneNulls(document: Fields): Pruned {
     const isList = Array.isArray(value);
     for (const [name, child] of isList ? value.entries() : Object.entries(value)) {
       if (error !== undefined) return undefined;
-      if (isList || !isAbsent(child)) kept.push([String(name), prune(child, [...path, name])]);
+      const isKept = isList || !isAbsent(child) || (child === null && isInJsonField(path));
+      if (isKept) kept.push([String(name), prune(child, [...path, name])]);
     }
     return isList ? kept.map(([, item]) => item) : Object.fromEntries(kept);
   }

@@ -27,6 +27,8 @@ export const RATE_MAX = 100_000;
 export const CERTIFICATES_BYTES = 16 * KIB;
 /** The names and values of one Endpoint's `headers`, as they are written. */
 export const HEADERS_BYTES = 8 * KIB;
+/** One call's `when`, `request` and `result`, as JSON. JetStream limits the policy that holds them. */
+export const CALL_BYTES = 64 * KIB;
 /** For one resource. Past this, a longer list helps nobody. */
 export const FINDINGS_MAX = 50;
 /** For one file, which by then is unlikely to hold manifests at all. */

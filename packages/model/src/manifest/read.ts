@@ -11,7 +11,8 @@ import { TextFault } from "./text/fault.ts";
 import { findLookalike } from "./text/lookalike.ts";
 import { parseDocuments } from "./text/parse.ts";
 import { Source } from "./text/source.ts";
-import { offsetOf, type Tree } from "./text/tree.ts";
+import { offsetInText, offsetOf, type Tree } from "./text/tree.ts";
+import { typedValueOf } from "./text/typed.ts";
 
 export interface ManifestFile {
   readonly name: string;
@@ -69,13 +70,17 @@ function readResource(
   function locate(path: FieldPath): Place {
     return source.placeOf(offsetOf(tree, path));
   }
+  function placeOf({ path, offset }: Finding): Place {
+    if (offset === undefined) return locate(path);
+    return source.placeOf(offsetInText(source, tree, path, offset));
+  }
   function placed(severity: Diagnostic["severity"], findings: readonly Finding[]): Diagnostic[] {
     return findings
       .toSorted((one, other) => offsetOf(tree, one.path) - offsetOf(tree, other.path))
-      .map(({ path, message }) => ({ severity, place: locate(path), message }));
+      .map((each) => ({ severity, place: placeOf(each), message: each.message }));
   }
 
-  const conversion = convertManifest(tree.value, defaultNamespace, maxSteps);
+  const conversion = convertManifest(typedValueOf(tree), defaultNamespace, maxSteps);
   switch (conversion.kind) {
     case "valid": {
       const { manifest, warnings } = conversion;

@@ -1,4 +1,12 @@
-export const DEAD_REASONS = ["status", "network", "timeout", "reply", "malformed", "loop"] as const;
+export const DEAD_REASONS = [
+  "status",
+  "network",
+  "timeout",
+  "reply",
+  "malformed",
+  "loop",
+  "expression",
+] as const;
 export type DeadReason = (typeof DEAD_REASONS)[number];
 
 /** In Knative's format, `knativeerrordata` starts with this when a call got no response. */

@@ -6,7 +6,8 @@ import { retriesWithin, RETRY_MAX } from "./backoff.ts";
 import type { RetryPolicy, Route } from "./policy.ts";
 import type { DeliveryOrigin, DeliverySpec } from "./spec.ts";
 
-type Unsettable = "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit";
+type Unsettable =
+  "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit" | "statuses";
 
 /** A policy with every default filled in. It has `retry`, `retryFor` or both. */
 export type Delivery = Required<Omit<DeliverySpec, Unsettable>> & Pick<DeliverySpec, Unsettable>;
@@ -98,12 +99,13 @@ export function retryPolicyOf(delivery: Delivery): RetryPolicy {
 export function conductOf(
   delivery: Delivery,
 ): Omit<Route, "kind" | "subscriber" | "reply" | "deadLetterSink"> {
-  const { timeout, format, onNoReply, concurrency, rateLimit, ordered } = delivery;
+  const { timeout, format, onNoReply, statuses, concurrency, rateLimit, ordered } = delivery;
   return {
     ...retryPolicyOf(delivery),
     timeoutMs: milliseconds(timeout),
     format,
     onNoReply,
+    statuses,
     concurrency,
     rateLimit,
     ordered,

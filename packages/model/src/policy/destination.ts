@@ -1,5 +1,5 @@
-import type { EndpointSpec } from "../kinds/endpoint/spec.ts";
-import { isMeshKind } from "../kinds/roles.ts";
+import { type EndpointSpec, shownUrlOf } from "../kinds/endpoint/spec.ts";
+import { isMeshKind, isServiceKind } from "../kinds/roles.ts";
 import { apiVersionOf } from "../kinds/spellings.ts";
 import type { Catalog } from "../resource/catalog.ts";
 import {
@@ -11,7 +11,7 @@ import {
 } from "../resource/resource.ts";
 import { fillServiceUrl } from "../settings.ts";
 import type { Input } from "../status/status.ts";
-import { type Suggestion, suggestionMessage } from "../text/explanation.ts";
+import { prefixed, type Suggestion, suggestionMessage } from "../text/explanation.ts";
 import type { Target } from "./policy.ts";
 import type { Destination } from "./spec.ts";
 
@@ -22,6 +22,16 @@ export interface Lookup {
   /** Set if `problem` suggests a manifest to apply. */
   readonly suggestion?: Suggestion;
   readonly input?: Input;
+  /** For an EventTransform: what its sink was resolved from. */
+  readonly sinkInputs?: readonly Input[];
+}
+
+/** A longer chain of EventTransforms, each the sink of the one before, is taken to be a cycle. */
+const MOST_TRANSFORMS = 4;
+
+/** All that a lookup's result depends on. */
+export function inputsOf({ input, sinkInputs = [] }: Lookup): Input[] {
+  return input ? [input, ...sinkInputs] : [];
 }
 
 export const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
@@ -30,14 +40,20 @@ export function resolveDestination(
   destination: Destination,
   ownNamespace: string,
   catalog: Catalog,
+  transformsBefore = 0,
 ): Lookup {
-  const lookup = locate(destination, ownNamespace, catalog);
+  const lookup = locate(destination, ownNamespace, catalog, transformsBefore);
   const { CACerts: caCerts } = destination;
   if (caCerts === undefined || lookup.target?.kind !== "http") return lookup;
   return { ...lookup, target: { ...lookup.target, caCerts } };
 }
 
-function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: Catalog): Lookup {
+function locate(
+  { ref, uri = "" }: Destination,
+  ownNamespace: string,
+  catalog: Catalog,
+  transformsBefore: number,
+): Lookup {
   if (ref === undefined) return resolveUri(uri, catalog);
 
   const { kind, name, namespace = ownNamespace } = ref;
@@ -52,8 +68,48 @@ function locate({ ref, uri = "" }: Destination, ownNamespace: string, catalog: C
     };
   }
 
+  if (!isServiceKind(kind)) {
+    return findTransform({ kind: "EventTransform", namespace, name }, catalog, transformsBefore);
+  }
+
   const wanted = { kind: "Endpoint", namespace, name } as const;
   return findService(wanted, uri, catalog) ?? { ...missingEndpoint(wanted), input: wanted };
+}
+
+function findTransform(
+  wanted: ResourceName<"EventTransform">,
+  catalog: Catalog,
+  transformsBefore: number,
+): Lookup {
+  const { namespace, name } = wanted;
+  const transform = catalog.get(wanted);
+  if (transform === undefined) {
+    const problem = `${displayName(wanted)} does not exist in namespace ${namespace}`;
+    return { problem, input: wanted };
+  }
+  const input = inputOf(transform);
+  if (transformsBefore === MOST_TRANSFORMS) {
+    return { problem: `more than ${MOST_TRANSFORMS} EventTransforms follow each other`, input };
+  }
+
+  const { jsonata, sink, reply } = transform.spec;
+  const next = sink ? resolveDestination(sink, namespace, catalog, transformsBefore + 1) : {};
+  const sinkInputs = inputsOf(next);
+  if (next.problem !== undefined) {
+    const cause = { message: next.problem, suggestion: next.suggestion };
+    const { message, suggestion } = prefixed(`the sink of ${displayName(wanted)}`, cause);
+    return { problem: message, suggestion, input, sinkInputs };
+  }
+  const { expression } = jsonata;
+  const target = {
+    kind: "transform",
+    namespace,
+    name,
+    expression,
+    sink: next.target,
+    reply,
+  } as const;
+  return { target, input, sinkInputs };
 }
 
 /** A cluster's own name for a Service stands for that Service, if it is known where it is. */
@@ -91,12 +147,21 @@ function beneath(spec: EndpointSpec, relative: string, input: Input): Lookup {
   const target = targetAt(spec);
   if (relative === "") return { target, input };
   if (target.kind !== "http") {
-    return { problem: `"${input.name}" is at ${spec.url}, which has no path "${relative}"`, input };
+    return {
+      problem: `"${input.name}" is at ${shownUrlOf(spec)}, which has no path "${relative}"`,
+      input,
+    };
+  }
+  if (target.secretUrl) {
+    return { target: { ...target, secretUrl: { ...target.secretUrl, relative } }, input };
   }
   return { target: { ...target, url: new URL(relative, target.url).href }, input };
 }
 
 function targetAt({ url, ...credentials }: EndpointSpec): Target {
+  if (typeof url !== "string") {
+    return { kind: "http", url: shownUrlOf({ url }), secretUrl: url, ...credentials };
+  }
   const subject = natsSubjectOf(url);
   if (subject === undefined) return { kind: "http", url, ...credentials };
   return { kind: "nats", subject, ...credentials };

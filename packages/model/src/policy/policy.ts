@@ -1,25 +1,46 @@
 import type { TriggerFilters } from "@millrace/events/filter";
 import type { EndpointSpec } from "../kinds/endpoint/spec.ts";
+import type { TransformReply } from "../kinds/event-transform/spec.ts";
 import type { AddressableKind, ChannelKind, SubscriptionKind } from "../kinds/roles.ts";
 import type { Part, ResourceName } from "../resource/resource.ts";
 import type { Revision } from "../resource/revision.ts";
-import type { OnNoReply } from "./spec.ts";
+import type { CallSpec } from "./call.ts";
+import type { OnNoReply, Statuses } from "./spec.ts";
 
 /** What accepts events inside the mesh. */
 export type Addressable = ResourceName<AddressableKind>;
 
 /** Credentials hold the names of secrets, never their values. */
-export type Credentials = Pick<EndpointSpec, "headers" | "signingSecret">;
+export interface Credentials extends Omit<EndpointSpec, "url"> {
+  /** Set if the address is a secret. The target's `url` then only names that secret. */
+  readonly secretUrl?: { readonly secret: string; readonly relative?: string };
+}
+
+/** An EventTransform. The dispatcher evaluates it, as a part of the delivery that refers to it. */
+export interface TransformTarget {
+  readonly kind: "transform";
+  readonly namespace: string;
+  readonly name: string;
+  readonly expression: string;
+  readonly sink?: Target;
+  readonly reply?: TransformReply;
+}
 
 export type Target =
   | ({ readonly kind: "http"; readonly url: string; readonly caCerts?: string } & Credentials)
   | ({ readonly kind: "nats"; readonly subject: string } & Credentials)
+  | TransformTarget
   | {
       readonly kind: "mesh";
       readonly to: Addressable;
       /** On a Trigger's reply, which its Broker takes even while it drains for deletion. */
       readonly brokerUid?: string;
     };
+
+/** The target that is really sent to, behind any EventTransforms. */
+export function finalTargetOf(target: Target): Target {
+  return target.kind === "transform" && target.sink ? finalTargetOf(target.sink) : target;
+}
 
 export interface RetryPolicy {
   readonly retry: number;
@@ -40,7 +61,7 @@ export function hasFlowControl({ concurrency, rateLimit, ordered }: FlowControl)
   return concurrency !== undefined || rateLimit !== undefined || ordered === true;
 }
 
-export interface Route extends RetryPolicy, FlowControl {
+export interface Route extends RetryPolicy, FlowControl, CallSpec {
   readonly kind: "route";
   readonly subscriber: Target;
   readonly reply?: Target;
@@ -48,6 +69,7 @@ export interface Route extends RetryPolicy, FlowControl {
   readonly timeoutMs: number;
   readonly format: "binary" | "json";
   readonly onNoReply?: OnNoReply;
+  readonly statuses?: Statuses;
 }
 
 /** Nobody is called, and events wait in their channel. */
@@ -97,5 +119,6 @@ export function ingressPath({ kind, namespace, name }: Addressable): string {
 /** For a target in the mesh this is only a path. The gateway that serves it adds its own URL. */
 export function uriOf(target: Target): string {
   if (target.kind === "mesh") return ingressPath(target.to);
+  if (target.kind === "transform") return `eventtransform:${target.namespace}/${target.name}`;
   return target.kind === "http" ? target.url : `nats:${target.subject}`;
 }

@@ -7,6 +7,7 @@ import { channelOf, replyDestinationOf } from "../resource/subscription.ts";
 import type { StatusRecord } from "../status/record.ts";
 import type { Input } from "../status/status.ts";
 import { prefixed, type Suggestion } from "../text/explanation.ts";
+import { type CallSpec, callOf } from "./call.ts";
 import {
   conductOf,
   type Delivery,
@@ -14,8 +15,8 @@ import {
   subscriptionLayers,
   withDefaults,
 } from "./delivery.ts";
-import { inputOf, type Lookup, resolveDestination } from "./destination.ts";
-import type { Hold, Route, Target } from "./policy.ts";
+import { inputOf, inputsOf, type Lookup, resolveDestination } from "./destination.ts";
+import { type Hold, type Route, type Target, uriOf } from "./policy.ts";
 import type { Destination } from "./spec.ts";
 
 /** What a Subscription means right now. Its generation and its inputs decide all the rest. */
@@ -60,13 +61,13 @@ function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
 
   const channelInput = channel ? inputOf(channel) : channelOf(subscription);
   return {
-    inputs: distinctInputs([channelInput, subscriber.input, reply.input, sink.input]),
+    inputs: distinctInputs([channelInput, ...[subscriber, reply, sink].flatMap(inputsOf)]),
     channel,
     delivery,
     subscriber: subscriber.target,
     reply: reply.target,
     deadLetterSink: sink.target,
-    ...actionOf(subscriber, reply, sink, delivery),
+    ...actionOf(subscriber, reply, sink, delivery, callOf(spec)),
   };
 }
 
@@ -79,12 +80,17 @@ function actionOf(
   reply: Lookup,
   sink: Lookup,
   delivery: Delivery,
+  call: CallSpec,
 ): Pick<Resolution, "action" | "suggestion"> {
   const hold = (reason: string, field: string, lookup: Lookup): ReturnType<typeof actionOf> => {
     const { message, suggestion } = prefixed(field, { ...lookup, message: lookup.problem });
     return { action: { kind: "hold", reason, message }, suggestion };
   };
   if (!subscriber.target) return hold("SubscriberResolveFailed", "subscriber", subscriber);
+  if (call.request && subscriber.target.kind !== "http") {
+    const problem = `it is at ${uriOf(subscriber.target)}, and "request" needs an http or https URL`;
+    return hold("SubscriberResolveFailed", "subscriber", { problem });
+  }
   if (reply.problem) return hold("ReplyResolveFailed", "reply", reply);
   if (sink.problem) return hold("DeadLetterSinkResolveFailed", "deadLetterSink", sink);
   return {
@@ -93,6 +99,7 @@ function actionOf(
       subscriber: subscriber.target,
       reply: reply.target,
       deadLetterSink: sink.target,
+      ...call,
       ...conductOf(delivery),
     },
   };

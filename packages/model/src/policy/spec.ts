@@ -3,7 +3,7 @@
 /** Without a `kind` it names a Service, which is looked up as an Endpoint. */
 export interface Reference {
   readonly apiVersion?: string;
-  /** A kind that accepts events. Any other, such as "Service", stands for an Endpoint. */
+  /** A kind that accepts events. So does EventTransform. Any other, such as "Service", stands for an Endpoint. */
   readonly kind?: string;
   readonly name: string;
   readonly namespace?: string;
@@ -19,6 +19,9 @@ export interface Destination {
 
 export type OnNoReply = "stop" | "continue" | "wrap" | "fail";
 
+/** The subscriber's statuses that are to count otherwise than Knative's table says. */
+export type Statuses = Readonly<Partial<Record<"retry" | "fail" | "succeed", readonly number[]>>>;
+
 /** Durations keep the spelling they were written in. */
 export interface DeliverySpec {
   readonly retry?: number;
@@ -31,6 +34,7 @@ export interface DeliverySpec {
   readonly format?: "binary" | "json";
   readonly deadLetterSink?: Destination;
   readonly onNoReply?: OnNoReply;
+  readonly statuses?: Statuses;
   readonly concurrency?: number;
   /** Calls per second. */
   readonly rateLimit?: number;
@@ -46,4 +50,5 @@ export type DeliveryOrigin =
   | "channel"
   | "trigger"
   | "broker"
+  | "source"
   | "default";

@@ -3,6 +3,7 @@ import type { Kind } from "../kinds/table.ts";
 import type { Settings } from "../settings.ts";
 import type { Activity } from "../status/activity.ts";
 import type { StatusRecord } from "../status/record.ts";
+import { parseDuration } from "../text/duration.ts";
 import type { AnyChannel, AnySubscription, Resource, ResourceName } from "./resource.ts";
 import { channelOf } from "./subscription.ts";
 
@@ -65,6 +66,12 @@ export function allSubscriptions(catalog: Catalog): AnySubscription[] {
 
 export function allChannels(catalog: Catalog): AnyChannel[] {
   return CHANNEL_KINDS.flatMap((kind) => catalog.list(kind));
+}
+
+/** How long JetStream remembers the ids in a channel's stream. */
+export function dedupeWindowMsOf(channel: Resource | undefined, { settings }: Catalog): number {
+  const own = channel?.kind === "Channel" ? channel.spec.dedupe : undefined;
+  return (own === undefined ? undefined : parseDuration(own)) ?? settings.dedupeWindowMs;
 }
 
 export function sameName(a: ResourceName, b: ResourceName): boolean {

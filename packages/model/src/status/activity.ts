@@ -8,7 +8,7 @@ export interface Trouble {
 
 /** What makes events wait with no call. */
 export interface Obstacle {
-  readonly reason: "MissingSecret" | "BrokerFull";
+  readonly reason: "MissingSecret" | "NoToken" | "BrokerFull";
   readonly message: string;
   readonly advice?: string;
 }
@@ -44,6 +44,10 @@ export interface Activity {
   readonly recoveredAt?: string;
   /** Events that went no further, because the subscriber answered with no event. */
   readonly stopped?: Stopped;
+  /** On a Trigger: events that counted as no match, because a `jsonata` filter failed. */
+  readonly filterErrors?: FilterErrors;
+  /** A WebhookSource has this alone, from the gateways. */
+  readonly refusals?: Refusals;
   /** A PingSource has this alone, from the coordinators: when its last stored tick was due. */
   readonly lastTick?: string;
 }
@@ -52,6 +56,26 @@ export interface Activity {
 export interface Damage extends Trouble {
   /** By stream, the last lost sequence that has been reported, so that none is reported twice. */
   readonly lostUpTo?: Readonly<Record<string, number>>;
+}
+
+export interface FilterErrors {
+  readonly count: number;
+  readonly lastTime: string;
+  readonly lastMessage: string;
+}
+
+/** The requests that a WebhookSource has refused. It holds no part of any request. */
+export interface Refusals {
+  /** By cause, such as `signature`. */
+  readonly counts: Readonly<Record<string, number>>;
+  /** Newest first. */
+  readonly latest: readonly Refusal[];
+}
+
+export interface Refusal {
+  readonly time: string;
+  readonly cause: string;
+  readonly message: string;
 }
 
 export interface Stopped {

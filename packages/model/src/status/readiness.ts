@@ -1,8 +1,9 @@
 import { allStagesOf } from "../flow/expand.ts";
 import { isRelay, STEP_ANNOTATION } from "../flow/flow.ts";
-import { isParent, isPassive, isSubscription } from "../kinds/roles.ts";
+import { isParent, isPassive, isSubscription, type PassiveKind } from "../kinds/roles.ts";
 import { traitsOf } from "../kinds/table.ts";
 import type { Role } from "../kinds/traits.ts";
+import { type Lookup, resolveDestination } from "../policy/destination.ts";
 import { isAttached, isCurrent, resolveSubscription } from "../policy/resolution.ts";
 import type { Catalog } from "../resource/catalog.ts";
 import {
@@ -32,7 +33,7 @@ const SERVICES: Readonly<Record<Exclude<Role, "passive">, string>> = {
  * the spec, and everything that the spec refers to, is still what that status was made from.
  */
 export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
-  if (isPassive(resource)) return { type: "Ready", status: "True" };
+  if (isPassive(resource)) return readinessOfPassive(resource, catalog);
   if (isRetiring(resource)) {
     return fails(
       "Ready",
@@ -53,6 +54,19 @@ export function readinessOf(resource: Resource, catalog: Catalog): Assessment {
   return obstacle === undefined
     ? stored
     : { type: "Ready", status: "Unknown", reason: "Pending", ...obstacle };
+}
+
+function readinessOfPassive(resource: Resource<PassiveKind>, catalog: Catalog): Assessment {
+  const { problem, suggestion: fix } = sinkOf(resource, catalog);
+  if (problem === undefined) return { type: "Ready", status: "True" };
+  const { message, suggestion } = prefixed("sink", { message: problem, suggestion: fix });
+  return fails("Ready", "SinkResolveFailed", message, suggestion);
+}
+
+/** Resolves the sink of an EventTransform. The lookup is empty for a resource that has none. */
+export function sinkOf({ kind, metadata, spec }: Resource<PassiveKind>, catalog: Catalog): Lookup {
+  const sink = traitsOf(kind).sink?.(spec);
+  return sink ? resolveDestination(sink, metadata.namespace, catalog, 1) : {};
 }
 
 /** A former stage need not be Ready, but the edit that took it out must have reached it. */

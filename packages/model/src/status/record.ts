@@ -1,11 +1,13 @@
 /** What an actor stores about its resource. */
 
+import type { EventTransformStatus } from "../kinds/event-transform/status.ts";
 import type { ParallelStatus } from "../kinds/parallel/status.ts";
 import type { PingSourceStatus } from "../kinds/ping-source/status.ts";
 import type { SequenceStatus } from "../kinds/sequence/status.ts";
 import type { SubscriptionStatus } from "../kinds/subscription/status.ts";
 import type { Kind, RoleOf } from "../kinds/table.ts";
 import type { TriggerStatus } from "../kinds/trigger/status.ts";
+import type { WebhookSourceStatus } from "../kinds/webhook-source/status.ts";
 import type { Revision } from "../resource/revision.ts";
 import type { ChannelStatus, Status } from "./status.ts";
 
@@ -18,6 +20,8 @@ interface Statuses {
   Broker: ChannelStatus;
   Trigger: TriggerStatus;
   PingSource: PingSourceStatus;
+  WebhookSource: WebhookSourceStatus;
+  EventTransform: EventTransformStatus;
   Endpoint: Status;
 }
 

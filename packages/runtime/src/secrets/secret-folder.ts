@@ -27,6 +27,14 @@ export function badSecretFile(problem: string): SecretProblem {
   return { problem, advice: "fix the secret's file in the --secrets folder; it needs no restart" };
 }
 
+/** A file's lines, without blank ones and without the spaces or byte order mark around each. */
+export function linesOf(value: string): string[] {
+  return value
+    .split(/[\r\n]/)
+    .map((line) => line.trim())
+    .filter((line) => line !== "");
+}
+
 /** The files in `--secrets`. Nothing is cached, so a rotated secret is used at once. */
 export class SecretFolder {
   readonly #path: string | undefined;

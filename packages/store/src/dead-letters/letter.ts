@@ -25,6 +25,8 @@ export interface Failure {
   readonly detail: Uint8Array;
   /** For a `network` failure, the error's message. Unlike a response's body, it is safe to log. */
   readonly cause?: string;
+  /** For a call that a `request` shaped: what was sent, as text and without credentials. */
+  readonly request?: string;
 }
 
 /** What a channel held: an event, or a message that could not be read as one. */
@@ -61,6 +63,8 @@ const STEP = "Millrace-Step";
 const REASON = "Millrace-Reason";
 const ATTEMPTS = "Millrace-Attempts";
 const TIME = "Millrace-Time";
+/** Holds {@link Failure.request}, in base64. */
+const REQUEST = "Millrace-Request";
 /** Holds the error attributes that the event had before it failed, for a replay to restore. */
 const OVERWRITTEN = "Millrace-Overwritten";
 /** Holds a malformed message's own headers. Both this and the one above are JSON in base64. */
@@ -119,7 +123,11 @@ export function writeLetter({
   ];
   const used = all.reduce((sum, [name, value]) => sum + Buffer.byteLength(name + value) + 4, 0);
   const room = Math.min(HEADER_BYTES - used, KEPT_HEADER_BYTES);
-  return { headers: [...all, ...keptForReplay(content, room)], body };
+  const kept = keptForReplay(content, room);
+  // What a replay needs comes first. The request is only for people to read.
+  const request = Buffer.from(failure.request ?? "").toString("base64");
+  const hasRoom = request !== "" && request.length + (kept[0]?.[1].length ?? 0) <= room;
+  return { headers: [...all, ...kept, ...(hasRoom ? [[REQUEST, request] as const] : [])], body };
 }
 
 /**
@@ -195,6 +203,12 @@ export function readStored(message: Message, limits: EventLimits): Reading {
 /** The start of the last response, or what went wrong if there was none. */
 export function responseOfLetter(headers: HeaderList): string {
   return Buffer.from(headerValue(headers, "ce-knativeerrordata") ?? "", "base64").toString();
+}
+
+/** The request that failed, if a `request` shaped it. */
+export function requestOfLetter(headers: HeaderList): string | undefined {
+  const encoded = headerValue(headers, REQUEST);
+  return encoded && Buffer.from(encoded, "base64").toString();
 }
 
 /**

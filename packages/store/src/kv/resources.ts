@@ -90,6 +90,10 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
       | undefined;
   }
 
+  withUid(uid: string): Resource | undefined {
+    return this.#byUid.get(uid);
+  }
+
   list<K extends Kind>(kind: K): Resource<K>[] {
     const all: Resource[] = [];
     for (const resources of this.#byName.get(kind)?.values() ?? []) {

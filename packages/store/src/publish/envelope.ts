@@ -11,6 +11,7 @@ import { firstIdOf } from "./duplicates.ts";
 
 const HOPS = "Millrace-Hops";
 const KEY = "Millrace-Key";
+const INSTRUCTION = "Millrace-Instruction";
 const ORIGIN = "Millrace-Origin";
 
 /** The envelope metadata: headers that travel with an event, and are never part of the event. */
@@ -46,6 +47,31 @@ export function metaOf(headers: HeaderList): EnvelopeMeta {
     hops: headerCount(headers, HOPS),
     key: key !== undefined && /^[\w-]{1,64}$/.test(key) ? key : undefined,
   };
+}
+
+/** Work that whoever stored an event has left to the dispatcher that delivers it. */
+export type Instruction =
+  /** From a router: a `jsonata` filter has yet to decide whether the event is for this Trigger. */
+  | { readonly kind: "filter" }
+  /** From a gateway: a WebhookSource's template failed, so the event is to be a dead letter. */
+  | { readonly kind: "fail"; readonly cause: string };
+
+const FAIL = "fail ";
+
+/** The instruction stays with this one message. No reply, dead letter or replay inherits it. */
+export function withInstruction({ headers, body }: Message, instruction: Instruction): Message {
+  const text =
+    instruction.kind === "fail"
+      ? FAIL + Buffer.from(instruction.cause).toString("base64")
+      : instruction.kind;
+  return { headers: [...headers, [INSTRUCTION, text]], body };
+}
+
+export function instructionOf(headers: HeaderList): Instruction | undefined {
+  const text = headerValue(headers, INSTRUCTION);
+  if (text === "filter") return { kind: "filter" };
+  if (!text?.startsWith(FAIL)) return undefined;
+  return { kind: "fail", cause: Buffer.from(text.slice(FAIL.length), "base64").toString() };
 }
 
 /**

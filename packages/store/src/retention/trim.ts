@@ -1,4 +1,5 @@
 import type { Settings } from "@millrace/model";
+import { millis } from "@nats-io/transport-node";
 import { callApi } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
@@ -50,7 +51,9 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
 
   const contents = await contentsOf(jetStream, snapshot);
   const { releasedUpTo, finishedUpTo } = contents;
-  const byAge = await olderUpTo(jetStream, snapshot.info, releasedUpTo, settings.dedupeWindowMs);
+  // The stream's own window counts, since a WebhookSource's is longer than the mesh's.
+  const windowMs = millis(config.duplicate_window);
+  const byAge = await olderUpTo(jetStream, snapshot.info, releasedUpTo, windowMs);
   const byRoom = crowdedUpTo(contents, roomForFinished(contents, settings, share));
   const expiredUpTo = Math.max(byAge, byRoom);
 

@@ -33,9 +33,9 @@ export type StreamState = "missing" | "closed" | "open" | "outdated";
  */
 export class Channels {
   readonly #jetStream: JetStream;
-  readonly #limits: () => StreamSettings;
+  readonly #limits: (uid: string) => StreamSettings;
 
-  constructor(jetStream: JetStream, limits: () => StreamSettings) {
+  constructor(jetStream: JetStream, limits: (uid: string) => StreamSettings) {
     this.#jetStream = jetStream;
     this.#limits = limits;
   }
@@ -212,7 +212,7 @@ export class Channels {
       dedupeWindowMs,
       streamReplicas,
       hasBatches,
-    } = this.#limits();
+    } = this.#limits(uid);
     return {
       name: this.#jetStream.layout.channelStream(uid),
       max_msgs: maxBacklog * STREAM_TO_BACKLOG,

@@ -1,4 +1,4 @@
-import { ownerOfStreamId } from "@millrace/model";
+import { allChannels, dedupeWindowMsOf, ownerOfStreamId } from "@millrace/model";
 import type { Mesh } from "@millrace/store";
 import { detach } from "../perform/retire.ts";
 
@@ -33,9 +33,11 @@ export async function sweep(mesh: Mesh): Promise<void> {
   await bindings.removeStrayLeases();
   await resources.eraseStrayStatuses();
   await retries.sweep(async (consumer) => !(await consumers.at(consumer))?.inProgress);
-  await resources.forgetAliases(
-    new Date(Date.now() - resources.settings.dedupeWindowMs - MARGIN_MS),
+  const longestWindowMs = allChannels(resources).reduce(
+    (longest, channel) => Math.max(longest, dedupeWindowMsOf(channel, resources)),
+    resources.settings.dedupeWindowMs,
   );
+  await resources.forgetAliases(new Date(Date.now() - longestWindowMs - MARGIN_MS));
 
   const longAgo = new Date(Date.now() - DELETION_KEPT_MS);
   await resources.forgetDeletions(longAgo);

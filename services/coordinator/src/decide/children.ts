@@ -50,9 +50,15 @@ export function childWrites(
   // A former stage, one that an edit removed, may lack its Channel if the coordinator crashed while
   // creating it. That Channel is still needed for as long as another stage feeds it.
   const isFed = ({ channel }: Stage): boolean => stages.some(({ feeds }) => feeds === channel);
-  const channels = channelNamesOf(stages.filter((stage) => !stage.former || isFed(stage)))
-    .filter((name) => !findChild(children, "Channel", name))
-    .flatMap((name) => writeOf(adopt(flow, channelManifest(flow, name), undefined, creation)));
+  const needed = stages.filter((stage) => !stage.former || isFed(stage));
+  const channels = channelNamesOf(needed).flatMap((name) => {
+    const [manifest, previous] = [
+      channelManifest(flow, name),
+      findChild(children, "Channel", name),
+    ];
+    if (previous && (isRetiring(previous) || equalJson(previous.spec, manifest.spec))) return [];
+    return writeOf(adopt(flow, manifest, previous, creation), previous);
+  });
 
   return [
     ...subscriptions.filter(({ previous }) => previous === undefined),

@@ -15,7 +15,7 @@ import { report } from "./report.ts";
 import { nextToRetire, retirements, windDown } from "./retire.ts";
 
 /**
- * Decides one turn of the coordinator of a Sequence, Parallel or PingSource. The coordinator
+ * Decides one turn of the coordinator of a flow or a source. The coordinator
  * maintains the Channels and Subscriptions that the flow consists of, which are its children, and
  * makes the flow Ready when they all are.
  */

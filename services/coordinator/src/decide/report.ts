@@ -15,7 +15,7 @@ import {
 import { type ChildReadiness, childReadinessOf } from "./child-readiness.ts";
 import { findChild } from "./children.ts";
 import { flowStatus } from "./flow-status.ts";
-import { pingStatus } from "./ping-status.ts";
+import { sourceStatus } from "./source-status.ts";
 
 /** Writes the flow's status, and asks each step whose `stepReady` was lost to send it again. */
 export function report(
@@ -38,7 +38,7 @@ export function report(
   const inputs = outsideInputs(stages, children, catalog);
   const state = { channels, subscriptions, inputs, previous: record?.status };
   const status = isSource(flow)
-    ? pingStatus(flow, state, catalog, now)
+    ? sourceStatus(flow, state, catalog, now)
     : flowStatus({ flow, ...state }, now);
   const reported = subscriptions.flatMap((step) => step.reported ?? []);
 

@@ -48,6 +48,11 @@ const OWN_COLUMNS: Readonly<Record<Kind, readonly Column[]>> = {
     columnOf("PingSource", "Sink", ({ status }) => status.sinkUri),
     columnOf("PingSource", "Schedule", ({ spec }) => spec.schedule),
   ],
+  WebhookSource: [
+    columnOf("WebhookSource", "Provider", ({ spec }) => spec.provider),
+    columnOf("WebhookSource", "Sink", ({ status }) => status.sinkUri),
+  ],
+  EventTransform: [columnOf("EventTransform", "Sink", ({ status }) => status.sinkUri)],
   Endpoint: [],
 };
 

@@ -14,7 +14,7 @@ import type { DeliveryGuard, Permit } from "./guard/delivery-guard.ts";
 import type { Attempt, Handler } from "./handlers/handler.ts";
 import type { Recorder } from "./recording/recorder.ts";
 import type { Scheduler } from "./scheduling/scheduler.ts";
-import type { SendResult } from "./transport/sender.ts";
+import type { SendResult } from "./transport/send.ts";
 
 /** The parts that differ between a step, a Broker's router and a dead-letter sink. */
 export interface Stages<Message extends Decoded> {
@@ -54,7 +54,7 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
     if (shortcut) return shortcut;
 
     // 2. Schedule. Under flow control the attempt waits for its turn, and gets a fresh permit.
-    return scheduler.schedule(message, permit, leaseTerm, async (current) => {
+    return scheduler.schedule(message, permit, leaseTerm, async (current, refundRate) => {
       // 3. Decode. A message that has left its stream meanwhile has nothing left to deliver.
       const content = message.content ?? (await this.#reread(message));
       if (content === undefined) return ACK;
@@ -62,6 +62,7 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
 
       // 4. Handle. Call the subscriber, route the event to Triggers, or call the sink.
       const sent = await handler.handle(attempt);
+      if (sent.kind === "accepted" && sent.isSkipped) refundRate?.();
 
       // 5. Decide. A failure is either retried or given up.
       const outcome = this.#decide(attempt, sent);
@@ -102,7 +103,8 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
     });
     const carried = traced(message.meta.carried, observation);
     const isOutdated = (): boolean => guard.fence.lastSeen !== policy;
-    return { message, number, policy, credentials, carried, observation, isOutdated };
+    const isPermitted = (): boolean => guard.lastSeen === policy;
+    return { message, number, policy, credentials, carried, observation, isOutdated, isPermitted };
   }
 
   #decide({ policy, number }: Attempt<Message>, sent: SendResult): Outcome {

@@ -1,3 +1,4 @@
+import type { Evaluator } from "@millrace/expressions";
 import type { DispatcherMessage, Binding } from "@millrace/model";
 import { SecretFolder } from "@millrace/runtime";
 import {
@@ -11,7 +12,8 @@ import {
   type Service,
 } from "@millrace/store";
 import { Sender } from "./transport/sender.ts";
-import type { HttpOptions } from "./transport/http.ts";
+import { HttpCaller, type HttpOptions } from "./transport/http.ts";
+import { TokenCache } from "./transport/oauth2.ts";
 import type { DispatchContext } from "./context.ts";
 import { DeadLetterLog } from "./observe/dead-letter-log.ts";
 import { attemptLogger } from "./observe/attempt-logger.ts";
@@ -24,6 +26,7 @@ export interface DispatchOptions {
   /** How long a stop waits for calls that are under way. */
   readonly drainTimeoutMs: number;
   readonly http: HttpOptions;
+  readonly evaluator: Evaluator;
   readonly secretsFolder?: string;
   readonly observers?: readonly Observer[];
 }
@@ -42,17 +45,20 @@ export class Dispatcher implements Service {
   #stopping = false;
 
   constructor(mesh: Mesh, options: DispatchOptions) {
-    const { logDeliveries, drainTimeoutMs, secretsFolder, observers = [] } = options;
+    const { logDeliveries, drainTimeoutMs, secretsFolder, evaluator, observers = [] } = options;
     const { store, bus, log } = mesh;
     this.#drainTimeoutMs = drainTimeoutMs;
     this.#deadLetterLog = new DeadLetterLog(log);
+    const http = new HttpCaller(options.http);
     this.#context = {
       ...mesh,
-      sender: new Sender(store, options.http),
+      sender: new Sender(store, http, evaluator),
       acker: new Acker(store.jetStream.client),
       budget: new PullBudget(),
       leases: new Leases(mesh),
       secrets: new SecretFolder(secretsFolder),
+      tokens: new TokenCache(http),
+      evaluator,
       observe: combine([
         ...observers,
         logDeliveries ? attemptLogger(log) : this.#deadLetterLog.observe,
@@ -86,6 +92,7 @@ export class Dispatcher implements Service {
       this.#stopDeadline.abort();
       for (const worker of workers) worker.abandon();
       void this.#context.sender.close();
+      void this.#context.evaluator.close();
     }, this.#drainTimeoutMs);
     await Promise.all(workers.map((worker) => worker.drain()));
 

@@ -1,4 +1,10 @@
-import { type Binding, hasFlowControl, type Obstacle, sameRevision } from "@millrace/model";
+import {
+  type Binding,
+  finalTargetOf,
+  hasFlowControl,
+  type Obstacle,
+  sameRevision,
+} from "@millrace/model";
 import { bindingKey, sendToActor } from "@millrace/store";
 import { HealthReporter } from "./observe/health-reporter.ts";
 import type { DispatchContext } from "./context.ts";
@@ -113,7 +119,9 @@ export class SubscriptionWorker {
     if (route === undefined) return this.#fence.isBehind;
     const { subscriber, reply, deadLetterSink } = route;
     const lacksSinkLoop = deadLetterSink !== undefined && this.#sink === undefined;
-    const readsSecrets = [subscriber, reply, deadLetterSink].some(hasCredentials);
+    const readsSecrets = [subscriber, reply, deadLetterSink].some(
+      (target) => target && hasCredentials(finalTargetOf(target)),
+    );
     return lacksSinkLoop || readsSecrets || hasFlowControl(route);
   }
 

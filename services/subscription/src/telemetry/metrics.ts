@@ -20,11 +20,12 @@ interface DeliveryCounts {
   readonly toSubscriber: Counts;
   readonly toSink: Counts;
   readonly duration: Distribution;
+  filterErrors?: number;
 }
 
 const DELIVERIES: Family = {
   name: "millrace_deliveries_total",
-  help: "Attempts to deliver an event: delivered, stopped by a missing reply, retried or dead.",
+  help: "Attempts to deliver an event: delivered, skipped, stopped by a missing reply, retried or dead.",
   labelNames: [...METRIC_LABELS, "outcome"],
 };
 
@@ -32,6 +33,12 @@ const SINK_DELIVERIES: Family = {
   name: "millrace_sink_deliveries_total",
   help: "Attempts to take a dead letter to its sink: delivered, retried or refused.",
   labelNames: [...METRIC_LABELS, "outcome"],
+};
+
+const FILTER_ERRORS: Family = {
+  name: "millrace_filter_errors_total",
+  help: "Events that counted as no match for a Trigger, because a jsonata filter failed.",
+  labelNames: METRIC_LABELS,
 };
 
 const DURATION: Family = {
@@ -47,6 +54,7 @@ const BUCKETS_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300];
 export function measureDeliveries(metrics: Metrics, { resources, bindings }: Store): Observer {
   const deliveries = metrics.counter(DELIVERIES);
   const sinkDeliveries = metrics.counter(SINK_DELIVERIES);
+  const filterErrorsTotal = metrics.counter(FILTER_ERRORS);
   const durationOf = metrics.histogram(DURATION, BUCKETS_SECONDS);
   const countsByUid = new Map<string, DeliveryCounts>();
 
@@ -79,8 +87,11 @@ export function measureDeliveries(metrics: Metrics, { resources, bindings }: Sto
   metrics.onScrape(() => {
     // Every series starts at 0, because Prometheus misses a counter's first increase otherwise.
     for (const { subscription, revision } of bindings.list()) countsOf(subscription, revision.uid);
-    for (const { labels, toSubscriber, toSink } of countsByUid.values()) {
+    for (const { labels, toSubscriber, toSink, filterErrors } of countsByUid.values()) {
       for (const outcome of RESULTS) deliveries({ ...labels, outcome }, toSubscriber[outcome] ?? 0);
+      // Few Subscriptions can skip an event, so these two appear only once one has.
+      if (toSubscriber.skipped) deliveries({ ...labels, outcome: "skipped" }, toSubscriber.skipped);
+      if (filterErrors) filterErrorsTotal(labels, filterErrors);
       if (Object.keys(toSink).length === 0) continue;
       for (const outcome of SINK_RESULTS) {
         sinkDeliveries({ ...labels, outcome }, toSink[outcome] ?? 0);
@@ -102,7 +113,11 @@ export function measureDeliveries(metrics: Metrics, { resources, bindings }: Sto
         if (result === undefined) return;
         const counted = countsNow();
         if (result !== "dead") count(counted, result);
-        if (!info.toSink) counted?.duration.observe((performance.now() - startMs) / 1_000);
+        if (counted && outcome.kind === "accepted" && outcome.filterError !== undefined) {
+          counted.filterErrors = (counted.filterErrors ?? 0) + 1;
+        }
+        if (!info.toSink && result !== "skipped")
+          counted?.duration.observe((performance.now() - startMs) / 1_000);
       },
       letterStored: () => count(countsNow(), "dead"),
     };

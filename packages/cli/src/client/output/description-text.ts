@@ -13,7 +13,7 @@ import {
   isMeshKind,
   isPassive,
   isReady,
-  isSource,
+  shownUrlOf,
   isSubscription,
   nameOf,
   replyDestinationOf,
@@ -110,7 +110,11 @@ function endpointRows({ url, headers = {}, signingSecret }: EndpointSpec): Row[]
     printable(typeof source === "string" ? name : `${name}, from the secret ${source.secret}`),
   );
   const signed = signingSecret === undefined ? [] : [`with the secret ${printable(signingSecret)}`];
-  return [["url", printable(url)], ...labelled("headers", names), ...labelled("signed", signed)];
+  return [
+    ["url", printable(shownUrlOf({ url }))],
+    ...labelled("headers", names),
+    ...labelled("signed", signed),
+  ];
 }
 
 function addressRows({ status }: Served): Row[] {
@@ -132,7 +136,7 @@ function scheduleRows({ spec, status }: Served<"PingSource">): Row[] {
 
 function ownRows(description: Description): Row[] {
   const { resource, backlog, deadLetters, subscriptions } = description;
-  if (isPassive(resource)) return endpointRows(resource.spec);
+  if (isPassive(resource)) return resource.kind === "Endpoint" ? endpointRows(resource.spec) : [];
 
   // A step that is not Ready shows its own reason further down, so the flow does not repeat it.
   const isExplainedBelow = subscriptions.some(
@@ -144,7 +148,7 @@ function ownRows(description: Description): Row[] {
     ...(holdOf(description)?.isWhole && !isHeldBelow(description)
       ? deliveringRows(description)
       : []),
-    ...(isSource(resource) ? scheduleRows(resource) : addressRows(resource)),
+    ...(resource.kind === "PingSource" ? scheduleRows(resource) : addressRows(resource)),
     ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
   ];
   if (isChannel(resource) && subscriptions.length === 0) {

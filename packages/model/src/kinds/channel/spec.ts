@@ -9,4 +9,6 @@ export interface ChannelTemplate {
 export interface ChannelSpec {
   readonly channelTemplate?: ChannelTemplate;
   readonly delivery?: DeliverySpec;
+  /** Only on a WebhookSource's own Channel, where it takes the place of `--dedupe-window`. */
+  readonly dedupe?: string;
 }

@@ -6,5 +6,5 @@ export const ENDPOINT_RULES: ManifestRules<"Endpoint", WrittenEndpoint> = {
   schema: () => endpointSpec,
   normalize: normalizeEndpoint,
   destinations: () => [],
-  urls: ({ url }) => [{ path: ["url"], url }],
+  urls: ({ url }) => (typeof url === "string" ? [{ path: ["url"], url }] : []),
 };

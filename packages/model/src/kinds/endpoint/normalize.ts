@@ -17,12 +17,12 @@ function warnOfHeader(name: string, source: HeaderSource, site: Site): void {
 }
 
 export function normalizeEndpoint(
-  { url, headers, signingSecret }: WrittenEndpoint,
+  { url, headers, signingSecret, auth }: WrittenEndpoint,
   site: Site,
 ): EndpointSpec {
-  warnOfPlaceholder(url, at(site, "url"));
+  if (typeof url === "string") warnOfPlaceholder(url, at(site, "url"));
   for (const [name, source] of Object.entries(headers ?? {})) {
     warnOfHeader(name, source, at(site, "headers", name));
   }
-  return { url, headers: sortedByKey(headers), signingSecret };
+  return { url, headers: sortedByKey(headers), signingSecret, auth };
 }

@@ -6,10 +6,14 @@ export const ENDPOINT_TRAITS: PassiveTraits<EndpointSpec> = {
   role: "passive",
   group: MILLRACE_GROUP,
   shortNames: [],
-  secrets({ headers = {}, signingSecret }) {
-    const inHeaders = Object.values(headers).flatMap((source) =>
-      typeof source === "string" ? [] : source.secret,
-    );
-    return signingSecret === undefined ? inHeaders : [...inHeaders, signingSecret];
+  secrets({ url, headers = {}, signingSecret, auth }) {
+    const sources = [
+      url,
+      ...Object.values(headers),
+      auth?.oauth2?.clientSecret,
+      auth?.basic?.password,
+    ];
+    const names = sources.flatMap((source) => (typeof source === "object" ? source.secret : []));
+    return signingSecret === undefined ? names : [...names, signingSecret];
   },
 };

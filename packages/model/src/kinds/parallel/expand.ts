@@ -7,6 +7,7 @@ import {
   restructures,
 } from "../../flow/positions.ts";
 import { flowLayers, type Stage, toChannel } from "../../flow/stage.ts";
+import { callOf, operationOf } from "../../policy/call.ts";
 import { equalJson } from "../../resource/equal.ts";
 import { type Manifest, nameOf, type Resource } from "../../resource/resource.ts";
 
@@ -38,6 +39,7 @@ function stages(flow: Resource<"Parallel">): Stage[] {
       subscription: channel,
       channel,
       subscriber: branch.subscriber,
+      call: callOf(branch),
       reply: branch.reply ?? flow.spec.reply,
     };
     return [filter, delivery];
@@ -48,11 +50,13 @@ function subscribersOf({ metadata, spec }: Manifest<"Parallel">): unknown[] {
   return spec.branches.map(({ subscriber }) => destinationIdentity(subscriber, metadata.namespace));
 }
 
-/** Branches with the same subscriber are told apart by their filters. */
+/** Branches with the same subscriber are told apart by their filters and their calls. */
 function identitiesOf({ metadata, spec }: Manifest<"Parallel">): unknown[] {
-  return spec.branches.map(({ filter, subscriber }) => ({
-    filter: filter && destinationIdentity(filter, metadata.namespace),
-    subscriber: destinationIdentity(subscriber, metadata.namespace),
+  return spec.branches.map((branch) => ({
+    filter: branch.filter && destinationIdentity(branch.filter, metadata.namespace),
+    subscriber: destinationIdentity(branch.subscriber, metadata.namespace),
+    operation: operationOf(branch),
+    when: branch.when,
   }));
 }
 

@@ -1,3 +1,4 @@
+import { normalizeCall } from "../../manifest/normalize/call.ts";
 import { normalizeDelivery, warnOfIdleOnNoReply } from "../../manifest/normalize/delivery.ts";
 import {
   normalizeDestination,
@@ -13,6 +14,7 @@ function normalizeBranch(written: WrittenParallel["branches"][number], site: Sit
     name: written.name,
     filter: normalizeOptionalDestination(written.filter, at(site, "filter")),
     subscriber: normalizeDestination(written.subscriber, at(site, "subscriber")),
+    ...normalizeCall(written, site),
     reply: normalizeOptionalDestination(written.reply, at(site, "reply")),
     delivery: normalizeDelivery(written.delivery, at(site, "delivery")),
   };

@@ -1,7 +1,8 @@
 import type { FlowSpec } from "../../flow/spec.ts";
+import type { CallSpec } from "../../policy/call.ts";
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
 
-export interface Branch {
+export interface Branch extends CallSpec {
   readonly name?: string;
   readonly filter?: Destination;
   readonly subscriber: Destination;

@@ -1,3 +1,4 @@
+import { normalizeCall } from "../../manifest/normalize/call.ts";
 import { normalizeDelivery, warnOfIdleOnNoReply } from "../../manifest/normalize/delivery.ts";
 import { normalizeDestination } from "../../manifest/normalize/destination.ts";
 import { normalizeFlow } from "../../manifest/normalize/flow.ts";
@@ -12,7 +13,8 @@ function normalizeStep(written: WrittenSequence["steps"][number], site: Site): S
     subscriber === undefined
       ? normalizeDestination(written, site)
       : normalizeDestination(subscriber, at(site, "subscriber"));
-  return { name, ...target, delivery: normalizeDelivery(written.delivery, at(site, "delivery")) };
+  const delivery = normalizeDelivery(written.delivery, at(site, "delivery"));
+  return { name, ...target, ...normalizeCall(written, site), delivery };
 }
 
 export function normalizeSequence(written: WrittenSequence, site: Site): SequenceSpec {

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { callFields, checkCall, STRAY_REQUEST_FIELDS } from "../../manifest/schema/call.ts";
 import { STRAY_DELIVERY_FIELDS } from "../../manifest/schema/delivery.ts";
 import {
   checkDestination,
@@ -15,8 +16,9 @@ const step = mapping(
     ...partFields,
     ...destinationFields,
     subscriber: destination.optional().describe("Another place for ref and uri."),
+    ...callFields,
   },
-  { ...DESTINATION_REFUSALS, ...STRAY_DELIVERY_FIELDS },
+  { ...DESTINATION_REFUSALS, ...STRAY_DELIVERY_FIELDS, ...STRAY_REQUEST_FIELDS },
 ).superRefine((written, context) => {
   if (written.subscriber === undefined) {
     checkDestination(written, context);
@@ -25,6 +27,7 @@ const step = mapping(
   } else if (written.CACerts !== undefined) {
     report(context, ["CACerts"], 'belongs under "subscriber", beside its "ref" or "uri"');
   }
+  checkCall(written, written.subscriber ?? written, context);
 });
 
 export const sequenceSpec = mapping(

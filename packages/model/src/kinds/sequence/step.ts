@@ -1,3 +1,4 @@
+import { type CallSpec, callOf } from "../../policy/call.ts";
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
 import type { Step } from "./spec.ts";
 
@@ -7,6 +8,7 @@ interface CallStep {
   readonly name: string | undefined;
   readonly delivery: DeliverySpec | undefined;
   readonly destination: Destination;
+  readonly call: CallSpec;
 }
 
 /** A step with its sort spelled out. This form is never stored or shown. */
@@ -16,6 +18,13 @@ export type TaggedStep = CallStep;
  * A stored step has no tag, because Knative's manifests have none. This is the one place that
  * tells a step's sort from its fields.
  */
-export function tagStep({ name, delivery, ...destination }: Step): TaggedStep {
-  return { kind: "call", name, delivery, destination };
+export function tagStep({
+  name,
+  delivery,
+  when,
+  request,
+  result,
+  ...destination
+}: Step): TaggedStep {
+  return { kind: "call", name, delivery, destination, call: callOf({ when, request, result }) };
 }

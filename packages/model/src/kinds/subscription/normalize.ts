@@ -1,3 +1,4 @@
+import { normalizeCall } from "../../manifest/normalize/call.ts";
 import { normalizeDelivery, warnOfIdleOnNoReply } from "../../manifest/normalize/delivery.ts";
 import {
   normalizeDestination,
@@ -12,6 +13,7 @@ export function normalizeSubscription(written: WrittenSubscription, site: Site):
   const spec = {
     channel: { ...CHANNEL_TYPE, name: written.channel.name },
     subscriber: normalizeDestination(written.subscriber, at(site, "subscriber")),
+    ...normalizeCall(written, site),
     reply: normalizeOptionalDestination(written.reply, at(site, "reply")),
     delivery: normalizeDelivery(written.delivery, at(site, "delivery")),
   };

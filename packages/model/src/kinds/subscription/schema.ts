@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { callFields, checkCall, STRAY_REQUEST_FIELDS } from "../../manifest/schema/call.ts";
 import { delivery } from "../../manifest/schema/delivery.ts";
 import { destination, reply } from "../../manifest/schema/destination.ts";
 import { mapping, retired } from "../../manifest/schema/mapping.ts";
@@ -19,14 +20,16 @@ export const subscriptionSpec = mapping(
   {
     channel: channel.describe("Where the events come from."),
     subscriber: destination.describe("Receives each event."),
+    ...callFields,
     reply: reply.optional().describe("Receives the events that the subscriber answers with."),
     delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
   },
   {
     ...SPEC_REFUSALS,
+    ...STRAY_REQUEST_FIELDS,
     subscriberURI: retired("subscriber: {uri: ...}"),
     replyURI: retired("reply: {uri: ...}"),
   },
-);
+).superRefine((written, context) => checkCall(written, written.subscriber, context));
 
 export type WrittenSubscription = z.output<typeof subscriptionSpec>;

@@ -1,6 +1,7 @@
+import type { CallSpec } from "../../policy/call.ts";
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
 
-export interface SubscriptionSpec {
+export interface SubscriptionSpec extends CallSpec {
   readonly channel: {
     readonly apiVersion: string;
     readonly kind: "Channel";

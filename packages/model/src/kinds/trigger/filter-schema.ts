@@ -1,6 +1,7 @@
 import { cesqlProblem, type FilterExpression } from "@millrace/events/filter";
 import { z } from "zod";
 import { anyOf } from "../../manifest/diagnostics/wording.ts";
+import { expression as jsonata } from "../../manifest/schema/expressions.ts";
 import { mapping, report, retired } from "../../manifest/schema/mapping.ts";
 
 const attributeName = z
@@ -27,6 +28,7 @@ const dialects = {
   any: z.array(nested).min(1).optional().describe("At least one of these holds."),
   not: nested.optional().describe("This does not hold."),
   cesql: cesql.optional().describe("A CloudEvents SQL expression is true."),
+  jsonata: jsonata.optional().describe("A JSONata expression is true. It can read the data."),
 };
 
 const expression: z.ZodType<FilterExpression> = mapping(dialects, {

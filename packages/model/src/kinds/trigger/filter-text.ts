@@ -17,8 +17,10 @@ function describeExpression({
   any,
   not,
   cesql,
+  jsonata,
 }: FilterExpression): string {
-  if (cesql !== undefined) return cesql.trim().replace(/\s*\n\s*/g, " ");
+  const source = cesql ?? jsonata;
+  if (source !== undefined) return source.trim().replace(/\s*\n\s*/g, " ");
   if (not) return `not (${describeExpression(not)})`;
   const parts = all ?? any;
   if (parts)

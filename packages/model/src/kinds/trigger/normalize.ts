@@ -1,4 +1,5 @@
 import { cesqlWarning, type FilterExpression } from "@millrace/events/filter";
+import { normalizeCall } from "../../manifest/normalize/call.ts";
 import { normalizeDelivery } from "../../manifest/normalize/delivery.ts";
 import { normalizeDestination } from "../../manifest/normalize/destination.ts";
 import { at, type Site, warn } from "../../manifest/normalize/warnings.ts";
@@ -50,6 +51,7 @@ export function normalizeTrigger(written: WrittenTrigger, site: Site): TriggerSp
   warnOfPitfalls(filters, at(site, "filters"));
   return {
     ...written,
+    ...normalizeCall(written, site),
     subscriber: normalizeDestination(written.subscriber, at(site, "subscriber")),
     delivery: normalizeTriggerDelivery(written.delivery, at(site, "delivery")),
   };

@@ -6,6 +6,8 @@ export interface Finding {
   readonly path: FieldPath;
   /** Whole on its own: it names the field. */
   readonly message: string;
+  /** Where in the field's text the problem is, if it is not the whole field. */
+  readonly offset?: number;
 }
 
 /** As in `spec.steps[1].uri` or `metadata.labels["example.com/team"]`. */

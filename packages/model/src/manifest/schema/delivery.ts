@@ -23,7 +23,7 @@ function durationProblem(text: string): string | undefined {
   return `must be at most ${DURATION_DAYS_MAX} days, not ${quote(text)}`;
 }
 
-const duration = z
+export const duration = z
   .string({ error: ({ input }) => notADuration(input) })
   .superRefine((text, context) => report(context, [], durationProblem(text)));
 
@@ -59,7 +59,24 @@ const rate = z.preprocess(
     .max(RATE_MAX),
 );
 
-const flag = z.preprocess(unquoteBoolean, z.boolean(mustBe("true or false")));
+export const flag = z.preprocess(unquoteBoolean, z.boolean(mustBe("true or false")));
+
+const statusList = z.array(wholeNumber(200, 599)).optional();
+
+const statuses = mapping({
+  retry: statusList.describe("Statuses that are retried."),
+  fail: statusList.describe("Statuses that make a dead letter at once."),
+  succeed: statusList.describe("Statuses that count as a success."),
+}).superRefine((written, context) => {
+  const lists = new Map<number, string>();
+  for (const [list, codes = []] of Object.entries(written)) {
+    for (const [index, code] of codes.entries()) {
+      const first = lists.get(code) ?? list;
+      lists.set(code, first);
+      if (first !== list) report(context, [list, index], `is ${code}, which "${first}" has too`);
+    }
+  }
+});
 
 const fields = {
   retry: wholeNumber(0, RETRY_MAX).optional().describe("Retries after the first attempt."),
@@ -78,6 +95,7 @@ const fields = {
     .enum(["stop", "continue", "wrap", "fail"])
     .optional()
     .describe("What follows a success that carries no event."),
+  statuses: statuses.optional().describe("Changes what some of the subscriber's statuses mean."),
   concurrency: wholeNumber(1, CONCURRENCY_MAX)
     .optional()
     .describe("Calls in flight, over all replicas."),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isPassive } from "../../kinds/roles.ts";
+import { isMeshKind, isServiceKind } from "../../kinds/roles.ts";
 import { spellingOf } from "../api-version.ts";
 import { certificatesProblem } from "../destination/certificates.ts";
 import { targetKindProblem, targetVersionProblem } from "../destination/target-kind.ts";
@@ -13,7 +13,7 @@ const reference = mapping({
     .string()
     .optional()
     .describe(
-      "Service (the default), Endpoint, Channel, Broker or a flow. Others are read as Service.",
+      "Service (the default), Endpoint, EventTransform, Channel, Broker or a flow. Others are read as Service.",
     ),
   name: resourceName.describe("The target's name."),
   namespace: namespaceName.optional().describe("Defaults to this resource's namespace."),
@@ -38,7 +38,7 @@ export const destinationFields = {
 };
 
 export const ENDPOINT_FIELDS: Refusals = refuseAll(
-  ["headers", "signingSecret"],
+  ["headers", "signingSecret", "auth"],
   'is not a field here; put it on an Endpoint, beside its "url", and name that with "ref"',
 );
 
@@ -56,7 +56,8 @@ export type WrittenDestination = z.output<z.ZodObject<typeof destinationFields>>
 function uriProblem(uri: string, ref: WrittenDestination["ref"]): string | undefined {
   if (ref === undefined) return absoluteUriProblem(uri);
   const kind = typeof ref === "string" ? undefined : spellingOf(ref.kind)?.kind;
-  if (kind === undefined || isPassive({ kind })) return relativeUriProblem(uri);
+  if (isServiceKind(kind)) return relativeUriProblem(uri);
+  if (!isMeshKind(kind)) return `cannot stand beside a ref to an ${kind}, which has no paths`;
   return `cannot stand beside a ref to a ${kind}, which is reached over NATS and has no paths`;
 }
 

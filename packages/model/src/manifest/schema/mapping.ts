@@ -19,7 +19,7 @@ export function report(
   context: z.core.ParsePayload,
   path: FieldPath,
   problem: string | undefined,
-  params?: { readonly meant: string | undefined },
+  params?: { readonly meant?: string; readonly offset?: number },
 ): void {
   if (problem === undefined) return;
   context.issues.push({

@@ -70,6 +70,7 @@ interface Problem {
   readonly isMissing?: boolean;
   /** The field that an unknown one seems to be a misspelling of. */
   readonly meant?: FieldPath;
+  readonly offset?: number;
 }
 
 function isOfAnotherType(issue: z.core.$ZodIssue): boolean {
@@ -84,7 +85,8 @@ function problemsOf(issue: z.core.$ZodIssue, parent: FieldPath): Problem[] {
     const chosen = issue.errors.find((option) => !option.some(isOfAnotherType));
     if (chosen !== undefined) return chosen.flatMap((each) => problemsOf(each, path));
   }
-  const meant = issue.code === "custom" ? fieldsOf(issue.params).meant : undefined;
+  const { meant, offset } = issue.code === "custom" ? fieldsOf(issue.params) : fieldsOf({});
+  if (typeof offset === "number") return [{ path, text: issue.message, offset }];
   if (typeof meant !== "string")
     return [{ path, text: issue.message, isMissing: issue.input === undefined }];
   return [{ path, text: issue.message, meant: [...path.slice(0, -1), meant] }];
@@ -94,11 +96,12 @@ function problemsOf(issue: z.core.$ZodIssue, parent: FieldPath): Problem[] {
 function findingsOf(problems: readonly Problem[], adviceIfMissing: Advice): Finding[] {
   const misspelt = new Set(problems.flatMap(({ meant }) => (meant ? [fieldName(meant)] : [])));
   const byField = new Map<string, Finding>();
-  for (const { path, text, isMissing } of problems) {
+  for (const { path, text, isMissing, offset } of problems) {
     const field = fieldName(path);
     if (byField.has(field) || (isMissing && misspelt.has(field))) continue;
     const advice = isMissing ? adviceIfMissing[field] : undefined;
-    byField.set(field, finding(path, advice === undefined ? text : `${text}; ${advice}`));
+    const found = finding(path, advice === undefined ? text : `${text}; ${advice}`);
+    byField.set(field, offset === undefined ? found : { ...found, offset });
   }
   return [...byField.values()];
 }

@@ -67,6 +67,16 @@ function foreignSyntax({ source, line }: Failure): TextFault | undefined {
   return undefined;
 }
 
+/** To YAML, `{%` starts a mapping. */
+function unquotedTemplate({ source, line }: Failure): TextFault | undefined {
+  const { offset, text } = source.line(line);
+  const bare = [...text.matchAll(/"(?:[^"\\]|\\.)*"?|'[^']*'?|\s#.*|\{%/g)].find(
+    ([token]) => token === "{%",
+  );
+  const advice = 'put the whole value in quotes, as in "{% data.id %}"';
+  return bare && new TextFault(offset + bare.index, `YAML cannot read this "{%"; ${advice}`);
+}
+
 /** The parser notices where it gives up, which may be the end of the file. */
 function unclosed({ source, document, error }: Failure): TextFault | undefined {
   const [offset] = error.pos;
@@ -166,7 +176,7 @@ export function findSyntaxFault(source: Source, document: Document.Parsed): Text
   );
   const lastLine = joined === undefined ? line : source.placeOf(joined.pos[1]).line;
   const failure: Failure = { source, document, error, offset, line, lastLine };
-  for (const explain of [tab, lookalike, foreignSyntax, unclosed, indentation]) {
+  for (const explain of [tab, lookalike, foreignSyntax, unquotedTemplate, unclosed, indentation]) {
     const fault = explain(failure);
     if (fault !== undefined) return fault;
   }

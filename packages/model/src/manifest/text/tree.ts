@@ -13,6 +13,13 @@ export interface Tree {
   readonly value: unknown;
   /** Of the field's name, where the value is a field's. */
   readonly offset: number;
+  readonly scalar?: {
+    /** What YAML makes of it, such as the number 1.1. */
+    readonly resolved: unknown;
+    /** Where its text is in the file. */
+    readonly start: number;
+    readonly end: number;
+  };
   readonly children: ReadonlyMap<string | number, Tree>;
   /** Roughly the size with every alias written out. */
   readonly bytes: number;
@@ -29,13 +36,35 @@ export function tooDeep(offset: number): TextFault {
 
 /** The offset of the field, or of the nearest of its parents that exists. */
 export function offsetOf(tree: Tree, path: FieldPath): number {
+  return nearestTo(tree, path).offset;
+}
+
+/**
+ * The offset of one character of a field's text. Quotes, escapes and indentation make the file
+ * differ from the text, so the text's visible characters are looked up in the file, one by one.
+ */
+export function offsetInText(source: Source, tree: Tree, path: FieldPath, index: number): number {
+  const { value, scalar, offset } = nearestTo(tree, path);
+  if (scalar === undefined) return offset;
+  const written = source.text.slice(scalar.start, scalar.end);
+  let found = (/^(?:["']|[|>].*)/.exec(written)?.[0].length ?? 0) - 1;
+  for (const character of String(value)
+    .slice(0, index + 1)
+    .replace(/\s/g, "")) {
+    found = written.indexOf(character, found + 1);
+    if (found === -1) return offset;
+  }
+  return scalar.start + Math.max(found, 0);
+}
+
+function nearestTo(tree: Tree, path: FieldPath): Tree {
   let found = tree;
   for (const segment of path) {
     const child = found.children.get(segment);
     if (child === undefined) break;
     found = child;
   }
-  return found.offset;
+  return found;
 }
 
 function leaf(value: string | null, offset: number): Tree {
@@ -77,7 +106,8 @@ export class TreeBuilder {
     const [offset] = node.range;
     let tree: Tree;
     if (isScalar(node)) {
-      tree = leaf(node.value === null ? null : node.source, offset);
+      const scalar = { resolved: node.value, start: offset, end: node.range[1] };
+      tree = { ...leaf(node.value === null ? null : node.source, offset), scalar };
     } else if (isMap(node)) {
       tree = this.#mapping(node);
     } else {

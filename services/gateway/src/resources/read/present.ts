@@ -5,19 +5,24 @@ import {
   conditionOf,
   DELIVERING,
   deliveringOf,
+  type EventTransformStatus,
   ingressPath,
   intactOf,
-  isPassive,
   isSubscription,
   nameOf,
   type PingSourceStatus,
   type Resource,
+  shownUrlOf,
+  sinkOf,
   type Status,
   stopReportOf,
   type SubscriptionStatus,
   timestamp,
   type TriggerStatus,
+  uriOf,
   urisOf,
+  type WebhookSourceStatus,
+  webhookPath,
 } from "@millrace/model";
 import type { PresenceWatcher } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
@@ -72,27 +77,44 @@ function statusOf(
   resource: Resource,
   store: Store,
   baseUrl: string,
-): ChannelStatus | SubscriptionStatus | TriggerStatus | PingSourceStatus {
+):
+  | ChannelStatus
+  | SubscriptionStatus
+  | TriggerStatus
+  | PingSourceStatus
+  | WebhookSourceStatus
+  | EventTransformStatus {
   const { resources, layout } = store;
   const stored = resources.recordOf(resource)?.status;
   const status = { ...stored, conditions: conditionsNow(resource, stored, store) };
   const absolute = (uri: string | undefined): string | undefined =>
     uri?.startsWith("/") ? baseUrl + uri : uri;
 
-  if (isPassive(resource)) {
-    const { metadata, spec } = resource;
-    return { observedGeneration: metadata.generation, ...status, address: { url: spec.url } };
+  // An Endpoint and an EventTransform have no actor, and so no stored status.
+  const observedGeneration = resource.metadata.generation;
+  if (resource.kind === "Endpoint") {
+    return { observedGeneration, ...status, address: { url: shownUrlOf(resource.spec) } };
+  }
+  if (resource.kind === "EventTransform") {
+    const { target } = sinkOf(resource, resources);
+    return { observedGeneration, ...status, sinkUri: absolute(target && uriOf(target)) };
   }
   if (isSubscription(resource)) {
     const entries = Object.entries(urisOf(stored)).map(
       ([key, uri]) => [key, absolute(uri)] as const,
     );
     const uris = Object.fromEntries(entries);
-    return { ...status, ...(resource.kind === "Trigger" ? uris : { physicalSubscription: uris }) };
+    if (resource.kind !== "Trigger") return { ...status, physicalSubscription: uris };
+    return { ...status, ...uris, filterErrors: resources.activityOf(resource)?.filterErrors };
   }
   if (resource.kind === "PingSource") {
     const sinkUri = absolute(resources.recordOf(resource)?.status.sinkUri);
     return { ...status, sinkUri, lastScheduleTime: resources.activityOf(resource)?.lastTick };
+  }
+  if (resource.kind === "WebhookSource") {
+    const sinkUri = absolute(resources.recordOf(resource)?.status.sinkUri);
+    const address = { url: baseUrl + webhookPath(resource.metadata) };
+    return { ...status, address, sinkUri, refusals: resources.activityOf(resource)?.refusals };
   }
   const name = nameOf(resource);
   const address = { url: baseUrl + ingressPath(name), subject: layout.address(name) };

@@ -1,6 +1,7 @@
-import { DISPATCH_ERROR_PREFIX } from "@millrace/model";
+import type { Evaluation } from "@millrace/expressions";
+import { DISPATCH_ERROR_PREFIX, type Statuses } from "@millrace/model";
 import { type DeadReason, type Failure, headerValue } from "@millrace/store";
-import type { CallResult, Response } from "../transport/call.ts";
+import { type CallResult, isSuccess, type Response } from "../transport/call.ts";
 
 /** A send that failed, and whether another try could go better. */
 export interface SendFailure {
@@ -15,8 +16,26 @@ export interface SendFailure {
 const RETRYABLE_REFUSALS = new Set([404, 408, 409, 429]);
 const CAUSE_LENGTH = 60;
 
+/** Whether a status is a success. A policy's `statuses` override the usual rule. */
+export function isAccepted(status: number, statuses: Statuses | undefined): boolean {
+  if (statuses === undefined) return isSuccess(status);
+  const { succeed, retry, fail } = statuses;
+  if (succeed?.includes(status)) return true;
+  return isSuccess(status) && !retry?.includes(status) && !fail?.includes(status);
+}
+
+function isRetryable(status: number, { retry, fail }: Statuses): boolean {
+  if (retry?.includes(status)) return true;
+  return !fail?.includes(status) && (status >= 500 || RETRYABLE_REFUSALS.has(status));
+}
+
 /** Classifies a call that was no success. */
-export function failureOf(result: CallResult, destination: string, nowMs: number): SendFailure {
+export function failureOf(
+  result: CallResult,
+  destination: string,
+  nowMs: number,
+  statuses: Statuses = {},
+): SendFailure {
   if (result.kind !== "response") {
     // Knative's code and wording for a call that got no status.
     const detail = Buffer.from(DISPATCH_ERROR_PREFIX + result.cause);
@@ -24,12 +43,14 @@ export function failureOf(result: CallResult, destination: string, nowMs: number
     return { kind: "failed", failure, retryable: true };
   }
   const { status } = result;
+  // Some APIs give another status for their rate limit, such as 403, which a policy then lists.
+  const mayAskToWait = status === 429 || status === 503 || statuses.retry?.includes(status);
   const retryAfter = headerValue(result.headers, "retry-after");
   return {
     kind: "failed",
     failure: { reason: "status", destination, code: status, detail: detailOf(result) },
-    retryable: status >= 500 || RETRYABLE_REFUSALS.has(status),
-    retryAfterMs: status === 429 || status === 503 ? readRetryAfter(retryAfter, nowMs) : undefined,
+    retryable: isRetryable(status, statuses),
+    retryAfterMs: mayAskToWait ? readRetryAfter(retryAfter, nowMs) : undefined,
   };
 }
 
@@ -50,6 +71,15 @@ export function finalFailure(
 ): SendFailure {
   const failure = { reason, destination, code, detail: Buffer.from(explanation) };
   return { kind: "failed", failure, retryable: false };
+}
+
+/** What an evaluation that gave no result means for its attempt. */
+export function expressionFailure(
+  evaluation: Exclude<Evaluation<unknown>, { kind: "evaluated" }>,
+  destination: string,
+): SendFailure | { readonly kind: "interrupted" } {
+  if (evaluation.kind === "interrupted") return evaluation;
+  return finalFailure("expression", destination, 422, evaluation.message);
 }
 
 /** The header holds seconds or a date. */

@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Binding, hasFlowControl, isChannel, type Obstacle, pauseOf } from "@millrace/model";
+import {
+  type Binding,
+  finalTargetOf,
+  hasFlowControl,
+  isChannel,
+  type Obstacle,
+  pauseOf,
+} from "@millrace/model";
 import { bindingKey, type ConsumerAddress } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import {
@@ -59,6 +66,7 @@ export class DeliveryGuard {
     return this.#access(policy) === "go" ? policy : undefined;
   }
 
+  /** A secret that cannot be read, or a token that cannot be fetched. */
   get missingSecret(): Obstacle | undefined {
     return this.#missingSecret;
   }
@@ -117,12 +125,11 @@ export class DeliveryGuard {
   async #readSecrets({ action }: ActivePolicy): Promise<CredentialsByTarget | undefined> {
     let all = NO_CREDENTIALS;
     for (const field of DESTINATIONS[this.role]) {
-      const target = action[field];
+      const target = action[field] && finalTargetOf(action[field]);
       if (!hasCredentials(target)) continue;
-      const resolved = await resolveCredentials(target, this.#context.secrets);
-      if ("problem" in resolved) {
-        const { problem, advice } = resolved;
-        this.#missingSecret = { reason: "MissingSecret", message: `${field}: ${problem}`, advice };
+      const resolved = await resolveCredentials(target, this.#context);
+      if ("reason" in resolved) {
+        this.#missingSecret = { ...resolved, message: `${field}: ${resolved.message}` };
         return undefined;
       }
       all = new Map([...all, [target, resolved]]);

@@ -5,7 +5,7 @@ import type { Observation } from "../observe/observer.ts";
 import type { Decoded, DecodedEvent } from "../decode.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { CredentialsByTarget } from "../transport/credentials.ts";
-import type { SendResult } from "../transport/sender.ts";
+import type { SendResult } from "../transport/send.ts";
 
 /** One try at delivering one message, under one policy. */
 export interface Attempt<Message extends Decoded> {
@@ -19,6 +19,8 @@ export interface Attempt<Message extends Decoded> {
   readonly observation: Observation;
   /** Whether the policy has been replaced or withdrawn, so that a long wait should end. */
   readonly isOutdated: () => boolean;
+  /** Whether a call may still start: there has been no edit, pause or loss of the lease. */
+  readonly isPermitted: () => boolean;
 }
 
 /**

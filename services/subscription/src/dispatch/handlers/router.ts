@@ -1,17 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CloudEvent } from "@millrace/events";
+import { compileFilters } from "@millrace/events/filter";
+import { eventInput, type Scope } from "@millrace/expressions";
 import { type Binding, displayName, type Obstacle, routedStreamIdOf } from "@millrace/model";
-import { causeOf, type Published, pack, withOrigin } from "@millrace/store";
+import { causeOf, type Published, pack, withInstruction, withOrigin } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
 import { finalFailure } from "../failure/send-failure.ts";
 import type { Fence } from "../guard/fence.ts";
 import { partitionOf } from "../scheduling/keyed-queue.ts";
-import type { SendResult } from "../transport/sender.ts";
+import type { SendResult } from "../transport/send.ts";
+import { decideFilters } from "./data-filter.ts";
 import type { Attempt, Handler } from "./handler.ts";
-import { RoutingTable } from "./routing-table.ts";
+import { RoutingTable, type TriggerRoute } from "./routing-table.ts";
 
+/** `isOpen` means that the Trigger's own dispatcher must finish deciding its filters. */
+type Match = TriggerRoute & { readonly isOpen?: boolean };
+
+/** The longest that all of an event's Triggers wait for one Trigger's `jsonata` filter. */
+const FILTER_PATIENCE_MS = 500;
 const RETRY_MS = 250;
 /** While events wait for room, refusals keep coming. After this long with none, there is room. */
 const FULL_FOR_MS = 4 * RETRY_MS;
@@ -68,12 +76,17 @@ export class Router implements Handler<DecodedEvent> {
     const message = pack(event, { carried, hops: decoded.meta.hops });
     const uid = routedStreamIdOf(this.#binding.channelUid);
 
-    let routes = await this.#table.matching(event);
+    let routes: readonly Match[] = await this.#table.matching(event);
+    if (routes.some(({ filters }) => compileFilters(filters)(event) !== true)) {
+      const scope = { root: eventInput(event) };
+      routes = (await Promise.all(routes.map((route) => this.#decide(route, event, scope)))).flat();
+    }
     while (routes.length > 0) {
       const results = await Promise.all(
-        routes.map(({ subject, keyOf }) => {
+        routes.map(({ subject, keyOf, isOpen }) => {
           const id = keyOf(decoded);
-          return writer.publish({ uid, subject, message: withOrigin(message, id), id });
+          const copy = isOpen ? withInstruction(message, { kind: "filter" }) : message;
+          return writer.publish({ uid, subject, message: withOrigin(copy, id), id });
         }),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {
@@ -89,5 +102,21 @@ export class Router implements Handler<DecodedEvent> {
       if (this.#fence.isClosed) return { kind: "interrupted" };
     }
     return { kind: "accepted" };
+  }
+
+  /**
+   * Evaluates one Trigger's `jsonata` filters. If that is slow or fails, the event is stored for the
+   * Trigger all the same, with the question open. The delay, or the count of errors, is then its alone.
+   */
+  async #decide(route: TriggerRoute, event: CloudEvent, scope: Scope): Promise<Match[]> {
+    const { evaluator } = this.#context;
+    const { uid: owner, filters } = route;
+    if (compileFilters(filters)(event) === true) return [route];
+    const request = { owner, scope, patienceMs: FILTER_PATIENCE_MS };
+    const match = evaluator.isSlow(owner)
+      ? undefined
+      : await decideFilters(evaluator, filters, event, request);
+    if (match?.kind !== "evaluated") return [{ ...route, isOpen: true }];
+    return match.result ? [route] : [];
   }
 }

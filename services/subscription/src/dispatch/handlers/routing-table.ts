@@ -12,6 +12,7 @@ import { type Store } from "@millrace/store";
 import { idempotencyKeys, type Keyed } from "../idempotency-keys.ts";
 
 export interface TriggerRoute {
+  readonly uid: string;
   readonly keyOf: (message: Keyed) => string;
   readonly subject: string;
   readonly isOrdered: boolean;
@@ -42,6 +43,7 @@ export class RoutingTable {
     this.#router = router;
   }
 
+  /** The Triggers that match, and those whose `jsonata` filters have yet to decide that. */
   async matching(event: CloudEvent): Promise<TriggerRoute[]> {
     if (this.#bindingsVersion !== this.#store.bindings.version) await this.#rebuild();
     return this.#index.matching(event);
@@ -62,6 +64,7 @@ export class RoutingTable {
       const filters = bindings.of(streamId, triggerUid)?.filters ?? trigger.spec;
       const subject = layout.consumerSubject(streamId, triggerUid);
       return {
+        uid: triggerUid,
         keyOf: idempotencyKeys(this.#store, triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),

@@ -1,9 +1,9 @@
-import { backoffMs, type Binding, type RetryPolicy } from "@millrace/model";
+import { backoffMs, type Binding, finalTargetOf, type RetryPolicy } from "@millrace/model";
 import { type AckAction, type InFlightMessage, readFailureInfo, TERM } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedLetter } from "../decode.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
-import { ignoringBody, type SendResult } from "../transport/sender.ts";
+import { ignoringBody, type SendResult } from "../transport/send.ts";
 import type { Attempt, Handler } from "./handler.ts";
 
 /** A sink is tried until it answers, whatever the Subscription's own retries are. */
@@ -35,7 +35,7 @@ export class SinkHandler implements Handler<DecodedLetter> {
     if (sink === undefined) return nakLetter(message);
     // An event that failed for looping would only go on with its loop if it came back into the mesh.
     const { reason } = readFailureInfo(message.content?.headers ?? []);
-    return reason === "loop" && sink.kind === "mesh" ? TERM : undefined;
+    return reason === "loop" && finalTargetOf(sink).kind === "mesh" ? TERM : undefined;
   }
 
   retryPolicy({ action }: ActivePolicy): RetryPolicy {

@@ -45,7 +45,11 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
     return;
   }
   const code = outcome.response?.status;
-  if (outcome.endedEarly) {
+  if (outcome.filterError !== undefined) {
+    log.warn(fields, `${what} counts as no match, as a filter failed`);
+  } else if (outcome.isSkipped) {
+    log.info(fields, `${what} skipped`);
+  } else if (outcome.endedEarly) {
     log.warn({ ...fields, code }, `${what} goes no further: the ${code} held no CloudEvent`);
   } else {
     log.info({ ...fields, code }, code ? `${what} delivered (${code})` : `${what} passed on`);

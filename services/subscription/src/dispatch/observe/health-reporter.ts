@@ -1,6 +1,7 @@
 import {
   type Activity,
   type Binding,
+  type DeadReason,
   displayName,
   equalJson,
   type Failing,
@@ -24,6 +25,12 @@ import { type OpenCall, OpenCalls } from "./open-calls.ts";
 /** How often a Subscription that is marked as failing is asked whether any event still waits. */
 const IDLE_CHECK_MS = 5_000;
 
+const NOT_THE_SUBSCRIBERS_FAULT: ReadonlySet<DeadReason> = new Set([
+  "malformed",
+  "loop",
+  "expression",
+]);
+
 /** Watches one Subscription's attempts on this replica, and stores what its status needs of them. */
 export class HealthReporter {
   /** These are apart, or a subscriber's successes would hide a reply address that hangs. */
@@ -37,6 +44,7 @@ export class HealthReporter {
   #reportedHanging: OpenCall | undefined;
   #idleCheckedMs = 0;
   #stopped = 0;
+  #filterErrors: HealthUpdate["filterErrors"];
 
   constructor(context: DispatchContext, binding: Binding, obstacle: () => Obstacle | undefined) {
     this.#context = context;
@@ -57,7 +65,8 @@ export class HealthReporter {
 
   /** Asked each second of every Subscription, and nearly always false of an idle one. */
   get #hasSomethingToSay(): boolean {
-    if (this.#isUnreported || this.#stopped > 0 || this.#obstacle()) return true;
+    if (this.#isUnreported || this.#stopped > 0 || this.#filterErrors || this.#obstacle())
+      return true;
     const stored = this.#stored;
     if (stored?.obstacle || stored?.failing?.disputedAt) return true;
     return this.#hangingToReport(stored) !== undefined || this.#isIdleCheckDue(stored);
@@ -74,12 +83,16 @@ export class HealthReporter {
   #note(revision: Revision, outcome: Outcome): void {
     if (outcome.kind === "interrupted") return;
     if (outcome.kind === "accepted") {
+      if (outcome.filterError !== undefined) {
+        const count = (this.#filterErrors?.count ?? 0) + 1;
+        this.#filterErrors = { count, lastMessage: outcome.filterError };
+      }
+      if (outcome.isSkipped) return;
       this.#latest = "success";
       if (outcome.endedEarly) this.#stopped++;
     } else {
       const { failure, decision } = outcome;
-      // These are the event's fault, and nobody was called.
-      if (failure.reason === "malformed" || failure.reason === "loop") return;
+      if (NOT_THE_SUBSCRIBERS_FAULT.has(failure.reason)) return;
       const attempt = { revision, last: failure, isRetrying: decision.kind === "retry" };
       this.#latest = extendStreak(this.#streak, attempt, this.#stored, new Date());
     }
@@ -152,8 +165,16 @@ export class HealthReporter {
     const stored = store.resources.activityOf(subscription);
     const idle = this.#isIdleCheckDue(stored) ? await this.#checkIdle() : undefined;
     const [latest, stopped, hanging] = [this.#latest, this.#stopped, this.#hangingToReport(stored)];
+    const filterErrors = this.#filterErrors;
     const calls = hanging ? this.#describeHanging(hanging) : await this.#assess(latest, stored);
-    const update = { replica: leases.replica, calls, idle, obstacle: this.#obstacle(), stopped };
+    const update = {
+      replica: leases.replica,
+      calls,
+      idle,
+      obstacle: this.#obstacle(),
+      stopped,
+      filterErrors,
+    };
     const now = timestamp(new Date());
     const activity = withHealthUpdate(stored ?? {}, update, (each) => leases.isGone(each), now);
     if (!equalJson(activity, stored ?? {})) {
@@ -162,6 +183,10 @@ export class HealthReporter {
     this.#logChange(stored ?? {}, activity);
 
     this.#stopped -= stopped;
+    if (filterErrors && this.#filterErrors) {
+      const count = this.#filterErrors.count - filterErrors.count;
+      this.#filterErrors = count > 0 ? { ...this.#filterErrors, count } : undefined;
+    }
     if (calls && latest === this.#latest) this.#isUnreported = false;
     if (hanging) this.#reportedHanging = hanging;
   }

@@ -2,6 +2,7 @@ import {
   type Activity,
   type FailedCall,
   type Failing,
+  type FilterErrors,
   type Obstacle,
   sameRevision,
 } from "@millrace/model";
@@ -15,6 +16,7 @@ export interface HealthUpdate {
   readonly idle?: { readonly last?: FailedCall };
   readonly obstacle?: Obstacle;
   readonly stopped: number;
+  readonly filterErrors?: Omit<FilterErrors, "lastTime">;
 }
 
 /** While calls fail alike, the time of the last is stored again at most this often. */
@@ -43,7 +45,17 @@ export function withHealthUpdate(
     obstacle,
     recoveredAt: hasRecovered ? now : stored.recoveredAt,
     stopped: update.stopped > 0 ? { count, lastTime: now } : stored.stopped,
+    filterErrors: filterErrorsAfter(stored, update, now),
   };
+}
+
+function filterErrorsAfter(
+  { filterErrors: stored }: Activity,
+  { filterErrors: added }: HealthUpdate,
+  now: string,
+): FilterErrors | undefined {
+  if (added === undefined) return stored;
+  return { ...added, count: (stored?.count ?? 0) + added.count, lastTime: now };
 }
 
 /** Whether the last failure is so long ago that only waiting events would keep the alarm up. */

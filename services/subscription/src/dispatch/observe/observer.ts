@@ -1,6 +1,6 @@
 import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
 import type { Policy, ResourceName } from "@millrace/model";
-import type { SendResult } from "../transport/sender.ts";
+import type { SendResult } from "../transport/send.ts";
 import type { RetryDecision } from "../failure/decide-retry.ts";
 import type { SendFailure } from "../failure/send-failure.ts";
 

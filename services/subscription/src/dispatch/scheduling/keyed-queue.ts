@@ -114,7 +114,7 @@ export class KeyedQueue {
     const { hold } = queued.message;
     await hold.regain();
     const action = await this.#throttle
-      .inTurn(async (permit) => (this.#mustGiveBack(queued) ? NAK : queued.run(permit)))
+      .inTurn(async (...turn) => (this.#mustGiveBack(queued) ? NAK : queued.run(...turn)))
       .catch((error: unknown) => nakAfterBug(this.#log, error));
     if (queued.keptBytes === undefined) hold.release();
     if (action.kind === "nak") return this.#waitOut(queued, action);

@@ -12,9 +12,15 @@ export class RateLimiter {
     return rate === undefined ? Number.NEGATIVE_INFINITY : this.#lastMs + 1000 / rate;
   }
 
-  started(rate: number | undefined, nowMs: number, fencingMs = 0): void {
+  /** Returns a function that takes this start back, unless another has come after it. */
+  started(rate: number | undefined, nowMs: number, fencingMs = 0): () => void {
+    const previousMs = this.#lastMs;
     const dueMs = this.dueMs(rate);
     const excusedMs = SLACK_MS + (fencingMs <= SLOWEST_READ_MS ? fencingMs : 0);
-    this.#lastMs = nowMs - dueMs <= excusedMs ? dueMs : nowMs;
+    const startMs = nowMs - dueMs <= excusedMs ? dueMs : nowMs;
+    this.#lastMs = startMs;
+    return () => {
+      if (this.#lastMs === startMs) this.#lastMs = previousMs;
+    };
   }
 }

@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { FlowControl } from "@millrace/model";
 import { type AckAction, DEFAULT_CONCURRENCY, NAK } from "@millrace/store";
-import type { DeliveryGuard, Permit } from "../guard/delivery-guard.ts";
+import type { DeliveryGuard } from "../guard/delivery-guard.ts";
 import { RateLimiter } from "./rate-limiter.ts";
 import type { RunAttempt } from "./scheduler.ts";
 
@@ -14,7 +13,7 @@ const SECONDS_PREFETCHED = 2;
 export class Throttle {
   readonly #guard: Pick<DeliveryGuard, "acquire">;
   readonly #rateLimiter = new RateLimiter();
-  readonly #waiting: ((permit: Permit | undefined) => void)[] = [];
+  readonly #waiting: ((turn: Parameters<RunAttempt> | undefined) => void)[] = [];
   #calls = 0;
   #isAdmitting = false;
   #onRelease: (() => void) | undefined;
@@ -35,11 +34,11 @@ export class Throttle {
 
   /** Runs `work` when the limits allow, with a permit that is acquired after the wait. */
   async inTurn(work: RunAttempt): Promise<AckAction> {
-    const permit = await new Promise<Permit | undefined>((admit) => {
+    const turn = await new Promise<Parameters<RunAttempt> | undefined>((admit) => {
       this.#waiting.push(admit);
       if (!this.#isAdmitting) void this.#admitAll();
     });
-    return permit ? work(permit).finally(() => this.#release()) : NAK;
+    return turn ? work(...turn).finally(() => this.#release()) : NAK;
   }
 
   /** A call with no limit is counted too, as a limit may come while it is under way. */
@@ -72,8 +71,12 @@ export class Throttle {
       const limits = permit.policy.action;
       for (let left = covered; left > 0 && this.#mayStart(limits); left--) {
         this.#calls++;
-        this.#rateLimiter.started(limits.rateLimit, performance.now(), fencingMs);
-        this.#waiting.shift()?.(permit);
+        const refundRate = this.#rateLimiter.started(
+          limits.rateLimit,
+          performance.now(),
+          fencingMs,
+        );
+        this.#waiting.shift()?.([permit, refundRate]);
       }
       if (this.#waiting.length > 0) await this.#untilNext(limits);
     }
@@ -84,14 +87,23 @@ export class Throttle {
     return this.#calls < concurrency && this.#rateLimiter.dueMs(rateLimit) <= performance.now();
   }
 
-  async #untilNext({ concurrency = DEFAULT_CONCURRENCY, rateLimit }: FlowControl): Promise<void> {
-    if (this.#calls >= concurrency) {
-      await new Promise<void>((resolve) => {
-        this.#onRelease = resolve;
-        setTimeout(resolve, RECHECK_MS).unref();
-      });
+  /** Waits until a call may start. The end of an attempt frees a place, and may refund its rate. */
+  async #untilNext(limits: FlowControl): Promise<void> {
+    const { concurrency = DEFAULT_CONCURRENCY, rateLimit } = limits;
+    const recheckAtMs = performance.now() + RECHECK_MS;
+    while (!this.#mayStart(limits) && performance.now() < recheckAtMs) {
+      const dueMs = this.#calls < concurrency ? this.#rateLimiter.dueMs(rateLimit) : recheckAtMs;
+      await this.#untilRelease(Math.ceil(Math.min(dueMs, recheckAtMs) - performance.now()));
     }
-    const earlyMs = this.#rateLimiter.dueMs(rateLimit) - performance.now();
-    if (earlyMs > 0) await sleep(Math.min(Math.ceil(earlyMs), RECHECK_MS));
+  }
+
+  #untilRelease(atMostMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, atMostMs);
+      this.#onRelease = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
   }
 }

@@ -1,5 +1,5 @@
 import type { HeaderList, Message } from "@millrace/events";
-import { LONGEST_TIMER_MS } from "@millrace/model";
+import { LONGEST_TIMER_MS, type Method } from "@millrace/model";
 
 /** Header names are in lower case. */
 export interface Response extends Message {
@@ -13,16 +13,51 @@ export interface Response extends Message {
 }
 
 export type CallResult =
-  Response | { readonly kind: "network" | "timeout"; readonly cause: string };
+  | Response
+  | {
+      readonly kind: "network" | "timeout";
+      readonly cause: string;
+      /** Node's code for a network error. Unlike `cause`, it names no host. */
+      readonly code?: string;
+    };
+
+/** A request that is no CloudEvent. Its path and query are encoded, and add to its destination's. */
+export interface PlainRequest extends Message {
+  readonly method: Method;
+  readonly path: string;
+  readonly query: string;
+}
 
 /** One request to a service outside the mesh. */
 export interface Call {
   readonly message: Message;
+  /** Without this, the call is a POST to the destination's own URL. */
+  readonly plain?: Pick<PlainRequest, "method" | "path" | "query">;
   readonly timeoutMs: number;
+  /** Whether the body of every success is used, so that one which breaks off is a failure. */
+  readonly needsBody?: boolean;
   /** How much of this response's body is worth reading. */
   readonly bodyLimit: (status: number, headers: HeaderList) => number;
   /** Waits until there is memory for this many bytes of it. Small bodies never ask. */
   readonly reserve?: (bytes: number) => Promise<void>;
+}
+
+/** Appends a path, with one slash before it, and a query. `base` may have a query of its own. */
+export function withPathAndQuery(
+  base: string,
+  { path, query }: NonNullable<Call["plain"]>,
+): string {
+  const [, basePath = "", baseQuery = ""] = /^([^?]*)\??(.*)$/s.exec(base) ?? [];
+  const joined =
+    path === "" ? basePath : `${basePath.replace(/\/$/, "")}/${path.replace(/^\//, "")}`;
+  const queries = [baseQuery, query].filter((each) => each !== "");
+  return queries.length === 0 ? joined : `${joined}?${queries.join("&")}`;
+}
+
+/** `headers` without those that `own` names, and then `own`. */
+export function overriding(headers: HeaderList, own: HeaderList): HeaderList {
+  const names = new Set(own.map(([name]) => name.toLowerCase()));
+  return [...headers.filter(([name]) => !names.has(name.toLowerCase())), ...own];
 }
 
 export function startTimeout(

@@ -1,82 +1,161 @@
-import { createHmac } from "node:crypto";
-import type { HeaderList, Message } from "@millrace/events";
-import type { Credentials, Target } from "@millrace/model";
-import { badSecretFile, type SecretFolder, type SecretProblem } from "@millrace/runtime";
+import type { HeaderList } from "@millrace/events";
+import type { AuthSpec, Credentials, Obstacle, Target } from "@millrace/model";
+import { badSecretFile, linesOf, type SecretFolder, type SecretProblem } from "@millrace/runtime";
+import type { TokenCache, TokenSource } from "./oauth2.ts";
+
+/** A service outside the mesh. */
+export type Outside = Target & { readonly kind: "http" | "nats" };
+
+type Secret = readonly [name: string, value: string];
 
 /** A target's credentials, with their secrets read. They are kept for one attempt only. */
 export interface ResolvedCredentials {
+  /** The target to call. It has the real URL, where the policy's only names a secret. */
+  readonly target: Outside;
   readonly headers: HeaderList;
-  readonly signingKey?: Buffer;
-  /** By name, the values that must not come back in a reply or a dead letter. */
-  readonly secrets: ReadonlyMap<string, string>;
+  readonly signingKeys: readonly Buffer[];
+  readonly tokens?: TokenSource;
+  /** The values that must not come back in a reply, a result or a dead letter. */
+  readonly secrets: readonly Secret[];
 }
 
 export type CredentialsByTarget = ReadonlyMap<Target, ResolvedCredentials>;
+
+interface Sources {
+  readonly secrets: SecretFolder;
+  readonly tokens: TokenCache;
+}
 
 const HEADER_TEXT = /^[\t -~]*$/;
 const SIGNING_SECRET = /^whsec_(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
 const NOT_A_HEADER = badSecretFile("holds a line break, or another character no header can");
 const NOT_A_SIGNING_SECRET = badSecretFile('must be "whsec_" and then base64');
+const NOT_ONE_LINE = badSecretFile("must be one line");
+const NOT_A_URL = badSecretFile("must be an http or https URL, with no user name or password");
+/** A shorter part of a secret URL is more likely a word, such as "webhooks", than its token. */
+const URL_TOKEN_LENGTH = 16;
+const TOKEN_ADVICE = "check the Endpoint's auth.oauth2 and its secret; events wait meanwhile";
 
-export function hasCredentials(target: Target | undefined): target is Target & Credentials {
-  if (target === undefined || target.kind === "mesh") return false;
-  return target.headers !== undefined || target.signingSecret !== undefined;
+export function hasCredentials(target: Target | undefined): target is Outside {
+  if (target?.kind !== "http" && target?.kind !== "nats") return false;
+  const { headers, signingSecret, auth, secretUrl } = target;
+  return (headers ?? signingSecret ?? auth ?? secretUrl) !== undefined;
 }
 
-/** Reads the secrets that a target names. The first that cannot be used is the result. */
-export async function resolveCredentials(
-  { headers: sources = {}, signingSecret }: Credentials,
-  folder: SecretFolder,
-): Promise<ResolvedCredentials | SecretProblem> {
-  const secrets = new Map<string, string>();
-  const headers: [string, string][] = [];
-  for (const [header, source] of Object.entries(sources)) {
-    if (typeof source === "string") {
-      headers.push([header, source]);
-      continue;
-    }
-    const secret = await folder.read(source.secret);
-    if ("problem" in secret) return naming(source.secret, secret);
-    if (!HEADER_TEXT.test(secret.value)) return naming(source.secret, NOT_A_HEADER);
-    headers.push([header, (source.prefix ?? "") + secret.value]);
-    secrets.set(source.secret, secret.value.trim() || secret.value);
+/** Ends the reading of a target's credentials at the first that cannot be used. */
+class Unusable extends Error {
+  readonly obstacle: Obstacle;
+
+  constructor(obstacle: Obstacle) {
+    super(obstacle.message);
+    this.obstacle = obstacle;
   }
-  if (signingSecret === undefined) return { headers, secrets };
-
-  const secret = await folder.read(signingSecret);
-  if ("problem" in secret) return naming(signingSecret, secret);
-  const key = SIGNING_SECRET.exec(secret.value)?.groups?.key;
-  if (key === undefined) return naming(signingSecret, NOT_A_SIGNING_SECRET);
-  secrets.set(signingSecret, key);
-  return { headers, signingKey: Buffer.from(key, "base64"), secrets };
 }
 
-function naming(name: string, { problem, advice }: SecretProblem): SecretProblem {
-  return { problem: `the secret "${name}" ${problem}`, advice };
+function unusableSecret(name: string, { problem, advice }: SecretProblem): Unusable {
+  const message = `the secret "${name}" ${problem}`;
+  return new Unusable({ reason: "MissingSecret", message, advice });
 }
 
-/** An Endpoint's own header takes the place of one that follows the event. */
-export function withCredentials(
-  message: Message,
-  credentials: ResolvedCredentials,
-  key: string,
-  now: Date,
-): Message {
-  const own = new Set(credentials.headers.map(([name]) => name.toLowerCase()));
-  const others = message.headers.filter(([name]) => !own.has(name.toLowerCase()));
-  const signature = credentials.signingKey
-    ? sign(credentials.signingKey, key, message.body, now)
-    : [];
-  return { headers: [...others, ...credentials.headers, ...signature], body: message.body };
+/** Reads the secrets that a target names, and makes sure of its token if it needs one. */
+export async function resolveCredentials(
+  target: Outside,
+  sources: Sources,
+): Promise<ResolvedCredentials | Obstacle> {
+  try {
+    return await new CredentialReader(sources).read(target);
+  } catch (error) {
+    if (error instanceof Unusable) return error.obstacle;
+    throw error;
+  }
 }
 
-/** Signs as Standard Webhooks does. Its own library signs text, which would damage binary data. */
-function sign(signingKey: Buffer, id: string, body: Uint8Array, now: Date): HeaderList {
-  const seconds = String(Math.floor(now.getTime() / 1000));
-  const hmac = createHmac("sha256", signingKey).update(`${id}.${seconds}.`).update(body);
-  return [
-    ["webhook-id", id],
-    ["webhook-timestamp", seconds],
-    ["webhook-signature", `v1,${hmac.digest("base64")}`],
-  ];
+class CredentialReader {
+  readonly #sources: Sources;
+  readonly #secrets: Secret[] = [];
+
+  constructor(sources: Sources) {
+    this.#sources = sources;
+  }
+
+  async read(target: Outside): Promise<ResolvedCredentials> {
+    const { secretUrl, auth } = target;
+    const isUrlSecret = secretUrl !== undefined && target.kind === "http";
+    return {
+      target: isUrlSecret ? { ...target, url: await this.#url(secretUrl) } : target,
+      headers: [...(await this.#headers(target)), ...(await this.#basic(auth?.basic))],
+      signingKeys: await this.#signingKeys(target),
+      tokens: await this.#tokens(auth?.oauth2, target.kind === "http" ? target.caCerts : undefined),
+      secrets: this.#secrets,
+    };
+  }
+
+  async #url({ secret, relative = "" }: NonNullable<Credentials["secretUrl"]>): Promise<string> {
+    const text = await this.#line(secret);
+    const url = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+    if (url === undefined || url.username || url.password) throw unusableSecret(secret, NOT_A_URL);
+
+    // A service may quote the path that it was asked for, or only the token in it.
+    const path = url.pathname + url.search;
+    const [longest = ""] = path.split(/[/?&=]/).toSorted((a, b) => b.length - a.length);
+    if (path.length > 1) this.#secrets.push([secret, path]);
+    if (longest.length >= URL_TOKEN_LENGTH) this.#secrets.push([secret, longest]);
+    return new URL(relative, url).href;
+  }
+
+  async #headers({ headers = {} }: Credentials): Promise<HeaderList> {
+    const resolved: [string, string][] = [];
+    for (const [header, source] of Object.entries(headers)) {
+      if (typeof source === "string") {
+        resolved.push([header, source]);
+        continue;
+      }
+      const value = await this.#file(source.secret);
+      if (!HEADER_TEXT.test(value)) throw unusableSecret(source.secret, NOT_A_HEADER);
+      resolved.push([header, (source.prefix ?? "") + value]);
+      this.#secrets.push([source.secret, value.trim() || value]);
+    }
+    return resolved;
+  }
+
+  async #basic(basic: AuthSpec["basic"]): Promise<HeaderList> {
+    if (basic === undefined) return [];
+    const { secret } = basic.password;
+    const encoded = Buffer.from(`${basic.username}:${await this.#line(secret)}`).toString("base64");
+    this.#secrets.push([secret, encoded]);
+    return [["Authorization", `Basic ${encoded}`]];
+  }
+
+  /** The file has one secret on each line, so that a rotation can overlap. */
+  async #signingKeys({ signingSecret: name }: Credentials): Promise<Buffer[]> {
+    if (name === undefined) return [];
+    const lines = linesOf(await this.#file(name));
+    const keys = lines.flatMap((line) => SIGNING_SECRET.exec(line)?.groups?.key ?? []);
+    if (keys.length < Math.max(lines.length, 1)) throw unusableSecret(name, NOT_A_SIGNING_SECRET);
+    for (const key of keys) this.#secrets.push([name, key]);
+    return keys.map((key) => Buffer.from(key, "base64"));
+  }
+
+  async #tokens(spec: AuthSpec["oauth2"], caCerts?: string): Promise<TokenSource | undefined> {
+    if (spec === undefined) return undefined;
+    const clientSecret = await this.#line(spec.clientSecret.secret);
+    const source = this.#sources.tokens.sourceOf(spec, clientSecret, caCerts);
+    const token = await source.get();
+    if (!("problem" in token)) return source;
+    const message = `no token can be had from ${spec.tokenUrl}: ${token.problem}`;
+    throw new Unusable({ reason: "NoToken", message, advice: TOKEN_ADVICE });
+  }
+
+  async #line(name: string): Promise<string> {
+    const [line, second] = linesOf(await this.#file(name));
+    if (line === undefined || second !== undefined) throw unusableSecret(name, NOT_ONE_LINE);
+    this.#secrets.push([name, line]);
+    return line;
+  }
+
+  async #file(name: string): Promise<string> {
+    const secret = await this.#sources.secrets.read(name);
+    if ("problem" in secret) throw unusableSecret(name, secret);
+    return secret.value;
+  }
 }

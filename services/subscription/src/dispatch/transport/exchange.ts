@@ -76,13 +76,17 @@ export class Exchange implements Dispatcher.DispatchHandler {
       this.#controller = undefined;
       return this.#repeat();
     }
-    this.#finish(this.#answerSoFar() ?? { kind: "network", cause: messageOf(error) });
+    const { code } = error as NodeJS.ErrnoException;
+    this.#finish(this.#answerSoFar() ?? { kind: "network", cause: messageOf(error), code });
   }
 
   /** The answer, if its status settles the call although its body broke off or never ended. */
   #answerSoFar(): Response | undefined {
-    if (BODILESS_SUCCESSES.has(this.#status)) return { ...this.#response(false), body: NO_BODY };
-    return this.#status >= 300 ? this.#response(false) : undefined;
+    if (BODILESS_SUCCESSES.has(this.#status) && !this.#call.needsBody) {
+      return { ...this.#response(false), body: NO_BODY };
+    }
+    // `delivery.statuses` can make a success of such a status, and its body must not pass for whole.
+    return this.#status >= 300 ? this.#response(this.#call.needsBody ?? false) : undefined;
   }
 
   /** The memory that the body may come to take, which a compressed one's length does not tell. */

@@ -1,7 +1,7 @@
 import type { Target } from "@millrace/model";
 import type { Dispatcher } from "undici";
 import { type AgentPair, Agents } from "./agents.ts";
-import type { Call, CallResult } from "./call.ts";
+import { type Call, type CallResult, withPathAndQuery } from "./call.ts";
 import { Exchange } from "./exchange.ts";
 
 type HttpTarget = Target & { kind: "http" };
@@ -20,7 +20,7 @@ interface Origin extends AgentPair {
 
 const USER_AGENT = "user-agent";
 
-/** POSTs over kept-alive connections, and never follows a redirect. */
+/** Sends requests over kept-alive connections, and never follows a redirect. */
 export class HttpCaller {
   readonly #userAgent: string;
   readonly #agents: Agents;
@@ -32,16 +32,19 @@ export class HttpCaller {
   }
 
   /** Uses `dispatch` because `fetch` would cost four fifths of the throughput. */
-  post(target: HttpTarget, call: Call): Promise<CallResult> {
+  send(target: HttpTarget, call: Call): Promise<CallResult> {
     return new Promise((resolve) => {
-      const { pooled, fresh, origin, path } =
-        this.#origins.get(target) ?? this.#resolve(target, call.timeoutMs);
+      const {
+        pooled,
+        fresh,
+        origin,
+        path: ownPath,
+      } = this.#origins.get(target) ?? this.#resolve(target, call.timeoutMs);
+      const method = call.plain?.method ?? "POST";
+      const path = call.plain ? withPathAndQuery(ownPath, call.plain) : ownPath;
       const send = (agent: Dispatcher): void => {
         const headers = this.#headersOf(call);
-        agent.dispatch(
-          { origin, path, method: "POST", headers, body: call.message.body },
-          exchange,
-        );
+        agent.dispatch({ origin, path, method, headers, body: call.message.body }, exchange);
       };
       // The pool's other idle connections may be just as stale, so a repeat takes none of them.
       const exchange = new Exchange(call, resolve, () => send(fresh));

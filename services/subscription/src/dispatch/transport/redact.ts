@@ -1,9 +1,10 @@
 /*
- * Keeps secrets out of dead letters and replies. Services quote the token that they refuse, and
+ * Keeps secrets out of dead letters, replies and results. Services quote the token that they refuse, and
  * debugging services echo their whole request.
  */
 
 import type { Message } from "@millrace/events";
+import type { Response } from "./call.ts";
 import type { ResolvedCredentials } from "./credentials.ts";
 
 /** A shorter value turns up in ordinary data by chance. */
@@ -15,30 +16,55 @@ function spellingsOf(value: string): string[] {
   return [value, json, json.replaceAll("/", "\\/"), encodeURIComponent(value)];
 }
 
+function secretsIn({ secrets, tokens }: ResolvedCredentials): ResolvedCredentials["secrets"] {
+  return [...secrets, ...(tokens?.recent ?? []).map((token) => ["OAuth2 token", token] as const)];
+}
+
+/** Latin-1 keeps every byte as it is, so text in it can stand for bytes. */
+function withoutValues(latin1: string, values: readonly string[]): string {
+  const spellings = values.flatMap(spellingsOf).map((each) => Buffer.from(each).toString("latin1"));
+  return spellings
+    .sort((a, b) => b.length - a.length)
+    .reduce((text, spelling) => text.replaceAll(spelling, "[secret]"), latin1);
+}
+
+function bytesWithout(bytes: Uint8Array, values: readonly string[]): Uint8Array {
+  if (values.length === 0) return bytes;
+  return Buffer.from(withoutValues(Buffer.from(bytes).toString("latin1"), values), "latin1");
+}
+
 /** For the text of a failure, which is stored with its dead letter. */
 export function redact(
   detail: Uint8Array,
   credentialsByTarget: Iterable<ResolvedCredentials>,
 ): Uint8Array {
-  const spellings = [...credentialsByTarget].flatMap(({ secrets }) =>
-    [...secrets.values()].flatMap(spellingsOf),
-  );
-  if (spellings.length === 0) return detail;
-  // Latin-1 keeps every byte as it is, and a secret is ASCII.
-  let text = Buffer.from(detail).toString("latin1");
-  for (const spelling of spellings.sort((a, b) => b.length - a.length)) {
-    text = text.replaceAll(spelling, "[secret]");
-  }
-  return Buffer.from(text, "latin1");
+  const values = [...credentialsByTarget].flatMap(secretsIn).map(([, value]) => value);
+  return bytesWithout(detail, values);
+}
+
+/** For a response that an expression will read, or that a `result` will keep. */
+export function redactResponse(
+  response: Response,
+  credentials: ResolvedCredentials | undefined,
+): Response {
+  if (credentials === undefined) return response;
+  const values = secretsIn(credentials)
+    .map(([, value]) => value)
+    .filter(({ length }) => length >= TELLING_LENGTH);
+  return {
+    ...response,
+    headers: response.headers.map(([name, text]) => [name, withoutValues(text, values)]),
+    body: bytesWithout(response.body, values),
+  };
 }
 
 /** The name of a secret that is in `output`, and that `input` did not already hold. */
 export function leakedSecret(
-  { secrets }: ResolvedCredentials,
+  credentials: ResolvedCredentials,
   output: Message,
   input: Message,
 ): string | undefined {
-  for (const [name, value] of secrets) {
+  for (const [name, value] of secretsIn(credentials)) {
     if (value.length >= TELLING_LENGTH && holds(output, value) && !holds(input, value)) return name;
   }
   return undefined;

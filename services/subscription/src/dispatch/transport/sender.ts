@@ -1,61 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type CloudEvent,
-  type HeaderList,
-  isEncoded,
-  type Message,
-  toHttp,
-  toJson,
-  toNats,
-} from "@millrace/events";
-import { channelAt, displayName, type Route, type Target, uriOf } from "@millrace/model";
-import { type EnvelopeMeta, causeOf, pack, type Store, withOrigin } from "@millrace/store";
-import { type Call, isSuccess, type Response, UNWANTED_BODY_BYTES } from "./call.ts";
-import { HttpCaller, type HttpOptions } from "./http.ts";
-import { NatsCaller } from "./nats.ts";
-import { decodeResponse } from "./response-body.ts";
-import { type CredentialsByTarget, withCredentials } from "./credentials.ts";
-import type { OpenCalls } from "../observe/open-calls.ts";
-import { finalFailure, type SendFailure, failureOf } from "../failure/send-failure.ts";
-
-/** One event on its way to one target. */
-export interface SendRequest {
-  readonly event: CloudEvent;
-  readonly meta: EnvelopeMeta;
-  /** The same on every attempt, so that a channel stores the event once. */
-  readonly key: string;
-  /** For a service outside. It is the same on a replay too, which a channel must not drop. */
-  readonly idempotencyKey: string;
-  readonly route: Route;
-  readonly credentials: CredentialsByTarget;
-  /** Whether waiting for a channel has become pointless, as after a change of policy. */
-  readonly isOutdated: () => boolean;
-  /** Learns of each call to a service outside, so that one that hangs is noticed. */
-  readonly openCalls?: OpenCalls;
-}
-
-/** How a service outside the mesh is asked, and how much of its answer is read. */
-interface SendOptions extends Pick<Call, "bodyLimit" | "reserve"> {
-  readonly headers: HeaderList;
-}
-
-/** For a reply address or a sink, whose answer is of no use. */
-export function ignoringBody(namespace: string): SendOptions {
-  return { headers: [["kn-namespace", namespace]], bodyLimit: () => UNWANTED_BODY_BYTES };
-}
-
-type Outside = Exclude<Target, { kind: "mesh" }>;
-
-export type SendResult =
-  | {
-      readonly kind: "accepted";
-      readonly response?: Response;
-      /** There was somewhere to pass a reply on to, and no reply. */
-      readonly endedEarly?: boolean;
-    }
-  /** Neither delivered nor failed: the whole delivery is to start again. */
-  | { readonly kind: "interrupted" }
-  | SendFailure;
+import type { Evaluator } from "@millrace/expressions";
+import { channelAt, displayName, type Target, uriOf } from "@millrace/model";
+import { causeOf, pack, type Store, withOrigin } from "@millrace/store";
+import { finalFailure, type SendFailure } from "../failure/send-failure.ts";
+import type { HttpCaller } from "./http.ts";
+import type { SendOptions, SendRequest, SendResult } from "./send.ts";
+import { ServiceCaller } from "./service-caller.ts";
+import { Transformer } from "./transformer.ts";
 
 const FIRST_WAIT_MS = 20;
 const LONGEST_WAIT_MS = 1_000;
@@ -63,13 +14,13 @@ const LONGEST_WAIT_MS = 1_000;
 /** Sends events to subscribers, reply addresses and sinks, inside the mesh or outside it. */
 export class Sender {
   readonly #store: Store;
-  readonly #http: HttpCaller;
-  readonly #nats: NatsCaller;
+  readonly #services: ServiceCaller;
+  readonly #transformer: Transformer;
 
-  constructor(store: Store, http: HttpOptions) {
+  constructor(store: Store, http: HttpCaller, evaluator: Evaluator) {
     this.#store = store;
-    this.#http = new HttpCaller(http);
-    this.#nats = new NatsCaller(store.jetStream.client);
+    this.#services = new ServiceCaller(http, store.jetStream.client);
+    this.#transformer = new Transformer(evaluator, () => store.sizes, this.send.bind(this));
   }
 
   /** As `knativeerrordest` shows it. */
@@ -78,34 +29,14 @@ export class Sender {
   }
 
   send(target: Target, request: SendRequest, options: SendOptions): Promise<SendResult> {
-    return target.kind === "mesh"
-      ? this.#publish(target, request)
-      : this.#call(target, request, options);
+    if (target.kind === "mesh") return this.#publish(target, request);
+    if (target.kind === "transform") return this.#transformer.send(target, request, options);
+    return this.#services.call(target, request, options);
   }
 
   /** Breaks off any call that is still under way. */
-  async close(): Promise<void> {
-    this.#nats.close();
-    await this.#http.close();
-  }
-
-  async #call(target: Outside, request: SendRequest, options: SendOptions): Promise<SendResult> {
-    const { headers, bodyLimit, reserve } = options;
-    const message = requestOf(target, request, headers);
-    const call = { message, timeoutMs: request.route.timeoutMs, bodyLimit, reserve };
-    const open = request.openCalls?.open(target, Date.now());
-    const answer = await (target.kind === "http"
-      ? this.#http.post(target, call)
-      : this.#nats.request(target.subject, call));
-
-    const isTaken = answer?.kind === "response" && isSuccess(answer.status);
-    if (open) request.openCalls?.close(open, isTaken, Date.now());
-
-    if (answer === undefined) return { kind: "interrupted" };
-    const isCompressed = answer.kind === "response" && isEncoded(answer.headers);
-    const result = isCompressed ? await decodeResponse(answer, call) : answer;
-    if (isTaken && result.kind === "response") return { kind: "accepted", response: result };
-    return failureOf(result, uriOf(target), Date.now());
+  close(): Promise<void> {
+    return this.#services.close();
   }
 
   /** Waits while the channel is not open yet or NATS is away, since neither is the event's fault. */
@@ -136,21 +67,4 @@ export class Sender {
       if (request.isOutdated()) return { kind: "interrupted" };
     }
   }
-}
-
-function requestOf(target: Outside, request: SendRequest, own: HeaderList): Message {
-  const { event, meta, route, idempotencyKey } = request;
-  const { headers, body } = encode(event, target, route);
-  // NATS clients look headers up by their exact spelling.
-  const keyed = ["Idempotency-Key", idempotencyKey] as const;
-  const message = { headers: [...headers, ...meta.carried, ...own, keyed], body };
-  const credentials = request.credentials.get(target);
-  return credentials ? withCredentials(message, credentials, idempotencyKey, new Date()) : message;
-}
-
-function encode(event: CloudEvent, target: Outside, { format }: Route): Message {
-  if (target.kind === "http") return toHttp(event, format);
-  if (format === "binary") return toNats(event);
-  const headers = [["Content-Type", "application/cloudevents+json"]] as const;
-  return { headers, body: Buffer.from(toJson(event)) };
 }

@@ -5,19 +5,20 @@ import {
   distinctInputs,
   fails,
   holds,
-  type PingSource,
   type PingSourceStatus,
   pingIdentity,
   prefixed,
+  type Resource,
   resolveDestination,
+  type SourceKind,
   uriOf,
 } from "@millrace/model";
 import { leastReady } from "./child-readiness.ts";
 import type { ParentState } from "./flow-status.ts";
 
 /** In Knative, `Deployed` describes the source's adapter pod. Here it describes the children. */
-export function pingStatus(
-  source: PingSource,
+export function sourceStatus(
+  source: Resource<SourceKind>,
   { channels, subscriptions, inputs, previous }: ParentState,
   catalog: Catalog,
   now: string,
@@ -47,7 +48,7 @@ export function pingStatus(
     observedGeneration: metadata.generation,
     conditions: conclude(assessments, previous, now),
     sinkUri: target && uriOf(target),
-    ceAttributes: [pingIdentity(source)],
+    ceAttributes: source.kind === "PingSource" ? [pingIdentity(source)] : undefined,
     inputs: distinctInputs(inputs),
   };
 }

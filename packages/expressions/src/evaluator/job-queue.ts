@@ -1,0 +1,172 @@
+/*
+ * Shares the engine's processes among owners. An owner is whoever wrote the expressions, such as one
+ * Subscription. Three rules keep a runaway expression from delaying anyone but its owner:
+ *
+ * - An owner uses one process at a time, and owners take turns.
+ * - An owner that was slow lately uses a separate pool of processes.
+ * - A pool whose process seems stuck starts a second one.
+ */
+
+import { type Answer, EVALUATION_MEGABYTES, type Job } from "../engine/protocol.ts";
+import { EnginePool, type PoolOptions } from "./engine-pool.ts";
+import type { EngineProcess, TurnEnd } from "./engine-process.ts";
+
+/** When a job that waits for the engine is given up. With neither field, it waits without end. */
+export interface Patience {
+  readonly patienceMs?: number;
+  /** Asked before each turn. A job is dropped if its expressions have been edited, for example. */
+  readonly isWanted?: () => boolean;
+}
+
+interface QueuedJob {
+  readonly job: Job;
+  readonly isWanted: Patience["isWanted"];
+  /** Undefined stands for no answer: the queue was closed, or the caller's patience ran out. */
+  readonly resolve: (answer: Answer | undefined) => void;
+  isSettled: boolean;
+  crashes: number;
+}
+
+const TURN_JOBS = 64;
+const TURN_CHARACTERS = 1024 * 1024;
+/** A turn that takes this much CPU time marks its owner as slow, for the time after it. */
+const SLOW_TURN_MS = 250;
+const SLOW_FOR_MS = 30_000;
+/** A crash may be nobody's fault, so a job is blamed only when it has met this many. */
+const MOST_CRASHES = 5;
+const RECHECK_MS = 25;
+const SHRINK_MS = 10_000;
+
+export class JobQueue {
+  readonly #timeoutMs: number;
+  readonly #quickPool: EnginePool;
+  readonly #slowPool: EnginePool;
+  /** A Map keeps the order of insertion, so the first owner is the one that has waited longest. */
+  readonly #waiting = new Map<string, QueuedJob[]>();
+  readonly #running = new Set<string>();
+  readonly #slowUntilMs = new Map<string, number>();
+  readonly #shrinking = setInterval(() => this.#shrink(), SHRINK_MS).unref();
+  #isDispatchDue = false;
+  #recheck: NodeJS.Timeout | undefined;
+  #isClosed = false;
+
+  constructor(options: PoolOptions) {
+    this.#timeoutMs = options.timeoutMs;
+    this.#quickPool = new EnginePool(options, () => this.#dispatchSoon());
+    this.#slowPool = new EnginePool(options, () => this.#dispatchSoon());
+  }
+
+  isSlow(owner: string): boolean {
+    return (this.#slowUntilMs.get(owner) ?? 0) > performance.now();
+  }
+
+  run(owner: string, job: Job, { patienceMs, isWanted }: Patience): Promise<Answer | undefined> {
+    return new Promise((resolve) => {
+      if (this.#isClosed) return resolve(undefined);
+      const settle = (answer: Answer | undefined): void => {
+        queued.isSettled = true;
+        clearTimeout(timer);
+        resolve(answer);
+      };
+      const queued: QueuedJob = { job, isWanted, resolve: settle, isSettled: false, crashes: 0 };
+      const timer = patienceMs ? setTimeout(settle, patienceMs, undefined) : undefined;
+      const jobs = this.#waiting.get(owner) ?? [];
+      jobs.push(queued);
+      this.#waiting.set(owner, jobs);
+      this.#dispatchSoon();
+    });
+  }
+
+  /** Ends the processes. Jobs that are not done get no answer. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#shrinking);
+    clearTimeout(this.#recheck);
+    for (const jobs of this.#waiting.values()) for (const { resolve } of jobs) resolve(undefined);
+    this.#waiting.clear();
+    await Promise.all([this.#quickPool.close(), this.#slowPool.close()]);
+  }
+
+  /** Waits for the end of this tick, so that events which arrived together share one message. */
+  #dispatchSoon(): void {
+    if (this.#isDispatchDue) return;
+    this.#isDispatchDue = true;
+    setImmediate(() => this.#dispatch());
+  }
+
+  #dispatch(): void {
+    this.#isDispatchDue = false;
+    let isAnyLeftWaiting = false;
+    for (const [owner, jobs] of this.#waiting) {
+      if (this.#running.has(owner)) continue;
+      const engine = (this.isSlow(owner) ? this.#slowPool : this.#quickPool).take();
+      if (engine) void this.#takeTurn(owner, jobs, engine);
+      else isAnyLeftWaiting = true;
+    }
+    // A process that gets stuck says nothing, so the pools must be asked again.
+    clearTimeout(this.#recheck);
+    if (isAnyLeftWaiting) this.#recheck = setTimeout(() => this.#dispatchSoon(), RECHECK_MS);
+  }
+
+  /** Jobs stay in `jobs` until they are settled, so whatever happens to the process, none is lost. */
+  async #takeTurn(owner: string, jobs: QueuedJob[], engine: EngineProcess): Promise<void> {
+    const turn = nextTurnOf(jobs);
+    if (turn.length > 0) {
+      this.#running.add(owner);
+      const end = await engine.run(
+        turn.map(({ job }) => job),
+        (answer) => turn.shift()?.resolve(answer),
+      );
+      this.#running.delete(owner);
+      this.#judge(owner, end, turn[0]);
+    }
+    const left = jobs.filter(({ isSettled }) => !isSettled);
+    this.#waiting.delete(owner);
+    if (left.length > 0) this.#waiting.set(owner, left);
+    this.#dispatchSoon();
+  }
+
+  /** `unanswered` is the job that the engine was working on, if the turn was cut short. */
+  #judge(owner: string, end: TurnEnd, unanswered: QueuedJob | undefined): void {
+    if (end.kind === "overrun" || (end.kind === "done" && end.cpuMs > SLOW_TURN_MS)) {
+      this.#slowUntilMs.set(owner, performance.now() + SLOW_FOR_MS);
+    }
+    if (end.kind === "done" || unanswered === undefined) return;
+
+    if (end.kind === "crashed") {
+      if (++unanswered.crashes < MOST_CRASHES) return;
+      const cause = `the evaluator crashed on it ${MOST_CRASHES} times`;
+      return unanswered.resolve({ kind: "failed", index: 0, cause });
+    }
+    // Earlier jobs may have left the process large. This one is tried again, in another process.
+    if (end.limit === "memory" && end.jobsBefore > 0) return;
+    const cause =
+      end.limit === "time"
+        ? `it ran for more than ${this.#timeoutMs} ms (--expression-timeout)`
+        : `it needs more than ${EVALUATION_MEGABYTES} MB of memory`;
+    unanswered.resolve({ kind: "failed", index: end.index, cause });
+  }
+
+  #shrink(): void {
+    this.#quickPool.shrinkTo(1);
+    this.#slowPool.shrinkTo(0);
+    for (const owner of this.#slowUntilMs.keys()) {
+      if (!this.isSlow(owner)) this.#slowUntilMs.delete(owner);
+    }
+  }
+}
+
+/** The first jobs that still need an answer, as many as fit in one message to the engine. */
+function nextTurnOf(jobs: readonly QueuedJob[]): QueuedJob[] {
+  const turn: QueuedJob[] = [];
+  let characters = 0;
+  for (const queued of jobs) {
+    if (turn.length === TURN_JOBS || characters > TURN_CHARACTERS) break;
+    if (queued.isWanted?.() === false) queued.resolve(undefined);
+    if (queued.isSettled) continue;
+    const { root, variables = {} } = queued.job.scope;
+    for (const { json } of [root, ...Object.values(variables)]) characters += json.length;
+    turn.push(queued);
+  }
+  return turn;
+}

@@ -1,0 +1,78 @@
+/*
+ * Most expressions are plain paths, such as `data.order.id`. Following one takes time in proportion
+ * to the event, so it is safe in the serving process, and spares the trip to the engine. Whatever is
+ * not plain is left to the engine. A property test checks that the two agree.
+ */
+
+import type { Value } from "../templates/program.ts";
+import { stringifyExact } from "../values/exact-json.ts";
+import { type Input, parseInput, type Scope } from "../values/input.ts";
+
+const PLAIN_PATH = /^[ \t\r\n]*(\$?[a-z_]\w*(?:\.[a-z_]\w*)*)[ \t\r\n]*$/i;
+const KEYWORDS = new Set(["true", "false", "null", "and", "or", "in", "function"]);
+const LISTED_FIELDS = 12;
+
+/** The names along the path, or undefined if the expression is more than a path. */
+export function stepsOf(source: string): readonly string[] | undefined {
+  const steps = PLAIN_PATH.exec(source)?.[1]?.split(".");
+  return steps?.some((step) => KEYWORDS.has(step)) ? undefined : steps;
+}
+
+/** Follows paths through one scope, and parses each of its inputs at most once. */
+export class PathReader {
+  readonly #scope: Scope;
+  readonly #parsed = new Map<Input, unknown>();
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  /** Undefined if the engine must decide. That includes every failure, which the engine words. */
+  read(steps: readonly string[]): Value | undefined {
+    const [first = ""] = steps;
+    const isVariable = first.startsWith("$");
+    const { root, variables = {} } = this.#scope;
+    const name = first.slice(1);
+    if (isVariable && !Object.hasOwn(variables, name)) return undefined;
+    try {
+      return follow(
+        this.#parse((isVariable && variables[name]) || root),
+        steps,
+        isVariable ? 1 : 0,
+      );
+    } catch {
+      return undefined;
+    }
+  }
+
+  #parse(input: Input): unknown {
+    if (!this.#parsed.has(input)) this.#parsed.set(input, parseInput(input));
+    return this.#parsed.get(input);
+  }
+}
+
+function follow(start: unknown, steps: readonly string[], from: number): Value | undefined {
+  let value = start;
+  for (let index = from; index < steps.length; index++) {
+    // JSONata maps a path over a list, and takes an object with one of its own flags for a function.
+    if (Array.isArray(value)) return undefined;
+    const fields = typeof value === "object" && value !== null ? value : {};
+    if ("_jsonata_function" in fields || "_jsonata_lambda" in fields) return undefined;
+
+    const step = steps[index] ?? "";
+    if (!Object.hasOwn(fields, step)) {
+      return { json: undefined, hint: explainMissing(steps.slice(0, index), step, fields) };
+    }
+    value = (fields as Record<string, unknown>)[step];
+  }
+  return { json: stringifyExact(value) };
+}
+
+/** A misspelt path is the commonest mistake, so this lists what is there. */
+function explainMissing(found: readonly string[], missing: string, fields: object): string {
+  const holder = found.length === 0 ? "the event" : found.join(".");
+  const names = Object.keys(fields);
+  if (names.length === 0) return `${holder} has no fields`;
+  const listed = names.slice(0, LISTED_FIELDS).join(", ");
+  return `${holder} has no "${missing}", only ${listed}${names.length > LISTED_FIELDS ? ", …" : ""}`;
+}

@@ -1,0 +1,54 @@
+/** What is asked of the sender, and what it answers. */
+
+import type { CloudEvent, HeaderList } from "@millrace/events";
+import type { Route, Statuses } from "@millrace/model";
+import type { EnvelopeMeta } from "@millrace/store";
+import type { SendFailure } from "../failure/send-failure.ts";
+import type { OpenCalls } from "../observe/open-calls.ts";
+import { type Call, type PlainRequest, type Response, UNWANTED_BODY_BYTES } from "./call.ts";
+import type { CredentialsByTarget } from "./credentials.ts";
+
+/** One event on its way to one target. */
+export interface SendRequest {
+  readonly event: CloudEvent;
+  /** If this is set, it is sent in the place of the event. */
+  readonly plain?: PlainRequest;
+  readonly meta: EnvelopeMeta;
+  /** The same on every attempt, so that a channel stores the event once. */
+  readonly key: string;
+  /** For a service outside. It is the same on a replay too, which a channel must not drop. */
+  readonly idempotencyKey: string;
+  readonly route: Route;
+  readonly credentials: CredentialsByTarget;
+  /** Whether waiting for a channel has become pointless, as after a change of policy. */
+  readonly isOutdated: () => boolean;
+  /** Learns of each call to a service outside, so that one that hangs is noticed. */
+  readonly openCalls?: OpenCalls;
+}
+
+/** How a service outside the mesh is asked, and how its answer is read. */
+export interface SendOptions extends Pick<Call, "bodyLimit" | "reserve" | "needsBody"> {
+  /** Sent with a CloudEvent, and not with a plain request. */
+  readonly headers: HeaderList;
+  readonly statuses?: Statuses;
+}
+
+/** For a reply address or a sink, whose answer is of no use. */
+export function ignoringBody(namespace: string): SendOptions {
+  return { headers: [["kn-namespace", namespace]], bodyLimit: () => UNWANTED_BODY_BYTES };
+}
+
+export type SendResult =
+  | {
+      readonly kind: "accepted";
+      readonly response?: Response;
+      /** There was somewhere to pass a reply on to, and no reply. */
+      readonly endedEarly?: boolean;
+      /** Nobody was called, because of `when` or a filter. */
+      readonly isSkipped?: boolean;
+      /** Why a filter failed, if that is why the event was skipped. */
+      readonly filterError?: string;
+    }
+  /** Neither delivered nor failed: the whole delivery is to start again. */
+  | { readonly kind: "interrupted" }
+  | SendFailure;
