@@ -364,6 +364,9 @@ importers:
 
   test:
     devDependencies:
+      '@millrace/api':
+        specifier: workspace:*
+        version: link:../packages/api
       '@millrace/channel':
         specifier: workspace:*
         version: link:../services/channel

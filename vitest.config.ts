@@ -10,6 +10,8 @@ export default defineConfig({
     globalSetup: "test/harness/find-nats.ts",
     // Most tests wait on other processes, so more of them than cores can run at once.
     maxWorkers: 4,
+    // The built library is loaded as a user's program would load it, and not transformed.
+    server: { deps: { external: [/\/library\/[\w-]+\.js$/] } },
     // Most polls make a request or start a command, so faster ones would take the cores from the rest.
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [

@@ -155,7 +155,7 @@ describe("a flow that is stuck", () => {
     const stdin = advice.replace("http://HOST:PORT", till.url);
     await user.must(["apply", "-f", "-"], { stdin });
     expect(await user.must(["wait", "sequence", "flow"])).toContain("is ready");
-    expect(await user.drained("sequence/flow")).toContain("is drained");
+    expect(await user.must(["wait", "sequence/flow", "--for", "drained"])).toContain("is drained");
     expect(till.ids.toSorted()).toEqual(["a", "b"]);
   });
 

@@ -1,7 +1,8 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { type Defer, Process, ROOT, startUp, test, User } from "../harness/index.ts";
+import { startWithSecrets } from "../harness/secrets.ts";
 
 const read = (path: string) => readFile(join(ROOT, path), "utf8");
 
@@ -81,5 +82,41 @@ test("a flow runs over three services that know nothing of CloudEvents", async (
     'charged {"order": 7}',
     'booked {"order":7,"charge":1}',
     'shipped {"order":7,"charge":1}',
+  ]);
+});
+
+test("a signed webhook goes through three APIs, and ends with their results", async ({ defer }) => {
+  const folder = join(ROOT, "examples/webhook-to-apis");
+  const services = new Process([], { command: join(folder, "services.mjs"), env: { PORT: "0" } });
+  defer(() => services.stop());
+  const [, port] = await services.printed(/port (\d+)/);
+  const withPort = async (file: string) =>
+    (await readFile(join(folder, file), "utf8")).replaceAll("9003", port);
+  const mesh = await startWithSecrets(defer);
+  for (const name of await readdir(join(folder, "secrets")))
+    await mesh.put(name, await withPort(`secrets/${name}`));
+  const user = new User(mesh.url);
+  await user.must(["apply", "-f", "-", "--wait"], { stdin: await withPort("flow.yaml") });
+
+  const order = '{"order": 9007199254740993, "sku": "green tea", "quantity": 2, "price": 4.50}';
+  await user.must([
+    "send",
+    "webhooksource/shop",
+    "--secrets",
+    mesh.folder,
+    "--type",
+    "orders/create",
+    "--data",
+    order,
+  ]);
+
+  await services.printed(/archived.*\n/);
+  const results =
+    '"reservation":{"warehouse":"north"},"charge":{"id":"ch_9007199254740993","status":"paid"},"announced":true';
+  expect(services.stdout.split("\n").slice(1, -1)).toEqual([
+    'reserved /stock/green%20tea/reservations/9007199254740993 {"quantity":2}',
+    "charged order=9007199254740993&cents=900",
+    "chat Order 9007199254740993 is paid, with charge ch_9007199254740993",
+    `archived ${order.slice(0, -1)},${results}}`,
   ]);
 });

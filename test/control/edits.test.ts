@@ -78,21 +78,23 @@ test("generation rises only when the spec changes", async ({ user, service }) =>
       user.get("Sequence", "flow"),
       user.get("Subscription", "flow-kn-sequence-0"),
     ]).then((resources) => resources.map(({ metadata }) => metadata.generation));
-  expect(await user.apply(flow)).toContain("created");
+  const applied = (manifest: object) =>
+    user.must(["apply", "-f", "-", "--wait"], { stdin: JSON.stringify(manifest) });
+  expect(await applied(flow)).toContain("created");
 
   const respelled = {
     ...sequence("flow", [{ subscriber: at(step) }]),
     apiVersion: "flows.knative.dev/v1alpha1",
   };
-  expect(await user.apply(respelled)).toContain("unchanged");
+  expect(await applied(respelled)).toContain("unchanged");
   const metadata = { name: "flow", labels: { team: "a" }, annotations: { note: "b" } };
-  expect(await user.apply({ ...flow, metadata })).toContain("configured");
+  expect(await applied({ ...flow, metadata })).toContain("configured");
   expect((await user.get("Sequence", "flow")).metadata).toMatchObject(metadata);
   expect(await generations()).toEqual([1, 1]);
 
   await user.apply(sequence("flow", [at(step)], { delivery: { retry: 1, timeout: "5s" } }));
   const reordered = sequence("flow", [at(step)], { delivery: { timeout: "5s", retry: "1" } });
-  expect(await user.apply(reordered)).toContain("unchanged");
+  expect(await applied(reordered)).toContain("unchanged");
   expect(await generations()).toEqual([2, 2]);
 });
 

@@ -1,5 +1,8 @@
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Client } from "@millrace/api";
 import { expect } from "vitest";
-import { type Defer, millrace, Process, type RunOptions } from "./command.ts";
+import { COMMAND, type Defer, millrace, Process, type RunOptions } from "./command.ts";
 import { API_VERSIONS, type Kind, type Manifest } from "./manifests.ts";
 
 export const eventHeaders = (id: string) => ({
@@ -16,7 +19,13 @@ export const ids = (amount: number, prefix = "e") =>
 export const readyOf = (resource) =>
   resource.status?.conditions?.find(({ type }) => type === "Ready");
 
-/** Someone who works in one namespace of a mesh, by its command and its public routes alone. */
+const LIBRARY = pathToFileURL(join(dirname(COMMAND), "library/client.js")).href;
+const WAIT = { timeoutMs: 45_000 };
+
+/**
+ * Someone who works in one namespace of a mesh, through its command, its library and its routes.
+ * The steps that nearly every test takes use the built library, which spares starting a process.
+ */
 export class User {
   url: string;
   readonly namespace: string;
@@ -44,14 +53,19 @@ export class User {
     return stdout;
   }
 
+  async library() {
+    const { createClient } = await import(LIBRARY);
+    return createClient({ server: this.url, namespace: this.namespace });
+  }
+
   /** Applies, and waits until it is all in effect. */
-  apply(...manifests: Manifest[]) {
-    return this.must(["apply", "-f", "-", "--wait"], { stdin: JSON.stringify(manifests) });
+  async apply(...objects: Manifest[]) {
+    return (await this.library()).apply({ objects }, WAIT);
   }
 
   /** Applies, and does not wait. */
-  store(...manifests: Manifest[]) {
-    return this.must(["apply", "-f", "-"], { stdin: JSON.stringify(manifests) });
+  async store(...objects: Manifest[]) {
+    return (await this.library()).apply({ objects }, { wait: false });
   }
 
   resourceUrl(kind: Kind, name = "") {
@@ -102,11 +116,22 @@ export class User {
   }
 
   /** Once this returns, no more calls are to come, so a test can assert that one never came. */
-  drained(target: string) {
-    return this.must(["wait", target, "--for", "drained", "--timeout", "45s"]);
+  async drained(target: string) {
+    await (await this.library()).wait(target, "drained", WAIT);
   }
 
+  /** As `dead list -o json` prints them. The whole namespace's are read without the command. */
   async deadLetters(...args: string[]) {
+    if (args.length > 0) return this.listedLetters(...args);
+    const letters = [];
+    await new Client({ server: this.url }).listDeadLetters(
+      { namespace: this.namespace },
+      ({ eventJson, ...letter }) => letters.push({ ...letter, event: JSON.parse(eventJson) }),
+    );
+    return letters.toSorted((a, b) => a.id - b.id);
+  }
+
+  async listedLetters(...args: string[]) {
     return JSON.parse(await this.must(["dead", "list", "--all", "-o", "json", ...args]));
   }
 }

@@ -1,5 +1,12 @@
 import { pathToFileURL } from "node:url";
-import { type Defer, type RunOptions, startServer, startUp, User } from "../harness/index.ts";
+import {
+  type Defer,
+  type Manifest,
+  type RunOptions,
+  startServer,
+  startUp,
+  User,
+} from "../harness/index.ts";
 import { releasedCommand, releasedFile } from "../harness/release.ts";
 
 /** Makes a run use the released command. */
@@ -18,6 +25,22 @@ export const startReleased = (defer: Defer, args: string[]) => startServer(defer
 export class ReleasedUser extends User {
   override cli(args: string[], options?: RunOptions) {
     return super.cli(args, { ...RELEASE, ...options });
+  }
+
+  override apply(...manifests: Manifest[]) {
+    return this.must(["apply", "-f", "-", "--wait"], { stdin: JSON.stringify(manifests) });
+  }
+
+  override store(...manifests: Manifest[]) {
+    return this.must(["apply", "-f", "-"], { stdin: JSON.stringify(manifests) });
+  }
+
+  override async drained(target: string) {
+    await this.must(["wait", target, "--for", "drained", "--timeout", "45s"]);
+  }
+
+  override deadLetters(...args: string[]) {
+    return this.listedLetters(...args);
   }
 
   get client() {

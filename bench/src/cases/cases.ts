@@ -8,6 +8,7 @@ import type { Findings, Target } from "../report/results.ts";
 import { withDataSizes } from "./data-folder.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
 import { largeFanOut, largeOrdered } from "./large-events.ts";
+import { templates, webhooks } from "./api-calls.ts";
 
 export interface Case {
   readonly name: string;
@@ -25,6 +26,12 @@ export const CASES: readonly Case[] = [
   { name: "nats", about: "publishing on NATS, beside HTTP", run: publishOnNats },
   { name: "sizes", about: "events of 100 B, 1 KiB and 256 KiB, --sync 2m", run: sizes },
   { name: "retries", about: "a tenth of calls failing once, --sync 2m", run: retries },
+  {
+    name: "templates",
+    about: "a templated request with a result, beside a plain step",
+    run: templates,
+  },
+  { name: "webhooks", about: "signed webhooks, beside CloudEvents", run: webhooks },
   { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
   {

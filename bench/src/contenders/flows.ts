@@ -1,11 +1,13 @@
-import { typeOf } from "../load/event.ts";
+import { typeOf, WEBHOOK_SECRET } from "../load/event.ts";
 import { STEP_PATH, SUBSCRIPTION_PATH, TRIGGER_PATH } from "../load/subscriber.ts";
 
 export const FLOW_NAME = "bench";
 
 export interface Flow {
   /** The kind, in the plural, of the resource that takes the events. */
-  readonly entry: "channels" | "sequences" | "brokers";
+  readonly entry: "channels" | "sequences" | "brokers" | "webhooksources";
+  /** The files of `--secrets`, by name. */
+  readonly secrets?: Readonly<Record<string, string>>;
   /** How many steps reply to an event before it arrives. */
   readonly replies?: number;
   /** How many Subscriptions must each deliver an event before it arrives. */
@@ -49,6 +51,29 @@ export function sequence(length: number): Flow {
       }));
       return [resource("flows", "Sequence", FLOW_NAME, { steps: [...replying, { uri }] })];
     },
+  };
+}
+
+/** A Sequence of one step, which has these fields beside its address. */
+export function oneStep(fields: object): Flow {
+  return {
+    entry: "sequences",
+    manifests: (uri) => [resource("flows", "Sequence", FLOW_NAME, { steps: [{ uri, ...fields }] })],
+  };
+}
+
+export function githubWebhook(): Flow {
+  return {
+    entry: "webhooksources",
+    secrets: { github: WEBHOOK_SECRET },
+    manifests: (uri) => [
+      {
+        apiVersion: "millrace.dev/v1",
+        kind: "WebhookSource",
+        metadata: { name: FLOW_NAME },
+        spec: { provider: "github", secret: "github", sink: { uri } },
+      },
+    ],
   };
 }
 

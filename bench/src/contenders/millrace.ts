@@ -85,7 +85,16 @@ export async function startMillrace(
   launch: Launch,
   options: MillraceOptions,
 ): Promise<Relay> {
-  return relayThrough(scope, await startMesh(scope, launch, options), subscriber, options);
+  const flags = [...(options.flags ?? []), ...secretsFlags(scope, options.flow)];
+  const mesh = await startMesh(scope, launch, { ...options, flags });
+  return relayThrough(scope, mesh, subscriber, options);
+}
+
+function secretsFlags(scope: Scope, { secrets }: Flow): string[] {
+  if (secrets === undefined) return [];
+  const folder = scope.folder();
+  for (const [name, value] of Object.entries(secrets)) writeFileSync(join(folder, name), value);
+  return [`--secrets=${folder}`];
 }
 
 /** Applies the flow to a mesh. */
@@ -97,7 +106,8 @@ export async function relayThrough(
 ): Promise<Relay> {
   await mesh.apply(options.flow.manifests(subscriber));
 
-  const name = [options.flow.entry, "default", FLOW_NAME];
+  const { entry } = options.flow;
+  const name = [entry === "webhooksources" ? "webhooks" : entry, "default", FLOW_NAME];
   return {
     address: options.publishOnNats
       ? new URL(`${mesh.nats}/millrace.${name.join(".")}`)
@@ -107,7 +117,7 @@ export async function relayThrough(
     dataFolder: mesh.dataFolder,
     undelivered: await watchStreams(scope, mesh.nats),
     async setPaused(paused) {
-      await mesh.command(paused ? "pause" : "resume", `${options.flow.entry}/${FLOW_NAME}`);
+      await mesh.command(paused ? "pause" : "resume", `${entry}/${FLOW_NAME}`);
     },
   };
 }

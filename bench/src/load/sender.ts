@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
-import { EVENT_HEADERS, type EventShape, template } from "./event.ts";
+import { EVENT_HEADERS, type EventShape, requestHeaders, template } from "./event.ts";
 import { httpReader } from "./http-reader.ts";
 
 /** The number of HTTP connections. Over NATS, the number of open requests on one connection. */
@@ -49,14 +49,15 @@ async function dial(
 async function overHttp(url: URL, shape: EventShape, listener: SenderListener): Promise<Sender> {
   const head =
     `POST ${url.pathname} HTTP/1.1\r\nhost: ${url.host}\r\n` +
-    `${EVENT_HEADERS}content-length: ${shape.bytes}\r\n\r\n`;
+    `${requestHeaders(shape)}content-length: ${shape.bytes}\r\n\r\n`;
+  const accepted = `HTTP/1.1 ${shape.form === "webhook" ? 200 : 202}`;
   const idle: ((id: number) => void)[] = [];
 
   async function open(): Promise<Socket> {
     const request = template(head, shape);
     const send = (id: number): void => void socket.write(request(id));
     const read = httpReader((response) => {
-      if (!response.startsWith("HTTP/1.1 202")) {
+      if (!response.startsWith(accepted)) {
         return listener.onFailure(new Error(`an event was refused: ${response.split("\r")[0]}`));
       }
       idle.push(send);

@@ -29,6 +29,10 @@ export const TRIGGER_PATH = "/trigger/";
 /** The path of one of a Channel's several Subscriptions, followed by its index. */
 export const SUBSCRIPTION_PATH = "/subscription/";
 
+/** The path of a JSON API, followed by the event's id. Its answer has a body, for `result`. */
+export const API_PATH = "/api/";
+
+const API_CALL = `PUT ${API_PATH}`;
 const SUBSCRIPTION_CALL = `POST ${SUBSCRIPTION_PATH}`;
 const STEP_CALL = `POST ${STEP_PATH}`;
 const STEPS_PASSED = /\r\nce-source: *\/bench\/(\d+)/i;
@@ -37,6 +41,11 @@ const EVENT_ID = /\r\nce-id: *(\d+)/i;
 const KEEP_ALIVE = "keep-alive: timeout=600\r\n";
 const ACCEPTED = Buffer.from(`HTTP/1.1 202 Accepted\r\n${KEEP_ALIVE}content-length: 0\r\n\r\n`);
 const FAILED = Buffer.from(`HTTP/1.1 503 Unavailable\r\n${KEEP_ALIVE}content-length: 0\r\n\r\n`);
+const API_BODY = '{"id":"r-1042","status":"reserved"}';
+const API_ANSWER = Buffer.from(
+  `HTTP/1.1 200 OK\r\n${KEEP_ALIVE}content-type: application/json\r\n` +
+    `content-length: ${API_BODY.length}\r\n\r\n${API_BODY}`,
+);
 
 function indexAfter(start: string, head: string): number | undefined {
   return head.startsWith(start) ? parseInt(head.slice(start.length)) : undefined;
@@ -86,6 +95,11 @@ export class Subscriber {
     const replies: ((id: number) => Buffer)[] = [];
 
     const read = httpReader((head, bodyBytes) => {
+      const idInPath = indexAfter(API_CALL, head);
+      if (idInPath !== undefined) {
+        socket.write(API_ANSWER);
+        return this.listener?.onEvent(idInPath);
+      }
       const id = Number(EVENT_ID.exec(head)?.[1]);
       const step = indexAfter(STEP_CALL, head);
       const subscription = indexAfter(SUBSCRIPTION_CALL, head) ?? 0;

@@ -1,6 +1,7 @@
 import { startMemoryRelay, startPlainRelay } from "../contenders/baselines.ts";
 import { type Launch, type MillraceOptions, startMillrace } from "../contenders/millrace.ts";
 import type { Scope } from "../contenders/scope.ts";
+import type { EventShape } from "../load/event.ts";
 import { fullLoad } from "../load/loads.ts";
 import { Subscriber, type SubscriberBehaviour } from "../load/subscriber.ts";
 import {
@@ -37,6 +38,7 @@ export interface ContenderSpec {
   readonly isRepeat?: boolean;
   readonly bytes?: number;
   readonly types?: number;
+  readonly form?: EventShape["form"];
   readonly window?: number;
   readonly subscriber?: SubscriberBehaviour;
   /** Full load for `--seconds`, if not given. */
@@ -135,7 +137,7 @@ async function start(
   const name = nameOf(spec, build);
   showProgress(`starting ${name}`);
 
-  const shape = { bytes, types };
+  const shape = { bytes, types, form: spec.form };
   const flow = typeof kind === "object" ? kind.flow : undefined;
   const subscriber = await Subscriber.start(shape, {
     ...spec.subscriber,

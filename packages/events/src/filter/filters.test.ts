@@ -106,3 +106,17 @@ test.for([
 ] as const)("%j, which validation refuses, does not compile", ([expression, message]) => {
   expect(() => compileFilters({ filters: [expression] })).toThrow(message);
 });
+
+const [A, B] = [{ jsonata: "a" }, { jsonata: "b" }];
+
+test.for([
+  [[A, NO], {}, false],
+  [[{ any: [A, YES] }], {}, true],
+  [[A, YES, { not: B }], {}, ["a", "b"]],
+  [[A, YES, { not: B }], { a: true }, ["b"]],
+  [[A, YES, { not: B }], { b: true }, false],
+  [[A, YES, { not: B }], { a: true, b: false }, true],
+  [[{ any: [{ all: [A, NO] }, B] }], {}, ["b"]],
+] as const)("%j, knowing %j, gives %j", ([filters, known, match]) => {
+  expect(compileFilters({ filters })(EVENT, new Map(Object.entries(known)))).toEqual(match);
+});

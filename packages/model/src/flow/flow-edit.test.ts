@@ -41,3 +41,31 @@ test.each([
 ])("in a Parallel, %s", (_title, lists, expected) => {
   expect(positions("Parallel", ...lists)).toBe(expected);
 });
+
+const [PUT, DELETE] = ["PUT", "DELETE"].map((method) => ({ request: { method, path: "/a" } }));
+const saying = (text: string, name?: string) => ({ name, request: { text } });
+
+test.each([
+  ["a new path applies in place", [PUT, DELETE], [PUT, { request: { path: "/b" } }], "0 1"],
+  ["a new body applies in place", [saying("a"), saying("b")], [saying("a"), saying("c")], "0 1"],
+  ["swapped operations make a new list", [PUT, DELETE], [DELETE, PUT], "0 1-r2"],
+  [
+    "swapped bodies make a new list",
+    [saying("a"), saying("b")],
+    [saying("b"), saying("a")],
+    "0 1-r2",
+  ],
+  [
+    "swapped names make a new list, whatever else changes",
+    [saying("a", "x"), saying("b", "y")],
+    [saying("c", "y"), saying("d", "x")],
+    "0 1-r2",
+  ],
+])("among steps that call one API, %s", (_title, before, after, expected) => {
+  const stored = [before, after].reduce((previous, calls) => {
+    const steps = calls.map((call) => ({ ref: { name: "api" }, ...call }));
+    const manifest = { kind: "Sequence", metadata: { name: "f", namespace: "n" }, spec: { steps } };
+    return revise(previous, manifest as never, { uid: "uid", now: "now" });
+  }, undefined);
+  expect(stored.positions.join(" ")).toBe(expected);
+});

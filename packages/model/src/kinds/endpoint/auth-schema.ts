@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { endpointUrlProblem } from "../../manifest/destination/url.ts";
 import { mapping, report } from "../../manifest/schema/mapping.ts";
-import { onlyFromSecret } from "../../manifest/schema/secret.ts";
+import { secretReference } from "../../manifest/schema/secret.ts";
 
 /** Millrace writes these fields of a request for a token itself. */
 const OWN_PARAMETERS: Readonly<Record<string, string>> = {
@@ -24,7 +24,7 @@ const params = z.record(z.string(), z.string()).superRefine((written, context) =
 const oauth2 = mapping({
   tokenUrl: tokenUrl.describe("Where tokens are fetched."),
   clientId: z.string().min(1).describe("The client's id."),
-  clientSecret: onlyFromSecret.describe("The client's secret, as { secret: NAME }."),
+  clientSecret: secretReference.describe("The client's secret, as { secret: NAME }."),
   scopes: z.array(z.string().min(1)).optional().describe("The scopes to ask for."),
   params: params.optional().describe("Further fields of the request, such as audience."),
   style: z
@@ -38,7 +38,7 @@ const basic = mapping({
     .string()
     .regex(/^[^:\p{Cc}]*$/u, 'must not hold ":", which ends a user name in basic authentication')
     .describe("The user's name."),
-  password: onlyFromSecret.describe("The password, as { secret: NAME }."),
+  password: secretReference.describe("The password, as { secret: NAME }."),
 });
 
 export const auth = mapping(

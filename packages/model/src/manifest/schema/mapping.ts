@@ -38,9 +38,10 @@ export function report(
 export function mapping<Shape extends z.ZodRawShape>(
   shape: Shape,
   refusals: Refusals = {},
+  params?: z.core.$ZodObjectParams,
 ): z.ZodObject<Shape> {
   const known = Object.keys(shape);
-  const schema: z.ZodObject<Shape> = z.looseObject(shape);
+  const schema: z.ZodObject<Shape> = z.looseObject(shape, params);
 
   function checkNames(value: object, context: z.core.ParsePayload): void {
     const advised = new Set<string>();

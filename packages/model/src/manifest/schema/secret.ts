@@ -19,14 +19,13 @@ export const secretName = z
   .string()
   .superRefine((name, context) => report(context, [], secretNameProblem(name)));
 
-export const secretReference = mapping({
-  secret: secretName.describe("The file in --secrets that holds the value."),
-});
-
-/** For a value that may only come from a secret. */
-export const onlyFromSecret = z.union([secretReference], {
-  error: ({ input }) =>
-    input === undefined
-      ? "is required, as { secret: NAME }"
-      : "must be { secret: NAME }; put the value in a file of that name in --secrets",
-});
+export const secretReference = mapping(
+  { secret: secretName.describe("The file in --secrets that holds the value.") },
+  {},
+  {
+    error: ({ input }) =>
+      input === undefined
+        ? "is required, as { secret: NAME }"
+        : "must be { secret: NAME }; put the value in a file of that name in --secrets",
+  },
+);

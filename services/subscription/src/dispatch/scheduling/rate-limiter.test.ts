@@ -42,3 +42,13 @@ test("no stretch of calls is ahead of the rate by more than the slack", () => {
   });
   fc.assert(property, { seed: 4 });
 });
+
+test("only the latest start can be taken back, so that no two calls come too close", () => {
+  const rateLimiter = new RateLimiter();
+  const refundFirst = rateLimiter.started(1, 0);
+  const refundSecond = rateLimiter.started(1, 1_000);
+  refundFirst();
+  expect(rateLimiter.dueMs(1)).toBe(2_000);
+  refundSecond();
+  expect(rateLimiter.dueMs(1)).toBe(1_000);
+});

@@ -1,0 +1,181 @@
+import { expect } from "vitest";
+import { bodiesOf, json, sendData } from "../harness/api.ts";
+import {
+  at,
+  broker,
+  echo,
+  endpoint,
+  eventTransform,
+  ofType,
+  ref,
+  sequence,
+  test,
+  trigger,
+} from "../harness/index.ts";
+
+const via = (name: string) => ref("EventTransform", name);
+const making = (type: string, data = "data", more = "") =>
+  `{ "specversion": "1.0", "id": id, "source": "made", "type": "${type}", ${more} "data": ${data} }`;
+
+test("with no sink, the new event is the reply, and inherits nothing", async ({
+  user,
+  service,
+}) => {
+  const end = await service();
+  await user.apply(
+    broker("b"),
+    eventTransform("t", making("made", '{ "order": data.id }', '"region": data.region,')),
+    trigger("in", "b", via("t"), ofType("test.event")),
+    trigger("out", "b", at(end), ofType("made")),
+  );
+
+  await sendData(user, "broker/b", "a", '{"id": 9007199254740993, "region": "north"}', {
+    "ce-subject": "old",
+  });
+  await user.drained("broker/b");
+
+  expect(bodiesOf(end)).toEqual(['{"order":9007199254740993}']);
+  expect(end.calls[0].headers).toMatchObject({
+    "ce-id": "a",
+    "ce-region": "north",
+    "content-type": "application/json",
+  });
+  expect(end.calls[0].headers["ce-subject"]).toBeUndefined();
+});
+
+test("the sink's answer is passed on, transformed or discarded", async ({ user, service }) => {
+  const [sink, end] = [
+    await service((call) => echo(call, { "ce-type": "answered" })),
+    await service(),
+  ];
+  const replies = {
+    passed: undefined,
+    changed: { jsonata: { expression: making("changed", '{ "was": type }') } },
+    discarded: { discard: true },
+  };
+  for (const [name, reply] of Object.entries(replies)) {
+    await user.apply(
+      eventTransform(name, making("asked"), { sink: at(sink), reply }),
+      sequence(name, [via(name), at(end)]),
+    );
+    await user.send(`sequence/${name}`, name);
+    await user.drained(`sequence/${name}`);
+  }
+
+  expect(sink.calls.map(({ headers }) => headers["ce-type"])).toEqual(["asked", "asked", "asked"]);
+  expect(end.calls.map(({ headers }) => headers["ce-type"])).toEqual(["answered", "changed"]);
+  expect(bodiesOf(end)).toEqual(['{"id":"passed"}', '{"was":"answered"}']);
+});
+
+test("a value with no specversion is sent as plain JSON, under the step's policy", async ({
+  user,
+  service,
+}) => {
+  const api = await service(({ attempt }) => (attempt === 1 ? 503 : json({ order: { id: "o1" } })));
+  const end = await service();
+  const reply = {
+    jsonata: { expression: making("ordered", "order").replace('"id": id', '"id": order.id') },
+  };
+  await user.apply(
+    endpoint("api", api, { headers: { "X-Shop": "north" } }),
+    eventTransform("t", '{ "text": id }', { sink: { ref: "api" }, reply }),
+    sequence("flow", [{ ...via("t"), delivery: { retry: 1, backoffDelay: "1ms" } }, at(end)]),
+  );
+
+  await user.send("sequence/flow", "a");
+  await user.drained("sequence/flow");
+
+  expect(bodiesOf(api)).toEqual(['{"text":"a"}', '{"text":"a"}']);
+  expect(api.calls[0].headers).toMatchObject({
+    "content-type": "application/json",
+    "x-shop": "north",
+  });
+  expect(api.calls[0].headers["ce-id"]).toBeUndefined();
+  expect([end.ids, bodiesOf(end)]).toEqual([["o1"], ['{"id":"o1"}']]);
+});
+
+test("a transform can be a reply or a dead-letter sink, and feed another", async ({
+  user,
+  service,
+}) => {
+  const [step, end] = [
+    await service((call) => (call.id === "good" ? echo(call) : 400)),
+    await service(),
+  ];
+  await user.apply(
+    eventTransform("last", '{ "text": "Saw " & note }', { sink: at(end) }),
+    eventTransform("first", '{ "note": id & " " & (knativeerrorcode ?? "pass") }', {
+      sink: via("last"),
+    }),
+    sequence("flow", [at(step)], {
+      reply: via("first"),
+      delivery: { deadLetterSink: via("first") },
+    }),
+  );
+
+  await user.send("sequence/flow", "good", "bad");
+
+  await expect
+    .poll(() => bodiesOf(end).toSorted())
+    .toEqual(['{"text":"Saw bad 400"}', '{"text":"Saw good pass"}']);
+});
+
+test.for([
+  ["nothing", undefined, 'it has no value; the event has no "nothing"'],
+  [
+    '{ "specversion": "1.0", "id": id }',
+    undefined,
+    'is no valid event: attribute "source" is required',
+  ],
+  ['{ "text": id }', ref("Broker", "b"), 'has no "specversion", and broker/b takes only events'],
+] as const)(
+  "the expression %s makes a dead letter",
+  async ([expression, sink, cause], { user }) => {
+    await user.apply(
+      broker("b"),
+      eventTransform("t", expression, { sink }),
+      sequence("flow", [via("t")]),
+    );
+
+    await user.send("sequence/flow", "a");
+    await user.drained("sequence/flow");
+
+    const [letter] = await user.deadLetters();
+    expect(letter).toMatchObject({
+      reason: "expression",
+      code: 422,
+      response: expect.stringContaining(cause),
+    });
+    expect(letter.response).toMatch(/^jsonata.expression of eventtransform\/t: /);
+  },
+);
+
+test("a flow is Ready only once its transform, and that one's sink, are in effect", async ({
+  user,
+  service,
+}) => {
+  const [first, second] = [await service(), await service()];
+  const message = async (kind, name) => (await user.ready(kind, name)).message;
+  await user.store(sequence("flow", [via("t")]));
+  await expect.poll(() => message("Sequence", "flow")).toContain("eventtransform/t does not exist");
+  await user.store(eventTransform("t", "$", { sink: via("t") }));
+  await expect
+    .poll(() => message("Sequence", "flow"))
+    .toContain("EventTransforms follow each other");
+  await user.store(eventTransform("t", "$", { sink: { ref: "api" } }));
+  expect(await message("EventTransform", "t")).toContain('no Endpoint says where "api" is');
+
+  await user.apply(endpoint("api", first), sequence("flow", [via("t")]));
+  await user.send("sequence/flow", "a");
+  await user.drained("sequence/flow");
+  await user.apply(endpoint("api", second));
+  await user.send("sequence/flow", "b");
+  await user.drained("sequence/flow");
+  await user.apply(
+    eventTransform("t", '$merge([$, { "id": "edited" }])', { sink: { ref: "api" } }),
+  );
+  await user.send("sequence/flow", "c");
+  await user.drained("sequence/flow");
+
+  expect([first.ids, second.ids]).toEqual([["a"], ["b", "edited"]]);
+});
