@@ -179,3 +179,15 @@ test("a flow is Ready only once its transform, and that one's sink, are in effec
 
   expect([first.ids, second.ids]).toEqual([["a"], ["b", "edited"]]);
 });
+
+test("a ref to a transform that does not exist goes to an Endpoint of that name", async ({
+  user,
+  service,
+}) => {
+  const own = await service();
+  await user.apply(endpoint("t", own), sequence("flow", [{ ...via("t"), uri: "/run" }]));
+
+  await user.send("sequence/flow", "a");
+
+  await expect.poll(() => own.calls).toMatchObject([{ id: "a", path: "/run" }]);
+});

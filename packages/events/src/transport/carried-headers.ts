@@ -12,12 +12,13 @@ const CARRIED_BYTES_MAX = 8 * 1024;
  * out, and the event is still accepted.
  */
 export function carriedHeaders(headers: HeaderList): HeaderList {
-  if (!headers.some(([name]) => CARRIED_NAME.test(name))) return [];
+  const named = headers.filter(([name]) => CARRIED_NAME.test(name));
+  if (named.length === 0) return [];
 
   const candidates = new Map<string, string>();
-  for (const [givenName, value] of headers) {
+  for (const [givenName, value] of named) {
     const name = givenName.toLowerCase();
-    if (CARRIED_NAME.test(givenName) && !candidates.has(name)) candidates.set(name, value);
+    if (!candidates.has(name)) candidates.set(name, value);
   }
 
   const carried: Header[] = [];

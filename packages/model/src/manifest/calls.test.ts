@@ -104,7 +104,7 @@ const TRIGGER = "  broker: b\n  subscriber: { ref: a }\n";
 test.for([
   ["Sequence", "  steps: [{ uri: 'nats:a.b', request: {} }]", "is for a service that speaks HTTP"],
   ["Sequence", "  steps: [{ ref: { kind: Broker, name: b }, result: r }]", "a Broker gives none"],
-  ["Sequence", "  steps: [{ ref: { kind: EventTransform, name: t }, uri: /a }]", "has no paths"],
+  ["Sequence", '  steps: [{ uri: "http://a.test/{% id %}" }]', 'put that under "request"'],
   ["Trigger", `${TRIGGER}  when: data.a`, "write filters: [{ jsonata: EXPRESSION }]"],
   ["Trigger", `${TRIGGER}  result: r`, "is not a field of a Trigger"],
   [
@@ -143,4 +143,11 @@ test("a secret that is written in the place of its name is not repeated", () => 
   );
   expect(said).toEqual([expect.stringContaining("must be { secret: NAME }")]);
   expect(said[0]).not.toContain("hunter2");
+});
+
+test("another project's WebhookSource is skipped", () => {
+  const bytes = Buffer.from("apiVersion: sources.triggermesh.io/v1alpha1\nkind: WebhookSource\n");
+  expect(readManifests([{ name: "f", bytes }], "default").diagnostics).toMatchObject([
+    { severity: "note" },
+  ]);
 });

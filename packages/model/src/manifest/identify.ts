@@ -53,6 +53,14 @@ export function isNearMiss(kind: string, name: string): boolean {
   return kind[0]?.toUpperCase() === name[0] && nearest(kind, [name]) !== undefined;
 }
 
+/** Other projects, such as TriggerMesh, have a WebhookSource too, and files may hold theirs. */
+function isNamesake({ kind }: KindSpelling, group: string): boolean {
+  const isOurGroup = KIND_SPELLINGS.some((known) => known.group === group);
+  return (
+    kind === "WebhookSource" && group.includes(".") && !isOurGroup && !group.startsWith("millrace.")
+  );
+}
+
 /** Decides from `apiVersion` and `kind` whose document this is. */
 export function identify(document: Fields): Identity {
   const { apiVersion, kind } = document;
@@ -63,6 +71,8 @@ export function identify(document: Fields): Identity {
     return malformed(document, "apiVersion", apiVersionOf(spelling?.kind ?? "Sequence"));
   }
   if (spelling === undefined) return identifyUnknown(kind, groupOf(apiVersion));
+
+  if (isNamesake(spelling, groupOf(apiVersion))) return { kind: "foreign", spelling: kind };
 
   const problem = apiVersionProblem(apiVersion, spelling);
   return problem === undefined ? { kind: "ours", spelling } : invalid("apiVersion", problem);

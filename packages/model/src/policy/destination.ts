@@ -22,16 +22,16 @@ export interface Lookup {
   /** Set if `problem` suggests a manifest to apply. */
   readonly suggestion?: Suggestion;
   readonly input?: Input;
-  /** For an EventTransform: what its sink was resolved from. */
-  readonly sinkInputs?: readonly Input[];
+  /** What else it was resolved from, such as an EventTransform's sink. */
+  readonly otherInputs?: readonly Input[];
 }
 
 /** A longer chain of EventTransforms, each the sink of the one before, is taken to be a cycle. */
 const MOST_TRANSFORMS = 4;
 
 /** All that a lookup's result depends on. */
-export function inputsOf({ input, sinkInputs = [] }: Lookup): Input[] {
-  return input ? [input, ...sinkInputs] : [];
+export function inputsOf({ input, otherInputs = [] }: Lookup): Input[] {
+  return input ? [input, ...otherInputs] : [];
 }
 
 export const CLUSTER_HOST = /^(?<name>[^.]+)\.(?<namespace>[^.]+)\.svc(?:\.cluster\.local)?$/;
@@ -68,37 +68,39 @@ function locate(
     };
   }
 
-  if (!isServiceKind(kind)) {
-    return findTransform({ kind: "EventTransform", namespace, name }, catalog, transformsBefore);
-  }
-
   const wanted = { kind: "Endpoint", namespace, name } as const;
-  return findService(wanted, uri, catalog) ?? { ...missingEndpoint(wanted), input: wanted };
+  const service = findService(wanted, uri, catalog);
+  if (isServiceKind(kind)) return service ?? { ...missingEndpoint(wanted), input: wanted };
+
+  const transformName = { kind: "EventTransform", namespace, name } as const;
+  const transform = catalog.get(transformName);
+  if (transform) return throughTransform(transform, uri, catalog, transformsBefore);
+  // The first release ran no EventTransforms, and sent to an Endpoint of that name instead.
+  const problem = `${displayName(transformName)} does not exist in namespace ${namespace}`;
+  return { ...(service ?? { problem, input: wanted }), otherInputs: [transformName] };
 }
 
-function findTransform(
-  wanted: ResourceName<"EventTransform">,
+function throughTransform(
+  transform: Resource<"EventTransform">,
+  relative: string,
   catalog: Catalog,
   transformsBefore: number,
 ): Lookup {
-  const { namespace, name } = wanted;
-  const transform = catalog.get(wanted);
-  if (transform === undefined) {
-    const problem = `${displayName(wanted)} does not exist in namespace ${namespace}`;
-    return { problem, input: wanted };
-  }
+  const { namespace, name } = transform.metadata;
+  const shown = displayName(nameOf(transform));
   const input = inputOf(transform);
+  if (relative !== "") return { problem: `${shown} has no path "${relative}"`, input };
   if (transformsBefore === MOST_TRANSFORMS) {
     return { problem: `more than ${MOST_TRANSFORMS} EventTransforms follow each other`, input };
   }
 
   const { jsonata, sink, reply } = transform.spec;
   const next = sink ? resolveDestination(sink, namespace, catalog, transformsBefore + 1) : {};
-  const sinkInputs = inputsOf(next);
+  const otherInputs = inputsOf(next);
   if (next.problem !== undefined) {
     const cause = { message: next.problem, suggestion: next.suggestion };
-    const { message, suggestion } = prefixed(`the sink of ${displayName(wanted)}`, cause);
-    return { problem: message, suggestion, input, sinkInputs };
+    const { message, suggestion } = prefixed(`the sink of ${shown}`, cause);
+    return { problem: message, suggestion, input, otherInputs };
   }
   const { expression } = jsonata;
   const target = {
@@ -109,7 +111,7 @@ function findTransform(
     sink: next.target,
     reply,
   } as const;
-  return { target, input, sinkInputs };
+  return { target, input, otherInputs };
 }
 
 /** A cluster's own name for a Service stands for that Service, if it is known where it is. */

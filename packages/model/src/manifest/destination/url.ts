@@ -30,6 +30,8 @@ function textProblem(uri: string): string | undefined {
   if (uri.length > URL_LENGTH_MAX) {
     return `is longer than the limit of ${URL_LENGTH_MAX} characters`;
   }
+  if (uri.includes("{%"))
+    return 'cannot be a template; put that under "request", as "path" or "query"';
   const stray = STRAY_CHARACTER.exec(uri)?.[0];
   if (stray === undefined) return undefined;
   return `holds the character ${quote(stray)}; remove it or percent-encode it`;

@@ -35,7 +35,7 @@ export function warnOfPlaceholder(uri: string | undefined, site: Site): void {
   if (placeholder === undefined) return;
   warn(
     site,
-    `holds ${quote(placeholder)}, which is not filled in; every event goes to this one address`,
+    `holds ${quote(placeholder)}, which is not filled in; every event goes to this one address; "request.path" takes a template`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isMeshKind, isServiceKind } from "../../kinds/roles.ts";
+import { isMeshKind } from "../../kinds/roles.ts";
 import { spellingOf } from "../api-version.ts";
 import { certificatesProblem } from "../destination/certificates.ts";
 import { targetKindProblem, targetVersionProblem } from "../destination/target-kind.ts";
@@ -56,8 +56,7 @@ export type WrittenDestination = z.output<z.ZodObject<typeof destinationFields>>
 function uriProblem(uri: string, ref: WrittenDestination["ref"]): string | undefined {
   if (ref === undefined) return absoluteUriProblem(uri);
   const kind = typeof ref === "string" ? undefined : spellingOf(ref.kind)?.kind;
-  if (isServiceKind(kind)) return relativeUriProblem(uri);
-  if (!isMeshKind(kind)) return `cannot stand beside a ref to an ${kind}, which has no paths`;
+  if (!isMeshKind(kind)) return relativeUriProblem(uri);
   return `cannot stand beside a ref to a ${kind}, which is reached over NATS and has no paths`;
 }
 

@@ -82,10 +82,13 @@ export class AttemptCounter {
     if (!policy.action.ordered) await this.#store(message.sequence, message.retry);
   }
 
-  /** Removes the record of an event that is finished. */
-  async forget({ sequence, retry, count }: InFlightMessage): Promise<void> {
+  /**
+   * Removes the record of an event that is finished. The ack does not wait for that, since a record
+   * that is left behind does no harm, and the wait would keep another event from its call.
+   */
+  forget({ sequence, retry, count }: InFlightMessage): void {
     // Only an event that JetStream has redelivered can have a stored record.
-    if (retry && count > 1) await this.#store(sequence, undefined);
+    if (retry && count > 1) void this.#store(sequence, undefined);
   }
 
   /** An edit reschedules only what is stored, so this stores again if one comes during the write. */

@@ -39,29 +39,24 @@ export class EventRecorder implements Recorder<DecodedEvent> {
     attempt: Attempt<DecodedEvent>,
     outcome: Outcome,
   ): Promise<AckAction> | AckAction {
-    // Nearly every event succeeds at once, and has nothing stored about it.
-    if (outcome.kind === "accepted" && message.retry === undefined) return ACK;
-    return this.#record(message, attempt, outcome);
+    if (outcome.kind === "interrupted") return NAK;
+    if (outcome.kind === "failed") return this.#recordFailure(message, attempt, outcome);
+    this.#counter.forget(message);
+    return ACK;
   }
 
-  async #record(
+  async #recordFailure(
     message: InFlightMessage,
     attempt: Attempt<DecodedEvent>,
-    outcome: Outcome,
+    { decision, failure, retryAfterMs }: Outcome & { readonly kind: "failed" },
   ): Promise<AckAction> {
-    if (outcome.kind === "interrupted") return NAK;
-    if (outcome.kind === "accepted") {
-      await this.#counter.forget(message);
-      return ACK;
-    }
-    const { decision, failure, retryAfterMs } = outcome;
     if (decision.kind === "retry") {
       return this.#counter.scheduleRetry(message, attempt, decision.delayMs, retryAfterMs);
     }
 
     switch (await this.#deadLetters.write(attempt, failure)) {
       case "stored":
-        await this.#counter.forget(message);
+        this.#counter.forget(message);
         return TERM;
       case "noRoom":
         await this.#counter.countUnscheduled(message, attempt);
