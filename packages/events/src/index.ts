@@ -1,3 +1,4 @@
+export { fromHttpBytes } from "./binary-mode/header-value.ts";
 export { checkAttributes, checkName, isExtension } from "./event/attributes.ts";
 export {
   type AttributeValue,
