@@ -12,6 +12,10 @@ x-service: &service
   environment: &environment
     MILLRACE_NATS: nats://nats:4222
 
+# The gateway verifies webhooks with these, and the subscription service calls Endpoints with them.
+x-secrets: &secrets
+  - ${SECRETS_FOLDER:-./secrets}:/etc/millrace/secrets:ro
+
 services:
   nats:
     image: ${NATS_IMAGE:-nats:2.15.1-alpine}
@@ -37,8 +41,10 @@ services:
         NODE_IMAGE: ${NODE_IMAGE:-node:24-slim}
     command: [serve, gateway]
     ports: ["127.0.0.1:${GATEWAY_PORT:-7070}:7070"]
+    volumes: *secrets
     environment:
       <<: *environment
+      MILLRACE_SECRETS: /etc/millrace/secrets
       # The port is published on loopback alone. A token that is set is asked for all the same.
       MILLRACE_ALLOW_ANONYMOUS: "true"
       MILLRACE_ADMIN_TOKEN: ${MILLRACE_ADMIN_TOKEN:-}
@@ -52,8 +58,10 @@ services:
   subscription:
     <<: *service
     command: [serve, subscription]
+    volumes: *secrets
     environment:
       <<: *environment
+      MILLRACE_SECRETS: /etc/millrace/secrets
       MILLRACE_PROXY: ${MILLRACE_PROXY:-}
       # The host's own NO_PROXY is about the host's network, so it is not passed on.
       NO_PROXY: ${MILLRACE_NO_PROXY:-}

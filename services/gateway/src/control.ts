@@ -12,6 +12,7 @@ import { resourceRoutes } from "./kubernetes/resource-routes.ts";
 import { describe, summarize } from "./queries/describe.ts";
 import { queryRoutes } from "./queries/routes.ts";
 import { unroutedAfter } from "./resources/read/backlog.ts";
+import type { MissingSecretOf } from "./resources/read/delivering.ts";
 import { mustGet, notFound } from "./resources/read/lookup.ts";
 import { presenters } from "./resources/read/present.ts";
 import { waitUntil } from "./resources/wait/changes.ts";
@@ -34,11 +35,16 @@ const pendingSchema = z.object({
 const pauseSchema = targetSchema.extend({ paused: z.boolean() });
 
 /** Every route that reads or changes the mesh. */
-export function controlRoutes(app: FastifyInstance, mesh: Mesh, access: Access): void {
+export function controlRoutes(
+  app: FastifyInstance,
+  mesh: Mesh,
+  access: Access,
+  missingSecretOf: MissingSecretOf,
+): void {
   const { store } = mesh;
   const guard = controlGuard(access);
   const dispatchers = new PresenceWatcher(mesh.bus, store.layout.members("subscription"));
-  const presenter = presenters(store, access.publicUrl, dispatchers);
+  const presenter = presenters(store, access.publicUrl, { dispatchers, missingSecretOf });
   app.addHook("onClose", async () => dispatchers.stop());
   app.addHook("onRequest", async (request, reply) => {
     guard(request);

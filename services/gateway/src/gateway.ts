@@ -1,5 +1,6 @@
 import type { Send } from "@millrace/api";
 import type { Evaluator } from "@millrace/expressions";
+import { nameOf } from "@millrace/model";
 import {
   answerHealth,
   BodyBudget,
@@ -13,11 +14,14 @@ import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
-import { createApp, serveApp } from "./http/app.ts";
+import { createApp, type FastPath, serveApp } from "./http/app.ts";
 import type { Access } from "./http/access.ts";
 import { ingress } from "./ingress/ingress.ts";
-import { countIngress } from "./metrics/ingress.ts";
+import { countIngress, countWebhookRefusals } from "./metrics/ingress.ts";
 import { reportState } from "./metrics/state.ts";
+import { RefusalRecorder } from "./webhooks/refusal-recorder.ts";
+import { SourceKeys } from "./webhooks/source-keys.ts";
+import { webhooks } from "./webhooks/webhooks.ts";
 
 export interface GatewayOptions extends Access {
   /** Already open. The gateway takes over its requests, and closes it when it stops. */
@@ -48,10 +52,29 @@ const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
   const { listener, ingressListener, metrics, drainTimeoutMs } = options;
   const budget = new BodyBudget(BODY_BUDGET_BYTES);
-  const handleIngress = ingress(mesh, options, budget, countIngress(metrics, mesh.store));
+  const onAnswer = countIngress(metrics, mesh.store);
+  const countRefusal = countWebhookRefusals(metrics, mesh.store);
+  const refusals = new RefusalRecorder(mesh);
+  const sourceKeys = new SourceKeys(mesh.store, options.secretsFolder);
+  await sourceKeys.start();
+  const { missingSecretOf } = sourceKeys;
+
+  const handleEvent = ingress(mesh, options, budget, onAnswer);
+  const handleWebhook = webhooks(mesh, {
+    ...options,
+    budget,
+    sourceKeys,
+    onAnswer,
+    onRefusal(source, cause) {
+      countRefusal(nameOf(source), cause);
+      refusals.record(source, cause);
+    },
+  });
+  const handleIngress: FastPath = (request, response) =>
+    handleEvent(request, response) || handleWebhook(request, response);
 
   const main = createApp(mesh.log, listener);
-  await main.register(async (scope) => controlRoutes(scope, mesh, options));
+  await main.register(async (scope) => controlRoutes(scope, mesh, options, missingSecretOf));
   await pageRoutes(main, options.consoleFolder);
   for (const path of HEALTH_PATHS) {
     main.get(path, async (_request, reply) => {
@@ -67,12 +90,14 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
     await serveApp(second, ingressListener, handleIngress, drainTimeoutMs);
     apps.push(second);
   }
-  const stopReporting = reportState(metrics, mesh);
+  const stopReporting = reportState(metrics, mesh, missingSecretOf);
   return {
     send: (url, request) => inject(main, url, request),
     async stop() {
       await Promise.all(apps.map((app) => app.close()));
       stopReporting();
+      sourceKeys.stop();
+      await refusals.stop();
     },
   };
 }

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { type Applied, Client } from "@millrace/api";
 import { isLoopback } from "@millrace/gateway";
-import { ingressPath, isAddressable } from "@millrace/model";
+import { ingressPath, isAddressable, webhookPath } from "@millrace/model";
 import { qualifiedName, readTokens, UsageError } from "@millrace/operations";
 import { createLog, type Log } from "@millrace/runtime";
 import { print } from "../terminal/output.ts";
@@ -10,7 +10,7 @@ import { align } from "../terminal/table.ts";
 import type { NatsTarget } from "./connect.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import { Lifetime } from "./lifetime.ts";
-import { checkSecretsFolder } from "./secrets-folder.ts";
+import { checkSecretsFolder, readsSecrets } from "./secrets-folder.ts";
 import { type Running, startServices } from "./services.ts";
 import { StartupManifests } from "./startup-manifests.ts";
 
@@ -28,11 +28,10 @@ export async function runServer(
     throw new UsageError("--watch needs files or folders to watch, given with -f");
   }
   if (services.includes("gateway")) refuseOpenGateway(flags);
-  const makesCalls = services.includes("subscription");
-  if (makesCalls && secrets !== undefined) await checkSecretsFolder(secrets);
-  const lacksSecrets = makesCalls && secrets === undefined;
+  if (readsSecrets(services) && secrets !== undefined) await checkSecretsFolder(secrets);
+  const servicesWithoutSecrets = secrets === undefined ? services : [];
   const manifests =
-    (filename ?? endpoint) && (await StartupManifests.load({ ...flags, lacksSecrets }));
+    (filename ?? endpoint) && (await StartupManifests.load({ ...flags, servicesWithoutSecrets }));
   const log = createLog(flags.logLevel);
   // Where the machine has memory to spare, V8 lets garbage grow to thrice what is live.
   setFlagsFromString("--heap-growing-percent=50");
@@ -76,14 +75,20 @@ function refuseOpenGateway({ host, allowAnonymous }: ServerFlags): void {
   );
 }
 
+function pathOf(name: Applied): string | undefined {
+  if (name.kind === "WebhookSource") return webhookPath(name);
+  return isAddressable(name) ? ingressPath(name) : undefined;
+}
+
 function greeting(
   services: readonly ServiceName[],
   running: Running,
   applied: readonly Applied[],
 ): string {
-  const addresses = applied
-    .filter(isAddressable)
-    .map((name) => [dim(qualifiedName(name)), running.url + ingressPath(name)]);
+  const addresses = applied.flatMap((name) => {
+    const path = pathOf(name);
+    return path === undefined ? [] : [[dim(qualifiedName(name)), running.url + path]];
+  });
   const rows = [
     ...(services.includes("gateway") ? [[dim("Console"), `${running.url}/`]] : []),
     [dim("HTTP"), running.url],

@@ -3,8 +3,9 @@ import { type Manifest, secretsOf } from "@millrace/model";
 import { UserError } from "@millrace/operations";
 import { messageOf } from "@millrace/runtime";
 import { tell } from "../terminal/output.ts";
+import type { ServiceName } from "./flags.ts";
 
-/** A secret may come later, but a mistyped folder would hold events for ever. */
+/** A secret may come later, but a mistyped folder would hold events, or refuse webhooks, for ever. */
 export async function checkSecretsFolder(folder: string): Promise<void> {
   const stats = await stat(folder).catch((error: NodeJS.ErrnoException) => {
     const problem = error.code === "ENOENT" ? "there is no such folder" : messageOf(error);
@@ -14,12 +15,25 @@ export async function checkSecretsFolder(folder: string): Promise<void> {
   throw new UserError(`--secrets ${folder}: it must be a folder, with one file for each secret`);
 }
 
-/** For a process that makes calls, and has no `--secrets`. */
-export function warnOfSecrets(manifests: readonly Manifest[]): void {
-  const names = [...new Set(manifests.flatMap(secretsOf))];
-  if (names.length === 0) return;
-  tell(
-    `warning: the files name secrets (${names.join(", ")}), but --secrets is not set; ` +
-      "events for their Endpoints will wait",
-  );
+/** The services that read secrets, whose secrets each reads, and what follows if it cannot. */
+const READERS = [
+  { service: "subscription", kind: "Endpoint", effect: "events for their Endpoints will wait" },
+  { service: "gateway", kind: "WebhookSource", effect: "their WebhookSources will answer 503" },
+] as const;
+
+export function readsSecrets(services: readonly ServiceName[]): boolean {
+  return READERS.some(({ service }) => services.includes(service));
+}
+
+/** For the services of a process that has no `--secrets`. */
+export function warnOfSecrets(
+  manifests: readonly Manifest[],
+  services: readonly ServiceName[],
+): void {
+  for (const { service, kind, effect } of READERS) {
+    const names = new Set(manifests.filter((each) => each.kind === kind).flatMap(secretsOf));
+    if (names.size === 0 || !services.includes(service)) continue;
+    const listed = [...names].join(", ");
+    tell(`warning: the files name secrets (${listed}), but --secrets is not set; ${effect}`);
+  }
 }

@@ -10,13 +10,14 @@ import { tell } from "../terminal/output.ts";
 import { tellWrapped } from "../terminal/wrap.ts";
 import { overridesOf } from "./endpoint-flags.ts";
 import type { ServerFlags } from "./flags.ts";
+import type { ServiceName } from "./flags.ts";
 import { warnOfSecrets } from "./secrets-folder.ts";
 
 const POLL_MS = 200;
 
 interface StartupManifestFlags extends ServerFlags {
-  /** This process calls subscribers, and has no `--secrets`. */
-  readonly lacksSecrets: boolean;
+  /** This process's services if it has no `--secrets`, and otherwise none. */
+  readonly servicesWithoutSecrets: readonly ServiceName[];
 }
 
 /** What `-f` and `--endpoint` ask for. */
@@ -108,7 +109,7 @@ async function readWanted(flags: StartupManifestFlags): Promise<Wanted> {
   const { filename, endpoint = [], prefix } = flags;
   const files = filename ? await loadManifests({ ...flags, filename }, "applied") : [];
   const manifests = files.map(({ manifest }) => manifest);
-  if (flags.lacksSecrets) warnOfSecrets(manifests);
+  warnOfSecrets(manifests, flags.servicesWithoutSecrets);
   const overrides = overridesOf(endpoint, manifests, prefix);
   for (const { name, isInFiles } of filename ? overrides : []) {
     if (!isInFiles)

@@ -34,7 +34,8 @@ export function createApp(log: Log, { server }: Listener): FastifyInstance {
     if (/^\/(apis?|openapi)\//.test(url)) {
       throw new ApiError(404, "Millrace does not have this part of Kubernetes' API");
     }
-    const hint = `events go to ${listAddressableKinds((kind) => `/${KINDS[kind].plural}`)}, followed by /NAMESPACE/NAME`;
+    const paths = listAddressableKinds((kind) => `/${KINDS[kind].plural}`);
+    const hint = `events go to ${paths}, and webhooks to /webhooks, followed by /NAMESPACE/NAME`;
     throw new ApiError(404, `nothing answers ${method} at this path; ${hint}`);
   });
   return app;

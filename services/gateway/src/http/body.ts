@@ -17,23 +17,34 @@ const PROGRESS_PERIOD_MS = 10_000;
 
 const STATUS_OF = { unknownCoding: 415, invalid: 400, tooLarge: 413 } as const;
 
-/** Reads a body, and decompresses it if it is compressed. The limit holds for both forms. */
+/** Sees a body's bytes as they came, and rejects to refuse them. */
+type RawCheck = (raw: Uint8Array) => Promise<void>;
+
+/**
+ * Reads a body, and decompresses it if it is compressed. The limit holds for both forms. `check`
+ * runs before anything is decompressed.
+ */
 export function readBody(
   request: IncomingMessage,
   headers: HeaderList,
   limit: BodyLimit,
+  check?: RawCheck,
 ): Promise<Uint8Array> {
-  return isEncoded(headers) ? readEncoded(request, headers, limit) : readBytes(request, limit);
+  if (isEncoded(headers)) return readEncoded(request, headers, limit, check);
+  const reading = readBytes(request, limit);
+  return check ? reading.then((body) => check(body).then(() => body)) : reading;
 }
 
 async function readEncoded(
   request: IncomingMessage,
   headers: HeaderList,
   { bytes, setting, reserve }: BodyLimit,
+  check: RawCheck | undefined,
 ): Promise<Uint8Array> {
   // Content-Length says nothing of the memory that the decompressed body will take.
   const reserveMost = reserve && ((): Promise<void> => reserve(bytes));
   const body = await readBytes(request, { bytes, setting, reserve: reserveMost });
+  await check?.(body);
   const decoding = await decodeWithinBudget({ headers, body }, bytes, reserve);
   if (decoding.kind === "decoded") return decoding.message.body;
   const advice = decoding.kind === "tooLarge" ? ` (${setting})` : "";

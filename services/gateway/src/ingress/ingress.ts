@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ApiError } from "@millrace/api";
-import type { Addressable } from "@millrace/model";
+import type { Addressable, ResourceName } from "@millrace/model";
 import type { BodyBudget, ReadinessProbe } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastPath } from "../http/app.ts";
@@ -16,7 +16,7 @@ const ACCEPTED = { allow: ALLOW, "content-length": 0 };
 /** The answer to the validation request of the CloudEvents webhook specification. */
 const HANDSHAKE = { ...ACCEPTED, "webhook-allowed-origin": "*", "webhook-allowed-rate": "*" };
 
-export type OnAnswer = (to: Addressable, status: number) => void;
+export type OnAnswer = (to: ResourceName, status: number) => void;
 
 /**
  * Takes events over HTTP, in four stages: resolve, authenticate, decode and publish. A stage refuses
@@ -58,7 +58,7 @@ export function ingress(
       });
       response.writeHead(202, ACCEPTED).end();
     } catch (error) {
-      refuse(response, toApiError(error, log));
+      refuse(response, toApiError(error, log), { allow: ALLOW });
     }
     if (request.method === "POST") onAnswer(to, response.statusCode);
   }
@@ -66,10 +66,14 @@ export function ingress(
   return handle;
 }
 
-function refuse(response: ServerResponse, failure: ApiError): void {
+export function refuse(
+  response: ServerResponse,
+  failure: ApiError,
+  more: Readonly<Record<string, string>>,
+): void {
   const headers = {
     ...headersFor(failure),
-    allow: ALLOW,
+    ...more,
     "content-type": "text/plain; charset=utf-8",
   };
   response.writeHead(failure.code, headers).end(`${failure.message}\n`);

@@ -2,7 +2,13 @@
 
 import { ApiError } from "@millrace/api";
 import { carriedHeaders, dataSettingOf } from "@millrace/events";
-import { type Addressable, channelAt, displayName, isFlow } from "@millrace/model";
+import {
+  type Addressable,
+  channelAt,
+  displayName,
+  isFlow,
+  type ResourceName,
+} from "@millrace/model";
 import { causeOf, type Published, pack, type Store } from "@millrace/store";
 import type { Decoded } from "./decode.ts";
 import { messageIdsOf } from "./idempotency.ts";
@@ -27,13 +33,17 @@ export function publish(
 }
 
 /** Throws for the first event that was not stored. Others of its batch may have been stored. */
-export function checkAllStored(store: Store, to: Addressable, results: readonly Published[]): void {
+export function checkAllStored(
+  store: Store,
+  to: ResourceName,
+  results: readonly Published[],
+): void {
   for (const result of results) {
     if (result.kind !== "stored") throw refusal(store, to, result);
   }
 }
 
-function refusal({ resources, sizes }: Store, to: Addressable, result: Published): ApiError {
+function refusal({ resources, sizes }: Store, to: ResourceName, result: Published): ApiError {
   const name = displayName(to);
   if (result.kind === "tooLarge") {
     const { maxBacklogBytes } = resources.settings;

@@ -8,6 +8,7 @@ import {
   displayName,
   isRetiring,
   KINDS,
+  type ResourceName,
 } from "@millrace/model";
 import type { ReadinessProbe } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
@@ -37,7 +38,7 @@ export function isCached(store: Store, to: Addressable): boolean {
  */
 export async function confirmExists(
   store: Store,
-  to: Addressable,
+  to: ResourceName,
   probe: ReadinessProbe,
 ): Promise<void> {
   // A gateway that is not ready may still be applying the manifests that it was started with. It
@@ -52,7 +53,7 @@ export async function confirmExists(
   );
 }
 
-function exists({ resources }: Store, to: Addressable): boolean {
+function exists({ resources }: Store, to: ResourceName): boolean {
   const resource = resources.get(to);
   return resource !== undefined && !isRetiring(resource);
 }

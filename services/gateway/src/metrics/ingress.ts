@@ -1,24 +1,47 @@
-import { METRIC_LABELS, metricLabelsOf, nameOf, type Resource } from "@millrace/model";
-import type { Metrics } from "@millrace/runtime/metrics";
+import {
+  METRIC_LABELS,
+  metricLabelsOf,
+  nameOf,
+  type Resource,
+  type ResourceName,
+} from "@millrace/model";
+import type { Family, Metrics } from "@millrace/runtime/metrics";
 import type { Store } from "@millrace/store";
-import type { OnAnswer } from "../ingress/ingress.ts";
 
-interface IngressCounts {
+/** Counts one request to a resource, under one value of the metric's own label. */
+type Count = (to: ResourceName, value: string | number) => void;
+
+interface Counts {
   readonly resource: Resource | undefined;
-  readonly byStatus: Map<number, number>;
+  readonly byValue: Map<string | number, number>;
 }
 
 /** All addresses that name no resource share this key, so that callers cannot create labels. */
 const UNKNOWN_ADDRESS = "";
 
 /** Returns a callback that counts ingress's answers, by resource and status. */
-export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
-  const countsByResource = new Map<string, IngressCounts>();
-  const report = metrics.counter({
+export function countIngress(metrics: Metrics, store: Store): Count {
+  return countByResource(metrics, store, "code", {
     name: "millrace_ingress_requests_total",
-    help: "Requests that brought events over HTTP, by the status of the answer. 202 is accepted.",
-    labelNames: [...METRIC_LABELS, "code"],
+    help: "Requests that brought events over HTTP, by the status of the answer. 202 is accepted, or 200 for a webhook.",
   });
+}
+
+export function countWebhookRefusals(metrics: Metrics, store: Store): Count {
+  return countByResource(metrics, store, "cause", {
+    name: "millrace_webhook_refusals_total",
+    help: "Requests that a WebhookSource refused, by cause.",
+  });
+}
+
+function countByResource(
+  metrics: Metrics,
+  { resources }: Store,
+  label: string,
+  family: Family,
+): Count {
+  const countsByResource = new Map<string, Counts>();
+  const report = metrics.counter({ ...family, labelNames: [...METRIC_LABELS, label] });
 
   resources.on("spec", (changed) => {
     const { uid } = changed.metadata;
@@ -26,17 +49,17 @@ export function countIngress(metrics: Metrics, { resources }: Store): OnAnswer {
   });
 
   metrics.onScrape(() => {
-    for (const { resource, byStatus } of countsByResource.values()) {
+    for (const { resource, byValue } of countsByResource.values()) {
       const labels = resource && metricLabelsOf(resource);
-      for (const [code, count] of byStatus) report({ ...labels, code: String(code) }, count);
+      for (const [value, count] of byValue) report({ ...labels, [label]: String(value) }, count);
     }
   });
 
-  return (to, status) => {
+  return (to, value) => {
     const resource = resources.get(to);
     const uid = resource?.metadata.uid ?? UNKNOWN_ADDRESS;
-    const counts: IngressCounts = countsByResource.get(uid) ?? { resource, byStatus: new Map() };
-    counts.byStatus.set(status, (counts.byStatus.get(status) ?? 0) + 1);
+    const counts: Counts = countsByResource.get(uid) ?? { resource, byValue: new Map() };
+    counts.byValue.set(value, (counts.byValue.get(value) ?? 0) + 1);
     countsByResource.set(uid, counts);
   };
 }

@@ -63,7 +63,9 @@ async function readChannels(
 /** A PingSource has no address, and its ticks are counted where its sink accepts them. */
 function isEntry(channel: Resource): boolean {
   const flow = flowOf(channel);
-  return flow === undefined || (isFlow(flow) && entryOf(flow).name === channel.metadata.name);
+  if (flow === undefined) return true;
+  const hasAddress = isFlow(flow) || flow.kind === "WebhookSource";
+  return hasAddress && entryOf(flow).name === channel.metadata.name;
 }
 
 function together(a: Waiting, b: Waiting): Waiting {

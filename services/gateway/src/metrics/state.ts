@@ -1,18 +1,17 @@
 import { once } from "node:events";
 import {
   type Assessment,
-  deliveringOf,
   isChannel,
   isPassive,
   METRIC_LABELS,
   metricLabelsOf,
   ownerOf,
   type Resource,
-  timestamp,
 } from "@millrace/model";
 import { messageOf, PresenceWatcher } from "@millrace/runtime";
 import type { Metrics, Report } from "@millrace/runtime/metrics";
 import type { Mesh } from "@millrace/store";
+import { deliveringAt, type MissingSecretOf } from "../resources/read/delivering.ts";
 import { inScope } from "../resources/read/lookup.ts";
 import { readinessAt } from "../resources/read/readiness.ts";
 import { type MeshStats, readMeshStats } from "./mesh-stats.ts";
@@ -32,7 +31,11 @@ type StateMetric =
 const READ_TIMEOUT_MS = 3_000;
 
 /** Reports the state of the whole mesh at each scrape, until the function it returns is called. */
-export function reportState(metrics: Metrics, mesh: Mesh): () => void {
+export function reportState(
+  metrics: Metrics,
+  mesh: Mesh,
+  missingSecretOf: MissingSecretOf,
+): () => void {
   const { resources, layout } = mesh.store;
   const report = declare(metrics);
   const dispatchers = new PresenceWatcher(mesh.bus, layout.members("subscription"));
@@ -44,8 +47,7 @@ export function reportState(metrics: Metrics, mesh: Mesh): () => void {
       status === "True" ? to(labels, 1) : to({ ...labels, reason }, 0);
 
     reportCondition(report.ready, readinessAt(resource, mesh.store));
-    const { emptySince } = dispatchers;
-    const delivering = deliveringOf(resource, resources, emptySince && timestamp(emptySince));
+    const delivering = deliveringAt(resource, resources, { dispatchers, missingSecretOf });
     if (delivering) reportCondition(report.delivering, delivering);
 
     const waiting = meshStats.waiting.get(uid);

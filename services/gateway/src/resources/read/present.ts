@@ -4,7 +4,6 @@ import {
   type Condition,
   conditionOf,
   DELIVERING,
-  deliveringOf,
   type EventTransformStatus,
   ingressPath,
   intactOf,
@@ -17,16 +16,15 @@ import {
   type Status,
   stopReportOf,
   type SubscriptionStatus,
-  timestamp,
   type TriggerStatus,
   uriOf,
   urisOf,
   type WebhookSourceStatus,
   webhookPath,
 } from "@millrace/model";
-import type { PresenceWatcher } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
 import type { FastifyRequest } from "fastify";
+import { deliveringAt, type Observations } from "./delivering.ts";
 import { readinessAt } from "./readiness.ts";
 
 /** Shows stored resources to one client, under the address by which it reached this gateway. */
@@ -37,7 +35,7 @@ export type Presenters = (request: FastifyRequest) => Presenter;
 export function presenters(
   store: Store,
   publicUrl: string | undefined,
-  dispatchers: PresenceWatcher,
+  observations: Observations,
 ): Presenters {
   return (request) => {
     const baseUrl = publicUrl ?? `${request.protocol}://${request.host}`;
@@ -46,7 +44,12 @@ export function presenters(
       const versions = store.resources.versionsOf(resource);
       const resourceVersion = String(Math.max(versions.spec, versions.status));
       const metadata = { ...resource.metadata, resourceVersion };
-      const status = withActivity(statusOf(resource, store, baseUrl), resource, store, dispatchers);
+      const status = withActivity(
+        statusOf(resource, store, baseUrl),
+        resource,
+        store,
+        observations,
+      );
       return { apiVersion, kind, metadata, spec, status } as Served;
     };
   };
@@ -56,11 +59,9 @@ function withActivity(
   status: Status,
   resource: Resource,
   { resources }: Store,
-  { emptySince }: PresenceWatcher,
+  observations: Observations,
 ): Status {
-  const delivering =
-    deliveringOf(resource, resources, emptySince && timestamp(emptySince)) ??
-    pauseOfChannel(resource);
+  const delivering = deliveringAt(resource, resources, observations) ?? pauseOfChannel(resource);
   if (delivering === undefined) return status;
   const conditions = [...status.conditions, delivering];
   return { ...status, conditions, stopped: stopReportOf(resource, resources) };
