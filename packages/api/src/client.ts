@@ -1,4 +1,4 @@
-import { type Addressable, ingressPath, type ResourceName } from "@millrace/model";
+import { type Addressable, ingressPath, type ResourceName, webhookPath } from "@millrace/model";
 import type {
   Graph,
   LetterGroups,
@@ -150,6 +150,17 @@ export class Client {
     const request = { method: "POST", path: ingressPath(to), isIngress: true, ...message } as const;
     // Reading the empty answer frees its connection.
     await (await this.#transport.send(request)).text();
+  }
+
+  /** `message` is a provider's request, already signed. */
+  async publishWebhook(
+    to: ResourceName<"WebhookSource">,
+    message: HttpMessage,
+  ): Promise<{ readonly isDuplicate: boolean; readonly text: string }> {
+    const request = { method: "POST", path: webhookPath(to), isIngress: true, ...message } as const;
+    const answer = await this.#transport.send(request);
+    const isDuplicate = answer.headers.get("millrace-duplicate") === "true";
+    return { isDuplicate, text: await answer.text() };
   }
 
   /** Each place at which a matching event waits or is dead, front to back. */

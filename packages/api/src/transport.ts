@@ -60,8 +60,9 @@ export class Transport {
     const { adminToken, publishToken = adminToken } = this.#tokens;
     const token = isIngress ? publishToken : adminToken;
     const headers = {
-      ...Object.fromEntries(list),
       ...(token && { authorization: `Bearer ${token}` }),
+      // A webhook can bring an authorization of its own, which takes the token's place.
+      ...Object.fromEntries(list),
     };
     const response = await this.#orUnreachable(
       this.#send(this.server + path, { method, headers, body }),

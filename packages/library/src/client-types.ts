@@ -39,6 +39,9 @@ export interface Client {
   /** Resolves to the event, with its id, once it is stored. */
   readonly send: (target: string, event: NewEvent, options?: SendOptions) => Promise<CloudEvent>;
 
+  /** Signs a request as a WebhookSource's provider would, and resolves once it is stored. */
+  readonly sendWebhook: (target: string, webhook: NewWebhook) => Promise<WebhookResult>;
+
   /** Holds deliveries. Events are still accepted, and wait. */
   readonly pause: (target: string, options?: StepOptions) => Promise<void>;
 
@@ -199,6 +202,29 @@ export interface CloudEvent extends NewEvent {
 export interface SendOptions {
   /** A resend with the same key is dropped, within the mesh's `--dedupe-window`. */
   readonly idempotencyKey?: string | undefined;
+}
+
+/** A provider's request, to test a WebhookSource with. */
+export interface NewWebhook {
+  /** The body. It is written as an event's `data` is. */
+  readonly data: unknown;
+  /** By default `application/json`, or `application/octet-stream` for a `Uint8Array`. */
+  readonly contentType?: string | undefined;
+  /** GitHub's event, such as `push`, or Shopify's topic. Other providers have none in a header. */
+  readonly type?: string | undefined;
+  /** The delivery id, by default a random UUID. Stripe and Slack have theirs in the body instead. */
+  readonly id?: string | undefined;
+  /** The text of the secret to sign with. */
+  readonly secret?: string | undefined;
+  /** Or else a folder that holds the source's secret. On a test's mesh, by default its `--secrets`. */
+  readonly secrets?: string | undefined;
+}
+
+export interface WebhookResult {
+  /** The request's delivery id, if it had one. It is the event's too, unless a template sets that. */
+  readonly id: string | undefined;
+  /** Whether it was dropped, because the source has had this delivery before. */
+  readonly duplicate: boolean;
 }
 
 /** Events must have each value. A key is an attribute or `data.PATH`: `{ "data.order.id": 42 }`. */

@@ -19,6 +19,7 @@ import {
   outputFlag,
   recursiveFlag,
   serverFlag,
+  setting,
   stepFlag,
   timeoutFlag,
   whereFlag,
@@ -128,15 +129,19 @@ function addResourceCommands(program: Command): void {
 
 function addEventCommands(program: Command): void {
   const fromFile = new Option("-f, --filename <path>", "a file of events in JSON format, or -");
-  clientCommand(program, "send", "publish one event, or a file of them")
-    .argument("<kind/name...>", `a ${listAddressableKinds((kind) => kind.toLowerCase())}`)
-    .option("--type <type>", "the event's type")
+  clientCommand(program, "send", "publish one event, a file of them, or a signed webhook")
+    .argument(
+      "<kind/name...>",
+      `a ${listAddressableKinds((kind) => kind.toLowerCase())}; or a webhooksource`,
+    )
+    .option("--type <type>", "the event's type; for a webhook, GitHub's event or Shopify's topic")
     .option("--data <data>", "JSON or text, or @FILE to read it from a file")
     .option(
       "--attr <name=value>",
       "another attribute, such as id or subject; can be repeated",
       repeated,
     )
+    .addOption(setting("--secrets <folder>", "holds the secret that signs a webhook"))
     .addOption(fromFile.conflicts(["type", "data", "attr"]))
     .action(async (words: string[], flags: SendFlags) =>
       (await import("../client/commands/send.ts")).send(words, flags),

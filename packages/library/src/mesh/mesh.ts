@@ -34,8 +34,12 @@ export async function openMesh(options: MeshOptions): Promise<Mesh> {
       standIns.stop();
       return running.stop();
     };
+    const client = clientOver(gateway, (manifests) => standIns.redirect(manifests));
+    const ownSecrets = secretsFolderIn(flags);
     return {
-      ...clientOver(gateway, (manifests) => standIns.redirect(manifests)),
+      ...client,
+      sendWebhook: (target, webhook) =>
+        client.sendWebhook(target, { ...webhook, secrets: webhook?.secrets ?? ownSecrets }),
       url: running.url,
       natsUrl: running.nats,
       service: withPublicErrors((name, handler) => standIns.add(name, handler)),
@@ -47,6 +51,13 @@ export async function openMesh(options: MeshOptions): Promise<Mesh> {
     await running.stop();
     throw error;
   }
+}
+
+/** As on any command line, the last `--secrets DIR` or `--secrets=DIR` counts. */
+function secretsFolderIn(flags: readonly string[]): string | undefined {
+  const words = flags.flatMap((flag) => /^(--secrets)=(.*)$/s.exec(flag)?.slice(1) ?? flag);
+  const index = words.lastIndexOf("--secrets");
+  return index < 0 ? undefined : words[index + 1];
 }
 
 /** The services of one mesh, and the Endpoints that lead to them. */

@@ -22,6 +22,7 @@ import { withPublicErrors } from "./failure.ts";
 import type { Gateway } from "./gateway.ts";
 import { find, tail } from "./inspect.ts";
 import { presentDescription, presentResource } from "./present.ts";
+import { sendWebhook } from "./webhook.ts";
 
 export function clientOver(gateway: Gateway, amend?: Amend): Client {
   const method = <Args extends unknown[], Result>(
@@ -37,6 +38,7 @@ export function clientOver(gateway: Gateway, amend?: Amend): Client {
     wait: method(wait),
     delete: method(remove),
     send: method(send),
+    sendWebhook: method(sendWebhook),
     pause: withPublicErrors((target, options) => setPaused(gateway, true, target, options)),
     resume: withPublicErrors((target, options) => setPaused(gateway, false, target, options)),
     find: method(find),
@@ -96,6 +98,9 @@ async function send(
 ): Promise<CloudEvent> {
   checkKeys(options, ["idempotencyKey"]);
   const to = gateway.nameOf(target);
+  if (to.kind === "WebhookSource") {
+    throw new ArgumentError("a WebhookSource takes no events; use sendWebhook");
+  }
   if (!isAddressable(to)) {
     throw new ArgumentError(`events are sent to ${describeAddressableKinds()}`);
   }

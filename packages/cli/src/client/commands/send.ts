@@ -5,10 +5,10 @@ import { count, printable } from "@millrace/model/text";
 import { qualifiedName, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
-import type { ClientFlags } from "../flags.ts";
 import { composeEvent, type EventFlags, readEventFile } from "../input/events.ts";
+import { sendToSource, type WebhookFlags } from "./send-webhook.ts";
 
-export interface SendFlags extends ClientFlags, EventFlags {
+export interface SendFlags extends WebhookFlags {
   readonly filename?: string;
 }
 
@@ -18,6 +18,12 @@ const BATCH_BYTES = 1024 * 1024;
 
 export async function send(words: readonly string[], flags: SendFlags): Promise<void> {
   const to = readTarget(words, flags);
+  if (to.kind === "WebhookSource") {
+    if (flags.filename) {
+      throw new UsageError("a webhooksource takes no events; give a body with --data @FILE");
+    }
+    return sendToSource({ ...to, kind: to.kind }, flags);
+  }
   if (!isAddressable(to)) {
     throw new UsageError(`events are sent to ${describeAddressableKinds()}`);
   }

@@ -27,7 +27,7 @@ export async function composeEvent(flags: EventFlags): Promise<CloudEvent> {
   return newEvent(attributes, data);
 }
 
-function readAttribute(text: string): [string, string] {
+export function readAttribute(text: string): [string, string] {
   const { name, value } = /^(?<name>[^=]+)=(?<value>.*)$/s.exec(text)?.groups ?? {};
   if (name === undefined || value === undefined) {
     throw new UsageError(`--attr takes NAME=VALUE, not "${text}"`);
@@ -41,7 +41,7 @@ export function readEditedData(flag: string): Promise<Buffer | undefined> {
   return readData(flag === "-" ? "@-" : flag);
 }
 
-async function readData(data: string | undefined): Promise<Buffer | undefined> {
+export async function readData(data: string | undefined): Promise<Buffer | undefined> {
   if (data === undefined) return undefined;
   if (data.startsWith("@")) return readWhole(data.slice(1));
   if ((await stat(data).catch(() => undefined))?.isFile()) {
@@ -57,7 +57,7 @@ async function readWhole(path: string): Promise<Buffer> {
   throw new UserError(`${path} is over the limit of 256 MiB for one file; split it`);
 }
 
-function contentTypeOf(data: Buffer): string {
+export function contentTypeOf(data: Buffer): string {
   if (!isUtf8(data)) return "application/octet-stream";
   const text = data.toString();
   if (isJson(text)) return "application/json";
