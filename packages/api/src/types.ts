@@ -166,6 +166,11 @@ export interface DeadLetter extends Place {
   readonly destination: string;
   /** The start of the last response, or what went wrong if there was none. */
   readonly response: string;
+  /**
+   * What a step with `request` sent, without credentials: the method and URL, the headers, an empty
+   * line and the start of the body.
+   */
+  readonly request?: string;
   readonly takenBySink: boolean;
   /** The event in JSON format. It is text, since parsing it could round its numbers. */
   readonly eventJson: string;

@@ -6,7 +6,15 @@
 export { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "./options/defaults.ts";
 export { readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";
-export { damageOf, holdLines, holdOf, lastFailureOf, stoppedLines } from "./status/health-text.ts";
+export {
+  damageOf,
+  filterErrorsText,
+  holdLines,
+  holdOf,
+  lastFailureOf,
+  stoppedLines,
+  turnedAwayLines,
+} from "./status/health-text.ts";
 export { explainOnce } from "./status/reasons.ts";
 export { qualifiedName, readScope, readTarget, targetArgs } from "./target.ts";
 export { TimeUpError, UsageError, UserError } from "./user-error.ts";

@@ -1,5 +1,13 @@
-import type { Summary } from "@millrace/api";
-import { adviceFor, healthOf, nameOf, type StopReport, sameName } from "@millrace/model";
+import type { Served, Summary } from "@millrace/api";
+import {
+  adviceFor,
+  describeRefusalCounts,
+  type FilterErrors,
+  healthOf,
+  nameOf,
+  type StopReport,
+  sameName,
+} from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
 import { qualifiedName, targetArgs } from "../target.ts";
 
@@ -18,6 +26,8 @@ export interface Hold {
  * to reply, the only sign is that no more events stop.
  */
 const STOP_ADVICE_MS = 3_600_000;
+/** Filter errors and refusals are counted for ever, so a note on them ends this long after the last. */
+const RECENT_MS = 3_600_000;
 
 /** `formatCommand` is applied to each command in the advice, so that a terminal can keep it whole. */
 export function holdOf(
@@ -64,6 +74,31 @@ export function damageOf({ resource }: Summary): string | undefined {
 export function lastFailureOf({ resource }: Summary): string | undefined {
   const { message, lastFailureTime = "" } = healthOf(resource.status).lastFailure ?? {};
   return message && `${age(lastFailureTime)} ago, ${shorten(printable(message), 200)}`;
+}
+
+export function filterErrorsText(errors: FilterErrors, now = Date.now()): string {
+  const { count: amount, lastTime, lastMessage } = errors;
+  return (
+    `${count(amount, "event")} counted as no match because a filter failed, ` +
+    `the last ${age(lastTime, now)} ago: ${shorten(printable(lastMessage), 200)}`
+  );
+}
+
+/**
+ * A note on the events that a Trigger's filter failed on, or the requests that a WebhookSource
+ * refused. Neither makes a dead letter or changes a condition, so nothing else would show them.
+ */
+export function turnedAwayLines(resource: Served, now = Date.now()): string[] {
+  const isRecent = (time: string): boolean => now - Date.parse(time) < RECENT_MS;
+  if (resource.kind === "Trigger") {
+    const errors = resource.status.filterErrors;
+    return errors && isRecent(errors.lastTime) ? [filterErrorsText(errors, now)] : [];
+  }
+  const refusals = resource.kind === "WebhookSource" ? resource.status.refusals : undefined;
+  const last = refusals?.latest[0];
+  if (refusals === undefined || last === undefined || !isRecent(last.time)) return [];
+  const latest = `the last ${age(last.time, now)} ago: ${shorten(last.message, 200)}`;
+  return [printable(`refused ${describeRefusalCounts(refusals)}, ${latest}`)];
 }
 
 function sinceText(time: string): string {

@@ -1,6 +1,6 @@
 import type { DeadLetter, LetterStub, Place } from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { readFailureInfo, readLetter, type StoredLetter } from "@millrace/store";
+import { readFailureInfo, readLetter, requestOfLetter, type StoredLetter } from "@millrace/store";
 import { placeOf } from "../resources/read/readers.ts";
 
 export function presentLetter(letter: StoredLetter): DeadLetter {
@@ -15,6 +15,7 @@ export function presentLetter(letter: StoredLetter): DeadLetter {
     time,
     destination: attribute("knativeerrordest"),
     response: Buffer.from(attribute("knativeerrordata"), "base64").toString(),
+    request: requestOfLetter(letter.message.headers),
     takenBySink: letter.letterStream === "taken",
     eventJson: toJson(event),
   };

@@ -110,7 +110,7 @@ function declare(metrics: Metrics): Record<StateMetric, Report> {
   };
 }
 
-/** An Endpoint holds no events, and a flow's Channels would only repeat its steps. */
+/** An Endpoint or EventTransform holds no events, and a flow's Channels would only repeat its steps. */
 function isMeasured(resource: Resource): boolean {
   return !isPassive(resource) && !(isChannel(resource) && ownerOf(resource));
 }

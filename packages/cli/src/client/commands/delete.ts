@@ -70,12 +70,12 @@ export async function removeOne(
   if (isPassive(name)) await warnOfWaiting(client, name);
 }
 
-async function warnOfWaiting(client: Client, endpoint: ResourceName): Promise<void> {
+async function warnOfWaiting(client: Client, deleted: ResourceName): Promise<void> {
   const waiting = (await Promise.all(SUBSCRIPTION_KINDS.map((kind) => client.summaries({ kind }))))
     .flat()
     .map(({ resource }) => resource)
     .filter(
-      ({ status }) => !isReady(status) && status.inputs?.some((input) => sameName(input, endpoint)),
+      ({ status }) => !isReady(status) && status.inputs?.some((input) => sameName(input, deleted)),
     )
     .map((resource) => qualifiedName(flowOf(resource) ?? nameOf(resource)));
   for (const name of new Set(waiting)) {

@@ -2,7 +2,7 @@ import { readTarget } from "@millrace/operations";
 import { print } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
 import type { StepFlags } from "../flags.ts";
-import { describeText } from "../output/description-text.ts";
+import { describeText } from "../output/description/description-text.ts";
 
 export async function describe(words: readonly string[], flags: StepFlags): Promise<void> {
   const { step } = flags;

@@ -89,10 +89,12 @@ export function letterText(letter: DeadLetter): string {
   };
   const event =
     reading.kind === "event" ? eventLines(withAttributes(reading.event, shownAbove)) : [];
-  const indent = (line: string): string => `  ${line}`;
+  const request = letter.request?.split(/\r?\n/).map(printable) ?? [];
+  const indent = (line: string): string => `  ${line}`.trimEnd();
   return [
     bold(`Dead letter ${letter.id}`),
     ...facts.map(indent),
+    ...(request.length > 0 ? [bold("Request"), ...request.map(indent)] : []),
     bold("Event"),
     ...event.map(indent),
   ].join("\n");

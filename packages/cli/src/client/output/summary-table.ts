@@ -17,6 +17,7 @@ import {
   lastFailureOf,
   qualifiedName,
   stoppedLines,
+  turnedAwayLines,
 } from "@millrace/operations";
 import { bad, good, warn } from "../../terminal/style.ts";
 import { table } from "../../terminal/table.ts";
@@ -45,7 +46,9 @@ function notesOn(summaries: readonly Summary[]): string[] {
     return hold ? `${nameIn(summary)}: ${holdLines(hold).join("\n  ")}` : [];
   });
   const stops = summaries.flatMap((summary) =>
-    stoppedLines(summary.resource.status.stopped).map((line) => `${nameIn(summary)}: ${line}`),
+    [...stoppedLines(summary.resource.status.stopped), ...turnedAwayLines(summary.resource)].map(
+      (line) => `${nameIn(summary)}: ${line}`,
+    ),
   );
   const lastFailures = summaries.flatMap((summary) => {
     const note = lastFailureOf(summary);

@@ -68,7 +68,7 @@ async function refuseUndelivered(
     const cause = `the Broker of ${displayName(name)} has events that are not yet routed`;
     throw new ApiError(409, `${cause}; wait until it is drained, or go without them with --force`);
   }
-  // A PingSource keeps ticking until it is deleted, so a tick in flight gets a moment to finish.
+  // A source makes events until it is deleted, so one in flight gets a moment to finish.
   const waitMs = isSource(resource) ? DELETE_WAIT_MS : 0;
   const backlog = await backlogAfter(store, resource, waitMs);
   if (backlog === 0) return;
@@ -94,7 +94,7 @@ async function beginDeletion(
   resource: Resource,
   force: boolean,
 ): Promise<void> {
-  // An Endpoint has no actor, and nothing to wind down.
+  // An Endpoint or EventTransform has no actor, and nothing to wind down.
   if (isPassive(resource)) return resources.erase(resource);
   const retiring = retire(resource, timestamp(new Date()), force);
   if (!equalJson(retiring, resource)) await resources.write(retiring, resource);

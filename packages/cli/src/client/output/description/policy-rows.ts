@@ -1,8 +1,12 @@
 import type { SubscriptionReport } from "@millrace/api";
-import { type DeliverySpec, formatDuration, parseDuration } from "@millrace/model";
-import { dim } from "../../terminal/style.ts";
-
-export type Row = readonly [label: string, text: string];
+import {
+  type DeliverySpec,
+  describeStatuses,
+  formatDuration,
+  parseDuration,
+} from "@millrace/model";
+import { dim } from "../../../terminal/style.ts";
+import type { Row } from "./rows.ts";
 
 const BACKOFF = ["backoffPolicy", "backoffDelay"] as const;
 const FIELDS = [
@@ -49,7 +53,10 @@ export function policyRows(report: SubscriptionReport, sink: string | undefined)
   const then = sink
     ? `${sink} ${originText(report, "deadLetterSink")}`
     : "none; dead letters are stored";
-  return [...policy, ["gives up", givesUp], ["sink", then]];
+  const statuses: Row[] = delivery.statuses
+    ? [["statuses", `${describeStatuses(delivery.statuses)} ${originText(report, "statuses")}`]]
+    : [];
+  return [...policy, ...statuses, ["gives up", givesUp], ["sink", then]];
 }
 
 function originText({ origins, stage }: SubscriptionReport, field: keyof DeliverySpec): string {
