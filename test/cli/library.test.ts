@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, describe, expect, vi } from "vitest";
 import {
+  broker,
   COMMAND,
   type Defer,
   millrace,
@@ -15,6 +16,7 @@ import {
   sequence,
   startUp,
   test,
+  trigger,
 } from "../harness/index.ts";
 
 const built = (name: string) => pathToFileURL(join(dirname(COMMAND), `library/${name}.js`)).href;
@@ -207,6 +209,84 @@ test("dead letters are explained, listed, mended, replayed and purged", async ()
   expect(await lettersOf({ limit: Infinity })).toEqual([]);
 });
 
+test("api stands in for the plain requests of a flow, and asks no provider for a token", async () => {
+  const stock = await mesh.api("stock", ({ query }) =>
+    query.page === "1"
+      ? { status: 201, headers: { Location: "/held/7" }, body: { id: LONG } }
+      : { status: 400, body: "no such page" },
+  );
+  const [billing, end] = [await mesh.api("billing"), await mesh.service("end")];
+  // The secret does not exist, so no event would get through if this were kept.
+  const oauth2 = {
+    tokenUrl: "https://login.invalid/token",
+    clientId: "a",
+    clientSecret: { secret: "none" },
+  };
+  const spec = { url: "https://billing.invalid", auth: { oauth2 } };
+  const steps = [
+    {
+      ref: "stock",
+      request: {
+        method: "PUT",
+        path: "/stock/{% data.sku %}",
+        query: { page: "{% data.page %}" },
+        json: { qty: 2 },
+      },
+      result: { id: "{% $response.body.id %}", at: "{% $response.headers.location %}" },
+    },
+    { ref: "billing", request: { form: { held: "{% data.at %}" } } },
+    { ref: "end" },
+  ];
+  const real = {
+    apiVersion: "millrace.dev/v1",
+    kind: "Endpoint",
+    metadata: { name: "billing" },
+    spec,
+  };
+  await mesh.apply({ objects: [real, sequence("plain", steps)] });
+  const target = "sequence/plain";
+
+  await mesh.send(target, { type: "t", data: { sku: "a/b", page: 1 } });
+
+  expect((await end.next()).data).toEqual({ sku: "a/b", page: 1, id: LONG, at: "/held/7" });
+  expect(await stock.next()).toEqual({
+    method: "PUT",
+    path: "/stock/a%2Fb",
+    query: { page: "1" },
+    headers: expect.objectContaining({ "content-type": "application/json" }),
+    body: { qty: 2 },
+  });
+  expect(billing.requests.map(({ body }) => body)).toEqual([{ held: "/held/7" }]);
+  expect(await failureOf(stock.next({ timeoutMs: 1 }))).toMatchObject({
+    message: expect.stringContaining("no request reached stock"),
+  });
+
+  await mesh.send(target, { type: "t", data: { sku: "c", page: 2 } });
+  await mesh.wait(target, "drained");
+  expect((await mesh.deadLetters({ target })).letters).toMatchObject([
+    { code: 400, request: expect.stringContaining(`PUT ${stock.url}/stock/c?page=2`) },
+  ]);
+  await mesh.purge({ target, all: true });
+});
+
+test("a Trigger's filter errors are in its notes and its fields", async () => {
+  const { url } = await mesh.service("picky");
+  const filters = [{ jsonata: "data + 1 > 2" }];
+  await mesh.apply({
+    objects: [broker("picky"), trigger("picky", "picky", { uri: url }, { filters })],
+  });
+
+  await mesh.send("broker/picky", { type: "t", data: "text" });
+
+  await expect
+    .poll(() => mesh.get("trigger/picky"))
+    .toMatchObject({
+      filterErrors: { count: 1, lastTime: expect.any(Date) },
+      notes: [expect.stringContaining("counted as no match")],
+    });
+  for (const target of ["trigger/picky", "broker/picky"]) await mesh.delete(target);
+});
+
 test("tail shows what is sent once it has resolved, and ends on its signal", async () => {
   const { target } = await flowOf("tailed", { only: () => ({ status: 400 }) });
   const ending = new AbortController();
@@ -357,7 +437,7 @@ test("the manual's examples run", async ({ defer }) => {
   const cwd = await projectOfTheManual(defer);
   const command = join(ROOT, "node_modules/vitest/vitest.mjs");
   const tested = await millrace(["run"], { cwd, command, env: { NO_COLOR: "1" } });
-  expect(tested).toMatchObject({ code: 0, stdout: expect.stringMatching(/Tests +1 passed/) });
+  expect(tested).toMatchObject({ code: 0, stdout: expect.stringMatching(/Tests +2 passed/) });
 
   const shop = new Process([], { cwd, command: "service.mjs", env: { PORT: "0" } });
   defer(() => shop.stop());

@@ -6,6 +6,7 @@ async function deliver(): Promise<string> {
   await using mesh = await startMesh();
   const shop = await mesh.service("shop", () => {});
   await mesh.service("unused", (event) => ({ ...event, type: "order.charged" }));
+  await mesh.api("stock", ({ path }) => ({ status: 200, headers: { location: path }, body: {} }));
   await mesh.apply({
     yaml: `
       apiVersion: flows.knative.dev/v1

@@ -138,6 +138,10 @@ export interface Resource {
   /** Events that are accepted and not yet acknowledged. */
   readonly backlog: number;
   readonly deadLetters: number;
+  /** On a Trigger, once a `jsonata` filter has failed. Each such event counted as no match. */
+  readonly filterErrors?: FilterErrors | undefined;
+  /** On a WebhookSource, once it has refused a request. */
+  readonly refusals?: Refusals | undefined;
   /** The whole resource, as the control API serves it. */
   readonly object: {
     readonly apiVersion: string;
@@ -150,8 +154,25 @@ export interface Resource {
 
 export type Fields = Readonly<Record<string, unknown>>;
 
+export interface FilterErrors {
+  readonly count: number;
+  readonly lastTime: Date;
+  readonly lastMessage: string;
+}
+
+export interface Refusals {
+  /** By cause, such as `signature`. */
+  readonly counts: Readonly<Record<string, number>>;
+  /** Newest first. */
+  readonly latest: readonly {
+    readonly time: Date;
+    readonly cause: string;
+    readonly message: string;
+  }[];
+}
+
 export interface Description extends Resource {
-  /** A flow's steps, or the Subscriptions or Triggers that read a Channel or a Broker. */
+  /** A flow's steps, a source's sink, or the Subscriptions or Triggers that read a Channel or a Broker. */
   readonly steps: readonly Step[];
 }
 
@@ -273,13 +294,18 @@ export interface Sighting extends Partial<Place> {
 export interface DeadLetter extends Place {
   readonly id: string;
   readonly event: CloudEvent;
-  /** `status`, `network`, `timeout`, `reply`, `malformed` or `loop`. More may be added. */
+  /** `status`, `network`, `timeout`, `reply`, `malformed`, `loop` or `expression`. More may be added. */
   readonly reason: string;
   /** The status of the last attempt. */
   readonly code: number;
   /** The start of the last response, or what went wrong if there was none. */
   readonly response: string;
   readonly destination: string;
+  /**
+   * What a step with `request` sent, without credentials: the method and URL, the headers, an empty
+   * line and the start of the body. Absent for other calls.
+   */
+  readonly request?: string | undefined;
   readonly attempts: number;
   readonly time: Date;
   readonly takenBySink: boolean;

@@ -23,6 +23,9 @@ export interface Mesh extends Client, AsyncDisposable {
    */
   readonly service: (name: string, handler?: Handler) => Promise<Service>;
 
+  /** Like `service`, for an API that gets plain HTTP requests, as from a step with `request`. */
+  readonly api: (name: string, handler?: ApiHandler) => Promise<Api>;
+
   /** What the mesh has logged lately. */
   readonly log: () => string;
 
@@ -52,5 +55,37 @@ export interface Call {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-/** An event is a reply, and nothing is a 202. A `body` is text, bytes, or else sent as JSON. */
-export type Answer = NewEvent | { readonly status: number; readonly body?: unknown } | void;
+/** An event is a reply, and nothing is a 202. */
+export type Answer = NewEvent | PlainAnswer | void;
+
+export interface PlainAnswer {
+  readonly status: number;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
+  /** Text, bytes, or else sent as JSON. */
+  readonly body?: unknown;
+}
+
+export interface Api {
+  /** For a manifest that calls a `uri` rather than a `ref`. */
+  readonly url: string;
+  /** Each request that has reached it, retries included. */
+  readonly requests: readonly ApiRequest[];
+  /** Takes the requests one at a time, as a service's `next` takes events. */
+  readonly next: (options?: { readonly timeoutMs?: number | undefined }) => Promise<ApiRequest>;
+}
+
+/** Nothing is a 202. What it throws is answered with a 500. */
+export type ApiHandler = (request: ApiRequest) => PlainAnswer | void | Promise<PlainAnswer | void>;
+
+export interface ApiRequest {
+  readonly method: string;
+  /** Without the query, and percent-encoded as it was sent. */
+  readonly path: string;
+  readonly query: Readonly<Record<string, string>>;
+  /** Their names are in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+  /** A form is an object of strings, and anything else is read as an event's `data` is. */
+  readonly body?: unknown;
+  /** The body, unparsed. It is not enumerable, so copies and comparisons leave it out. */
+  readonly bodyBytes: Uint8Array;
+}

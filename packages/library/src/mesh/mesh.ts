@@ -2,14 +2,16 @@ import { formatDuration, nameOf, type ResourceName, sameName } from "@millrace/m
 import { count, printableLines } from "@millrace/model/text";
 import { DEFAULT_TIMEOUT_MS, qualifiedName } from "@millrace/operations";
 import { type Override, type Storable, withOverrides } from "@millrace/operations/manifests";
-import type { Client, CloudEvent, WaitOptions } from "../client-types.ts";
+import type { Client, WaitOptions } from "../client-types.ts";
 import { ArgumentError, MillraceError, TimeoutError } from "../errors.ts";
 import { checkKeys, timeoutOf } from "../remote/arguments.ts";
 import { clientOver } from "../remote/client.ts";
 import { withPublicErrors } from "../remote/failure.ts";
 import { Gateway } from "../remote/gateway.ts";
-import type { Handler, Mesh, MeshOptions, Service } from "../testing-types.ts";
+import type { Api, ApiHandler, Handler, Mesh, MeshOptions, Service } from "../testing-types.ts";
 import { startProcess } from "./process.ts";
+import { eventReceiver, requestReceiver } from "./receivers.ts";
+import { withoutRemoteAuth } from "./remote-auth.ts";
 import { StandIn } from "./stand-in.ts";
 
 const START_TIMEOUT_MS = 120_000;
@@ -42,7 +44,8 @@ export async function openMesh(options: MeshOptions): Promise<Mesh> {
         client.sendWebhook(target, { ...webhook, secrets: webhook?.secrets ?? ownSecrets }),
       url: running.url,
       natsUrl: running.nats,
-      service: withPublicErrors((name, handler) => standIns.add(name, handler)),
+      service: withPublicErrors((name, handler) => standIns.addService(name, handler)),
+      api: withPublicErrors((name, handler) => standIns.addApi(name, handler)),
       log: running.log,
       stop,
       [Symbol.asyncDispose]: stop,
@@ -63,7 +66,7 @@ function secretsFolderIn(flags: readonly string[]): string | undefined {
 /** The services of one mesh, and the Endpoints that lead to them. */
 class StandIns {
   readonly #gateway: Gateway;
-  readonly #all: StandIn[] = [];
+  readonly #all: Pick<StandIn<unknown>, "stop">[] = [];
   readonly #overrides = new Map<string, Override>();
   #isStopped = false;
 
@@ -71,29 +74,44 @@ class StandIns {
     this.#gateway = gateway;
   }
 
-  async add(text: string, handler: Handler | undefined): Promise<Service> {
+  async addService(name: string, handler: Handler | undefined): Promise<Service> {
+    const standIn = new StandIn(eventReceiver(handler));
+    const url = await this.#start(name, standIn);
+    const next: Service["next"] = (options) => this.#next(standIn, name, "event", options);
+    return { url, events: standIn.received, next };
+  }
+
+  async addApi(name: string, handler: ApiHandler | undefined): Promise<Api> {
+    const standIn = new StandIn(requestReceiver(handler));
+    const url = await this.#start(name, standIn);
+    const next: Api["next"] = (options) => this.#next(standIn, name, "request", options);
+    return { url, requests: standIn.received, next };
+  }
+
+  /** Resolves to the stand-in's URL, once the Endpoint leads there. */
+  async #start<Item>(text: string, standIn: StandIn<Item>): Promise<string> {
     const { api } = this.#gateway;
     const name = this.#endpointCalled(text);
-    const standIn = new StandIn(handler);
     this.#all.push(standIn);
     const url = await standIn.start();
 
     const override = { name, url, isInFiles: false };
     const endpoints = await withOverrides([], [override], PREFIX, api);
     this.#overrides.set(qualifiedName(name), override);
-    await api.apply({ manifests: endpoints.map(({ manifest }) => manifest) });
+    await api.apply({ manifests: endpoints.map((each) => withoutRemoteAuth(each).manifest) });
     await this.#gateway.awaitEffect([name], DEFAULT_TIMEOUT_MS);
-
-    const next = (options?: WaitOptions): Promise<CloudEvent> => this.#next(standIn, text, options);
-    return { url, events: standIn.events, next };
+    return url;
   }
 
   /** An Endpoint in the files must not lead a test's events to the real service. */
-  redirect(manifests: readonly Storable[]): Promise<Storable[]> {
+  async redirect(manifests: readonly Storable[]): Promise<Storable[]> {
     const overrides = [...this.#overrides.values()].filter(({ name }) =>
       manifests.some(({ manifest }) => sameName(nameOf(manifest), name)),
     );
-    return withOverrides(manifests, overrides, PREFIX, this.#gateway.api);
+    const redirected = await withOverrides(manifests, overrides, PREFIX, this.#gateway.api);
+    return redirected.map((each) =>
+      this.#overrides.has(qualifiedName(nameOf(each.manifest))) ? withoutRemoteAuth(each) : each,
+    );
   }
 
   stop(): void {
@@ -108,15 +126,22 @@ class StandIns {
     throw new ArgumentError('a service needs the name of an Endpoint, such as "shop"');
   }
 
-  async #next(standIn: StandIn, name: string, options: WaitOptions = {}): Promise<CloudEvent> {
+  async #next<Item>(
+    standIn: StandIn<Item>,
+    name: string,
+    noun: "event" | "request",
+    options: WaitOptions = {},
+  ): Promise<Item> {
     checkKeys(options, ["timeoutMs"]);
     const timeoutMs = timeoutOf(options, NEXT_TIMEOUT_MS);
-    const event = await standIn.take(timeoutMs);
-    if (event) return event;
+    const item = await standIn.take(timeoutMs);
+    if (item) return item;
     if (this.#isStopped)
-      throw new MillraceError(`the mesh stopped before an event reached ${name}`);
+      throw new MillraceError(
+        `the mesh stopped before ${noun === "event" ? "an" : "a"} ${noun} reached ${name}`,
+      );
 
-    const lead = `no event reached ${name} in ${formatDuration(timeoutMs)}`;
+    const lead = `no ${noun} reached ${name} in ${formatDuration(timeoutMs)}`;
     const clues = await diagnose(clientOver(this.#gateway)).catch((error) => [String(error)]);
     throw new TimeoutError(printableLines([lead, ...clues].join("\n  ")));
   }

@@ -67,7 +67,7 @@ export function fromJsonText(eventJson: string): CloudEvent {
   throw new MillraceError(`the gateway sent an event that cannot be read: ${reading.message}`);
 }
 
-function decodeData(bytes: Uint8Array, contentType = "application/json"): unknown {
+export function decodeData(bytes: Uint8Array, contentType = "application/json"): unknown {
   if (!isUtf8(bytes)) return bytes;
   const text = Buffer.from(bytes).toString();
   if (!isJsonType(contentType)) return isUtf8TextType(contentType) ? text : bytes;

@@ -5,7 +5,7 @@
 
 import type * as api from "@millrace/api";
 import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";
-import { holdLines, holdOf, stoppedLines } from "@millrace/operations";
+import { holdLines, holdOf, stoppedLines, turnedAwayLines } from "@millrace/operations";
 import type {
   DeadLetter,
   Description,
@@ -29,9 +29,11 @@ export function presentResource(summary: api.Summary): Resource {
       ...(whyNotReady ? [whyNotReady] : []),
       ...(hold ? holdLines(hold) : []),
       ...stoppedLines(status.stopped),
+      ...turnedAwayLines(summary.resource),
     ],
     backlog: summary.backlog,
     deadLetters: summary.deadLetters,
+    ...presentTurnedAway(summary.resource),
     object: {
       apiVersion,
       kind,
@@ -40,6 +42,23 @@ export function presentResource(summary: api.Summary): Resource {
       status: { ...status },
     },
   };
+}
+
+function presentTurnedAway({
+  kind,
+  status,
+}: api.Served): Pick<Resource, "filterErrors" | "refusals"> {
+  if (kind === "Trigger" && status.filterErrors) {
+    const { count, lastTime, lastMessage } = status.filterErrors;
+    return { filterErrors: { count, lastTime: new Date(lastTime), lastMessage } };
+  }
+  if (kind !== "WebhookSource" || status.refusals === undefined) return {};
+  const latest = status.refusals.latest.map(({ time, cause, message }) => ({
+    time: new Date(time),
+    cause,
+    message,
+  }));
+  return { refusals: { counts: status.refusals.counts, latest } };
 }
 
 export function presentDescription(description: api.Description): Description {
@@ -77,7 +96,7 @@ function hasPlace(sighting: api.Sighting): sighting is api.Sighting & api.Place 
 }
 
 export function presentLetter(letter: api.DeadLetter): DeadLetter {
-  const { id, reason, code, response, destination, attempts, takenBySink } = letter;
+  const { id, reason, code, response, destination, request, attempts, takenBySink } = letter;
   return {
     id,
     ...presentPlace(letter),
@@ -86,6 +105,7 @@ export function presentLetter(letter: api.DeadLetter): DeadLetter {
     code,
     response,
     destination,
+    ...(request !== undefined && { request }),
     attempts,
     time: new Date(letter.time),
     takenBySink,

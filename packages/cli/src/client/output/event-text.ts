@@ -18,7 +18,7 @@ function attributeText(name: string, value: string): string {
   return `${printable(Buffer.from(value, "base64").toString())} ${dim("(decoded)")}`;
 }
 
-function dataLines(data: Uint8Array | undefined): string[] {
+export function dataLines(data: Uint8Array | undefined): string[] {
   if (data === undefined || data.length === 0) return [];
   const bytes = Buffer.from(data);
   if (isUtf8(bytes)) return bytes.toString().trimEnd().split(/\r?\n/).map(printable);
