@@ -4,9 +4,20 @@ import { KIND_SPELLINGS } from "@millrace/model";
 import { Ajv } from "ajv";
 import { expect } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
+import { apiShopManifests } from "../harness/api-shop.ts";
 import { makeCertificates } from "../harness/certificates.ts";
 import { scratchFile } from "../harness/configured-nats.ts";
-import { channel, millrace, ROOT, sequence, test } from "../harness/index.ts";
+import {
+  channel,
+  endpoint,
+  eventTransform,
+  millrace,
+  ROOT,
+  sequence,
+  test,
+  trigger,
+  webhookSource,
+} from "../harness/index.ts";
 
 test("schema passes good manifests, and finds the mistake in bad ones", async () => {
   const schema = JSON.parse((await millrace(["schema"])).stdout);
@@ -17,7 +28,15 @@ test("schema passes good manifests, and finds the mistake in bad ones", async ()
       readFile(join(ROOT, "examples", name, "flow.yaml"), "utf8"),
     ),
   );
+  const calling = (call: object) => sequence("s", [{ ref: "a", ...call }]);
+  const url = "http://127.0.0.1:9/";
   const good = [
+    ...apiShopManifests({ url }),
+    ...[null, 1.5, false, "{% data %}", [1, null, { a: null }]].map((json) =>
+      calling({ request: { json } }),
+    ),
+    calling({ when: true, request: { method: "delete", headers: { "X-Page": 2 } } }),
+    calling({ request: {}, result: { a: null, b: [1], c: { d: "{% $response.status %}" } } }),
     ...examples.flatMap((text) => parseAllDocuments(text).map((document) => document.toJS())),
     { ...channel("c"), spec: null },
     { apiVersion: "messaging.knative.dev/v1beta1", kind: "KafkaChannel", metadata: { name: "c" } },
@@ -26,6 +45,15 @@ test("schema passes good manifests, and finds the mistake in bad ones", async ()
   const bad = [
     [sequence("s", [{ ref: "a", delivery: { retyr: 1 } }]), "/spec/steps/0/delivery"],
     [sequence("s", []), "/spec/steps"],
+    [calling({ request: { body: "x" } }), "/spec/steps/0/request"],
+    [calling({ request: { method: "HEAD" } }), "/spec/steps/0/request/method"],
+    [calling({ request: { query: { a: [1] } } }), "/spec/steps/0/request/query/a"],
+    [calling({ delivery: { statuses: { ignore: [404] } } }), "/spec/steps/0/delivery/statuses"],
+    [trigger("t", "b", { ref: "a" }, { result: "r" }), "/spec"],
+    [endpoint("e", { url: { secret: "s", prefix: "p" } }), "/spec/url"],
+    [endpoint("e", { url }, { auth: { bearer: "t" } }), "/spec/auth"],
+    [eventTransform("t", "$", { reply: { drop: true } }), "/spec/reply"],
+    [webhookSource("w", { ref: "a" }, { provider: "other" }), "/spec/provider"],
     [{ ...sequence("s", []), spec: undefined }, ""],
     [channel("Capital"), "/metadata/name"],
     [{ ...channel("c"), apiVersion: "v1" }, "/apiVersion"],

@@ -1,11 +1,13 @@
 import { KIND_SPELLINGS } from "@millrace/model";
 import { describe, expect } from "vitest";
 import { parse, stringify } from "yaml";
+import { apiShopManifests } from "../harness/api-shop.ts";
 import { makeCertificates } from "../harness/certificates.ts";
 import { create, isReady, request } from "../harness/control.ts";
 import {
   channel,
   endpoint,
+  eventTransform,
   sequence,
   startUp,
   subscription,
@@ -132,6 +134,60 @@ describe.skipIf(!KUBECTL)("kubectl, where MILLRACE_TEST_KUBECTL names one", () =
       "subscription.messaging.knative.dev/orders-kn-sequence-0",
       "endpoint.millrace.dev/charge",
     ]);
+  });
+
+  test("calls, transforms and webhooks are applied, listed and deleted", async ({
+    kubectl,
+    user,
+  }) => {
+    const manifests = apiShopManifests({ url: URL });
+    const each = (outcome: string) => manifests.map(() => outcome);
+
+    expect(outcomes(await kubectl.must(APPLY, file(...manifests)))).toEqual(each("created"));
+    await kubectl.must([...READY, "eventtransform/tidy", "webhooksource/shop"]);
+    const again = await kubectl.must(APPLY, file(...manifests));
+    const all = rows(await kubectl.must(["get", "all", "-o", "name"])).flat();
+    const transform = parse(await kubectl.must(["get", "eventtransform", "tidy", "-o", "yaml"]));
+
+    expect(outcomes(again)).toEqual(each("unchanged"));
+    expect(all.filter((name) => /^(eventtransform|webhooksource)/.test(name))).toEqual([
+      "eventtransform.eventing.knative.dev/tidy",
+      "webhooksource.millrace.dev/shop",
+    ]);
+    expect(transform.apiVersion).toBe("eventing.knative.dev/v1alpha1");
+    expect((await user.get("Sequence", "orders")).spec.steps[0].request).toMatchObject({
+      query: { page: "1" },
+      json: { gift: true, note: null },
+    });
+    expect(await kubectl.must(["explain", "seq.spec.steps.request.json"])).toContain("A JSON body");
+    expect(
+      await kubectl.must(["explain", "endpoints.spec.url", "--api-version=millrace.dev/v1"]),
+    ).toContain("secret");
+    expect(await kubectl.run(APPLY, file(eventTransform("t", "$", { snik: {} })))).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('spec.snik: is not a field; did you mean "sink"?'),
+    });
+
+    await kubectl.must(["delete", "-f", "-"], file(...manifests));
+    await expect.poll(() => kubectl.must(["get", "all"])).toBe("");
+  });
+
+  test("apply keeps the nulls of a JSON body, which kubectl leaves out", async ({
+    kubectl,
+    user,
+  }) => {
+    const bodies = [{ a: null, b: 1 }, { a: 1, b: null, c: { d: null } }, { a: 1 }];
+    for (const json of bodies) {
+      const call = { request: { json } };
+      const manifests = file(
+        sequence("s", [{ ref: "a", ...call }]),
+        subscription("s", "c", { ref: "a" }, call),
+      );
+      await kubectl.must(APPLY, manifests);
+
+      expect((await user.get("Sequence", "s")).spec.steps[0].request).toEqual({ json });
+      expect((await user.get("Subscription", "s")).spec.request).toEqual({ json });
+    }
   });
 
   test("patch of each type, and edit, change a resource", async ({ kubectl, user }) => {

@@ -8,3 +8,4 @@ export { oversizeErrors } from "./event-size.ts";
 export { isFields } from "./fields.ts";
 export * from "./json-schema.ts";
 export { type ManifestFile, readManifests } from "./read.ts";
+export { isInJsonField } from "./json-fields.ts";

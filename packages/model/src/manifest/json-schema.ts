@@ -58,14 +58,14 @@ export function editorSchema(): JsonSchema {
   const definitions = KIND_SPELLINGS.flatMap((each) =>
     Object.entries(manifestJsonSchemas(each.spelling, each, dialect)),
   );
-  const groups = new Set(KIND_SPELLINGS.map(({ group }) => group));
+  const apiVersions = new Set(KIND_SPELLINGS.map(({ group, version }) => `${group}/${version}`));
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "Millrace manifest",
     type: "object",
     required: ["apiVersion", "kind"],
     properties: {
-      apiVersion: { type: "string", examples: [...groups].map((group) => `${group}/v1`) },
+      apiVersion: { type: "string", examples: [...apiVersions] },
       kind: { type: "string", examples: KIND_SPELLINGS.map(({ spelling }) => spelling) },
     },
     // With `oneOf`, an editor would report a mistake against every kind at once.

@@ -23,7 +23,7 @@ import { deleteResource } from "../resources/write/delete.ts";
 import { checkPreconditions, convertBody } from "../resources/write/edits.ts";
 import { save } from "../resources/write/save.ts";
 import { withResourceNamed } from "./invalid.ts";
-import { asApplied } from "./patch/last-applied.ts";
+import { asApplied, withAppliedNulls } from "./patch/last-applied.ts";
 import { type Patch, patchOfType } from "./patch/patch.ts";
 import { kubernetesRoutes } from "./routes.ts";
 import { selectorsOf } from "./selectors.ts";
@@ -132,8 +132,7 @@ async function read(
   if (params.name !== undefined) {
     const one = present(mustGet(resources, nameIn(request)));
     // Every other client gets the one spelling that is stored.
-    const isApplying = headers["kubectl-command"] === "kubectl apply";
-    return shape(isApplying ? asApplied(one, resources.settings.maxSteps) : one);
+    return shape(isApplying(request) ? asApplied(one, resources.settings.maxSteps) : one);
   }
   const resourceVersion = String(resources.version);
   if (tabulate) return tabulate(list(), resourceVersion);
@@ -150,7 +149,7 @@ async function create(
   const { manifest, warnings } = await withResourceNamed(
     typeAsked(request).kind,
     metadataIn(body)?.name,
-    () => convertBody(store, body, { kind, namespace }),
+    () => convertBody(store, asWritten(request, body), { kind, namespace }),
   );
   const name = nameOf(manifest);
   const edit = (stored: Resource | undefined): typeof manifest => {
@@ -177,7 +176,7 @@ async function update(
     refuseChild(stored);
     const document = patch(present(stored), body);
     checkPreconditions(store, stored, metadataIn(document));
-    const converted = convertBody(store, document, name);
+    const converted = convertBody(store, asWritten(request, document), name);
     warnings = converted.warnings;
     return converted.manifest;
   };
@@ -214,6 +213,14 @@ async function remove(
   const { group, plural } = spellingOf(request);
   const details = { group, kind: plural, name: name.name, uid };
   return { apiVersion: "v1", kind: "Status", status: "Success", details };
+}
+
+function isApplying({ headers }: Request): boolean {
+  return headers["kubectl-command"] === "kubectl apply";
+}
+
+function asWritten(request: Request, document: unknown): unknown {
+  return isApplying(request) ? withAppliedNulls(document) : document;
 }
 
 function metadataIn(document: unknown): Readonly<Record<string, unknown>> | undefined {

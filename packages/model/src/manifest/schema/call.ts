@@ -51,10 +51,12 @@ const headers = z.record(z.string(), template).superRefine((written, context) =>
   }
 });
 
-const method = z.preprocess(
-  (written) => (typeof written === "string" ? written.toUpperCase() : written),
-  z.enum(METHODS),
-);
+const method = z
+  .preprocess(
+    (written) => (typeof written === "string" ? written.toUpperCase() : written),
+    z.enum(METHODS),
+  )
+  .meta({ enum: [...METHODS, ...METHODS.map((each) => each.toLowerCase())] });
 
 const request = mapping(
   {

@@ -87,7 +87,7 @@ function schemasOf(spelling: KindSpelling, version: string): NamedSchemas {
   const { properties, ...manifest } = schemas[name] ?? {};
   const { metadata, spec } = properties as NamedSchemas;
   const served = {
-    description: `A ${spelling.kind}, as Millrace runs it.`,
+    description: `${/^[AEIOU]/.test(spelling.kind) ? "An" : "A"} ${spelling.kind}, as Millrace runs it.`,
     ...manifest,
     // The server adds a uid, a generation and more to the metadata that a user writes.
     properties: {

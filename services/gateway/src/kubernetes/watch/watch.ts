@@ -181,8 +181,14 @@ function changedSince({ store: { resources }, since }: Watch): (object: Served) 
   );
   const isOvertaken = (object: Served): boolean =>
     isReady(resources.recordOf(object)?.status) && !isReady(object.status);
+  // Its Ready follows its sink, and nothing is stored that would tell when that last changed.
+  const followsSink = ({ kind, spec }: Served): boolean =>
+    kind === "EventTransform" && spec.sink !== undefined;
   return (object) =>
-    versionOf(object) > since || owners.has(object.metadata.uid) || isOvertaken(object);
+    versionOf(object) > since ||
+    owners.has(object.metadata.uid) ||
+    isOvertaken(object) ||
+    followsSink(object);
 }
 
 /** Each carries the version at which it left the watch, or `since` where that is not known. */
