@@ -1,28 +1,8 @@
 import axe from "axe-core";
-import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, link, NARROW, overflowsOf, sees, test, WIDE } from "./chromium.ts";
+import { faultsOf } from "./axe.ts";
+import { button, link, sees, test } from "./chromium.ts";
 import { goTo, openShop, VIEWS } from "./shop.ts";
-
-/** Only contrast depends on the colours, so the dark page is checked for that alone. */
-async function faultsOf(page: Page) {
-  const check = (options: object) =>
-    page.evaluate(async (given) => {
-      const { violations } = await window.axe.run({ resultTypes: ["violations"], ...given });
-      return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    }, options);
-
-  await page.emulateMedia({ colorScheme: "light" });
-  const faults = [...(await check({})), ...(await overflowsOf(page))];
-  await page.emulateMedia({ colorScheme: "dark" });
-  faults.push(...(await check({ runOnly: ["color-contrast", "link-in-text-block"] })));
-  await page.setViewportSize(NARROW);
-  await expect.poll(() => overflowsOf(page)).toEqual([]);
-  await page.setViewportSize(WIDE);
-  return faults;
-}
 
 test("each view passes axe-core, light and dark, and fits a phone", async ({
   mesh,

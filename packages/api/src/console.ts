@@ -3,7 +3,11 @@
 import type {
   DeadReason,
   Destination,
+  Detail,
+  FilterErrors,
   Health,
+  Refusal,
+  Refusals,
   ResourceName,
   Stage,
   StopReport,
@@ -12,6 +16,10 @@ import type { LetterSelection, Place, Target } from "./types.ts";
 
 export interface ResourceStats extends Health {
   readonly stopped?: StopReport;
+  /** For a Trigger. */
+  readonly filterErrors?: FilterErrors;
+  /** For a WebhookSource. */
+  readonly lastRefusal?: Refusal;
   readonly backlog: number;
   readonly deadLetters: number;
 }
@@ -30,7 +38,7 @@ export interface OverviewEntry extends ResourceName, ResourceStats {
   readonly accepted?: number;
   /** How long the oldest of its backlog has waited. */
   readonly oldestMs: number;
-  /** The first few steps that are not Ready, are held or have stopped events. */
+  /** The first few steps that are not Ready, are held, have stopped events or have filter errors. */
   readonly troubled: readonly StepStats[];
   readonly troubledCount: number;
 }
@@ -46,6 +54,11 @@ export interface Graph extends ResourceStats {
   readonly address?: { readonly url: string; readonly subject?: string };
   /** For a PingSource. */
   readonly ticks?: { readonly schedule: string; readonly last?: string };
+  /** For a WebhookSource. */
+  readonly webhook?: {
+    readonly details: readonly Detail[];
+    readonly refusals?: Refusals;
+  };
   /** Whether it is paused as a whole. */
   readonly isPaused: boolean;
   /** The flow that made it, if one did. */
@@ -54,6 +67,10 @@ export interface Graph extends ResourceStats {
 }
 
 export interface GraphStep extends StepStats {
+  /** The method and path of its `request`. */
+  readonly operation?: string;
+  /** The start of its `when`. */
+  readonly when?: string;
   /** Where its replies leave the flow for. */
   readonly reply?: Destination;
   /** How many deliveries JetStream has made to it, over all replicas and including retries. */

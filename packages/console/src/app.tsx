@@ -1,3 +1,4 @@
+import { isPassive } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { useHeartbeat } from "./gateway/polling.ts";
@@ -7,12 +8,12 @@ import { Heading, Notice } from "./parts/basics.tsx";
 import { TokenForm } from "./parts/token-form.tsx";
 import { Cell, useCell } from "./state/cell.ts";
 import { DeadView } from "./views/dead.tsx";
-import { EndpointView } from "./views/endpoint.tsx";
 import { EventsView } from "./views/events.tsx";
 import { GraphView } from "./views/graph.tsx";
 import { GroupView } from "./views/group.tsx";
 import { LetterView } from "./views/letter.tsx";
 import { OverviewView } from "./views/overview.tsx";
+import { PassiveView } from "./views/passive.tsx";
 import { SearchView } from "./views/search.tsx";
 
 const hash = new Cell(location.hash);
@@ -87,8 +88,8 @@ function pageOf(route: HashRoute): string {
 }
 
 function View({ route }: { route: HashRoute }): VNode {
-  if (route.view !== "search" && "of" in route && route.of?.kind === "Endpoint") {
-    return <EndpointView of={{ ...route.of, kind: "Endpoint" }} />;
+  if (route.view !== "search" && "of" in route && route.of && isPassive(route.of)) {
+    return <PassiveView of={route.of} />;
   }
   switch (route.view) {
     case "overview":

@@ -9,6 +9,12 @@ const stoppedAt = (time: string) => {
   const lastTime = `2026-03-01T${time}Z`;
   return { stopped: { count: 2, lastTime, lastUnplannedTime: lastTime } };
 };
+const failedAt = (time: string) => ({
+  filterErrors: { count: 2, lastTime: `2026-03-01T${time}Z`, lastMessage: "why" },
+});
+const refusedAt = (time: string) => ({
+  lastRefusal: { time: `2026-03-01T${time}Z`, cause: "signature", message: "why" },
+});
 /** A flow repeats the conditions of its step. */
 const inStep = (stats: object) => ({
   ...stats,
@@ -23,6 +29,17 @@ test.each([
   ["a backlog is old", { backlog: 1, oldestMs: 90_000 }, false, ["Backlog"], "Backlog"],
   ["a reply was missing just now", inStep(stoppedAt("02:59:00")), false, ["No reply"], "No reply"],
   ["a reply was missing long ago", inStep(stoppedAt("01:00:00")), false, [], "Ready"],
+  [
+    "a filter failed just now",
+    inStep(failedAt("02:59:00")),
+    false,
+    ["Filter errors"],
+    "Filter errors",
+  ],
+  ["a filter failed long ago", inStep(failedAt("01:00:00")), false, [], "Ready"],
+  ["a request was refused just now", refusedAt("02:59:00"), false, ["Refusals"], "Refusals"],
+  ["a request was refused long ago", refusedAt("01:00:00"), false, [], "Ready"],
+  ["no token can be had", inStep({ held: condition("NoToken") }), false, ["No token"], "No token"],
   ["a step is paused", inStep({ held: condition("Paused") }), false, ["Paused"], "Partly paused"],
   ["all is paused", { held: condition("Paused"), isPaused: true }, false, ["Paused"], "Paused"],
   [

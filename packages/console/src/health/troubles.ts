@@ -19,9 +19,12 @@ const STATES = {
   failing: { tone: "bad", label: "Failing" },
   hanging: { tone: "bad", label: "Hanging" },
   missingSecret: { tone: "bad", label: "No secret" },
+  noToken: { tone: "bad", label: "No token" },
   notDelivering: { tone: "bad", label: "Not delivering" },
   damaged: { tone: "bad", label: "Damaged" },
   noReply: { tone: "warn", label: "No reply" },
+  filterErrors: { tone: "warn", label: "Filter errors" },
+  refusals: { tone: "warn", label: "Refusals" },
   growing: { tone: "warn", label: "Growing" },
   backlog: { tone: "warn", label: "Backlog" },
   deadLetters: { tone: "bad", label: "Dead letters" },
@@ -46,8 +49,8 @@ export interface Trouble extends State {
 const LATE_MS = 60_000;
 /** Under load some events are always in flight, so a backlog this young is not called growing. */
 const MIN_GROWING_AGE_MS = 2_000;
-/** The count of stopped events is never reset, so it is shown only this long after the last one. */
-const STOPPED_SHOWN_MS = 3_600_000;
+/** Stops, filter errors and refusals are counted for ever, so each is a trouble only this long. */
+const RECENT_MS = 3_600_000;
 
 /** By the reason of a `Delivering` condition that is False. */
 const CODE_OF_REASON: Readonly<Record<string, TroubleCode>> = {
@@ -55,6 +58,7 @@ const CODE_OF_REASON: Readonly<Record<string, TroubleCode>> = {
   Failing: "failing",
   Hanging: "hanging",
   MissingSecret: "missingSecret",
+  NoToken: "noToken",
 };
 
 function troubleOf(code: TroubleCode): State & Pick<Trouble, "code"> {
@@ -63,9 +67,10 @@ function troubleOf(code: TroubleCode): State & Pick<Trouble, "code"> {
 
 /** What the conditions of a step, or of a whole flow, say is wrong. */
 export function faultsOf(
-  { notReady, held, damage, stopped }: ResourceStats,
+  { notReady, held, damage, stopped, filterErrors, lastRefusal }: ResourceStats,
   now = serverNow(),
 ): Trouble[] {
+  const isRecent = (time: string): boolean => now - Date.parse(time) < RECENT_MS;
   const faults: Trouble[] = [];
   if (notReady) {
     const { message, suggestion, reason = "", lastTransitionTime: since } = notReady;
@@ -89,15 +94,21 @@ export function faultsOf(
     const { message: text = "", lastTransitionTime: since } = damage;
     faults.push({ ...troubleOf("damaged"), text, since });
   }
-  if (
-    stopped?.lastUnplannedTime &&
-    now - Date.parse(stopped.lastUnplannedTime) < STOPPED_SHOWN_MS
-  ) {
+  if (stopped?.lastUnplannedTime && isRecent(stopped.lastUnplannedTime)) {
     faults.push({
       ...troubleOf("noReply"),
       text: `${counted(stopped.count, "event")} went no further for want of a reply, the last ${ago(stopped.lastTime)}`,
       advice: "Answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail.",
     });
+  }
+  if (filterErrors && isRecent(filterErrors.lastTime)) {
+    const { count, lastTime, lastMessage } = filterErrors;
+    const text = `${counted(count, "event")} counted as no match, the last ${ago(lastTime)}: ${lastMessage}`;
+    faults.push({ ...troubleOf("filterErrors"), text });
+  }
+  if (lastRefusal && isRecent(lastRefusal.time)) {
+    const text = `it refused a request ${ago(lastRefusal.time)}: ${lastRefusal.message}`;
+    faults.push({ ...troubleOf("refusals"), text });
   }
   return faults;
 }

@@ -85,7 +85,7 @@ export function TextBox({ label, text }: { label: string; text: string }): VNode
   );
 }
 
-type Fact = readonly [label: string, value: ComponentChildren];
+export type Fact = readonly [label: string, value: ComponentChildren];
 
 /** A list of labels and values. A fact without a value is left out. */
 export function Facts({ facts }: { facts: readonly Fact[] }): VNode {

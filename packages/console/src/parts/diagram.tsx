@@ -10,7 +10,13 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { NO_TREND, type Trend } from "../health/trend.ts";
 import { stateOf } from "../health/troubles.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
-import { destinationText, formatShortCount, rateText, titleOf } from "../text/wording.ts";
+import {
+  destinationText,
+  formatShortCount,
+  operationText,
+  rateText,
+  titleOf,
+} from "../text/wording.ts";
 import { BreakAtSlashes, Pill } from "./basics.tsx";
 import { type Box, draw, type Edge } from "./diagram-layout.ts";
 
@@ -24,13 +30,15 @@ const REPLY_SIZE = { width: 132, height: 60 };
 
 interface DiagramProps {
   readonly of: ResourceName;
+  /** What the first box is called. */
+  readonly entry: string;
   /** The steps to draw, each after the one that feeds it. */
   readonly steps: readonly GraphStep[];
   readonly trends: ReadonlyMap<string, Trend>;
   readonly chosen: string | undefined;
 }
 
-export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
+export function Diagram({ of, entry, steps, trends, chosen }: DiagramProps): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const [room, setRoom] = useState(0);
   useLayoutEffect(() => {
@@ -64,7 +72,7 @@ export function Diagram({ of, steps, trends, chosen }: DiagramProps): VNode {
   nodes.set(
     ENTRY,
     <div class="node end">
-      <span class="dim">{of.kind === "PingSource" ? "Ticks" : "Events in"}</span>
+      <span class="dim">{entry}</span>
       <strong>{rate === undefined ? "–" : `${rateText(rate)}/s`}</strong>
     </div>,
   );
@@ -143,6 +151,7 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
         {" "}
         <BreakAtSlashes text={label} />{" "}
       </strong>
+      <CallOutline step={step} />
       <span class="figures">
         <span>
           <b>{rateText(trend.rate)}</b> calls/s{" "}
@@ -158,6 +167,31 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
         </span>
       </span>
     </a>
+  );
+}
+
+/** What tells a step from others that call the same API, and whether events can skip it. */
+function CallOutline({ step: { when, operation, subscriber } }: { step: GraphStep }): VNode | null {
+  const isTransform = subscriber.ref?.kind === "EventTransform";
+  if (when === undefined && operation === undefined && !isTransform) return null;
+  return (
+    <span class="call">
+      {when !== undefined && (
+        <span title={`when ${when}`}>
+          <b>when</b> <code>{when}</code>{" "}
+        </span>
+      )}
+      {operation !== undefined && (
+        <span title={operation}>
+          <code>{operationText(operation)}</code>{" "}
+        </span>
+      )}
+      {isTransform && (
+        <span>
+          <b>transform</b> <code>{subscriber.ref.name}</code>{" "}
+        </span>
+      )}
+    </span>
   );
 }
 

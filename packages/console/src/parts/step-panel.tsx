@@ -2,12 +2,11 @@ import type { GraphStep, SubscriptionReport } from "@millrace/api";
 import {
   type DeliverySpec,
   type Destination,
-  describeDestination,
+  describeCall,
   describeFilters,
+  describeStatuses,
   filtersOf,
-  findKind,
   formatDuration,
-  isAddressable,
   parseDuration,
   type ResourceName,
   urisOf,
@@ -18,8 +17,9 @@ import { useRead } from "../gateway/polling.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { counted, sentence, titleOf, waitText } from "../text/wording.ts";
 import { Facts, Loading } from "./basics.tsx";
+import { DestinationText } from "./destination.tsx";
+import { factsOf } from "./details.tsx";
 import { Faults } from "./faults.tsx";
-import { NameLink } from "./names.tsx";
 import { PauseButton } from "./pause.tsx";
 
 type Field = Exclude<keyof DeliverySpec, "deadLetterSink">;
@@ -33,6 +33,7 @@ const FIELDS: readonly Field[] = [
   "retryAfterMax",
   "timeout",
   "onNoReply",
+  "statuses",
   "format",
   "concurrency",
   "rateLimit",
@@ -88,7 +89,9 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
   const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
   const { namespace } = step.name;
   const destination = (to: Destination | undefined, uri: string | undefined): VNode | undefined =>
-    to && <DestinationText to={to} uri={uri} namespace={namespace} />;
+    to && (
+      <DestinationText to={to} uri={uri} namespace={namespace} inputs={resource.status.inputs} />
+    );
   const givesUp =
     attempts === 1
       ? "at the first failure"
@@ -107,6 +110,7 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
         facts={[
           ["Takes", filters !== undefined && describeFilters(filters).join("\n")],
           ["Calls", destination(step.subscriber, subscriberUri)],
+          ...factsOf(describeCall(resource.spec)),
           ["Replies to", destination(step.reply, replyUri)],
           ["Gives up", givesUp],
           ["Sink", sink ?? "none; dead letters are stored"],
@@ -134,24 +138,13 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
   );
 }
 
-function DestinationText(props: { to: Destination; uri?: string; namespace: string }): VNode {
-  const { to, uri } = props;
-  const kind = findKind(to.ref?.kind ?? "")?.kind;
-  const namespace = to.ref?.namespace ?? props.namespace;
-  const name = kind && to.ref && { kind, namespace, name: to.ref.name };
-  if (name && isAddressable(name)) return <NameLink of={name} />;
-  const written = describeDestination(to);
-  return (
-    <code>{uri === undefined || to.ref === undefined ? written : `${written} at ${uri}`}</code>
-  );
-}
-
 function originText({ origins, stage }: SubscriptionReport, field: keyof DeliverySpec): string {
   const origin = origins[field] ?? "default";
   return `the ${origin === "step" && stage?.role !== "step" ? "branch" : origin}`;
 }
 
 function valueText(field: Field, value: DeliverySpec[Field]): string {
+  if (typeof value === "object") return describeStatuses(value);
   const ms = typeof value === "string" ? parseDuration(value) : undefined;
   if (ms !== undefined) return formatDuration(ms);
   return field === "rateLimit" ? `${value}/s` : String(value);

@@ -61,6 +61,11 @@ export function destinationText({ ref, uri = "" }: Destination): string {
   return `${text.slice(0, DESTINATION_LENGTH / 2)}…${text.slice(-DESTINATION_LENGTH / 2)}`;
 }
 
+/** Expressions give way to the path around them, as in `PUT /stock/…/reservations`. */
+export function operationText(operation: string): string {
+  return operation.replace(/\{%.*?(?:%\}|$)/gs, "…");
+}
+
 /**
  * A step's role and name, such as "step" and "charge". A step without a name is known by its
  * position and destination instead, such as "step 0" and "payments".
@@ -92,6 +97,7 @@ const REASONS: Readonly<Record<string, string>> = {
   reply: "Bad reply",
   malformed: "Not an event",
   loop: "Loop",
+  expression: "Expression failed",
 };
 
 export function errorText({ reason, code }: { reason: string; code: number }): string {

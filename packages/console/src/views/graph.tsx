@@ -14,11 +14,13 @@ import { usePoll } from "../gateway/polling.ts";
 import { NO_TREND, type Trend, Trends } from "../health/trend.ts";
 import { faultsOf, rankOf, type State, stateOf, worstOf } from "../health/troubles.ts";
 import { Address, Ago, Command, Facts, Loading, Notice, Pill } from "../parts/basics.tsx";
+import { factsOf } from "../parts/details.tsx";
 import { Diagram, ENTRY } from "../parts/diagram.tsx";
 import { Faults } from "../parts/faults.tsx";
 import { NameLink, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { PauseButton } from "../parts/pause.tsx";
+import { RefusalsCard } from "../parts/refusals.tsx";
 import { StepPanel } from "../parts/step-panel.tsx";
 import { named } from "../text/commands.ts";
 import { counted, formatCount, titleOf } from "../text/wording.ts";
@@ -49,7 +51,10 @@ export function GraphView({ of, step }: { of: ResourceName; step: string | undef
       </ResourceHead>
       {value ? (
         <div class="beside">
-          <Steps of={of} {...value} chosen={step} />
+          <div class="stack">
+            <Steps of={of} {...value} chosen={step} />
+            {value.graph.webhook && <RefusalsCard refusals={value.graph.webhook.refusals} />}
+          </div>
           {chosen ? (
             <StepPanel key={step} of={of} step={chosen} />
           ) : (
@@ -99,7 +104,13 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
           {pager}
         </div>
       )}
-      <Diagram of={of} steps={page.flat()} trends={trends} chosen={chosen} />
+      <Diagram
+        of={of}
+        entry={entryLabel(graph)}
+        steps={page.flat()}
+        trends={trends}
+        chosen={chosen}
+      />
       {isLong && (
         <p class="dim">{page.length > 0 ? "Those in trouble come first." : "Nothing matches."}</p>
       )}
@@ -111,6 +122,11 @@ function Steps({ of, graph, trends, chosen }: StepsProps): VNode {
       )}
     </section>
   );
+}
+
+function entryLabel({ ticks, webhook }: Graph): string {
+  if (webhook) return "Webhooks";
+  return ticks ? "Ticks" : "Events in";
 }
 
 function stepGroupsOf(steps: readonly GraphStep[]): StepGroup[] {
@@ -126,12 +142,15 @@ function stepGroupsOf(steps: readonly GraphStep[]): StepGroup[] {
 
 function textOf(group: StepGroup): string {
   return group
-    .map((step) => `${titleOf(step)[1]} ${describeDestination(step.subscriber)}`)
+    .map(
+      (step) =>
+        `${titleOf(step)[1]} ${describeDestination(step.subscriber)} ${step.operation ?? ""}`,
+    )
     .join(" ");
 }
 
 function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
-  const { address, ticks, backlog, deadLetters, steps } = graph;
+  const { address, ticks, webhook, backlog, deadLetters, steps } = graph;
   // On a phone, a panel with a warning goes above the graph. This is decided once, so that the
   // panel does not move while the user is touching it.
   const [isUrgent] = useState(() => faultsOf(graph, serverNow()).length > 0);
@@ -147,6 +166,7 @@ function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
           ["Last tick", ticks && (ticks.last ? <Ago time={ticks.last} /> : "none yet")],
           ["HTTP", address && <Address text={address.url} />],
           ["NATS", address?.subject && <code>{address.subject}</code>],
+          ...factsOf(webhook?.details ?? []),
         ]}
       />
       {!isSubscription(of) && !graph.partOf && <Pausing of={of} graph={graph} />}

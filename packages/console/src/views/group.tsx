@@ -38,6 +38,11 @@ const COLUMNS: readonly Column<LetterRow>[] = [
   { head: "Failed", style: "number", cell: ({ time }) => <Ago time={time} /> },
 ];
 
+/** A failed expression has a message of Millrace's own, and no response. */
+const EXPRESSION_COLUMNS = COLUMNS.map((column) =>
+  column.head === "Response" ? { ...column, head: "Cause" } : column,
+);
+
 interface GroupProps {
   readonly groupKey: LetterGroupKey;
   readonly before: number | undefined;
@@ -153,7 +158,12 @@ function Letters({ groupKey: key, before, group }: GroupProps & { group: LetterG
     location.assign(hrefOf({ view: "group", key, before: id }));
   return (
     <>
-      <Table label="Dead letters" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />
+      <Table
+        label="Dead letters"
+        columns={key.reason === "expression" ? EXPRESSION_COLUMNS : COLUMNS}
+        rows={rows}
+        keyOf={({ id }) => id}
+      />
       <Pager
         of="dead letters"
         offset={offset}

@@ -68,7 +68,9 @@ function Successor({ id }: { id: string | undefined }): VNode | null {
 }
 
 function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: string }): VNode {
-  const { id, time, attempts, destination, takenBySink } = letter;
+  const { id, time, attempts, destination, request, takenBySink } = letter;
+  // Most expressions are evaluated before the call, so there may have been no call and no response.
+  const isExpression = letter.reason === "expression";
   const event = useMemo(() => readEvent(letter.eventJson), [letter.eventJson]);
   const shown = useMemo(
     () =>
@@ -111,15 +113,24 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
                     <Ago time={time} />, after {counted(attempts, "attempt")}
                   </>,
                 ],
-                ["Called", destination ? <code>{destination}</code> : undefined],
+                [
+                  isExpression ? "Meant for" : "Called",
+                  destination ? <code>{destination}</code> : undefined,
+                ],
                 ["Sink", takenBySink ? "has taken it" : "none has taken it"],
               ]}
             />
             <h3>{letter.reason === "status" ? "The start of the response" : "The cause"}</h3>
             {response ? (
-              <TextBox label="Response" text={response} />
+              <TextBox label={isExpression ? "Cause" : "Response"} text={response} />
             ) : (
               <p class="dim">It was empty.</p>
+            )}
+            {request !== undefined && (
+              <>
+                <h3>The request, without credentials</h3>
+                <TextBox label="Request" text={request} />
+              </>
             )}
           </section>
           <EventCard event={event} shown={shown} id={id} />

@@ -1,12 +1,15 @@
 import type { Graph, GraphStep, Served, Target } from "@millrace/api";
 import {
+  type CallSpec,
   type Catalog,
   channelOf,
+  describeWebhook,
   entryOf,
   flowOf,
   isChannel,
   isParent,
   isSubscription,
+  operationOf,
   pauseOf,
   replyDestinationOf,
   type Resource,
@@ -14,12 +17,16 @@ import {
   sameName,
   streamIdOf,
 } from "@millrace/model";
+import { shorten } from "@millrace/model/text";
 import { readStreamCounters, type Store, type StreamCounters } from "@millrace/store";
 import { countsWithin, totalOf } from "../dead-letters/select.ts";
 import { mustGet } from "../resources/read/lookup.ts";
 import type { Presenter } from "../resources/read/present.ts";
 import { withoutRelays } from "./relays.ts";
 import { conditionsOf, type Step, stepsOf } from "./resource-stats.ts";
+
+/** A box in the graph has little room, and the step's panel says more. */
+const CALL_TEXT_LENGTH = 80;
 
 /** Costs two requests for each stream, however many Subscriptions or Triggers read it. */
 export async function graphOf(
@@ -51,6 +58,7 @@ export async function graphOf(
       ...conditionsOf(served),
       ...targetsOf(resources, step),
       subscriber: subscription.spec.subscriber,
+      ...outlineOf(subscription.spec),
       reply: leaves ? replyDestinationOf(subscription) : undefined,
       backlog: consumer?.backlog ?? 0,
       deliveries: consumer?.deliveries,
@@ -69,6 +77,7 @@ export async function graphOf(
     accepted: countersByStream.get(entry)?.stored,
     address: served.status.address,
     ticks: served.kind === "PingSource" ? ticksOf(served) : undefined,
+    webhook: served.kind === "WebhookSource" ? webhookOf(served) : undefined,
     isPaused: resource.pausedSince !== undefined,
     partOf: flowOf(resource),
     steps: isParent(resource) ? withoutRelays(graphSteps) : graphSteps,
@@ -78,6 +87,15 @@ export async function graphOf(
 function ticksOf({ spec, status }: Served<"PingSource">): Graph["ticks"] {
   const zone = spec.schedule.includes("TZ=") ? "" : ` in ${spec.timezone ?? "UTC"}`;
   return { schedule: spec.schedule.trim() + zone, last: status.lastScheduleTime };
+}
+
+function webhookOf({ spec, status }: Served<"WebhookSource">): Graph["webhook"] {
+  return { details: describeWebhook(spec), refusals: status.refusals };
+}
+
+function outlineOf(call: CallSpec): Pick<GraphStep, "operation" | "when"> {
+  const brief = (text?: string): string | undefined => text && shorten(text, CALL_TEXT_LENGTH);
+  return { operation: brief(operationOf(call)), when: brief(call.when) };
 }
 
 function entryStreamIdOf(catalog: Catalog, resource: Resource): string | undefined {

@@ -42,7 +42,10 @@ export function overviewOf(
       const troubled = withoutRelays(steps)
         // A pause of the whole is said once, and not by each step.
         .map((step) => (isPaused ? { ...step, held: undefined } : step))
-        .filter(({ notReady, held, stopped }) => notReady ?? held ?? stopped)
+        .filter(
+          ({ notReady, held, stopped, filterErrors }) =>
+            notReady ?? held ?? stopped ?? filterErrors,
+        )
         .sort((a, b) => severityOf(b) - severityOf(a));
       return {
         ...nameOf(resource),

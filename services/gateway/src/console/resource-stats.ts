@@ -12,8 +12,16 @@ import {
 } from "@millrace/model";
 import { ownersOf } from "../dead-letters/select.ts";
 
-export function conditionsOf({ status }: Served): Omit<ResourceStats, "backlog" | "deadLetters"> {
-  return { ...healthOf(status), stopped: status.stopped };
+export function conditionsOf({
+  kind,
+  status,
+}: Served): Omit<ResourceStats, "backlog" | "deadLetters"> {
+  return {
+    ...healthOf(status),
+    stopped: status.stopped,
+    filterErrors: kind === "Trigger" ? status.filterErrors : undefined,
+    lastRefusal: kind === "WebhookSource" ? status.refusals?.latest[0] : undefined,
+  };
 }
 
 export interface Step extends Pick<StepStats, "name" | "stage"> {
