@@ -27,7 +27,7 @@ const argumentsOf = (title: string) =>
     .map(([, quoted, word]) => quoted ?? word);
 
 const seenBy = ({ calls }: Service) =>
-  calls.map(({ method, path, body }) => `${method} ${path} ${body}`.trim());
+  calls.map(({ method, path, body }) => `${method} ${path} ${String(body)}`.trim());
 
 test("Stripe into a flow", async ({ mesh, user, service }) => {
   const secret = "whsec_recipe";

@@ -121,7 +121,7 @@ test("1,000 runaways hold up no other flow, and an edit releases them", async ({
   await user.drained("sequence/slow");
   const dead = (await user.deadLetters()).map(({ event }) => event.id);
   expect(dead.length).toBeLessThan(64);
-  expect([...slow.ids, ...dead].toSorted()).toEqual(ids(1_000).toSorted());
+  expect([...slow.ids, ...dead].map(String).toSorted()).toEqual(ids(1_000).toSorted());
 });
 
 test("an evaluator that is killed again and again loses nothing, and blames nobody", async ({

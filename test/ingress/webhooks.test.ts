@@ -496,6 +496,15 @@ test("the commands work on a WebhookSource", async ({ mesh, user, service, defer
   expect(await postWebhook(user, "github", await fromGitHub("{}"))).toMatchObject({ status: 404 });
 });
 
+test("a source's own Channel takes no unsigned event", async ({ user, service }) => {
+  await user.apply(source("github", await service()));
+
+  const sent = await user.run(["send", "channel/github-kn-webhooksource", "--data", "{}"]);
+
+  expect(sent.stderr).toContain("takes events only through webhooksource/github");
+  expect(sent.code).toBe(1);
+});
+
 test("the client signs for every provider", async ({ mesh, user, service }) => {
   const { createClient } = await import(library("client"));
   const client = createClient({

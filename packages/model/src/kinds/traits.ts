@@ -67,6 +67,8 @@ export interface FlowTraits<Spec> extends ParentTraits<Spec> {
 /** A parent that makes events itself, and sends them to one sink. No `ref` can name it. */
 export interface SourceTraits<Spec> extends ParentTraits<Spec> {
   readonly role: "source";
+  /** Whether it checks who sent each event. Ingress then refuses events for its child Channel. */
+  readonly verifiesSenders?: true;
 }
 
 /** A kind that other resources only refer to. It has no actor, and holds no events. */

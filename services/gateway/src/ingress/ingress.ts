@@ -9,7 +9,7 @@ import type { Access } from "../http/access.ts";
 import { authenticator } from "./authenticate.ts";
 import { decode } from "./decode.ts";
 import { checkAllStored, publish } from "./publish.ts";
-import { confirmExists, isCached, resolveAddress } from "./resolve.ts";
+import { checkOpen, confirmExists, isCached, resolveAddress } from "./resolve.ts";
 
 const ALLOW = "POST, OPTIONS";
 const ACCEPTED = { allow: ALLOW, "content-length": 0 };
@@ -50,6 +50,7 @@ export function ingress(
       }
       // This follows authentication, so that a caller without the token cannot learn what exists.
       if (!isCached(store, to)) await confirmExists(store, to, access.probe);
+      checkOpen(store, to);
       if (request.method === "OPTIONS") return void response.writeHead(200, HANDSHAKE).end();
 
       await budget.during(async (reserve) => {

@@ -8,6 +8,7 @@ import {
   displayName,
   isRetiring,
   KINDS,
+  ownerOf,
   type ResourceName,
 } from "@millrace/model";
 import type { ReadinessProbe } from "@millrace/runtime";
@@ -51,6 +52,14 @@ export async function confirmExists(
     503,
     `${displayName(to)} is not there, and the gateway is not ready: ${problem}`,
   );
+}
+
+/** Refuses the address of a Channel that may hold only events whose signature was verified. */
+export function checkOpen({ resources }: Store, to: Addressable): void {
+  const resource = resources.get(to);
+  const owner = resource && ownerOf(resource);
+  if (owner === undefined || !("verifiesSenders" in KINDS[owner.kind])) return;
+  throw new ApiError(403, `${displayName(to)} takes events only through ${displayName(owner)}`);
 }
 
 function exists({ resources }: Store, to: ResourceName): boolean {

@@ -6,6 +6,7 @@ export const WEBHOOK_SOURCE_TRAITS: SourceTraits<WebhookSourceSpec> = {
   role: "source",
   group: MILLRACE_GROUP,
   shortNames: ["webhook"],
+  verifiesSenders: true,
   entrySuffix: "-kn-webhooksource",
   childSuffix: /-kn-webhooksource$/,
   secrets: ({ secret }) => (secret === undefined ? [] : [secret]),

@@ -79,10 +79,9 @@ test("a value stays inside its header, or fails", () => {
         { method: "GET", headers: { "X-A": "<{% v %}>" } },
         JSON.stringify(value),
       );
-      const expected = /^[\t -~]*$/.test(value)
-        ? expect.objectContaining({ headers: [["X-A", `<${value}>`]] })
-        : expect.stringMatching(/^request.headers.X-A: /);
-      expect(request).toEqual(expected);
+      const sent = expect.objectContaining({ headers: [["X-A", `<${value}>`]] });
+      const refused = expect.stringMatching(/^request.headers.X-A: /);
+      expect(request).toEqual(/^[\t -~]*$/.test(value) ? sent : refused);
     }),
     RUNS,
   );
