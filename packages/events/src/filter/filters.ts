@@ -21,7 +21,7 @@ export interface TriggerFilters {
 }
 
 /** Whether an event matches, or else the JSONata expressions on which that still depends. */
-export type Match = boolean | readonly string[];
+type Match = boolean | readonly string[];
 
 /**
  * A filter does not evaluate JSONata, which is slow and must run elsewhere. Its caller evaluates an
