@@ -9,8 +9,23 @@ import type {
   Overview,
 } from "./console.ts";
 import { ApiError } from "./errors.ts";
+import type {
+  EraseCommand,
+  EraseResult,
+  ResendCommand,
+  ResendResult,
+  ResendStart,
+  RunListResult,
+  RunQuery,
+  RunSummary,
+  Timeline,
+  Traffic,
+  WaitingCommand,
+  WaitingResult,
+} from "./history.ts";
 import { ROUTES, resourcePath } from "./routes.ts";
 import {
+  type Answer,
   type Connection,
   type HttpMessage,
   type OnProgress,
@@ -31,6 +46,7 @@ import type {
   PauseResult,
   Pending,
   ReplayCommand,
+  RunLink,
   Scope,
   Served,
   Summary,
@@ -46,6 +62,10 @@ export interface DeleteOptions {
 function post(path: string, body: object): Request {
   const headers = [["content-type", "application/json"]] as const;
   return { method: "POST", path, headers, body: JSON.stringify(body) };
+}
+
+function runLinkOf({ headers }: Answer): RunLink {
+  return { run: headers.get("run-id") ?? undefined };
 }
 
 async function toResult<Item, Result>(
@@ -137,8 +157,8 @@ export class Client {
     return this.#transport.json(post(ROUTES.pause, request));
   }
 
-  /** `events` are in JSON format. Resolves once all are stored. */
-  publish(to: Addressable, events: readonly string[]): Promise<void> {
+  /** `events` are in JSON format. Resolves once all are stored. A single event gets its run. */
+  publish(to: Addressable, events: readonly string[]): Promise<RunLink> {
     return this.publishMessage(to, {
       headers: [["content-type", "application/cloudevents-batch+json"]],
       body: `[${events.join(",")}]`,
@@ -146,21 +166,23 @@ export class Client {
   }
 
   /** `message` is in any of the modes of CloudEvents' HTTP binding. */
-  async publishMessage(to: Addressable, message: HttpMessage): Promise<void> {
+  async publishMessage(to: Addressable, message: HttpMessage): Promise<RunLink> {
     const request = { method: "POST", path: ingressPath(to), isIngress: true, ...message } as const;
+    const answer = await this.#transport.send(request);
     // Reading the empty answer frees its connection.
-    await (await this.#transport.send(request)).text();
+    await answer.text();
+    return runLinkOf(answer);
   }
 
   /** `message` is a provider's request, already signed. */
   async publishWebhook(
     to: ResourceName<"WebhookSource">,
     message: HttpMessage,
-  ): Promise<{ readonly isDuplicate: boolean; readonly text: string }> {
+  ): Promise<RunLink & { readonly isDuplicate: boolean; readonly text: string }> {
     const request = { method: "POST", path: webhookPath(to), isIngress: true, ...message } as const;
     const answer = await this.#transport.send(request);
     const isDuplicate = answer.headers.get("millrace-duplicate") === "true";
-    return { isDuplicate, text: await answer.text() };
+    return { ...runLinkOf(answer), isDuplicate, text: await answer.text() };
   }
 
   /** Each place at which a matching event waits or is dead, front to back. */
@@ -190,5 +212,50 @@ export class Client {
 
   purgeDeadLetters(command: LetterCommand, onProgress?: OnProgress): Promise<LetterCommandResult> {
     return toResult(this.#transport.lines(post(ROUTES.purgeLetters, command), onProgress));
+  }
+
+  /** Gives `onRun` each matching run, the newest first. */
+  listRuns(
+    query: RunQuery,
+    onRun: (run: RunSummary) => void,
+    onProgress?: OnProgress,
+  ): Promise<RunListResult> {
+    return toResult(
+      this.#transport.lines<RunSummary, RunListResult>(post(ROUTES.runs, query), onProgress),
+      onRun,
+    );
+  }
+
+  /** Fails with 404 if nothing of the run is kept. */
+  timeline(run: string): Promise<Timeline> {
+    return this.#transport.json(post(ROUTES.timeline, { run }));
+  }
+
+  /** The last quarter of an hour of one Subscription or Trigger. */
+  traffic(subscription: ResourceName): Promise<Traffic> {
+    return this.#transport.json(post(ROUTES.traffic, subscription));
+  }
+
+  resend(
+    command: ResendCommand,
+    onStart?: (start: ResendStart) => void,
+    onProgress?: OnProgress,
+  ): Promise<ResendResult> {
+    return toResult(
+      this.#transport.lines<ResendStart, ResendResult>(post(ROUTES.resend, command), onProgress),
+      onStart,
+    );
+  }
+
+  retry(command: WaitingCommand, onProgress?: OnProgress): Promise<WaitingResult> {
+    return toResult(this.#transport.lines(post(ROUTES.retry, command), onProgress));
+  }
+
+  cancel(command: WaitingCommand, onProgress?: OnProgress): Promise<WaitingResult> {
+    return toResult(this.#transport.lines(post(ROUTES.cancel, command), onProgress));
+  }
+
+  erase(command: EraseCommand, onProgress?: OnProgress): Promise<EraseResult> {
+    return toResult(this.#transport.lines(post(ROUTES.erase, command), onProgress));
   }
 }

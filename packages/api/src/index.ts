@@ -1,6 +1,7 @@
 export * from "./client.ts";
 export * from "./console.ts";
 export * from "./errors.ts";
+export * from "./history.ts";
 export * from "./replay-warning.ts";
 export * from "./routes.ts";
 export type { Answer, OnProgress, Send, Tokens } from "./transport.ts";

@@ -3,6 +3,7 @@ import type {
   DeadReason,
   DeliveryOrigin,
   DeliverySpec,
+  HistoryPolicy,
   Kind,
   Manifest,
   Resource,
@@ -91,6 +92,8 @@ export interface PauseReport extends Target {
 export interface Description extends Summary {
   /** A flow's stages, a Channel's Subscriptions, or a Subscription itself. */
   readonly subscriptions: readonly SubscriptionReport[];
+  /** What is kept of its finished events. Unset for a kind that holds no events. */
+  readonly history?: HistoryPolicy & { readonly off?: string };
 }
 
 export interface SubscriptionReport extends Summary {
@@ -107,6 +110,22 @@ export interface SubscriptionReport extends Summary {
   /** How long an event that always fails is retried, calls apart. */
   readonly givesUpAfterMs: number;
   readonly lastDeadLetter?: DeadLetter;
+  /** The events that wait for a retry: how many, and the one that is due first. */
+  readonly retrying?: { readonly count: number; readonly next: RetryReport & RunLink };
+}
+
+/** An event that waits for a retry. */
+export interface RetryReport {
+  /** The attempts that have failed. */
+  readonly attempts: number;
+  /** A few words, such as "503" or "timeout". */
+  readonly lastError?: string;
+  readonly nextAttempt: string;
+}
+
+export interface RunLink {
+  /** The id of the event's run. Dead letters of the first release have none. */
+  readonly run?: string;
 }
 
 export interface PauseRequest extends Target {
@@ -157,7 +176,7 @@ export interface Place {
   readonly step?: string;
 }
 
-export interface DeadLetter extends Place {
+export interface DeadLetter extends Place, RunLink {
   readonly id: string;
   readonly reason: string;
   readonly code: number;
@@ -191,7 +210,7 @@ export interface EventQuery extends Target {
 }
 
 /** One event at one place. */
-export interface Finding extends Place {
+export interface Finding extends Place, RunLink {
   readonly id: string;
   readonly source: string;
   readonly type: string;
@@ -201,13 +220,14 @@ export interface Finding extends Place {
    * acknowledged, where JetStream cannot tell which.
    */
   readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
+  readonly retry?: RetryReport;
   readonly deadLetter?: LetterStub;
 }
 
 export type LetterStub = Pick<DeadLetter, "id" | "reason" | "code">;
 
 /** One event in a tail. It has no place if it is for all the subscribers of a Channel. */
-export interface Sighting extends Partial<Place> {
+export interface Sighting extends Partial<Place>, RunLink {
   readonly time: string;
   readonly state: "accepted" | "replayed" | "dead";
   readonly deadLetter?: LetterStub;

@@ -9,7 +9,14 @@ export {
 export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media-type.ts";
 export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
 export type { BatchReading, Reading, Refusal } from "./event/reading.ts";
-export { fieldMeantBy, type FieldTest, isField, type Where, where } from "./filter/where.ts";
+export {
+  fieldMeantBy,
+  type FieldTest,
+  isDataPath,
+  isField,
+  type Where,
+  where,
+} from "./filter/where.ts";
 export { dataEditor, type JsonReading, readAsJson, type SetMembers } from "./json/json-data.ts";
 export { fromJson, fromJsonBatch as fromHttpBatch } from "./json/json-reader.ts";
 export { toJson } from "./json/json-writer.ts";

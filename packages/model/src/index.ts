@@ -45,6 +45,8 @@ export * from "./protocol/effects.ts";
 export * from "./protocol/messages.ts";
 export * from "./resource/catalog.ts";
 export * from "./resource/equal.ts";
+export * from "./resource/history.ts";
+export type * from "./resource/history-spec.ts";
 export * from "./resource/metric-labels.ts";
 export * from "./resource/pause.ts";
 export * from "./resource/resource.ts";

@@ -13,6 +13,9 @@ export interface Settings {
   readonly maxSteps: number;
   readonly maxDeadLetters: number;
   readonly dedupeWindowMs: number;
+  /** How long finished events and their attempts are kept. Zero keeps none. */
+  readonly historyMs: number;
+  readonly historyBytes: number;
   readonly streamReplicas: number;
   /** On unless false. It suits the disk of NATS, so it stays as it is until a gateway sets it. */
   readonly groupCommit?: boolean;
@@ -33,6 +36,8 @@ export const DEFAULT_SETTINGS: Settings = {
   maxSteps: 100,
   maxDeadLetters: 1_000_000,
   dedupeWindowMs: 120_000,
+  historyMs: 24 * 3_600_000,
+  historyBytes: 1024 * MIB,
   streamReplicas: 1,
 };
 

@@ -25,6 +25,7 @@ const FLAGS: UpFlags = {
   prefix: "millrace",
   expressionTimeout: EXPRESSION_TIMEOUT_MS,
   dedupeWindow: DEFAULT_SETTINGS.dedupeWindowMs,
+  history: DEFAULT_SETTINGS.historyMs,
   maxManifestBytes: MANIFEST_BYTES,
   drainTimeout: 1_000,
   logLevel: "error",

@@ -1,7 +1,7 @@
 import { DEFAULT_SETTINGS, KIB, LAST_HOP, MANIFEST_BYTES, MIB } from "@millrace/model";
 import type { Option } from "commander";
 import { setting } from "./flags.ts";
-import { byteSize, wholeNumber } from "./values.ts";
+import { byteSize, keepTime, wholeNumber } from "./values.ts";
 
 function count(flag: string, description: string, usual: number): Option {
   return setting(`${flag} <number>`, description).argParser(wholeNumber(1)).default(usual);
@@ -35,6 +35,12 @@ export function limitFlags(): Option[] {
     count("--max-backlog", "the events that wait in one channel", usual.maxBacklog),
     size("--max-backlog-bytes", "their size, which JetStream reserves", Number.MAX_SAFE_INTEGER),
     count("--max-dead-letters", "the dead letters that are kept", usual.maxDeadLetters),
+    setting("--history <duration>", "how long delivered events are kept; 0 keeps none")
+      .argParser(keepTime)
+      .default(usual.historyMs, "24h"),
+    setting("--history-bytes <size>", "the most that they take in the whole mesh")
+      .argParser(byteSize(MIB, Number.MAX_SAFE_INTEGER))
+      .default(usual.historyBytes, "1GiB"),
     stepsFlag(),
     manifestBytesFlag(),
   ];

@@ -34,6 +34,13 @@ export function duration(text: string): number {
   throw new InvalidArgumentError("It must be a duration such as 500ms, 30s or 2m, up to 24d.");
 }
 
+/** No timer waits this long, so it may exceed what {@link duration} allows. */
+export function keepTime(text: string): number {
+  const ms = text === "0" ? 0 : parseDuration(text);
+  if (ms !== undefined) return ms;
+  throw new InvalidArgumentError("It must be a duration such as 2h or 30d, or 0 to keep nothing.");
+}
+
 export function syncInterval(text: string): number | "always" {
   if (text === "always") return text;
   if (parseDuration(text)) return duration(text);

@@ -37,6 +37,7 @@ export interface ServerFlags extends Partial<Settings> {
   readonly proxy?: string;
   readonly secrets?: string;
   readonly dedupeWindow: number;
+  readonly history: number;
   readonly drainTimeout: number;
   readonly expressionTimeout: number;
   readonly logLevel: LogLevel;

@@ -195,10 +195,15 @@ async function openMesh(
   }
 }
 
-/** Each setting has the name of its flag, except for `dedupeWindowMs`. */
+/** Each setting has the name of its flag, except that a duration adds `Ms`. */
 function settingsOf(flags: ServerFlags): Settings {
   const given = Object.entries(flags).filter(
     ([name]) => name in DEFAULT_SETTINGS || name === "serviceUrl" || name === "groupCommit",
   );
-  return { ...DEFAULT_SETTINGS, ...Object.fromEntries(given), dedupeWindowMs: flags.dedupeWindow };
+  return {
+    ...DEFAULT_SETTINGS,
+    ...Object.fromEntries(given),
+    dedupeWindowMs: flags.dedupeWindow,
+    historyMs: flags.history,
+  };
 }

@@ -24,6 +24,11 @@ const DATA_PATH = /^data(?:\.|(?=\[\d+\]))(?<path>.+)$/s;
 const ATTRIBUTE = /^[a-z0-9]+$/i;
 const NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
 
+/** Whether `text` names a value inside JSON data, as `data.order.id` does. */
+export function isDataPath(text: string): boolean {
+  return DATA_PATH.test(text);
+}
+
 export function isField(text: string): boolean {
   return ATTRIBUTE.test(text) || DATA_PATH.test(text);
 }

@@ -6,6 +6,8 @@ export const DEAD_REASONS = [
   "malformed",
   "loop",
   "expression",
+  "cancelled",
+  "overflow",
 ] as const;
 export type DeadReason = (typeof DEAD_REASONS)[number];
 

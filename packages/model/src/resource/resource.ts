@@ -56,6 +56,8 @@ interface Bookkeeping {
   readonly pausedSince?: string;
   /** On a flow: when each of its Subscriptions, by name, was paused on its own. */
   readonly pausedStages?: Readonly<Record<string, string>>;
+  /** For each path that an edit added to `history.index`, when. Earlier events are not indexed. */
+  readonly indexedSince?: Readonly<Record<string, string>>;
 }
 
 /**

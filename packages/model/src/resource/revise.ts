@@ -1,6 +1,7 @@
 import { flowExpansionOf } from "../kinds/expansion-table.ts";
 import { isFlow } from "../kinds/roles.ts";
 import { equalJson } from "./equal.ts";
+import { indexedSinceAfter } from "./history.ts";
 import { keepPauses } from "./pause.ts";
 import type { Manifest, Resource } from "./resource.ts";
 
@@ -19,5 +20,6 @@ export function revise(
     previous && isFlow(previous) && isFlow(manifest) && generation > kept.generation
       ? flowExpansionOf(previous.kind).positionsAfter(previous, manifest, generation)
       : previous?.positions;
-  return keepPauses(previous, { ...manifest, metadata, positions });
+  const indexedSince = indexedSinceAfter(previous, manifest, birth.now);
+  return keepPauses(previous, { ...manifest, metadata, positions, indexedSince });
 }

@@ -4,9 +4,9 @@ import type { WrittenBroker } from "./schema.ts";
 import type { BrokerSpec } from "./spec.ts";
 
 export function normalizeBroker(
-  { config, delivery: policy }: WrittenBroker,
+  { config, delivery: policy, history }: WrittenBroker,
   site: Site,
 ): BrokerSpec {
   warnOfIgnored({ config }, site);
-  return { delivery: normalizeTriggerDelivery(policy, at(site, "delivery")) };
+  return { delivery: normalizeTriggerDelivery(policy, at(site, "delivery")), history };
 }

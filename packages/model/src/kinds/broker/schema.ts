@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { delivery } from "../../manifest/schema/delivery.ts";
+import { history } from "../../manifest/schema/history.ts";
 import { ignoredSetting, mapping, retired } from "../../manifest/schema/mapping.ts";
 import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
 
@@ -7,6 +8,7 @@ export const brokerSpec = mapping(
   {
     config: ignoredSetting,
     delivery: delivery.optional().describe("For Triggers that have none of their own."),
+    history,
   },
   {
     ...SPEC_REFUSALS,

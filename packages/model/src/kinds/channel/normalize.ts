@@ -21,10 +21,11 @@ export function normalizeChannelTemplate(
 }
 
 export function normalizeChannel(written: WrittenChannel, site: Site): ChannelSpec {
-  const { channelTemplate: template, delivery: policy, ...settings } = written;
+  const { channelTemplate: template, delivery: policy, history, ...settings } = written;
   warnOfIgnored(settings, site);
   return {
     channelTemplate: normalizeChannelTemplate(template, at(site, "channelTemplate")),
     delivery: normalizeDelivery(policy, at(site, "delivery")),
+    history,
   };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { apiVersionProblem } from "../../manifest/api-version.ts";
 import { delivery } from "../../manifest/schema/delivery.ts";
+import { history } from "../../manifest/schema/history.ts";
 import { ignoredSetting, mapping, report, retired } from "../../manifest/schema/mapping.ts";
 import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
 import { KIND_SPELLINGS, KINDS } from "../spellings.ts";
@@ -33,6 +34,7 @@ const OWN_SETTINGS: Readonly<Record<string, readonly string[]>> = {
 const fields = {
   channelTemplate: channelTemplate.optional().describe("The kind of channel behind this one."),
   delivery: delivery.optional().describe("For Subscriptions that have none of their own."),
+  history,
 };
 
 export function channelSpec(spelling: string): z.ZodObject<typeof fields> {

@@ -16,6 +16,7 @@ function storedSpec(written: WrittenPingSource, sink: Destination): PingSourceSp
     dataBase64: written.dataBase64 || undefined,
     ceOverrides: extensions.length > 0 ? { extensions: Object.fromEntries(extensions) } : undefined,
     sink,
+    history: written.history,
   };
 }
 

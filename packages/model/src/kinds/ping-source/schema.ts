@@ -2,6 +2,7 @@ import { checkAttributes, checkName, isExtension, isMediaType } from "@millrace/
 import { z } from "zod";
 import { quote } from "../../manifest/diagnostics/wording.ts";
 import { destination } from "../../manifest/schema/destination.ts";
+import { history } from "../../manifest/schema/history.ts";
 import { mapping, report, retired } from "../../manifest/schema/mapping.ts";
 import { readSchedule } from "../../schedule/index.ts";
 import { pingData } from "./event.ts";
@@ -42,6 +43,7 @@ const fields = mapping(
       .optional()
       .describe("Extension attributes for each event."),
     sink: destination.describe("Receives an event for each tick."),
+    history,
   },
   {
     jsonData: retired('"data", with "contentType: application/json"'),

@@ -1,4 +1,5 @@
 import type { Destination } from "../../policy/spec.ts";
+import type { HistorySpec } from "../../resource/history-spec.ts";
 
 /** Has `data`, `dataBase64` or neither. */
 export interface PingSourceSpec {
@@ -9,4 +10,5 @@ export interface PingSourceSpec {
   readonly dataBase64?: string;
   readonly ceOverrides?: { readonly extensions: Readonly<Record<string, string>> };
   readonly sink: Destination;
+  readonly history?: HistorySpec;
 }

@@ -4,6 +4,7 @@ import { delivery, duration } from "../../manifest/schema/delivery.ts";
 import { destination } from "../../manifest/schema/destination.ts";
 import { template } from "../../manifest/schema/expressions.ts";
 import { headerSpellingProblem, headerTextProblem } from "../../manifest/schema/header-name.ts";
+import { history } from "../../manifest/schema/history.ts";
 import { mapping, report } from "../../manifest/schema/mapping.ts";
 import { secretName } from "../../manifest/schema/secret.ts";
 import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
@@ -55,6 +56,7 @@ export const webhookSourceSpec = mapping(
     dedupe: dedupe.optional().describe("How long a delivery id is remembered. 4d by default."),
     sink: destination.describe("Receives an event for each request."),
     delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
+    history,
   },
   SPEC_REFUSALS,
 ).superRefine((written, context) => {

@@ -1,4 +1,5 @@
 import type { DeliverySpec, Destination } from "../../policy/spec.ts";
+import type { HistorySpec } from "../../resource/history-spec.ts";
 
 export const PROVIDERS = [
   "github",
@@ -33,6 +34,7 @@ export interface WebhookSourceSpec {
   readonly dedupe?: string;
   readonly sink: Destination;
   readonly delivery?: DeliverySpec;
+  readonly history?: HistorySpec;
 }
 
 /** Stripe retries a delivery for three days. */

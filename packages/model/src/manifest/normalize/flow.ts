@@ -10,5 +10,6 @@ export function normalizeFlow(written: WrittenFlow, site: Site): FlowSpec {
     channelTemplate: normalizeChannelTemplate(written.channelTemplate, at(site, "channelTemplate")),
     reply: normalizeOptionalDestination(written.reply, at(site, "reply")),
     delivery: normalizeDelivery(written.delivery, at(site, "delivery")),
+    history: written.history,
   };
 }

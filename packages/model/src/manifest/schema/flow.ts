@@ -3,6 +3,7 @@ import { channelTemplate } from "../../kinds/channel/schema.ts";
 import { quote } from "../diagnostics/wording.ts";
 import { delivery } from "./delivery.ts";
 import { reply } from "./destination.ts";
+import { history } from "./history.ts";
 import { report } from "./mapping.ts";
 import { partName } from "./names.ts";
 
@@ -31,6 +32,7 @@ export const flowFields = {
   channelTemplate: channelTemplate.optional().describe("For the Channels that the flow makes."),
   reply: reply.optional().describe("Receives the events that come out of the flow."),
   delivery: delivery.optional().describe("The default for every step or branch."),
+  history,
 };
 
 export type WrittenFlow = z.output<z.ZodObject<typeof flowFields>>;
