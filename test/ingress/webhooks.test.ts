@@ -499,7 +499,7 @@ test("the commands work on a WebhookSource", async ({ mesh, user, service, defer
 test("a source's own Channel takes no unsigned event", async ({ user, service }) => {
   await user.apply(source("github", await service()));
 
-  const sent = await user.run(["send", "channel/github-kn-webhooksource", "--data", "{}"]);
+  const sent = await user.cli(["send", "channel/github-kn-webhooksource", "--data", "{}"]);
 
   expect(sent.stderr).toContain("takes events only through webhooksource/github");
   expect(sent.code).toBe(1);

@@ -14,6 +14,8 @@ export {
   type FieldTest,
   isDataPath,
   isField,
+  normalTest,
+  valuesOf,
   type Where,
   where,
 } from "./filter/where.ts";

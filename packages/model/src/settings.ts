@@ -16,6 +16,8 @@ export interface Settings {
   /** How long finished events and their attempts are kept. Zero keeps none. */
   readonly historyMs: number;
   readonly historyBytes: number;
+  /** Why history is off, if NATS has no room for it. */
+  readonly historyOff?: string;
   readonly streamReplicas: number;
   /** On unless false. It suits the disk of NATS, so it stays as it is until a gateway sets it. */
   readonly groupCommit?: boolean;

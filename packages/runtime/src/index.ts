@@ -4,6 +4,7 @@ export {
   FORMAT_VERSION,
   type Heartbeat,
   HEARTBEAT_MS,
+  HEARTBEATS_UNTIL_GONE,
   PresenceWatcher,
 } from "./actors/presence.ts";
 export * from "./actors/supervisor.ts";

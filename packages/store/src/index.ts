@@ -10,7 +10,7 @@ export {
   TERM,
 } from "./consume/in-flight-message.ts";
 export { PullBudget } from "./consume/pull-budget.ts";
-export type { Retry } from "./consume/retry-records.ts";
+export { madeDue, type Retry } from "./consume/retry-records.ts";
 export {
   LETTER_STREAMS,
   type LetterCount,
@@ -18,6 +18,22 @@ export {
   type StoredLetter,
 } from "./dead-letters/dead-letter-store.ts";
 export * from "./dead-letters/letter.ts";
+export type {
+  DispatcherAnswer,
+  DispatcherQuestion,
+  HeldEvent,
+} from "./dispatchers/dispatchers.ts";
+export * from "./dispatchers/unfinished.ts";
+export * from "./history/keys.ts";
+export {
+  type HistoryRecord,
+  NO_ATTEMPT,
+  type Output,
+  type RecordedOutcome,
+  type RecordedReader,
+} from "./history/records.ts";
+export { addTo, emptyTally } from "./history/tally.ts";
+export { type Withdrawal, type WithdrawalTest, WITHDRAWALS_MAX } from "./kv/withdrawals.ts";
 export { bindingKey, bindingKeyOf } from "./kv/bindings.ts";
 export type { NatsClient } from "./nats/client.ts";
 export {
@@ -34,10 +50,13 @@ export type { LetterStream } from "./nats/layout.ts";
 export { mapConcurrently } from "./nats/map-concurrently.ts";
 export { causeOf, FULL, type Published } from "./nats/publish.ts";
 export * from "./publish/envelope.ts";
+export * from "./publish/idempotency-keys.ts";
+export { isRunId, type Position, runAt, startOf } from "./publish/runs.ts";
+export { checkpointOf } from "./retention/checkpoints.ts";
 export { findLoss } from "./retention/find-loss.ts";
 export { isRetentionReconciled } from "./retention/retention.ts";
 export { renewRetention } from "./retention/retention-consumer.ts";
-export { retriesAreOff } from "./setup/provision.ts";
+export { giveUpStream } from "./setup/provision.ts";
 export type { Disk, Shortage } from "./storage/headroom.ts";
 export { Store } from "./store.ts";
 export type { ChannelIdentity } from "./streams/channel-identity.ts";
@@ -48,8 +67,9 @@ export {
   type ConsumerState,
   SINK_WINDOW,
 } from "./streams/consumers.ts";
+export type { StoredMessage } from "./streams/messages.ts";
 export type { Republished } from "./streams/republish.ts";
-export { consumersAhead, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
+export { consumersAhead, releasedUpToIn, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
 export { readStreamCounters, type StreamCounters } from "./streams/stream-counters.ts";
 export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
-export * from "./unacked-events.ts";
+export { serverTimeOf, storedUpTo, timeAt } from "./streams/time-search.ts";

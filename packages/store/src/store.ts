@@ -19,14 +19,21 @@ import {
 import { jetstreamManager } from "@nats-io/jetstream";
 import { Retries } from "./consume/retry-records.ts";
 import { DeadLetterStore } from "./dead-letters/dead-letter-store.ts";
+import { Dispatchers } from "./dispatchers/dispatchers.ts";
+import { HistoryLimiter } from "./history/limiter.ts";
+import { LogReader } from "./history/log-reader.ts";
+import { LogWriter } from "./history/log-writer.ts";
+import { maintainHistory } from "./history/maintenance.ts";
 import { Bindings } from "./kv/bindings.ts";
 import { Bucket } from "./kv/bucket.ts";
 import { Resources } from "./kv/resources.ts";
+import { Withdrawals } from "./kv/withdrawals.ts";
 import { NatsClient } from "./nats/client.ts";
 import { IncompatibleError, isMissingStream, isRefusal } from "./nats/errors.ts";
 import { hasAtomicBatches, type JetStream } from "./nats/jetstream.ts";
 import { Layout } from "./nats/layout.ts";
 import { FULL } from "./nats/publish.ts";
+import { Runs } from "./publish/runs.ts";
 import { ChannelWriter } from "./publish/writer.ts";
 import { Retention } from "./retention/retention.ts";
 import {
@@ -84,17 +91,30 @@ export class Store {
   readonly headroom: Headroom;
   readonly writer: ChannelWriter;
   readonly olderReplicas: OlderReplicas;
+  readonly withdrawals: Withdrawals;
+  readonly dispatchers: Dispatchers;
+  readonly runs: Runs;
+  readonly historyWriter: LogWriter;
+  readonly historyReader: LogReader;
+  readonly #historyLimiter: HistoryLimiter;
   readonly #resourceBucket: Bucket;
   #hasBatches = false;
   #maxPayload = 0;
   #noticeSeen = 0;
   #sizes: Sizes | undefined;
 
-  private constructor(jetStream: JetStream, { log, disk }: StoreOptions) {
+  private constructor(clients: JetStream, { log, disk }: StoreOptions) {
+    const floors = new Bucket(clients, "floors");
+    this.bindings = new Bindings(floors);
+    this.withdrawals = new Withdrawals(floors, this.bindings);
+    const jetStream: JetStream = {
+      ...clients,
+      countCancelled: (stream, reader, after) =>
+        this.withdrawals.countAfter({ stream, reader }, after),
+    };
     this.jetStream = jetStream;
     this.#resourceBucket = new Bucket(jetStream, "resources");
     this.resources = new Resources(this.#resourceBucket);
-    this.bindings = new Bindings(new Bucket(jetStream, "floors"));
     this.channels = new Channels(jetStream, (uid) => ({
       ...this.resources.settings,
       dedupeWindowMs: dedupeWindowMsOf(this.resources.withUid(uid), this.resources),
@@ -104,14 +124,18 @@ export class Store {
     this.consumers = new Consumers(jetStream);
     this.deadLetterStore = new DeadLetterStore(jetStream);
     this.retries = new Retries(jetStream);
-    this.olderReplicas = new OlderReplicas(
-      new ActorBus(jetStream.client.nats, log),
-      jetStream.layout,
-    );
+    const bus = new ActorBus(jetStream.client.nats, log);
+    this.olderReplicas = new OlderReplicas(bus, jetStream.layout);
+    this.dispatchers = new Dispatchers(jetStream, bus);
+    this.runs = new Runs(this.resources);
+    this.historyWriter = new LogWriter(jetStream, log);
+    this.historyReader = new LogReader(jetStream);
 
     const { resources, bindings, channels } = this;
     const retention = new Retention({ jetStream, resources, bindings, channels, log });
-    const headroom = new Headroom({ jetStream, resources, retention, log, disk });
+    this.#historyLimiter = new HistoryLimiter({ jetStream, resources, channels, retention });
+    const shrinkHistory = (share: number): Promise<void> => this.#historyLimiter.giveWay(share);
+    const headroom = new Headroom({ jetStream, resources, retention, shrinkHistory, log, disk });
     const groupsWrites = (): boolean =>
       this.#hasBatches && resources.settings.groupCommit !== false;
     this.retention = retention;
@@ -161,8 +185,7 @@ export class Store {
     }
     store.#keepInSync(options.onLost);
     await store.headroom.measure();
-    if (settings) void store.#keepDeadLetterLimit(log);
-    if (settings) void store.headroom.watch();
+    if (settings) store.#startMaintenance(log);
     return store;
   }
 
@@ -249,11 +272,20 @@ export class Store {
     const settings = await provision(this.jetStream, given, log);
     await this.sync();
     await this.resources.writeSettings(settings);
+    await this.resources.createRunSecret();
     if (format === FORMAT_VERSION) return;
     if (format === undefined) return writeFormat(this.#resourceBucket);
     log.info(`upgrading the stored data from format version ${format} to ${FORMAT_VERSION}`);
     await upgradeStreams(this);
     await writeFormat(this.#resourceBucket, await serverTimeMs(this.jetStream));
+  }
+
+  /** The work on the whole mesh that every gateway does, for as long as it is connected. */
+  #startMaintenance(log: Log): void {
+    const { jetStream, headroom } = this;
+    void this.#keepDeadLetterLimit(log);
+    void headroom.watch();
+    void maintainHistory(jetStream, this.#historyLimiter, () => headroom.usedBytes, log);
   }
 
   async #keepDeadLetterLimit(log: Log): Promise<void> {

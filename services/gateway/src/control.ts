@@ -5,9 +5,11 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { consoleRoutes } from "./console/routes.ts";
 import { deadLetterRoutes } from "./dead-letters/routes.ts";
+import { historyRoutes } from "./history/routes.ts";
 import { readAs } from "./http/body.ts";
 import { type Access, controlGuard } from "./http/access.ts";
 import { nameSchema, scopeSchema, targetSchema } from "./http/schemas.ts";
+import { interventionRoutes } from "./interventions/routes.ts";
 import { resourceRoutes } from "./kubernetes/resource-routes.ts";
 import { describe, summarize } from "./queries/describe.ts";
 import { queryRoutes } from "./queries/routes.ts";
@@ -54,6 +56,8 @@ export function controlRoutes(
   resourceRoutes(app, store, presenter);
   deadLetterRoutes(app, mesh);
   queryRoutes(app, mesh);
+  historyRoutes(app, mesh);
+  interventionRoutes(app, mesh);
   consoleRoutes(app, mesh, presenter);
 
   app.post(ROUTES.apply, async (request) => {

@@ -68,6 +68,42 @@ export function where(tests: readonly FieldTest[]): Where {
   };
 }
 
+/**
+ * Spells a test in one way, for an index. If an event passes a test, then {@link valuesOf} gives a
+ * value whose test has the same spelling.
+ */
+export function normalTest({ field, value }: FieldTest): FieldTest {
+  const path = DATA_PATH.exec(field)?.groups?.path;
+  return {
+    field: path === undefined ? field.toLowerCase() : `data.${dottedPath(path)}`,
+    value: exactNumber(value) ?? value,
+  };
+}
+
+/** The values of an attribute or a path, as text. Keys with dots can give a path several. */
+export function valuesOf({ attributes, data }: CloudEvent, field: string): string[] {
+  const path = DATA_PATH.exec(field)?.groups?.path;
+  if (path === undefined) return attributes.has(field) ? [String(attributes.get(field))] : [];
+
+  const values: string[] = [];
+  const collect = (json: Buffer): false => {
+    const text = scalarText(json);
+    if (text !== undefined) values.push(text);
+    return false;
+  };
+  if (data) holdsAt(jsonOf(data), dottedPath(path), collect);
+  return values;
+}
+
+function dottedPath(path: string): string {
+  return path.replace(/^\[(\d+)\]/, "$1").replace(/\[(\d+)\]/g, ".$1");
+}
+
+/** Data is tried as JSON whatever its content type says, since nothing has checked that type. */
+function jsonOf(data: Uint8Array): Buffer {
+  return asBuffer(data.subarray(bomLength(data)));
+}
+
 function dataTest({ field, value }: FieldTest): DataTest {
   const path = DATA_PATH.exec(field)?.groups?.path;
   const isWanted = scalarTest(value);
@@ -75,9 +111,8 @@ function dataTest({ field, value }: FieldTest): DataTest {
     const bytes = Buffer.from(value);
     return (data) => bytes.equals(data) || (isJson(data) && isWanted(asBuffer(data)));
   }
-  const dotted = path.replace(/^\[(\d+)\]/, "$1").replace(/\[(\d+)\]/g, ".$1");
-  // Try the data as JSON whatever its content type says, since nothing has checked that type.
-  return (data) => holdsAt(asBuffer(data.subarray(bomLength(data))), dotted, isWanted);
+  const dotted = dottedPath(path);
+  return (data) => holdsAt(jsonOf(data), dotted, isWanted);
 }
 
 /**
@@ -113,12 +148,18 @@ function holdsAt(json: Buffer, path: string, isWanted: (json: Buffer) => boolean
 function scalarTest(value: string): (json: Buffer) => boolean {
   const number = exactNumber(value);
   return (json) => {
-    const kind = kindAt(json, 0);
-    if (kind === "object" || kind === "array") return false;
-    const text = json.toString().trim();
-    if (kind === "number") return number !== undefined && exactNumber(text) === number;
-    return (kind === "string" ? stringOf(text) : text) === value;
+    const text = scalarText(json);
+    if (kindAt(json, 0) !== "number") return text === value;
+    return number !== undefined && exactNumber(text ?? "") === number;
   };
+}
+
+/** Undefined for an object or an array. */
+function scalarText(json: Buffer): string | undefined {
+  const kind = kindAt(json, 0);
+  if (kind === "object" || kind === "array") return undefined;
+  const text = json.toString().trim();
+  return kind === "string" ? stringOf(text) : text;
 }
 
 function stringOf(quoted: string): string {

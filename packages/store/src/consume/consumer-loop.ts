@@ -80,9 +80,9 @@ export class ConsumerLoop {
     });
   }
 
-  /** The sequences of the messages that this replica holds. */
-  get sequences(): number[] {
-    return this.#inFlight.sequences;
+  /** The messages that this replica holds. */
+  get messages(): InFlightMessage[] {
+    return this.#inFlight.messages;
   }
 
   /** Asks for more messages, if the handler has room. It is cheap, and safe to call at any time. */

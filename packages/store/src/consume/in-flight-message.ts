@@ -12,6 +12,8 @@ export interface InFlightMessage extends Omit<Delivered, keyof MessageContent> {
   readonly hold: BodyHold;
   /** What is known of its earlier attempts, once a handler has looked that up. */
   retry: Retry | undefined;
+  /** An attempt on it is under way, or has finished it. */
+  isBusy: boolean;
   /** When JetStream last heard of it, and so when its ack wait last began. */
   heardAtMs: number;
 }
@@ -51,6 +53,7 @@ export function inFlightMessage(delivered: Delivered, hold: BodyHold): InFlightM
     content: { headers: delivered.headers, body: delivered.body },
     hold,
     retry: undefined,
+    isBusy: false,
     heardAtMs: performance.now(),
   };
 }

@@ -52,10 +52,10 @@ export class InFlight {
     return this.#working.size;
   }
 
-  /** The sequences of the messages for which no ack has been sent. */
-  get sequences(): number[] {
-    const pending = this.#pendingAcks.map(({ message }) => message.sequence);
-    return [...new Set([...this.#working.keys(), ...pending])];
+  /** The messages for which no ack has been sent. */
+  get messages(): InFlightMessage[] {
+    const pending = this.#pendingAcks.map(({ message }) => message);
+    return [...new Set([...this.#working.values(), ...pending])];
   }
 
   has(sequence: number): boolean {

@@ -19,6 +19,13 @@ export interface Retry {
   readonly askedMs: number;
   /** The time from the failure to the redelivery that the nak asked for. */
   readonly waitMs: number;
+  /** A few words on the last failure. They never quote a response. */
+  readonly cause?: string;
+}
+
+/** The record of an event that is due now, whatever its policy says. */
+export function madeDue(retry: Retry): Retry {
+  return { ...retry, failedAtMs: 0 };
 }
 
 /**
@@ -33,6 +40,7 @@ type StoredEntry = [
   failedAtMs: number,
   askedMs: number,
   waitMs: number,
+  cause?: string | null,
 ];
 
 interface Pending {
@@ -270,21 +278,22 @@ function entriesOf(page: ApiMessage | undefined): Entries {
   const text = Buffer.from(page?.data ?? "", "base64").toString();
   const stored = text === "" ? [] : (JSON.parse(text) as StoredEntry[]);
   return new Map(
-    stored.map(([sequence, attempts, failedAtMs, askedMs, waitMs]) => [
+    stored.map(([sequence, attempts, failedAtMs, askedMs, waitMs, cause]) => [
       sequence,
-      { attempts, failedAtMs, askedMs, waitMs },
+      { attempts, failedAtMs, askedMs, waitMs, cause: cause ?? undefined },
     ]),
   );
 }
 
 function bodyOf(entries: Entries): Uint8Array {
   const stored = [...entries].map(
-    ([sequence, { attempts, failedAtMs, askedMs, waitMs }]): StoredEntry => [
+    ([sequence, { attempts, failedAtMs, askedMs, waitMs, cause }]): StoredEntry => [
       sequence,
       attempts,
       failedAtMs,
       askedMs,
       waitMs,
+      cause,
     ],
   );
   return Buffer.from(JSON.stringify(stored));

@@ -4,15 +4,17 @@ import type { ResourceName, Settings } from "@millrace/model";
 import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Delivered } from "../nats/delivered.ts";
-import { ignoreErrors, UnavailableError } from "../nats/errors.ts";
+import { UnavailableError } from "../nats/errors.ts";
 import { headerCount, readHeaders } from "../nats/headers.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout, LetterStream } from "../nats/layout.ts";
 import { causeOf, publish, type Published, publishWithId } from "../nats/publish.ts";
 import { publishAlone } from "../publish/duplicates.ts";
+import { deleteMessage, readMessage, type StoredMessage } from "../streams/messages.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 import { followRepublished, republishConfig } from "../streams/republish.ts";
 import { scan } from "../streams/scan.ts";
+import { OverwriteBudget } from "./overwrite-budget.ts";
 
 export const LETTER_STREAMS: readonly LetterStream[] = ["dead", "taken"];
 
@@ -82,6 +84,7 @@ export function letterStreamConfig(
  */
 export class DeadLetterStore {
   readonly #jetStream: JetStream;
+  readonly #overwrites = new OverwriteBudget();
 
   constructor(jetStream: JetStream) {
     this.#jetStream = jetStream;
@@ -126,20 +129,17 @@ export class DeadLetterStore {
   }
 
   /** Deletes a letter from one stream. If it was sent to a sink, `taken` may also hold a copy. */
-  async remove({
-    letterStream,
-    sequence,
-  }: Pick<StoredLetter, "letterStream" | "sequence">): Promise<void> {
-    const { manager, layout } = this.#jetStream;
-    const stream = layout.letterStreamName(letterStream);
-    // `false` turns off secure erasure, which overwrites the bytes on disk at ten times the cost.
-    const removal = manager.streams.deleteMessage(stream, sequence, false);
-    if (await ignoreErrors(["sequenceNotFound", "messageNotFound", "messageDeleteFailed"], removal))
-      return;
-    // JetStream gives the same errors for a letter that is already gone and for a failed deletion.
-    if (await this.#holds(letterStream, sequence)) {
-      throw new UnavailableError("JetStream could not remove a dead letter");
-    }
+  remove(
+    { letterStream, sequence }: Pick<StoredLetter, "letterStream" | "sequence">,
+    overwrite = this.#overwrites.take(performance.now()),
+  ): Promise<void> {
+    const stream = this.#jetStream.layout.letterStreamName(letterStream);
+    return deleteMessage(this.#jetStream, stream, sequence, { overwrite });
+  }
+
+  /** A letter in the `dead` stream. Undefined if it is gone from there. */
+  get(id: number): Promise<StoredMessage | undefined> {
+    return readMessage(this.#jetStream, this.#jetStream.layout.letterStreamName("dead"), id);
   }
 
   /**
@@ -147,7 +147,7 @@ export class DeadLetterStore {
    * duplicate window. The letters must already be gone from `dead`. Otherwise a move would have its
    * copy dropped and still delete the original, which would lose the letter.
    */
-  async refuseCopies(ids: readonly number[]): Promise<void> {
+  async refuseCopies(ids: readonly number[], overwrite?: true): Promise<void> {
     if (ids.length === 0) return;
     const { manager, layout } = this.#jetStream;
     const { config, state } = await manager.streams.info(layout.letterStreamName("taken"));
@@ -155,12 +155,16 @@ export class DeadLetterStore {
     // a time as there is room for, or else one at a time, which costs at most one letter.
     const room = config.max_msgs > 0 ? Math.max(config.max_msgs - state.messages, 1) : ids.length;
     for (let from = 0; from < ids.length; from += room) {
-      await Promise.all(ids.slice(from, from + room).map((id) => this.#refuseCopy(id)));
+      await Promise.all(ids.slice(from, from + room).map((id) => this.#refuseCopy(id, overwrite)));
     }
   }
 
   /** Deletes every copy of these letters that `taken` holds at the time of the call. */
-  async removeCopies(subscription: ResourceName, ids: ReadonlySet<number>): Promise<void> {
+  async removeCopies(
+    subscription: ResourceName,
+    ids: ReadonlySet<number>,
+    overwrite?: true,
+  ): Promise<void> {
     const letterStream = "taken";
     const { from, to } = await this.extentOf(letterStream);
     const range = {
@@ -172,7 +176,9 @@ export class DeadLetterStore {
     } as const;
     let next = from;
     for await (const page of this.read(range)) {
-      await Promise.all(page.filter(({ id }) => ids.has(id)).map((copy) => this.remove(copy)));
+      await Promise.all(
+        page.filter(({ id }) => ids.has(id)).map((copy) => this.remove(copy, overwrite)),
+      );
       next = (page.at(-1)?.sequence ?? to) + 1;
     }
 
@@ -182,7 +188,7 @@ export class DeadLetterStore {
       const stored = await this.#nextTaken(subscription, next);
       if (stored === null) return;
       const id = headerCount(readHeaders(() => stored.header) ?? [], ID);
-      if (ids.has(id)) await this.remove({ letterStream, sequence: stored.seq });
+      if (ids.has(id)) await this.remove({ letterStream, sequence: stored.seq }, overwrite);
       next = stored.seq + 1;
     }
   }
@@ -254,7 +260,7 @@ export class DeadLetterStore {
     );
   }
 
-  async #refuseCopy(id: number): Promise<void> {
+  async #refuseCopy(id: number, overwrite: true | undefined): Promise<void> {
     const { client, layout } = this.#jetStream;
     const subject = layout.barrier("taken");
     const deadline = performance.now() + PLACEHOLDER_TIMEOUT_MS;
@@ -268,7 +274,8 @@ export class DeadLetterStore {
       // Delete the placeholder, or for a duplicate the copy or placeholder that came first.
       // JetStream remembers the id after the message is gone.
       if (result.kind === "stored" || result.kind === "duplicate") {
-        return this.remove({ letterStream: "taken", sequence: result.sequence });
+        const stored = { letterStream: "taken", sequence: result.sequence } as const;
+        return this.remove(stored, result.kind === "stored" ? false : overwrite);
       }
       // If the placeholder does not fit, no copy does. A purge must still work when storage is
       // full.

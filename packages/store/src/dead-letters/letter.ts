@@ -14,6 +14,7 @@ import {
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import { headerCount, headerValue } from "../nats/headers.ts";
 import { type EnvelopeMeta, metaOf, pack } from "../publish/envelope.ts";
+import { isRunId, RUN } from "../publish/runs.ts";
 
 export type { DeadReason };
 
@@ -90,6 +91,7 @@ const NOT_KEPT = "-";
 
 export interface FailedDelivery {
   readonly origin: Origin;
+  readonly run: string;
   readonly content: Content;
   readonly failure: Failure;
   readonly meta: Required<EnvelopeMeta>;
@@ -100,6 +102,7 @@ export interface FailedDelivery {
 /** Builds a dead letter: a CloudEvent in binary mode, which any NATS client can read. */
 export function writeLetter({
   origin,
+  run,
   content,
   failure,
   meta,
@@ -115,6 +118,7 @@ export function writeLetter({
   const { headers, body } = pack(marked, meta);
   const all: HeaderList = [
     ...headers,
+    [RUN, run],
     [REASON, failure.reason],
     [ATTEMPTS, String(attempts)],
     [TIME, time.toISOString()],
@@ -203,6 +207,12 @@ export function readStored(message: Message, limits: EventLimits): Reading {
 /** The start of the last response, or what went wrong if there was none. */
 export function responseOfLetter(headers: HeaderList): string {
   return Buffer.from(headerValue(headers, "ce-knativeerrordata") ?? "", "base64").toString();
+}
+
+/** The run of a letter's event. A letter of the first release has none. */
+export function runOfLetter(headers: HeaderList): string | undefined {
+  const run = headerValue(headers, RUN);
+  return run !== undefined && isRunId(run) ? run : undefined;
 }
 
 /** The request that failed, if a `request` shaped it. */

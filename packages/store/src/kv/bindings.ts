@@ -1,5 +1,6 @@
 import type { Binding } from "@millrace/model";
 import type { Bucket } from "./bucket.ts";
+import { WITHDRAWN } from "./withdrawals.ts";
 
 export function bindingKey({ channelUid, revision }: Binding): string {
   return bindingKeyOf(channelUid, revision.uid);
@@ -80,7 +81,8 @@ export class Bindings {
     const listener = (changes: readonly { key: string }[]): void => {
       for (const { key } of changes) {
         if (key === NOTICE) noticed();
-        else changed(isBindingKey(key) ? key : key.slice(LEASE.length));
+        else if (isBindingKey(key)) changed(key);
+        else if (key.startsWith(LEASE)) changed(key.slice(LEASE.length));
       }
     };
     this.#bucket.on("change", listener);
@@ -142,5 +144,5 @@ export class Bindings {
 }
 
 function isBindingKey(key: string): boolean {
-  return key !== NOTICE && !key.startsWith(LEASE);
+  return key !== NOTICE && !key.startsWith(LEASE) && !key.startsWith(WITHDRAWN);
 }

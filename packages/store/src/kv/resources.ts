@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import {
   type Activity,
@@ -7,11 +8,13 @@ import {
   equalJson,
   type Kind,
   nameOf,
+  ownerOfStreamId,
   type Resource,
   type ResourceName,
   type Settings,
   type StatusRecord,
 } from "@millrace/model";
+import { ConflictError } from "../nats/errors.ts";
 import { nameAtEnd, tokensOf } from "../nats/layout.ts";
 import type { Bucket, Change } from "./bucket.ts";
 
@@ -21,10 +24,18 @@ const activityKey = (uid: string): string => `activity.${uid}`;
 const damageKey = (uid: string): string => `damage.${uid}`;
 const ALIAS = "alias.";
 const aliasKey = (id: string): string => ALIAS + id;
+const checkpointKey = (streamId: string): string => `checkpoint.${streamId}`;
+const RUN_SECRET = "run-secret";
 const deletionKey = (uid: string): string => `deleted.${uid}`;
 
 /** The types of key that hold a resource's state, and are deleted together with the resource. */
 const STATE_TYPES = new Set(["status", "activity", "damage"]);
+
+/** An event up to which every reader of its stream has finished. */
+export interface Checkpoint {
+  readonly sequence: number;
+  readonly storedAtMs: number;
+}
 
 interface Changes {
   /** A resource was stored or removed. For a removal, the argument is its last form. */
@@ -82,6 +93,29 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
    */
   get upgradedAtMs(): number {
     return (this.#read("format") as { upgradedAtMs?: number } | undefined)?.upgradedAtMs ?? 0;
+  }
+
+  /** Signs the run ids that events carry. See `publish/runs.ts`. */
+  get runSecret(): string {
+    return (this.#read(RUN_SECRET) as { secret: string } | undefined)?.secret ?? "";
+  }
+
+  /** Makes the secret, unless another gateway has. */
+  async createRunSecret(): Promise<void> {
+    if (this.runSecret !== "") return;
+    try {
+      await this.#bucket.write(RUN_SECRET, { secret: randomBytes(16).toString("hex") }, undefined);
+    } catch (error) {
+      if (!(error instanceof ConflictError)) throw error;
+    }
+  }
+
+  checkpointOf(streamId: string): Checkpoint | undefined {
+    return this.#read(checkpointKey(streamId)) as Checkpoint | undefined;
+  }
+
+  writeCheckpoint(streamId: string, checkpoint: Checkpoint): Promise<void> {
+    return this.#bucket.write(checkpointKey(streamId), checkpoint, this.checkpointOf(streamId));
   }
 
   get<K extends Kind>(name: ResourceName<K>): Resource<K> | undefined {
@@ -195,11 +229,14 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     await this.#bucket.write(specKey(nameOf(resource)), undefined, resource);
   }
 
-  /** Removes statuses that a slow actor wrote after their resource had been deleted. */
+  /** Removes deleted resources' checkpoints, and any status that a slow actor wrote for them. */
   async eraseStrayStatuses(): Promise<void> {
-    for (const { key } of this.#bucket.entries()) {
+    for (const { key, value } of this.#bucket.entries()) {
       const [type = "", uid = ""] = key.split(".");
       if (STATE_TYPES.has(type) && this.isDeleted(uid)) await this.#eraseStatus(uid);
+      if (value && key === checkpointKey(uid) && this.isDeleted(ownerOfStreamId(uid))) {
+        await this.#bucket.write(key, undefined, value);
+      }
     }
   }
 

@@ -15,6 +15,11 @@ export interface JetStream {
    */
   readonly bucketPrefix: string;
   readonly layout: Layout;
+  /**
+   * How many of a reader's events after a sequence are cancelled. JetStream counts those as pending
+   * until a dispatcher reaches and skips them.
+   */
+  readonly countCancelled?: (stream: string, reader: string, after: number) => number;
 }
 
 /**

@@ -19,6 +19,9 @@ const KIND_BY_PLURAL = new Map(Object.values(KINDS).map(({ plural, kind }) => [p
 /** The two dead-letter streams. A letter moves from `dead` to `taken` once a sink has taken it. */
 export type LetterStream = "dead" | "taken";
 
+export type HistoryStream = "history" | "index";
+export type HistoryContent = "records" | "responses" | "summaries";
+
 /**
  * The name of every subject, stream and bucket of one installation.
  *
@@ -101,9 +104,17 @@ export class Layout {
     return `${this.prefix}.tail.${channelUidOrLetterStream}`;
   }
 
-  /** Where dispatchers are asked which of a consumer's events they have in flight. */
-  get inFlight(): string {
-    return `${this.prefix}.inflight`;
+  /** Where all dispatchers are asked something, such as which events they have in flight. */
+  get questions(): string {
+    return `${this.prefix}.questions`;
+  }
+
+  historyStreamName(stream: HistoryStream): string {
+    return `${this.prefix}_${stream}`;
+  }
+
+  historySubject(content: HistoryContent): string {
+    return `${this.prefix}.history.${content}`;
   }
 
   get retryStream(): string {

@@ -46,6 +46,8 @@ export const NO_ACKNOWLEDGEMENT: Published = {
 };
 
 export const MESSAGE_ID = "Nats-Msg-Id";
+/** Repeats the id of a message that Millrace itself stores, such as a reply. */
+export const ORIGIN = "Millrace-Origin";
 
 /** Stores a message that has no id, and so cannot be a duplicate. */
 export async function publish(

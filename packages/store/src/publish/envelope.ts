@@ -6,13 +6,12 @@ import {
   toNats,
 } from "@millrace/events";
 import { headerCount, headerValue } from "../nats/headers.ts";
-import { MESSAGE_ID } from "../nats/publish.ts";
+import { MESSAGE_ID, ORIGIN } from "../nats/publish.ts";
 import { firstIdOf } from "./duplicates.ts";
 
 const HOPS = "Millrace-Hops";
 const KEY = "Millrace-Key";
 const INSTRUCTION = "Millrace-Instruction";
-const ORIGIN = "Millrace-Origin";
 
 /** The envelope metadata: headers that travel with an event, and are never part of the event. */
 export interface EnvelopeMeta {

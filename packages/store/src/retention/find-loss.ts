@@ -1,3 +1,4 @@
+import type { Withdrawals } from "../kv/withdrawals.ts";
 import { getMessage, headerOf } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { unwrittenAfter } from "../nats/publish-batch.ts";
@@ -17,9 +18,13 @@ export interface Loss {
 
 /**
  * Finds events that a stream should hold but cannot read, which JetStream skips silently. The
- * retention consumer keeps every message after its position, so any gap there is a loss.
+ * retention consumer keeps every message after its position, so any gap there is a loss, unless
+ * its events were erased.
  */
-export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss | undefined> {
+export async function findLoss(
+  { jetStream, withdrawals }: { readonly jetStream: JetStream; readonly withdrawals: Withdrawals },
+  uid: string,
+): Promise<Loss | undefined> {
   const before = await snapshotOf(jetStream, uid);
   // A cluster repairs a damaged replica from the other replicas.
   if (before?.retention === undefined || before.info.config.num_replicas > 1) return undefined;
@@ -28,6 +33,7 @@ export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss 
   const after = gaps.length > 0 ? await snapshotOf(jetStream, uid) : undefined;
   if (after?.retention?.createdMs !== before.retention.createdMs) return undefined;
 
+  const erased = await withdrawals.erasedTestFor(uid);
   let loss: Loss | undefined;
   for (const gap of gaps) {
     // A trim during the scan may have removed part of the gap, and that part is no loss.
@@ -35,8 +41,9 @@ export async function findLoss(jetStream: JetStream, uid: string): Promise<Loss 
       gap.from + (await droppedByCrash(jetStream, stream, gap)),
       heldFrom(after),
     );
-    if (from <= gap.to)
-      loss = { count: (loss?.count ?? 0) + gap.to - from + 1, lastSequence: gap.to };
+    for (let sequence = from; sequence <= gap.to; sequence++) {
+      if (!erased(sequence)) loss = { count: (loss?.count ?? 0) + 1, lastSequence: sequence };
+    }
   }
   return loss;
 }

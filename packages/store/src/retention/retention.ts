@@ -1,3 +1,4 @@
+import { historyOfStream } from "@millrace/model";
 import { coalesce, type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
 import type { Bindings } from "../kv/bindings.ts";
 import type { Resources } from "../kv/resources.ts";
@@ -7,6 +8,7 @@ import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { Channels } from "../streams/channels.ts";
 import { RETENTION } from "../streams/consumer-list.ts";
 import { type Snapshot, streamInfoOf } from "../streams/snapshot.ts";
+import { noteCheckpoint } from "./checkpoints.ts";
 import { trimInterval } from "./plan.ts";
 import { addRetention, hasRoomForRetention } from "./retention-consumer.ts";
 import { trim } from "./trim.ts";
@@ -24,6 +26,9 @@ interface Trims {
   readonly run: () => Promise<void>;
   /** The smallest `share` that any caller has asked of the next trim. */
   share: number;
+  /** The latest horizon that a caller has asked of the next trim. */
+  horizonMs: number;
+  checkpointAtMs: number;
   /** The acknowledged sequence at which a dispatcher in this process last asked for a trim. */
   sequence: number;
   /** The bytes of the events that this process has finished since then. */
@@ -36,8 +41,8 @@ export function isRetentionReconciled({ info, retention }: Snapshot, readers: nu
 }
 
 /**
- * Keeps each channel's finished events for the dedupe window, and then removes them in bulk, which
- * is called a trim. While an event is kept, JetStream remembers its `Nats-Msg-Id` across a restart,
+ * Keeps each channel's finished events for history, and at least for the dedupe window. It then
+ * removes them in bulk, which is called a trim. While an event is kept, JetStream remembers its `Nats-Msg-Id` across a restart,
  * and a duplicate can be verified by reading the event.
  *
  * Any process may trim, and several may at once, because a trim removes only what no reader needs.
@@ -84,6 +89,15 @@ export class Retention {
     await mapConcurrently(await this.#parts.channels.uids(), (uid) => this.trim(uid, share));
   }
 
+  /** Trims every stream of the history that was stored by this time. Producers' keys stay. */
+  async trimAllUpTo(horizonMs: number): Promise<void> {
+    await mapConcurrently(await this.#parts.channels.uids(), (uid) => {
+      const trims = this.#trimsOf(uid);
+      trims.horizonMs = Math.max(trims.horizonMs, horizonMs);
+      return trims.run();
+    });
+  }
+
   /** A dispatcher calls this after each group of acks, so that a busy stream is trimmed in time. */
   noteFinished(uid: string, lastSequence: number, bytes: number): void {
     const trims = this.#trimsOf(uid);
@@ -106,6 +120,8 @@ export class Retention {
     const trims: Trims = {
       run: coalesce(() => this.#run(uid, trims)),
       share: 1,
+      horizonMs: 0,
+      checkpointAtMs: Number.NEGATIVE_INFINITY,
       sequence: 0,
       bytesSince: 0,
     };
@@ -115,17 +131,31 @@ export class Retention {
 
   async #run(uid: string, trims: Trims): Promise<void> {
     const { jetStream, resources, bindings, log } = this.#parts;
-    const { share } = trims;
+    const { share, horizonMs } = trims;
     trims.share = 1;
+    const { epoch } = jetStream.client;
+    const { keepMs } = historyOfStream(uid, resources);
     const readerUids = bindings.readersOf(uid);
     try {
-      const request = { uid, settings: resources.settings, share, readerUids };
-      const { isEarly, hasMore } = await trim(jetStream, request);
+      const request = { uid, settings: resources.settings, keepMs, horizonMs, share, readerUids };
+      const { isEarly, hasMore, settledUpTo } = await trim(jetStream, request);
       if (isEarly) this.#warnOfEarlyTrim(share);
       if (hasMore) void trims.run();
+      else if (trims.horizonMs === horizonMs) trims.horizonMs = 0;
+      if (this.#needsCheckpoint(uid, trims, settledUpTo)) {
+        trims.checkpointAtMs = performance.now();
+        await noteCheckpoint(this.#parts, uid, { sequence: settledUpTo, epoch });
+      }
     } catch (err) {
       log.debug({ err }, `cannot trim a channel: ${messageOf(err)}`);
     }
+  }
+
+  /** Every process hears of each checkpoint, so a stream gets only two in each dedupe window. */
+  #needsCheckpoint(uid: string, { checkpointAtMs }: Trims, sequence: number): boolean {
+    const { resources } = this.#parts;
+    if (sequence === 0 || sequence === resources.checkpointOf(uid)?.sequence) return false;
+    return performance.now() - checkpointAtMs >= resources.settings.dedupeWindowMs / 2;
   }
 
   #warnOfEarlyTrim(share: number): void {

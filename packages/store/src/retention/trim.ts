@@ -1,15 +1,26 @@
 import type { Settings } from "@millrace/model";
 import { millis } from "@nats-io/transport-node";
-import { callApi } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
-import { finishedUpToIn, type Snapshot, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
-import { olderUpTo } from "./expiry.ts";
+import { purgeUpTo } from "../streams/messages.ts";
+import {
+  finishedUpToIn,
+  releasedUpToIn,
+  type Snapshot,
+  snapshotOf,
+  streamInfoOf,
+} from "../streams/snapshot.ts";
+import { serverTimeOf, storedUpTo } from "../streams/time-search.ts";
+import { keylessUpTo } from "./keyless.ts";
 import { crowdedUpTo, isWorthReleasing, roomForFinished, type StreamContents } from "./plan.ts";
 import { releasePage } from "./retention-consumer.ts";
 
 export interface TrimRequest {
   readonly uid: string;
   readonly settings: Settings;
+  /** How long history keeps this stream's finished events. */
+  readonly keepMs: number;
+  /** History has no room for events that were stored by this time. Zero if it has room for all. */
+  readonly horizonMs: number;
   /** The fraction of the finished events that storage has room for, from 0 to 1. */
   readonly share: number;
   /**
@@ -24,12 +35,16 @@ export interface Trimmed {
   readonly isEarly: boolean;
   /** The trim ran out of time, and should be run again. */
   readonly hasMore: boolean;
+  /** The last event that is kept only for history, and before which all are finished. Or zero. */
+  readonly settledUpTo: number;
 }
 
-const NOTHING: Trimmed = { isEarly: false, hasMore: false };
+const NOTHING: Trimmed = { isEarly: false, hasMore: false, settledUpTo: 0 };
 /** A trim stops releasing after this long, since writes may be waiting for it to end. */
 const RELEASE_FOR_MS = 500;
 const RELEASE_PAGE = 256;
+/** A search by time of this many steps leaves at most a 256th of the messages for the next trim. */
+const SEARCH_STEPS = 8;
 
 /**
  * Removes the finished events of one stream that are too old, or that there is no room for.
@@ -51,45 +66,69 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
 
   const contents = await contentsOf(jetStream, snapshot);
   const { releasedUpTo, finishedUpTo } = contents;
-  // The stream's own window counts, since a WebhookSource's is longer than the mesh's.
-  const windowMs = millis(config.duplicate_window);
-  const byAge = await olderUpTo(jetStream, snapshot.info, releasedUpTo, windowMs);
+  const { byWindow, byHistory } = await expiryOf(jetStream, snapshot, request);
   const byRoom = crowdedUpTo(contents, roomForFinished(contents, settings, share));
-  const expiredUpTo = Math.max(byAge, byRoom);
+  const expiredUpTo = Math.max(byHistory, byRoom);
 
   // If the connection broke, the server may have lost writes and given their sequences to new
   // events. The positions that were read above would then purge unfinished events.
   if (jetStream.client.epoch !== epoch) return NOTHING;
-  const purgeUpTo = Math.min(expiredUpTo, finishedUpTo);
-  // The server takes a purge with `seq` 0 or 1 as a purge of everything, so never send one.
-  if (purgeUpTo >= Math.max(state.first_seq, 1)) {
-    await callApi(jetStream, `STREAM.PURGE.${config.name}`, { seq: purgeUpTo + 1 });
-  }
+  const purgedUpTo = Math.min(expiredUpTo, finishedUpTo);
+  if (purgedUpTo >= state.first_seq) await purgeUpTo(jetStream, config.name, purgedUpTo);
 
-  const from = Math.max(releasedUpTo, purgeUpTo);
+  const from = Math.max(releasedUpTo, purgedUpTo);
   // A restart of NATS loses a reader whose state is in memory. Only the retention consumer then
   // keeps that reader's events, so it must not release them.
   const mayRelease = !snapshot.readers.some(({ isInMemory }) => isInMemory);
   const mustRelease = byRoom > from || isWorthReleasing(contents, expiredUpTo);
   const hasMore =
     mayRelease && mustRelease && (await release(jetStream, snapshot, from, expiredUpTo));
-  return { isEarly: byRoom > Math.max(byAge, releasedUpTo), hasMore };
+  const settledUpTo = Math.min(byWindow, finishedUpTo);
+  return {
+    isEarly: byRoom > Math.max(byWindow, byHistory, releasedUpTo),
+    hasMore,
+    settledUpTo: settledUpTo > from ? settledUpTo : 0,
+  };
 }
 
 async function contentsOf(jetStream: JetStream, snapshot: Snapshot): Promise<StreamContents> {
-  const { messages, bytes, first_seq, last_seq } = snapshot.info.state;
-  const { retention } = snapshot;
-  const acknowledged = retention?.inProgress ? retention.ackedUpTo : retention?.deliveredUpTo;
+  const { messages, bytes, last_seq } = snapshot.info.state;
   return {
     messages,
     bytes,
     lastSequence: last_seq,
     backlog: snapshot.backlog,
-    releasedUpTo: Math.max(first_seq - 1, acknowledged ?? 0),
+    releasedUpTo: releasedUpToIn(snapshot),
     // The server turns a purge that includes the last message into a purge of everything, which can
     // catch an event that is stored at that moment. So the last message is only ever released.
     finishedUpTo: Math.min(await finishedUpToIn(jetStream, snapshot), last_seq - 1),
   };
+}
+
+/**
+ * `byWindow` is the last sequence that has left the dedupe window. `byHistory` is the last that
+ * neither history nor a producer's key needs any more.
+ */
+async function expiryOf(
+  jetStream: JetStream,
+  snapshot: Snapshot,
+  { keepMs, horizonMs }: TrimRequest,
+): Promise<{ byWindow: number; byHistory: number }> {
+  const { info } = snapshot;
+  const nowMs = serverTimeOf(info);
+  const after = releasedUpToIn(snapshot);
+  const upTo = (timeMs: number): Promise<number> =>
+    storedUpTo(jetStream, info, timeMs, { after, steps: SEARCH_STEPS });
+
+  // The stream's own window counts, since a WebhookSource's is longer than the mesh's.
+  const windowStartMs = nowMs - millis(info.config.duplicate_window);
+  const byWindow = await upTo(windowStartMs);
+  const keptFromMs = Math.max(nowMs - keepMs, horizonMs);
+  if (keptFromMs < windowStartMs) return { byWindow, byHistory: await upTo(keptFromMs) };
+  if (horizonMs <= windowStartMs) return { byWindow, byHistory: byWindow };
+
+  const range = { from: Math.max(byWindow, after) + 1, to: await upTo(horizonMs) };
+  return { byWindow, byHistory: await keylessUpTo(jetStream, info.config.name, range) };
 }
 
 /** Releases the messages up to `upTo`, page by page. Resolves to whether it ran out of time. */

@@ -1,8 +1,15 @@
 import type { Settings } from "@millrace/model";
 import { FORMAT_VERSION, type Log, messageOf } from "@millrace/runtime";
-import { retryConfig } from "../consume/retry-records.ts";
+import { type Retries, retryConfig } from "../consume/retry-records.ts";
 import { LETTER_STREAMS, letterStreamConfig } from "../dead-letters/dead-letter-store.ts";
+import {
+  deleteHistoryStreams,
+  HISTORY_STREAMS,
+  historyIsOff,
+  historyStreamConfig,
+} from "../history/streams.ts";
 import { type Bucket, bucketConfig } from "../kv/bucket.ts";
+import type { Resources } from "../kv/resources.ts";
 import { ConflictError, ignoreErrors, IncompatibleError, isRefusal } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
 import {
@@ -95,10 +102,43 @@ export async function provision(
     if (!isRefusal(error)) throw error;
     log.warn(retriesAreOff(error.message));
   }
+  try {
+    for (const stream of HISTORY_STREAMS) await ensure(stream, historyStreamConfig(layout, stream));
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    await deleteHistoryStreams(jetStream);
+    const historyOff = historyIsOff(error.message);
+    log.warn(historyOff);
+    return withinBudget({ ...settings, historyOff }, budget);
+  }
   return withinBudget(settings, budget);
 }
 
-export function retriesAreOff(refusal: string): string {
+/**
+ * For an account that has no room for another stream: deletes one that matters less than a channel.
+ * History goes first, and then the count of attempts. Resolves to false if neither was left.
+ */
+export async function giveUpStream(
+  {
+    jetStream,
+    resources,
+    retries,
+  }: { jetStream: JetStream; resources: Resources; retries: Retries },
+  refusal: string,
+  log: Log,
+): Promise<boolean> {
+  if (await deleteHistoryStreams(jetStream)) {
+    const historyOff = historyIsOff(refusal);
+    log.warn(historyOff);
+    await resources.writeSettings({ ...resources.settings, historyOff });
+    return true;
+  }
+  const isDeleted = await retries.deleteStream();
+  if (isDeleted) log.warn(retriesAreOff(refusal));
+  return isDeleted;
+}
+
+function retriesAreOff(refusal: string): string {
   return (
     `counting attempts is off, as JetStream has no room for that stream (${refusal}); every ` +
     "delivery counts as an attempt, and an edit does not reschedule events that wait for a retry"

@@ -25,6 +25,8 @@ interface Parts {
   readonly jetStream: JetStream;
   readonly resources: Resources;
   readonly retention: Retention;
+  /** Keeps only the newest `share` of history, from 0 to 1. */
+  readonly shrinkHistory: (share: number) => Promise<void>;
   readonly log: Log;
   readonly disk: Disk | undefined;
 }
@@ -73,6 +75,7 @@ export class Headroom {
    */
   #isRefusing = false;
   #nextTrimMs = 0;
+  #usedBytes = 0;
   #server: { readonly epoch: number; readonly limitBytes: number } | undefined;
 
   readonly measure = coalesce(() => this.#read());
@@ -89,6 +92,11 @@ export class Headroom {
   get shortage(): Shortage | undefined {
     if (this.#parts.disk?.hasFailed) return "failedDisk";
     return this.#spareBytes(true) <= 0 ? this.#measure.bound : undefined;
+  }
+
+  /** What the account's streams held at the last measurement. */
+  get usedBytes(): number {
+    return this.#usedBytes;
   }
 
   /** Runs `write` if there is room for it. Writes start in the order of these calls. */
@@ -147,7 +155,14 @@ export class Headroom {
   async #trimAll(share: number): Promise<void> {
     const startMs = performance.now();
     if (startMs < this.#nextTrimMs) return;
-    await this.#parts.retention.trimAll(share).catch(() => undefined);
+    // History goes first. Producers' keys go only if that frees too little.
+    const { freeBytes } = this.#measure;
+    await this.#parts.shrinkHistory(share).catch(() => undefined);
+    await this.measure();
+    const hasGainedLittle = this.#measure.freeBytes - freeBytes < this.#measure.reserveBytes / 16;
+    if (hasGainedLittle || this.shortage) {
+      await this.#parts.retention.trimAll(share).catch(() => undefined);
+    }
     // Only a full trim delays the next one, since a full trim may be needed right after a partial
     // one.
     if (share === 0) this.#nextTrimMs = performance.now() + 4 * (performance.now() - startMs);
@@ -176,6 +191,7 @@ export class Headroom {
     const { jetStream, resources } = this.#parts;
     const { epoch } = jetStream.client;
     const account = await accountStorage(jetStream, resources.settings.streamReplicas);
+    this.#usedBytes = account.usedBytes;
     if (this.#server?.epoch !== epoch) {
       this.#server = {
         epoch,

@@ -80,6 +80,8 @@ const SHARES = {
   resources: 1 / 32,
   floors: 1 / 64,
   retries: 1 / 64,
+  history: 1 / 64,
+  index: 1 / 256,
   dead: 1 / 8,
   taken: 1 / 16,
   channel: 1 / 32,

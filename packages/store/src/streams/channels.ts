@@ -5,8 +5,10 @@ import { getMessage } from "../nats/api-request.ts";
 import type { Delivered } from "../nats/delivered.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { ChannelIdentity } from "./channel-identity.ts";
 import type { ConsumerState } from "./consumers.ts";
+import { deleteMessage, readMessage, type StoredMessage } from "./messages.ts";
 import { closeStream, isConfigured, reconfigure, type WantedConfig } from "./reconfigure.ts";
 import { followRepublished, republishConfig, type Republished } from "./republish.ts";
 import { scan, type ScanRange } from "./scan.ts";
@@ -29,7 +31,7 @@ export type StreamState = "missing" | "closed" | "open" | "outdated";
 
 /**
  * Manages each channel's stream. A stream keeps an event until every reader has acknowledged it,
- * and for the dedupe window. A reader is the consumer of a Subscription or of a Broker's router.
+ * and for history. A reader is the consumer of a Subscription or of a Broker's router.
  */
 export class Channels {
   readonly #jetStream: JetStream;
@@ -143,6 +145,16 @@ export class Channels {
     return ((await this.#info(uid))?.state.last_seq ?? before.last_seq) - before.last_seq;
   }
 
+  /** The number of messages in these streams, finished or not. */
+  async countIn(uids: readonly string[]): Promise<number> {
+    let count = 0;
+    await mapConcurrently(uids, async (uid) => {
+      const info = await this.#info(uid);
+      count += info?.state.messages ?? 0;
+    });
+    return count;
+  }
+
   async lastSequenceOf(uid: string): Promise<number> {
     const { manager, layout } = this.#jetStream;
     return (await manager.streams.info(layout.channelStream(uid))).state.last_seq;
@@ -170,6 +182,18 @@ export class Channels {
       to: Math.min(range.to ?? last_seq, last_seq),
       headersOnly: range.headersOnly ?? false,
     });
+  }
+
+  /** Undefined if the stream does not hold that sequence, or is gone. */
+  get(uid: string, sequence: number): Promise<StoredMessage | undefined> {
+    const stream = this.#jetStream.layout.channelStream(uid);
+    return ignoreErrors(["streamNotFound"], readMessage(this.#jetStream, stream, sequence));
+  }
+
+  /** Removes an event, finished or not, and overwrites its bytes. */
+  erase(uid: string, sequence: number): Promise<void> {
+    const stream = this.#jetStream.layout.channelStream(uid);
+    return deleteMessage(this.#jetStream, stream, sequence, { overwrite: true });
   }
 
   /** Calls `onEvent` for each event as it is stored. Returns a function that stops following. */

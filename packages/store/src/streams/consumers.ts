@@ -6,12 +6,11 @@ import {
   DeliverPolicy,
 } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import type { Delivered } from "../nats/delivered.ts";
 import { hasCode, ignoreErrors } from "../nats/errors.ts";
-import { readHeaders } from "../nats/headers.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { ChannelIdentity } from "./channel-identity.ts";
 import { listConsumers, MADE_AFTER_KEY, RETENTION } from "./consumer-list.ts";
+import { readMessage, type StoredMessage } from "./messages.ts";
 
 /** The consumers' ack wait: how long until an event of a dead dispatcher is redelivered. */
 export const ACK_WAIT_MS = 10_000;
@@ -88,7 +87,7 @@ export class Consumers {
 
   async list(channelUid: string): Promise<ConsumerState[]> {
     const stream = this.#jetStream.layout.channelStream(channelUid);
-    return (await this.#infos(stream)).filter(({ name }) => name !== RETENTION).map(stateOf);
+    return (await this.#statesOf(stream)).filter(({ uid }) => uid !== RETENTION);
   }
 
   get(channelUid: string, uid: string): Promise<ConsumerState | undefined> {
@@ -98,17 +97,12 @@ export class Consumers {
   async at({ stream, name }: ConsumerAddress): Promise<ConsumerState | undefined> {
     const asked = this.#jetStream.manager.consumers.info(stream, name);
     const info = await ignoreErrors(["streamNotFound", "consumerNotFound"], asked);
-    return info && stateOf(info);
+    return info && stateOf(this.#jetStream, info);
   }
 
   /** Reads a delivered message again from its stream. Undefined if the stream no longer has it. */
-  async reread(
-    { stream }: ConsumerAddress,
-    seq: number,
-  ): Promise<Pick<Delivered, "headers" | "body"> | undefined> {
-    const stored = await this.#jetStream.manager.streams.getMessage(stream, { seq });
-    if (stored === null) return undefined;
-    return { headers: readHeaders(() => stored.header), body: stored.data };
+  reread({ stream }: ConsumerAddress, sequence: number): Promise<StoredMessage | undefined> {
+    return readMessage(this.#jetStream, stream, sequence);
   }
 
   /**
@@ -120,11 +114,14 @@ export class Consumers {
   }
 
   /**
-   * Creates a lost consumer again. Its position is unknown, so it starts with the oldest stored
-   * event: delivering an event twice is safe, and skipping one is not.
+   * Creates a lost consumer again. Its position is unknown, so it starts right after
+   * `finishedUpTo`: delivering an event twice is safe, and skipping one is not.
    */
-  async restore(channel: ChannelIdentity, uid: string): Promise<Restoration> {
-    const start = { deliver_policy: DeliverPolicy.All };
+  async restore(channel: ChannelIdentity, uid: string, finishedUpTo: number): Promise<Restoration> {
+    const start =
+      finishedUpTo > 0
+        ? { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: finishedUpTo + 1 }
+        : { deliver_policy: DeliverPolicy.All };
     try {
       return (await this.#add(channel, uid, start)) ? "onDisk" : "notLost";
     } catch (error) {
@@ -198,8 +195,8 @@ export class Consumers {
    * refused.
    */
   async sinkBacklogs(): Promise<Map<string, number>> {
-    const infos = await this.#infos(this.#jetStream.layout.letterStreamName("dead"));
-    return new Map(infos.map(stateOf).map(({ uid, backlog }) => [uid, backlog]));
+    const states = await this.#statesOf(this.#jetStream.layout.letterStreamName("dead"));
+    return new Map(states.map(({ uid, backlog }) => [uid, backlog]));
   }
 
   async delete({ stream, name }: ConsumerAddress): Promise<void> {
@@ -207,18 +204,21 @@ export class Consumers {
     await ignoreErrors(["streamNotFound", "consumerNotFound"], deleted);
   }
 
-  async #infos(stream: string): Promise<ConsumerInfo[]> {
-    return (await ignoreErrors(["streamNotFound"], listConsumers(this.#jetStream, stream))) ?? [];
+  async #statesOf(stream: string): Promise<ConsumerState[]> {
+    const infos = await ignoreErrors(["streamNotFound"], listConsumers(this.#jetStream, stream));
+    return infos?.map((info) => stateOf(this.#jetStream, info)) ?? [];
   }
 }
 
-export function stateOf(info: ConsumerInfo): ConsumerState {
+export function stateOf({ layout, countCancelled }: JetStream, info: ConsumerInfo): ConsumerState {
   const { name, config, num_pending, num_ack_pending, ack_floor, delivered } = info;
   const policy = config.metadata?.[POLICY_KEY];
+  const stream = layout.channelUidOf(info.stream_name) ?? "";
+  const cancelled = countCancelled?.(stream, name, delivered.stream_seq) ?? 0;
   return {
     uid: name,
     policy: policy === undefined ? undefined : (JSON.parse(policy) as Policy),
-    backlog: num_pending + num_ack_pending,
+    backlog: Math.max(num_pending - cancelled, 0) + num_ack_pending,
     inProgress: num_ack_pending,
     ackedUpTo: ack_floor.stream_seq,
     deliveredUpTo: delivered.stream_seq,

@@ -35,7 +35,7 @@ export async function snapshotOf(
     info && (await ignoreErrors(["streamNotFound"], listConsumers(jetStream, info.config.name)));
   if (info === undefined || listed === undefined) return undefined;
 
-  const consumers = listed.map(stateOf);
+  const consumers = listed.map((each) => stateOf(jetStream, each));
   const readers = consumers.filter((consumer) => consumer.uid !== RETENTION);
   const retention = consumers.find((consumer) => consumer.uid === RETENTION);
   return { info, readers, retention, backlog: backlogAmong(uid, readers) };
@@ -84,6 +84,12 @@ export async function finishedUpToIn(
     }
   }
   return upTo;
+}
+
+/** The retention consumer holds every message after this sequence. Finished ones before it are gone. */
+export function releasedUpToIn({ info, retention }: Snapshot): number {
+  const acknowledged = retention?.inProgress ? retention.ackedUpTo : retention?.deliveredUpTo;
+  return Math.max(info.state.first_seq - 1, acknowledged ?? 0);
 }
 
 export async function subjectsIn(

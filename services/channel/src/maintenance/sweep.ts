@@ -14,7 +14,7 @@ const MARGIN_MS = 60_000;
  * that was already deleted, and records that have expired.
  */
 export async function sweep(mesh: Mesh): Promise<void> {
-  const { channels, consumers, bindings, resources, retries } = mesh.store;
+  const { channels, consumers, bindings, resources, retries, withdrawals } = mesh.store;
   await mesh.store.sync();
 
   for (const uid of await channels.uids()) {
@@ -31,6 +31,9 @@ export async function sweep(mesh: Mesh): Promise<void> {
     if (resources.isDeleted(uid)) await consumers.delete(consumers.ofLetters(uid));
   }
   await bindings.removeStrayLeases();
+  await withdrawals.removeWhere(({ stream, reader = "" }) =>
+    [ownerOfStreamId(stream), reader].some((uid) => resources.isDeleted(uid)),
+  );
   await resources.eraseStrayStatuses();
   await retries.sweep(async (consumer) => !(await consumers.at(consumer))?.inProgress);
   const longestWindowMs = allChannels(resources).reduce(

@@ -16,7 +16,7 @@ import {
   isRefusal,
   type Mesh,
   performCommon,
-  retriesAreOff,
+  giveUpStream,
 } from "@millrace/store";
 import type { ChannelEffect } from "../decide/effects.ts";
 import { refusedStatus } from "../decide/status.ts";
@@ -117,10 +117,8 @@ async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> 
     try {
       await store.channels.create(stream);
     } catch (error) {
-      // The account has no room for another stream. A channel matters more than the stream that
-      // counts attempts, so that stream is deleted to make room.
-      if (!hasCode(error, "tooManyStreams") || !(await store.retries.deleteStream())) throw error;
-      log.warn(retriesAreOff(messageOf(error)));
+      if (!hasCode(error, "tooManyStreams")) throw error;
+      if (!(await giveUpStream(store, messageOf(error), log))) throw error;
       await store.channels.create(stream);
     }
   }

@@ -14,6 +14,7 @@ import {
 } from "@millrace/model";
 import {
   ConflictError,
+  checkpointOf,
   consumersAhead,
   findLoss,
   type Mesh,
@@ -38,9 +39,10 @@ export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Pro
     throw new ConflictError("the consumer was detached meanwhile");
   }
 
-  const restoration = await consumers.restore(stream, uid);
+  const finishedUpTo = await checkpointOf(mesh.store, stream.uid);
+  const restoration = await consumers.restore(stream, uid, finishedUpTo);
   if (restoration === "notLost") return;
-  const lost = `NATS lost the position of ${displayName(binding.subscription)}, which starts again with the oldest kept event, so some may be repeated`;
+  const lost = `NATS lost the position of ${displayName(binding.subscription)}, which starts again from an earlier event, so some may be repeated`;
   const folder = `streams/${layout.channelStream(stream.uid)}/obs/${uid}`;
   const remedy =
     restoration === "onDisk"
@@ -74,8 +76,8 @@ export async function dropConsumersAhead(
 
 /** Reads through one of a channel's streams, and reports the events that it has lost. */
 export async function audit(mesh: Mesh, channel: AnyChannel, uid: string): Promise<void> {
-  const { jetStream, resources } = mesh.store;
-  const loss = await findLoss(jetStream, uid);
+  const { resources } = mesh.store;
+  const loss = await findLoss(mesh.store, uid);
   const lostUpTo = resources.damageOf(channel)?.lostUpTo;
   if (loss === undefined || loss.lastSequence <= (lostUpTo?.[uid] ?? 0)) return;
   const events = loss.count === 1 ? "1 stored event" : `${loss.count} stored events`;

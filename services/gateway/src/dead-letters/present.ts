@@ -1,6 +1,12 @@
 import type { DeadLetter, LetterStub, Place } from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { readFailureInfo, readLetter, requestOfLetter, type StoredLetter } from "@millrace/store";
+import {
+  readFailureInfo,
+  readLetter,
+  requestOfLetter,
+  runOfLetter,
+  type StoredLetter,
+} from "@millrace/store";
 import { placeOf } from "../resources/read/readers.ts";
 
 export function presentLetter(letter: StoredLetter): DeadLetter {
@@ -16,6 +22,7 @@ export function presentLetter(letter: StoredLetter): DeadLetter {
     destination: attribute("knativeerrordest"),
     response: Buffer.from(attribute("knativeerrordata"), "base64").toString(),
     request: requestOfLetter(letter.message.headers),
+    run: runOfLetter(letter.message.headers),
     takenBySink: letter.letterStream === "taken",
     eventJson: toJson(event),
   };

@@ -9,26 +9,32 @@ import { bySubscription, type LetterGroup } from "./by-subscription.ts";
  */
 export class Removal {
   readonly #store: Store;
+  readonly #overwrite: true | undefined;
   /** By Subscription, the removed letters that may have a copy in the `taken` stream. */
   readonly #copied = new Map<string, { subscription: ResourceName; ids: Set<number> }>();
 
-  constructor(store: Store) {
+  /** With `overwrite`, every letter's bytes are overwritten, however long that takes. */
+  constructor(store: Store, { overwrite }: { readonly overwrite?: true } = {}) {
     this.#store = store;
+    this.#overwrite = overwrite;
   }
 
   async remove(letters: readonly StoredLetter[]): Promise<void> {
     const { deadLetterStore } = this.#store;
-    await Promise.all(letters.map((letter) => deadLetterStore.remove(letter)));
+    await Promise.all(letters.map((letter) => deadLetterStore.remove(letter, this.#overwrite)));
 
     const groups = await Promise.all(bySubscription(letters).map((own) => this.#noteCopied(own)));
     const untaken = groups.flat().filter(({ letterStream }) => letterStream === "dead");
-    await deadLetterStore.refuseCopies(untaken.map(({ id }) => id));
+    await deadLetterStore.refuseCopies(
+      untaken.map(({ id }) => id),
+      this.#overwrite,
+    );
   }
 
   /** Removes the copies in the `taken` stream. That needs a scan, so call this once, at the end. */
   async finish(): Promise<void> {
     for (const { subscription, ids } of this.#copied.values()) {
-      await this.#store.deadLetterStore.removeCopies(subscription, ids);
+      await this.#store.deadLetterStore.removeCopies(subscription, ids, this.#overwrite);
     }
   }
 

@@ -16,12 +16,13 @@ import {
   originalOf,
   readLetter,
   readStored,
+  runOfLetter,
   type Store,
   type StoredLetter,
-  withOrigin,
 } from "@millrace/store";
 import { readersOf } from "../resources/read/readers.ts";
 import { bySubscription, type LetterGroup } from "./by-subscription.ts";
+import { recordIntervention } from "./record.ts";
 import type { Removal } from "./removal.ts";
 
 export interface Outcome {
@@ -83,20 +84,24 @@ async function replayTo(
       (editedData && problemWithEditedData(store, message, editedData));
     if (obstacle || dryRun) return obstacle;
     const id = replayId(letter, uid, editedData);
+    const run = runOfLetter(letter.message.headers);
     const result = await store.writer.publish({
       uid: reader.channelUid,
       subject: reader.replays,
-      message: withOrigin(message, id),
+      message: store.runs.passOn(message, id, run),
       id,
     });
-    return result.kind === "stored"
-      ? undefined
-      : `${displayName(name)} cannot take them: ${causeOf(result)}`;
+    if (result.kind !== "stored")
+      return `${displayName(name)} cannot take them: ${causeOf(result)}`;
+    const replayed = { sequence: result.sequence, particulars: { letter: letter.id } };
+    if (run) recordIntervention(store, reader, { ...replayed, run, outcome: "replayed" });
+    return undefined;
   };
 
   if (!(await isThere())) return absent;
   const outcomes = await Promise.all(letters.map(restore));
   if (dryRun) return outcomes;
+  await store.historyWriter.flush();
   if (!(await isThere())) return absent;
 
   const stored = letters.filter((_letter, index) => outcomes[index] === undefined);

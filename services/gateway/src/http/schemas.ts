@@ -1,5 +1,6 @@
 import { fieldMeantBy, isField } from "@millrace/events";
 import { ALL_KINDS } from "@millrace/model";
+import { isRunId } from "@millrace/store";
 import { z } from "zod";
 
 export const nameSchema = z.object({
@@ -28,3 +29,11 @@ export const whereSchema = z
     }),
   )
   .max(100);
+
+export const runSchema = z.string().refine(isRunId, "a run's id looks like 3f9a1c2e7b4d-17");
+
+export const selectionFields = {
+  where: whereSchema.optional(),
+  since: z.iso.datetime({ offset: true }).optional(),
+  until: z.iso.datetime({ offset: true }).optional(),
+};

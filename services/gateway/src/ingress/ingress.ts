@@ -8,7 +8,7 @@ import { headersFor, toApiError } from "../http/failure.ts";
 import type { Access } from "../http/access.ts";
 import { authenticator } from "./authenticate.ts";
 import { decode } from "./decode.ts";
-import { checkAllStored, publish } from "./publish.ts";
+import { publish } from "./publish.ts";
 import { checkOpen, confirmExists, isCached, resolveAddress } from "./resolve.ts";
 
 const ALLOW = "POST, OPTIONS";
@@ -53,11 +53,10 @@ export function ingress(
       checkOpen(store, to);
       if (request.method === "OPTIONS") return void response.writeHead(200, HANDSHAKE).end();
 
-      await budget.during(async (reserve) => {
-        const decoded = await decode(store, request, reserve);
-        checkAllStored(store, to, await publish(store, to, decoded));
-      });
-      response.writeHead(202, ACCEPTED).end();
+      const receipt = await budget.during(async (reserve) =>
+        publish(store, to, await decode(store, request, reserve)),
+      );
+      response.writeHead(202, Object.assign(receipt, ACCEPTED)).end();
     } catch (error) {
       refuse(response, toApiError(error, log), { allow: ALLOW });
     }

@@ -12,24 +12,27 @@ import {
 import { causeOf, type Published, pack, type Store } from "@millrace/store";
 import type { Decoded } from "./decode.ts";
 import { messageIdsOf } from "./idempotency.ts";
+import { receiptHeaders } from "./receipt.ts";
 
-/** Resolves once JetStream has answered for every event. */
-export function publish(
+/** Resolves once every event is stored, to the headers that tell the producer about them. */
+export async function publish(
   store: Store,
   to: Addressable,
   { events, headers, idempotencyKey }: Decoded,
-): Promise<Published[]> {
+): Promise<Record<string, string>> {
   const meta = { carried: carriedHeaders(headers), hops: 0 };
   const subject = store.layout.address(to);
   const idAt = idempotencyKey === undefined ? undefined : messageIdsOf(subject, idempotencyKey);
   const uid = channelAt(store.resources, to)?.metadata.uid;
 
-  return Promise.all(
+  const results = await Promise.all(
     events.map((event, index) => {
       const message = pack(event, meta);
       return store.writer.publish({ uid, subject, message, id: idAt?.(index), isNew: true });
     }),
   );
+  checkAllStored(store, to, results);
+  return receiptHeaders(uid, results);
 }
 
 /** Throws for the first event that was not stored. Others of its batch may have been stored. */

@@ -13,7 +13,13 @@ import {
   allStagesOf,
   type Catalog,
   type DeliverySpec,
+  channelOf,
   flowOf,
+  historyPolicyOf,
+  homeOf,
+  isChannel,
+  isPassive,
+  isSubscription,
   nameOf,
   originOf,
   ownerOf,
@@ -25,9 +31,11 @@ import {
   type SubscriptionKind,
   sameName,
   stageLayers,
+  streamIdOf,
   subscriptionLayers,
   subscriptionsIn,
   totalBackoffMs,
+  whyHistoryIsOff,
 } from "@millrace/model";
 import type { LetterCount, Store } from "@millrace/store";
 import { presentLetter } from "../dead-letters/present.ts";
@@ -36,6 +44,7 @@ import { backlogOf, backlogReader } from "../resources/read/backlog.ts";
 import { inScope, mustGet } from "../resources/read/lookup.ts";
 import type { Presenter } from "../resources/read/present.ts";
 import { subscriptionsAt } from "../resources/read/readers.ts";
+import { retryingAt } from "./retrying.ts";
 
 /** With no kind asked for, a flow stands for its children. */
 export async function summarize(
@@ -69,6 +78,7 @@ export async function describe(
   const report = async (subscription: AnySubscription): Promise<SubscriptionReport> => {
     const own = countsOf(store.resources, counts, nameOf(subscription));
     const consumer = await store.consumerOf(subscription);
+    const channel = store.resources.get(channelOf(subscription));
     return {
       resource: present(subscription) as Served<SubscriptionKind>,
       backlog: consumer?.backlog ?? 0,
@@ -77,6 +87,7 @@ export async function describe(
       pauses: pausesIn(store.resources, subscription),
       awaitingSink: sinkBacklogs.get(subscription.metadata.uid) ?? 0,
       lastDeadLetter: await lastLetter(store, own),
+      retrying: channel && consumer && (await retryingAt(store, streamIdOf(channel), consumer)),
       ...explainPolicy(store.resources, subscription),
     };
   };
@@ -86,7 +97,17 @@ export async function describe(
     deadLetters: totalOf(counts),
     pauses: pausesIn(store.resources, resource),
     subscriptions: await Promise.all(subscriptionsAt(store.resources, resource, step).map(report)),
+    history: historyAt(store.resources, resource),
   };
+}
+
+function historyAt(catalog: Catalog, resource: Resource): Description["history"] {
+  if (isPassive(resource)) return undefined;
+  const holder = isSubscription(resource) ? catalog.get(channelOf(resource)) : resource;
+  if (holder === undefined) return undefined;
+  const home = isChannel(holder) ? homeOf(holder, catalog) : holder;
+  const policy = historyPolicyOf(home, catalog);
+  return { ...policy, off: policy.keepMs === 0 ? whyHistoryIsOff(home, catalog) : undefined };
 }
 
 function pausesIn(catalog: Catalog, resource: Resource): PauseReport[] {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstUnfinished, type MessageState, messageStateOf } from "./message-state.ts";
+import { type MessageState, messageStateOf, unfinishedRanges } from "./message-state.ts";
 
 /** A consumer with `inProgress` events handed out, of which the `known` ones have been named. */
 const at = (
@@ -25,5 +25,5 @@ test.for<[string, ReturnType<typeof at>, MessageState, number]>([
   ["in the gap, and one that is open is not named", at(2, 9, 2, [3]), "uncertain", 3],
 ])("message 5, %s", ([, unfinished, expected, first]) => {
   expect(messageStateOf(5, unfinished)).toBe(expected);
-  expect(firstUnfinished(unfinished)).toBe(first);
+  expect(Math.min(...unfinishedRanges(unfinished, 20).map(({ from }) => from))).toBe(first);
 });

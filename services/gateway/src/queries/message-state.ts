@@ -1,5 +1,6 @@
 import type { Finding } from "@millrace/api";
 import type { Unfinished } from "@millrace/store";
+import type { Range } from "./stored-events.ts";
 
 export type MessageState = Exclude<Finding["state"], "dead"> | "acknowledged";
 
@@ -21,8 +22,16 @@ export function messageStateOf(
   return areAllOpen || isOldestOpen ? "inProgress" : "uncertain";
 }
 
-/** No message before this sequence can be unfinished. */
-export function firstUnfinished({ consumer, sequences, isComplete }: Unfinished): number {
-  if (!isComplete) return consumer.ackedUpTo + 1;
-  return [...sequences].reduce((a, b) => Math.min(a, b), consumer.deliveredUpTo + 1);
+/** Ranges that hold all of a consumer's unfinished messages, up to the sequence `last`. */
+export function unfinishedRanges(
+  { consumer, sequences, isComplete, retries }: Unfinished,
+  last: number,
+  { exceptRetries } = { exceptRetries: false },
+): Range[] {
+  if (!isComplete) return [{ from: consumer.ackedUpTo + 1, to: last }];
+  const delivered = [...sequences].filter((each) => !exceptRetries || !retries.has(each));
+  return [
+    ...delivered.map((each) => ({ from: each, to: each })),
+    { from: consumer.deliveredUpTo + 1, to: last },
+  ];
 }

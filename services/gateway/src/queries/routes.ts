@@ -16,7 +16,7 @@ export function queryRoutes(app: FastifyInstance, mesh: Mesh): void {
   const { store, log } = mesh;
   app.post(ROUTES.find, async (request, reply) => {
     const query = await readAs(request.raw, querySchema);
-    await sendLines<Finding, object>(reply, log, (job) => find(mesh, query, job).then(() => ({})));
+    await sendLines<Finding, object>(reply, log, (job) => find(store, query, job).then(() => ({})));
   });
 
   const tails = new Tails(store);

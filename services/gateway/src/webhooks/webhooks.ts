@@ -13,6 +13,7 @@ import { authenticator } from "../ingress/authenticate.ts";
 import { messageIdsOf } from "../ingress/idempotency.ts";
 import { type OnAnswer, refuse } from "../ingress/ingress.ts";
 import { checkAllStored } from "../ingress/publish.ts";
+import { receiptHeaders } from "../ingress/receipt.ts";
 import { type Composed, compose } from "./compose.ts";
 import { causeOf, type RefusalCause, WebhookRefusal } from "./refusal.ts";
 import { cachedSource, confirmedSource, resolveSourceName, type SourceName } from "./resolve.ts";
@@ -34,8 +35,7 @@ interface Answer {
 }
 
 /** The body is empty, because Slack would show any text to the user who typed a command. */
-const STORED: Answer = { headers: { "content-length": 0 } };
-const DUPLICATE: Answer = { headers: { "content-length": 0, "Millrace-Duplicate": "true" } };
+const EMPTY_BODY = { "content-length": 0 };
 const CHALLENGE_HEADERS = { "content-type": "text/plain; charset=utf-8" };
 const REFUSAL_HEADERS = { allow: "POST" };
 /** Some senders give a basic password only after they have been asked for one. */
@@ -106,7 +106,7 @@ export function webhooks({ store, log }: Mesh, parts: Parts): FastPath {
     const id = deliveryId === undefined ? undefined : messageIdsOf(subject, deliveryId)(0);
     const result = await store.writer.publish({ uid, subject, message, id, isNew: true });
     checkAllStored(store, name, [result]);
-    return result.kind === "stored" && result.isRepeat ? DUPLICATE : STORED;
+    return { headers: Object.assign(receiptHeaders(uid, [result]), EMPTY_BODY) };
   }
 
   return handle;

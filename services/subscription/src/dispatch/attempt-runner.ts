@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   ACK,
   type AckAction,
@@ -27,6 +28,7 @@ export interface Stages<Message extends Decoded> {
 }
 
 const INTERRUPTED: Outcome = { kind: "interrupted" };
+const RECHECK_MS = 50;
 
 /** Takes each message of one consumer through its stages. Every delivery goes through here. */
 export class AttemptRunner<Message extends Decoded> implements MessageHandler {
@@ -55,9 +57,11 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
 
     // 2. Schedule. Under flow control the attempt waits for its turn, and gets a fresh permit.
     return scheduler.schedule(message, permit, leaseTerm, async (current, refundRate) => {
-      // 3. Decode. A message that has left its stream meanwhile has nothing left to deliver.
+      // 3. Decode. A message that was removed, cancelled or erased meanwhile is not delivered.
       const content = message.content ?? (await this.#reread(message));
       if (content === undefined) return ACK;
+      if (guard.withdrawalOf(message)) return this.#skipIfWithdrawn(message);
+      message.isBusy = true;
       const attempt = this.#begin(decode(message, content), recorder.attemptOf(message), current);
 
       // 4. Handle. Call the subscriber, route the event to Triggers, or call the sink.
@@ -70,6 +74,7 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
 
       // 6. Record. Store the count of attempts or the dead letter, before JetStream is told.
       const action = await recorder.record(message, attempt, outcome);
+      message.isBusy = action.kind !== "nak";
 
       // 7. Acknowledge. The consumer loop sends this ack, nak or term.
       return action;
@@ -82,6 +87,13 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
 
   onRedelivery(position: number): void {
     this.#stages.scheduler.onRedelivery?.(position);
+  }
+
+  /** While `cancel` is still deciding on a message, it waits here, where the gateway can see it. */
+  async #skipIfWithdrawn(message: InFlightMessage): Promise<AckAction> {
+    const { guard } = this.#stages;
+    while (guard.withdrawalOf(message) === "held" && !guard.fence.isClosed) await sleep(RECHECK_MS);
+    return guard.withdrawalOf(message) === "withdrawn" ? ACK : NAK;
   }
 
   #reread({ sequence }: InFlightMessage): Promise<MessageContent | undefined> {
@@ -104,7 +116,17 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
     const carried = traced(message.meta.carried, observation);
     const isOutdated = (): boolean => guard.fence.lastSeen !== policy;
     const isPermitted = (): boolean => guard.lastSeen === policy;
-    return { message, number, policy, credentials, carried, observation, isOutdated, isPermitted };
+    return {
+      message,
+      number,
+      startedAtMs: Date.now(),
+      policy,
+      credentials,
+      carried,
+      observation,
+      isOutdated,
+      isPermitted,
+    };
   }
 
   #decide({ policy, number }: Attempt<Message>, sent: SendResult): Outcome {

@@ -3,20 +3,24 @@ import type { Binding } from "@millrace/model";
 import {
   type Content,
   type EnvelopeMeta,
+  idempotencyKeys,
   type InFlightMessage,
+  type Keyed,
   type MessageContent,
   metaOf,
   readLetter,
   readStored,
+  runOfLetter,
   type Store,
 } from "@millrace/store";
-import { idempotencyKeys, type Keyed } from "./idempotency-keys.ts";
 
 /** What every stored message yields, whether it is an event or a dead letter. */
 export interface Decoded {
   /** Undefined for a message that is no CloudEvent. */
   readonly event: CloudEvent | undefined;
   readonly meta: EnvelopeMeta;
+  /** The id of its run. A dead letter of the first release has none. */
+  readonly run: string | undefined;
   /** Names the stored message. It is the same on every attempt, and on every replica. */
   readonly position: string;
   /** The message id of whatever this delivery stores, so that a channel stores that once. */
@@ -26,6 +30,7 @@ export interface Decoded {
 }
 
 export interface DecodedEvent extends Decoded, Keyed {
+  readonly run: string;
   readonly reading: Reading;
   /** What its dead letter would hold. */
   readonly content: Content;
@@ -63,6 +68,7 @@ export function eventDecoder(
       event,
       content: event ? { kind: "event", event } : { kind: "malformed", message },
       meta,
+      run: store.runs.of(channelUid, { sequence, headers }),
       position: `${channelUid}.${sequence}`,
       key,
       // A producer can write any header, but only a replay comes on this subject.
@@ -79,6 +85,7 @@ export function letterDecoder(store: Store, { revision }: Binding): Decode<Decod
     const { event, meta } = readLetter({ headers: stored.headers ?? [], body: stored.body });
     const key = `letter.${sequence}`;
     const idempotencyKey = keyOf({ sequence, storedAtMs, headers: undefined });
-    return { event, meta, stored, position: `${revision.uid}.${key}`, key, idempotencyKey };
+    const run = runOfLetter(stored.headers ?? []);
+    return { event, meta, run, stored, position: `${revision.uid}.${key}`, key, idempotencyKey };
   };
 }

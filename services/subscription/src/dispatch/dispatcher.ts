@@ -3,9 +3,8 @@ import type { DispatcherMessage, Binding } from "@millrace/model";
 import { SecretFolder } from "@millrace/runtime";
 import {
   bindingKey,
-  type InFlightAnswer,
-  type InFlightQuestion,
-  bindingKeyOf,
+  type DispatcherAnswer,
+  type DispatcherQuestion,
   type Mesh,
   PullBudget,
   Acker,
@@ -14,6 +13,7 @@ import {
 import { Sender } from "./transport/sender.ts";
 import { HttpCaller, type HttpOptions } from "./transport/http.ts";
 import { TokenCache } from "./transport/oauth2.ts";
+import { answerQuestion } from "./answer-question.ts";
 import type { DispatchContext } from "./context.ts";
 import { DeadLetterLog } from "./observe/dead-letter-log.ts";
 import { attemptLogger } from "./observe/attempt-logger.ts";
@@ -31,6 +31,8 @@ export interface DispatchOptions {
   readonly observers?: readonly Observer[];
 }
 
+type Question = DispatcherQuestion & { readonly replyTo: string };
+
 const TICK_MS = 1_000;
 
 /** Keeps a worker for every Subscription that has a binding. Each replica runs one dispatcher. */
@@ -41,6 +43,7 @@ export class Dispatcher implements Service {
   readonly #stopDeadline = new AbortController();
   readonly #workers = new Map<string, SubscriptionWorker>();
   readonly #stopListening: (() => void)[];
+  readonly #stopAnswering: () => void;
   readonly #ticking = setInterval(() => this.#tick(), TICK_MS);
   #stopping = false;
 
@@ -74,8 +77,12 @@ export class Dispatcher implements Service {
         // The channel actor asks again if this fails.
         this.#serve(binding).catch(() => undefined);
       }),
-      bus.listen<InFlightQuestion>(store.layout.inFlight, (question) => this.#answer(question)),
     ];
+    // A replica that is stopping still has calls under way, so it answers until the very end.
+    this.#stopAnswering = bus.listen<Question>(store.layout.questions, (question) => {
+      // Whoever asked notices that an answer is missing.
+      this.#answer(question).catch(() => undefined);
+    });
     store.jetStream.client.on("reconnect", () => {
       this.#context.leases.noteDisconnect();
       for (const worker of this.#workers.values()) worker.reconnected();
@@ -100,6 +107,8 @@ export class Dispatcher implements Service {
     clearInterval(this.#ticking);
     this.#context.acker.flush();
     this.#deadLetterLog.flush();
+    await this.#context.store.historyWriter.flush();
+    this.#stopAnswering();
     this.#context.leases.stop();
     await this.#context.sender.close();
   }
@@ -125,11 +134,14 @@ export class Dispatcher implements Service {
     await this.#follow(bindingKey(binding))?.confirm(binding);
   }
 
-  #answer({ stream, name, replyTo }: InFlightQuestion): void {
-    const { store, bus } = this.#context;
-    const worker = this.#workers.get(bindingKeyOf(store.layout.channelUidOf(stream) ?? "", name));
-    const sequences = worker?.inFlight ?? [];
-    if (sequences.length > 0) bus.send(replyTo, { sequences } satisfies InFlightAnswer);
+  async #answer(question: Question): Promise<void> {
+    const { store, bus, leases } = this.#context;
+    const held = await answerQuestion(
+      store,
+      question,
+      (key) => this.#workers.get(key)?.inFlight ?? [],
+    );
+    bus.send(question.replyTo, { replica: leases.replica, held } satisfies DispatcherAnswer);
   }
 
   /** After a pause or a resume. The guard would hold calls by itself, but pulls must follow too. */

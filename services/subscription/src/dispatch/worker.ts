@@ -5,7 +5,7 @@ import {
   type Obstacle,
   sameRevision,
 } from "@millrace/model";
-import { bindingKey, sendToActor } from "@millrace/store";
+import { bindingKey, type InFlightMessage, sendToActor } from "@millrace/store";
 import { HealthReporter } from "./observe/health-reporter.ts";
 import type { DispatchContext } from "./context.ts";
 import { Rescheduler } from "./failure/rescheduler.ts";
@@ -41,9 +41,9 @@ export class SubscriptionWorker {
     this.#rescheduler = new Rescheduler(context, this.#events.guard.consumer, this.#fence);
   }
 
-  /** The sequences of the events that this replica holds. */
-  get inFlight(): number[] {
-    return this.#events.loop.sequences;
+  /** The events that this replica holds. */
+  get inFlight(): InFlightMessage[] {
+    return this.#events.loop.messages;
   }
 
   /** Takes up the policy that the binding names. If this fails, {@link tick} tries again. */

@@ -8,7 +8,7 @@ import {
   type Resource,
   sameName,
 } from "@millrace/model";
-import type { Republished, Store, StoredLetter } from "@millrace/store";
+import { type Republished, runOfLetter, type Store, type StoredLetter } from "@millrace/store";
 import { placeOfLetter, stubOf } from "../../dead-letters/present.ts";
 import { mustGet } from "../../resources/read/lookup.ts";
 import { byChannel, isFor, type Reader, readersOf } from "../../resources/read/readers.ts";
@@ -115,10 +115,12 @@ export class Tail {
     const readers = this.#readers.get(channelUid)?.filter((each) => isFor(each, republished)) ?? [];
     if (readers.length === 0 || !this.#matches(shared)) return;
 
+    const { sequence, message } = republished;
+    const run = this.#store.runs.of(channelUid, { sequence, headers: message.headers });
     const replayedTo = readers.find(({ replays }) => replays === republished.subject);
-    if (replayedTo) return this.#show(shared, { state: "replayed", ...replayedTo.place });
+    if (replayedTo) return this.#show(shared, { state: "replayed", ...replayedTo.place, run });
     for (const place of this.#placesOf(readers)) {
-      this.#show(shared, { state: "accepted", ...place });
+      this.#show(shared, { state: "accepted", ...place, run });
     }
   }
 
@@ -135,7 +137,13 @@ export class Tail {
       sameName(nameOf(resource), letter.subscription);
     if (![...this.#readers.values()].some((readers) => readers.some(isOwner))) return;
     if (!this.#matches(shared)) return;
-    this.#show(shared, { state: "dead", ...placeOfLetter(letter), deadLetter: stubOf(letter) });
+    const run = runOfLetter(letter.message.headers);
+    this.#show(shared, {
+      state: "dead",
+      ...placeOfLetter(letter),
+      run,
+      deadLetter: stubOf(letter),
+    });
   }
 
   /** A malformed message is not shown here. It appears later, as a dead letter. */

@@ -1,4 +1,4 @@
-import type { Place } from "@millrace/api";
+import type { Place, Target } from "@millrace/api";
 import {
   addressesOf,
   type AnyChannel,
@@ -6,9 +6,12 @@ import {
   type Catalog,
   channelOf,
   displayName,
+  flowOf,
   flowOfChildName,
   hasRouter,
   isChannel,
+  isFlow,
+  isOrdered,
   isRouted,
   nameOf,
   pauseOf,
@@ -19,7 +22,7 @@ import {
   streamIdOf,
   subscriptionsIn,
 } from "@millrace/model";
-import type { Store } from "@millrace/store";
+import type { RecordedReader, Store } from "@millrace/store";
 import { mustPickStages } from "./steps.ts";
 
 /** One consumer, as `find`, `tail` and replay see it, whatever kind of resource it serves. */
@@ -39,6 +42,7 @@ export interface Reader {
    */
   readonly isRelay: boolean;
   readonly isPaused: boolean;
+  readonly isOrdered: boolean;
 }
 
 /** The subscriptions that belong to a resource, or to one step of it. */
@@ -65,6 +69,7 @@ export function readersOf(store: Store, of: Resource, step?: string): Reader[] {
       cutoff: isFilter ? resource.part?.cutoff : undefined,
       isRelay: isFilter && replyDestinationOf(resource) === undefined,
       isPaused: pauseOf(resource, resources) !== undefined,
+      isOrdered: isOrdered(resource, channel),
     };
     return [reader];
   });
@@ -93,6 +98,7 @@ function readerAt(
     replays: layout.replay(channelUid, uid),
     isRelay: false,
     isPaused: false,
+    isOrdered: false,
   };
 }
 
@@ -110,6 +116,26 @@ export function isFor(reader: Reader, message: { subject: string; sequence: numb
   const { addresses, replays, cutoff = Number.POSITIVE_INFINITY } = reader;
   const { subject, sequence } = message;
   return subject === replays || (sequence <= cutoff && addresses.includes(subject));
+}
+
+/** Whether other readers get the same messages. Each Trigger has copies of its own. */
+export function isShared({ resource }: Reader): boolean {
+  return !isRouted(resource);
+}
+
+export function recordedReaderOf({ resource, uid, place, channelUid }: Reader): RecordedReader {
+  return { ...nameOf(resource), uid, step: place.step, stream: channelUid };
+}
+
+/** The plainest name under which a command reaches this reader alone. A router has none. */
+export function targetOf({ resource }: Reader): Target | undefined {
+  if (isChannel(resource)) return undefined;
+  const { part } = resource;
+  const parent = flowOf(resource);
+  // A former step's label may be another step's by now, and a branch's label also means its filter.
+  if (!parent || !part || part.cutoff !== undefined || part.role === "filter")
+    return nameOf(resource);
+  return isFlow(parent) ? { ...parent, step: part.label } : parent;
 }
 
 export function placeOf(name: ResourceName, step: string | undefined): Place {

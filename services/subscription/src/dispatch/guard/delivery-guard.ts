@@ -7,7 +7,7 @@ import {
   type Obstacle,
   pauseOf,
 } from "@millrace/model";
-import { bindingKey, type ConsumerAddress } from "@millrace/store";
+import { bindingKey, type ConsumerAddress, type WithdrawalTest } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import {
   type CredentialsByTarget,
@@ -42,6 +42,8 @@ export class DeliveryGuard {
   readonly fence: Fence;
   readonly role: ConsumerRole;
   readonly consumer: ConsumerAddress;
+  /** Whether an operator has taken an event away. It is as current as the last permit. */
+  readonly withdrawalOf: WithdrawalTest;
   readonly #context: DispatchContext;
   readonly #key: string;
   #missingSecret: Obstacle | undefined;
@@ -49,13 +51,15 @@ export class DeliveryGuard {
   #pause = { edition: {}, isPaused: false };
 
   constructor(context: DispatchContext, binding: Binding, fence: Fence, role: ConsumerRole) {
-    const { consumers } = context.store;
+    const { consumers, withdrawals } = context.store;
     const { uid } = binding.revision;
     this.binding = binding;
     this.fence = fence;
     this.role = role;
     this.consumer =
       role === "sink" ? consumers.ofLetters(uid) : consumers.ofEvents(binding.channelUid, uid);
+    this.withdrawalOf =
+      role === "sink" ? (): undefined => undefined : withdrawals.testFor(binding.channelUid, uid);
     this.#context = context;
     this.#key = bindingKey(binding);
   }

@@ -122,7 +122,7 @@ export class CallHandler implements ActionHandler {
       return this.#badReply(route, 502, `invalid reply: ${reply.message}`);
     if (reply.kind === "event") return this.#passOn(attempt, request, called, reply.event);
     if (route.reply === undefined) return called;
-    if (onNoReply !== "fail") return { kind: "accepted", response, endedEarly: !isReplyOptional };
+    if (onNoReply !== "fail") return { ...called, endedEarly: !isReplyOptional };
     const why = "the answer held no CloudEvent, and onNoReply is fail";
     return this.#badReply(route, response?.status ?? 202, why);
   }
@@ -156,7 +156,7 @@ export class CallHandler implements ActionHandler {
     const kept = await apiCall.withResult(event, setMembers, response, store.sizes);
     if (kept.kind !== "evaluated")
       return expressionFailure(kept, sender.addressOf(route.subscriber));
-    return this.#passOn(attempt, request, { kind: "accepted", response }, kept.result);
+    return this.#passOn(attempt, request, { ...called, response }, kept.result);
   }
 
   /** Sends `event` to the route's `reply`, if it has one. `called` is the outcome if that succeeds. */
@@ -175,7 +175,8 @@ export class CallHandler implements ActionHandler {
 
     const options = ignoringBody(this.#binding.subscription.namespace);
     return this.#context.sender.send(route.reply, onward, options).then((forwarded) => {
-      if (forwarded.kind !== "failed") return forwarded.kind === "accepted" ? called : forwarded;
+      if (forwarded.kind === "accepted") return withOutputsOf(forwarded, called);
+      if (forwarded.kind === "interrupted") return forwarded;
       if (forwarded.failure.reason === "expression") return forwarded;
       return { ...forwarded, failure: { ...forwarded.failure, reason: "reply" } };
     });
@@ -195,6 +196,7 @@ export class CallHandler implements ActionHandler {
       event,
       plain,
       meta: { carried, hops: message.meta.hops + 1 },
+      run: message.run,
       key: message.key,
       idempotencyKey: message.idempotencyKey,
       route: policy.action,
@@ -203,6 +205,17 @@ export class CallHandler implements ActionHandler {
       openCalls: this.#openCalls.subscriber,
     };
   }
+}
+
+function withOutputsOf({ outputs }: Accepted, called: Accepted): Accepted {
+  if (outputs === undefined) return called;
+  const { response, isSkipped } = called;
+  return {
+    kind: "accepted",
+    response,
+    isSkipped,
+    outputs: called.outputs?.concat(outputs) ?? outputs,
+  };
 }
 
 function subscriberHeaders(namespace: string): HeaderList {
@@ -230,6 +243,7 @@ function replyRequestFor(
   return {
     event: reply,
     meta: { carried, hops: request.meta.hops },
+    run: request.run,
     key: `${request.key}-reply`,
     idempotencyKey: `${request.idempotencyKey}-reply`,
     route: request.route,

@@ -12,6 +12,7 @@ export interface Attempt<Message extends Decoded> {
   readonly message: Message;
   /** Counted from 1. */
   readonly number: number;
+  readonly startedAtMs: number;
   readonly policy: ActivePolicy;
   readonly credentials: CredentialsByTarget;
   /** The headers that follow the event, with this attempt's trace context among them. */

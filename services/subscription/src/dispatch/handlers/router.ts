@@ -3,7 +3,7 @@ import type { CloudEvent } from "@millrace/events";
 import { compileFilters } from "@millrace/events/filter";
 import { eventInput, type Scope } from "@millrace/expressions";
 import { type Binding, displayName, type Obstacle, routedStreamIdOf } from "@millrace/model";
-import { causeOf, type Published, pack, withInstruction, withOrigin } from "@millrace/store";
+import { causeOf, type Output, type Published, pack, withInstruction } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
@@ -72,7 +72,7 @@ export class Router implements Handler<DecodedEvent> {
     event: CloudEvent,
     broker: string,
   ): Promise<SendResult> {
-    const { writer } = this.#context.store;
+    const { writer, runs } = this.#context.store;
     const message = pack(event, { carried, hops: decoded.meta.hops });
     const uid = routedStreamIdOf(this.#binding.channelUid);
 
@@ -81,12 +81,13 @@ export class Router implements Handler<DecodedEvent> {
       const scope = { root: eventInput(event) };
       routes = (await Promise.all(routes.map((route) => this.#decide(route, event, scope)))).flat();
     }
+    const outputs: Output[] = [];
     while (routes.length > 0) {
       const results = await Promise.all(
         routes.map(({ subject, keyOf, isOpen }) => {
           const id = keyOf(decoded);
           const copy = isOpen ? withInstruction(message, { kind: "filter" }) : message;
-          return writer.publish({ uid, subject, message: withOrigin(copy, id), id });
+          return writer.publish({ uid, subject, message: runs.passOn(copy, id, decoded.run), id });
         }),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {
@@ -96,12 +97,16 @@ export class Router implements Handler<DecodedEvent> {
       const full = results.find((result) => result.kind === "full");
       if (full) this.#refusal = { full, atMs: performance.now() };
 
+      for (const [index, result] of results.entries()) {
+        if (result.kind !== "stored") continue;
+        outputs.push({ stream: uid, sequence: result.sequence, trigger: routes[index]?.name });
+      }
       routes = routes.filter((_route, index) => results[index]?.kind !== "stored");
       if (routes.length === 0) break;
       await sleep(RETRY_MS);
       if (this.#fence.isClosed) return { kind: "interrupted" };
     }
-    return { kind: "accepted" };
+    return { kind: "accepted", outputs };
   }
 
   /**

@@ -8,11 +8,11 @@ import {
   subscriptionsOf,
 } from "@millrace/model";
 import { coalesce } from "@millrace/runtime";
-import { type Store } from "@millrace/store";
-import { idempotencyKeys, type Keyed } from "../idempotency-keys.ts";
+import { idempotencyKeys, type Keyed, type Store } from "@millrace/store";
 
 export interface TriggerRoute {
   readonly uid: string;
+  readonly name: string;
   readonly keyOf: (message: Keyed) => string;
   readonly subject: string;
   readonly isOrdered: boolean;
@@ -65,6 +65,7 @@ export class RoutingTable {
       const subject = layout.consumerSubject(streamId, triggerUid);
       return {
         uid: triggerUid,
+        name: trigger.metadata.name,
         keyOf: idempotencyKeys(this.#store, triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),

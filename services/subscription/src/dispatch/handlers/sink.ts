@@ -47,11 +47,11 @@ export class SinkHandler implements Handler<DecodedLetter> {
     const route = policy.action;
     if (route.deadLetterSink === undefined) return { kind: "interrupted" };
 
-    const { event, key, idempotencyKey } = message;
+    const { event, run, key, idempotencyKey } = message;
     const meta = { carried, hops: message.meta.hops };
     const sent = await this.#context.sender.send(
       route.deadLetterSink,
-      { event, meta, key, idempotencyKey, route, credentials, isOutdated },
+      { event, meta, run, key, idempotencyKey, route, credentials, isOutdated },
       ignoringBody(this.#namespace),
     );
     // A full channel is a 429 too. Unlike a reply, a stored letter can wait for room without end.

@@ -3,6 +3,7 @@ import { messageOf } from "@millrace/runtime";
 import type { AckAction, ConsumerAddress, InFlightMessage, Retry } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import { isDue, remainingMs, underPolicy } from "../failure/retry-schedule.ts";
+import { briefCause, type SendFailure } from "../failure/send-failure.ts";
 import type { ActivePolicy, Fence } from "../guard/fence.ts";
 
 interface CountedAttempt {
@@ -64,10 +65,11 @@ export class AttemptCounter {
     message: InFlightMessage,
     { number, policy }: CountedAttempt,
     waitMs: number,
-    retryAfterMs = 0,
+    { failure, retryAfterMs = 0 }: SendFailure,
   ): Promise<AckAction> {
     const askedMs = Math.min(Math.ceil(retryAfterMs), LONGEST_ASK_MS);
-    const retry = { attempts: number, failedAtMs: Date.now(), askedMs, waitMs };
+    const cause = briefCause(failure);
+    const retry = { attempts: number, failedAtMs: Date.now(), askedMs, waitMs, cause };
     message.retry = retry;
     if (policy.action.ordered) return { kind: "nak", delayMs: waitMs, retry };
     return this.#storeAndNak(message.sequence, retry);

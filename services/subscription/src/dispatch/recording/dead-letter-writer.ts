@@ -33,15 +33,17 @@ export class DeadLetterWriter {
   /**
    * While the store is full, a letter waits here and is tried again each second. Waiting letters
    * may take up half of the Subscription's concurrency. The other half is left to healthy events,
-   * so a further letter gets "noRoom", and its event must go back to the channel.
+   * so a further letter gets "noRoom", and its event must go back to the channel. A letter that is
+   * stored gives its id.
    */
   async write(
     attempt: Attempt<DecodedEvent>,
     failure: Failure,
-  ): Promise<"stored" | "noRoom" | "stopped"> {
+  ): Promise<number | "noRoom" | "stopped"> {
     const { message, policy, carried, observation } = attempt;
     const letter = writeLetter({
       origin: { uid: policy.revision.uid, step: policy.step },
+      run: message.run,
       content: message.content,
       failure,
       meta: { carried, hops: message.meta.hops + 1, key: message.idempotencyKey },
@@ -57,7 +59,7 @@ export class DeadLetterWriter {
     };
 
     const first = await store();
-    if (first.kind === "stored") return "stored";
+    if (first.kind === "stored") return first.sequence;
     const { concurrency = DEFAULT_CONCURRENCY } = policy.action;
     if (first.kind === "full" && this.#waiting + 1 > concurrency / 2) return "noRoom";
 
@@ -65,7 +67,8 @@ export class DeadLetterWriter {
     try {
       while (!this.#fence.isClosed) {
         await sleep(RETRY_MS);
-        if ((await store()).kind === "stored") return "stored";
+        const again = await store();
+        if (again.kind === "stored") return again.sequence;
       }
       return "stopped";
     } finally {

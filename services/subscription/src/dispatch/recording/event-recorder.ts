@@ -7,19 +7,25 @@ import type { ActivePolicy } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";
 import { AttemptCounter } from "./attempt-counter.ts";
 import { DeadLetterWriter } from "./dead-letter-writer.ts";
+import { HistoryRecorder } from "./history-recorder.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** How long an event waits in its channel when the dead-letter store has no room for it. */
 const NO_ROOM_DELAY_MS = 10_000;
 
-/** Records the attempts on a channel's events: a count for a retry, a dead letter for the end. */
+/**
+ * Records the attempts on a channel's events: each in history, with a count for a retry, and with a
+ * dead letter for the end.
+ */
 export class EventRecorder implements Recorder<DecodedEvent> {
   readonly #counter: AttemptCounter;
   readonly #deadLetters: DeadLetterWriter;
+  readonly #history: HistoryRecorder;
 
   constructor(context: DispatchContext, { binding, consumer, fence }: DeliveryGuard) {
     this.#counter = new AttemptCounter(context, consumer, fence);
     this.#deadLetters = new DeadLetterWriter(context, binding, fence);
+    this.#history = new HistoryRecorder(context.store, binding);
   }
 
   loadAttempts(message: InFlightMessage): Promise<void> {
@@ -41,6 +47,7 @@ export class EventRecorder implements Recorder<DecodedEvent> {
   ): Promise<AckAction> | AckAction {
     if (outcome.kind === "interrupted") return NAK;
     if (outcome.kind === "failed") return this.#recordFailure(message, attempt, outcome);
+    this.#history.accepted(attempt, outcome);
     this.#counter.forget(message);
     return ACK;
   }
@@ -48,21 +55,22 @@ export class EventRecorder implements Recorder<DecodedEvent> {
   async #recordFailure(
     message: InFlightMessage,
     attempt: Attempt<DecodedEvent>,
-    { decision, failure, retryAfterMs }: Outcome & { readonly kind: "failed" },
+    outcome: Outcome & { readonly kind: "failed" },
   ): Promise<AckAction> {
-    if (decision.kind === "retry") {
-      return this.#counter.scheduleRetry(message, attempt, decision.delayMs, retryAfterMs);
+    if (outcome.decision.kind === "retry") {
+      this.#history.retried(attempt, outcome);
+      return this.#counter.scheduleRetry(message, attempt, outcome.decision.delayMs, outcome);
     }
 
-    switch (await this.#deadLetters.write(attempt, failure)) {
-      case "stored":
-        this.#counter.forget(message);
-        return TERM;
-      case "noRoom":
-        await this.#counter.countUnscheduled(message, attempt);
-        return { kind: "nak", delayMs: NO_ROOM_DELAY_MS };
-      case "stopped":
-        return NAK;
+    const letter = await this.#deadLetters.write(attempt, outcome.failure);
+    if (typeof letter === "number") {
+      await this.#history.dead(attempt, outcome, letter);
+      this.#counter.forget(message);
+      return TERM;
     }
+    this.#history.retried(attempt, outcome);
+    if (letter === "stopped") return NAK;
+    await this.#counter.countUnscheduled(message, attempt);
+    return { kind: "nak", delayMs: NO_ROOM_DELAY_MS };
   }
 }

@@ -5,16 +5,19 @@ import type { DispatchContext } from "../context.ts";
 import type { DecodedLetter } from "../decode.ts";
 import type { Attempt } from "../handlers/handler.ts";
 import { nakLetter } from "../handlers/sink.ts";
+import { HistoryRecorder } from "./history-recorder.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Records the attempts to give dead letters to a sink. Only a success stores anything. */
 export class SinkRecorder implements Recorder<DecodedLetter> {
   readonly #context: DispatchContext;
   readonly #subscription: Binding["subscription"];
+  readonly #history: HistoryRecorder;
 
-  constructor(context: DispatchContext, { subscription }: Binding) {
+  constructor(context: DispatchContext, binding: Binding) {
     this.#context = context;
-    this.#subscription = subscription;
+    this.#subscription = binding.subscription;
+    this.#history = new HistoryRecorder(context.store, binding);
   }
 
   /** A sink's retries have no limit, so JetStream's rough count of deliveries is good enough. */
@@ -31,6 +34,7 @@ export class SinkRecorder implements Recorder<DecodedLetter> {
     const { subject, sequence } = message;
     if (outcome.kind === "interrupted") return nakLetter(message);
     if (outcome.kind === "accepted") {
+      this.#history.taken(attempt, outcome, sequence);
       await store.deadLetterStore.markTaken({ subject, sequence, ...attempt.message.stored });
       return ACK;
     }

@@ -135,6 +135,8 @@ export class KeyedQueue {
   ): Promise<void> {
     const startMs = performance.now();
     const leftMs = (): number => {
+      // `retry` and `cancel` replace the message's record, to end its wait.
+      if (retry && queued.message.retry !== retry) return 0;
       const route = this.#guard.fence.lastSeen?.action;
       const waitMs = route && retry ? underPolicy(retry, route).waitMs : delayMs;
       return Math.max(0, Math.ceil(startMs + waitMs - performance.now()));

@@ -2,7 +2,7 @@
 
 import type { CloudEvent, HeaderList } from "@millrace/events";
 import type { Route, Statuses } from "@millrace/model";
-import type { EnvelopeMeta } from "@millrace/store";
+import type { EnvelopeMeta, Output } from "@millrace/store";
 import type { SendFailure } from "../failure/send-failure.ts";
 import type { OpenCalls } from "../observe/open-calls.ts";
 import { type Call, type PlainRequest, type Response, UNWANTED_BODY_BYTES } from "./call.ts";
@@ -14,6 +14,7 @@ export interface SendRequest {
   /** If this is set, it is sent in the place of the event. */
   readonly plain?: PlainRequest;
   readonly meta: EnvelopeMeta;
+  readonly run: string | undefined;
   /** The same on every attempt, so that a channel stores the event once. */
   readonly key: string;
   /** For a service outside. It is the same on a replay too, which a channel must not drop. */
@@ -42,6 +43,8 @@ export type SendResult =
   | {
       readonly kind: "accepted";
       readonly response?: Response;
+      /** The events that it stored in channels. */
+      readonly outputs?: readonly Output[];
       /** There was somewhere to pass a reply on to, and no reply. */
       readonly endedEarly?: boolean;
       /** Nobody was called, because of `when` or a filter. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Evaluator } from "@millrace/expressions";
 import { channelAt, displayName, type Target, uriOf } from "@millrace/model";
-import { causeOf, pack, type Store, withOrigin } from "@millrace/store";
+import { causeOf, pack, type Store } from "@millrace/store";
 import { finalFailure, type SendFailure } from "../failure/send-failure.ts";
 import type { HttpCaller } from "./http.ts";
 import type { SendOptions, SendRequest, SendResult } from "./send.ts";
@@ -41,10 +41,10 @@ export class Sender {
 
   /** Waits while the channel is not open yet or NATS is away, since neither is the event's fault. */
   async #publish(target: Target & { kind: "mesh" }, request: SendRequest): Promise<SendResult> {
-    const { layout, resources, writer } = this.#store;
+    const { layout, resources, writer, runs } = this.#store;
     const { to, brokerUid } = target;
     const subject = brokerUid ? layout.consumerSubject(brokerUid, brokerUid) : layout.address(to);
-    const message = withOrigin(pack(request.event, request.meta), request.key);
+    const message = runs.passOn(pack(request.event, request.meta), request.key, request.run);
     const refusal = (code: number, why: string): SendFailure =>
       finalFailure("status", this.addressOf(target), code, `${displayName(target.to)} ${why}`);
 
@@ -53,7 +53,9 @@ export class Sender {
       const uid = brokerUid ?? channelAt(resources, to)?.metadata.uid;
       const result = await writer.publish({ uid, subject, message, id: request.key });
       const { kind } = result;
-      if (kind === "stored") return { kind: "accepted" };
+      if (kind === "stored") {
+        return { kind: "accepted", outputs: [{ stream: uid ?? "", sequence: result.sequence }] };
+      }
       if (kind === "tooLarge") return refusal(413, "takes no message this large");
       if (kind === "full") {
         fullSince ??= performance.now();

@@ -102,13 +102,14 @@ function messageOf(
   own: HeaderList,
   credentials: ResolvedCredentials | undefined,
 ): Message {
-  const { event, plain, meta, route, idempotencyKey } = request;
+  const { event, plain, meta, run, route, idempotencyKey } = request;
   // NATS clients look headers up by their exact spelling.
   const keyed = ["Idempotency-Key", idempotencyKey] as const;
   const { headers, body } = plain ?? encode(event, target, route);
+  const following: HeaderList = run ? [...meta.carried, ["Run-Id", run]] : meta.carried;
   const all = plain
-    ? [...overriding(meta.carried, headers), keyed]
-    : [...headers, ...meta.carried, ...own, keyed];
+    ? [...overriding(following, headers), keyed]
+    : [...headers, ...following, ...own, keyed];
   const message = { headers: all, body };
   return credentials ? withCredentials(message, credentials, idempotencyKey, new Date()) : message;
 }

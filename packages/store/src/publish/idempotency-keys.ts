@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { HeaderList } from "@millrace/events";
-import { originOf, type Store } from "@millrace/store";
+import type { Resources } from "../kv/resources.ts";
+import { originOf } from "./envelope.ts";
 
 /** The parts of a stored message that its key is made from. */
 export interface Keyed {
@@ -20,7 +21,7 @@ export interface Keyed {
  * came from. If a crash stores it twice, both copies then have the same key.
  */
 export function idempotencyKeys(
-  { resources: { upgradedAtMs } }: Store,
+  { resources: { upgradedAtMs } }: { readonly resources: Resources },
   subscriptionUid: string,
   stream: string,
 ): (message: Keyed) => string {

@@ -1,0 +1,164 @@
+/**
+ * The records of history, and the batches in which they are stored. A record points at a stored
+ * event and holds none of its data, so erasing an event leaves nothing of it here.
+ */
+
+import type { DeadReason, ResourceName } from "@millrace/model";
+import type { Position } from "../publish/runs.ts";
+
+/** A Subscription, a Trigger or a Broker's router. A record must outlive it, so it names it in full. */
+export interface RecordedReader extends ResourceName {
+  readonly uid: string;
+  readonly step?: string;
+  /** The stream that it reads. */
+  readonly stream: string;
+}
+
+/** An event that an attempt stored in a channel. */
+export interface Output extends Position {
+  /** From a router: the name of the Trigger that this copy is for. */
+  readonly trigger?: string;
+}
+
+/** Stored by position, so add only to the end. */
+const OUTCOMES = [
+  "delivered",
+  "skipped",
+  "stopped",
+  "retried",
+  "dead",
+  // The rest are no attempts. A sink took the dead letter, or an operator stored the event again.
+  "taken",
+  "replayed",
+  "resent",
+] as const;
+
+export type RecordedOutcome = (typeof OUTCOMES)[number];
+
+/** What only some records have. */
+interface Particulars {
+  readonly reason?: DeadReason;
+  /** Millrace's own words on a failure. Text that could quote an event goes in `response`. */
+  readonly note?: string;
+  /** The sequence, in the log, of the message that holds the start of a failure's response. */
+  readonly response?: number;
+  /** The id of the dead letter that was made, taken or replayed. */
+  readonly letter?: number;
+}
+
+export interface HistoryRecord {
+  readonly run: string;
+  readonly reader: RecordedReader;
+  /** The event's sequence in the reader's stream. Zero for `taken`. */
+  readonly sequence: number;
+  readonly storedAtMs: number;
+  /** The attempt's number. Zero if this is no attempt. */
+  readonly number: number;
+  readonly timeMs: number;
+  readonly durationMs: number;
+  /** Zero if there was no response. */
+  readonly code: number;
+  readonly outcome: RecordedOutcome;
+  /** The hashes of the event's indexed fields. */
+  readonly keys: readonly number[];
+  readonly outputs: readonly Output[];
+  readonly particulars?: Particulars;
+}
+
+/** The fields of a record for which no call was made. */
+export const NO_ATTEMPT = { number: 0, durationMs: 0, code: 0, keys: [], outputs: [] } as const;
+
+type OutputRow = [stream: number, sequence: number, trigger?: string];
+
+/** Readers and streams are given by their positions in the batch's lists. */
+type Row = [
+  run: string,
+  reader: number,
+  sequence: number,
+  storedAtMs: number,
+  number: number,
+  sinceStoredMs: number,
+  durationMs: number,
+  code: number,
+  outcome: number,
+  keys: readonly number[],
+  outputs: OutputRow[],
+  particulars?: Particulars,
+];
+
+interface Batch {
+  readonly readers: readonly RecordedReader[];
+  readonly streams: readonly string[];
+  readonly rows: readonly Row[];
+}
+
+function positionIn<Item>(positions: Map<Item, number>, item: Item): number {
+  if (!positions.has(item)) positions.set(item, positions.size);
+  return positions.get(item) ?? 0;
+}
+
+export function encodeBatch(records: readonly HistoryRecord[]): Uint8Array {
+  const readers = new Map<RecordedReader, number>();
+  const streams = new Map<string, number>();
+  const outputRow = ({ stream, sequence, trigger }: Output): OutputRow =>
+    trigger === undefined
+      ? [positionIn(streams, stream), sequence]
+      : [positionIn(streams, stream), sequence, trigger];
+
+  const rows = records.map((record) => {
+    const row: Row = [
+      record.run,
+      positionIn(readers, record.reader),
+      record.sequence,
+      record.storedAtMs,
+      record.number,
+      record.timeMs - record.storedAtMs,
+      record.durationMs,
+      record.code,
+      OUTCOMES.indexOf(record.outcome),
+      record.keys,
+      record.outputs.map(outputRow),
+    ];
+    if (record.particulars) row.push(record.particulars);
+    return row;
+  });
+  const batch: Batch = { readers: [...readers.keys()], streams: [...streams.keys()], rows };
+  return Buffer.from(JSON.stringify(batch));
+}
+
+/** Anyone who may publish on the log's subject could store something else. That yields no records. */
+export function decodeBatch(body: Uint8Array): HistoryRecord[] {
+  try {
+    const batch = JSON.parse(new TextDecoder().decode(body)) as Batch;
+    return batch.rows.flatMap((row) => recordOf(row, batch) ?? []);
+  } catch {
+    return [];
+  }
+}
+
+function recordOf(row: Row, { readers, streams }: Batch): HistoryRecord | undefined {
+  const [run, readerAt, sequence, storedAtMs, number, sinceStoredMs, ...rest] = row;
+  const [durationMs, code, outcomeAt, keys, outputRows, particulars] = rest;
+  const [reader, outcome] = [readers[readerAt], OUTCOMES[outcomeAt]];
+  if (reader === undefined || outcome === undefined) return undefined;
+  const outputs = outputRows.map(([streamAt, stored, trigger]) => ({
+    stream: streams[streamAt] ?? "",
+    sequence: stored,
+    trigger,
+  }));
+  const timeMs = storedAtMs + sinceStoredMs;
+  return {
+    run,
+    reader,
+    sequence,
+    storedAtMs,
+    number,
+    timeMs,
+    durationMs,
+    code,
+    outcome,
+    keys,
+    outputs,
+    particulars,
+  };
+}

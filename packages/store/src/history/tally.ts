@@ -1,0 +1,59 @@
+/** Each batch sums up its attempts in a header, so that a chart need not read the records. */
+
+import type { HeaderList } from "@millrace/events";
+import { headerValue } from "../nats/headers.ts";
+import type { HistoryRecord } from "./records.ts";
+
+export interface Tally {
+  attempts: number;
+  failures: number;
+  totalMs: number;
+  longestMs: number;
+}
+
+const TALLY = "Millrace-Tally";
+
+export function emptyTally(): Tally {
+  return { attempts: 0, failures: 0, totalMs: 0, longestMs: 0 };
+}
+
+export function addTo(sum: Tally, { attempts, failures, totalMs, longestMs }: Tally): void {
+  sum.attempts += attempts;
+  sum.failures += failures;
+  sum.totalMs += totalMs;
+  sum.longestMs = Math.max(sum.longestMs, longestMs);
+}
+
+/** The start of a uid is enough, and keeps the header within NATS's limit. */
+function labelOf(uid: string): string {
+  return `${uid.slice(0, 13)}:`;
+}
+
+export function tallyHeaderOf(records: readonly HistoryRecord[]): HeaderList[number] {
+  const tallies = new Map<string, Tally>();
+  for (const { reader, number, outcome, durationMs } of records) {
+    if (number === 0 || outcome === "skipped") continue;
+    const tally = tallies.get(reader.uid) ?? emptyTally();
+    const failures = outcome === "retried" || outcome === "dead" ? 1 : 0;
+    addTo(tally, { attempts: 1, failures, totalMs: durationMs, longestMs: durationMs });
+    tallies.set(reader.uid, tally);
+  }
+  const entries = [...tallies].map(
+    ([uid, { attempts, failures, totalMs, longestMs }]) =>
+      labelOf(uid) + [attempts, failures, totalMs, longestMs].join(","),
+  );
+  return [TALLY, entries.join(" ")];
+}
+
+export function tallyIn(headers: HeaderList, uid: string): Tally | undefined {
+  const label = labelOf(uid);
+  const entry = (headerValue(headers, TALLY) ?? "")
+    .split(" ")
+    .find((each) => each.startsWith(label));
+  if (entry === undefined) return undefined;
+  const [attempts = 0, failures = 0, totalMs = 0, longestMs = 0] = entry
+    .slice(label.length)
+    .split(",")
+    .map(Number);
+  return { attempts, failures, totalMs, longestMs };
+}

@@ -1,0 +1,38 @@
+import { ROUTES, RUN_STATES, type RunSummary } from "@millrace/api";
+import type { Mesh } from "@millrace/store";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { readAs } from "../http/body.ts";
+import { type Job, sendLines } from "../http/lines.ts";
+import { nameSchema, runSchema, scopeSchema, selectionFields } from "../http/schemas.ts";
+import { listRuns } from "./list.ts";
+import { timelineOf } from "./runs/timeline.ts";
+import { trafficOf } from "./traffic.ts";
+
+/** A list remembers the runs that it has sent, so that none comes twice. */
+const LIMIT_MAX = 100_000;
+
+const querySchema = z.strictObject({
+  ...scopeSchema.shape,
+  ...selectionFields,
+  state: z.enum(RUN_STATES).optional(),
+  limit: z.int().positive().max(LIMIT_MAX),
+});
+
+const timelineSchema = z.object({ run: runSchema });
+
+/** The routes that read history, and change nothing. */
+export function historyRoutes(app: FastifyInstance, { store, log }: Mesh): void {
+  app.post(ROUTES.runs, async (request, reply) => {
+    const query = await readAs(request.raw, querySchema);
+    await sendLines(reply, log, (job: Job<RunSummary>) => listRuns(store, query, job));
+  });
+
+  app.post(ROUTES.timeline, async (request) =>
+    timelineOf(store, (await readAs(request.raw, timelineSchema)).run),
+  );
+
+  app.post(ROUTES.traffic, async (request) =>
+    trafficOf(store, await readAs(request.raw, nameSchema)),
+  );
+}

@@ -1,0 +1,121 @@
+import { ApiError, type AttemptReport, type DeliveryReport, type Timeline } from "@millrace/api";
+import { toJson } from "@millrace/events";
+import { hasRouter, MIB, responseText } from "@millrace/model";
+import { type HistoryRecord, mapConcurrently, runAt, type Store } from "@millrace/store";
+import { retryReportOf } from "../../queries/waiting.ts";
+import { placeOf, targetOf } from "../../resources/read/readers.ts";
+import { Views } from "../views.ts";
+import { type Delivery, hasRecordOfLetter, letterOf, positionOf, type Trace } from "./delivery.ts";
+import { eventIn, inputOf, summaryOf } from "./summary.ts";
+import { Tracer } from "./tracer.ts";
+
+const DELIVERIES_MAX = 1_000;
+/** Once a timeline has this much of its events' text, later deliveries come without theirs. */
+const EVENTS_BYTES_MAX = 8 * MIB;
+/** Only this many of a delivery's last attempts come with their responses. */
+const RESPONSES_MAX = 100;
+
+export async function timelineOf(store: Store, run: string): Promise<Timeline> {
+  await store.sync();
+  const views = new Views(store);
+  const [trace] = await new Tracer(views).trace([{ run }]);
+  const summary = trace && (await summaryOf(views, trace, await store.historyReader.keptSinceMs()));
+  if (summary === undefined || trace === undefined) {
+    const why =
+      "it may have been erased, or be older than what history keeps (--history, --history-bytes)";
+    throw new ApiError(
+      404,
+      `there is no run ${run}; ${store.resources.settings.historyOff ?? why}`,
+    );
+  }
+
+  const deliveries: DeliveryReport[] = [];
+  let eventBytes = 0;
+  for (const delivery of trace.deliveries.slice(0, DELIVERIES_MAX)) {
+    const reader = (await views.of(delivery.reader.stream))?.readers.get(delivery.reader.uid);
+    // In a branch with no filter, this only hands the event on, and the user never wrote it.
+    if (reader?.isRelay && delivery.state === "delivered") continue;
+    const input = eventBytes < EVENTS_BYTES_MAX ? await inputOf(store, run, delivery) : undefined;
+    const eventJson = input && toJson(eventIn(store, input));
+    eventBytes += eventJson?.length ?? 0;
+    deliveries.push({
+      ...(await reportOf(store, trace, delivery)),
+      eventJson,
+      isPaused: reader?.isPaused ?? false,
+      target: reader && targetOf(reader),
+    });
+  }
+  const omitted = Math.max(0, trace.deliveries.length - DELIVERIES_MAX);
+  return { ...summary, now: new Date().toISOString(), deliveries, omitted };
+}
+
+async function reportOf(
+  store: Store,
+  trace: Trace,
+  delivery: Delivery,
+): Promise<Omit<DeliveryReport, "isPaused">> {
+  const { reader, records, state, retry } = delivery;
+  // Routing an event is no call, so a router's success shows as the Triggers that matched.
+  const routing = hasRouter(reader) ? records.filter(({ outcome }) => outcome === "delivered") : [];
+  const triggers = routing.flatMap(({ outputs }) =>
+    outputs.flatMap(({ trigger }) => trigger ?? []),
+  );
+  return {
+    ...placeOf(reader, reader.step),
+    via: viaOf(trace, delivery),
+    stored: new Date(delivery.storedAtMs).toISOString(),
+    state,
+    retry: retry && retryReportOf(retry),
+    attempts: await attemptsIn(
+      store,
+      records.filter((record) => !routing.includes(record)),
+    ),
+    matched: routing.length > 0 ? [...new Set(triggers)] : undefined,
+    deadLetter: await deadLetterOf(store, trace, delivery),
+  };
+}
+
+function viaOf({ run }: Trace, delivery: Delivery): DeliveryReport["via"] {
+  if (delivery.records.some(({ outcome }) => outcome === "replayed")) return "replay";
+  if (delivery.records.some(({ outcome }) => outcome === "resent")) return "resend";
+  return runAt(positionOf(delivery)) === run ? "accepted" : "passedOn";
+}
+
+async function attemptsIn(
+  store: Store,
+  records: readonly HistoryRecord[],
+): Promise<AttemptReport[]> {
+  const responses = new Map<HistoryRecord, string | undefined>();
+  await mapConcurrently(records.slice(-RESPONSES_MAX), async (record) => {
+    const sequence = record.particulars?.response;
+    if (sequence) responses.set(record, await store.historyReader.responseAt(sequence, record.run));
+  });
+  return records.flatMap((record) => {
+    const { number, timeMs, durationMs, code, outcome, particulars } = record;
+    if (outcome === "taken" || outcome === "replayed" || outcome === "resent") return [];
+    const response = responses.get(record) ?? particulars?.note;
+    return {
+      number,
+      time: new Date(timeMs).toISOString(),
+      durationMs,
+      code: code || undefined,
+      outcome,
+      reason: particulars?.reason,
+      response: response && responseText(response),
+    };
+  });
+}
+
+async function deadLetterOf(
+  store: Store,
+  trace: Trace,
+  delivery: Delivery,
+): Promise<DeliveryReport["deadLetter"]> {
+  const letter = letterOf(delivery);
+  if (letter === undefined) return undefined;
+  const id = String(letter);
+  if (hasRecordOfLetter(trace, "replayed", letter)) return { id, state: "replayed" };
+  const isStored =
+    hasRecordOfLetter(trace, "taken", letter) || (await store.deadLetterStore.get(letter));
+  return { id, state: isStored ? "stored" : "gone" };
+}

@@ -1,0 +1,88 @@
+import {
+  type AnyChannel,
+  allChannels,
+  type HistoryPolicy,
+  historyOfStream,
+  homeOf,
+  isChannel,
+  ownerOfStreamId,
+  type Resource,
+  streamIdOf,
+} from "@millrace/model";
+import {
+  type ConsumerState,
+  type Snapshot,
+  type Store,
+  snapshotOf,
+  type Unfinished,
+  unfinishedOf,
+} from "@millrace/store";
+import { type Reader, readersOf } from "../resources/read/readers.ts";
+
+/** One of a channel's streams, as one request sees it. */
+export interface StreamView {
+  readonly id: string;
+  /** The flow or source that its channel is part of, or else that channel. */
+  readonly home: Resource;
+  readonly policy: HistoryPolicy;
+  readonly snapshot: Snapshot;
+  /** By uid. */
+  readonly readers: ReadonlyMap<string, Reader>;
+  readonly consumers: ReadonlyMap<string, ConsumerState>;
+}
+
+export function streamsOf(channel: AnyChannel): string[] {
+  return [...new Set([channel.metadata.uid, streamIdOf(channel)])];
+}
+
+export function allStreams({ resources }: Store): string[] {
+  return allChannels(resources).flatMap(streamsOf);
+}
+
+/** Reads each stream's state once for a request, when it is first needed. */
+export class Views {
+  readonly store: Store;
+  readonly #views = new Map<string, Promise<StreamView | undefined>>();
+  readonly #unfinished = new Map<ConsumerState, Promise<Unfinished>>();
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  /** Rises whenever something further has been read. */
+  get reads(): number {
+    return this.#views.size + this.#unfinished.size;
+  }
+
+  /** Undefined if the stream is gone. */
+  of(id: string): Promise<StreamView | undefined> {
+    const view = this.#views.get(id) ?? this.#read(id);
+    this.#views.set(id, view);
+    return view;
+  }
+
+  unfinishedAt({ id }: StreamView, consumer: ConsumerState): Promise<Unfinished> {
+    const address = this.store.consumers.ofEvents(id, consumer.uid);
+    const unfinished =
+      this.#unfinished.get(consumer) ?? unfinishedOf(this.store, address, consumer, { rounds: 2 });
+    this.#unfinished.set(consumer, unfinished);
+    return unfinished;
+  }
+
+  async #read(id: string): Promise<StreamView | undefined> {
+    const { resources, jetStream } = this.store;
+    const channel = resources.withUid(ownerOfStreamId(id));
+    if (channel === undefined || !isChannel(channel)) return undefined;
+    const snapshot = await snapshotOf(jetStream, id);
+    if (snapshot === undefined) return undefined;
+    const readers = readersOf(this.store, channel).filter(({ channelUid }) => channelUid === id);
+    return {
+      id,
+      home: homeOf(channel, resources),
+      policy: historyOfStream(id, resources),
+      snapshot,
+      readers: new Map(readers.map((reader) => [reader.uid, reader])),
+      consumers: new Map(snapshot.readers.map((consumer) => [consumer.uid, consumer])),
+    };
+  }
+}

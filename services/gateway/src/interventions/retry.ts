@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { WaitingCommand, WaitingResult } from "@millrace/api";
+import { Acker, ackSubjectFor, madeDue, mapConcurrently, type Store } from "@millrace/store";
+import type { ProgressReporter } from "../http/lines.ts";
+import { dueAtMs, pendingRetryOf } from "../queries/waiting.ts";
+import { LeftCounter } from "./left.ts";
+import { type Selected, selectWaiting } from "./select-waiting.ts";
+
+/** Dispatchers send their naks in batches. One with the old delay must not come after ours. */
+const NAK_DELAY_MS = 250;
+const EVENTS_AT_ONCE = 1_000;
+
+/** Makes the chosen events that wait for a retry due now. Their count of attempts stays as it is. */
+export async function retryNow(
+  store: Store,
+  command: WaitingCommand,
+  progress: ProgressReporter,
+): Promise<WaitingResult> {
+  const counter = new LeftCounter();
+  const all = (await selectWaiting(store, command, progress, { withRouter: false })).map((each) => {
+    const sequences = each.sequences.filter((sequence) =>
+      pendingRetryOf(each.unfinished, sequence),
+    );
+    const others = each.sequences.length - sequences.length;
+    counter.add("they wait for their first attempt, or are in a call", others);
+    return { ...each, sequences };
+  });
+  const done = all.reduce((sum, { sequences }) => sum + sequences.length, 0);
+
+  if (!command.dryRun && done > 0) {
+    await sleep(NAK_DELAY_MS);
+    progress.begin(done);
+    for (const selected of all) await makeDue(store, selected, progress);
+  }
+  return { done, left: counter.left };
+}
+
+async function makeDue(
+  store: Store,
+  { reader, unfinished, sequences }: Selected,
+  progress: ProgressReporter,
+): Promise<void> {
+  const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
+  // Under `ordered`, an event waits for its retry in a dispatcher's memory.
+  const wake = sequences.filter((sequence) => unfinished.held.has(sequence));
+  if (wake.length > 0) await store.dispatchers.ask({ kind: "inFlight", consumer, wake });
+
+  const acker = new Acker(store.jetStream.client);
+  const nak = async (sequence: number): Promise<void> => {
+    let isWaiting = false;
+    await store.retries.update(consumer, sequence, (stored) => {
+      // One that has come due by itself may be in a call, and a nak would make a second call.
+      isWaiting = stored !== undefined && (dueAtMs(stored) === 0 || dueAtMs(stored) > Date.now());
+      return stored && isWaiting ? madeDue(stored) : stored;
+    });
+    if (isWaiting) acker.nak(ackSubjectFor(consumer, unfinished.consumer, sequence), 0);
+    progress.advance(1);
+  };
+  const inJetStream = sequences.filter((sequence) => !unfinished.held.has(sequence));
+  await mapConcurrently(inJetStream, nak, { limit: EVENTS_AT_ONCE, stopOnError: true });
+  acker.flush();
+}

@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Binding, type HistoryPolicy, historyOfStream } from "@millrace/model";
+import {
+  type HistoryRecord,
+  keysOfEvent,
+  NO_ATTEMPT,
+  type Output,
+  type RecordedOutcome,
+  type RecordedReader,
+  type Store,
+} from "@millrace/store";
+import type { DecodedEvent, DecodedLetter } from "../decode.ts";
+import type { ActivePolicy } from "../guard/fence.ts";
+import type { Attempt } from "../handlers/handler.ts";
+import type { Outcome } from "../observe/observer.ts";
+
+type Accepted = Outcome & { readonly kind: "accepted" };
+type Failed = Outcome & { readonly kind: "failed" };
+
+/** What Knative's channels answer. An event that is stored in the mesh gets no real response. */
+const STORED_CODE = 202;
+const NO_OUTPUTS: readonly Output[] = [];
+/** An event waits no longer than this for its dead letter's record. */
+const FLUSH_PATIENCE_MS = 250;
+
+/** Gives history a record of each attempt of one Subscription, Trigger or router. */
+export class HistoryRecorder {
+  readonly #store: Store;
+  readonly #binding: Binding;
+  #reader: RecordedReader | undefined;
+
+  constructor(store: Store, binding: Binding) {
+    this.#store = store;
+    this.#binding = binding;
+  }
+
+  accepted(attempt: Attempt<DecodedEvent>, outcome: Accepted): void {
+    if (this.#policy.keepMs === 0) return;
+    const { response, isSkipped, endedEarly, outputs } = outcome;
+    const code = response?.status ?? (isSkipped ? 0 : STORED_CODE);
+    const how = isSkipped ? "skipped" : endedEarly ? "stopped" : "delivered";
+    this.#store.historyWriter.add(this.#recordOf(attempt, how, code, outputs));
+  }
+
+  retried(attempt: Attempt<DecodedEvent>, outcome: Failed): void {
+    this.#addFailure(attempt, outcome, undefined);
+  }
+
+  /** Waits until the record is stored. If a crash lost it, the run would seem to have ended well. */
+  async dead(attempt: Attempt<DecodedEvent>, outcome: Failed, letter: number): Promise<void> {
+    this.#addFailure(attempt, outcome, letter);
+    const patience = sleep(FLUSH_PATIENCE_MS, undefined, { ref: false });
+    await Promise.race([this.#store.historyWriter.flush(), patience]);
+  }
+
+  taken(attempt: Attempt<DecodedLetter>, { outputs = NO_OUTPUTS }: Accepted, letter: number): void {
+    const { run } = attempt.message;
+    if (run === undefined || this.#policy.keepMs === 0) return;
+    this.#store.historyWriter.add({
+      ...NO_ATTEMPT,
+      sequence: 0,
+      storedAtMs: 0,
+      run,
+      reader: this.#readerUnder(attempt.policy),
+      timeMs: Date.now(),
+      outcome: "taken",
+      outputs,
+      particulars: { letter },
+    });
+  }
+
+  get #policy(): HistoryPolicy {
+    return historyOfStream(this.#binding.channelUid, this.#store.resources);
+  }
+
+  #addFailure(attempt: Attempt<DecodedEvent>, outcome: Failed, letter: number | undefined): void {
+    if (this.#policy.keepMs === 0) return;
+    const { reason, code, cause, detail } = outcome.failure;
+    const hasResponse = cause === undefined;
+    const how = letter === undefined ? "retried" : "dead";
+    const record = this.#recordOf(attempt, how, hasResponse ? code : 0, NO_OUTPUTS);
+    const particulars = { reason, note: cause, letter };
+    this.#store.historyWriter.add({ ...record, particulars }, hasResponse ? detail : undefined);
+  }
+
+  #recordOf(
+    { message, number, policy, startedAtMs }: Attempt<DecodedEvent>,
+    outcome: RecordedOutcome,
+    code: number,
+    outputs = NO_OUTPUTS,
+  ): HistoryRecord {
+    return {
+      run: message.run,
+      reader: this.#readerUnder(policy),
+      sequence: message.sequence,
+      storedAtMs: message.storedAtMs,
+      number,
+      timeMs: startedAtMs,
+      durationMs: Math.max(0, Date.now() - startedAtMs),
+      code,
+      outcome,
+      keys: keysOfEvent(message.event, this.#policy.index),
+      outputs,
+    };
+  }
+
+  /** The same object each time, so that a batch stores it once. */
+  #readerUnder({ step }: ActivePolicy): RecordedReader {
+    if (this.#reader && this.#reader.step === step) return this.#reader;
+    const { subscription, revision, channelUid } = this.#binding;
+    this.#reader = { ...subscription, uid: revision.uid, step, stream: channelUid };
+    return this.#reader;
+  }
+}
