@@ -18,7 +18,7 @@ const common = {
 
 const hasFilter = ({ where, run }: { where: unknown[]; run?: string }): boolean =>
   where.length > 0 || run !== undefined;
-const NEEDS_FILTER = { path: ["where"], message: "it needs a test, or a run" };
+const NEEDS_FILTER = { path: ["where"], error: "it needs a test, or a run" };
 
 // All are strict, since a command that ignored a filter would act on too much.
 const retrySchema = z.strictObject({ ...targetSchema.shape, ...common });
@@ -35,8 +35,8 @@ const resendSchema = z
     resume: z.string().regex(RESUME_TOKEN, "it must be the token that a resend printed").optional(),
   })
   .refine((command) => hasFilter(command) || command.since || command.until, {
-    ...NEEDS_FILTER,
-    message: "it needs a test, a run or a time",
+    path: ["where"],
+    error: "it needs a test, a run or a time",
   });
 
 /** The routes with which an operator steps into runs. */
