@@ -23,7 +23,13 @@ test("an event that waits for a retry is tried at the upgrade, and its attempts 
   await expect.poll(() => user.client.get("channel/in")).toMatchObject({ backlog: 1 });
   expect(await release.process.stop()).toBe(0);
 
-  const upgraded = await startUp(defer, ["--data", data, "--log-deliveries", "--dedupe-window=1s"]);
+  const upgraded = await startUp(defer, [
+    "--data",
+    data,
+    "--log-deliveries",
+    "--dedupe-window=1s",
+    "--history=0",
+  ]);
   user.url = upgraded.url;
 
   await expect.poll(() => upgraded.process.stderr).toMatch(/failed .*, retry in 1h/);

@@ -64,7 +64,7 @@ test("a reply that is stored twice reaches the next step under one key", async (
   const { url } = await startNats(defer);
   const serve = (name, ...args) => startServer(defer, ["serve", name, "--nats", url, ...args]);
   const [gateway] = await Promise.all([
-    serve("gateway", "--dedupe-window", "100ms"),
+    serve("gateway", "--dedupe-window", "100ms", "--history", "0"),
     serve("channel"),
   ]);
   const doomed = await haltable(defer, gateway, "subscription");

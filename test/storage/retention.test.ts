@@ -17,7 +17,7 @@ import {
 } from "../harness/index.ts";
 import { startInspected } from "../harness/streams.ts";
 
-const BRIEFLY = ["--dedupe-window", "200ms"];
+const BRIEFLY = ["--dedupe-window", "200ms", "--history", "0"];
 const LATER = { delivery: { retry: 1, backoffDelay: "1h" } };
 const sorted = (values: string[]) => [...new Set(values)].toSorted();
 

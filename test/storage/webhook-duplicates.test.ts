@@ -19,7 +19,7 @@ test("a webhook's duplicate is dropped after a trim, a stop and a kill", async (
   service,
 }) => {
   const sink = await service();
-  const flags = ["--data", await scratchFolder(defer), "--dedupe-window", "1s"];
+  const flags = ["--data", await scratchFolder(defer), "--dedupe-window", "1s", "--history", "0"];
   let mesh = await startUp(defer, flags);
   const user = new User(mesh.url);
   await user.apply(

@@ -10,7 +10,7 @@ import { historyInfoOf } from "./streams.ts";
 import { STRETCH, type Stretch, SummaryBuilder, stretchOf } from "./summary.ts";
 
 /** Every lookup reads the part of the log that has no summary yet. This bounds that part. */
-const UNSUMMARIZED_BYTES = 2 * 1024 * 1024;
+const UNSUMMARIZED_BYTES = 512 * 1024;
 
 /** What the newest summary covers. Undefined if there is none. */
 async function lastStretchOf(
