@@ -38,6 +38,7 @@ const FIELDS: readonly Field[] = [
   "concurrency",
   "rateLimit",
   "ordered",
+  "maxBacklog",
 ];
 
 export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): VNode {

@@ -20,6 +20,7 @@ export const URL_LENGTH_MAX = 2048;
 export const SUBJECT_LENGTH_MAX = 255;
 export const DURATION_DAYS_MAX = 365;
 export const CONCURRENCY_MAX = 10_000;
+export const BACKLOG_MAX = 1_000_000_000;
 /** In calls per second. */
 export const RATE_MIN = 0.001;
 export const RATE_MAX = 100_000;

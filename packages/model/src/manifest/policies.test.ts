@@ -18,6 +18,9 @@ const channel = resource("messaging.knative.dev/v1", "Channel");
 const sequence = resource("flows.knative.dev/v1", "Sequence");
 const parallel = resource("flows.knative.dev/v1", "Parallel");
 const endpoint = resource("millrace.dev/v1", "Endpoint");
+const broker = resource("eventing.knative.dev/v1", "Broker");
+const trigger = (spec) =>
+  resource("eventing.knative.dev/v1", "Trigger")(`broker: b, subscriber: { ref: c }, ${spec}`);
 const SOURCE = "channel: { apiVersion: messaging.knative.dev/v1, kind: Channel, name: in }";
 const subscription = (spec) =>
   resource("messaging.knative.dev/v1", "Subscription")(`${SOURCE}, ${spec}`);
@@ -43,6 +46,8 @@ test.each([
     },
   ],
   [delivery('ordered: False, rateLimit: "20"'), { delivery: { ordered: false, rateLimit: 20 } }],
+  [trigger("delivery: { maxBacklog: 1 }"), { delivery: { maxBacklog: 1 } }],
+  [broker('delivery: { maxBacklog: "500" }'), { delivery: { maxBacklog: 500 } }],
   [delivery("rateLimit: .001"), { delivery: { rateLimit: 0.001 } }],
   [delivery("retryFor: 1h, retry: 3, backoffDelay: 0s"), { delivery: { retry: 3 } }],
   [step('uri: "nats:shipping.create"'), { steps: [{ uri: "nats:shipping.create" }] }],
@@ -103,6 +108,18 @@ describe("refused at its place", () => {
       delivery(`»rateLimit: ${value}`),
       rate,
     ]),
+    ...["0", "-1", "2.5", "1000000001", "10k"].map((value) => [
+      trigger(`delivery: { »maxBacklog: ${value} }`),
+      "must be a whole number from 1 to 1000000000",
+    ]),
+    ...[
+      delivery("»maxBacklog: 5"),
+      subscription("subscriber: { ref: b }, delivery: { »maxBacklog: 5 }"),
+      step("ref: b, delivery: { »maxBacklog: 5 }"),
+      sequence("steps: [{ ref: b }], delivery: { »maxBacklog: 5 }"),
+    ].map((text) => [text, "is only for a Trigger or a Broker"]),
+    [trigger("»maxBacklog: 5"), 'put maxBacklog under "delivery"'],
+    [trigger("delivery: { retryFor: 1h, »backoffDelay: 0s }"), 'never add up to "retryFor"'],
     [delivery("»ordered: yes"), 'must be true or false, not "yes"'],
     [step("ref: b, »concurrency: 5"), 'put concurrency under "delivery"'],
     [step('»uri: "nats:"'), "needs a subject"],

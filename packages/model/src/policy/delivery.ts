@@ -7,7 +7,7 @@ import type { RetryPolicy, Route } from "./policy.ts";
 import type { DeliveryOrigin, DeliverySpec } from "./spec.ts";
 
 type Unsettable =
-  "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit" | "statuses";
+  "retry" | "retryFor" | "deadLetterSink" | "concurrency" | "rateLimit" | "statuses" | "maxBacklog";
 
 /** A policy with every default filled in. It has `retry`, `retryFor` or both. */
 export type Delivery = Required<Omit<DeliverySpec, Unsettable>> & Pick<DeliverySpec, Unsettable>;

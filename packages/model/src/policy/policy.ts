@@ -89,6 +89,8 @@ export interface Policy {
   readonly cutoff?: number;
   /** For a Trigger. */
   readonly filters?: TriggerFilters;
+  /** For a Trigger. It is no part of the action, since it also caps events that are held. */
+  readonly maxBacklog?: number;
   readonly action: Route | Hold;
 }
 
@@ -105,6 +107,8 @@ export interface Binding {
   readonly channelUid: string;
   /** Only for a Trigger. They are kept here so that a router finds all filters in one bucket. */
   readonly filters?: TriggerFilters;
+  /** Only for a Trigger, and kept here for the router too. */
+  readonly maxBacklog?: number;
   /** Only for a router. The channel actor makes both policy and binding, so needs no handshake. */
   readonly policy?: Policy;
   /** Why the policy at this revision holds events, if it does. */

@@ -39,6 +39,8 @@ export interface DeliverySpec {
   /** Calls per second. */
   readonly rateLimit?: number;
   readonly ordered?: boolean;
+  /** Only on a Trigger or a Broker. */
+  readonly maxBacklog?: number;
 }
 
 /** Where a delivery setting came from, as `describe` shows it. */

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { callFields, checkCall, STRAY_REQUEST_FIELDS } from "../../manifest/schema/call.ts";
-import { delivery } from "../../manifest/schema/delivery.ts";
+import { triggerDelivery } from "../../manifest/schema/delivery.ts";
 import { destination } from "../../manifest/schema/destination.ts";
 import { mapping } from "../../manifest/schema/mapping.ts";
 import { resourceName } from "../../manifest/schema/names.ts";
-import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
+import { TRIGGER_SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
 import { attributeFilter, filters } from "./filter-schema.ts";
 
 export const triggerSpec = mapping(
@@ -14,10 +14,10 @@ export const triggerSpec = mapping(
     filters: filters.optional().describe("All must hold. They take the place of filter."),
     subscriber: destination.describe("Receives each event that matches."),
     request: callFields.request,
-    delivery: delivery.optional().describe("Retries, timeout and dead-letter sink."),
+    delivery: triggerDelivery.optional().describe("Retries, timeout and dead-letter sink."),
   },
   {
-    ...SPEC_REFUSALS,
+    ...TRIGGER_SPEC_REFUSALS,
     ...STRAY_REQUEST_FIELDS,
     when: "is not a field of a Trigger; write filters: [{ jsonata: EXPRESSION }]",
     result:

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { RETRY_MAX } from "../../policy/backoff.ts";
 import { parseDuration } from "../../text/duration.ts";
 import { describeValue, quote } from "../diagnostics/wording.ts";
-import { CONCURRENCY_MAX, DURATION_DAYS_MAX, RATE_MAX, RATE_MIN } from "../limits.ts";
+import { BACKLOG_MAX, CONCURRENCY_MAX, DURATION_DAYS_MAX, RATE_MAX, RATE_MIN } from "../limits.ts";
 import { destination } from "./destination.ts";
 import { mapping, type Refusals, report, retired } from "./mapping.ts";
 
@@ -103,17 +103,36 @@ const fields = {
   ordered: flag.optional().describe("Events with the same partitionkey arrive in order."),
 };
 
-export const delivery = mapping(fields, {
+const REFUSALS: Refusals = {
   retries: 'is not a field; did you mean "retry"?',
   deadLetterSinkURI: retired("deadLetterSink: {uri: ...}"),
-}).superRefine((written, context) => {
+};
+
+function checkRetryFor(
+  written: z.output<z.ZodObject<typeof fields>>,
+  context: z.core.ParsePayload,
+): void {
   if (written.retryFor === undefined || written.retry !== undefined) return;
   for (const field of ["backoffDelay", "backoffMax"] as const) {
     if (parseDuration(written[field] ?? "") !== 0) continue;
     const problem = 'is zero, so the waits never add up to "retryFor"; raise it, or add "retry"';
     report(context, [field], problem);
   }
-});
+}
+
+export const delivery = mapping(fields, {
+  ...REFUSALS,
+  maxBacklog: "is only for a Trigger or a Broker; here --max-backlog limits the backlog",
+}).superRefine(checkRetryFor);
+
+const maxBacklog = wholeNumber(1, BACKLOG_MAX)
+  .optional()
+  .describe("The most events that wait for one Trigger. Further ones become dead letters.");
+
+/** Only a Trigger has its own copies of events, so only its backlog can be capped by itself. */
+export const triggerDelivery = mapping({ ...fields, maxBacklog }, REFUSALS).superRefine(
+  checkRetryFor,
+);
 
 /** For the mappings that hold a `delivery`, where its fields land when they lose an indent. */
 export const STRAY_DELIVERY_FIELDS: Refusals = {
@@ -123,4 +142,4 @@ export const STRAY_DELIVERY_FIELDS: Refusals = {
   retries: "is not a field; write delivery: { retry: N }",
 };
 
-export type WrittenDelivery = z.output<typeof delivery>;
+export type WrittenDelivery = z.output<typeof triggerDelivery>;

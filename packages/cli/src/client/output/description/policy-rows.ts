@@ -21,6 +21,7 @@ const FIELDS = [
   "concurrency",
   "rateLimit",
   "ordered",
+  "maxBacklog",
 ] as const;
 
 /** Each field that matters, with where it comes from, and when the step gives up. */
