@@ -53,6 +53,7 @@ export * from "./publish/envelope.ts";
 export * from "./publish/idempotency-keys.ts";
 export { isRunId, type Position, runAt, startOf } from "./publish/runs.ts";
 export { checkpointOf } from "./retention/checkpoints.ts";
+export type { ChannelWrite } from "./publish/writer.ts";
 export { findLoss } from "./retention/find-loss.ts";
 export { isRetentionReconciled } from "./retention/retention.ts";
 export { renewRetention } from "./retention/retention-consumer.ts";

@@ -9,7 +9,7 @@ import { headerCount, readHeaders } from "../nats/headers.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout, LetterStream } from "../nats/layout.ts";
 import { causeOf, publish, type Published, publishWithId } from "../nats/publish.ts";
-import { publishAlone } from "../publish/duplicates.ts";
+import { findDuplicate, publishAlone } from "../publish/duplicates.ts";
 import { deleteMessage, readMessage, type StoredMessage } from "../streams/messages.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 import { followRepublished, republishConfig } from "../streams/republish.ts";
@@ -96,6 +96,22 @@ export class DeadLetterStore {
   add(subscription: ResourceName, letter: Message, deduplicationId: string): Promise<Published> {
     const { client, layout } = this.#jetStream;
     return publishAlone(client, layout.letters("dead", subscription), letter, deduplicationId);
+  }
+
+  /** Finds a letter that {@link add} stored lately under this id. Not for a replicated stream. */
+  async findAdded(
+    subscription: ResourceName,
+    deduplicationId: string,
+  ): Promise<Published | undefined> {
+    const { client, layout } = this.#jetStream;
+    const found = await findDuplicate(
+      client,
+      layout.letters("dead", subscription),
+      deduplicationId,
+    );
+    return found?.sequence
+      ? { kind: "stored", sequence: found.sequence, isRepeat: true }
+      : undefined;
   }
 
   /**

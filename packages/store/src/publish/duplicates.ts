@@ -90,6 +90,23 @@ export function publishAlone(
 }
 
 /**
+ * Asks whether a stream remembers an id. It publishes the id with a condition that always fails, so
+ * JetStream stores nothing but still reports a duplicate. Do not ask a replicated stream, since a
+ * cluster can remember the id of a publish that it refused.
+ */
+export async function findDuplicate(
+  client: NatsClient,
+  subject: string,
+  id: string,
+): Promise<Duplicate | undefined> {
+  // The server checks this condition after it looks for a duplicate. A condition on the sequence
+  // would not do, since the server checks that one first.
+  const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
+  const answer = await publishWithId(client, subject, { headers: [never], body: Buffer.of() }, id);
+  return answer.kind === "duplicate" ? answer : undefined;
+}
+
+/**
  * JetStream cannot return a message's headers without its body, so the reads share a memory budget.
  */
 const READ_BUDGET_BYTES = 8 * MIB;

@@ -25,14 +25,27 @@ export function idempotencyKeys(
   subscriptionUid: string,
   stream: string,
 ): (message: Keyed) => string {
-  const prefix = digestOf(`${subscriptionUid}.${stream}`).slice(0, 20);
+  const prefix = prefixOf(subscriptionUid, stream);
   return ({ sequence, storedAtMs, headers }) => {
     const origin = headers && originOf(headers);
-    if (origin) return digestOf(`${prefix} ${origin}`).slice(0, 28);
+    if (origin) return keyFrom(prefix, origin);
     // A subscriber may have seen this event under the key that the first release gave it.
     if (storedAtMs <= upgradedAtMs) return `${prefix}-${sequence}`;
     return `${prefix}-${sequence}-${storedAtMs.toString(36)}`;
   };
+}
+
+/** The key that a delivery gets, or would get, for an event that is passed on under this id. */
+export function keyOfPassedOn(subscriptionUid: string, stream: string, origin: string): string {
+  return keyFrom(prefixOf(subscriptionUid, stream), origin);
+}
+
+function prefixOf(subscriptionUid: string, stream: string): string {
+  return digestOf(`${subscriptionUid}.${stream}`).slice(0, 20);
+}
+
+function keyFrom(prefix: string, origin: string): string {
+  return digestOf(`${prefix} ${origin}`).slice(0, 28);
 }
 
 function digestOf(text: string): string {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { messageOf } from "@millrace/runtime";
 import type { Resources } from "../kv/resources.ts";
 import type { JetStream } from "../nats/jetstream.ts";
@@ -12,7 +11,7 @@ import type { Write } from "../nats/publish-batch.ts";
 import type { Retention } from "../retention/retention.ts";
 import type { Headroom } from "../storage/headroom.ts";
 import { BacklogLimiter } from "./backlog-limiter.ts";
-import { DuplicateReader, storeOnce, type Verification } from "./duplicates.ts";
+import { DuplicateReader, findDuplicate, storeOnce, type Verification } from "./duplicates.ts";
 import { GroupCommit } from "./group-commit.ts";
 
 /** One message for one of a channel's streams. */
@@ -88,7 +87,16 @@ export class ChannelWriter {
         this.#storeMakingRoom(write, uid, limiter),
       ),
     );
-    return result.kind === "full" ? ((await this.#findRepeat(write, limiter)) ?? result) : result;
+    if (result.kind !== "full" || limiter.isReplicated) return result;
+    // A resend of a stored event needs no room, and so should succeed.
+    return (await this.#findRepeat(write, limiter)) ?? result;
+  }
+
+  /** Finds an earlier copy of this write, and stores nothing. A cluster cannot be asked. */
+  async findStored(write: ChannelWrite): Promise<Published | undefined> {
+    const { streamReplicas } = this.#parts.resources.settings;
+    if (write.uid === undefined || streamReplicas > 1) return undefined;
+    return this.#findRepeat(write, this.#limiterOf(write.uid));
   }
 
   /** If the stream or the storage is full, trims finished events and tries once more. */
@@ -162,21 +170,11 @@ export class ChannelWriter {
     }
   }
 
-  /**
-   * Checks whether a write that was refused as "full" is a resend of a stored event, which needs no
-   * room and so should succeed. It publishes the id with a condition that always fails, so
-   * JetStream stores nothing but still reports a duplicate.
-   */
   async #findRepeat(write: ChannelWrite, limiter: BacklogLimiter): Promise<Published | undefined> {
-    // A cluster can remember the id of a publish that it refused.
-    if (write.id === undefined || limiter.isReplicated) return undefined;
+    if (write.id === undefined) return undefined;
     const id = this.#startingId(write);
-    // The server checks this condition after it looks for a duplicate. A condition on the sequence
-    // would not do, since the server checks that one first.
-    const never = ["Nats-Expected-Last-Msg-Id", randomUUID()] as const;
-    const question = { headers: [never], body: Buffer.of() };
-    const answer = await publishWithId(this.#parts.jetStream.client, write.subject, question, id);
-    if (answer.kind !== "duplicate") return undefined;
+    const answer = await findDuplicate(this.#parts.jetStream.client, write.subject, id);
+    if (answer === undefined) return undefined;
     if ((await this.#verify(write, answer, id, limiter)) !== true) return undefined;
     return { kind: "stored", sequence: answer.sequence, isRepeat: true };
   }

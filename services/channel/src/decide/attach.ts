@@ -137,6 +137,7 @@ function install(
     channel: nameOf(channel),
     channelUid: streamIdOf(channel),
     filters: policy.filters,
+    maxBacklog: policy.maxBacklog,
     hold: action.kind === "hold" ? action.message : undefined,
   };
   // The policy is stored first, so a dispatcher that sees the new binding finds a policy that is at

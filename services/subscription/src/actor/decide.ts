@@ -97,10 +97,10 @@ function answerTo(
 function policyOf(
   subscription: AnySubscription,
   revision: Revision,
-  { action }: Resolution,
+  { action, delivery }: Resolution,
 ): Policy {
   const filters = filtersOf(subscription);
-  if (filters !== undefined) return { revision, filters, action };
+  if (filters !== undefined) return { revision, filters, maxBacklog: delivery.maxBacklog, action };
   const flow = flowOf(subscription);
   const step = subscription.metadata.annotations?.[STEP_ANNOTATION];
   if (flow === undefined) return { revision, action };

@@ -34,6 +34,8 @@ export interface DecodedEvent extends Decoded, Keyed {
   readonly reading: Reading;
   /** What its dead letter would hold. */
   readonly content: Content;
+  /** Whether JetStream has delivered it before, so that some of its work may be done. */
+  readonly isRedelivered: boolean;
 }
 
 export interface DecodedLetter extends Decoded {
@@ -54,7 +56,7 @@ export function eventDecoder(
   const keyOf = idempotencyKeys(store, revision.uid, channelUid);
   const replaySubject = store.layout.replay(channelUid, revision.uid);
 
-  return ({ subject, sequence, storedAtMs }, { headers, body }) => {
+  return ({ subject, sequence, storedAtMs, count }, { headers, body }) => {
     const message = { headers: headers ?? [], body };
     const reading = headers ? readStored(message, store.sizes) : UNREADABLE;
     const event = reading.kind === "event" ? reading.event : undefined;
@@ -67,6 +69,7 @@ export function eventDecoder(
       reading,
       event,
       content: event ? { kind: "event", event } : { kind: "malformed", message },
+      isRedelivered: count > 1,
       meta,
       run: store.runs.of(channelUid, { sequence, headers }),
       position: `${channelUid}.${sequence}`,

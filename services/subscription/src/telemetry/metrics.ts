@@ -116,7 +116,7 @@ export function measureDeliveries(metrics: Metrics, { resources, bindings }: Sto
         if (counted && outcome.kind === "accepted" && outcome.filterError !== undefined) {
           counted.filterErrors = (counted.filterErrors ?? 0) + 1;
         }
-        if (!info.toSink && result !== "skipped")
+        if (!info.toSink && result !== "skipped" && info.attempt > 0)
           counted?.duration.observe((performance.now() - startMs) / 1_000);
       },
       letterStored: () => count(countsNow(), "dead"),

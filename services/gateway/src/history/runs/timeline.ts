@@ -5,7 +5,7 @@ import { type HistoryRecord, mapConcurrently, runAt, type Store } from "@millrac
 import { retryReportOf } from "../../queries/waiting.ts";
 import { placeOf, targetOf } from "../../resources/read/readers.ts";
 import { Views } from "../views.ts";
-import { type Delivery, hasRecordOfLetter, letterOf, positionOf, type Trace } from "./delivery.ts";
+import { type Delivery, hasRecordOfLetter, keyOfPosition, letterOf, positionOf, type Trace } from "./delivery.ts";
 import { eventIn, inputOf, summaryOf } from "./summary.ts";
 import { Tracer } from "./tracer.ts";
 
@@ -57,9 +57,6 @@ async function reportOf(
   const { reader, records, state, retry } = delivery;
   // Routing an event is no call, so a router's success shows as the Triggers that matched.
   const routing = hasRouter(reader) ? records.filter(({ outcome }) => outcome === "delivered") : [];
-  const triggers = routing.flatMap(({ outputs }) =>
-    outputs.flatMap(({ trigger }) => trigger ?? []),
-  );
   return {
     ...placeOf(reader, reader.step),
     via: viaOf(trace, delivery),
@@ -70,9 +67,19 @@ async function reportOf(
       store,
       records.filter((record) => !routing.includes(record)),
     ),
-    matched: routing.length > 0 ? [...new Set(triggers)] : undefined,
+    matched: routing.length > 0 ? matchedBy(trace, delivery, routing) : undefined,
     deadLetter: await deadLetterOf(store, trace, delivery),
   };
+}
+
+/** A Trigger that was past its `maxBacklog` got no copy, and has its delivery at the router's event. */
+function matchedBy(trace: Trace, router: Delivery, routing: readonly HistoryRecord[]): string[] {
+  const copied = routing.flatMap(({ outputs }) => outputs.flatMap(({ trigger }) => trigger ?? []));
+  const event = keyOfPosition(positionOf(router));
+  const overflowed = trace.deliveries
+    .filter((each) => each !== router && keyOfPosition(positionOf(each)) === event)
+    .map(({ reader }) => reader.name);
+  return [...new Set([...copied, ...overflowed])];
 }
 
 function viaOf({ run }: Trace, delivery: Delivery): DeliveryReport["via"] {

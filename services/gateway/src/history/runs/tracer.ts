@@ -1,3 +1,4 @@
+import { hasRouter } from "@millrace/model";
 import {
   type HistoryRecord,
   keyOfRun,
@@ -117,7 +118,7 @@ export class Tracer {
         deliveries.push({ ...each, ...(end ? { state: end } : await this.#stateNow(view, each)) });
       }
     }
-    return { run, records, deliveries: deliveries.sort((a, b) => a.storedAtMs - b.storedAtMs) };
+    return { run, records, deliveries: deliveries.sort(inOrderOfArrival) };
   }
 
   /** The readers that an event is for, and that have no record of it. */
@@ -162,6 +163,11 @@ export class Tracer {
     if (retry) return { state: "retrying", retry };
     return { state: unfinished.held.get(sequence)?.isBusy === false ? "waiting" : "inProgress" };
   }
+}
+
+/** An event comes to a Broker's router before it comes to any Trigger. */
+function inOrderOfArrival(a: Delivery, b: Delivery): number {
+  return a.storedAtMs - b.storedAtMs || Number(hasRouter(b.reader)) - Number(hasRouter(a.reader));
 }
 
 /** The consumer was read before it delivered this event, but a record may be newer than that. */

@@ -9,6 +9,8 @@ import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
 import { finalFailure } from "../failure/send-failure.ts";
 import type { Fence } from "../guard/fence.ts";
+import { CappedWriter } from "../overflow/capped-writer.ts";
+import type { Overflowed } from "../overflow/overflow-letters.ts";
 import { partitionOf } from "../scheduling/keyed-queue.ts";
 import type { SendResult } from "../transport/send.ts";
 import { decideFilters } from "./data-filter.ts";
@@ -24,12 +26,17 @@ const RETRY_MS = 250;
 /** While events wait for room, refusals keep coming. After this long with none, there is room. */
 const FULL_FOR_MS = 4 * RETRY_MS;
 
+function isSafe(result: Published | Overflowed | undefined): boolean {
+  return result?.kind === "stored" || result?.kind === "overflowed";
+}
+
 /** Tests each of a Broker's events against all its Triggers, and stores it for those that match. */
 export class Router implements Handler<DecodedEvent> {
   readonly #context: DispatchContext;
   readonly #binding: Binding;
   readonly #fence: Fence;
   readonly #table: RoutingTable;
+  readonly #capped: CappedWriter;
   #refusal: { readonly full: Published & { kind: "full" }; readonly atMs: number } | undefined;
 
   constructor(context: DispatchContext, binding: Binding, fence: Fence) {
@@ -37,6 +44,7 @@ export class Router implements Handler<DecodedEvent> {
     this.#binding = binding;
     this.#fence = fence;
     this.#table = new RoutingTable(context.store, binding);
+    this.#capped = new CappedWriter(context);
   }
 
   /** Set while the Triggers' stream has no room, so that their status can say so. */
@@ -82,12 +90,15 @@ export class Router implements Handler<DecodedEvent> {
       routes = (await Promise.all(routes.map((route) => this.#decide(route, event, scope)))).flat();
     }
     const outputs: Output[] = [];
-    while (routes.length > 0) {
+    for (let isRepeat = decoded.isRedelivered; routes.length > 0; isRepeat = true) {
       const results = await Promise.all(
-        routes.map(({ subject, keyOf, isOpen }) => {
+        routes.map(({ subject, keyOf, isOpen, cap }) => {
           const id = keyOf(decoded);
           const copy = isOpen ? withInstruction(message, { kind: "filter" }) : message;
-          return writer.publish({ uid, subject, message: runs.passOn(copy, id, decoded.run), id });
+          const write = { uid, subject, message: runs.passOn(copy, id, decoded.run), id };
+          // An event that may not match must not become the Trigger's dead letter.
+          if (cap === undefined || isOpen) return writer.publish(write);
+          return this.#capped.publish(cap, { write, decoded, carried, isRepeat });
         }),
       );
       if (results.some(({ kind }) => kind === "tooLarge")) {
@@ -101,7 +112,7 @@ export class Router implements Handler<DecodedEvent> {
         if (result.kind !== "stored") continue;
         outputs.push({ stream: uid, sequence: result.sequence, trigger: routes[index]?.name });
       }
-      routes = routes.filter((_route, index) => results[index]?.kind !== "stored");
+      routes = routes.filter((_route, index) => !isSafe(results[index]));
       if (routes.length === 0) break;
       await sleep(RETRY_MS);
       if (this.#fence.isClosed) return { kind: "interrupted" };

@@ -9,6 +9,7 @@ import {
 } from "@millrace/model";
 import { coalesce } from "@millrace/runtime";
 import { idempotencyKeys, type Keyed, type Store } from "@millrace/store";
+import { type Cap, capOf } from "../overflow/cap.ts";
 
 export interface TriggerRoute {
   readonly uid: string;
@@ -17,6 +18,7 @@ export interface TriggerRoute {
   readonly subject: string;
   readonly isOrdered: boolean;
   readonly filters: TriggerFilters;
+  readonly cap: Cap | undefined;
 }
 
 /**
@@ -70,6 +72,7 @@ export class RoutingTable {
         subject,
         isOrdered: isOrdered(trigger, broker),
         filters,
+        cap: capOf(trigger, bindings.of(streamId, triggerUid), resources),
       };
     });
   }

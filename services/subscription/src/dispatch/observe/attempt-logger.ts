@@ -11,7 +11,8 @@ export function attemptLogger(log: Log): Observer {
 }
 
 function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
-  if (outcome.kind === "interrupted") return;
+  // An overflow is no attempt, and has a warning of its own that is not repeated for each event.
+  if (outcome.kind === "interrupted" || info.attempt === 0) return;
   const { subscription, policy, event, attempt, toSink } = info;
   const { flow, step } = policy;
   const id = event?.attributes.get("id");

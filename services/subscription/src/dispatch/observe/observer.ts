@@ -10,7 +10,7 @@ export interface AttemptInfo {
   readonly policy: Policy;
   /** Undefined for a malformed message. */
   readonly event: CloudEvent | undefined;
-  /** Counted from 1. */
+  /** Counted from 1. It is 0 for an event that overflows, which gets no call. */
   readonly attempt: number;
   /** It is a dead letter on its way to the sink. */
   readonly toSink: boolean;
