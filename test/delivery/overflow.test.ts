@@ -223,7 +223,7 @@ test("with the dead-letter store full, events wait past the cap", async ({ defer
   await user.drained("broker/b");
   const dead = eventIdsOf(await user.deadLetters());
   expect(dead).toHaveLength(2);
-  expect([...subscriber.ids, ...dead].toSorted()).toEqual([...ids(200), "in"].toSorted());
+  expect(subscriber.ids.concat(dead).toSorted()).toEqual([...ids(200), "in"].toSorted());
   expect(linesWith(mesh, "grows past its maxBacklog")).toHaveLength(1);
 });
 
@@ -317,5 +317,5 @@ test("of 50 customers, 6 that are dead for good hold up none of the others", asy
   await hanging.stop();
   await user.must(["resume", "trigger/c5"]);
   await user.drained("broker/b");
-  expect([...new Set(healthy.ids), ...eventIdsOf(letters)].toSorted()).toEqual(sent.toSorted());
+  expect([...new Set(healthy.ids)].concat(eventIdsOf(letters)).toSorted()).toEqual(sent.toSorted());
 });
