@@ -5,7 +5,14 @@ import { type HistoryRecord, mapConcurrently, runAt, type Store } from "@millrac
 import { retryReportOf } from "../../queries/waiting.ts";
 import { placeOf, targetOf } from "../../resources/read/readers.ts";
 import { Views } from "../views.ts";
-import { type Delivery, hasRecordOfLetter, keyOfPosition, letterOf, positionOf, type Trace } from "./delivery.ts";
+import {
+  type Delivery,
+  hasRecordOfLetter,
+  keyOfPosition,
+  letterOf,
+  positionOf,
+  type Trace,
+} from "./delivery.ts";
 import { eventIn, inputOf, summaryOf } from "./summary.ts";
 import { Tracer } from "./tracer.ts";
 

@@ -1,7 +1,14 @@
 import type { HeaderList, Message } from "@millrace/events";
 import { displayName, historyOfStream, ownerOfStreamId } from "@millrace/model";
 import { RepeatedWarning } from "@millrace/runtime";
-import { type ChannelWrite, causeOf, keyOfPassedOn, NO_ATTEMPT, type Published, writeLetter } from "@millrace/store";
+import {
+  type ChannelWrite,
+  causeOf,
+  keyOfPassedOn,
+  NO_ATTEMPT,
+  type Published,
+  writeLetter,
+} from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
