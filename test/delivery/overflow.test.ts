@@ -1,6 +1,7 @@
 import { Client } from "@millrace/api";
 import { expect } from "vitest";
 import { BATCH, eventIdsOf, jsonEvent, sendMany, settled } from "../harness/events.ts";
+import { Support } from "../harness/history.ts";
 import {
   at,
   broker,
@@ -318,4 +319,25 @@ test("of 50 customers, 6 that are dead for good hold up none of the others", asy
   await user.must(["resume", "trigger/c5"]);
   await user.drained("broker/b");
   expect([...new Set(healthy.ids)].concat(eventIdsOf(letters)).toSorted()).toEqual(sent.toSorted());
+});
+
+test("an overflow shows in its run's timeline, and a replay goes on from there", async ({
+  user,
+  service,
+}) => {
+  const support = new Support(user);
+  await user.apply(broker("b"), trigger("t", "b", at(await service()), capped(1)));
+  await user.must(["pause", "trigger/t"]);
+  await fill(user, "t", ["first"]);
+
+  const run = await support.send("broker/b", "second");
+
+  await expect.poll(() => support.story(run)).toEqual(["b delivered", "t dead -"]);
+  expect((await support.api.timeline(run)).deliveries).toMatchObject([
+    { matched: ["t"] },
+    { attempts: [{ number: 0, reason: "overflow" }], deadLetter: { state: "stored" } },
+  ]);
+  await user.must(["dead", "replay", "trigger/t", "--all"]);
+  await user.must(["resume", "trigger/t"]);
+  await expect.poll(() => support.stateOf(run)).toBe("done");
 });

@@ -41,6 +41,8 @@ function replica(service: string, name: string, options: FleetOptions, crashes: 
     "-o": "json",
   };
   const args = ["serve", service, ...Object.entries(flags).flat()];
+  // History is cut often, by age and by size. The first release ignores variables that it does not know.
+  const env = { MILLRACE_HISTORY: `${dedupeWindowMs + 2_000}ms`, MILLRACE_HISTORY_BYTES: "4MiB" };
   const stopped = new WeakSet<Process>();
   let running: Process;
   let url: string | undefined;
@@ -54,7 +56,7 @@ function replica(service: string, name: string, options: FleetOptions, crashes: 
       return running.stop(signal);
     },
     async start() {
-      const started = (running = new Process(args, { command }));
+      const started = (running = new Process(args, { command, env }));
       void started.exited.then(() => {
         url = undefined;
         appendFileSync(join(folder, `${name}.log`), started.stderr);

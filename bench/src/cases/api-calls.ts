@@ -5,13 +5,9 @@ import { intakeLoad } from "../load/loads.ts";
 import { API_PATH } from "../load/subscriber.ts";
 import { type ContenderSpec, type Context, compare } from "../measure/comparison.ts";
 import type { Findings } from "../report/results.ts";
+import { thisBuildAlone } from "./each-build.ts";
 
 const INTAKE_EVENTS = 8_000;
-
-/** The last release has neither feature, so these cases measure this build alone. */
-function thisBuildAlone(context: Context): Context {
-  return { ...context, settings: { ...context.settings, against: undefined, buildsOnly: false } };
-}
 
 function contender(name: string, flow: Flow, form: ContenderSpec["form"]): ContenderSpec {
   return { name, relay: { sync: "always", flow }, form };

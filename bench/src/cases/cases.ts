@@ -6,6 +6,7 @@ import { type ContenderSpec, type Context, compare } from "../measure/comparison
 import type { Load } from "../measure/turn.ts";
 import type { Findings, Target } from "../report/results.ts";
 import { withDataSizes } from "./data-folder.ts";
+import { historyCost, keptRuns } from "./history.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
 import { largeFanOut, largeOrdered } from "./large-events.ts";
 import { templates, webhooks } from "./api-calls.ts";
@@ -32,6 +33,7 @@ export const CASES: readonly Case[] = [
     run: templates,
   },
   { name: "webhooks", about: "signed webhooks, beside CloudEvents", run: webhooks },
+  { name: "history", about: "one hop with history, and without", run: historyCost },
   { name: "replicas", about: "a subscriber that takes 200 ms, --sync 2m", run: replicas },
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
   {
@@ -49,6 +51,7 @@ export const CASES: readonly Case[] = [
   { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
   { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
   { name: "backlog-2m", about: "the same, --sync 2m", run: backlog("2m"), isLong: true },
+  { name: "kept-runs", about: "lookups among --backlog runs", run: keptRuns, isLong: true },
   {
     name: "soak",
     about: "memory and the data folder under full load, --sync 2m",

@@ -5,7 +5,7 @@ import type { Outcome } from "../report/results.ts";
 const SAMPLE_MS = 1_000;
 
 /** NATS may remove a file or folder during the walk, which then counts as empty. */
-function bytesIn(path: string): number {
+export function bytesIn(path: string): number {
   try {
     const stats = statSync(path);
     if (!stats.isDirectory()) return stats.size;

@@ -19,3 +19,8 @@ export async function forEachBuild(
   }
   return figures;
 }
+
+/** For a feature that the last release does not have. */
+export function thisBuildAlone(context: Context): Context {
+  return { ...context, settings: { ...context.settings, against: undefined, buildsOnly: false } };
+}

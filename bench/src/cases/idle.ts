@@ -4,7 +4,7 @@ import type { Mesh } from "../contenders/millrace.ts";
 import { runNode } from "../contenders/node.ts";
 import { cpuUs, peakMb } from "../contenders/usage.ts";
 import type { Context } from "../measure/comparison.ts";
-import { spreadOf } from "../measure/statistics.ts";
+import { secondsOf, spreadOf } from "../measure/statistics.ts";
 import { type Figure, type Findings, figureOf } from "../report/results.ts";
 import { showProgress } from "../report/terminal.ts";
 import { forEachBuild } from "./each-build.ts";
@@ -32,12 +32,6 @@ async function idle(context: Context, manifests: readonly object[]): Promise<Fin
   const figures = await forEachBuild(context, (mesh) => measure(context, mesh, manifests));
   const notes = [`CPU time is that of ${context.settings.seconds * IDLE_TURNS} s of idling.`];
   return { series: [], figures, notes };
-}
-
-async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const startMs = performance.now();
-  await work();
-  return (performance.now() - startMs) / 1000;
 }
 
 async function measure(

@@ -13,6 +13,8 @@ export interface MeshOptions {
   readonly replicas?: number;
   readonly flags?: readonly string[];
   readonly natsBinary?: string;
+  /** Gets the data folder, for a case that needs that after the mesh has stopped. */
+  readonly folder?: string;
 }
 
 export interface MillraceOptions extends MeshOptions {
@@ -53,10 +55,9 @@ function profileFlags({ profile }: Launch, replica: number): string[] {
 
 /** Runs `up` with its own NATS, and any further replicas as copies of `up` that share it. */
 export async function startMesh(scope: Scope, launch: Launch, options: MeshOptions): Promise<Mesh> {
-  const { sync, replicas = 1, flags = [] } = options;
+  const { sync, replicas = 1, flags = [], folder = scope.folder() } = options;
   const millrace = commandIn(launch.dist);
   const up = [millrace, "up", "--port=0", "--output=json", "--log-level=warn", ...flags];
-  const folder = scope.folder();
 
   const dataFolder = join(folder, "data");
   const ownNats = [`--data=${dataFolder}`, "--nats-port=0", `--sync=${sync}`];

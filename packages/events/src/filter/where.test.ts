@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { createEvent } from "../event/event.ts";
 import { toNats } from "../transport/nats.ts";
-import { fieldMeantBy, isField, where } from "./where.ts";
+import { fieldMeantBy, isField, normalTest, valuesOf, where } from "./where.ts";
 
-/** Also checks that the quick look at its message never rules out an event that matches. */
+/** Also checks that neither the quick look at its message nor an index misses an event that matches. */
 function matches(field: string, value: string, data?: string) {
   const attributes = {
     specversion: "1.0",
@@ -17,6 +17,11 @@ function matches(field: string, value: string, data?: string) {
   const tests = where([{ field, value }]);
   const isMatch = tests.matches(event);
   expect(isMatch && tests.rulesOut(toNats(event))).toBe(false);
+  const wanted = normalTest({ field, value });
+  const indexed = valuesOf(event, wanted.field).map(
+    (each) => normalTest({ field, value: each }).value,
+  );
+  expect(isMatch && field !== "data" && !indexed.includes(wanted.value)).toBe(false);
   return isMatch;
 }
 

@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { type Holding, horizonFor } from "./horizon.ts";
+import { decodeBatch, encodeBatch, type HistoryRecord } from "./records.ts";
+import { batchesWith, STRETCH, SummaryBuilder, stretchOf } from "./summary.ts";
+import { tallyHeaderOf, tallyIn } from "./tally.ts";
+
+const RUNS = { seed: 16, numRuns: 200 };
+const key = fc.integer({ min: 0, max: 2 ** 32 - 1 });
+const READERS = ["aaaaaaaa-1111", "bbbbbbbb-2222"].map(
+  (uid) => ({ kind: "Trigger", namespace: "n", name: uid, uid, stream: "s" }) as const,
+);
+
+const record = fc.record<HistoryRecord>({
+  run: fc.string(),
+  reader: fc.constantFrom(...READERS),
+  sequence: fc.nat(),
+  storedAtMs: fc.nat(),
+  number: fc.nat(3),
+  timeMs: fc.nat(),
+  durationMs: fc.nat(60_000),
+  code: fc.nat(599),
+  outcome: fc.constantFrom("delivered", "skipped", "retried", "dead", "resent"),
+  keys: fc.array(key),
+  outputs: fc.array(
+    fc.record({
+      stream: fc.string(),
+      sequence: fc.nat(),
+      trigger: fc.option(fc.string(), { nil: undefined }),
+    }),
+  ),
+  particulars: fc.option(fc.record({ note: fc.string(), letter: fc.nat() }), { nil: undefined }),
+});
+
+test("a batch gives back its records, and its header their tally", () => {
+  fc.assert(
+    fc.property(fc.array(record), (records) => {
+      expect(decodeBatch(encodeBatch(records))).toEqual(records);
+      const own = records.filter(
+        ({ reader, number, outcome }) =>
+          reader === READERS[0] && number > 0 && outcome !== "skipped",
+      );
+      const tally = tallyIn([tallyHeaderOf(records)], READERS[0].uid);
+      expect(tally?.attempts ?? 0).toBe(own.length);
+      expect(tally?.longestMs ?? 0).toBe(Math.max(0, ...own.map(({ durationMs }) => durationMs)));
+    }),
+    RUNS,
+  );
+});
+
+test.for(["", "null", "{}", '{"rows":[7]}', "\u0000"])("%j in the log is no record", (text) => {
+  expect(decodeBatch(Buffer.from(text))).toEqual([]);
+});
+
+test("a summary names exactly the batches that hold a key's first 22 bits", () => {
+  const batches = fc.uniqueArray(
+    fc.tuple(fc.nat(STRETCH - 1), fc.array(fc.oneof(key, fc.nat(5_000)))),
+    {
+      selector: ([distance]) => distance,
+      minLength: 1,
+    },
+  );
+  fc.assert(
+    fc.property(batches, key, (unsorted, absent) => {
+      const all = unsorted
+        .toSorted(([a], [b]) => a - b)
+        .map(([at, keys]) => ({ sequence: 900 + at, keys }));
+      const summary = new SummaryBuilder();
+      for (const { sequence, keys } of all) summary.add(sequence, 1, keys);
+      const { headers, body } = summary.build();
+
+      for (const wanted of [absent, ...all.flatMap(({ keys }) => keys)]) {
+        const holding = all.filter(({ keys }) =>
+          keys.some((each) => each >>> 10 === wanted >>> 10),
+        );
+        expect(batchesWith(wanted, stretchOf(headers), body)).toEqual(
+          holding.map(({ sequence }) => sequence),
+        );
+      }
+    }),
+    RUNS,
+  );
+});
+
+/** A stream of 1-byte messages, stored at these times. */
+const holdingOf = (times: number[]): Holding => ({
+  from: 1,
+  to: times.length,
+  bytes: times.length,
+  timeAt: async (sequence) => times[sequence - 1],
+});
+const timesFrom = (start: number, length: number, step = 1) =>
+  Array.from({ length }, (_, index) => start + index * step);
+
+test.for<[string, number[][], number, number]>([
+  ["nothing is in excess", [timesFrom(1, 100)], 0, 0],
+  ["one steady stream", [timesFrom(1, 800)], 80, 80],
+  [
+    "an old burst, and then a trickle",
+    [[...timesFrom(1, 800), ...timesFrom(1e6, 10, 1e6)]],
+    80,
+    80,
+  ],
+  ["the older stream goes first", [timesFrom(1_001, 800), timesFrom(1, 800)], 160, 160],
+  ["a small old stream is not enough", [timesFrom(1_001, 800), timesFrom(1, 10)], 80, 1_070],
+  ["there is less than the excess", [timesFrom(1, 10)], 80, 10],
+])("the horizon when %s", async ([, streams, excess, horizon]) => {
+  expect(await horizonFor(streams.map(holdingOf), excess)).toBe(horizon);
+});
