@@ -1,9 +1,13 @@
 import { createEvent } from "@millrace/events";
 import fc from "fast-check";
+import jsonata from "jsonata";
 import { expect, test } from "vitest";
 import { compile } from "../templates/program.ts";
 import { eventInput } from "../values/input.ts";
 import { runJob } from "./engine.ts";
+import { keepDigitsInStrings } from "./exact-strings.ts";
+
+keepDigitsInStrings();
 
 async function valueOf(source: string, data: string | Uint8Array, type = "application/json") {
   const root = eventInput(createEvent({ id: "e", datacontenttype: type }, Buffer.from(data)));
@@ -27,6 +31,16 @@ test.for([
   ["data.id in data.ids", "true"],
   ["data.near in data.ids", "false"],
   ["data.id ? 1 : 0", "1"],
+  ['"a" & data.id', `"a${LONG}"`],
+  ['"a" & 1700000000.123456', '"a1700000000.123456"'],
+  ["$string([1700000000.123456])", '"[1700000000.123456]"'],
+  ["$string($round(0.1 + 0.2, 2))", '"0.3"'],
+  ["$sum([9007199254740991, -2, 2])", "9007199254740991"],
+  ["$round(9007199254740991, 1)", "9007199254740991"],
+  ["$round(1700000000.1234567, 9)", "1700000000.1234567"],
+  ["$round(9007199254740985, -1)", "9007199254740980"],
+  ['$formatNumber(9007199254740991, "0")', '"9007199254740991"'],
+  ['$formatNumber(1000 / 3, "0.00")', '"333.33"'],
 ])("%s is exactly %s", async ([source, json]) => {
   expect(await valueOf(source, DATA)).toBe(json);
 });
@@ -43,6 +57,11 @@ test.for([
   "$eval(data.text)",
   "9007199254740991 + 2 - 2",
   "$power(3, 40)",
+  "$sum([9007199254740991, 2, -2])",
+  "$average([9007199254740991, 9007199254740990, 9007199254740989])",
+  '$eval("$sum([9007199254740991, 2, -2])")',
+  '$formatNumber(9007199254740991, "0.0")',
+  '$string($map([data.text, "1"], $number))',
 ])("%s fails rather than round", async (source) => {
   expect(await valueOf(source, DATA)).toMatch(/^failed: .*(too many digits|not exact)/);
 });
@@ -79,6 +98,22 @@ test("a condition is true exactly when JSONata's $boolean is", async () => {
     fc.asyncProperty(values, async (value) => {
       const json = JSON.stringify(value);
       expect(String(render([{ json }]))).toBe(await valueOf("$boolean(data)", json));
+    }),
+    { seed: 15, numRuns: 300 },
+  );
+});
+
+test("on ordinary numbers, the exact functions give what JSONata's own give", async () => {
+  const source = `[
+    $sum(data.list), $average(data.list), $sum(data.none), $average(data.none), $round(data.none),
+    data.list.$round(), data.list.$round($, $$.data.places), data.list.$formatNumber("0.0")
+  ]`;
+  const number = fc.integer({ min: -1e5, max: 1e5 }).map((steps) => steps / 200);
+  const cases = fc.record({ list: fc.array(number), places: fc.integer({ min: -4, max: 4 }) });
+  await fc.assert(
+    fc.asyncProperty(cases, async (data) => {
+      const expected = JSON.stringify(await jsonata(source).evaluate({ data }));
+      expect(await valueOf(source, JSON.stringify(data))).toBe(expected);
     }),
     { seed: 15, numRuns: 300 },
   );

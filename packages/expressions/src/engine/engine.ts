@@ -10,6 +10,7 @@ import {
   unsafeNumberError,
 } from "../values/exact-json.ts";
 import { parseInput } from "../values/input.ts";
+import { registerExactFunctions } from "./exact-functions.ts";
 import type { Answer, Job } from "./protocol.ts";
 
 const MOST_COMPILED = 1_000;
@@ -64,6 +65,7 @@ function compile(source: string): jsonata.Expression {
   const expression = jsonata(source);
   keepLongLiterals(expression.ast(), source, new Set());
   expression.assign(AFTER_EACH_NODE as unknown as string, refuseRounded);
+  registerExactFunctions(expression);
   // JSONata's own `$clone`, which its `|…|…|` operator uses, rounds every number to 15 digits.
   expression.registerFunction("clone", (value: unknown) => {
     const json = stringifyExact(value);

@@ -5,7 +5,7 @@
 
 import { once } from "node:events";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
-import { restoreLongNumbers } from "../values/exact-json.ts";
+import { keepDigitsInStrings } from "./exact-strings.ts";
 import { type EngineMessage, type Job, PROGRESS } from "./protocol.ts";
 import { watch, type WatchdogData } from "./watchdog.ts";
 
@@ -48,16 +48,4 @@ async function serve(timeoutMs: number): Promise<void> {
 /** Resolves once the message has left, so that it arrives even if the next job never ends. */
 function send(message: EngineMessage): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, resolve));
-}
-
-/**
- * JSONata makes text of a value with `JSON.stringify`, in `$string` and for `&`, and has no hook
- * there. Nothing else runs in this process, so that function is wrapped.
- */
-function keepDigitsInStrings(): void {
-  const { stringify } = JSON;
-  JSON.stringify = ((...values: Parameters<typeof stringify>): string | undefined => {
-    const json: string | undefined = stringify(...values);
-    return json && restoreLongNumbers(json);
-  }) as typeof stringify;
 }
