@@ -125,31 +125,39 @@ test("1,000 runaways hold up no other flow, and an edit releases them", async ({
 });
 
 test("an evaluator that is killed again and again loses nothing, and blames nobody", async ({
-  mesh,
-  user,
+  defer,
   service,
 }) => {
-  const api = await service();
-  const request = { text: "{% id & ' ' & $count([1..20000]) & $sum([1..2000].($ * 2)) %}" };
-  await user.apply(sequence("flow", [{ ...at(api), request }]));
+  const mesh = await startUp(defer);
+  const [user, api] = [new User(mesh.url), await service()];
+  const flows = ["one", "two"];
+  const request = { text: "{% id & ' ' & $sum([1..100]) %}" };
+  await user.apply(...flows.map((name) => sequence(name, [{ ...at(api), request }])));
+  const sent = ["first"];
+  await user.send("sequence/one", "first");
+  await user.drained("sequence/one");
 
-  const rounds = [ids(40, "a"), ids(40, "b"), ids(40, "c")];
-  for (const round of rounds) {
-    const calls = api.calls.length;
-    await sendMany(user, "sequence/flow", round);
-    await expect.poll(() => api.calls.length, { interval: 5 }).toBeGreaterThan(calls);
-    await expect.poll(() => evaluatorsOf(mesh), { interval: 5 }).not.toEqual([]);
-    for (const pid of evaluatorsOf(mesh)) process.kill(pid, "SIGKILL");
-    await user.drained("sequence/flow");
+  for (const round of ["a", "b", "c"]) {
+    const [frozen] = evaluatorsOf(mesh);
+    process.kill(frozen, "SIGSTOP");
+    try {
+      for (const name of flows) {
+        const batch = ids(40, `${round}-${name}`);
+        sent.push(...batch);
+        await sendMany(user, `sequence/${name}`, batch);
+      }
+      // A second evaluator starts only while the first has a job. One flow goes on through the
+      // second, and the other's jobs are in the frozen one.
+      await expect.poll(() => api.calls).toHaveLength(sent.length - 40);
+      expect(evaluatorsOf(mesh)).toHaveLength(2);
+    } finally {
+      process.kill(frozen, "SIGKILL");
+    }
+    for (const name of flows) await user.drained(`sequence/${name}`);
   }
 
   expect(await user.deadLetters()).toEqual([]);
-  expect(bodiesOf(api).toSorted()).toEqual(
-    rounds
-      .flat()
-      .map((id) => `${id} 200004002000`)
-      .toSorted(),
-  );
+  expect(bodiesOf(api).toSorted()).toEqual(sent.map((id) => `${id} 5050`).toSorted());
 });
 
 test("a jsonata filter reads data, and its errors count as no match and are shown", async ({

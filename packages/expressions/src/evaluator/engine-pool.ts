@@ -1,6 +1,7 @@
-import { type EngineOptions, EngineProcess } from "./engine-process.ts";
+import type { Engine } from "./engine-process.ts";
 
-export interface PoolOptions extends EngineOptions {
+export interface PoolOptions {
+  readonly startEngine: (onReady: () => void) => Engine;
   /** Is told when a process cannot be started. Evaluations then wait, and none fails. */
   readonly warn: (message: string) => void;
 }
@@ -15,7 +16,7 @@ const RESTART_DELAY_MS = 1_000;
 export class EnginePool {
   readonly #options: PoolOptions;
   readonly #onChange: () => void;
-  readonly #processes = new Set<EngineProcess>();
+  readonly #processes = new Set<Engine>();
   #nextStartMs = 0;
 
   /** `onChange` is called when {@link take} may have a new answer. */
@@ -25,7 +26,7 @@ export class EnginePool {
   }
 
   /** An idle process. If there is none and none will soon be free, this starts another. */
-  take(): EngineProcess | undefined {
+  take(): Engine | undefined {
     const processes = [...this.#processes];
     const idle = processes.find(({ isIdle }) => isIdle);
     if (idle) return idle;
@@ -51,7 +52,7 @@ export class EnginePool {
 
   #start(): void {
     try {
-      const process = new EngineProcess(this.#options, this.#onChange);
+      const process = this.#options.startEngine(this.#onChange);
       this.#processes.add(process);
       void process.ended.then((how) => {
         if (this.#processes.delete(process) && !process.isReady) this.#failedToStart(how);

@@ -22,6 +22,9 @@ export type TurnEnd =
   /** The process ended during that job, for a reason that may have nothing to do with the job. */
   | { readonly kind: "crashed" };
 
+/** What the pool and the queue need of a process. */
+export type Engine = Pick<EngineProcess, keyof EngineProcess>;
+
 interface Turn {
   readonly startMs: number;
   readonly onAnswer: (answer: Answer) => void;
@@ -67,6 +70,11 @@ export class EngineProcess {
 
   get isIdle(): boolean {
     return this.#isReady && !this.#isEnding && this.#turn === undefined;
+  }
+
+  /** Whether it has finished no job, so that none can have left it large. */
+  get isFresh(): boolean {
+    return this.#answered === 0;
   }
 
   get idleMs(): number {

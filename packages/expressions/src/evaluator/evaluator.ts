@@ -2,10 +2,11 @@ import { type Expression, ExpressionError } from "../templates/expression.ts";
 import type { Program, Value } from "../templates/program.ts";
 import type { Scope } from "../values/input.ts";
 import type { PoolOptions } from "./engine-pool.ts";
+import { type EngineOptions, EngineProcess } from "./engine-process.ts";
 import { JobQueue, type Patience } from "./job-queue.ts";
-import { PathReader, stepsOf } from "./plain-paths.ts";
+import { readPath, stepsOf } from "./plain-paths.ts";
 
-export interface EvaluatorOptions extends PoolOptions {
+export interface EvaluatorOptions extends EngineOptions, Pick<PoolOptions, "warn"> {
   /** The most that one evaluation's values may take together. The mesh's settings can change. */
   readonly maxBytes: () => number;
 }
@@ -77,11 +78,10 @@ export class Evaluator {
       this.#steps.get(program) ?? program.expressions.map(({ source }) => stepsOf(source));
     this.#steps.set(program, paths);
 
-    const reader = new PathReader(scope);
     let bytesLeft = this.#options.maxBytes();
     let isOverLimit = false;
     const values = paths.map((steps) => {
-      const value = steps && !isOverLimit ? reader.read(steps) : undefined;
+      const value = steps && !isOverLimit ? readPath(scope, steps) : undefined;
       const bytes = Buffer.byteLength(value?.json ?? "");
       isOverLimit ||= bytes > bytesLeft;
       if (isOverLimit) return undefined;
@@ -97,7 +97,10 @@ export class Evaluator {
     maxBytes: number,
   ): Promise<(string | undefined)[] | undefined> {
     if (this.#isClosed) return undefined;
-    this.#queue ??= new JobQueue(this.#options);
+    this.#queue ??= new JobQueue({
+      ...this.#options,
+      startEngine: (onReady) => new EngineProcess(this.#options, onReady),
+    });
     const sources = expressions.map(({ source }) => source);
     const answer = await this.#queue.run(owner, { sources, scope, maxBytes }, patience);
     if (answer?.kind !== "failed") return answer && [...answer.values];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runJob } from "../engine/engine.ts";
-import { PathReader, stepsOf } from "./plain-paths.ts";
+import { readPath, stepsOf } from "./plain-paths.ts";
 
 const NAMES = ["a", "b", "length", "digits", "constructor", "__proto__", "in", "null", "True"];
 const FLAGS = ["_jsonata_lambda", "_jsonata_function", "sequence", "outerWrapper", "tupleStream"];
@@ -37,7 +37,7 @@ test("a plain path gives what the engine gives", async () => {
     fc.asyncProperty(fc.oneof(object, json), json, path, async (root, variable, source) => {
       const scope = { root: { json: root }, variables: { v: { json: variable } } };
       const steps = stepsOf(source);
-      const quick = steps && new PathReader(scope).read(steps);
+      const quick = steps && readPath(scope, steps);
       if (quick === undefined) return;
       if (quick.json !== undefined) found++;
       const answer = await runJob({ sources: [source], scope, maxBytes: 1e6 }, () => {});
@@ -52,3 +52,17 @@ test.for(["data.a[0]", "data.*", "$", "$$.id", "$now()", "a + b", "true", "a.in"
   "%s is left to the engine",
   (source) => expect(stepsOf(source)).toBeUndefined(),
 );
+
+test("an input is parsed once, however many evaluations read it", () => {
+  let reads = 0;
+  const root = {
+    get json() {
+      reads++;
+      return '{"data": {"flag": true}}';
+    },
+  };
+
+  const values = [1, 2, 3].map(() => readPath({ root }, ["data", "flag"])?.json);
+
+  expect([values, reads]).toEqual([["true", "true", "true"], 1]);
+});

@@ -12,43 +12,39 @@ const PLAIN_PATH = /^[ \t\r\n]*(\$?[a-z_]\w*(?:\.[a-z_]\w*)*)[ \t\r\n]*$/i;
 const KEYWORDS = new Set(["true", "false", "null", "and", "or", "in", "function"]);
 const LISTED_FIELDS = 12;
 
+/** All of a Broker's Triggers read the same input, and parsing it for each would block the process. */
+const parsedInputs = new WeakMap<Input, unknown>();
+
 /** The names along the path, or undefined if the expression is more than a path. */
 export function stepsOf(source: string): readonly string[] | undefined {
   const steps = PLAIN_PATH.exec(source)?.[1]?.split(".");
   return steps?.some((step) => KEYWORDS.has(step)) ? undefined : steps;
 }
 
-/** Follows paths through one scope, and parses each of its inputs at most once. */
-export class PathReader {
-  readonly #scope: Scope;
-  readonly #parsed = new Map<Input, unknown>();
-
-  constructor(scope: Scope) {
-    this.#scope = scope;
+/** Undefined if the engine must decide. That includes every failure, which the engine words. */
+export function readPath(
+  { root, variables = {} }: Scope,
+  steps: readonly string[],
+): Value | undefined {
+  const [first = ""] = steps;
+  const isVariable = first.startsWith("$");
+  const name = first.slice(1);
+  if (isVariable && !Object.hasOwn(variables, name)) return undefined;
+  try {
+    const start = parseOnce((isVariable && variables[name]) || root);
+    return start === undefined ? undefined : follow(start, steps, isVariable ? 1 : 0);
+  } catch {
+    return undefined;
   }
+}
 
-  /** Undefined if the engine must decide. That includes every failure, which the engine words. */
-  read(steps: readonly string[]): Value | undefined {
-    const [first = ""] = steps;
-    const isVariable = first.startsWith("$");
-    const { root, variables = {} } = this.#scope;
-    const name = first.slice(1);
-    if (isVariable && !Object.hasOwn(variables, name)) return undefined;
-    try {
-      return follow(
-        this.#parse((isVariable && variables[name]) || root),
-        steps,
-        isVariable ? 1 : 0,
-      );
-    } catch {
-      return undefined;
-    }
+/** An input that cannot be parsed throws the first time, and gives undefined after that. */
+function parseOnce(input: Input): unknown {
+  if (!parsedInputs.has(input)) {
+    parsedInputs.set(input, undefined);
+    parsedInputs.set(input, parseInput(input));
   }
-
-  #parse(input: Input): unknown {
-    if (!this.#parsed.has(input)) this.#parsed.set(input, parseInput(input));
-    return this.#parsed.get(input);
-  }
+  return parsedInputs.get(input);
 }
 
 function follow(start: unknown, steps: readonly string[], from: number): Value | undefined {
