@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { rm } from "node:fs/promises";
+import { request as httpRequest } from "node:http";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { jetstreamManager } from "@nats-io/jetstream";
@@ -9,10 +10,12 @@ import { Webhook as StandardWebhook } from "standardwebhooks";
 import Stripe from "stripe";
 import { expect } from "vitest";
 import { schemeOf, signedHeaders } from "@millrace/webhooks";
+import { sendData } from "../harness/api.ts";
 import { create, replace, request } from "../harness/control.ts";
 import {
   at,
   COMMAND,
+  channel,
   ids,
   type Manifest,
   startServer,
@@ -499,7 +502,14 @@ test("the commands work on a WebhookSource", async ({ mesh, user, service, defer
 test("a source's own Channel takes no unsigned event", async ({ user, service }) => {
   await user.apply(source("github", await service()));
 
-  const sent = await user.cli(["send", "channel/github-kn-webhooksource", "--data", "{}"]);
+  const sent = await user.cli([
+    "send",
+    "channel/github-kn-webhooksource",
+    "--type",
+    "t",
+    "--data",
+    "{}",
+  ]);
 
   expect(sent.stderr).toContain("takes events only through webhooksource/github");
   expect(sent.code).toBe(1);
@@ -542,4 +552,26 @@ test("a test's mesh signs with its own secrets", async ({ mesh, defer }) => {
   await own.sendWebhook("webhooksource/shopify", { type: "orders/paid", data: { total: 5 } });
 
   expect(await shop.next()).toMatchObject({ type: "com.shopify.orders.paid", data: { total: 5 } });
+});
+
+test("webhooks whose bodies stall keep no large event waiting", async ({
+  user,
+  service,
+  defer,
+}) => {
+  await user.apply(webhookSource("slow", at(await service())), channel("events"));
+  const url = `${user.url}/webhooks/${user.namespace}/slow`;
+  let answers = 0;
+  for (let count = 0; count < 40; count++) {
+    const stalled = httpRequest(url, { method: "POST", headers: { "content-length": 900_000 } });
+    stalled.on("response", () => answers++).on("error", () => {});
+    defer(() => void stalled.destroy());
+    await new Promise((resolve) => stalled.write(Buffer.alloc(70_000), resolve));
+  }
+  expect(await postWebhook(user, "slow")).toEqual(STORED);
+
+  await sendData(user, "channel/events", "large", { padding: "x".repeat(500_000) });
+
+  // Had the event waited for their memory, it would have got it only once they were refused.
+  expect(answers).toBe(0);
 });

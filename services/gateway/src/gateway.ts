@@ -62,7 +62,8 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
   const handleEvent = ingress(mesh, options, budget, onAnswer);
   const handleWebhook = webhooks(mesh, {
     ...options,
-    budget,
+    // Anyone can start a webhook's body, with no token, so those must not hold up other events.
+    budget: new BodyBudget(BODY_BUDGET_BYTES),
     sourceKeys,
     onAnswer,
     onRefusal(source, cause) {
