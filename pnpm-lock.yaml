@@ -355,6 +355,9 @@ importers:
       '@millrace/store':
         specifier: workspace:*
         version: link:../../packages/store
+      '@millrace/webhooks':
+        specifier: workspace:*
+        version: link:../../packages/webhooks
       '@opentelemetry/api':
         specifier: 1.9.1
         version: 1.9.1

@@ -1,5 +1,6 @@
 export { dataOf } from "./event/data.ts";
 export { type Delivery, deliveryOf, eventOf, safeEventOf } from "./event/delivery.ts";
+export { signStandard, standardKeyOf } from "./providers/standard.ts";
 export { schemeOf } from "./providers/table.ts";
 export { accessTokenOf } from "./request.ts";
 export type { Scheme } from "./scheme.ts";

@@ -44,7 +44,7 @@ export interface Proof {
   readonly timestamp?: string;
 }
 
-interface Stamp {
+export interface Stamp {
   readonly id: string;
   readonly timestamp: string;
 }

@@ -1,6 +1,31 @@
+import type { HeaderList } from "@millrace/events";
 import { headerOf } from "../request.ts";
-import type { Fields, Scheme } from "../scheme.ts";
+import type { Fields, Scheme, Stamp } from "../scheme.ts";
 import { decodeAll, hmacOf } from "./digests.ts";
+
+const SECRET = /^(?:whsec_)?(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
+
+/** The key in one line of a secret's file: base64, perhaps after `whsec_`. */
+export function standardKeyOf(line: string): Buffer | undefined {
+  const encoded = SECRET.exec(line)?.groups?.key;
+  return encoded === undefined ? undefined : Buffer.from(encoded, "base64");
+}
+
+/**
+ * The time and one signature for each key, to go beside `webhook-id`. The specification's own library
+ * signs text, which would damage binary data.
+ */
+export function signStandard(
+  keys: readonly Buffer[],
+  body: Uint8Array,
+  { id, timestamp }: Stamp,
+): HeaderList {
+  const digests = keys.map((key) => hmacOf(key, `${id}.${timestamp}.`, body));
+  return [
+    ["webhook-timestamp", timestamp],
+    ["webhook-signature", digests.map((digest) => `v1,${digest.toString("base64")}`).join(" ")],
+  ];
+}
 
 /**
  * The headers are named `webhook-*`, or `svix-*` by Svix. All three are taken from one family.
@@ -14,7 +39,7 @@ function familyOf(header: Fields["header"]): string {
 export const STANDARD: Scheme = {
   signature: {
     headers: ["webhook-signature", "svix-signature"],
-    keyOf: (line) => decodeAll([line.replace(/^whsec_/, "")], "", "base64")[0],
+    keyOf: standardKeyOf,
     proofOf(head) {
       const family = familyOf((name) => headerOf(head, name));
       const id = headerOf(head, `${family}-id`);
@@ -25,10 +50,7 @@ export const STANDARD: Scheme = {
       return { digests, signedPrefix: `${id}.${timestamp}.`, timestamp };
     },
     digestOf: hmacOf,
-    sign: (key, body, { id, timestamp }) => [
-      ["webhook-timestamp", timestamp],
-      ["webhook-signature", `v1,${hmacOf(key, `${id}.${timestamp}.`, body).toString("base64")}`],
-    ],
+    sign: (key, body, stamp) => signStandard([key], body, stamp),
   },
   idHeader: "webhook-id",
   idOf: ({ header }) => header(`${familyOf(header)}-id`),

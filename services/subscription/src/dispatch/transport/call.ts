@@ -10,6 +10,8 @@ export interface Response extends Message {
   readonly truncated: boolean;
   /** Why a compressed body could not be decoded. The body is then empty. */
   readonly undecodable?: string;
+  /** Why redaction could not keep the body. It is then empty. */
+  readonly withheld?: string;
 }
 
 export type CallResult =
@@ -34,7 +36,10 @@ export interface Call {
   /** Without this, the call is a POST to the destination's own URL. */
   readonly plain?: Pick<PlainRequest, "method" | "path" | "query">;
   readonly timeoutMs: number;
-  /** Whether the body of every success is used, so that one which breaks off is a failure. */
+  /**
+   * Whether a success whose body breaks off is a failure. If this is not set, it is one wherever the
+   * status could have carried a reply.
+   */
   readonly needsBody?: boolean;
   /** How much of this response's body is worth reading. */
   readonly bodyLimit: (status: number, headers: HeaderList) => number;

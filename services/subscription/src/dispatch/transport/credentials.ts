@@ -1,6 +1,7 @@
 import type { HeaderList } from "@millrace/events";
 import type { AuthSpec, Credentials, Obstacle, Target } from "@millrace/model";
 import { badSecretFile, linesOf, type SecretFolder, type SecretProblem } from "@millrace/runtime";
+import { standardKeyOf } from "@millrace/webhooks";
 import type { TokenCache, TokenSource } from "./oauth2.ts";
 
 /** A service outside the mesh. */
@@ -27,7 +28,7 @@ interface Sources {
 }
 
 const HEADER_TEXT = /^[\t -~]*$/;
-const SIGNING_SECRET = /^whsec_(?<key>[A-Za-z\d+/]{2,}={0,2})$/;
+const SIGNING_PREFIX = "whsec_";
 const NOT_A_HEADER = badSecretFile("holds a line break, or another character no header can");
 const NOT_A_SIGNING_SECRET = badSecretFile('must be "whsec_" and then base64');
 const NOT_ONE_LINE = badSecretFile("must be one line");
@@ -70,6 +71,15 @@ export async function resolveCredentials(
   }
 }
 
+/** A service may quote the path that it was asked for, or only the token in it or in its host name. */
+function secretPartsOf({ hostname, pathname, search }: URL): string[] {
+  const isToken = ({ length }: string): boolean => length >= URL_TOKEN_LENGTH;
+  const path = pathname + search;
+  const [longest = ""] = path.split(/[/?&=]/).toSorted((a, b) => b.length - a.length);
+  const inHost = hostname.split(".").filter(isToken);
+  return isToken(longest) ? [...inHost, path, longest] : inHost;
+}
+
 class CredentialReader {
   readonly #sources: Sources;
   readonly #secrets: Secret[] = [];
@@ -95,11 +105,7 @@ class CredentialReader {
     const url = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
     if (url === undefined || url.username || url.password) throw unusableSecret(secret, NOT_A_URL);
 
-    // A service may quote the path that it was asked for, or only the token in it.
-    const path = url.pathname + url.search;
-    const [longest = ""] = path.split(/[/?&=]/).toSorted((a, b) => b.length - a.length);
-    if (path.length > 1) this.#secrets.push([secret, path]);
-    if (longest.length >= URL_TOKEN_LENGTH) this.#secrets.push([secret, longest]);
+    for (const part of secretPartsOf(url)) this.#secrets.push([secret, part]);
     return new URL(relative, url).href;
   }
 
@@ -130,10 +136,12 @@ class CredentialReader {
   async #signingKeys({ signingSecret: name }: Credentials): Promise<Buffer[]> {
     if (name === undefined) return [];
     const lines = linesOf(await this.#file(name));
-    const keys = lines.flatMap((line) => SIGNING_SECRET.exec(line)?.groups?.key ?? []);
+    const keys = lines
+      .filter((line) => line.startsWith(SIGNING_PREFIX))
+      .flatMap((line) => standardKeyOf(line) ?? []);
     if (keys.length < Math.max(lines.length, 1)) throw unusableSecret(name, NOT_A_SIGNING_SECRET);
-    for (const key of keys) this.#secrets.push([name, key]);
-    return keys.map((key) => Buffer.from(key, "base64"));
+    for (const line of lines) this.#secrets.push([name, line.slice(SIGNING_PREFIX.length)]);
+    return keys;
   }
 
   async #tokens(spec: AuthSpec["oauth2"], caCerts?: string): Promise<TokenSource | undefined> {

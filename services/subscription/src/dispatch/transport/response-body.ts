@@ -15,7 +15,9 @@ export async function decodeResponse(response: Response, call: Call): Promise<Re
 }
 
 /** A response's body as an expression sees it. An empty one is `null`. */
-export function bodyAsJson({ headers, body, truncated, undecodable }: Response): JsonReading {
+export function bodyAsJson(response: Response): JsonReading {
+  const { headers, body, truncated, undecodable, withheld } = response;
+  if (withheld) return { kind: "unreadable", problem: withheld };
   if (undecodable) return { kind: "unreadable", problem: `cannot be decoded: ${undecodable}` };
   if (truncated) {
     const problem = "broke off, or is larger than an event may be (--max-event-bytes)";

@@ -1,5 +1,5 @@
-import { createHmac } from "node:crypto";
 import type { HeaderList, Message } from "@millrace/events";
+import { signStandard } from "@millrace/webhooks";
 import { overriding } from "./call.ts";
 import type { ResolvedCredentials } from "./credentials.ts";
 
@@ -14,16 +14,7 @@ export function withCredentials(
   return { headers: overriding(message.headers, [...headers, ...signature]), body: message.body };
 }
 
-/** Signs as Standard Webhooks does. Its own library signs text, which would damage binary data. */
 function sign(keys: readonly Buffer[], id: string, body: Uint8Array, now: Date): HeaderList {
-  const seconds = String(Math.floor(now.getTime() / 1000));
-  const signatures = keys.map((key) => {
-    const hmac = createHmac("sha256", key).update(`${id}.${seconds}.`).update(body);
-    return `v1,${hmac.digest("base64")}`;
-  });
-  return [
-    ["webhook-id", id],
-    ["webhook-timestamp", seconds],
-    ["webhook-signature", signatures.join(" ")],
-  ];
+  const timestamp = String(Math.floor(now.getTime() / 1000));
+  return [["webhook-id", id], ...signStandard(keys, body, { id, timestamp })];
 }
