@@ -160,6 +160,24 @@ test("a response that cannot be kept is a dead letter that names the cause", asy
   ]);
 });
 
+test("with no result, every 2xx is a success, even if its body breaks off", async ({
+  user,
+  service,
+}) => {
+  const api = await service(({ path }, response) => {
+    response.writeHead(Number(path.slice(1)), { "content-length": 100 });
+    response.write("{", () => response.destroy());
+    return undefined;
+  });
+  const end = await service();
+  await user.apply(sequence("flow", [{ ...at(api), request: { path: "{% id %}" } }, at(end)]));
+
+  await user.send("sequence/flow", "200", "201");
+  await user.drained("sequence/flow");
+
+  expect([end.ids.toSorted(), await user.deadLetters()]).toEqual([["200", "201"], []]);
+});
+
 test("when skips a step, and ends a branch or a Subscription", async ({ user, service }) => {
   const [step, branch, subscriber] = await Promise.all([
     service(replying),

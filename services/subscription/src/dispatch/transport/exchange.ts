@@ -2,7 +2,7 @@ import { isEncoded, NO_BODY } from "@millrace/events";
 import { messageOf } from "@millrace/runtime";
 import { headerValue } from "@millrace/store";
 import type { Dispatcher } from "undici";
-import { type Call, type CallResult, type Response, startTimeout } from "./call.ts";
+import { type Call, type CallResult, isSuccess, type Response, startTimeout } from "./call.ts";
 import { isStaleConnection } from "./stale-connection.ts";
 
 const SMALL_BODY_BYTES = 64 * 1024;
@@ -82,9 +82,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   /** The answer, if its status settles the call although its body broke off or never ended. */
   #answerSoFar(): Response | undefined {
-    if (BODILESS_SUCCESSES.has(this.#status) && !this.#call.needsBody) {
-      return { ...this.#response(false), body: NO_BODY };
-    }
+    const needsBody = this.#call.needsBody ?? !BODILESS_SUCCESSES.has(this.#status);
+    if (isSuccess(this.#status) && !needsBody) return { ...this.#response(false), body: NO_BODY };
     // `delivery.statuses` can make a success of such a status, and its body must not pass for whole.
     return this.#status >= 300 ? this.#response(this.#call.needsBody ?? false) : undefined;
   }
