@@ -202,6 +202,8 @@ export class CallHandler implements ActionHandler {
       route: policy.action,
       credentials,
       isOutdated,
+      isPermitted: attempt.isPermitted,
+      owner: policy.revision.uid,
       openCalls: this.#openCalls.subscriber,
     };
   }
@@ -249,6 +251,9 @@ function replyRequestFor(
     route: request.route,
     credentials: request.credentials,
     isOutdated: request.isOutdated,
+    // To stop now, for a pause or a lost lease, would repeat the subscriber's finished call.
+    isPermitted: () => true,
+    owner: request.owner,
     openCalls,
   };
 }

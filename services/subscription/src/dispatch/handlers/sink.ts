@@ -43,15 +43,16 @@ export class SinkHandler implements Handler<DecodedLetter> {
   }
 
   async handle(attempt: Attempt<DecodedLetter>): Promise<SendResult> {
-    const { message, policy, credentials, carried, isOutdated } = attempt;
+    const { message, policy, credentials, carried, isOutdated, isPermitted } = attempt;
     const route = policy.action;
     if (route.deadLetterSink === undefined) return { kind: "interrupted" };
 
     const { event, run, key, idempotencyKey } = message;
     const meta = { carried, hops: message.meta.hops };
+    const owner = policy.revision.uid;
     const sent = await this.#context.sender.send(
       route.deadLetterSink,
-      { event, meta, run, key, idempotencyKey, route, credentials, isOutdated },
+      { event, meta, run, key, idempotencyKey, route, credentials, isOutdated, isPermitted, owner },
       ignoringBody(this.#namespace),
     );
     // A full channel is a 429 too. Unlike a reply, a stored letter can wait for room without end.

@@ -23,6 +23,10 @@ export interface SendRequest {
   readonly credentials: CredentialsByTarget;
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
   readonly isOutdated: () => boolean;
+  /** Whether a call may still start, after a wait for an EventTransform's expression. */
+  readonly isPermitted: () => boolean;
+  /** The Subscription's uid. A slow EventTransform delays only the owner that it runs for. */
+  readonly owner: string;
   /** Learns of each call to a service outside, so that one that hangs is noticed. */
   readonly openCalls?: OpenCalls;
 }

@@ -49,12 +49,12 @@ interface Programs {
  * would, so the rest of a delivery treats a transform like any other subscriber.
  */
 export class Transformer {
-  readonly #evaluator: Evaluator;
+  readonly #evaluator: Pick<Evaluator, "evaluate">;
   readonly #limits: () => EventLimits;
   readonly #send: Send;
   readonly #programs = new WeakMap<TransformTarget, Programs>();
 
-  constructor(evaluator: Evaluator, limits: () => EventLimits, send: Send) {
+  constructor(evaluator: Pick<Evaluator, "evaluate">, limits: () => EventLimits, send: Send) {
     this.#evaluator = evaluator;
     this.#limits = limits;
     this.#send = send;
@@ -66,18 +66,19 @@ export class Transformer {
     options: SendOptions,
   ): Promise<SendResult> {
     const programs = this.#programsOf(target);
-    const owner = uriOf(target);
+    const { owner, isPermitted, isOutdated } = request;
     // Only an earlier transform sends plain JSON here.
     const root = request.plain
       ? { json: Buffer.from(request.plain.body).toString() }
       : eventInput(request.event);
-    const isWanted = (): boolean => !request.isOutdated();
+    const isWanted = (): boolean => isPermitted() && !isOutdated();
     const made = await this.#evaluator.evaluate(programs.request, {
       owner,
       scope: { root },
       isWanted,
     });
-    if (made.kind !== "evaluated") return expressionFailure(made, owner);
+    if (made.kind !== "evaluated") return expressionFailure(made, uriOf(target));
+    if (!isPermitted()) return { kind: "interrupted" };
     if (target.sink === undefined) return { kind: "accepted", response: responseOf(made.result) };
 
     const { event, body } = made.result;
@@ -95,7 +96,7 @@ export class Transformer {
 
     const response = redactResponse(sent.response, request.credentials.get(finalTargetOf(target)));
     const reply = await this.#transformReply(programs.reply, response, owner);
-    if (reply.kind !== "evaluated") return expressionFailure(reply, owner);
+    if (reply.kind !== "evaluated") return expressionFailure(reply, uriOf(target));
     return { kind: "accepted", response: reply.result };
   }
 
@@ -112,13 +113,15 @@ export class Transformer {
         message: `reply.jsonata.expression: the sink's answer ${root.problem}`,
       };
     }
+    // This is wanted even after a pause, since the sink's call would otherwise be repeated.
     const made = await this.#evaluator.evaluate(program, { owner, scope: { root } });
     return made.kind === "evaluated" ? { ...made, result: responseOf(made.result) } : made;
   }
 
   /** The event in the sink's answer, or else its body. Undefined if the answer is empty. */
   #inputOf(response: Response): Input | { readonly problem: string } | undefined {
-    if (claimsToBeEvent(response.headers) && !response.truncated && !response.undecodable) {
+    const isWhole = !response.truncated && !response.undecodable && !response.withheld;
+    if (isWhole && claimsToBeEvent(response.headers)) {
       const reading = (response.transport === "http" ? fromHttp : fromNats)(
         response,
         this.#limits(),
