@@ -11,7 +11,9 @@ import {
   sequence,
   test,
   trigger,
+  webhookSource,
 } from "../harness/index.ts";
+import { postWebhook, STORED } from "../harness/webhooks.ts";
 
 const via = (name: string) => ref("EventTransform", name);
 const making = (type: string, data = "data", more = "") =>
@@ -120,6 +122,53 @@ test("a transform can be a reply or a dead-letter sink, and feed another", async
     .toEqual(['{"text":"Saw bad 400"}', '{"text":"Saw good pass"}']);
 });
 
+test("a reply goes on through its transform, although a pause came during the call", async ({
+  user,
+  service,
+}) => {
+  const step = await service(async (call) => {
+    await user.must(["pause", "sequence/flow"]);
+    return echo(call);
+  });
+  const end = await service();
+  await user.apply(
+    eventTransform("t", making("made"), { sink: at(end) }),
+    sequence("flow", [{ ...at(step), delivery: { timeout: "1m" } }], { reply: via("t") }),
+  );
+
+  await user.send("sequence/flow", "a");
+
+  await expect.poll(() => end.ids).toEqual(["a"]);
+  expect(step.ids).toEqual(["a"]);
+});
+
+test("where a transform's answer would go nowhere, it needs a sink", async ({ user, service }) => {
+  const [step, end] = [await service(), await service()];
+  const delivery = { deadLetterSink: via("last") };
+  const users = [
+    sequence("replying", [at(step)], { reply: via("last") }),
+    sequence("chained", [at(step)], { reply: via("first") }),
+    sequence("failing", [{ ...at(step), delivery }]),
+    trigger("inheriting", "b", at(step)),
+    webhookSource("hook", via("last")),
+  ];
+  await user.apply(
+    eventTransform("last", making("made")),
+    eventTransform("first", "$", { sink: via("last") }),
+  );
+
+  await user.store(broker("b", { delivery }), ...users);
+  for (const { kind, metadata } of users) {
+    await expect
+      .poll(async () => (await user.ready(kind, metadata.name))?.message)
+      .toContain("eventtransform/last makes would be discarded; give the transform a sink");
+  }
+  await expect.poll(() => postWebhook(user, "hook")).toEqual(STORED);
+
+  await user.apply(eventTransform("last", making("made"), { sink: at(end) }), ...users);
+  await expect.poll(() => end.calls).toHaveLength(1);
+});
+
 test.for([
   ["nothing", undefined, 'it has no value; the event has no "nothing"'],
   [
@@ -190,4 +239,13 @@ test("a ref to a transform that does not exist goes to an Endpoint of that name"
   await user.send("sequence/flow", "a");
 
   await expect.poll(() => own.calls).toMatchObject([{ id: "a", path: "/run" }]);
+});
+
+test("such an Endpoint can also be a reply", async ({ user, service }) => {
+  const [step, own] = [await service((call) => echo(call)), await service()];
+  await user.apply(endpoint("t", own), sequence("flow", [at(step)], { reply: via("t") }));
+
+  await user.send("sequence/flow", "a");
+
+  await expect.poll(() => own.ids).toEqual(["a"]);
 });

@@ -12,7 +12,7 @@ import {
 import { fillServiceUrl } from "../settings.ts";
 import type { Input } from "../status/status.ts";
 import { prefixed, type Suggestion, suggestionMessage } from "../text/explanation.ts";
-import type { Target } from "./policy.ts";
+import { finalTargetOf, type Target } from "./policy.ts";
 import type { Destination } from "./spec.ts";
 
 /** Has a `target` or a `problem`. */
@@ -46,6 +46,23 @@ export function resolveDestination(
   const { CACerts: caCerts } = destination;
   if (caCerts === undefined || lookup.target?.kind !== "http") return lookup;
   return { ...lookup, target: { ...lookup.target, caCerts } };
+}
+
+/**
+ * For a destination whose answer goes nowhere: a reply, a dead-letter sink or a source's sink. An
+ * EventTransform with no sink does nothing but answer, so there it would discard every event.
+ */
+export function resolveSink(
+  destination: Destination,
+  ownNamespace: string,
+  catalog: Catalog,
+): Lookup {
+  const lookup = resolveDestination(destination, ownNamespace, catalog);
+  const last = lookup.target && finalTargetOf(lookup.target);
+  if (last?.kind !== "transform") return lookup;
+  const shown = displayName({ kind: "EventTransform", name: last.name });
+  const problem = `the events that ${shown} makes would be discarded; give the transform a sink`;
+  return { ...lookup, target: undefined, problem };
 }
 
 function locate(

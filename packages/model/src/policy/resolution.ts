@@ -15,7 +15,7 @@ import {
   subscriptionLayers,
   withDefaults,
 } from "./delivery.ts";
-import { inputOf, inputsOf, type Lookup, resolveDestination } from "./destination.ts";
+import { inputOf, inputsOf, type Lookup, resolveDestination, resolveSink } from "./destination.ts";
 import { type Hold, type Route, type Target, uriOf } from "./policy.ts";
 import type { Destination } from "./spec.ts";
 
@@ -47,17 +47,18 @@ export function resolveSubscription(subscription: AnySubscription, catalog: Cata
 
 function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
   const { metadata, spec } = subscription;
-  const look = (destination: Destination | undefined): Lookup =>
-    destination ? resolveDestination(destination, metadata.namespace, catalog) : {};
+  const look = (destination: Destination | undefined, find: typeof resolveSink): Lookup =>
+    destination ? find(destination, metadata.namespace, catalog) : {};
 
   // A retiring Channel still counts, because its Subscriptions are what drains it.
   const channel = catalog.get(channelOf(subscription));
   const delivery = withDefaults(mergeLayers(subscriptionLayers(subscription, channel)));
-  const subscriber = look(spec.subscriber);
+  const isForSource = subscription.part?.role === "sink";
+  const subscriber = look(spec.subscriber, isForSource ? resolveSink : resolveDestination);
   const reply = traitsOf(subscription.kind).repliesToChannel
     ? backInto(channel)
-    : look(replyDestinationOf(subscription));
-  const sink = look(delivery.deadLetterSink);
+    : look(replyDestinationOf(subscription), resolveSink);
+  const sink = look(delivery.deadLetterSink, resolveSink);
 
   const channelInput = channel ? inputOf(channel) : channelOf(subscription);
   return {

@@ -9,7 +9,7 @@ import {
   pingIdentity,
   prefixed,
   type Resource,
-  resolveDestination,
+  resolveSink,
   type SourceKind,
   uriOf,
 } from "@millrace/model";
@@ -24,11 +24,7 @@ export function sourceStatus(
   now: string,
 ): PingSourceStatus {
   const { metadata, spec } = source;
-  const { target, problem, suggestion } = resolveDestination(
-    spec.sink,
-    metadata.namespace,
-    catalog,
-  );
+  const { target, problem, suggestion } = resolveSink(spec.sink, metadata.namespace, catalog);
   const blocker = leastReady([...channels, ...subscriptions]);
   const unresolved = prefixed("sink", { message: problem, suggestion });
   const assessments: Assessment[] = [
