@@ -102,11 +102,11 @@ export class SubscriptionWorker {
     this.#fence.close();
   }
 
-  /** A replica that lacks a secret leaves the lease to one that may have the secret. */
+  /** A replica that lacks a secret or a token leaves the lease to one that may have it. */
   async #updateLease(): Promise<void> {
     const { leases } = this.#context;
     const { guard, scheduler } = this.#events;
-    if (guard.missingSecret === undefined) {
+    if (guard.missingCredential === undefined) {
       if (guard.leaseState === "vacant") await leases.take(bindingKey(this.#binding));
     } else if (scheduler.isIdle) {
       await leases.release(bindingKey(this.#binding));
@@ -128,8 +128,9 @@ export class SubscriptionWorker {
   /** A replica that is stopping withdraws the obstacle that it has reported. */
   get #obstacle(): Obstacle | undefined {
     if (this.#isDraining) return undefined;
-    const missingSecret = this.#events.guard.missingSecret ?? this.#sink?.guard.missingSecret;
-    return this.#events.obstacle() ?? missingSecret;
+    const missingCredential =
+      this.#events.guard.missingCredential ?? this.#sink?.guard.missingCredential;
+    return this.#events.obstacle() ?? missingCredential;
   }
 
   get #consumers(): OpenConsumer[] {

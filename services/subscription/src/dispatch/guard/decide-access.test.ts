@@ -7,14 +7,14 @@ const CLEAR = {
   lease: "ours",
   hasPolicy: true,
   isPaused: false,
-  lacksSecret: false,
+  lacksCredential: false,
 };
 
 test.each([
   ["nothing is in the way", {}, "go"],
   ["there is no current policy", { hasPolicy: false }, "wait"],
   ["it is paused", { isPaused: true }, "wait"],
-  ["a secret is missing", { lacksSecret: true }, "wait"],
+  ["a secret is missing", { lacksCredential: true }, "wait"],
   ["nobody has the lease", { lease: "vacant" }, "wait"],
   ["another replica has the lease", { lease: "theirs" }, "giveBack"],
   ["another has the lease during a pause", { lease: "theirs", isPaused: true }, "giveBack"],

@@ -46,7 +46,7 @@ export class DeliveryGuard {
   readonly withdrawalOf: WithdrawalTest;
   readonly #context: DispatchContext;
   readonly #key: string;
-  #missingSecret: Obstacle | undefined;
+  #missingCredential: Obstacle | undefined;
   #acquiring: Promise<Permit | undefined> | undefined;
   #pause = { edition: {}, isPaused: false };
 
@@ -71,8 +71,8 @@ export class DeliveryGuard {
   }
 
   /** A secret that cannot be read, or a token that cannot be fetched. */
-  get missingSecret(): Obstacle | undefined {
-    return this.#missingSecret;
+  get missingCredential(): Obstacle | undefined {
+    return this.#missingCredential;
   }
 
   /** Changes whenever the lease changes hands. */
@@ -122,7 +122,7 @@ export class DeliveryGuard {
       lease: this.leaseState,
       hasPolicy: policy !== undefined,
       isPaused: this.#isPaused,
-      lacksSecret: this.#missingSecret !== undefined,
+      lacksCredential: this.#missingCredential !== undefined,
     });
   }
 
@@ -133,12 +133,12 @@ export class DeliveryGuard {
       if (!hasCredentials(target)) continue;
       const resolved = await resolveCredentials(target, this.#context);
       if ("reason" in resolved) {
-        this.#missingSecret = { ...resolved, message: `${field}: ${resolved.message}` };
+        this.#missingCredential = { ...resolved, message: `${field}: ${resolved.message}` };
         return undefined;
       }
       all = new Map([...all, [target, resolved]]);
     }
-    this.#missingSecret = undefined;
+    this.#missingCredential = undefined;
     return all;
   }
 
