@@ -10,6 +10,7 @@ import {
   KINDS,
   ownerOf,
   type ResourceName,
+  traitsOf,
 } from "@millrace/model";
 import type { ReadinessProbe } from "@millrace/runtime";
 import type { Store } from "@millrace/store";
@@ -58,7 +59,7 @@ export async function confirmExists(
 export function checkOpen({ resources }: Store, to: Addressable): void {
   const resource = resources.get(to);
   const owner = resource && ownerOf(resource);
-  if (owner === undefined || !("verifiesSenders" in KINDS[owner.kind])) return;
+  if (owner === undefined || !("verifiesSenders" in traitsOf(owner.kind))) return;
   throw new ApiError(403, `${displayName(to)} takes events only through ${displayName(owner)}`);
 }
 
