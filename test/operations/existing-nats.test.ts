@@ -9,6 +9,7 @@ import { makeCertificates } from "../harness/certificates.ts";
 import { scratchFile, startConfiguredNats } from "../harness/configured-nats.ts";
 import { create, isReady } from "../harness/control.ts";
 import { eventIdsOf, jsonEvent, settled } from "../harness/events.ts";
+import { Support, tests } from "../harness/history.ts";
 import {
   at,
   channel,
@@ -306,8 +307,10 @@ test("the documented permissions are enough for a whole flow", async ({ defer, s
   await user.must(["dead", "replay", "--id", String(letter.id)]);
   await user.must(["dead", "purge", "--all"]);
   await user.drained("sequence/orders");
+  const erased = await new Support(user).api.erase({ where: tests({ id: "replayed" }) });
   await user.must(["delete", "sequence/orders"]);
 
+  expect(erased).toMatchObject({ runs: 1, events: 3 });
   expect(sink.ids.toSorted()).toEqual(["purged", "replayed"]);
   expect(last.ids.filter((id) => id === "replayed")).toHaveLength(3);
   expect(await user.deadLetters()).toEqual([]);
