@@ -34,13 +34,9 @@ export async function listRuns(
   const hits = newestFirst(await sourcesFor(views, scope, query, job));
   let hasMore = false;
   search: for await (const group of inGroups(hits, query.limit + 1)) {
-    const leads = await distinctMatches(
-      store,
-      query,
-      group.filter(({ run }) => !listed.has(run)),
-    );
-    const traces =
-      leads.length > 0 ? await tracer.trace(leads.map((event) => ({ run: event.run, event }))) : [];
+    const unlisted = group.filter(({ run }) => !listed.has(run));
+    const matches = await distinctMatches(store, query, unlisted);
+    const traces = await tracer.trace(matches.map((event) => ({ run: event.run, event })));
     for (const trace of traces.filter(isWanted).sort((a, b) => startOf(b) - startOf(a))) {
       const summary = await summaryOf(views, trace, logStartMs);
       if (summary === undefined) continue;

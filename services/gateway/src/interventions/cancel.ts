@@ -71,20 +71,7 @@ async function cancelGroup(store: Store, group: Selected, counter: LeftCounter):
   const hold: Withdrawal = { storedByMs, heldUntilMs: Date.now() + HOLD_MS };
   const withdrawn: Withdrawal = { storedByMs };
   const cancelled = new Set<number>();
-  const mark = async (markOf: (sequence: number) => Withdrawal | undefined): Promise<void> => {
-    await store.withdrawals.update(scope, (list) => {
-      // What another `cancel` has withdrawn meanwhile stays so.
-      for (const sequence of sequences.filter(
-        (each) => list.get(each)?.heldUntilMs !== undefined || !list.has(each),
-      )) {
-        const withdrawal = markOf(sequence);
-        if (withdrawal) list.set(sequence, withdrawal);
-        else list.delete(sequence);
-      }
-    });
-  };
-
-  await mark(() => hold);
+  await mark(store, group, () => hold);
   let unfinished: Unfinished;
   try {
     unfinished = await settledState(store, consumer);
@@ -97,11 +84,27 @@ async function cancelGroup(store: Store, group: Selected, counter: LeftCounter):
     };
     await mapConcurrently(sequences, cancelOne, { limit: LETTERS_AT_ONCE, stopOnError: true });
   } finally {
-    await mark((sequence) => (cancelled.has(sequence) ? withdrawn : undefined));
+    await mark(store, group, (sequence) => (cancelled.has(sequence) ? withdrawn : undefined));
     await store.historyWriter.flush();
   }
   await finishDelivered(store, consumer, unfinished, [...cancelled]);
   return cancelled.size;
+}
+
+/** Lists or unlists each event of a group. What another `cancel` has withdrawn meanwhile stays so. */
+function mark(
+  { withdrawals }: Store,
+  { reader, sequences }: Selected,
+  withdrawalOf: (sequence: number) => Withdrawal | undefined,
+): Promise<void> {
+  return withdrawals.update({ stream: reader.channelUid, reader: reader.uid }, (list) => {
+    for (const sequence of sequences) {
+      const [listed, wanted] = [list.get(sequence), withdrawalOf(sequence)];
+      if (listed && listed.heldUntilMs === undefined) continue;
+      if (wanted) list.set(sequence, wanted);
+      else list.delete(sequence);
+    }
+  });
 }
 
 /** The consumer's state, read after every dispatcher has learnt of the hold. */
@@ -117,7 +120,10 @@ async function settledState(store: Store, consumer: ConsumerAddress): Promise<Un
 function obstacleTo(sequence: number, unfinished: Unfinished): string | undefined {
   const state = messageStateOf(sequence, unfinished);
   if (state === "acknowledged") return FINISHED;
-  return state === "uncertain" || unfinished.held.get(sequence)?.isBusy ? IN_A_CALL : undefined;
+  if (state === "waiting") return undefined;
+  // An event that nobody accounts for may have been delivered, with its ack still on the way.
+  const isIdle = unfinished.sequences.has(sequence) && !unfinished.held.get(sequence)?.isBusy;
+  return isIdle ? undefined : IN_A_CALL;
 }
 
 /** Takes the events that JetStream has delivered out of the backlog now, and not when they are due. */

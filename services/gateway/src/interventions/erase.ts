@@ -35,14 +35,8 @@ export async function erase(
   if (matches.runs.size + matches.letters.size === 0) return { runs: 0, events: 0, deadLetters: 0 };
 
   const search = new RunEventSearch(store, matches.runs);
-  const found = await search.next(progress);
-  if (!command.dryRun) {
-    if (found[0]) await checkPermission(store, found[0].stream);
-    for (let latest = [...found]; latest.length > 0; found.push(...latest)) {
-      for (const events of latest) await withdraw(store, events, progress);
-      latest = await search.next(progress);
-    }
-  }
+  const first = await search.next(progress);
+  const found = command.dryRun ? first : await stopRuns(store, first, search, progress);
   const events = found.flatMap(({ stream, sequences }) =>
     sequences.map((sequence) => ({ stream, sequence })),
   );
@@ -54,21 +48,48 @@ export async function erase(
   await store.dispatchers.ask({ kind: "flush" });
   await store.historyReader.eraseResponses(matches.runs, () => progress.advance(0));
   progress.begin(events.length + letters.length);
-  const isMatch = ({ stream, sequence }: Position): boolean =>
-    matches.events.get(stream)?.has(sequence) ?? false;
-  for (const isLast of [false, true]) {
-    const removal = new Removal(store, { overwrite: true });
-    for (const letter of letters.filter(({ id }) => matches.letters.has(id) === isLast)) {
-      await removal.remove([letter]);
-      progress.advance(1);
-    }
-    await removal.finish();
-    for (const { stream, sequence } of events.filter((each) => isMatch(each) === isLast)) {
-      await store.channels.erase(stream, sequence);
-      progress.advance(1);
-    }
+  for (const wasMatched of [false, true]) {
+    const isEventDue = ({ stream, sequence }: Position): boolean =>
+      (matches.events.get(stream)?.has(sequence) ?? false) === wasMatched;
+    const isLetterDue = ({ id }: StoredLetter): boolean => matches.letters.has(id) === wasMatched;
+    await remove(store, letters.filter(isLetterDue), events.filter(isEventDue), progress);
   }
   return result;
+}
+
+/** Withdraws the runs' events until no further one appears, and resolves to them all. */
+async function stopRuns(
+  store: Store,
+  first: readonly StreamEvents[],
+  search: RunEventSearch,
+  progress: ProgressReporter,
+): Promise<StreamEvents[]> {
+  if (first[0]) await checkPermission(store, first[0].stream);
+  const all: StreamEvents[] = [];
+  for (let latest = first; latest.length > 0; latest = await search.next(progress)) {
+    for (const events of latest) await withdraw(store, events, progress);
+    all.push(...latest);
+  }
+  return all;
+}
+
+/** One at a time, since a stream stores nothing while it overwrites a message. */
+async function remove(
+  store: Store,
+  letters: readonly StoredLetter[],
+  events: readonly Position[],
+  progress: ProgressReporter,
+): Promise<void> {
+  const removal = new Removal(store, { overwrite: true });
+  for (const letter of letters) {
+    await removal.remove([letter]);
+    progress.advance(1);
+  }
+  await removal.finish();
+  for (const { stream, sequence } of events) {
+    await store.channels.erase(stream, sequence);
+    progress.advance(1);
+  }
 }
 
 /** A dead letter of the first release counts as a run of its own. */
@@ -97,9 +118,8 @@ async function withdraw(
   const withdrawal = { storedByMs };
   await store.withdrawals.update({ stream }, (list) => {
     for (const sequence of sequences) list.set(sequence, withdrawal);
-    const excess = Math.max(0, list.size - WITHDRAWALS_MAX);
-    for (const sequence of [...list.keys()].sort((a, b) => a - b).slice(0, excess))
-      list.delete(sequence);
+    const newestFirst = [...list.keys()].sort((a, b) => b - a);
+    for (const sequence of newestFirst.slice(WITHDRAWALS_MAX)) list.delete(sequence);
   });
   await store.dispatchers.ask({ kind: "sync" });
 

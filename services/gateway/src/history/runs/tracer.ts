@@ -50,6 +50,7 @@ export class Tracer {
   }
 
   async trace(leads: readonly Lead[]): Promise<Trace[]> {
+    if (leads.length === 0) return [];
     const sinceMs = await this.#earliestStartOf(leads);
     for (let pass = 1; ; pass++) {
       if (this.#readsAtFlush !== this.#views.reads) {
