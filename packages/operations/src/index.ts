@@ -3,6 +3,7 @@
  * is slow to load (YAML, schemas, the CloudEvents SDK) has entry points of its own in package.json.
  */
 
+export { attemptsAt, attemptsOf, type PlacedAttempt } from "./attempts.ts";
 export { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "./options/defaults.ts";
 export { readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";

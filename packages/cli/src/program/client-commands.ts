@@ -38,7 +38,7 @@ export function clientCommand(parent: Command, name: string, description: string
     .addOption(namespaceFlag());
 }
 
-const TARGET_HELP = "such as sequence/orders";
+export const TARGET_HELP = "such as sequence/orders";
 
 export function addClientCommands(program: Command): void {
   addResourceCommands(program.commandsGroup("Resources:"));

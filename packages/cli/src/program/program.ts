@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { VERSION } from "../version.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
+import { addHistoryCommands } from "./history-commands.ts";
 import { addInitCommand } from "./init-command.ts";
 import { addServerCommands } from "./server-commands.ts";
 import { addToolCommands } from "./tool-commands.ts";
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   addServerCommands(program);
   addClientCommands(program);
   addDeadCommands(program);
+  addHistoryCommands(program);
   addToolCommands(program);
   return program;
 }

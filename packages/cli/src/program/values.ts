@@ -92,6 +92,22 @@ export function letterIds(text: string, earlier: readonly string[] = []): string
   throw new InvalidArgumentError("It must be a number from the ID column of `millrace dead list`.");
 }
 
+export function runId(text: string): string {
+  if (/^[\w-]+$/.test(text)) return text;
+  throw new InvalidArgumentError("It must be an id from the RUN column of `millrace history`.");
+}
+
+export function resendToken(text: string): string {
+  if (/^[!-~]+$/.test(text)) return text;
+  throw new InvalidArgumentError("It must be the token that the interrupted resend printed.");
+}
+
+export function eventRate(text: string): number {
+  const rate = /^\d{1,9}(?:\.\d{1,6})?$/.test(text) ? Number(text) : 0;
+  if (rate > 0) return rate;
+  throw new InvalidArgumentError("It must be a number of events a second, such as 50 or 0.5.");
+}
+
 export function fieldTests(text: string, earlier: readonly FieldTest[] = []): FieldTest[] {
   const { field, value } = /^(?<field>[^=]*[^=!<>])=(?<value>.*)$/s.exec(text)?.groups ?? {};
   if (field !== undefined && value !== undefined && isField(field)) {

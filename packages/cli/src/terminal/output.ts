@@ -14,7 +14,7 @@ export function tell(text: string): void {
 }
 
 /** Takes JSON text rather than a value, so that an event's long numbers keep their digits. */
-async function printJsonAs(format: OutputFormat, json: string): Promise<void> {
+export async function printJsonAs(format: OutputFormat, json: string): Promise<void> {
   if (format === "json") return print(printableJson(json));
   print((await import("./yaml.ts")).printableYaml(json));
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Client, Served } from "@millrace/api";
+import type { Client, RunLink, Served } from "@millrace/api";
 import type { ResourceName, WebhookSourceSpec } from "@millrace/model";
 import {
   dataOf,
@@ -28,7 +28,7 @@ export interface TestWebhook {
   readonly secretAdvice: string;
 }
 
-export interface SentWebhook {
+export interface SentWebhook extends RunLink {
   /** The delivery id that the request had, in a header or in its body. */
   readonly id: string | undefined;
   readonly isDuplicate: boolean;
@@ -51,10 +51,11 @@ export async function sendWebhook(
     ...signedHeaders(scheme, key, { body, id, type, nowMs: Date.now() }),
     ...(contentType ? [["content-type", contentType] as const] : []),
   ];
-  const { isDuplicate, text } = await client.publishWebhook(name, { headers, body });
+  const { isDuplicate, run, text } = await client.publishWebhook(name, { headers, body });
   const head = { headers: Object.fromEntries(headers) };
   const sent = deliveryOf(scheme, head, dataOf(body, contentType));
-  return { id: sent.id, isDuplicate, challenge: sent.challenge === undefined ? undefined : text };
+  const challenge = sent.challenge === undefined ? undefined : text;
+  return { id: sent.id, run, isDuplicate, challenge };
 }
 
 /** The body is sent as it was given, so what a provider keeps in the body cannot be set apart. */

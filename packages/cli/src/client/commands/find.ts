@@ -10,6 +10,7 @@ import { columnsOf, tellWrapped } from "../../terminal/wrap.ts";
 import { clientOf } from "../connect.ts";
 import type { StepFlags } from "../flags.ts";
 import { stepOf, stubText } from "../output/dead-letter-text.ts";
+import { retryText } from "../output/retry-text.ts";
 import { hintAtData } from "../output/where-hint.ts";
 
 export interface FindFlags extends StepFlags {
@@ -51,7 +52,9 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
   });
   if (total === 0) {
     const place = printable(qualifiedName(name) + (flags.step ? ` at step ${flags.step}` : ""));
-    tellWrapped(`No such event waits or is dead in ${place}. Delivered events are not searched.`);
+    tellWrapped(
+      `No such event waits or is dead in ${place}. \`millrace history\` also searches delivered events.`,
+    );
     return hintAtData(flags.where);
   }
   const withSubject = shown.some(({ subject }) => subject !== undefined);
@@ -64,12 +67,18 @@ export async function find(words: readonly string[], flags: FindFlags): Promise<
 }
 
 function rowOf(finding: Finding, withSubject: boolean): string[] {
-  const { id, type, subject = "-", state, deadLetter } = finding;
+  const { id, type, subject = "-" } = finding;
   return [
     shorten(printable(id), 128),
     shorten(printable(type), 40),
     ...(withSubject ? [shorten(printable(subject), 40)] : []),
     stepOf(finding),
-    state === "dead" ? bad(deadLetter ? stubText(deadLetter) : state) : warn(STATES[state]),
+    stateOf(finding),
   ];
+}
+
+/** A retry follows the state rather than having a column, so that scripts can rely on the columns. */
+function stateOf({ state, deadLetter, retry }: Finding): string {
+  if (state === "dead") return bad(deadLetter ? stubText(deadLetter) : state);
+  return warn(STATES[state]) + (retry ? ` (${retryText(retry, new Date().toISOString())})` : "");
 }

@@ -6,6 +6,7 @@ import { print } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
 import { contentTypeOf, type EventFlags, readAttribute, readData } from "../input/events.ts";
+import { hintAtRun } from "../output/run-hint.ts";
 
 export interface WebhookFlags extends ClientFlags, EventFlags {
   readonly secrets?: string;
@@ -38,4 +39,5 @@ export async function sendToSource(
     print(`${qualifiedName(to)} answered the challenge with ${printable(sent.challenge)}`);
   } else if (sent.isDuplicate) print(`${qualifiedName(to)} dropped ${what} as a duplicate`);
   else print(`${qualifiedName(to)} accepted ${what}`);
+  hintAtRun(sent.run);
 }

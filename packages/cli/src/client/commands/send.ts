@@ -1,4 +1,4 @@
-import type { Client } from "@millrace/api";
+import type { Client, RunLink } from "@millrace/api";
 import { type CloudEvent, toHttp, toJson } from "@millrace/events";
 import { type Addressable, describeAddressableKinds, isAddressable } from "@millrace/model";
 import { count, printable } from "@millrace/model/text";
@@ -6,10 +6,16 @@ import { qualifiedName, readTarget, UsageError } from "@millrace/operations";
 import { print, tell } from "../../terminal/output.ts";
 import { clientOf } from "../connect.ts";
 import { composeEvent, type EventFlags, readEventFile } from "../input/events.ts";
+import { hintAtRun } from "../output/run-hint.ts";
 import { sendToSource, type WebhookFlags } from "./send-webhook.ts";
 
 export interface SendFlags extends WebhookFlags {
   readonly filename?: string;
+}
+
+/** It has a run only if it is a single event. */
+interface Sent extends RunLink {
+  readonly what: string;
 }
 
 /** Well inside a gateway's default limits on a batch. */
@@ -28,32 +34,34 @@ export async function send(words: readonly string[], flags: SendFlags): Promise<
     throw new UsageError(`events are sent to ${describeAddressableKinds()}`);
   }
   const client = clientOf(flags);
-  const what = await (flags.filename
+  const { what, run } = await (flags.filename
     ? sendFile(client, to, flags.filename)
     : sendOne(client, to, flags));
   print(`${qualifiedName(to)} accepted ${printable(what)}`);
+  hintAtRun(run);
 }
 
 /** In binary mode, since the JSON format would lose the white space around JSON data. */
-async function sendOne(client: Client, to: Addressable, flags: EventFlags): Promise<string> {
+async function sendOne(client: Client, to: Addressable, flags: EventFlags): Promise<Sent> {
   const event = await composeEvent(flags);
-  await client.publishMessage(to, toHttp(event, "binary"));
-  return `event ${String(event.attributes.get("id"))}`;
+  const { run } = await client.publishMessage(to, toHttp(event, "binary"));
+  return { what: `event ${String(event.attributes.get("id"))}`, run };
 }
 
-async function sendFile(client: Client, to: Addressable, path: string): Promise<string> {
+async function sendFile(client: Client, to: Addressable, path: string): Promise<Sent> {
   const events = await readEventFile(path);
   let sent = 0;
+  let last: RunLink = {};
   try {
     for (const batch of batchesOf(events)) {
-      await client.publish(to, batch);
+      last = await client.publish(to, batch);
       sent += batch.length;
     }
   } catch (error) {
     if (sent > 0) tell(`The first ${count(sent, "event")} of ${events.length} were accepted.`);
     throw error;
   }
-  return count(sent, "event");
+  return { what: count(sent, "event"), run: sent === 1 ? last.run : undefined };
 }
 
 function* batchesOf(events: readonly CloudEvent[]): Generator<string[]> {

@@ -11,14 +11,19 @@ import { eventLines } from "./event-text.ts";
 const WIDE = 140;
 /** This follows the cause rather than having a column, so that scripts can rely on the columns. */
 const TAKEN_MARK = " (taken by sink)";
+/** These letters have a code too, which would read as an answer that the subscriber never gave. */
+const CAUSES_WITHOUT_CALL: Readonly<Record<string, string>> = {
+  cancelled: "someone cancelled it while it waited",
+  overflow: "the backlog was at delivery.maxBacklog",
+};
 
 export function failureCause({ reason, code, response }: DeadLetter): string {
   const detail = printable(responseText(response));
-  if (reason !== "status") return detail ? `${reason}: ${detail}` : `${reason}: ${code}`;
+  if (reason !== "status") return `${reason}: ${detail || (CAUSES_WITHOUT_CALL[reason] ?? code)}`;
   return `${code} ${detail}`.trim();
 }
 
-function placeOf({ flow, step, kind, subscription }: Place): string {
+export function placeOf({ flow, step, kind, subscription }: Place): string {
   return printable(
     flow && step ? `${flow} step ${step}` : displayName({ kind, name: subscription }),
   );
@@ -71,15 +76,20 @@ export function letterTable(
   return [head, ...marked].join("\n");
 }
 
+function attemptsText({ attempts }: DeadLetter): string {
+  return attempts === 0 ? "with no call made" : `after ${count(attempts, "attempt")}`;
+}
+
 export function letterText(letter: DeadLetter): string {
   const [firstLine = "", ...moreLines] = letter.response.trim().split(/\r?\n/);
   const facts = align([
     [dim("failed at"), placeOf(letter)],
-    [dim("time"), printable(`${letter.time}, after ${count(letter.attempts, "attempt")}`)],
+    [dim("time"), printable(`${letter.time}, ${attemptsText(letter)}`)],
     [dim("destination"), printable(letter.destination)],
     [dim("cause"), failureCause({ ...letter, response: firstLine })],
     ...moreLines.map((line) => ["", printable(line)]),
     [dim("sink"), letter.takenBySink ? "has taken it" : "none has taken it"],
+    ...(letter.run === undefined ? [] : [[dim("run"), printable(letter.run)]]),
   ]);
   const reading = fromJson(Buffer.from(letter.eventJson), NO_LIMITS);
   const shownAbove = {

@@ -35,6 +35,9 @@ export function dataPreview({ data }: CloudEvent, length: number): string {
 }
 
 /** The event goes in as text, so that its numbers keep their digits. */
-export function jsonWithEvent({ eventJson, ...fields }: { readonly eventJson: string }): string {
+export function jsonWithEvent<Fields extends { readonly eventJson: string }>({
+  eventJson,
+  ...fields
+}: Fields): string {
   return `${JSON.stringify(fields).slice(0, -1)},"event":${eventJson}}`;
 }

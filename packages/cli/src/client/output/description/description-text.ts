@@ -14,10 +14,11 @@ import {
 import { count } from "@millrace/model/text";
 import { holdOf, qualifiedName, targetArgs } from "@millrace/operations";
 import { bad, bold, dim, good, warn } from "../../../terminal/style.ts";
-import { align, alignWithin } from "../../../terminal/table.ts";
-import { widthOf } from "../../../terminal/width.ts";
+import { alignWithin } from "../../../terminal/table.ts";
 import { columnsOf } from "../../../terminal/wrap.ts";
+import { type Advice, adviceLines } from "../advice-text.ts";
 import { damageRows, deliveringRows, heldRows } from "./health-rows.ts";
+import { historyRows } from "./history-rows.ts";
 import { kindRows } from "./kind-rows.ts";
 import type { Row } from "./rows.ts";
 import { subscriptionRows } from "./subscription-rows.ts";
@@ -31,7 +32,12 @@ export function describeText(description: Description, step: string | undefined)
     const channel: Row = [from.kind.toLowerCase(), displayName(from)];
     return [
       title,
-      ...block("  ", [channel, ...damageRows(description), ...subscriptionRows(own)]),
+      ...block("  ", [
+        channel,
+        ...damageRows(description),
+        ...subscriptionRows(own),
+        ...historyRows(description),
+      ]),
       ...advice(description, step),
     ].join("\n");
   }
@@ -75,6 +81,7 @@ function ownRows(description: Description): Row[] {
       ? deliveringRows(description)
       : []),
     ...kindRows(resource),
+    ...historyRows(description),
     ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
   ];
   if (isChannel(resource) && subscriptions.length === 0) {
@@ -112,11 +119,9 @@ function advice(description: Description, step: string | undefined): string[] {
   const name = { ...nameOf(description.resource), step };
   const shown: readonly Summary[] = step === undefined ? [description] : description.subscriptions;
   if (shown.every(({ deadLetters }) => deadLetters === 0)) return [];
-  const rows = [
+  const rows: Advice[] = [
     ["See the dead letters:", `millrace dead list ${targetArgs(name)}`],
     ["Once the cause is fixed:", `millrace dead replay ${targetArgs(name)} --all`],
   ];
-  const lines = align(rows);
-  const fits = lines.every((line) => widthOf(line) <= columnsOf(process.stdout));
-  return ["", ...(fits ? lines : rows.map((row) => row.join("\n  ")))];
+  return adviceLines(rows, columnsOf(process.stdout));
 }

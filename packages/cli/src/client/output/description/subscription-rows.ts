@@ -10,6 +10,7 @@ import { age, count, printable, shorten } from "@millrace/model/text";
 import { filterErrorsText, stoppedLines } from "@millrace/operations";
 import { bad, warn } from "../../../terminal/style.ts";
 import { failureCause } from "../dead-letter-text.ts";
+import { retryText } from "../retry-text.ts";
 import { destinationText } from "./destination-text.ts";
 import { deliveringRows, heldRows, lastFailureRows } from "./health-rows.ts";
 import { policyRows } from "./policy-rows.ts";
@@ -50,6 +51,16 @@ function filterErrorRows(resource: Served): Row[] {
   return errors ? [["errors", warn(filterErrorsText(errors))]] : [];
 }
 
+function retryRows({ retrying }: SubscriptionReport): Row[] {
+  if (retrying === undefined) return [];
+  const { next } = retrying;
+  const which = next.run === undefined ? "" : ` is run ${printable(next.run)}`;
+  return labelled("retrying", [
+    `${warn(count(retrying.count, "event"))}; the first that is due${which}:`,
+    retryText(next, new Date().toISOString()),
+  ]);
+}
+
 function trafficRows(report: SubscriptionReport): Row[] {
   const { backlog, inProgress, deadLetters, awaitingSink, lastDeadLetter: last } = report;
   const rows: Row[] = [];
@@ -59,6 +70,7 @@ function trafficRows(report: SubscriptionReport): Row[] {
     const busy = isBusy ? `, ${inProgress} of them in a call or due for a retry` : "";
     rows.push(["waiting", warn(count(backlog, "event")) + busy]);
   }
+  rows.push(...retryRows(report));
   if (deadLetters > 0) {
     const unsent = awaitingSink > 0 ? `, ${awaitingSink} of them still on the way to the sink` : "";
     rows.push(["dead", bad(count(deadLetters, "dead letter")) + unsent]);

@@ -1,0 +1,114 @@
+import type { AttemptReport, DeliveryReport, Timeline } from "@millrace/api";
+import { formatDuration, responseText } from "@millrace/model";
+import { age, printable, shorten } from "@millrace/model/text";
+import { attemptsAt } from "@millrace/operations";
+import { bad, dim, good, warn } from "../../../terminal/style.ts";
+import type { Row } from "../description/rows.ts";
+import { dueText, exactTime } from "../time-text.ts";
+import { inputRows } from "./input-rows.ts";
+
+type Clock = Pick<Timeline, "started" | "now">;
+
+const RESPONSE_LENGTH = 100;
+
+const ARRIVALS = {
+  accepted: "accepted",
+  passedOn: "arrived",
+  replay: "replayed",
+  resend: "resent",
+} as const;
+
+const LETTER_STATES = {
+  stored: "",
+  replayed: ", which was replayed",
+  gone: ", which was purged or has expired",
+} as const;
+
+/** What happened to one event at one place. `previous` is the delivery that is shown above it. */
+export function deliveryRows(
+  delivery: DeliveryReport,
+  previous: DeliveryReport | undefined,
+  clock: Clock,
+): Row[] {
+  const { via, stored, eventJson, matched } = delivery;
+  return [
+    [ARRIVALS[via], exactTime(stored, clock.started)],
+    ...inputRows(eventJson, previous?.eventJson),
+    ...(matched ? [matchedRow(matched)] : attemptRows(delivery, clock)),
+    ...letterRows(delivery, clock),
+    ...waitRows(delivery, clock),
+  ];
+}
+
+function matchedRow(triggers: readonly string[]): Row {
+  const names = triggers.map((name) => `trigger/${printable(name)}`).join(", ");
+  return ["matched", names || warn("no Trigger")];
+}
+
+function attemptRows(delivery: DeliveryReport, { started }: Clock): Row[] {
+  const attempts = attemptsAt(delivery);
+  if (attempts.length === 0 && delivery.state === "finished") {
+    return [["attempts", dim("no record of them is kept")]];
+  }
+  const longest = Math.max(...attempts.map((attempt) => durationOf(attempt).length));
+  return attempts.map((attempt) => [
+    `attempt ${attempt.number}`,
+    [exactTime(attempt.time, started), durationOf(attempt).padEnd(longest), resultOf(attempt)].join(
+      "  ",
+    ),
+  ]);
+}
+
+function durationOf({ durationMs }: AttemptReport): string {
+  return durationMs < 1 ? "<1ms" : formatDuration(durationMs);
+}
+
+function resultOf(attempt: AttemptReport): string {
+  const { outcome, code } = attempt;
+  switch (outcome) {
+    case "delivered":
+      return good(String(code ?? "done"));
+    case "skipped":
+      return code === undefined ? "skipped, with no call" : `${code}, skipped`;
+    case "stopped":
+      return warn(`${code ?? "done"}, with no event for the next step`);
+    case "retried":
+      return warn(failureOf(attempt));
+    case "dead":
+      return bad(failureOf(attempt));
+  }
+}
+
+function failureOf({ code, reason, response = "" }: AttemptReport): string {
+  const oneLine = responseText(response).replace(/\s*\n\s*/g, " ");
+  const detail = shorten(printable(oneLine), RESPONSE_LENGTH);
+  const cause = reason === "status" ? "" : [reason, detail && ":"].join("");
+  return [code, reason && cause, detail].filter(Boolean).join(" ") || "failed";
+}
+
+function letterRows({ attempts, deadLetter }: DeliveryReport, { started }: Clock): Row[] {
+  const withoutCall = attempts
+    .filter(({ number }) => number === 0)
+    .map((record): Row => {
+      const cause = bad(failureOf({ ...record, code: undefined }));
+      return ["given up", `${exactTime(record.time, started)}  ${cause}`];
+    });
+  if (deadLetter === undefined) return withoutCall;
+  const { id, state } = deadLetter;
+  return [...withoutCall, ["became", `dead letter ${printable(id)}${LETTER_STATES[state]}`]];
+}
+
+function waitRows(delivery: DeliveryReport, clock: Clock): Row[] {
+  const wait = waitOf(delivery, clock);
+  return wait === undefined ? [] : [["waits", warn(wait)]];
+}
+
+function waitOf(delivery: DeliveryReport, { started, now }: Clock): string | undefined {
+  const { state, isPaused, retry, stored } = delivery;
+  if (state !== "waiting" && state !== "inProgress" && state !== "retrying") return undefined;
+  const soFar = `${age(stored, Date.parse(now))} so far`;
+  if (isPaused) return `for a pause to end, ${soFar}`;
+  if (retry) return `for attempt ${retry.attempts + 1} ${dueText(retry.nextAttempt, now, started)}`;
+  if (state === "retrying") return "for its next attempt";
+  return state === "waiting" ? `for its turn, ${soFar}` : "for a call to end";
+}
