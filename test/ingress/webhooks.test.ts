@@ -537,7 +537,7 @@ test("the client signs for every provider", async ({ mesh, user, service }) => {
     .toEqual(sent.map(({ id }) => id).sort((a, b) => (a < b ? -1 : 1)));
   const stripe = (more: object) =>
     client.sendWebhook("webhooksource/stripe", { data: { id: "stripe" }, secret: SECRET, ...more });
-  expect(await stripe({})).toEqual({ id: "stripe", duplicate: true });
+  expect(await stripe({})).toMatchObject({ id: "stripe", duplicate: true });
   await expect(stripe({ secret: "wrong" })).rejects.toThrow("does not match the secret");
   await expect(stripe({ type: "paid" })).rejects.toThrow("put it in the data");
 });

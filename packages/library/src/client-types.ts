@@ -37,7 +37,7 @@ export interface Client {
   readonly delete: (target: string, options?: DeleteOptions) => Promise<void>;
 
   /** Resolves to the event, with its id, once it is stored. */
-  readonly send: (target: string, event: NewEvent, options?: SendOptions) => Promise<CloudEvent>;
+  readonly send: (target: string, event: NewEvent, options?: SendOptions) => Promise<SentEvent>;
 
   /** Signs a request as a WebhookSource's provider would, and resolves once it is stored. */
   readonly sendWebhook: (target: string, webhook: NewWebhook) => Promise<WebhookResult>;
@@ -47,7 +47,7 @@ export interface Client {
 
   readonly resume: (target: string, options?: StepOptions) => Promise<void>;
 
-  /** Each place at which a matching event waits or is dead. Delivered events are not kept. */
+  /** Each place at which a matching event waits or is dead. `history` has delivered ones too. */
   readonly find: (target: string, options: FindOptions) => Promise<Finding[]>;
 
   /**
@@ -64,6 +64,24 @@ export interface Client {
 
   /** Removes dead letters for good. */
   readonly purge: (choice: DeadLetterChoice) => Promise<PurgeResult>;
+
+  /** Runs, whether they have ended or not. Without a `limit`, the newest 20 of those that match. */
+  readonly history: (filter?: RunFilter) => Promise<RunList>;
+
+  /** All that has happened in one run, in whatever namespace. */
+  readonly timeline: (run: string) => Promise<Timeline>;
+
+  /** Sends delivered events again, to one Subscription, Trigger or step, under new keys. */
+  readonly resend: (target: string, options: ResendOptions) => Promise<ResendResult>;
+
+  /** Makes events that wait for a retry due now. */
+  readonly retry: (target: string, options?: WaitingOptions) => Promise<RetryResult>;
+
+  /** Turns waiting events into dead letters. It needs `where` or `run`. */
+  readonly cancel: (target: string, options: WaitingOptions) => Promise<CancelResult>;
+
+  /** Removes runs for good, wherever they are. Unlike the command, it does not ask first. */
+  readonly erase: (choice: EraseChoice) => Promise<EraseResult>;
 }
 
 export interface ClientOptions {
@@ -174,6 +192,17 @@ export interface Refusals {
 export interface Description extends Resource {
   /** A flow's steps, a source's sink, or the Subscriptions or Triggers that read a Channel or a Broker. */
   readonly steps: readonly Step[];
+  /** Absent for a kind that holds no events. */
+  readonly history?: HistoryPolicy | undefined;
+}
+
+/** What is kept of delivered events. */
+export interface HistoryPolicy {
+  readonly keepMs: number;
+  /** The paths in the data that can be looked up quickly, as `id` and `subject` always can. */
+  readonly index: readonly string[];
+  /** For people: why nothing is kept. */
+  readonly off?: string | undefined;
 }
 
 /** One Subscription or Trigger. */
@@ -184,6 +213,22 @@ export interface Step extends Resource {
   readonly delivery: Fields;
   /** How long an event that always fails is retried, the calls' own time apart. */
   readonly givesUpAfterMs: number;
+  /** The events that wait for a retry: how many, and the one that is due first. */
+  readonly retrying?: { readonly count: number; readonly next: Retry & RunLink } | undefined;
+}
+
+/** An event's wait for a retry. */
+export interface Retry {
+  /** The attempts that have failed. */
+  readonly attempts: number;
+  /** A few words, such as `503` or `timeout`. */
+  readonly lastError?: string | undefined;
+  readonly nextAttempt: Date;
+}
+
+export interface RunLink {
+  /** The id of the event's run, for `timeline`. It is absent if that is not known. */
+  readonly run?: string | undefined;
 }
 
 /** A CloudEvent to be sent. Any other key is an extension: a string, an integer or a boolean. */
@@ -220,6 +265,14 @@ export interface CloudEvent extends NewEvent {
   readonly dataBytes?: Uint8Array | undefined;
 }
 
+export interface SentEvent extends CloudEvent {
+  /**
+   * The id of its run. Like `dataBytes`, it is not enumerable. An event with an extension of this
+   * name keeps that here instead.
+   */
+  readonly run?: string | undefined;
+}
+
 export interface SendOptions {
   /** A resend with the same key is dropped, within the mesh's `--dedupe-window`. */
   readonly idempotencyKey?: string | undefined;
@@ -241,7 +294,7 @@ export interface NewWebhook {
   readonly secrets?: string | undefined;
 }
 
-export interface WebhookResult {
+export interface WebhookResult extends RunLink {
   /** The request's delivery id, if it had one. It is the event's too, unless a template sets that. */
   readonly id: string | undefined;
   /** Whether it was dropped, because the source has had this delivery before. */
@@ -265,13 +318,14 @@ export interface Place {
   readonly step?: string | undefined;
 }
 
-export interface Finding extends Place {
+export interface Finding extends Place, RunLink {
   readonly event: { readonly id: string; readonly source: string; readonly type: string };
   /**
    * `inProgress` is in a call or due for a retry. `uncertain` is that or already delivered, on a
    * Channel with several readers. More states may be added.
    */
   readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
+  readonly retry?: Retry | undefined;
   readonly deadLetterId?: string | undefined;
 }
 
@@ -283,7 +337,7 @@ export interface TailOptions extends StepOptions {
 }
 
 /** An event as it is stored. One that is for all who read a Channel has no place. */
-export interface Sighting extends Partial<Place> {
+export interface Sighting extends Partial<Place>, RunLink {
   readonly event: CloudEvent;
   /** More states may be added. */
   readonly state: "accepted" | "replayed" | "dead";
@@ -291,10 +345,13 @@ export interface Sighting extends Partial<Place> {
   readonly deadLetterId?: string | undefined;
 }
 
-export interface DeadLetter extends Place {
+export interface DeadLetter extends Place, RunLink {
   readonly id: string;
   readonly event: CloudEvent;
-  /** `status`, `network`, `timeout`, `reply`, `malformed`, `loop` or `expression`. More may be added. */
+  /**
+   * `status`, `network`, `timeout`, `reply`, `malformed`, `loop`, `expression`, `cancelled` or
+   * `overflow`. More may be added.
+   */
   readonly reason: string;
   /** The status of the last attempt. */
   readonly code: number;
@@ -357,4 +414,169 @@ export interface ReplayResult {
 export interface PurgeResult {
   /** How many were removed, or in a dry run would be. */
   readonly purged: number;
+}
+
+export interface ProgressOptions {
+  /** Called now and then during long work, with how many stored events it has looked at. */
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
+}
+
+/** Bounds on the time at which an event was stored. */
+export interface Period {
+  readonly since?: Date | undefined;
+  readonly until?: Date | undefined;
+}
+
+/** More states may be added. */
+export type RunState = "running" | "done" | "stopped" | "dead" | "undone";
+
+/** A run must pass all that is set. */
+export interface RunFilter extends Period, ProgressOptions {
+  /** By default the whole namespace. */
+  readonly target?: string | undefined;
+  readonly allNamespaces?: boolean | undefined;
+  readonly where?: Where | undefined;
+  readonly state?: RunState | undefined;
+  /** Only the newest this many of those that match. It may be `Infinity`. */
+  readonly limit?: number | undefined;
+}
+
+/** One accepted event, and all that follows from it inside the mesh. */
+export interface Run {
+  readonly run: string;
+  readonly state: RunState;
+  readonly started: Date;
+  /** The flow, Channel, Broker or source that has the run's first kept event. */
+  readonly target: string;
+  readonly namespace: string;
+  readonly event: CloudEvent;
+}
+
+/** How far back a search could see. */
+export interface Reach {
+  /** Present if the search reached back before this time, when delivered events are not kept. */
+  readonly keptSince?: Date | undefined;
+  /** For people: why part or all of what was searched keeps no history. */
+  readonly off?: string | undefined;
+}
+
+export interface RunList extends Reach {
+  /** Newest first. */
+  readonly runs: readonly Run[];
+  /** Whether the list ended at its limit, so that there may be older runs. */
+  readonly hasMore: boolean;
+}
+
+export interface Timeline extends Run {
+  /** Those of all its deliveries, in the order in which they began. */
+  readonly attempts: readonly Attempt[];
+  /** In the order in which their events were stored. */
+  readonly deliveries: readonly Delivery[];
+  /** How many further deliveries were left out, as a timeline has a limit. */
+  readonly omitted: number;
+}
+
+export interface Attempt extends Place {
+  /** Counted from 1 in each delivery. */
+  readonly number: number;
+  readonly time: Date;
+  readonly durationMs: number;
+  /** The response's status. Absent if there was no response. */
+  readonly code?: number | undefined;
+  /** `stopped` means that a next step needed a reply, and none came. More may be added. */
+  readonly outcome: "delivered" | "skipped" | "stopped" | "retried" | "dead";
+  /** Why it failed, in the words of a dead letter's `reason`. */
+  readonly reason?: string | undefined;
+  /** The start of a failure's response, or what went wrong if there was none. */
+  readonly response?: string | undefined;
+}
+
+/** One stored event of a run, at one Subscription, Trigger, step or Broker. */
+export interface Delivery extends Place {
+  /** How the event came to be there. More ways may be added. */
+  readonly via: "accepted" | "passedOn" | "replay" | "resend";
+  readonly stored: Date;
+  /** The event as it entered. Absent if that is no longer kept. */
+  readonly event?: CloudEvent | undefined;
+  /** `finished` is all that is known if its attempts' records are lost. More may be added. */
+  readonly state:
+    | "waiting"
+    | "inProgress"
+    | "retrying"
+    | "finished"
+    | Exclude<Attempt["outcome"], "retried">;
+  readonly paused: boolean;
+  readonly attempts: readonly Attempt[];
+  readonly retry?: Retry | undefined;
+  /** For a Broker that has routed the event: the Triggers that matched, as targets. */
+  readonly matched?: readonly string[] | undefined;
+  /** `gone` is a letter that was purged, or has expired after a sink took it. */
+  readonly deadLetter?:
+    | { readonly id: string; readonly state: "stored" | "replayed" | "gone" }
+    | undefined;
+}
+
+/** An event must pass all that is set. */
+export interface WaitingOptions extends StepOptions, ProgressOptions {
+  readonly run?: string | undefined;
+  readonly where?: Where | undefined;
+  /** Counts them, and changes nothing. */
+  readonly dryRun?: boolean | undefined;
+}
+
+/** It needs at least one of `run`, `where`, `since` and `until`. */
+export interface ResendOptions extends WaitingOptions, Period {
+  /** At most this many events a second. */
+  readonly rate?: number | undefined;
+  /** Called before the first event is sent. Keep the token, in case the resend is interrupted. */
+  readonly onStart?: ((start: { readonly token: string }) => void) | undefined;
+  /** The token of an interrupted resend with the same filter. What that sent is not sent again. */
+  readonly resume?: string | undefined;
+  /** Interrupts the resend, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Events that matched and were left as they are. A cause is for people. */
+export type Left = readonly { readonly count: number; readonly cause: string }[];
+
+export interface ResendResult extends Reach {
+  /** How many were sent, or in a dry run would be. */
+  readonly resent: number;
+  /** With `resume`, how many more had been sent before. */
+  readonly sentBefore: number;
+  readonly left: Left;
+}
+
+export interface RetryResult {
+  /** How many were made due, or in a dry run would be. */
+  readonly retried: number;
+  readonly left: Left;
+}
+
+export interface CancelResult {
+  /** How many became dead letters, or in a dry run would. */
+  readonly cancelled: number;
+  readonly left: Left;
+}
+
+/** It needs `where` or `run`. A `run` is looked for in every namespace. */
+export interface EraseChoice extends ProgressOptions {
+  readonly run?: string | undefined;
+  readonly where?: Where | undefined;
+  readonly allNamespaces?: boolean | undefined;
+  /** Counts them, and changes nothing. */
+  readonly dryRun?: boolean | undefined;
+}
+
+/** What was erased, or in a dry run would be. */
+export interface EraseResult {
+  readonly runs: number;
+  /** The stored copies of their events, whether waiting or delivered. */
+  readonly events: number;
+  readonly deadLetters: number;
 }

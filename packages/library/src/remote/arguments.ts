@@ -1,6 +1,8 @@
+import { isDate } from "node:util/types";
+import type { EventSelection, OnProgress } from "@millrace/api";
 import { type FieldTest, isField } from "@millrace/events";
 import { DEFAULT_TIMEOUT_MS } from "@millrace/operations";
-import type { StepOptions, WaitOptions, Where } from "../client-types.ts";
+import type { Period, ProgressOptions, StepOptions, WaitOptions, Where } from "../client-types.ts";
 import { ArgumentError } from "../errors.ts";
 
 /**
@@ -57,4 +59,39 @@ export function testsOf(where: Where = {}): FieldTest[] {
     }
     return { field, value: String(value) };
   });
+}
+
+export function limitOf({ limit }: { readonly limit?: number | undefined }): number | undefined {
+  if (limit === undefined || limit === Number.POSITIVE_INFINITY) return limit;
+  if (Number.isInteger(limit) && limit > 0) return limit;
+  throw new ArgumentError(`limit must be a whole number above 0, or Infinity, not ${limit}`);
+}
+
+export function timeOf(name: string, date: Date | undefined): string | undefined {
+  if (date === undefined) return undefined;
+  if (isDate(date) && Number.isFinite(date.getTime())) return date.toISOString();
+  throw new ArgumentError(`${name} must be a valid Date`);
+}
+
+export function periodOf(period: Period): Pick<EventSelection, "since" | "until"> {
+  const [since, until] = [timeOf("since", period.since), timeOf("until", period.until)];
+  if (since === undefined || until === undefined || since <= until) return { since, until };
+  throw new ArgumentError("since must be earlier than until");
+}
+
+export function runOf({ run }: { readonly run?: string | undefined }): string | undefined {
+  if (run === undefined || (typeof run === "string" && run !== "")) return run;
+  throw new ArgumentError("run must be the id of a run, as a string");
+}
+
+/** A value such as "true" must not be taken for false, which would make the change for real. */
+export function dryRunOf({ dryRun }: { readonly dryRun?: boolean | undefined }): boolean {
+  if (dryRun === undefined || typeof dryRun === "boolean") return dryRun === true;
+  throw new ArgumentError("dryRun must be true or false");
+}
+
+export function progressOf({ onProgress }: ProgressOptions): OnProgress | undefined {
+  if (onProgress === undefined) return undefined;
+  if (typeof onProgress === "function") return ({ done, total }) => onProgress({ done, total });
+  throw new ArgumentError("onProgress must be a function");
 }

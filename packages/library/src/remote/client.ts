@@ -4,12 +4,12 @@ import { describeAddressableKinds, isAddressable } from "@millrace/model";
 import { awaitDrained, deleteAndWait } from "@millrace/operations";
 import type {
   Client,
-  CloudEvent,
   DeleteOptions,
   Description,
   NewEvent,
   Resource,
   SendOptions,
+  SentEvent,
   StepOptions,
   WaitOptions,
 } from "../client-types.ts";
@@ -20,8 +20,10 @@ import { deadLetters, purge, replay } from "./dead-letters.ts";
 import { fromWire, toWire } from "./event.ts";
 import { withPublicErrors } from "./failure.ts";
 import type { Gateway } from "./gateway.ts";
+import { erase, history, timeline } from "./history.ts";
 import { find, tail } from "./inspect.ts";
 import { presentDescription, presentResource } from "./present.ts";
+import { cancel, resend, retry } from "./redelivery.ts";
 import { sendWebhook } from "./webhook.ts";
 
 export function clientOver(gateway: Gateway, amend?: Amend): Client {
@@ -46,6 +48,12 @@ export function clientOver(gateway: Gateway, amend?: Amend): Client {
     deadLetters: method(deadLetters),
     replay: method(replay),
     purge: method(purge),
+    history: method(history),
+    timeline: method(timeline),
+    resend: method(resend),
+    retry: method(retry),
+    cancel: method(cancel),
+    erase: method(erase),
   };
 }
 
@@ -95,7 +103,7 @@ async function send(
   target: string,
   event: NewEvent,
   options: SendOptions = {},
-): Promise<CloudEvent> {
+): Promise<SentEvent> {
   checkKeys(options, ["idempotencyKey"]);
   const to = gateway.nameOf(target);
   if (to.kind === "WebhookSource") {
@@ -112,8 +120,13 @@ async function send(
   const wire = toWire(event);
   const { headers, body } = toHttp(wire, "binary");
   const keyHeader = key === undefined ? [] : [["idempotency-key", key] as const];
-  await gateway.api.publishMessage(to, { headers: [...headers, ...keyHeader], body });
-  return fromWire(wire);
+  const { run } = await gateway.api.publishMessage(to, {
+    headers: [...headers, ...keyHeader],
+    body,
+  });
+  const sent = fromWire(wire);
+  // Were it enumerable, a copy of the event would be sent on with `run` as an extension.
+  return "run" in sent ? sent : Object.defineProperty(sent, "run", { value: run });
 }
 
 async function setPaused(

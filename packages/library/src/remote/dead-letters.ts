@@ -1,4 +1,3 @@
-import { isDate } from "node:util/types";
 import type * as api from "@millrace/api";
 import { replayWarning } from "@millrace/api";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
@@ -12,7 +11,7 @@ import type {
   ReplayResult,
 } from "../client-types.ts";
 import { ArgumentError, NotFoundError } from "../errors.ts";
-import { checkKeys, stepOf, testsOf } from "./arguments.ts";
+import { checkKeys, limitOf, stepOf, testsOf, timeOf } from "./arguments.ts";
 import { encodeData } from "./event.ts";
 import type { Gateway } from "./gateway.ts";
 import { presentLetter } from "./present.ts";
@@ -58,9 +57,6 @@ export async function purge(gateway: Gateway, choice: DeadLetterChoice): Promise
 
 function selectionOf(gateway: Gateway, filter: DeadLetterFilter): api.LetterSelection {
   const { target, id, reason, code, since } = filter;
-  if (since !== undefined && !(isDate(since) && Number.isFinite(since.getTime()))) {
-    throw new ArgumentError("since must be a valid Date");
-  }
   const ids = listOf(id)?.map(String);
   const where = testsOf(filter.where);
   const limit = limitOf(filter);
@@ -72,15 +68,9 @@ function selectionOf(gateway: Gateway, filter: DeadLetterFilter): api.LetterSele
     where: where.length > 0 ? where : undefined,
     reasons: listOf(reason)?.map(reasonOf),
     codes: listOf(code),
-    since: since?.toISOString(),
+    since: timeOf("since", since),
     limit: limit === Number.POSITIVE_INFINITY ? undefined : limit,
   };
-}
-
-function limitOf({ limit }: DeadLetterFilter): number | undefined {
-  if (limit === undefined || limit === Number.POSITIVE_INFINITY) return limit;
-  if (Number.isInteger(limit) && limit > 0) return limit;
-  throw new ArgumentError(`limit must be a whole number above 0, or Infinity, not ${limit}`);
 }
 
 function listOf<Item extends string | number>(

@@ -12,7 +12,9 @@ import type {
   Finding,
   Place,
   Resource,
+  Retry,
   Sighting,
+  Step,
 } from "../client-types.ts";
 import { fromJsonText } from "./event.ts";
 
@@ -67,18 +69,42 @@ export function presentDescription(description: api.Description): Description {
     step: report.stage?.label,
     delivery: { ...report.delivery },
     givesUpAfterMs: report.givesUpAfterMs,
+    ...presentRetrying(report),
   }));
-  return { ...presentResource(description), steps };
+  return { ...presentResource(description), steps, ...presentHistory(description) };
 }
 
-function presentPlace({ kind, namespace, subscription, flow, step }: api.Place): Place {
+function presentRetrying({ retrying }: api.SubscriptionReport): Pick<Step, "retrying"> {
+  if (retrying === undefined) return {};
+  const { count, next } = retrying;
+  return { retrying: { count, next: { ...presentRetry(next), run: next.run } } };
+}
+
+function presentHistory({ history }: api.Description): Pick<Description, "history"> {
+  if (history === undefined) return {};
+  const { keepMs, index, off } = history;
+  return { history: { keepMs, index, off } };
+}
+
+export function presentRetry({ attempts, lastError, nextAttempt }: api.RetryReport): Retry {
+  return { attempts, lastError, nextAttempt: new Date(nextAttempt) };
+}
+
+export function presentPlace({ kind, namespace, subscription, flow, step }: api.Place): Place {
   return { target: displayName({ kind, name: subscription }), namespace, flow, step };
 }
 
 export function presentFinding(finding: api.Finding): Finding {
-  const { id, source, type, state, deadLetter } = finding;
+  const { id, source, type, state, deadLetter, run, retry } = finding;
   const event = { id, source, type };
-  return { ...presentPlace(finding), event, state, deadLetterId: deadLetter?.id };
+  return {
+    ...presentPlace(finding),
+    event,
+    state,
+    deadLetterId: deadLetter?.id,
+    run,
+    retry: retry && presentRetry(retry),
+  };
 }
 
 export function presentSighting(sighting: api.Sighting): Sighting {
@@ -88,6 +114,7 @@ export function presentSighting(sighting: api.Sighting): Sighting {
     state: sighting.state,
     time: new Date(sighting.time),
     deadLetterId: sighting.deadLetter?.id,
+    run: sighting.run,
   };
 }
 
@@ -109,5 +136,6 @@ export function presentLetter(letter: api.DeadLetter): DeadLetter {
     attempts,
     time: new Date(letter.time),
     takenBySink,
+    run: letter.run,
   };
 }

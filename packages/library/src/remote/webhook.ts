@@ -32,5 +32,5 @@ export async function sendWebhook(
       secretAdvice: "give its text as secret, or its folder as secrets",
     },
   );
-  return { id: sent.id, duplicate: sent.isDuplicate };
+  return { id: sent.id, duplicate: sent.isDuplicate, run: sent.run };
 }
