@@ -451,4 +451,15 @@ test("the manual's examples run", async ({ defer }) => {
     stderr: "",
   });
   await expect.poll(() => shop.stdout).toContain("shipped jam");
+
+  const client = createClient({ server: mesh.url });
+  const [{ run }] = (await client.history({ where: { "data.item": "jam" } })).runs;
+  await expect.poll(async () => (await client.timeline(run)).attempts).toHaveLength(4);
+  await mesh.wait("sequence/orders", "drained");
+  expect(await millrace([], { cwd, command: "support.mjs", env })).toEqual({
+    code: 0,
+    stdout:
+      "reserve 200 delivered\ncharge 422 dead\ncharge 200 delivered\nship 200 delivered\n1 resent\n",
+    stderr: "",
+  });
 });

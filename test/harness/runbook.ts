@@ -16,17 +16,21 @@ export async function storyOf(heading: string) {
   const commands = section.match(/^millrace .*$/gm)!.map((line) => line.split(" ").slice(1));
   return {
     commands,
-    /** `letterId` takes the place of the page's example. */
-    next(start: string, letterId = "17") {
+    /** `id` takes the place of the page's example of a dead letter's or a run's id. */
+    next(start: string, id?: string) {
       const words = commands.shift()!;
       expect(words.join(" ")).toMatch(new RegExp(`^${start}`));
-      return words.map((word) => (word === "17" ? letterId : word));
+      return words.map((word) => (word === "17" || word === "RUN" ? (id ?? word) : word));
     },
   };
 }
 
 /** The flow that the runbook describes. */
-export async function openShop(defer: Defer, user: User) {
+export async function openShop(
+  defer: Defer,
+  user: User,
+  spec: object = { delivery: { retryFor: "1h" } },
+) {
   const [validate, charge] = [
     await Service.start(defer, replying),
     await Service.start(defer, replying),
@@ -36,7 +40,7 @@ export async function openShop(defer: Defer, user: User) {
     name,
     ...at(service),
   }));
-  await user.apply(sequence("orders", steps, { delivery: { retryFor: "1h" } }));
+  await user.apply(sequence("orders", steps, spec));
   return { validate, charge, ship };
 }
 
