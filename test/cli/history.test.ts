@@ -101,7 +101,7 @@ test("a run is followed through a Broker, a retry, a dead letter and a replay", 
   expect(JSON.parse(listed)).toMatchObject([{ run, state: "done", event: { id: "a" } }]);
   const { attempts } = await json(user, "history", "--run", run);
   expect(attempts.map(({ step, code, outcome }) => [step, code, outcome])).toEqual([
-    [null, null, "delivered"],
+    [null, 202, "delivered"],
     ["charge", 503, "retried"],
     ["charge", 422, "dead"],
     ["charge", 200, "delivered"],
@@ -250,7 +250,7 @@ test("where history is off, a search, a resend and describe say so", async ({ us
   const step = await service();
   await user.apply(sequence("flow", [at(step)], { history: { keep: "0s" } }));
 
-  expect(await user.must(["describe", "sequence/flow"])).toMatch(/history +off/);
+  expect(await user.must(["describe", "sequence/flow"])).toMatch(/history +.*history\.keep is 0/);
   for (const verb of [["history"], ["resend", "--step", "0"]]) {
     const { stderr } = await user.cli([...verb, "sequence/flow", "--since", "1h"]);
     expect(stderr).toMatch(/warning: .*history/);

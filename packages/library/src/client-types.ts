@@ -442,7 +442,7 @@ export interface RunFilter extends Period, ProgressOptions {
   readonly allNamespaces?: boolean | undefined;
   readonly where?: Where | undefined;
   readonly state?: RunState | undefined;
-  /** Only the newest this many of those that match. It may be `Infinity`. */
+  /** Only the newest this many of those that match. Above 100,000, it counts as that. */
   readonly limit?: number | undefined;
 }
 

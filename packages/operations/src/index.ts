@@ -4,7 +4,12 @@
  */
 
 export { attemptsAt, attemptsOf, type PlacedAttempt } from "./attempts.ts";
-export { DEFAULT_SERVER, DEFAULT_TIMEOUT_MS } from "./options/defaults.ts";
+export {
+  DEFAULT_RUN_LIMIT,
+  DEFAULT_SERVER,
+  DEFAULT_TIMEOUT_MS,
+  LARGEST_RUN_LIMIT,
+} from "./options/defaults.ts";
 export { readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";
 export {

@@ -1,4 +1,5 @@
 import { RUN_STATES } from "@millrace/api";
+import { DEFAULT_RUN_LIMIT, LARGEST_RUN_LIMIT } from "@millrace/operations";
 import { type Command, Option } from "commander";
 import type { EraseFlags } from "../client/commands/erase.ts";
 import type { HistoryFlags } from "../client/commands/history.ts";
@@ -7,8 +8,6 @@ import type { WaitingFlags } from "../client/commands/waiting.ts";
 import { clientCommand, TARGET_HELP } from "./client-commands.ts";
 import { allNamespacesFlag, outputFlag, stepFlag, whereFlag } from "./flags.ts";
 import { eventRate, moment, resendToken, runId, wholeNumber } from "./values.ts";
-
-const DEFAULT_RUNS = 20;
 
 const WAITING_VERBS = {
   retry: "make events that wait for a retry due now",
@@ -44,14 +43,19 @@ export function addHistoryCommands(program: Command): void {
     .addOption(sinceFlag())
     .addOption(untilFlag())
     .addOption(new Option("--state <state>", "only runs in this state").choices(RUN_STATES))
-    .option("--limit <number>", "only the newest this many", wholeNumber(1), DEFAULT_RUNS)
+    .option(
+      "--limit <number>",
+      "only the newest this many",
+      wholeNumber(1, LARGEST_RUN_LIMIT),
+      DEFAULT_RUN_LIMIT,
+    )
     .addOption(outputFlag())
     .action(async (words: string[], flags: HistoryFlags) =>
       (await import("../client/commands/history.ts")).history(words, flags),
     );
 
   clientCommand(program, "resend", "send delivered events again, to one step or trigger")
-    .argument("<kind/name...>", "a subscription, a trigger, or a flow with --step")
+    .argument("<kind/name...>", "a subscription, a trigger or a flow, by default its first step")
     .addOption(stepFlag())
     .addOption(runFlag())
     .addOption(whereFlag())

@@ -103,7 +103,7 @@ export function resendToken(text: string): string {
 }
 
 export function eventRate(text: string): number {
-  const rate = /^\d{1,9}(?:\.\d{1,6})?$/.test(text) ? Number(text) : 0;
+  const rate = /^\d{1,9}(?:\.\d{1,3})?$/.test(text) ? Number(text) : 0;
   if (rate > 0) return rate;
   throw new InvalidArgumentError("It must be a number of events a second, such as 50 or 0.5.");
 }

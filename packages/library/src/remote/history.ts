@@ -1,4 +1,5 @@
 import { RUN_STATES, type RunState } from "@millrace/api";
+import { DEFAULT_RUN_LIMIT, LARGEST_RUN_LIMIT } from "@millrace/operations";
 import type {
   EraseChoice,
   EraseResult,
@@ -11,8 +12,6 @@ import { ArgumentError } from "../errors.ts";
 import { checkKeys, dryRunOf, limitOf, periodOf, progressOf, runOf, testsOf } from "./arguments.ts";
 import type { Gateway } from "./gateway.ts";
 import { presentReach, presentRun, presentTimeline } from "./present-run.ts";
-
-const DEFAULT_LIMIT = 20;
 
 export async function history(gateway: Gateway, filter: RunFilter = {}): Promise<RunList> {
   checkKeys(filter, [
@@ -34,7 +33,7 @@ export async function history(gateway: Gateway, filter: RunFilter = {}): Promise
     ...periodOf(filter),
     where: testsOf(filter.where),
     state: stateOf(filter),
-    limit: Math.min(limitOf(filter) ?? DEFAULT_LIMIT, Number.MAX_SAFE_INTEGER),
+    limit: Math.min(limitOf(filter) ?? DEFAULT_RUN_LIMIT, LARGEST_RUN_LIMIT),
   };
   const runs: Run[] = [];
   const result = await gateway.api.listRuns(

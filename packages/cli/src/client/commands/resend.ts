@@ -35,9 +35,7 @@ export async function resend(words: readonly string[], flags: ResendFlags): Prom
   if (isNoMatch && flags.run !== undefined) throw noSuchDelivery(flags.run, result);
   await report(result, flags);
   if (isNoMatch) hintAtData(flags.where);
-  if (left.length === 0) return;
-  advice.tellStopped();
-  throw new UserError(leftText(left, "resent"));
+  if (left.length > 0) throw new UserError(leftText(left, "resent"));
 }
 
 function commandOf(words: readonly string[], flags: ResendFlags): ResendCommand {

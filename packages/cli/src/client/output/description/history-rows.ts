@@ -6,8 +6,7 @@ import type { Row } from "./rows.ts";
 export function historyRows({ history }: Pick<Description, "history">): Row[] {
   if (history === undefined) return [];
   const { keepMs, index, off } = history;
-  if (off !== undefined) return [["history", `off: ${printable(off)}`]];
-  if (keepMs === 0) return [["history", "off"]];
+  if (off !== undefined || keepMs === 0) return [["history", printable(off ?? "off")]];
   const fields = ["id", "subject", ...index].map(printable).join(", ");
   return [["history", `kept for ${formatDuration(keepMs)}; indexed by ${fields}`]];
 }
