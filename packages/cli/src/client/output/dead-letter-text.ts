@@ -11,16 +11,17 @@ import { eventLines } from "./event-text.ts";
 const WIDE = 140;
 /** This follows the cause rather than having a column, so that scripts can rely on the columns. */
 const TAKEN_MARK = " (taken by sink)";
-/** These letters have a code too, which would read as an answer that the subscriber never gave. */
-const CAUSES_WITHOUT_CALL: Readonly<Record<string, string>> = {
-  cancelled: "someone cancelled it while it waited",
-  overflow: "the backlog was at delivery.maxBacklog",
-};
 
 export function failureCause({ reason, code, response }: DeadLetter): string {
   const detail = printable(responseText(response));
-  if (reason !== "status") return `${reason}: ${detail || (CAUSES_WITHOUT_CALL[reason] ?? code)}`;
+  if (reason !== "status") return reasonText(reason, detail || String(code));
   return `${code} ${detail}`.trim();
+}
+
+/** Such as `timeout: no answer in 5s`. A cancellation's detail has its reason in it already. */
+export function reasonText(reason: string, detail: string): string {
+  if (reason === "cancelled" && detail.startsWith(reason)) return detail;
+  return detail ? `${reason}: ${detail}` : reason;
 }
 
 export function placeOf({ flow, step, kind, subscription }: Place): string {

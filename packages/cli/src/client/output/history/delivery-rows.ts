@@ -3,6 +3,7 @@ import { formatDuration, responseText } from "@millrace/model";
 import { age, printable, shorten } from "@millrace/model/text";
 import { attemptsAt } from "@millrace/operations";
 import { bad, dim, good, warn } from "../../../terminal/style.ts";
+import { reasonText } from "../dead-letter-text.ts";
 import type { Row } from "../description/rows.ts";
 import { dueText, exactTime } from "../time-text.ts";
 import { inputRows } from "./input-rows.ts";
@@ -82,8 +83,8 @@ function resultOf(attempt: AttemptReport): string {
 function failureOf({ code, reason, response = "" }: AttemptReport): string {
   const oneLine = responseText(response).replace(/\s*\n\s*/g, " ");
   const detail = shorten(printable(oneLine), RESPONSE_LENGTH);
-  const cause = reason === "status" ? "" : [reason, detail && ":"].join("");
-  return [code, reason && cause, detail].filter(Boolean).join(" ") || "failed";
+  const cause = reason === undefined || reason === "status" ? detail : reasonText(reason, detail);
+  return `${code ?? ""} ${cause}`.trim() || "failed";
 }
 
 function letterRows({ attempts, deadLetter }: DeliveryReport, { started }: Clock): Row[] {

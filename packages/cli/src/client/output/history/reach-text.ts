@@ -8,5 +8,5 @@ export function tellReach({ keptSince, off }: Reach): void {
   if (off !== undefined) tellWrapped(`warning: ${printable(off)}`);
   if (keptSince === undefined) return;
   const when = `${fullTime(keptSince)} (${age(keptSince)} ago)`;
-  tellWrapped(`warning: events that finished before ${when} are no longer kept`);
+  tellWrapped(`warning: delivered events from before ${when} are no longer kept`);
 }
