@@ -76,11 +76,11 @@ test("find says what it knows of each reader of a Channel, and takes nothing fro
   expect([paused.ids.toSorted(), late.ids, picky.ids.toSorted()]).toEqual([ids(5), ["e4"], ids(5)]);
   const [letter] = await user.deadLetters();
   const where = { namespace: user.namespace, kind: "Subscription", subscription: "picky" };
-  const event = { source: "test", type: "test.event", ...where };
+  const event = { source: "test", type: "test.event", run: expect.any(String), ...where };
   expect(
     parse(await user.must(["find", "channel/c", "--where", "type=test.event", "-o", "yaml"])),
   ).toEqual([
-    { id: "e1", state: "inProgress", ...event },
+    { id: "e1", state: "inProgress", ...event, retry: expect.objectContaining({ attempts: 1 }) },
     {
       id: "e3",
       state: "dead",

@@ -246,6 +246,23 @@ test("a customer asks to be forgotten", async ({ defer, user }) => {
   expect(story.commands).toEqual([]);
 });
 
+test("an overflow is worded as a letter that no call led to", async ({ user, service }) => {
+  const capped = trigger("capped", "shop", at(await service()), { delivery: { maxBacklog: 1 } });
+  await user.apply(broker("shop"), capped);
+  await user.must(["pause", "trigger/capped"]);
+  await user.send("broker/shop", "a", "b");
+  await expect.poll(() => user.deadLetters()).toHaveLength(1);
+
+  const [{ run }] = await user.deadLetters();
+  const cause = "overflow: the backlog of trigger/capped was at its maxBacklog of 1";
+  expect(await user.must(["dead", "list"])).toContain(cause);
+  expect(await user.must(["dead", "show"])).toContain("with no call made");
+  await expect
+    .poll(() => user.must(["history", "--run", run]))
+    .toMatch(/trigger\/capped +dead[^]*given up .*overflow/);
+  expect(await json(user, "history", "--run", run)).toMatchObject({ attempts: [] });
+});
+
 test("where history is off, a search, a resend and describe say so", async ({ user, service }) => {
   const step = await service();
   await user.apply(sequence("flow", [at(step)], { history: { keep: "0s" } }));
