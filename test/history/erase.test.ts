@@ -87,7 +87,9 @@ test("after erase, no file holds the data, wherever its events were, and other r
   expect(await storiesOf(BOB)).toEqual(before);
   const { deliveries } = await support.api.timeline(runs[BOB][1]);
   expect(deliveries.at(-1)!.attempts[0].response).toContain(BOB);
-  expect((await support.search()).runs.map(({ run }) => run)).toEqual(runs[BOB].toReversed());
+  const { runs: listed, keptSince } = await support.search();
+  expect(listed.map(({ run }) => run)).toEqual(runs[BOB].toReversed());
+  expect(keptSince).toBeUndefined();
 
   await mesh.process.stop();
   const again = await startUp(defer, ["--data", folder]);

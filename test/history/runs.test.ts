@@ -103,7 +103,7 @@ test("after a restart, a field of the data finds a run, and its timeline has eve
   expect(replayed).toMatchObject({ via: "replay", target: { name: "ship", step: "label" } });
   const calls = [renaming, flaky, shipping]
     .flatMap((each) => each.calls)
-    .filter(({ id }) => /e7$/.test(id));
+    .filter(({ id }) => id.endsWith("e7"));
   expect(new Set(calls.map(({ headers }) => headers["run-id"]))).toEqual(new Set([runs[7]]));
 });
 

@@ -18,6 +18,9 @@ export interface EventSelection {
   readonly until?: string;
 }
 
+/** A list remembers the runs that it has sent, so that none comes twice. This bounds that memory. */
+export const LARGEST_RUN_LIMIT = 100_000;
+
 /** With no `namespace` it searches all of them. `kind` and `name` go together. */
 export interface RunQuery extends Scope, EventSelection {
   readonly state?: RunState;

@@ -8,7 +8,6 @@ export {
   DEFAULT_RUN_LIMIT,
   DEFAULT_SERVER,
   DEFAULT_TIMEOUT_MS,
-  LARGEST_RUN_LIMIT,
 } from "./options/defaults.ts";
 export { readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";

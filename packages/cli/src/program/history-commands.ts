@@ -1,5 +1,5 @@
-import { RUN_STATES } from "@millrace/api";
-import { DEFAULT_RUN_LIMIT, LARGEST_RUN_LIMIT } from "@millrace/operations";
+import { LARGEST_RUN_LIMIT, RUN_STATES } from "@millrace/api";
+import { DEFAULT_RUN_LIMIT } from "@millrace/operations";
 import { type Command, Option } from "commander";
 import type { EraseFlags } from "../client/commands/erase.ts";
 import type { HistoryFlags } from "../client/commands/history.ts";

@@ -1,5 +1,5 @@
-import { RUN_STATES, type RunState } from "@millrace/api";
-import { DEFAULT_RUN_LIMIT, LARGEST_RUN_LIMIT } from "@millrace/operations";
+import { LARGEST_RUN_LIMIT, RUN_STATES, type RunState } from "@millrace/api";
+import { DEFAULT_RUN_LIMIT } from "@millrace/operations";
 import type {
   EraseChoice,
   EraseResult,

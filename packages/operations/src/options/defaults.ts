@@ -3,6 +3,3 @@ export const DEFAULT_SERVER = "http://127.0.0.1:7070";
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
 export const DEFAULT_RUN_LIMIT = 20;
-
-/** The most runs that a gateway lists in one answer. */
-export const LARGEST_RUN_LIMIT = 100_000;

@@ -45,7 +45,7 @@ export async function reachOf(
 
 /** Zero if the stream has all that it ever stored, and `sinceMs` does not ask for more. */
 async function keptSinceMsOf(
-  { jetStream }: Store,
+  { jetStream, withdrawals }: Store,
   view: StreamView,
   sinceMs = Number.POSITIVE_INFINITY,
 ): Promise<number> {
@@ -54,7 +54,10 @@ async function keptSinceMsOf(
   const oldestMs = state.messages > 0 ? Date.parse(state.first_ts) : Number.POSITIVE_INFINITY;
   const byAgeMs = Math.min(sinceMs, oldestMs) < cutoffMs ? cutoffMs : 0;
 
-  const removedUpTo = releasedUpToIn(view.snapshot);
+  // Erasing a stream's first events moves its start too, and takes nothing else from history.
+  const erased = withdrawals.of({ stream: view.id });
+  let removedUpTo = releasedUpToIn(view.snapshot);
+  while (erased.has(removedUpTo)) removedUpTo--;
   if (removedUpTo <= 0) return byAgeMs;
   const nextMs = await timeAt(jetStream, config.name, removedUpTo + 1);
   return Math.max(cutoffMs, nextMs ?? Date.parse(state.last_ts));

@@ -1,4 +1,4 @@
-import { ROUTES, RUN_STATES, type RunSummary } from "@millrace/api";
+import { LARGEST_RUN_LIMIT, ROUTES, RUN_STATES, type RunSummary } from "@millrace/api";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
@@ -9,14 +9,11 @@ import { listRuns } from "./list.ts";
 import { timelineOf } from "./runs/timeline.ts";
 import { trafficOf } from "./traffic.ts";
 
-/** A list remembers the runs that it has sent, so that none comes twice. */
-const LIMIT_MAX = 100_000;
-
 const querySchema = z.strictObject({
   ...scopeSchema.shape,
   ...selectionFields,
   state: z.enum(RUN_STATES).optional(),
-  limit: z.int().positive().max(LIMIT_MAX),
+  limit: z.int().positive().max(LARGEST_RUN_LIMIT),
 });
 
 const timelineSchema = z.object({ run: runSchema });

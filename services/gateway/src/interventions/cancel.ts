@@ -21,8 +21,8 @@ const GROUP = 500;
 const HOLD_MS = 30_000;
 const LETTERS_AT_ONCE = 8;
 
-const IN_A_CALL = "they are in a call, or may have been delivered; look again in a moment";
-const FINISHED = "they finished meanwhile";
+const IN_A_CALL = "in a call, or perhaps delivered; look again in a moment";
+const FINISHED = "finished meanwhile";
 const TOO_MANY = `${WITHDRAWALS_MAX} cancelled events have yet to be skipped; resume deliveries, then go on`;
 
 /**

@@ -28,7 +28,7 @@ export async function storeCancelledLetter(
 ): Promise<string | undefined> {
   const { channelUid, uid, resource, place } = reader;
   const message = await store.channels.get(channelUid, sequence);
-  if (message === undefined) return "they were removed meanwhile";
+  if (message === undefined) return "removed meanwhile";
   const event = eventIn(store, message);
   const run = store.runs.of(channelUid, message);
   const { carried, hops, key: replayedKey } = metaOf(message.headers ?? []);

@@ -20,8 +20,8 @@ import type { LeftCounter } from "./left.ts";
 
 export const RESEND_ID = "resend.";
 
-const UNFINISHED = "they are not delivered yet; millrace retry hurries those that wait for a retry";
-const DEAD = "they are dead letters; use millrace dead replay";
+const UNFINISHED = "not delivered yet; millrace retry ends the wait for a retry";
+const DEAD = "kept among the dead letters; use millrace dead replay";
 
 interface Selection {
   readonly views: Views;

@@ -66,7 +66,7 @@ export async function resend(
     await awaitTurn();
     job.advance(0);
     if (await sendAgain(store, reader, sequence, idPrefix + sequence)) done++;
-    else counter.add("they left history during the resend");
+    else counter.add("gone from history during the resend");
     job.advance(1);
   };
   try {

@@ -17,12 +17,14 @@ export async function retryNow(
   progress: ProgressReporter,
 ): Promise<WaitingResult> {
   const counter = new LeftCounter();
+  const isFiltered = command.where.length > 0 || command.run !== undefined;
   const all = (await selectWaiting(store, command, progress, { withRouter: false })).map((each) => {
     const sequences = each.sequences.filter((sequence) =>
       pendingRetryOf(each.unfinished, sequence),
     );
     const others = each.sequences.length - sequences.length;
-    counter.add("they wait for their first attempt, or are in a call", others);
+    // With no filter, only the events that wait for a retry were meant.
+    if (isFiltered) counter.add("waiting for a first attempt, or in a call", others);
     return { ...each, sequences };
   });
   const done = all.reduce((sum, { sequences }) => sum + sequences.length, 0);
