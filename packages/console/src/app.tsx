@@ -14,7 +14,8 @@ import { GroupView } from "./views/group.tsx";
 import { LetterView } from "./views/letter.tsx";
 import { OverviewView } from "./views/overview.tsx";
 import { PassiveView } from "./views/passive.tsx";
-import { SearchView } from "./views/search.tsx";
+import { RunView } from "./views/run.tsx";
+import { RunsView } from "./views/runs.tsx";
 
 const hash = new Cell(location.hash);
 addEventListener("hashchange", () => hash.set(location.hash));
@@ -22,7 +23,7 @@ addEventListener("hashchange", () => hash.set(location.hash));
 const SECTIONS = [
   { label: "Overview", to: "overview", views: ["overview", "graph", "events"] },
   { label: "Dead letters", to: "dead", views: ["dead", "group", "letter"] },
-  { label: "Search", to: "search", views: ["search"] },
+  { label: "Runs", to: "runs", views: ["runs", "run"] },
 ] as const;
 
 const CONNECTION_LABELS = {
@@ -84,11 +85,11 @@ export function App(): VNode {
 function pageOf(route: HashRoute): string {
   if (route.view === "graph") return hrefOf({ ...route, step: undefined });
   if (route.view === "group") return hrefOf({ ...route, before: undefined });
-  return route.view === "search" || route.view === "unknown" ? route.view : hrefOf(route);
+  return route.view === "runs" || route.view === "unknown" ? route.view : hrefOf(route);
 }
 
 function View({ route }: { route: HashRoute }): VNode {
-  if (route.view !== "search" && "of" in route && route.of && isPassive(route.of)) {
+  if (route.view !== "runs" && "of" in route && route.of && isPassive(route.of)) {
     return <PassiveView of={route.of} />;
   }
   switch (route.view) {
@@ -104,8 +105,10 @@ function View({ route }: { route: HashRoute }): VNode {
       return <GroupView groupKey={route.key} before={route.before} />;
     case "letter":
       return <LetterView id={route.id} />;
-    case "search":
-      return <SearchView search={route} />;
+    case "runs":
+      return <RunsView search={route} />;
+    case "run":
+      return <RunView run={route.run} />;
     case "unknown":
       return <Unknown />;
   }

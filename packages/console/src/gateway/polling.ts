@@ -11,23 +11,40 @@ export interface Reading<T> {
 }
 
 type Read<T> = (client: Client) => Promise<T>;
+/** Whether to read again after this value. */
+type Repeats<T> = (value: T) => boolean;
 
 const INTERVAL_MS = 2_000;
 const TIMEOUT_MS = 12_000;
 /** A slow mesh is polled less often: the pause is this many times the last request's duration. */
 const PAUSE_FACTOR = 5;
 const MAX_PAUSE_MS = 15_000;
+const FINAL_READS = 3;
 
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Reads again and again, for as long as the component is shown and the tab is visible. */
 export function usePoll<T>(read: Read<T>): Reading<T> {
-  return useReading(read, "", true);
+  return useReading(read, "", () => true);
+}
+
+/**
+ * Polls until the value has been final a few times in a row, and again when the page has changed
+ * something. One final value would not do, since records of attempts are stored a moment late.
+ */
+export function usePollUntil<T>(read: Read<T>, isFinal: (value: T) => boolean): Reading<T> {
+  const finalReads = useRef(0);
+  return useReading(read, "", (value) => {
+    finalReads.current = isFinal(value) ? finalReads.current + 1 : 0;
+    if (finalReads.current < FINAL_READS) return true;
+    finalReads.current = 0;
+    return false;
+  });
 }
 
 /** Reads once, and again when `version` changes or the page has changed something. */
 export function useRead<T>(read: Read<T>, version = ""): Reading<T> {
-  return useReading(read, version, false);
+  return useReading(read, version, () => false);
 }
 
 /** For a view that polls nothing else, and must still notice that the server is lost. */
@@ -35,7 +52,7 @@ export function useHeartbeat(): void {
   usePoll((client) => client.pending([], 0));
 }
 
-function useReading<T>(read: Read<T>, version: string, repeats: boolean): Reading<T> {
+function useReading<T>(read: Read<T>, version: string, repeats: Repeats<T>): Reading<T> {
   const [reading, setReading] = useState<Reading<T>>({});
   const latest = useRef(read);
   latest.current = read;
@@ -52,7 +69,7 @@ function useReading<T>(read: Read<T>, version: string, repeats: boolean): Readin
 async function keepReading<T>(
   read: Read<T>,
   show: (reading: Reading<T>) => void,
-  repeats: boolean,
+  repeats: Repeats<T>,
   signal: AbortSignal,
 ): Promise<void> {
   while (!signal.aborted) {
@@ -63,7 +80,7 @@ async function keepReading<T>(
       if (signal.aborted) return;
       noteAnswer();
       show({ value });
-      if (!repeats) return;
+      if (!repeats(value)) return;
     } catch (error) {
       if (signal.aborted) return;
       if (!noteFailure(error)) show({ refusal: messageOf(error) });

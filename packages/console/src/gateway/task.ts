@@ -4,6 +4,8 @@ import { clientUntil, connection, messageOf } from "./session.ts";
 
 export interface TaskState<T> {
   readonly isRunning?: boolean;
+  /** The user stopped it before it had a result. */
+  readonly isStopped?: boolean;
   readonly progress?: Progress;
   readonly result?: T;
   readonly failure?: string;
@@ -12,6 +14,7 @@ export interface TaskState<T> {
 export interface Task<T> extends TaskState<T> {
   /** Starts the work, and aborts any run that is under way. */
   readonly run: (work: (client: Client, onProgress: OnProgress) => Promise<T>) => void;
+  readonly stop: () => void;
   /** Ends any run, and forgets the last one. */
   readonly reset: () => void;
   /** Clears a failure whose cause has gone. A run or a result is left as it is. */
@@ -32,6 +35,10 @@ export function useTask<T>(): Task<T> {
     current.current?.abort();
     setState({});
   };
+  const stop = (): void => {
+    current.current?.abort();
+    setState({ isStopped: true });
+  };
   const run: Task<T>["run"] = (work) => {
     current.current?.abort();
     const { signal } = (current.current = new AbortController());
@@ -44,5 +51,5 @@ export function useTask<T>(): Task<T> {
       (error: unknown) => show({ failure: messageOf(error) }),
     );
   };
-  return { ...state, run, reset, forgetFailure };
+  return { ...state, run, stop, reset, forgetFailure };
 }

@@ -1,5 +1,6 @@
 import type { LetterGroupKey, Place } from "@millrace/api";
 import { DEAD_REASONS, findKind, flowOfChildName, KINDS, type ResourceName } from "@millrace/model";
+import { normalized, type RunSearch, readState, readTime } from "./run-search.ts";
 
 /** A view and its parameters, as the URL's hash encodes them. A reload shows the same view. */
 export type HashRoute =
@@ -9,13 +10,8 @@ export type HashRoute =
   | { readonly view: "dead"; readonly of?: ResourceName }
   | { readonly view: "group"; readonly key: LetterGroupKey; readonly before?: number }
   | { readonly view: "letter"; readonly id: string }
-  | ({ readonly view: "search" } & Search);
-
-export interface Search {
-  readonly field?: "id" | "subject";
-  readonly value?: string;
-  readonly of?: ResourceName;
-}
+  | ({ readonly view: "runs" } & RunSearch)
+  | { readonly view: "run"; readonly run: string };
 
 export function pathOf({ kind, namespace, name }: ResourceName): string {
   return `${KINDS[kind].plural}/${namespace}/${name}`;
@@ -47,10 +43,12 @@ export function hrefOf(route: HashRoute): string {
     }
     case "letter":
       return linked(`dead/${route.id}`);
-    case "search": {
-      const { field = "id", value, of } = route;
-      return linked("search", { [field]: value || undefined, in: of && pathOf(of) });
+    case "runs": {
+      const { field, value, of, state, since, until } = route;
+      return linked("runs", { q: value, by: field, in: of && pathOf(of), state, since, until });
     }
+    case "run":
+      return linked(`runs/${route.run}`);
     default:
       return linked("");
   }
@@ -69,15 +67,33 @@ export function readRoute(hash: string): HashRoute {
   const [first, ...rest] = path.split("/");
   if (first === "") return { view: "overview" };
   if (first === "dead") return readDeadRoute(rest, query);
-  if (first === "search") {
-    const field = query.has("subject") ? "subject" : "id";
-    const value = query.get(field)?.trim();
-    return { view: "search", field, value, of: readPath(query.get("in") ?? "") };
-  }
+  if (first === "runs") return readRunsRoute(rest, query);
+  if (first === "search") return readSearchRoute(query);
   const of = readPath(path);
   if (of === undefined) return { view: "unknown" };
   if (rest[2] === "events") return { view: "events", of };
   return { view: "graph", of, step: query.get("step") ?? undefined };
+}
+
+function readRunsRoute([run = ""]: readonly string[], query: URLSearchParams): HashRoute {
+  if (run !== "") return NAME.test(run) ? { view: "run", run } : { view: "unknown" };
+  const search = normalized({
+    field: query.get("by") ?? undefined,
+    value: query.get("q") ?? undefined,
+    of: readPath(query.get("in") ?? ""),
+    state: readState(query.get("state")),
+    since: readTime(query.get("since")),
+    until: readTime(query.get("until")),
+  });
+  return { view: "runs", ...search };
+}
+
+/** The first release's links, `#/search?id=ID` and `#/search?subject=SUBJECT`. */
+function readSearchRoute(query: URLSearchParams): HashRoute {
+  const field = ["subject", "id"].find((name) => query.has(name));
+  const value = field && query.get(field);
+  const of = readPath(query.get("in") ?? "");
+  return { view: "runs", ...normalized({ field, value: value ?? undefined, of }) };
 }
 
 function readDeadRoute(parts: readonly string[], query: URLSearchParams): HashRoute {

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { serverNow } from "../gateway/clock.ts";
 import type { Reading } from "../gateway/polling.ts";
 import { SERVER } from "../gateway/session.ts";
 import type { TaskState } from "../gateway/task.ts";
@@ -55,6 +56,26 @@ export function Ago({ time }: { time: string }): VNode {
   return (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
       {ago(time)}
+    </time>
+  );
+}
+
+const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, {
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+  hourCycle: "h23",
+});
+
+/** A time to the millisecond, with its date unless that is today. */
+export function Moment({ time }: { time: string }): VNode {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date(serverNow()).toDateString();
+  return (
+    <time dateTime={time} title={date.toLocaleString()}>
+      {!isToday && `${date.toLocaleDateString()} `}
+      {TIME_OF_DAY.format(date)}
     </time>
   );
 }

@@ -12,7 +12,9 @@ import { dataFlag, named } from "../text/commands.ts";
 import { Action, Notice, TaskStatus } from "./basics.tsx";
 import { TokenForm } from "./token-form.tsx";
 
-type Outcome = { readonly kind: "accepted"; readonly id: string } | { readonly kind: "locked" };
+type Outcome =
+  | { readonly kind: "accepted"; readonly id: string; readonly run?: string }
+  | { readonly kind: "locked" };
 
 export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VNode {
   const [type, setType] = useRetainedState(`type ${pathOf(to)}`, "dev.millrace.test");
@@ -28,10 +30,10 @@ export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VN
       const time = new Date(serverNow()).toISOString();
       const attributes = { specversion: "1.0", id, source: "millrace/console", type, time };
       try {
-        await client.publish(to, [
+        const { run } = await client.publish(to, [
           writeEvent({ ...attributes, ...(subject && { subject }) }, data),
         ]);
-        return { kind: "accepted", id };
+        return { kind: "accepted", id, run };
       } catch (error) {
         if (error instanceof ApiError && error.code === 401) return { kind: "locked" };
         throw error;
@@ -84,8 +86,10 @@ export function Send({ to, isReady }: { to: Addressable; isReady: boolean }): VN
       <TaskStatus task={task} doing="Sending" />
       {task.result?.kind === "accepted" && (
         <Notice tone="good">
-          Accepted as{" "}
-          <a href={hrefOf({ view: "search", value: task.result.id, of: to })}>{task.result.id}</a>.
+          Accepted as {task.result.id}.{" "}
+          {task.result.run && (
+            <a href={hrefOf({ view: "run", run: task.result.run })}>Follow its run</a>
+          )}
         </Notice>
       )}
       {task.result?.kind === "locked" && (

@@ -13,7 +13,9 @@ import {
 } from "@millrace/model";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { serverNow } from "../gateway/clock.ts";
 import { useRead } from "../gateway/polling.ts";
+import { retryText } from "../history/run-wording.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { counted, sentence, titleOf, waitText } from "../text/wording.ts";
 import { Facts, Loading } from "./basics.tsx";
@@ -21,6 +23,7 @@ import { DestinationText } from "./destination.tsx";
 import { factsOf } from "./details.tsx";
 import { Faults } from "./faults.tsx";
 import { PauseButton } from "./pause.tsx";
+import { TrafficChart } from "./traffic-chart.tsx";
 
 type Field = Exclude<keyof DeliverySpec, "deadLetterSink">;
 
@@ -41,9 +44,16 @@ const FIELDS: readonly Field[] = [
   "maxBacklog",
 ];
 
+/** How often the chart and the next retry are read. */
+const REREAD_MS = 10_000;
+
 export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): VNode {
+  // Each poll of the graph draws the panel again, and so moves this on.
+  const period = String(Math.floor(serverNow() / REREAD_MS));
   // `describe` searches for the step's last dead letter, which costs too much for every poll.
-  const reading = useRead((client) => client.describe(step.name), step.version);
+  const version = step.backlog > 0 ? `${step.version} ${period}` : step.version;
+  const reading = useRead((client) => client.describe(step.name), version);
+  const traffic = useRead((client) => client.traffic(step.name), period).value;
   const [report] = reading.value?.subscriptions ?? [];
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
@@ -70,9 +80,23 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
           See its {counted(step.deadLetters, "dead letter")}
         </a>
       )}
+      {report?.retrying && <Retrying {...report.retrying} />}
+      {traffic && <TrafficChart traffic={traffic} />}
       <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
       {report ? <Policy report={report} step={step} /> : <Loading reading={reading} />}
     </aside>
+  );
+}
+
+function Retrying({ count, next }: NonNullable<SubscriptionReport["retrying"]>): VNode {
+  const { run, lastError } = next;
+  return (
+    <p>
+      {counted(count, "event")} {count === 1 ? "waits" : "wait"} for a retry. Next,{" "}
+      {retryText(next, serverNow())}
+      {lastError && ` (last error: ${lastError})`}.{" "}
+      {run && <a href={hrefOf({ view: "run", run })}>See its run</a>}
+    </p>
   );
 }
 

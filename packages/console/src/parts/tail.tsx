@@ -3,8 +3,7 @@ import type { ResourceName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { toDataText } from "../event-data/data-text.ts";
-import { readEvent, type ShownEvent } from "../event-data/event-json.ts";
+import { previewOf } from "../event-data/preview.ts";
 import { MAX_TAILS } from "../gateway/tail-limit.ts";
 import {
   SIGHTINGS_KEPT,
@@ -73,9 +72,12 @@ function Status({ status }: { status: TailStatus }): VNode | null {
 }
 
 function Line({ sighting }: { sighting: Sighting }): VNode {
-  const { time, state, deadLetter, kind, namespace, subscription, step } = sighting;
+  const { time, state, deadLetter, kind, namespace, subscription, step, run } = sighting;
   // The list is drawn again for each new event, and an event can be a megabyte long.
-  const { attributes, preview } = useMemo(() => previewOf(sighting), [sighting]);
+  const { attributes, preview } = useMemo(
+    () => previewOf(sighting.eventJson, PREVIEW_LENGTH),
+    [sighting],
+  );
   const names = ["id", "type", "subject"].flatMap((name) => attributes.get(name) ?? []);
   return (
     <li>
@@ -93,14 +95,9 @@ function Line({ sighting }: { sighting: Sighting }): VNode {
           </a>
         )}
         <span>{names.map((text) => shorten(text, 128)).join(" · ")}</span>
+        {run && <a href={hrefOf({ view: "run", run })}>timeline</a>}
       </p>
       {preview && <code class="dim">{preview}</code>}
     </li>
   );
-}
-
-function previewOf({ eventJson }: Sighting): Pick<ShownEvent, "attributes"> & { preview?: string } {
-  const { attributes, data } = readEvent(eventJson);
-  const shown = data && toDataText(data.bytes, attributes.get("datacontenttype"));
-  return { attributes, preview: shown && shorten(shown.text, PREVIEW_LENGTH) };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { titleOf, waitText } from "./wording.ts";
+import { durationText, titleOf, waitText } from "./wording.ts";
 
 test.each([
   [0, "0s"],
@@ -12,6 +12,15 @@ test.each([
   [90_061_000, "about 1d 1h"],
 ])("a wait of %i ms is %s", (ms, want) => {
   expect(waitText(ms)).toBe(want);
+});
+
+test.each([
+  [0, "<1ms"],
+  [4.6, "5ms"],
+  [1_249, "1.2s"],
+  [3_601_200, "1h"],
+])("a measured %d ms is %s", (ms, want) => {
+  expect(durationText(ms)).toBe(want);
 });
 
 test.each([

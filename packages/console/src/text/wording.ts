@@ -40,16 +40,32 @@ const WAIT_UNITS_MS = [
   { from: 1_000, unit: 100 },
 ] as const;
 
+function rounded(ms: number): number {
+  const unitMs = WAIT_UNITS_MS.find(({ from }) => ms >= from)?.unit ?? 1;
+  return Math.round(ms / unitMs) * unitMs;
+}
+
+function inUnits(ms: number): string {
+  return formatDuration(ms).replace(/(?<=[dhm])(?=\d)/g, " ");
+}
+
 /** In at most two units, which are next to each other: "1m 30s", or "about 1h". */
 export function waitText(ms: number): string {
-  const unitMs = WAIT_UNITS_MS.find(({ from }) => ms >= from)?.unit ?? 1;
-  const roundedMs = Math.round(ms / unitMs) * unitMs;
-  const text = formatDuration(roundedMs).replace(/(?<=[dhm])(?=\d)/g, " ");
-  return roundedMs === ms ? text : `about ${text}`;
+  return rounded(ms) === ms ? inUnits(ms) : `about ${inUnits(rounded(ms))}`;
+}
+
+/** A time that was measured, which nobody takes to be exact. */
+export function durationText(ms: number): string {
+  return ms < 1 ? "<1ms" : inUnits(rounded(ms));
 }
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The gateway's messages come with or without a full stop. */
+export function fullSentence(text: string): string {
+  return sentence(text.endsWith(".") ? text : `${text}.`);
 }
 
 const DESTINATION_LENGTH = 120;
@@ -98,7 +114,14 @@ const REASONS: Readonly<Record<string, string>> = {
   malformed: "Not an event",
   loop: "Loop",
   expression: "Expression failed",
+  cancelled: "Cancelled",
+  overflow: "Backlog full",
 };
+
+/** Whether Millrace set the event aside itself. Its code is then no service's answer. */
+export function isSetAside(reason: string): boolean {
+  return reason === "cancelled" || reason === "overflow";
+}
 
 export function errorText({ reason, code }: { reason: string; code: number }): string {
   return REASONS[reason] ?? `Answered ${code}`;

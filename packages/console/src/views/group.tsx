@@ -10,7 +10,14 @@ import { Pager } from "../parts/paging.tsx";
 import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { selected } from "../text/commands.ts";
-import { counted, errorText, formatCount, placeText, stepText } from "../text/wording.ts";
+import {
+  counted,
+  errorText,
+  formatCount,
+  isSetAside,
+  placeText,
+  stepText,
+} from "../text/wording.ts";
 
 const COLUMNS: readonly Column<LetterRow>[] = [
   {
@@ -38,8 +45,8 @@ const COLUMNS: readonly Column<LetterRow>[] = [
   { head: "Failed", style: "number", cell: ({ time }) => <Ago time={time} /> },
 ];
 
-/** A failed expression has a message of Millrace's own, and no response. */
-const EXPRESSION_COLUMNS = COLUMNS.map((column) =>
+/** For letters that have a message of Millrace's own, and no response. */
+const CAUSE_COLUMNS = COLUMNS.map((column) =>
   column.head === "Response" ? { ...column, head: "Cause" } : column,
 );
 
@@ -160,7 +167,7 @@ function Letters({ groupKey: key, before, group }: GroupProps & { group: LetterG
     <>
       <Table
         label="Dead letters"
-        columns={key.reason === "expression" ? EXPRESSION_COLUMNS : COLUMNS}
+        columns={key.reason === "expression" || isSetAside(key.reason) ? CAUSE_COLUMNS : COLUMNS}
         rows={rows}
         keyOf={({ id }) => id}
       />

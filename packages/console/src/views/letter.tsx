@@ -2,8 +2,8 @@ import type { DeadLetter } from "@millrace/api";
 import { responseText } from "@millrace/model";
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { type DataText, toDataText } from "../event-data/data-text.ts";
-import { indented, isJson, readEvent, type ShownEvent } from "../event-data/event-json.ts";
+import { toDataText } from "../event-data/data-text.ts";
+import { readEvent } from "../event-data/event-json.ts";
 import { rememberLetter, useLetterUpdates } from "../gateway/letter-updates.ts";
 import { useRead } from "../gateway/polling.ts";
 import { hrefOf, stepRoute, subscriptionAt } from "../navigation/hash-route.ts";
@@ -18,12 +18,10 @@ import {
   Pill,
   TextBox,
 } from "../parts/basics.tsx";
+import { EventContent } from "../parts/event-content.tsx";
 import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
-import { counted, errorText, placeText } from "../text/wording.ts";
-
-/** The failure is shown above the event, decoded. */
-const UNSHOWN = /^(specversion|knativeerror(dest|code|data))$/;
+import { counted, errorText, isSetAside, placeText } from "../text/wording.ts";
 
 export function LetterView({ id }: { id: string }): VNode {
   // A letter is read once, and stays on the page once it is replayed.
@@ -68,9 +66,10 @@ function Successor({ id }: { id: string | undefined }): VNode | null {
 }
 
 function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: string }): VNode {
-  const { id, time, attempts, destination, request, takenBySink } = letter;
+  const { id, time, attempts, destination, request, takenBySink, run } = letter;
+  const wasSetAside = isSetAside(letter.reason);
   // Most expressions are evaluated before the call, so there may have been no call and no response.
-  const isExpression = letter.reason === "expression";
+  const isUncalled = wasSetAside || letter.reason === "expression";
   const event = useMemo(() => readEvent(letter.eventJson), [letter.eventJson]);
   const shown = useMemo(
     () =>
@@ -101,7 +100,7 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
             <Facts
               facts={[
                 [
-                  "Failed at",
+                  wasSetAside ? "Set aside at" : "Failed at",
                   <>
                     <a href={hrefOf(stepRoute(letter))}>{placeText(letter)}</a>
                     <Namespace of={letter} />
@@ -110,19 +109,21 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
                 [
                   "When",
                   <>
-                    <Ago time={time} />, after {counted(attempts, "attempt")}
+                    <Ago time={time} />,{" "}
+                    {attempts === 0 ? "with no call" : `after ${counted(attempts, "attempt")}`}
                   </>,
                 ],
                 [
-                  isExpression ? "Meant for" : "Called",
+                  isUncalled ? "Meant for" : "Called",
                   destination ? <code>{destination}</code> : undefined,
                 ],
                 ["Sink", takenBySink ? "has taken it" : "none has taken it"],
+                ["Run", run && <a href={hrefOf({ view: "run", run })}>See its timeline</a>],
               ]}
             />
             <h3>{letter.reason === "status" ? "The start of the response" : "The cause"}</h3>
             {response ? (
-              <TextBox label={isExpression ? "Cause" : "Response"} text={response} />
+              <TextBox label={isUncalled ? "Cause" : "Response"} text={response} />
             ) : (
               <p class="dim">It was empty.</p>
             )}
@@ -133,7 +134,11 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
               </>
             )}
           </section>
-          <EventCard event={event} shown={shown} id={id} />
+          <section class="card stack">
+            <h2>The event</h2>
+            <EventContent event={event} shown={shown} />
+            <Command words={["dead", "show", "--id", id]} />
+          </section>
         </div>
         <LetterEditor
           letter={letter}
@@ -147,27 +152,5 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
         </LetterEditor>
       </div>
     </>
-  );
-}
-
-function EventCard(props: { event: ShownEvent; shown: DataText; id: string }): VNode {
-  const { event, shown, id } = props;
-  const attributes = [...event.attributes].filter(([name]) => !UNSHOWN.test(name));
-  const isEscaped = shown.notation === "escapedText" || shown.notation === "escapedBytes";
-  const text = useMemo(() => {
-    const canIndent = event.data?.isJson && !isEscaped && isJson(shown.text);
-    return canIndent ? indented(shown.text) : shown.text;
-  }, [shown]);
-  return (
-    <section class="card stack">
-      <h2>The event</h2>
-      <Facts facts={attributes.map(([name, value]) => [name, <code>{value}</code>])} />
-      <h3>
-        Data, {counted(event.data?.bytes.length ?? 0, "byte")}
-        {isEscaped && ", shown with escapes"}
-      </h3>
-      {text ? <TextBox label="Data" text={text} /> : <p class="dim">It has none.</p>}
-      <Command words={["dead", "show", "--id", id]} />
-    </section>
   );
 }

@@ -1,0 +1,98 @@
+import type { DeliveryReport } from "@millrace/api";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { toDataText } from "../../event-data/data-text.ts";
+import { readEvent } from "../../event-data/event-json.ts";
+import { statusText } from "../../history/run-wording.ts";
+import { hrefOf, stepRoute } from "../../navigation/hash-route.ts";
+import { placeText } from "../../text/wording.ts";
+import { Facts, Moment } from "../basics.tsx";
+import { EventContent } from "../event-content.tsx";
+import { Namespace } from "../names.tsx";
+import { Attempts } from "./attempts.tsx";
+import { DeliveryActions } from "./delivery-actions.tsx";
+
+interface DetailsProps {
+  readonly run: string;
+  readonly delivery: DeliveryReport;
+  readonly nowMs: number;
+}
+
+const ARRIVALS = {
+  accepted: "Accepted",
+  passedOn: "Arrived",
+  replay: "Replayed",
+  resend: "Resent",
+} as const;
+
+const LETTER_FATES = { replayed: "has been replayed", gone: "is no longer kept" } as const;
+
+export function DeliveryDetails({ run, delivery, nowMs }: DetailsProps): VNode {
+  const { via, stored, retry, isPaused, matched, deadLetter, attempts, eventJson } = delivery;
+  const status = statusText(delivery, nowMs);
+  const place = (
+    <>
+      <a href={hrefOf(stepRoute(delivery))}>{placeText(delivery)}</a>
+      <Namespace of={delivery} />
+    </>
+  );
+  return (
+    <div class="delivery-details">
+      <div class="stack">
+        {status && <p>{status}</p>}
+        <Facts
+          facts={[
+            ["At", place],
+            [ARRIVALS[via], <Moment time={stored} />],
+            ["Next attempt", retry && !isPaused && <Moment time={retry.nextAttempt} />],
+            ["Last error", attempts.length === 0 && retry?.lastError],
+            ["Matched", matched && <Triggers names={matched} namespace={delivery.namespace} />],
+            ["Became", deadLetter && <Letter letter={deadLetter} />],
+          ]}
+        />
+        {attempts.length > 0 && <Attempts attempts={attempts} />}
+        <DeliveryActions run={run} delivery={delivery} />
+      </div>
+      <div class="stack">
+        <h3>The event as it entered</h3>
+        {eventJson === undefined ? (
+          <p class="dim">It is no longer kept.</p>
+        ) : (
+          <Entered eventJson={eventJson} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Entered({ eventJson }: { eventJson: string }): VNode {
+  const content = useMemo(() => {
+    const event = readEvent(eventJson);
+    const bytes = event.data?.bytes ?? new Uint8Array();
+    return { event, shown: toDataText(bytes, event.attributes.get("datacontenttype")) };
+  }, [eventJson]);
+  return <EventContent {...content} />;
+}
+
+function Triggers({ names, namespace }: { names: readonly string[]; namespace: string }): VNode {
+  if (names.length === 0) return <>no Trigger</>;
+  return (
+    <ul class="chips" aria-label="Triggers that matched">
+      {names.map((name) => (
+        <li>
+          <a href={hrefOf(stepRoute({ kind: "Trigger", namespace, subscription: name }))}>{name}</a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Letter({ letter }: { letter: NonNullable<DeliveryReport["deadLetter"]> }): VNode {
+  const { id, state } = letter;
+  if (state === "stored") return <a href={hrefOf({ view: "letter", id })}>dead letter {id}</a>;
+  return (
+    <>
+      dead letter {id}, which {LETTER_FATES[state]}
+    </>
+  );
+}
