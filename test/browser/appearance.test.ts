@@ -38,7 +38,7 @@ test("each view passes axe-core, light and dark, and fits a phone", async ({
   await page.route("**/millrace/v1/**", (route) =>
     route.fulfill({ status: 401, json: { kind: "Status", code: 401 } }),
   );
-  await link(page, "Search").click();
+  await link(page, "Runs").click();
   await sees(page, "needs a token");
   expect(await faultsOf(page)).toEqual([]);
 });

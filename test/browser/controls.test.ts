@@ -109,11 +109,13 @@ test("search ignores white space around an id, and ages ignore the browser's clo
   await user.apply(sequence("orders", [at(await service(() => 400))]));
   await user.send(ORDERS, "pasted");
   await user.drained(ORDERS);
-  const page = await open(`${user.url}/#/search`);
+  const page = await open(`${user.url}/#/runs`);
   await page.clock.setSystemTime(Date.now() + 5 * 3_600_000);
 
-  await page.getByLabel("That is exactly").fill(" pasted\t ");
+  await page.getByLabel("Find").fill(" pasted\t ");
   await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "1 run" }).waitFor();
+  await link(page, "pasted").click();
   await link(page, /dead letter \d+/).click();
   await sees(page, "What went wrong");
   expect(await page.locator("time").textContent()).toMatch(/^\d+s ago$/);

@@ -138,32 +138,6 @@ test("by keyboard, a step shows its policy, and is paused and resumed", async ({
   await expect.poll(() => second.ids).toEqual(["held"]);
 });
 
-test("search finds where an event waits or is dead", async ({ user, service, open }) => {
-  const step = await service(() => 400);
-  await user.apply(sequence("orders", [{ name: "charge", ...at(step) }]));
-  await user.post(ORDERS, { ...eventHeaders("gone"), "ce-subject": "order/7" }, "{}");
-  await user.drained(ORDERS);
-  await user.must(["pause", ORDERS]);
-  await user.send(ORDERS, "waits");
-
-  const page = await open(`${user.url}/#/search`);
-  const search = async (value: string) => {
-    await page.getByLabel("That is exactly").fill(value);
-    await page.keyboard.press("Enter");
-  };
-  await search("waits");
-  await page.getByRole("row", { name: /waits .* step charge .* Waiting/ }).waitFor();
-  await search("never sent");
-  await sees(page, "No such event waits or is dead");
-  await page.getByLabel("By").first().selectOption("Subject");
-  await search("order/7");
-  await sees(page, "Found at 1 place");
-
-  await page.reload();
-  await link(page, /dead letter \d+/).click();
-  await sees(page, "order/7");
-});
-
 test("a test event is sent as typed, and the tail shows it", async ({ user, service, open }) => {
   const reader = await service();
   await user.apply(channel("news"), subscription("reader", "news", at(reader)));

@@ -33,7 +33,7 @@ test("draws each view", async ({ defer, open }) => {
 
   await visit("", "Nothing runs here yet", "empty-overview");
   await visit("dead", "No dead letters", "empty-dead");
-  await visit("search?id=nothing", "No such event", "empty-search");
+  await visit("runs", "No runs are kept", "empty-runs");
 
   const shop = await openShop(defer, mesh.url, 200);
   await visit("", "All is well", "healthy-overview");

@@ -56,7 +56,10 @@ export async function openShop(defer: Defer, url: string, triggers: number) {
     user.apply(
       exports([...exporting, { name: "ftp", subscriber: { uri: `${sink.url}/ftp` } }]),
       endpoint("payments", charge),
-      sequence("orders", steps, { delivery: { timeout: "10s" } }),
+      sequence("orders", steps, {
+        delivery: { timeout: "10s" },
+        history: { index: ["data.order"] },
+      }),
       sequence("sign-ups", welcome),
       parallel("notify", branches),
       channel("audit"),
@@ -146,8 +149,9 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
     },
   ],
   binary: [
-    "search?id=stock-1",
+    "runs?q=stock-1",
     async (page) => {
+      await link(page, "stock-1").click();
       await link(page, /dead letter \d+/).click();
       await sees(page, "The dead-letter sink has taken it");
       await page.getByLabel("Data to send").fill(String.raw`\x0a\x06Leiden\x10\r\x1a\x04EUR`);
@@ -162,9 +166,19 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
       await page.getByRole("row", { name: "Taken by the sink" }).waitFor();
     },
   ],
-  search: [
-    "search?in=sequences/default/orders&subject=order-120",
-    (page) => sees(page, "Found at"),
+  runs: ["runs", (page) => sees(page, "The newest 25 runs")],
+  unmatched: [
+    "runs?q=4999&since=2020-01-01T00:00:00Z&in=sequences/default/orders",
+    (page) => link(page, "data.total").waitFor(),
+  ],
+  run: [
+    "runs?q=119",
+    async (page) => {
+      await link(page, "order-119").click();
+      await button(page, /^charge/).click();
+      await button(page, "Resend to step charge…").click();
+      await button(page, "Resend 1 event").waitFor();
+    },
   ],
 };
 
