@@ -27,13 +27,13 @@ test.each<[Partial<DeliveryReport>, string, string | undefined, string | undefin
   [
     { state: "retrying", retry: retryAt(124_200) },
     "Retrying",
-    "next in 2m 5s",
+    "due in 2m 5s",
     "It waits for a retry: attempt 2 is due in 2m 5s.",
   ],
   [
     { state: "retrying", retry: retryAt(-1) },
     "Retrying",
-    "next now",
+    "due now",
     "It waits for a retry: attempt 2 is due now.",
   ],
   [

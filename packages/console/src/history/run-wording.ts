@@ -119,7 +119,7 @@ function deathText(last: AttemptReport | undefined): string {
 /** The few words under a row's state. */
 export function rowNote(delivery: DeliveryReport, nowMs: number): string | undefined {
   const { state, isPaused, retry, matched, attempts } = delivery;
-  if (state === "retrying" && retry && !isPaused) return `next ${dueText(retry, nowMs)}`;
+  if (state === "retrying" && retry && !isPaused) return `due ${dueText(retry, nowMs)}`;
   if (matched?.length) return `to ${counted(matched.length, "Trigger")}`;
   const calls = Math.max(0, ...attempts.map(({ number }) => number));
   return calls > 1 ? counted(calls, "attempt") : undefined;

@@ -14,8 +14,8 @@ interface ReplayProps {
   readonly flags: Words;
   /** The name of the step that they are replayed to. */
   readonly to: string;
-  /** How many of the letters a sink has taken, and how many there are. */
-  readonly taken: { readonly count: number; readonly of: number };
+  /** How many of the letters a sink has taken, and how many there are. Unset, the preview says. */
+  readonly taken?: { readonly count: number; readonly of: number };
   readonly onReplayed?: () => void;
 }
 
@@ -26,13 +26,15 @@ interface Preview {
 }
 
 /** A replay in two stages: a dry run that says what would happen, and then the replay itself. */
-export function Replay({ command, flags, to, taken, onReplayed }: ReplayProps): VNode {
+export function Replay({ command, flags, to, taken: known, onReplayed }: ReplayProps): VNode {
   const preview = useTask<Preview>();
   const replay = useTask<LetterCommandResult>();
   // A preview holds only for the command that it was made with.
   useEffect(preview.reset, [JSON.stringify(command)]);
   useEffect(replay.forgetFailure, [command?.data]);
   const previewed = preview.result;
+  const { takenBySink = 0, done = 0 } = previewed?.summary ?? {};
+  const taken = known ?? { count: takenBySink, of: done };
 
   const words = ["dead", "replay", ...flags];
   const how = command?.data === undefined ? "" : " with new data";

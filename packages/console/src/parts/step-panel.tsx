@@ -80,9 +80,9 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
           See its {counted(step.deadLetters, "dead letter")}
         </a>
       )}
+      <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
       {report?.retrying && <Retrying {...report.retrying} />}
       {traffic && <TrafficChart traffic={traffic} />}
-      <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
       {report ? <Policy report={report} step={step} /> : <Loading reading={reading} />}
     </aside>
   );

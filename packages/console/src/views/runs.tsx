@@ -12,12 +12,11 @@ import { type Task, useTask } from "../gateway/task.ts";
 import type { RunSearch } from "../navigation/run-search.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { Heading, Notice, TaskStatus } from "../parts/basics.tsx";
-import { ReachNotices } from "../parts/reach.tsx";
 import { MatchTable } from "../parts/runs/match-table.tsx";
 import { NoRuns } from "../parts/runs/no-runs.tsx";
 import { RunTable } from "../parts/runs/run-table.tsx";
 import { SearchForm } from "../parts/runs/search-form.tsx";
-import { counted } from "../text/wording.ts";
+import { counted, fullSentence } from "../text/wording.ts";
 
 const FIRST_DEPTH: Depth = { limit: 25 };
 const MAX_RUNS = 400;
@@ -50,7 +49,7 @@ export function RunsView({ search }: { search: RunSearch }): VNode {
   };
 
   const { result } = task;
-  const { runs, matches, hasMore } = result ?? found;
+  const { runs, matches, hasMore, keptSince, off } = result ?? found;
   return (
     <>
       <Heading title="Runs">
@@ -58,6 +57,7 @@ export function RunsView({ search }: { search: RunSearch }): VNode {
       </Heading>
       <SearchForm search={search} entries={entries} indexes={indexes} onSearch={submit} />
       <SearchStatus task={task} />
+      {off !== undefined && <Notice tone="warn">{fullSentence(off)}</Notice>}
       {result && runs.length + matches.length === 0 && <NoRuns search={search} found={result} />}
       {runs.length > 0 && (
         <section class="card stack">
@@ -87,7 +87,13 @@ export function RunsView({ search }: { search: RunSearch }): VNode {
           Look for older dead letters and waiting events
         </button>
       )}
-      {result && <ReachNotices reach={result} />}
+      {keptSince !== undefined && (
+        <Notice tone="warn">
+          History reaches back only to{" "}
+          <time dateTime={keptSince}>{new Date(keptSince).toLocaleString()}</time>. Events that
+          finished before then are no longer kept.
+        </Notice>
+      )}
     </>
   );
 }

@@ -107,7 +107,7 @@ function FieldChoice(props: {
           value={isOther ? OTHER_FIELD : (field ?? "")}
           onChange={({ currentTarget }) => choose(currentTarget.value)}
         >
-          <option value="">Any indexed field</option>
+          <option value="">Automatic</option>
           {NAMED_FIELDS.map((name) => (
             <option value={name}>{sentence(fieldText(name))}</option>
           ))}

@@ -1,7 +1,5 @@
 import type { DeliveryReport } from "@millrace/api";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { useRead } from "../../gateway/polling.ts";
 import { type Verb, verbsFor } from "../../history/deliveries.ts";
 import { stepText } from "../../text/wording.ts";
 import { Replay } from "../replay.tsx";
@@ -29,25 +27,12 @@ export function DeliveryActions(props: { run: string; delivery: DeliveryReport }
           />
         ))}
       {deadLetter && (
-        <ReplayLetter id={deadLetter.id} to={to} isStored={deadLetter.state === "stored"} />
+        <Replay
+          command={deadLetter.state === "stored" ? { ids: [deadLetter.id] } : undefined}
+          flags={["--id", deadLetter.id]}
+          to={to}
+        />
       )}
     </>
-  );
-}
-
-function ReplayLetter({ id, to, isStored }: { id: string; to: string; isStored: boolean }): VNode {
-  const [isTaken, setTaken] = useState(false);
-  // A timeline does not say whether a sink has taken the letter, which the user must know first.
-  useRead(async (client) => {
-    if (!isStored) return;
-    await client.listDeadLetters({ ids: [id] }, ({ takenBySink }) => setTaken(takenBySink));
-  });
-  return (
-    <Replay
-      command={isStored ? { ids: [id] } : undefined}
-      flags={["--id", id]}
-      to={to}
-      taken={{ count: isTaken ? 1 : 0, of: 1 }}
-    />
   );
 }

@@ -63,7 +63,9 @@ export function Track({ bars, axis }: TrackProps): VNode {
           class={`mark ${lookOf(bar)}`}
           style={styleOf(axis.extentOf(bar))}
           title={tooltipOf(bar)}
-        />
+        >
+          <span>{durationText(lengthOf(bar))}</span>
+        </span>
       ))}
     </span>
   );
