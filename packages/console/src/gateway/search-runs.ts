@@ -56,12 +56,12 @@ export async function readIndexes(client: Client): Promise<Index[]> {
   });
 }
 
-/** Resolves to null if nothing of the run is kept. */
+/** Resolves to null if nothing of the run is kept, or if `run` is not spelled as a run's id. */
 export async function readTimeline(client: Client, run: string): Promise<Timeline | null> {
   try {
     return await client.timeline(run);
   } catch (error) {
-    if (error instanceof ApiError && error.code === 404) return null;
+    if (error instanceof ApiError && [400, 404].includes(error.code)) return null;
     throw error;
   }
 }

@@ -56,7 +56,7 @@ export function DeliveryDetails({ run, delivery, nowMs }: DetailsProps): VNode {
       <div class="stack">
         <h3>The event as it entered</h3>
         {eventJson === undefined ? (
-          <p class="dim">It is no longer kept.</p>
+          <p class="dim">It is no longer kept, or this run has too much data to show it all.</p>
         ) : (
           <Entered eventJson={eventJson} />
         )}
