@@ -1,3 +1,4 @@
+import { Client } from "@millrace/api";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import {
@@ -199,12 +200,28 @@ test("with history off, an old link finds where an event waits or is dead", asyn
 
   const page = await open(`${user.url}/#/search?id=waits`);
   await page.getByRole("row", { name: /waits .* (Waiting|Running)/ }).waitFor();
-  await sees(page, /history is off|keeps no history/i);
+  await sees(page, "History is off (--history 0).");
   await find(page, "never sent");
   await sees(page, "No run matches");
   await page.goto(`${user.url}/#/search?subject=order%2F7`);
   await link(page, /dead letter \d+/).click();
   await sees(page, "What went wrong");
+});
+
+test("a dead letter is still found once its run is too old", async ({ user, service, open }) => {
+  const history = { keep: "1s", index: ["data.order"] };
+  await user.apply(sequence("orders", [at(await service(() => 400))], { history }));
+  const timeline = await startRun(user, ORDERS, "old", '{"order":7}');
+  await user.drained(ORDERS);
+  const run = timeline.split("/").at(-1)!;
+  const client = new Client({ server: user.url });
+  await expect.poll(() => client.timeline(run).catch((error) => error.code)).toBe(404);
+
+  const page = await open(runsLink(user, "&q=7"));
+  await sees(page, "History is complete only from");
+  await link(page, /dead letter \d+/).click();
+  await link(page, "See its timeline").click();
+  await sees(page, "Nothing of this run is kept");
 });
 
 test("markup in a run's data and responses stays text", async ({ user, service, open }) => {

@@ -107,7 +107,7 @@ export class RunSearcher {
     const before = this.#found;
     this.#update({
       hasMore: before.hasMore || hasMore,
-      keptSince: before.keptSince ?? keptSince,
+      keptSince: [before.keptSince, keptSince].filter(Boolean).toSorted().at(-1),
       off: before.off ?? off,
     });
   }

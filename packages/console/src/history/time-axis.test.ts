@@ -15,7 +15,7 @@ test.each([
   ["a break is as wide as any shorter wait", [5, 90, 5, HOUR_MS], 5, [3, 47, 3, 47], 1],
   ["a slow call is never cut short", [30_000, 10_000], 30_000, [75, 25], 0],
   ["quick calls stay apart beside a slow one", [5, 10, 5, 30_000], 30_000, [1, 1, 1, 97], 0],
-  ["a lone wait fills the axis", [HOUR_MS], 0, [100], 1],
+  ["a lone wait fills the axis", [HOUR_MS], 0, [100], 0],
   ["an instant has no width", [0], 0, [0], 0],
 ])("%s", (_, lengthsMs, longestCallMs, percents, breaks) => {
   const spans = spansOf(lengthsMs);

@@ -41,7 +41,8 @@ export function timeAxis(spans: readonly Span[], longestCallMs: number): TimeAxi
   const edges = spans.flatMap(({ startMs, endMs }) => [startMs, endMs]);
   const times = [...new Set(edges)].toSorted((a, b) => a - b);
   const intervals = times.slice(1).map((endMs, index) => ({ startMs: times[index] ?? 0, endMs }));
-  const limitMs = Math.max(SHORTEST_BREAK_MS, 2 * longestCallMs);
+  // A lone interval has nothing to make room for.
+  const limitMs = intervals.length > 1 ? Math.max(SHORTEST_BREAK_MS, 2 * longestCallMs) : Infinity;
   const widths = widthsOf(intervals.map(lengthOf), limitMs);
 
   const positions = new Map<number, number>();

@@ -89,9 +89,9 @@ export function RunsView({ search }: { search: RunSearch }): VNode {
       )}
       {keptSince !== undefined && (
         <Notice tone="warn">
-          History reaches back only to{" "}
-          <time dateTime={keptSince}>{new Date(keptSince).toLocaleString()}</time>. Events that
-          finished before then are no longer kept.
+          History is complete only from{" "}
+          <time dateTime={keptSince}>{new Date(keptSince).toLocaleString()}</time>. Runs that
+          finished before then may be missing.
         </Notice>
       )}
     </>

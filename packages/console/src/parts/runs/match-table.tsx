@@ -20,9 +20,10 @@ const COLUMNS: readonly Column<Match>[] = [
   {
     head: "Event",
     style: "main",
-    cell: ({ id, type, run }) => (
+    cell: ({ id, type, run, deadLetter }) => (
       <>
-        {run === undefined ? (
+        {/* A waiting event always has a timeline, but a dead letter outlasts its own. */}
+        {run === undefined || deadLetter ? (
           <strong>{shorten(id, 128)}</strong>
         ) : (
           <a class="name" href={hrefOf({ view: "run", run })}>

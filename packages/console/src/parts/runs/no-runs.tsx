@@ -23,7 +23,8 @@ export function NoRuns({ search, found }: { search: RunSearch; found: Found }): 
     <Empty title="No run matches">
       {value !== undefined && (
         <p>
-          No {EITHER.format(fields.map(fieldText))} is exactly <code>{value}</code>.
+          {isNarrowed ? "Within these filters, no" : "No"} {EITHER.format(fields.map(fieldText))} is
+          exactly <code>{value}</code>.
         </p>
       )}
       {otherPaths.length > 0 && (

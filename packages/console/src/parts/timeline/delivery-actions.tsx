@@ -1,5 +1,6 @@
 import type { DeliveryReport } from "@millrace/api";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { type Verb, verbsFor } from "../../history/deliveries.ts";
 import { stepText } from "../../text/wording.ts";
 import { Replay } from "../replay.tsx";
@@ -12,6 +13,7 @@ export function DeliveryActions(props: { run: string; delivery: DeliveryReport }
   const { run, delivery } = props;
   const { target, deadLetter } = delivery;
   const offered = verbsFor(delivery);
+  const [chosen, setChosen] = useState<Verb>();
   const to = stepText(delivery);
   return (
     <>
@@ -24,6 +26,8 @@ export function DeliveryActions(props: { run: string; delivery: DeliveryReport }
             target={target}
             to={to}
             isOffered={offered.includes(verb)}
+            isChosen={verb === chosen}
+            onChosen={() => setChosen(verb)}
           />
         ))}
       {deadLetter && (

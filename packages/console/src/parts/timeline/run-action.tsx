@@ -16,10 +16,14 @@ interface RunActionProps {
   /** The name of the step that `target` means. */
   readonly to: string;
   readonly isOffered: boolean;
+  /** Only the action that was pressed last shows its preview or its result. */
+  readonly isChosen: boolean;
+  readonly onChosen: () => void;
 }
 
 /** Resends, retries or cancels a run's event at one step. A confirmation shows a dry run first. */
-export function RunAction({ verb, run, target, to, isOffered }: RunActionProps): VNode {
+export function RunAction(props: RunActionProps): VNode {
+  const { verb, run, target, to, isOffered, isChosen, onChosen } = props;
   const preview = useTask<WaitingResult>();
   const action = useTask<WaitingResult>();
   // A preview holds only for the state that it was made in.
@@ -30,15 +34,18 @@ export function RunAction({ verb, run, target, to, isOffered }: RunActionProps):
       ? client.resend({ ...target, run, dryRun }, undefined, onProgress)
       : client[verb]({ ...target, run, dryRun, where: [] }, onProgress);
   const look = (): void => {
+    onChosen();
     action.reset();
     preview.run((client, onProgress) => send(client, true, onProgress));
   };
-  const act = (): void =>
+  const act = (): void => {
+    onChosen();
     action.run(async (client, onProgress) => {
       const result = await send(client, false, onProgress).finally(refresh);
       preview.reset();
       return result;
     });
+  };
 
   const words = [verb, ...named(target), "--run", run];
   const count = (action.result ?? preview.result)?.done ?? 0;
@@ -56,7 +63,7 @@ export function RunAction({ verb, run, target, to, isOffered }: RunActionProps):
         </Action>
       )}
       <TaskStatus task={preview} doing="Looking" />
-      {confirmation && preview.result && (
+      {isChosen && confirmation && preview.result && (
         <>
           <Outcome
             result={preview.result}
@@ -72,7 +79,7 @@ export function RunAction({ verb, run, target, to, isOffered }: RunActionProps):
         </>
       )}
       <TaskStatus task={action} doing="Looking" />
-      {action.result && (
+      {isChosen && action.result && (
         <Outcome result={action.result} tone="good" text={done} nothing={nothing} />
       )}
     </div>

@@ -55,6 +55,7 @@ function Row({ run, row: { delivery, bars }, axis, nowMs, startsOpen }: RowProps
   const [isOpen, setOpen] = useState(startsOpen);
   const [name, home] = deliveryTitle(delivery);
   const { via } = delivery;
+  const isTimed = bars.some(({ kind }) => kind !== "instant");
   return (
     <li>
       <button
@@ -73,7 +74,7 @@ function Row({ run, row: { delivery, bars }, axis, nowMs, startsOpen }: RowProps
           <span class="dim second">{rowNote(delivery, nowMs)}</span>
         </span>{" "}
         <Track bars={bars} axis={axis} />
-        <span class="elapsed dim">{durationText(elapsedMs(bars))}</span>
+        <span class="elapsed dim">{isTimed && durationText(elapsedMs(bars))}</span>
       </button>
       {isOpen && <DeliveryDetails run={run} delivery={delivery} nowMs={nowMs} />}
     </li>
