@@ -14,18 +14,25 @@ export interface Scan {
   readonly size: number;
 }
 
-export function scansOf(lookups: readonly Lookup[], entries: readonly OverviewEntry[]): Scan[] {
+/** History has every waiting event while it is on, so then only dead letters call for a scan. */
+export function scansOf(
+  lookups: readonly Lookup[],
+  entries: readonly OverviewEntry[],
+  isHistoryOff: boolean,
+): Scan[] {
   return lookups.flatMap(({ field, value, of }) => {
     if (field === undefined || value === undefined) return [];
-    const all = entries.map(({ kind, namespace, name, backlog, deadLetters }) => ({
-      home: { kind, namespace, name },
-      field,
-      value,
-      size: backlog + deadLetters,
-    }));
-    if (of === undefined) return all.filter(({ size }) => size > 0);
+    const inScope = entries.filter((entry) => of === undefined || sameName(entry, of));
     // A link can name a Trigger or a Subscription, which the overview does not list.
-    return [all.find(({ home }) => sameName(home, of)) ?? { home: of, field, value, size: 0 }];
+    if (of && inScope.length === 0) return [{ home: of, field, value, size: 0 }];
+    return inScope
+      .filter(({ backlog, deadLetters }) => deadLetters > 0 || (isHistoryOff && backlog > 0))
+      .map(({ kind, namespace, name, backlog, deadLetters }) => ({
+        home: { kind, namespace, name },
+        field,
+        value,
+        size: backlog + deadLetters,
+      }));
   });
 }
 

@@ -119,7 +119,7 @@ export class RunSearcher {
     this.#update({ runs: all.slice(0, limit), hasMore: hasMore || all.length > limit });
   }
 
-  /** Waiting events and dead letters outlast history, and are there even if it is off. */
+  /** Dead letters outlast history, and they and waiting events are there even if it is off. */
   async #scan(
     lookups: readonly Lookup[],
     { state, value }: RunSearch,
@@ -129,8 +129,8 @@ export class RunSearcher {
     if (value === undefined || !canMatch) return;
     const { entries } = await this.#client.overview();
     const ofEvents = lookups.filter(({ field }) => field !== RUN_FIELD);
-    const scans = scansOf(ofEvents, entries);
     const { runs, off } = this.#found;
+    const scans = scansOf(ofEvents, entries, off !== undefined);
     const isNeeded = depth.scansAll || runs.length === 0 || off !== undefined;
     if (!isNeeded && sizeOf(scans) > QUICK_SCAN_SIZE) {
       this.#update({ isScanSkipped: true });

@@ -13,15 +13,15 @@ test.each<[RunSearch, string[]]>([
   [
     { value: "1042" },
     [
+      "--run 1042",
+      "sequence/orders --where data.order=1042",
       "-A --where id=1042",
       "-A --where subject=1042",
-      "sequence/orders --where data.order=1042",
-      "--run 1042",
     ],
   ],
   [
     { value: "a=b", of: hub },
-    ["broker/hub -n shop --where id=a=b", "broker/hub -n shop --where subject=a=b", "--run a=b"],
+    ["--run a=b", "broker/hub -n shop --where id=a=b", "broker/hub -n shop --where subject=a=b"],
   ],
 ])("the lookups of %j", (typed, commands) => {
   const search = normalized(typed);

@@ -64,17 +64,17 @@ function within(indexes: readonly Index[], of: ResourceName | undefined): Index[
 
 /**
  * A value with no field is looked up wherever that is quick. A path is asked only of the resources
- * that index it, since the gateway would read all the events of the others.
+ * that index it, since the gateway would read all the events of the others. The quickest come first.
  */
 export function lookupsOf({ field, value, of }: RunSearch, indexes: readonly Index[]): Lookup[] {
   if (value === undefined) return [{ of }];
   if (field !== undefined) return [{ field, value, of }];
   return [
-    ...ALWAYS_INDEXED.map((name) => ({ field: name, value, of })),
+    { field: RUN_FIELD, value },
     ...within(indexes, of).flatMap((index) =>
       index.paths.map((path) => ({ field: path, value, of: index.of })),
     ),
-    { field: RUN_FIELD, value },
+    ...ALWAYS_INDEXED.map((name) => ({ field: name, value, of })),
   ];
 }
 

@@ -84,7 +84,7 @@ export function RunsView({ search }: { search: RunSearch }): VNode {
           class="button more"
           onClick={() => start({ ...depth, scansAll: true })}
         >
-          Look for older dead letters and waiting events
+          Look for older dead letters
         </button>
       )}
       {keptSince !== undefined && (

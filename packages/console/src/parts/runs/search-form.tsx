@@ -171,7 +171,7 @@ function Commands({ search, indexes }: Pick<FormProps, "search" | "indexes">): V
       {lookups.slice(0, COMMANDS_SHOWN).map((lookup) => (
         <Command words={historyWords(lookup, search)} />
       ))}
-      {more > 0 && <p class="dim">And {formatCount(more)} more, for the other indexed paths.</p>}
+      {more > 0 && <p class="dim">And {formatCount(more)} more, for the other indexed fields.</p>}
     </div>
   );
 }
