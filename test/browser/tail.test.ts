@@ -23,8 +23,8 @@ test("the tail and the form are still there after Back", async ({ user, service,
   await button(page, "Send").click();
   await shows(page, "news.flash");
 
-  await link(page, /^test-/).click();
-  await sees(page, "That is exactly");
+  await link(page, "Follow its run").click();
+  await page.getByRole("list", { name: "Deliveries" }).waitFor();
   await user.send(NEWS, "meanwhile");
   await page.goBack();
   await Promise.all([shows(page, "news.flash"), shows(page, "meanwhile")]);
