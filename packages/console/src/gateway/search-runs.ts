@@ -66,6 +66,11 @@ export async function readTimeline(client: Client, run: string): Promise<Timelin
   }
 }
 
+function later(a: string | undefined, b: string | undefined): string | undefined {
+  if (a === undefined || b === undefined) return a ?? b;
+  return Date.parse(a) > Date.parse(b) ? a : b;
+}
+
 /** One search. It reports each finding at once, so that a search that is stopped keeps them. */
 export class RunSearcher {
   readonly #client: Client;
@@ -107,7 +112,7 @@ export class RunSearcher {
     const before = this.#found;
     this.#update({
       hasMore: before.hasMore || hasMore,
-      keptSince: [before.keptSince, keptSince].filter(Boolean).toSorted().at(-1),
+      keptSince: later(before.keptSince, keptSince),
       off: before.off ?? off,
     });
   }
