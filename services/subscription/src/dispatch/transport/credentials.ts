@@ -3,6 +3,7 @@ import type { AuthSpec, Credentials, Obstacle, Target } from "@millrace/model";
 import { badSecretFile, linesOf, type SecretFolder, type SecretProblem } from "@millrace/runtime";
 import { standardKeyOf } from "@millrace/webhooks";
 import type { TokenCache, TokenSource } from "./oauth2.ts";
+import { secretPartsOf } from "./secret-url.ts";
 
 /** A service outside the mesh. */
 export type Outside = Target & { readonly kind: "http" | "nats" };
@@ -33,8 +34,6 @@ const NOT_A_HEADER = badSecretFile("holds a line break, or another character no 
 const NOT_A_SIGNING_SECRET = badSecretFile('must be "whsec_" and then base64');
 const NOT_ONE_LINE = badSecretFile("must be one line");
 const NOT_A_URL = badSecretFile("must be an http or https URL, with no user name or password");
-/** A shorter part of a secret URL is more likely a word, such as "webhooks", than its token. */
-const URL_TOKEN_LENGTH = 16;
 const TOKEN_ADVICE = "check the Endpoint's auth.oauth2 and its secret; events wait meanwhile";
 
 export function hasCredentials(target: Target | undefined): target is Outside {
@@ -69,15 +68,6 @@ export async function resolveCredentials(
     if (error instanceof Unusable) return error.obstacle;
     throw error;
   }
-}
-
-/** A service may quote the path that it was asked for, or only the token in it or in its host name. */
-function secretPartsOf({ hostname, pathname, search }: URL): string[] {
-  const isToken = ({ length }: string): boolean => length >= URL_TOKEN_LENGTH;
-  const path = pathname + search;
-  const [longest = ""] = path.split(/[/?&=]/).toSorted((a, b) => b.length - a.length);
-  const inHost = hostname.split(".").filter(isToken);
-  return isToken(longest) ? [...inHost, path, longest] : inHost;
 }
 
 class CredentialReader {

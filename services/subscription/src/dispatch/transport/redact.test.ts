@@ -69,6 +69,28 @@ test.for([
     "api.test[secret]",
   ],
   ["https://api.test/v1?key=k3y0123456789abcdef", "/v1 k3y0123456789abcdef", "/v1 [secret]"],
+  [
+    "https://api.test/v1/spaces/AAAA/messages?key=QSEKRET12345678901234567890ab&token=TSEKRET123456789012345678%3D",
+    "/v1/spaces/AAAA/messages/7?key=QSEKRET12345678901234567890ab&token=TSEKRET123456789012345678%3D&a=1",
+    "/v1/spaces/AAAA/messages/7?key=[secret]&token=[secret]&a=1",
+  ],
+  [
+    "https://api.test/hook/LONGSEKRET12345678901234?key=QSEKRET12345678901234567890ab",
+    "/hook/LONGSEKRET12345678901234/7?key=QSEKRET12345678901234567890ab&a=1",
+    "[secret]/7?key=[secret]&a=1",
+  ],
+  [
+    "https://api.test/hook?key=QSEKRET12345&wait=true",
+    "/hook/7?key=QSEKRET12345&wait=true&a=1",
+    "/hook/7?key=[secret]&wait=true&a=1",
+  ],
+  ["https://api.test/hook?key=SEK+RET%2F12%3D", "SEK RET/12= SEK+RET/12=", "[secret] [secret]"],
+  ["https://api.test/hook?SEKRET1234==", "/hook/7?SEKRET1234==", "/hook/7?[secret]"],
+  [
+    "https://api.test/first0123456789ab/second0123456789abcdef",
+    "first0123456789ab second0123456789abcdef",
+    "[secret] [secret]",
+  ],
 ])("with the secret URL %s, %s is shown as %s", async ([value, text, shown]) => {
   const target = { kind: "http", url: "secret:url", secretUrl: { secret: "url" } } as const;
   const secrets = { read: () => Promise.resolve({ value }) };
