@@ -19,7 +19,13 @@ export {
   type Where,
   where,
 } from "./filter/where.ts";
-export { dataEditor, type JsonReading, readAsJson, type SetMembers } from "./json/json-data.ts";
+export {
+  dataEditor,
+  jsonAt,
+  type JsonReading,
+  readAsJson,
+  type SetMembers,
+} from "./json/json-data.ts";
 export { fromJson, fromJsonBatch as fromHttpBatch } from "./json/json-reader.ts";
 export { toJson } from "./json/json-writer.ts";
 export { carriedHeaders } from "./transport/carried-headers.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createEvent } from "../event/event.ts";
-import { dataEditor } from "./json-data.ts";
+import { dataEditor, readAsJson } from "./json-data.ts";
 
 const editorOf = (data: string | undefined, datacontenttype = "application/json") =>
   dataEditor(createEvent({ datacontenttype }, data === undefined ? data : Buffer.from(data)));
@@ -50,4 +50,11 @@ test("setting a member keeps every other byte", () => {
     }),
     { seed: 15, numRuns: 500 },
   );
+});
+
+test.for([
+  ["application/json; charset=iso-8859-1", { json: JSON.stringify('{"a":"é"}') }],
+  ["application/json", { kind: "unreadable" }],
+] as const)("JSON in Latin-1 with the type %s is not parsed", ([type, reading]) => {
+  expect(readAsJson(Buffer.from('{"a":"é"}', "latin1"), type)).toMatchObject(reading);
 });

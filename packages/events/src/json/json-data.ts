@@ -30,6 +30,23 @@ export function readAsJson(bytes: Uint8Array, contentType: string | undefined): 
   }
 }
 
+/** The JSON of a nested member as it was written, so that a long number has all its digits. */
+export function jsonAt(bytes: Uint8Array, path: readonly string[]): string | undefined {
+  let source: Buffer | undefined = asBuffer(bytes).subarray(bomLength(bytes));
+  for (const name of path) source &&= memberNamed(source, name);
+  return source?.toString();
+}
+
+/** Of a name that is repeated, this takes the last, as `JSON.parse` does. */
+function memberNamed(source: Buffer, name: string): Buffer | undefined {
+  let found: Buffer | undefined;
+  const isObject = scanObject(source, ({ key, value }) => {
+    const isNamed = JSON.parse(source.toString("utf8", key.start, key.end)) === name;
+    if (isNamed) found = source.subarray(value.start, value.end);
+  });
+  return isObject ? found : undefined;
+}
+
 /** Gives the data with each member set to its JSON, and every other byte as it was. */
 export type SetMembers = (members: readonly (readonly [name: string, json: string])[]) => Buffer;
 

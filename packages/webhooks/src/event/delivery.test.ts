@@ -26,7 +26,15 @@ test.for<[Provider, Record<string, string>, string, id: string, type: string]>([
   ["github", {}, '{"action":"opened"}', "random", DEFAULT],
   ["gitlab", { "idempotency-key": "k" }, '{"object_kind":"note"}', "k", "com.gitlab.note"],
   ["stripe", {}, '{"id":"evt_1","type":"invoice.paid"}', "evt_1", "com.stripe.invoice.paid"],
-  ["stripe", {}, '{"id":9007199254740993,"type":{}}', "random", DEFAULT],
+  ["stripe", {}, '{"id":9007199254740993,"type":{}}', "9007199254740993", DEFAULT],
+  [
+    "stripe",
+    {},
+    '{"id":1, "data":{"id":2}, "id" : 9007199254740995 }',
+    "9007199254740995",
+    DEFAULT,
+  ],
+  ["slack", {}, '{"event_id":7,"event":{"type":8}}', "7", "com.slack.8"],
   ["stripe", {}, "[]", "random", DEFAULT],
   [
     "slack",

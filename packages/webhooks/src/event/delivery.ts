@@ -4,6 +4,7 @@ import {
   type CloudEvent,
   type EventLimits,
   fromHttpBytes,
+  jsonAt,
 } from "@millrace/events";
 import { headerOf, type RequestHead } from "../request.ts";
 import type { Fields, Scheme } from "../scheme.ts";
@@ -46,8 +47,8 @@ function fieldsOf(head: RequestHead, { bytes }: Data): Fields {
     body(...path) {
       parsed ??= { value: parseJson(bytes) };
       const value = path.reduce(memberOf, parsed.value);
-      // A larger number has been rounded by now, and two deliveries could then share an id.
-      if (Number.isSafeInteger(value)) return String(value);
+      // Parsing rounds a long number, and two deliveries could then share an id.
+      if (typeof value === "number") return bytes && jsonAt(bytes, path);
       return typeof value === "string" && value !== "" ? value : undefined;
     },
   };
