@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Refusals, WebhookSource } from "@millrace/model";
-import { messageOf } from "@millrace/runtime";
+import { displayName, nameOf, type Refusals, type WebhookSource } from "@millrace/model";
+import { messageOf, RepeatedWarning } from "@millrace/runtime";
 import { ConflictError, type Mesh } from "@millrace/store";
 import { REFUSAL_MESSAGES, type RefusalCause } from "./refusal.ts";
 
@@ -18,6 +18,7 @@ export class RefusalRecorder {
   /** Both maps are keyed by the source's uid. */
   readonly #unwritten = new Map<string, Refusals>();
   readonly #writers = new Map<string, Promise<void>>();
+  readonly #warnings = new WeakMap<WebhookSource, Map<RefusalCause, RepeatedWarning>>();
   readonly #stopping = new AbortController();
 
   constructor(mesh: Mesh) {
@@ -26,7 +27,9 @@ export class RefusalRecorder {
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  record({ metadata: { uid } }: WebhookSource, cause: RefusalCause): void {
+  record(source: WebhookSource, cause: RefusalCause): void {
+    this.#warn(source, cause);
+    const { uid } = source.metadata;
     const refusal = { time: new Date().toISOString(), cause, message: REFUSAL_MESSAGES[cause] };
     this.#add(uid, { counts: { [cause]: 1 }, latest: [refusal] });
     if (!this.#writers.has(uid)) this.#writers.set(uid, this.#keepWriting(uid));
@@ -36,6 +39,16 @@ export class RefusalRecorder {
   async stop(): Promise<void> {
     this.#stopping.abort();
     await Promise.all(this.#writers.values());
+  }
+
+  /** Each cause has its own warning, so that a scanner's requests cannot hide a wrong secret. */
+  #warn(source: WebhookSource, cause: RefusalCause): void {
+    const warnings = this.#warnings.get(source) ?? new Map<RefusalCause, RepeatedWarning>();
+    const warning = warnings.get(cause) ?? new RepeatedWarning(this.#mesh.log);
+    this.#warnings.set(source, warnings.set(cause, warning));
+    const name = nameOf(source);
+    const message = `${displayName(name)} refused a request: ${REFUSAL_MESSAGES[cause]}`;
+    warning.warn(message, { source: name, cause });
   }
 
   #add(uid: string, refusals: Refusals): void {
