@@ -13,6 +13,7 @@ test.for([
   ],
   ["Order {% data.id %}\u001b", 0, '"Order 9007199254740993\\u001b"\n', ""],
   ["data.idd", 1, "", 'data has no "idd", only id, items'],
+  ["data.idd > 500", 1, "", 'data has no "idd", only id, items'],
   ["data.id and\n  ) 1", 2, "", "(line 2, column 3)"],
 ] as const)("eval %j", async ([source, code, stdout, stderr]) => {
   expect(await millrace(["eval", source, ...DATA])).toEqual({

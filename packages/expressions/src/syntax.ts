@@ -4,35 +4,37 @@
  */
 
 import jsonata from "jsonata";
+import { nameProblem, type SyntaxProblem } from "./names/name-problem.ts";
 import { type Part, splitTemplate, unwrapExpression } from "./templates/parts.ts";
 
+export type { SyntaxProblem };
 export { isTemplate, splitTemplate } from "./templates/parts.ts";
 export { fitsDouble } from "./values/exact-json.ts";
-
-export interface SyntaxProblem {
-  /** Completes a sentence whose subject is the field. */
-  readonly message: string;
-  /** Where the problem is in the field's text. */
-  readonly offset: number;
-}
 
 const SOURCE_KIB = 16;
 const MESSAGE_LENGTH = 200;
 
 /** For a field such as `when`, which holds one expression. */
 export function expressionProblem(written: string): SyntaxProblem | undefined {
-  return problemOf(unwrapExpression(written));
+  return problemOf(unwrapExpression(written), []);
 }
 
-export function templateProblem(template: string): SyntaxProblem | undefined {
+/** `variables` are those that the field provides, such as `$response`. */
+export function templateProblem(
+  template: string,
+  variables: readonly string[] = [],
+): SyntaxProblem | undefined {
   for (const part of splitTemplate(template)) {
-    const problem = problemOf(part);
+    const problem = problemOf(part, variables);
     if (problem) return problem;
   }
   return undefined;
 }
 
-function problemOf({ kind, text, offset }: Part): SyntaxProblem | undefined {
+function problemOf(
+  { kind, text, offset }: Part,
+  variables: readonly string[],
+): SyntaxProblem | undefined {
   if (kind === "text") return undefined;
   if (kind === "unclosed") return { message: 'has a "{%" that no "%}" closes', offset };
   if (text.trim() === "") return { message: "has an empty expression", offset };
@@ -40,8 +42,8 @@ function problemOf({ kind, text, offset }: Part): SyntaxProblem | undefined {
     return { message: `has an expression over the limit of ${SOURCE_KIB} KiB`, offset };
   }
   try {
-    jsonata(text);
-    return undefined;
+    const problem = nameProblem(jsonata(text).ast(), variables);
+    return problem && { ...problem, offset: offset + problem.offset };
   } catch (error) {
     const { message, position = 0, token } = error as Partial<jsonata.JsonataError>;
     const cause = error instanceof RangeError ? "it is nested too deeply" : String(message);

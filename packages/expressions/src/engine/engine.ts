@@ -11,6 +11,7 @@ import {
 } from "../values/exact-json.ts";
 import { parseInput } from "../values/input.ts";
 import { registerExactFunctions } from "./exact-functions.ts";
+import { explainMissingPath } from "./missing-path.ts";
 import type { Answer, Job } from "./protocol.ts";
 
 const MOST_COMPILED = 1_000;
@@ -28,6 +29,7 @@ const longNumbers = new Map<string, LongNumber>();
 export async function runJob(job: Job, onStart: (index: number) => void): Promise<Answer> {
   const { sources, scope, maxBytes } = job;
   const values: (string | undefined)[] = [];
+  let hints: Record<number, string> | undefined;
   let bytes = 0;
   try {
     const root = parseInput(scope.root, longNumber);
@@ -39,12 +41,15 @@ export async function runJob(job: Job, onStart: (index: number) => void): Promis
     );
     for (const source of sources) {
       onStart(values.length);
-      const json = stringifyExact(await compile(source).evaluate(root, variables));
+      const expression = compile(source);
+      const json = stringifyExact(await expression.evaluate(root, variables));
+      const hint = json === undefined ? explainMissingPath(expression, root, variables) : undefined;
+      if (hint !== undefined) hints = { ...hints, [values.length]: hint };
       bytes += Buffer.byteLength(json ?? "");
       if (bytes > maxBytes) throw new RangeError(TOO_LARGE);
       values.push(json);
     }
-    return { kind: "values", values };
+    return { kind: "values", values, hints };
   } catch (error) {
     return { kind: "failed", index: values.length, cause: causeOf(error) };
   } finally {

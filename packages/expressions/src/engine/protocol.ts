@@ -14,7 +14,12 @@ export interface Job {
 }
 
 export type Answer =
-  | { readonly kind: "values"; readonly values: readonly (string | undefined)[] }
+  | {
+      readonly kind: "values";
+      readonly values: readonly (string | undefined)[];
+      /** Why an expression has no value, by its index. */
+      readonly hints?: Readonly<Record<number, string>>;
+    }
   /** `index` is that of the expression which failed. */
   | { readonly kind: "failed"; readonly index: number; readonly cause: string };
 

@@ -55,7 +55,7 @@ export class Evaluator {
     try {
       const others = rest.length === 0 ? [] : await this.#askEngine(rest, request, bytesLeft);
       if (others === undefined) return INTERRUPTED;
-      const all = values.map((value) => value ?? { json: others.shift() });
+      const all = values.map((value) => value ?? others.shift() ?? { json: undefined });
       return { kind: "evaluated", result: render(all) };
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
@@ -95,7 +95,7 @@ export class Evaluator {
     expressions: readonly Expression[],
     { owner, scope, ...patience }: EvaluationRequest,
     maxBytes: number,
-  ): Promise<(string | undefined)[] | undefined> {
+  ): Promise<Value[] | undefined> {
     if (this.#isClosed) return undefined;
     this.#queue ??= new JobQueue({
       ...this.#options,
@@ -103,7 +103,9 @@ export class Evaluator {
     });
     const sources = expressions.map(({ source }) => source);
     const answer = await this.#queue.run(owner, { sources, scope, maxBytes }, patience);
-    if (answer?.kind !== "failed") return answer && [...answer.values];
+    if (answer?.kind !== "failed") {
+      return answer?.values.map((json, index) => ({ json, hint: answer.hints?.[index] }));
+    }
     const failed = expressions[answer.index] ?? { field: "expression", source: "" };
     throw new ExpressionError(failed, answer.cause);
   }

@@ -41,7 +41,8 @@ test("a plain path gives what the engine gives", async () => {
       if (quick === undefined) return;
       if (quick.json !== undefined) found++;
       const answer = await runJob({ sources: [source], scope, maxBytes: 1e6 }, () => {});
-      expect(answer).toEqual({ kind: "values", values: [quick.json] });
+      const hints = quick.hint && { 0: quick.hint };
+      expect(answer).toEqual({ kind: "values", values: [quick.json], hints });
     }),
     { seed: 15, numRuns: 5_000 },
   );

@@ -6,11 +6,11 @@
 
 import type { Value } from "../templates/program.ts";
 import { stringifyExact } from "../values/exact-json.ts";
+import { followPath } from "../values/follow-path.ts";
 import { type Input, parseInput, type Scope } from "../values/input.ts";
 
 const PLAIN_PATH = /^[ \t\r\n]*(\$?[a-z_]\w*(?:\.[a-z_]\w*)*)[ \t\r\n]*$/i;
 const KEYWORDS = new Set(["true", "false", "null", "and", "or", "in", "function"]);
-const LISTED_FIELDS = 12;
 
 /** All of a Broker's Triggers read the same input, and parsing it for each would block the process. */
 const parsedInputs = new WeakMap<Input, unknown>();
@@ -32,7 +32,9 @@ export function readPath(
   if (isVariable && !Object.hasOwn(variables, name)) return undefined;
   try {
     const start = parseOnce((isVariable && variables[name]) || root);
-    return start === undefined ? undefined : follow(start, steps, isVariable ? 1 : 0);
+    const end = start === undefined ? undefined : followPath(start, steps);
+    if (end?.kind === "found") return { json: stringifyExact(end.value) };
+    return end && { json: undefined, hint: end.hint };
   } catch {
     return undefined;
   }
@@ -45,30 +47,4 @@ function parseOnce(input: Input): unknown {
     parsedInputs.set(input, parseInput(input));
   }
   return parsedInputs.get(input);
-}
-
-function follow(start: unknown, steps: readonly string[], from: number): Value | undefined {
-  let value = start;
-  for (let index = from; index < steps.length; index++) {
-    // JSONata maps a path over a list, and takes an object with one of its own flags for a function.
-    if (Array.isArray(value)) return undefined;
-    const fields = typeof value === "object" && value !== null ? value : {};
-    if ("_jsonata_function" in fields || "_jsonata_lambda" in fields) return undefined;
-
-    const step = steps[index] ?? "";
-    if (!Object.hasOwn(fields, step)) {
-      return { json: undefined, hint: explainMissing(steps.slice(0, index), step, fields) };
-    }
-    value = (fields as Record<string, unknown>)[step];
-  }
-  return { json: stringifyExact(value) };
-}
-
-/** A misspelt path is the commonest mistake, so this lists what is there. */
-function explainMissing(found: readonly string[], missing: string, fields: object): string {
-  const holder = found.length === 0 ? "the event" : found.join(".");
-  const names = Object.keys(fields);
-  if (names.length === 0) return `${holder} has no fields`;
-  const listed = names.slice(0, LISTED_FIELDS).join(", ");
-  return `${holder} has no "${missing}", only ${listed}${names.length > LISTED_FIELDS ? ", …" : ""}`;
 }

@@ -97,7 +97,7 @@ export class Compiler {
   #required(expression: Expression): Render<string> {
     const index = this.expressions.push(expression) - 1;
     return (values) => {
-      const { json, hint = "give it a default with ??" } = values[index] ?? {};
+      const { json, hint = "check its paths, or give it a default with ??" } = values[index] ?? {};
       if (json === undefined) throw new ExpressionError(expression, `it has no value; ${hint}`);
       return json;
     };

@@ -84,6 +84,24 @@ test.for([
   ["path: /a", 'put it under "request"'],
   ["result: data.charge", 'must be one name, with no "."'],
   ['result: "{% $response.body %}"', "to pick parts"],
+  [
+    "when: 1 < $lenght(data.a)",
+    'f:7:15: spec.steps[0].when calls an unknown function, "$lenght"; did you mean "$length"?',
+  ],
+  ["when: $response.status = 200", '"$response"; only the templates in "result" have it'],
+  [
+    "when: data.list[$data.a]",
+    `"$data"; JSONata has no such name, and the event's fields take no "$"`,
+  ],
+  ['request: { json: ["{% $headers.a %}"] }', `only a WebhookSource's "event" has it`],
+  [
+    'result: { a: "{% $respones.body %}" }',
+    'f:7:22: spec.steps[0].result.a uses an unknown variable, "$respones"; did you mean "$response"?',
+  ],
+  [
+    'result: { a: "{% response.body.id ?? 0 %}" }',
+    'f:7:22: spec.steps[0].result.a looks for "response" in the event; write "$response"',
+  ],
   ["delivery: { statuses: { retry: [401], fail: [401] } }", 'is 401, which "retry" has too'],
   ["delivery: { statuses: { retry: [99] } }", "a whole number from 200 to 599"],
 ])("a step with %s is refused", ([fields, message]) => {
@@ -96,6 +114,37 @@ test.for([
   ["together over the limit of 64 KiB", `request: { text: ${"a".repeat(70_000)} }`],
 ])("a step past a limit is refused: %s", ([message, fields]) => {
   expect(readStep(fields).said).toEqual([expect.stringContaining(message)]);
+});
+
+test.for([
+  "($twice := function($n) { $n * 2 }; $twice($response.status))",
+  "data.a@$item#$place.b[$item.c = $place]",
+  "data.a[b]#$place.($place)",
+  "data.a^(b)#$place.($place)",
+  "$map(data.a, $string) ~> $join",
+  "$.id & $$.id & $now() & response",
+  "data.calls[response.ok].(response.body)",
+  "data ~> | calls | { 'ok': response.ok } |",
+  "'{{name}}'",
+])("a result may be %s", (source) => {
+  expect(readStep(`result: { a: "{% ${source} %}" }`).said).toEqual([]);
+});
+
+test.for([
+  [
+    'request: { json: { a: ["x {{ data.sku }}"] } }',
+    "f:7:31: warning: spec.steps[0].request.json.a[0]",
+  ],
+  ['request: { form: { a: "${data.sku}" } }', 'request.form.a holds "${data.sku}"'],
+  ['request: { text: "{% id %} {{data.sku}}" }', "f:7:32: warning: spec.steps[0].request.text"],
+  ['request: { query: { a: "${{ data.sku }}" } }', 'request.query.a holds "${{ data.sku }}"'],
+  ['request: { headers: { A: "{{ .data.sku }}" } }', "request.headers.A holds"],
+  ['result: { a: "{{ data.sku }}" }', "result.a holds"],
+])("a step with %s gets a warning", ([fields, message]) => {
+  const { spec, said } = readStep(fields);
+  expect(spec).toBeDefined();
+  expect(said).toEqual([expect.stringContaining(message)]);
+  expect(said[0]).toContain('for a value, write "{% data.sku %}"');
 });
 
 const OAUTH2 = "tokenUrl: http://a.test/t, clientId: c";
@@ -131,6 +180,11 @@ test.for([
     "WebhookSource",
     "  provider: none\n  sink: { ref: a }\n  event: { time: a }",
     "spec.event.time cannot be set",
+  ],
+  [
+    "WebhookSource",
+    '  provider: none\n  sink: { ref: a }\n  event: { id: "{% $query.a & headers.b %}" }',
+    'write "$headers"',
   ],
 ] as const)("a %s with %s is refused", ([kind, spec, message]) => {
   expect(read(kind, spec).said).toEqual([expect.stringContaining(message)]);

@@ -2,7 +2,7 @@ import { checkName, isExtension } from "@millrace/events";
 import { z } from "zod";
 import { delivery, duration } from "../../manifest/schema/delivery.ts";
 import { destination } from "../../manifest/schema/destination.ts";
-import { template } from "../../manifest/schema/expressions.ts";
+import { webhookTemplate } from "../../manifest/schema/expressions.ts";
 import { headerSpellingProblem, headerTextProblem } from "../../manifest/schema/header-name.ts";
 import { history } from "../../manifest/schema/history.ts";
 import { mapping, report } from "../../manifest/schema/mapping.ts";
@@ -40,7 +40,7 @@ const attributeName = z
   .string()
   .superRefine((name, context) => report(context, [], attributeProblem(name)));
 
-const event = z.record(attributeName, template);
+const event = z.record(attributeName, webhookTemplate);
 
 const dedupe = duration.refine(
   (text) => (parseDuration(text) ?? Number.POSITIVE_INFINITY) >= 1_000,

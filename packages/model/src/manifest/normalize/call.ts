@@ -1,6 +1,7 @@
 import { isTemplate } from "@millrace/expressions/syntax";
 import { type CallSpec, callOf } from "../../policy/call.ts";
 import type { DeliverySpec } from "../../policy/spec.ts";
+import { warnOfForeignPlaceholders } from "./placeholders.ts";
 import { at, type Site, warn } from "./warnings.ts";
 
 export function normalizeCall(
@@ -20,5 +21,6 @@ export function normalizeCall(
     const advice = "set it on an Endpoint, from a secret";
     warn(at(site, "request", "headers", name), `is stored and shown as plain text; ${advice}`);
   }
+  warnOfForeignPlaceholders({ request, result }, site);
   return callOf(written);
 }

@@ -11,8 +11,10 @@ export function at({ path, warnings }: Site, ...segments: FieldPath): Site {
   return { path: [...path, ...segments], warnings };
 }
 
-export function warn({ path, warnings }: Site, problem: string): void {
-  warnings.push(finding(path, problem));
+/** `offset` is where in the field's text the problem is, if it is not the whole field. */
+export function warn({ path, warnings }: Site, problem: string, offset?: number): void {
+  const found = finding(path, problem);
+  warnings.push(offset === undefined ? found : { ...found, offset });
 }
 
 export function warnOfIgnored(settings: object, site: Site): void {

@@ -8,7 +8,7 @@ import { spellingOf } from "../api-version.ts";
 import { quote } from "../diagnostics/wording.ts";
 import { CALL_BYTES } from "../limits.ts";
 import type { WrittenDestination } from "./destination.ts";
-import { expression, jsonTemplate, fixedName, template } from "./expressions.ts";
+import { expression, jsonTemplate, fixedName, resultTemplate, template } from "./expressions.ts";
 import { headerNameProblem, headerTextProblem, repeatedHeaders } from "./header-name.ts";
 import { mapping, type Refusals, refuseAll, report } from "./mapping.ts";
 
@@ -99,7 +99,7 @@ const resultName = z
   .superRefine((name, context) => report(context, [], resultNameProblem(name)));
 
 const resultParts = z
-  .record(resultName, jsonTemplate)
+  .record(resultName, resultTemplate)
   .refine((parts) => Object.keys(parts).length > 0, "must name at least one part");
 
 export const callFields = {

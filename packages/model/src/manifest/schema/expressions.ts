@@ -9,13 +9,27 @@ import {
 } from "@millrace/expressions/syntax";
 import { z } from "zod";
 import type { FieldPath } from "../diagnostics/finding.ts";
-import { describeValue } from "../diagnostics/wording.ts";
+import { describeValue, nearest, quote } from "../diagnostics/wording.ts";
 import { report } from "./mapping.ts";
 
 type Context = z.core.ParsePayload;
 
+const RESULT_VARIABLES = ["$response"];
+const WEBHOOK_VARIABLES = ["$headers", "$query"];
+
+function adviceOn({ name, choices }: NonNullable<SyntaxProblem["unknown"]>): string {
+  if (RESULT_VARIABLES.includes(name)) return 'only the templates in "result" have it';
+  if (WEBHOOK_VARIABLES.includes(name)) return `only a WebhookSource's "event" has it`;
+  const meant = nearest(name, choices);
+  if (meant !== undefined) return `did you mean ${quote(meant)}?`;
+  return `JSONata has no such name, and the event's fields take no "$"`;
+}
+
 function reportSyntax(context: Context, path: FieldPath, problem: SyntaxProblem | undefined): void {
-  report(context, path, problem?.message, { offset: problem?.offset });
+  if (problem === undefined) return;
+  const { message, offset, unknown } = problem;
+  const detail = unknown ? `, ${quote(unknown.name)}; ${adviceOn(unknown)}` : "";
+  report(context, path, message + detail, { offset });
 }
 
 /** YAML files give every scalar as text, but kubectl sends `page: 1` as a number. */
@@ -34,12 +48,23 @@ export const template = scalar.superRefine((text, context) =>
   reportSyntax(context, [], templateProblem(text)),
 );
 
+export const webhookTemplate = scalar.superRefine((text, context) =>
+  reportSyntax(context, [], templateProblem(text, WEBHOOK_VARIABLES)),
+);
+
 const NAME_IS_FIXED = "is a name, which cannot be a template";
 
 export const fixedName = z.string().refine((name) => !isTemplate(name), NAME_IS_FIXED);
 
-function checkJson(value: unknown, path: FieldPath, context: Context): void {
-  if (typeof value === "string") return reportSyntax(context, path, templateProblem(value));
+function checkJson(
+  value: unknown,
+  path: FieldPath,
+  context: Context,
+  variables: readonly string[],
+): void {
+  if (typeof value === "string") {
+    return reportSyntax(context, path, templateProblem(value, variables));
+  }
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     const problem = 'is too large a number to be exact; write it as "{% DIGITS %}", in quotes';
     return report(context, path, problem);
@@ -47,11 +72,17 @@ function checkJson(value: unknown, path: FieldPath, context: Context): void {
   if (typeof value !== "object" || value === null) return;
   for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
     if (isTemplate(String(key))) report(context, [...path, key], NAME_IS_FIXED);
-    checkJson(child, [...path, key], context);
+    checkJson(child, [...path, key], context, variables);
   }
 }
 
-export const jsonTemplate = z
-  .unknown()
-  .superRefine((value, context) => checkJson(value, [], context))
-  .transform((value) => value as JsonTemplate);
+function jsonTemplateWith(variables: readonly string[]): z.ZodType<JsonTemplate> {
+  return z
+    .unknown()
+    .superRefine((value, context) => checkJson(value, [], context, variables))
+    .transform((value) => value as JsonTemplate);
+}
+
+export const jsonTemplate = jsonTemplateWith([]);
+
+export const resultTemplate = jsonTemplateWith(RESULT_VARIABLES);
