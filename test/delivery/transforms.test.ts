@@ -96,6 +96,30 @@ test("a value with no specversion is sent as plain JSON, under the step's policy
   expect([end.ids, bodiesOf(end)]).toEqual([["o1"], ['{"id":"o1"}']]);
 });
 
+test("a flow that a value with no specversion has ended says so", async ({ user, service }) => {
+  await user.apply(
+    eventTransform("t", '{ "id": id }'),
+    sequence("flow", [via("t"), at(await service())]),
+  );
+
+  await user.send("sequence/flow", "a");
+
+  await expect
+    .poll(async () => (await user.get("Sequence", "flow")).status.stopped?.lastUnplannedCause)
+    .toContain('eventtransform/t had no "specversion"');
+  expect(JSON.stringify(await user.must(["get", "sequence/flow"]))).toContain("specversion");
+});
+
+test("a ref that lacks a transform's kind is told of it", async ({ user }) => {
+  const message = async () => (await user.ready("Sequence", "flow"))?.message;
+  await user.store(sequence("flow", [{ ref: "t" }]));
+  await expect.poll(message).toContain('no Endpoint says where "t" is');
+
+  await user.apply(eventTransform("t", "$"));
+
+  await expect.poll(message).toContain("write ref: { kind: EventTransform, name: t }");
+});
+
 test("a transform can be a reply or a dead-letter sink, and feed another", async ({
   user,
   service,

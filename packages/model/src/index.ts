@@ -38,6 +38,7 @@ export * from "./policy/call-text.ts";
 export * from "./policy/dead-reason.ts";
 export * from "./policy/delivery.ts";
 export * from "./policy/destination.ts";
+export { noReplyCauseOf } from "./policy/no-reply-cause.ts";
 export * from "./policy/policy.ts";
 export * from "./policy/resolution.ts";
 export * from "./policy/spec.ts";

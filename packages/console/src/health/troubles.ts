@@ -98,7 +98,9 @@ export function faultsOf(
     faults.push({
       ...troubleOf("noReply"),
       text: `${counted(stopped.count, "event")} went no further for want of a reply, the last ${ago(stopped.lastTime)}`,
-      advice: "Answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail.",
+      advice: stopped.lastUnplannedCause
+        ? sentence(stopped.lastUnplannedCause)
+        : "Answer 200 with a CloudEvent, or set delivery.onNoReply to continue, wrap or fail.",
     });
   }
   if (filterErrors && isRecent(filterErrors.lastTime)) {

@@ -159,7 +159,7 @@ async function diagnose(client: Client): Promise<string[]> {
   const { letters } = await client.deadLetters({ limit: LETTERS_SHOWN });
   const dead = letters.map((letter) => {
     const { flow, step, target, code, response, event } = letter;
-    const place = flow ? `${flow} step ${step}` : target;
+    const place = flow && step ? `${flow} step ${step}` : (flow ?? target);
     return `${place}: event ${event.id} is a dead letter: ${code} ${response}`.trim();
   });
   return [...held, ...dead];

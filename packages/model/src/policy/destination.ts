@@ -87,10 +87,18 @@ function locate(
 
   const wanted = { kind: "Endpoint", namespace, name } as const;
   const service = findService(wanted, uri, catalog);
-  if (isServiceKind(kind)) return service ?? { ...missingEndpoint(wanted), input: wanted };
+  if (isServiceKind(kind) && service) return service;
 
   const transformName = { kind: "EventTransform", namespace, name } as const;
   const transform = catalog.get(transformName);
+  if (isServiceKind(kind)) {
+    const missing = transform ? missingKind(transformName) : missingEndpoint(wanted);
+    return {
+      ...missing,
+      input: wanted,
+      otherInputs: [transform ? inputOf(transform) : transformName],
+    };
+  }
   if (transform) return throughTransform(transform, uri, catalog, transformsBefore);
   // The first release ran no EventTransforms, and sent to an Endpoint of that name instead.
   const problem = `${displayName(transformName)} does not exist in namespace ${namespace}`;
@@ -203,6 +211,12 @@ function missingEndpoint({ name, namespace }: ResourceName): Lookup {
     ],
   };
   return { problem: suggestionMessage(suggestion), suggestion };
+}
+
+function missingKind(transform: ResourceName<"EventTransform">): Lookup {
+  const { kind, name } = transform;
+  const advice = `to use ${displayName(transform)}, write ref: { kind: ${kind}, name: ${name} }`;
+  return { problem: `no Endpoint says where "${name}" is; ${advice}` };
 }
 
 export function inputOf(resource: Resource): Input {

@@ -111,13 +111,14 @@ function sinceText(time: string): string {
  */
 export function stoppedLines(stopped: StopReport | undefined, now = Date.now()): string[] {
   if (stopped === undefined) return [];
-  const { steps = [], lastTime, lastUnplannedTime } = stopped;
+  const { steps = [], lastTime, lastUnplannedTime, lastUnplannedCause } = stopped;
+  const advice = lastUnplannedCause ?? "answer 200 with a CloudEvent, or set delivery.onNoReply";
   const place = steps.length === 0 ? "" : ` than ${printable(steps.join(" or "))}`;
   const isRecent =
     lastUnplannedTime !== undefined && now - Date.parse(lastUnplannedTime) < STOP_ADVICE_MS;
   return [
     `${count(stopped.count, "event")} went no further${place} for want of a reply, ` +
       `the last ${age(lastTime, now)} ago` +
-      (isRecent ? "; answer 200 with a CloudEvent, or set delivery.onNoReply" : ""),
+      (isRecent ? `; ${printable(advice)}` : ""),
   ];
 }

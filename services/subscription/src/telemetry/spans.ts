@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { HeaderList } from "@millrace/events";
-import { displayName, type Target, uriOf } from "@millrace/model";
+import { type Target, uriOf } from "@millrace/model";
 import { headerValue } from "@millrace/store";
 import {
   type Attributes,
@@ -14,7 +14,12 @@ import {
 } from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import { type IdGenerator, RandomIdGenerator } from "@opentelemetry/sdk-trace-base";
-import type { AttemptInfo, Observer, Outcome } from "../dispatch/observe/observer.ts";
+import {
+  type AttemptInfo,
+  type Observer,
+  type Outcome,
+  placeOf,
+} from "../dispatch/observe/observer.ts";
 import { resultOf } from "./result.ts";
 
 const W3C = new W3CTraceContextPropagator();
@@ -41,7 +46,7 @@ export class PositionIds implements IdGenerator {
 export function traceAttempts(tracer: Tracer, ids: PositionIds): Observer {
   return (info) => {
     ids.position = info.position;
-    const span = tracer.startSpan(nameOf(info), { kind: SpanKind.CLIENT }, parentOf(info));
+    const span = tracer.startSpan(placeOf(info), { kind: SpanKind.CLIENT }, parentOf(info));
     return {
       traceContext: contextOf(span),
       end(outcome) {
@@ -50,10 +55,6 @@ export function traceAttempts(tracer: Tracer, ids: PositionIds): Observer {
       },
     };
   };
-}
-
-function nameOf({ subscription, policy: { flow, step }, toSink }: AttemptInfo): string {
-  return (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
 }
 
 /**

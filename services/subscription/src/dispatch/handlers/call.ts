@@ -1,5 +1,12 @@
 import { type CloudEvent, carriedHeaders, type HeaderList, NO_BODY } from "@millrace/events";
-import { type Binding, finalTargetOf, isRouted, MIB, type Route } from "@millrace/model";
+import {
+  type Binding,
+  finalTargetOf,
+  isRouted,
+  MIB,
+  noReplyCauseOf,
+  type Route,
+} from "@millrace/model";
 import { BodyBudget } from "@millrace/runtime";
 import { pack } from "@millrace/store";
 import { ApiCall, type Preparation } from "../api-call/api-call.ts";
@@ -123,8 +130,8 @@ export class CallHandler implements ActionHandler {
     if (reply.kind === "event") return this.#passOn(attempt, request, called, reply.event);
     if (route.reply === undefined) return called;
     if (onNoReply !== "fail") return { ...called, endedEarly: !isReplyOptional };
-    const why = "the answer held no CloudEvent, and onNoReply is fail";
-    return this.#badReply(route, response?.status ?? 202, why);
+    const cause = noReplyCauseOf(route.subscriber) ?? "the answer held no CloudEvent";
+    return this.#badReply(route, response?.status ?? 202, `${cause}, and onNoReply is fail`);
   }
 
   /** A call with a `request` or a `result`: the event itself goes on, and no answer is a reply. */

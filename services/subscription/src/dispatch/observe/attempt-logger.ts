@@ -1,6 +1,6 @@
-import { displayName, formatDuration } from "@millrace/model";
+import { formatDuration, noReplyCauseOf } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
-import type { Observer, AttemptInfo, Outcome } from "./observer.ts";
+import { type Observer, type AttemptInfo, type Outcome, placeOf } from "./observer.ts";
 import { briefCause } from "../failure/send-failure.ts";
 
 const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
@@ -28,8 +28,7 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
     type,
     attempt,
   };
-  const where = (flow ? `${flow} ${step}` : displayName(subscription)) + (toSink ? " sink" : "");
-  const what = `${where}: ${event ? String(id).replace(UUID, "$1") : "a malformed message"}`;
+  const what = `${placeOf(info)}: ${event ? String(id).replace(UUID, "$1") : "a malformed message"}`;
 
   if (outcome.kind === "failed") {
     const { reason, code, destination } = outcome.failure;
@@ -51,7 +50,9 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
   } else if (outcome.isSkipped) {
     log.info(fields, `${what} skipped`);
   } else if (outcome.endedEarly) {
-    log.warn({ ...fields, code }, `${what} goes no further: the ${code} held no CloudEvent`);
+    const subscriber = policy.action.kind === "route" ? policy.action.subscriber : undefined;
+    const cause = noReplyCauseOf(subscriber) ?? `the ${code} held no CloudEvent`;
+    log.warn({ ...fields, code }, `${what} goes no further: ${cause}`);
   } else {
     log.info({ ...fields, code }, code ? `${what} delivered (${code})` : `${what} passed on`);
   }

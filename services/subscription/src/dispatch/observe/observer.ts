@@ -1,5 +1,5 @@
 import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
-import type { Policy, ResourceName } from "@millrace/model";
+import { displayName, type Policy, type ResourceName } from "@millrace/model";
 import type { SendResult } from "../transport/send.ts";
 import type { RetryDecision } from "../failure/decide-retry.ts";
 import type { SendFailure } from "../failure/send-failure.ts";
@@ -18,6 +18,12 @@ export interface AttemptInfo {
   readonly carried: HeaderList;
   /** Names the stored message, alike for each attempt and each Subscription that gets it. */
   readonly position: string;
+}
+
+/** Such as `sequence/orders charge`. A source has one Subscription, which is no step. */
+export function placeOf({ subscription, policy, toSink }: AttemptInfo): string {
+  const words = [policy.flow ?? displayName(subscription), policy.step, toSink && "sink"];
+  return words.filter(Boolean).join(" ");
 }
 
 export type Outcome =
