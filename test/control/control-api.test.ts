@@ -428,12 +428,13 @@ test("a watch marks the end of its initial events, and where it timed out", asyn
 });
 
 test.for(KIND_SPELLINGS)("$spelling is in discovery and in OpenAPI", async (each, { user }) => {
-  const { group, plural, spelling: kind, shortNames } = each;
+  const { group, version, plural, spelling: kind, shortNames } = each;
   const get = async (path) => (await request("GET", user.url + path)).body;
-  const gvk = { group, version: "v1", kind };
+  const gvk = { group, version, kind };
 
   const { groups } = await get("/apis");
-  const { groupVersion } = groups.find(({ name }) => name === group).preferredVersion;
+  const { versions } = groups.find(({ name }) => name === group);
+  const { groupVersion } = versions.find((listed) => listed.version === version);
   const { resources } = await get(`/apis/${groupVersion}`);
   const link = (await get("/openapi/v3")).paths[`apis/${groupVersion}`];
   const { paths, components } = await get(link.serverRelativeURL);

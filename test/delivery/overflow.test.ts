@@ -337,7 +337,12 @@ test("an overflow shows in its run's timeline, and a replay goes on from there",
     { matched: ["t"] },
     { attempts: [{ number: 0, reason: "overflow" }], deadLetter: { state: "stored" } },
   ]);
+  expect((await support.search({ target: "trigger/t" })).ids).toEqual(["second", "first"]);
   await user.must(["dead", "replay", "trigger/t", "--all"]);
   await user.must(["resume", "trigger/t"]);
-  await expect.poll(() => support.stateOf(run)).toBe("done");
+  await user.drained("trigger/t");
+  expect(await support.stateOf(run)).toBe("done");
+  expect(await support.api.resend({ ...support.nameOf("trigger/t"), run })).toMatchObject({
+    done: 1,
+  });
 });

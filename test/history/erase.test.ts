@@ -17,6 +17,7 @@ import {
   trigger,
   User,
 } from "../harness/index.ts";
+import { startInspected } from "../harness/streams.ts";
 
 const [ADA, BOB] = ["ada@example.org", "bob@example.org"];
 const FATES = ["done", "retrying", "dead", "replayed", "taken", "held"];
@@ -151,4 +152,42 @@ test("an erased event that a dispatcher already holds is not delivered", async (
     await support.api.erase({ namespace: user.namespace, where: tests({ id }) });
 
   await expect.poll(() => sink.ids).toEqual(["first", "last"]);
+});
+
+test("erase finds a malformed event, a deleted flow's response, and a letter on its way to a sink", async ({
+  defer,
+  service,
+}) => {
+  const folder = await scratchFolder(defer);
+  const { user, nats } = await startInspected(defer, "--data", folder);
+  const support = new Support(user);
+  const [sink, quoting] = [
+    await service(() => 503),
+    await service(({ body }) => ({ status: 503, body })),
+  ];
+  await user.apply(
+    sequence("deleted", [at(quoting)], LATER),
+    channel("c"),
+    subscription("s", "c", at(quoting), { delivery: { deadLetterSink: at(sink) } }),
+  );
+  const run = await support.send("sequence/deleted", "a", { email: ADA });
+  await expect.poll(() => support.story(run)).toEqual(["sequence/deleted 0 retrying 503"]);
+  await user.must(["delete", "sequence/deleted", "--force"]);
+  await nats.request(
+    user.subjectOf("channel/c"),
+    JSON.stringify({ specversion: "1.0", data: { email: ADA } }),
+  );
+  await expect.poll(() => sink.calls.length).toBeGreaterThan(0);
+  await user.must(["pause", "channel/c"]);
+
+  const erased = await support.api.erase({ where: tests({ "data.email": ADA }) });
+
+  expect(erased).toEqual({ runs: 2, events: 1, deadLetters: 1 });
+  expect(await filesWith(folder, ADA)).toEqual([]);
+  sink.calls.length = 0;
+  sink.behaviour = () => 202;
+  await user.must(["resume", "channel/c"]);
+  await user.send("channel/c", "later");
+  await settled(user, "channel/c");
+  expect(sink.ids).toEqual(["later"]);
 });

@@ -223,3 +223,29 @@ test("while two replicas drain a backlog, each event is cancelled or delivered, 
   expect(Math.min(done, sink.calls.length)).toBeGreaterThan(0);
   expect([...cancelled, ...sink.ids].map(String).toSorted()).toEqual(ids(4_000).toSorted());
 });
+
+test("a resend to a step that an edit has made says that older events are gone", async ({
+  user,
+  service,
+}) => {
+  const support = new Support(user);
+  const [first, added, last] = [await service(replying), await service(replying), await service()];
+  const ship = { name: "ship", ...at(last) };
+  await user.apply(sequence("s", [at(first), ship]));
+  await user.send("sequence/s", "a");
+  await user.drained("sequence/s");
+  const command = { ...support.nameOf("sequence/s"), step: "ship", ...ALL };
+  let token = "";
+  expect(await support.api.resend(command, (start) => (token = start.token))).not.toHaveProperty(
+    "keptSince",
+  );
+  await user.drained("sequence/s");
+
+  await user.apply(sequence("s", [at(first), at(added), ship]));
+
+  expect(await support.api.resend(command)).toMatchObject({
+    done: 0,
+    keptSince: expect.any(String),
+  });
+  await expect(support.api.resend({ ...command, resume: `x${token}` })).rejects.toThrow("token");
+});

@@ -147,20 +147,34 @@ test("a consumer that NATS loses does not deliver all of history again", async (
   defer,
   service,
 }) => {
-  const { user, nats, manager } = await startInspected(defer, "--dedupe-window", "200ms");
-  const sink = await service();
-  await user.apply(channel("c"), subscription("s", "c", at(sink)));
+  const { user, manager } = await startInspected(defer, "--dedupe-window", "200ms");
+  const [sink, stuck] = [await service(), await service()];
+  await user.apply(
+    channel("c"),
+    subscription("s", "c", at(sink)),
+    subscription("stuck", "c", at(stuck)),
+  );
+  await user.must(["pause", "subscription/stuck"]);
   const stream = await user.streamOf("c");
-  const checkpoints = nats.subscribe("$KV.millrace_resources.checkpoint.*");
+  const uidOf = async (name: string) => (await user.get("Subscription", name)).metadata.uid;
+  const key = `$KV.millrace_resources.checkpoint.${stream.split("_").at(-1)}`;
+  const lastCheckpoint = async () =>
+    (await manager.streams.getMessage("KV_millrace_resources", { last_by_subj: key }))?.json();
   await sendMany(user, "channel/c", ids(500));
-  for await (const each of checkpoints)
-    if (each.json<{ sequence: number }>().sequence === 499) break;
+  await user.drained("subscription/s");
+  const behind = { [await uidOf("stuck")]: 0 };
+  await expect
+    .poll(lastCheckpoint)
+    .toEqual({ sequence: 500, storedAtMs: expect.any(Number), behind });
+  await new Support(user).api.erase({ where: tests({ id: "e499" }) });
   await user.must(["pause", "channel/c"]);
   await user.send("channel/c", "waiting");
 
-  await manager.consumers.delete(stream, (await user.get("Subscription", "s")).metadata.uid);
+  for (const name of ["s", "stuck"]) await manager.consumers.delete(stream, await uidOf(name));
   await user.apply(subscription("s", "c", at(sink), { delivery: { retry: 1 } }));
   await user.must(["resume", "channel/c"]);
+  await user.must(["resume", "subscription/stuck"]);
 
-  await expect.poll(() => sink.ids.slice(500).toSorted()).toEqual(["e499", "waiting"]);
+  await expect.poll(() => sink.ids.slice(500).toSorted()).toEqual(["waiting"]);
+  await expect.poll(() => new Set(stuck.ids).size).toBe(500);
 });

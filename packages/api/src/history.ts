@@ -151,7 +151,7 @@ export interface EraseCommand {
   readonly dryRun?: boolean;
 }
 
-export interface EraseResult {
+export interface EraseResult extends Pick<Reach, "keptSince"> {
   readonly runs: number;
   /** The stored copies of their events, whether waiting or finished. */
   readonly events: number;

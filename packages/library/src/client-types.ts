@@ -574,7 +574,7 @@ export interface EraseChoice extends ProgressOptions {
 }
 
 /** What was erased, or in a dry run would be. */
-export interface EraseResult {
+export interface EraseResult extends Pick<Reach, "keptSince"> {
   readonly runs: number;
   /** The stored copies of their events, whether waiting or delivered. */
   readonly events: number;

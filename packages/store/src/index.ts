@@ -57,6 +57,7 @@ export type { ChannelWrite } from "./publish/writer.ts";
 export { findLoss } from "./retention/find-loss.ts";
 export { isRetentionReconciled } from "./retention/retention.ts";
 export { renewRetention } from "./retention/retention-consumer.ts";
+export { dropVoidCancellations } from "./retention/void-cancellations.ts";
 export { giveUpStream } from "./setup/provision.ts";
 export type { Disk, Shortage } from "./storage/headroom.ts";
 export { Store } from "./store.ts";

@@ -59,8 +59,11 @@ export async function erase(gateway: Gateway, choice: EraseChoice): Promise<Eras
   // An id names one run in the whole installation.
   const scope = run === undefined ? namespaceOf(gateway, choice) : {};
   const command = { ...scope, run, where, dryRun: dryRunOf(choice) };
-  const { runs, events, deadLetters } = await gateway.api.erase(command, progressOf(choice));
-  return { runs, events, deadLetters };
+  const { runs, events, deadLetters, keptSince } = await gateway.api.erase(
+    command,
+    progressOf(choice),
+  );
+  return { runs, events, deadLetters, ...presentReach({ keptSince }) };
 }
 
 function namespaceOf(

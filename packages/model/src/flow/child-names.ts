@@ -17,6 +17,11 @@ export function isChildName(name: string): boolean {
   return PARENT_KINDS.some((kind) => traitsOf(kind).childSuffix.test(name));
 }
 
+/** Whether a child was made by an edit that added, removed or moved steps. */
+export function isMadeByEdit(name: string): boolean {
+  return isChildName(name) && /-r\d+$/.test(name);
+}
+
 const CHILD_NAMES = PARENT_KINDS.map((kind) => {
   const position = isFlow({ kind }) ? String.raw`(?:-filter)?(?:-\d+)?(?:-r\d+)?` : "";
   return { kind, pattern: new RegExp(`^(.+)-kn-${kind.toLowerCase()}${position}$`) };

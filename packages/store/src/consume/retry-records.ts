@@ -148,6 +148,11 @@ export class Retries {
     }
   }
 
+  /** Removes what it can of these events' records. One that is left behind does no harm. */
+  async remove(consumer: ConsumerAddress, sequences: readonly number[]): Promise<void> {
+    await Promise.allSettled(sequences.map((each) => this.update(consumer, each, () => undefined)));
+  }
+
   /**
    * All of a consumer's records, by stream sequence. Some may be for events that have finished, if
    * a dispatcher crashed before it could remove their records.

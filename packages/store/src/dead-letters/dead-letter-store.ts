@@ -147,10 +147,12 @@ export class DeadLetterStore {
   /** Deletes a letter from one stream. If it was sent to a sink, `taken` may also hold a copy. */
   remove(
     { letterStream, sequence }: Pick<StoredLetter, "letterStream" | "sequence">,
-    overwrite = this.#overwrites.take(performance.now()),
+    overwrite?: boolean,
   ): Promise<void> {
     const stream = this.#jetStream.layout.letterStreamName(letterStream);
-    return deleteMessage(this.#jetStream, stream, sequence, { overwrite });
+    const remove = (chosen: boolean): Promise<void> =>
+      deleteMessage(this.#jetStream, stream, sequence, { overwrite: chosen });
+    return overwrite === undefined ? this.#overwrites.during(remove) : remove(overwrite);
   }
 
   /** A letter in the `dead` stream. Undefined if it is gone from there. */

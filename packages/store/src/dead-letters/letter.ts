@@ -66,11 +66,13 @@ const ATTEMPTS = "Millrace-Attempts";
 const TIME = "Millrace-Time";
 /** Holds {@link Failure.request}, in base64. */
 const REQUEST = "Millrace-Request";
+const REPLACES = "Millrace-Replaces";
 /** Holds the error attributes that the event had before it failed, for a replay to restore. */
 const OVERWRITTEN = "Millrace-Overwritten";
 /** Holds a malformed message's own headers. Both this and the one above are JSON in base64. */
 const MALFORMED_HEADERS = "Millrace-Junk-Headers";
 
+const MALFORMED_TYPE = "dev.millrace.malformed";
 const ERROR_ATTRIBUTES = ["knativeerrordest", "knativeerrorcode", "knativeerrordata"] as const;
 /** As much as fits in Knative's 1,024 characters of base64. */
 export const DETAIL_BYTES = 768;
@@ -148,10 +150,15 @@ function wrapMalformed({ body }: Message, id: string): CloudEvent {
     specversion: "1.0",
     id,
     source: "millrace",
-    type: "dev.millrace.malformed",
+    type: MALFORMED_TYPE,
     datacontenttype: "application/octet-stream",
   };
   return createEvent(attributes, body);
+}
+
+/** Whether an event only wraps a message that is no event. */
+export function isMalformed({ attributes }: CloudEvent): boolean {
+  return attributes.get("type") === MALFORMED_TYPE;
 }
 
 function keptForReplay(content: Content, room: number): HeaderList {
@@ -253,5 +260,11 @@ export function originalOf(message: Message, editedData?: Uint8Array): Message |
   if (overwritten === undefined) return undefined;
   const original = withAttributes(event, Object.fromEntries([...cleared, ...overwritten]));
   if (editedData === undefined) return pack(original, { ...meta, hops: 0 });
-  return pack({ ...original, data: editedData }, { ...meta, hops: 0, key: undefined });
+  const edited = pack({ ...original, data: editedData }, { ...meta, hops: 0, key: undefined });
+  return meta.key ? { ...edited, headers: [...edited.headers, [REPLACES, meta.key]] } : edited;
+}
+
+/** For a replay with edited data, the `Idempotency-Key` of the delivery whose place it takes. */
+export function replacedKeyOf(headers: HeaderList): string | undefined {
+  return headerValue(headers, REPLACES);
 }

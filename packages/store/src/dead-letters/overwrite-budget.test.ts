@@ -1,10 +1,20 @@
 import { expect, test } from "vitest";
 import { OverwriteBudget } from "./overwrite-budget.ts";
 
-test("a burst of 200 letters is overwritten, and then 10 a second", () => {
-  const budget = new OverwriteBudget();
-  const takenAt = (nowMs: number) =>
-    Array.from({ length: 1_000 }, () => budget.take(nowMs)).filter(Boolean).length;
+test.for([
+  { overwriteMs: 2, letters: 5_000, overwritten: 5_000 },
+  { overwriteMs: 20, letters: 500, overwritten: 500 },
+  { overwriteMs: 20, letters: 20_000, overwritten: 664 },
+])("at $overwriteMs ms each, $overwritten of $letters letters are overwritten", async (row) => {
+  let [nowMs, overwritten] = [0, 0];
+  const budget = new OverwriteBudget(() => nowMs);
 
-  expect([0, 0, 1_000, 3_600_000].map(takenAt)).toEqual([200, 0, 10, 200]);
+  for (let letter = 0; letter < row.letters; letter++) {
+    await budget.during(async (overwrite) => {
+      nowMs += overwrite ? row.overwriteMs : 1;
+      overwritten += Number(overwrite);
+    });
+  }
+
+  expect(overwritten).toBe(row.overwritten);
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   type ActorBus,
   type Heartbeat,
@@ -5,6 +6,7 @@ import {
   HEARTBEATS_UNTIL_GONE,
 } from "@millrace/runtime";
 import type { Retry } from "../consume/retry-records.ts";
+import { UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { ConsumerAddress } from "../streams/consumers.ts";
 
@@ -59,13 +61,13 @@ export class Dispatchers {
   }
 
   async ask(question: DispatcherQuestion): Promise<Answers> {
-    const { client, layout } = this.#jetStream;
+    const { layout } = this.#jetStream;
     const awaited = new Set(this.#alive());
     const hasHeardAll = performance.now() - this.#listeningSinceMs > 2 * HEARTBEAT_MS;
     if (awaited.size === 0 && hasHeardAll) return { held: [], isUnanimous: true };
 
     const held: HeldEvent[] = [];
-    const replyTo = client.newInbox();
+    const replyTo = layout.answers(randomUUID());
     await new Promise<void>((resolve) => {
       const timeout = setTimeout(finish, ANSWER_MS);
       const stopListening = this.#bus.listen<DispatcherAnswer>(replyTo, (answer) => {
@@ -81,6 +83,16 @@ export class Dispatchers {
       this.#bus.send(layout.questions, { ...question, replyTo });
     });
     return { held, isUnanimous: awaited.size === 0 };
+  }
+
+  /** Asks until every dispatcher has answered, or a silent one counts as gone. */
+  async askAll(question: DispatcherQuestion): Promise<readonly HeldEvent[]> {
+    const deadline = performance.now() + 2 * GONE_AFTER_MS;
+    do {
+      const { held, isUnanimous } = await this.ask(question);
+      if (isUnanimous) return held;
+    } while (performance.now() < deadline);
+    throw new UnavailableError("a replica of the subscription service does not answer; try again");
   }
 
   #alive(): string[] {

@@ -110,7 +110,9 @@ export class HistoryLimiter {
       // counting them would only push out all other history.
       if (millis(info.config.duplicate_window) > resources.settings.dedupeWindowMs) return;
       const snapshot = await snapshotOf(jetStream, uid, info);
-      if (snapshot) hold(info, releasedUpToIn(snapshot) + 1, snapshot.backlog);
+      if (snapshot === undefined) return;
+      const cancelled = snapshot.readers.reduce((sum, reader) => sum + reader.cancelled, 0);
+      hold(info, releasedUpToIn(snapshot) + 1, snapshot.backlog + cancelled);
     });
     for (const stream of HISTORY_STREAMS) {
       const info = await historyInfoOf(jetStream, stream);

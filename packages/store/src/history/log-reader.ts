@@ -20,6 +20,12 @@ export interface Found {
   readonly frontierMs: number;
 }
 
+interface StoredResponse {
+  readonly sequence: number;
+  readonly run: string;
+  readonly text: string;
+}
+
 const BATCHES_AT_ONCE = 16;
 /** A search by time need not be exact here, since starting a little early only costs a few reads. */
 const ROUGHLY = { steps: 8 };
@@ -92,17 +98,22 @@ export class LogReader {
     }
   }
 
-  /** Reads every response, and does not ask the records, since a crash can lose a record alone. */
-  async eraseResponses(runs: ReadonlySet<string>, onPage: () => void): Promise<void> {
+  /** Pages of all the failures' responses. It does not ask the records, which a crash can lose. */
+  async *responses(): AsyncGenerator<StoredResponse[]> {
     const log = await historyInfoOf(this.#jetStream, "history");
     if (!log?.state.messages) return;
-    for await (const page of this.#scan(log, "responses", 1, true)) {
-      for (const { sequence, headers = [] } of page) {
-        if (!runs.has(headerValue(headers, RUN) ?? "")) continue;
-        await deleteMessage(this.#jetStream, log.config.name, sequence, { overwrite: true });
-      }
-      onPage();
+    for await (const page of this.#scan(log, "responses", 1, false)) {
+      yield page.map(({ sequence, headers = [], body }) => ({
+        sequence,
+        run: headerValue(headers, RUN) ?? "",
+        text: new TextDecoder().decode(body),
+      }));
     }
+  }
+
+  eraseResponse(sequence: number): Promise<void> {
+    const stream = this.#jetStream.layout.historyStreamName("history");
+    return deleteMessage(this.#jetStream, stream, sequence, { overwrite: true });
   }
 
   async #consultIndex(

@@ -31,10 +31,12 @@ const deletionKey = (uid: string): string => `deleted.${uid}`;
 /** The types of key that hold a resource's state, and are deleted together with the resource. */
 const STATE_TYPES = new Set(["status", "activity", "damage"]);
 
-/** An event up to which every reader of its stream has finished. */
+/** An event up to which the readers of its stream have finished. */
 export interface Checkpoint {
   readonly sequence: number;
   readonly storedAtMs: number;
+  /** The exceptions: by uid, the lower sequence up to which such a reader has finished. */
+  readonly behind: Readonly<Record<string, number>>;
 }
 
 interface Changes {

@@ -59,6 +59,15 @@ export class Withdrawals {
     return this.#at(keyOf(scope));
   }
 
+  /** The uids of a stream's readers that have cancelled events. */
+  readersWithLists(stream: string): string[] {
+    const start = `${keyOf({ stream })}.`;
+    const entries = [...this.#bucket.entries()].filter(
+      ({ key, value }) => value && key.startsWith(start),
+    );
+    return entries.map(({ key }) => key.slice(start.length));
+  }
+
   /** Makes the test that one reader applies to each of its events. */
   testFor(stream: string, reader: string): WithdrawalTest {
     const keys = [keyOf({ stream }), keyOf({ stream, reader })];

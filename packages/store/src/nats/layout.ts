@@ -109,6 +109,11 @@ export class Layout {
     return `${this.prefix}.questions`;
   }
 
+  /** Where they answer one question. The least permissions let no process publish to an inbox. */
+  answers(id: string): string {
+    return `${this.prefix}.answers.${id}`;
+  }
+
   historyStreamName(stream: HistoryStream): string {
     return `${this.prefix}_${stream}`;
   }

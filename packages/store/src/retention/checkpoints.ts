@@ -1,35 +1,63 @@
 /*
  * A consumer that NATS has lost is created again, and must repeat whatever it may not have finished.
  * With history, starting at the stream's first event would repeat a day's deliveries. So trims note
- * a checkpoint: an event up to which every reader has finished.
+ * a checkpoint: an event outside the dedupe window, and how far each reader is if it is behind that.
  */
 
-import type { Resources } from "../kv/resources.ts";
+import { equalJson } from "@millrace/model";
+import type { Bindings } from "../kv/bindings.ts";
+import type { Checkpoint, Resources } from "../kv/resources.ts";
+import type { Withdrawals } from "../kv/withdrawals.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { readMessage } from "../streams/messages.ts";
+import { finishedUpToIn, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
 
 interface Parts {
   readonly jetStream: JetStream;
   readonly resources: Resources;
 }
 
-/** `epoch` is that of the connection over which the readers' positions were read. */
 export async function noteCheckpoint(
-  { jetStream, resources }: Parts,
+  { jetStream, resources, bindings }: Parts & { readonly bindings: Bindings },
   uid: string,
-  { sequence, epoch }: { readonly sequence: number; readonly epoch: number },
+  sequence: number,
 ): Promise<void> {
+  const previous = resources.checkpointOf(uid);
+  if (previous?.sequence === sequence && Object.keys(previous.behind).length === 0) return;
+
+  const { epoch } = jetStream.client;
   const event = await readMessage(jetStream, jetStream.layout.channelStream(uid), sequence);
-  if (event === undefined || jetStream.client.epoch !== epoch) return;
-  await resources.writeCheckpoint(uid, { sequence, storedAtMs: event.storedAtMs });
+  const snapshot = event && (await snapshotOf(jetStream, uid));
+  if (event === undefined || snapshot === undefined) return;
+  // A reader that is lost right now would seem to have finished everything.
+  const present = new Set(snapshot.readers.map((reader) => reader.uid));
+  if (!bindings.readersOf(uid).every((each) => present.has(each))) return;
+
+  const behind: Record<string, number> = {};
+  for (const reader of snapshot.readers.filter(({ ackedUpTo }) => ackedUpTo < sequence)) {
+    const finishedUpTo = await finishedUpToIn(jetStream, { ...snapshot, readers: [reader] });
+    if (finishedUpTo < sequence) behind[reader.uid] = finishedUpTo;
+  }
+  const checkpoint: Checkpoint = { sequence, storedAtMs: event.storedAtMs, behind };
+  if (jetStream.client.epoch !== epoch || equalJson(checkpoint, previous)) return;
+  await resources.writeCheckpoint(uid, checkpoint);
 }
 
-/** The sequence after which a lost consumer must start again. Zero for the stream's first event. */
-export async function checkpointOf({ jetStream, resources }: Parts, uid: string): Promise<number> {
+/** A sequence up to which one reader, or else every reader, is known to have finished. Or zero. */
+export async function checkpointOf(
+  { jetStream, resources, withdrawals }: Parts & { readonly withdrawals: Withdrawals },
+  uid: string,
+  reader?: string,
+): Promise<number> {
   const checkpoint = resources.checkpointOf(uid);
   if (checkpoint === undefined) return 0;
-  const stream = jetStream.layout.channelStream(uid);
-  // A stream that has lost writes may have given that sequence to another event.
-  const event = await readMessage(jetStream, stream, checkpoint.sequence);
-  return event?.storedAtMs === checkpoint.storedAtMs ? checkpoint.sequence : 0;
+  const { sequence, storedAtMs, behind } = checkpoint;
+
+  // A stream that has lost writes may have given that sequence to another event, or have yet to.
+  const event = await readMessage(jetStream, jetStream.layout.channelStream(uid), sequence);
+  const info = event ? undefined : await streamInfoOf(jetStream, uid);
+  const isErased =
+    withdrawals.of({ stream: uid }).has(sequence) && (info?.state.last_seq ?? 0) >= sequence;
+  if (event ? event.storedAtMs !== storedAtMs : !isErased) return 0;
+  return reader ? (behind[reader] ?? sequence) : Math.min(sequence, ...Object.values(behind));
 }

@@ -19,17 +19,19 @@ export interface Loss {
 /**
  * Finds events that a stream should hold but cannot read, which JetStream skips silently. The
  * retention consumer keeps every message after its position, so any gap there is a loss, unless
- * its events were erased.
+ * its events were erased. The events up to `finishedUpTo` are only history, and are not read.
  */
 export async function findLoss(
   { jetStream, withdrawals }: { readonly jetStream: JetStream; readonly withdrawals: Withdrawals },
   uid: string,
+  finishedUpTo: number,
 ): Promise<Loss | undefined> {
   const before = await snapshotOf(jetStream, uid);
   // A cluster repairs a damaged replica from the other replicas.
   if (before?.retention === undefined || before.info.config.num_replicas > 1) return undefined;
   const stream = before.info.config.name;
-  const gaps = await gapsIn(jetStream, stream, heldFrom(before), before.info.state.last_seq);
+  const first = Math.max(heldFrom(before), finishedUpTo + 1);
+  const gaps = await gapsIn(jetStream, stream, first, before.info.state.last_seq);
   const after = gaps.length > 0 ? await snapshotOf(jetStream, uid) : undefined;
   if (after?.retention?.createdMs !== before.retention.createdMs) return undefined;
 

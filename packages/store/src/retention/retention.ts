@@ -133,7 +133,6 @@ export class Retention {
     const { jetStream, resources, bindings, log } = this.#parts;
     const { share, horizonMs } = trims;
     trims.share = 1;
-    const { epoch } = jetStream.client;
     const { keepMs } = historyOfStream(uid, resources);
     const readerUids = bindings.readersOf(uid);
     try {
@@ -142,9 +141,9 @@ export class Retention {
       if (isEarly) this.#warnOfEarlyTrim(share);
       if (hasMore) void trims.run();
       else if (trims.horizonMs === horizonMs) trims.horizonMs = 0;
-      if (this.#needsCheckpoint(uid, trims, settledUpTo)) {
+      if (settledUpTo > 0 && this.#isCheckpointDue(trims)) {
         trims.checkpointAtMs = performance.now();
-        await noteCheckpoint(this.#parts, uid, { sequence: settledUpTo, epoch });
+        await noteCheckpoint(this.#parts, uid, settledUpTo);
       }
     } catch (err) {
       log.debug({ err }, `cannot trim a channel: ${messageOf(err)}`);
@@ -152,10 +151,8 @@ export class Retention {
   }
 
   /** Every process hears of each checkpoint, so a stream gets only two in each dedupe window. */
-  #needsCheckpoint(uid: string, { checkpointAtMs }: Trims, sequence: number): boolean {
-    const { resources } = this.#parts;
-    if (sequence === 0 || sequence === resources.checkpointOf(uid)?.sequence) return false;
-    return performance.now() - checkpointAtMs >= resources.settings.dedupeWindowMs / 2;
+  #isCheckpointDue({ checkpointAtMs }: Trims): boolean {
+    return performance.now() - checkpointAtMs >= this.#parts.resources.settings.dedupeWindowMs / 2;
   }
 
   #warnOfEarlyTrim(share: number): void {

@@ -35,7 +35,7 @@ export interface Trimmed {
   readonly isEarly: boolean;
   /** The trim ran out of time, and should be run again. */
   readonly hasMore: boolean;
-  /** The last event that is kept only for history, and before which all are finished. Or zero. */
+  /** The last event that is still stored although it has left the dedupe window. Or zero. */
   readonly settledUpTo: number;
 }
 
@@ -83,11 +83,10 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
   const mustRelease = byRoom > from || isWorthReleasing(contents, expiredUpTo);
   const hasMore =
     mayRelease && mustRelease && (await release(jetStream, snapshot, from, expiredUpTo));
-  const settledUpTo = Math.min(byWindow, finishedUpTo);
   return {
     isEarly: byRoom > Math.max(byWindow, byHistory, releasedUpTo),
     hasMore,
-    settledUpTo: settledUpTo > from ? settledUpTo : 0,
+    settledUpTo: byWindow > Math.max(from, expiredUpTo) ? byWindow : 0,
   };
 }
 

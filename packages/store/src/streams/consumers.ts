@@ -40,6 +40,8 @@ export interface ConsumerState {
   readonly policy: Policy | undefined;
   /** The number of the consumer's events that are stored and not yet acknowledged. */
   readonly backlog: number;
+  /** The cancelled events that it has yet to skip. They are no part of the backlog. */
+  readonly cancelled: number;
   /** The part of the backlog that is in a call or waits for a retry. */
   readonly inProgress: number;
   /** The ack floor: all of the consumer's events up to this stream sequence are acknowledged. */
@@ -219,6 +221,7 @@ export function stateOf({ layout, countCancelled }: JetStream, info: ConsumerInf
     uid: name,
     policy: policy === undefined ? undefined : (JSON.parse(policy) as Policy),
     backlog: Math.max(num_pending - cancelled, 0) + num_ack_pending,
+    cancelled,
     inProgress: num_ack_pending,
     ackedUpTo: ack_floor.stream_seq,
     deliveredUpTo: delivered.stream_seq,

@@ -16,6 +16,7 @@ import {
   ConflictError,
   checkpointOf,
   consumersAhead,
+  dropVoidCancellations,
   findLoss,
   type Mesh,
   renewRetention,
@@ -39,7 +40,7 @@ export async function restore(mesh: Mesh, channel: AnyChannel, uid: string): Pro
     throw new ConflictError("the consumer was detached meanwhile");
   }
 
-  const finishedUpTo = await checkpointOf(mesh.store, stream.uid);
+  const finishedUpTo = await checkpointOf(mesh.store, stream.uid, uid);
   const restoration = await consumers.restore(stream, uid, finishedUpTo);
   if (restoration === "notLost") return;
   const lost = `NATS lost the position of ${displayName(binding.subscription)}, which starts again from an earlier event, so some may be repeated`;
@@ -77,7 +78,8 @@ export async function dropConsumersAhead(
 /** Reads through one of a channel's streams, and reports the events that it has lost. */
 export async function audit(mesh: Mesh, channel: AnyChannel, uid: string): Promise<void> {
   const { resources } = mesh.store;
-  const loss = await findLoss(mesh.store, uid);
+  await dropVoidCancellations(mesh.store, uid);
+  const loss = await findLoss(mesh.store, uid, await checkpointOf(mesh.store, uid));
   const lostUpTo = resources.damageOf(channel)?.lostUpTo;
   if (loss === undefined || loss.lastSequence <= (lostUpTo?.[uid] ?? 0)) return;
   const events = loss.count === 1 ? "1 stored event" : `${loss.count} stored events`;

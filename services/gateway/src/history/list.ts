@@ -8,7 +8,7 @@ import { runStateOf, type Trace } from "./runs/delivery.ts";
 import { messageOf, summaryOf } from "./runs/summary.ts";
 import { Tracer } from "./runs/tracer.ts";
 import { type Hit, newestFirst } from "./search/hits.ts";
-import { sourcesFor, viewsOf } from "./search/plan.ts";
+import { sourcesFor } from "./search/plan.ts";
 import { searchScopeOf } from "./search/scope.ts";
 import { Views } from "./views.ts";
 
@@ -48,7 +48,7 @@ export async function listRuns(
     job.advance(0);
   }
 
-  const { keptSince, off } = await reachOf(store, await viewsOf(views, scope.streams), query.since);
+  const { keptSince, off } = await reachOf(store, await views.all(scope.streams), query.since);
   // A list that ends at its limit has not reached back, unless it was asked to.
   return { hasMore, off, keptSince: hasMore && query.since === undefined ? undefined : keptSince };
 }

@@ -1,5 +1,4 @@
 import {
-  type AnyChannel,
   allChannels,
   type HistoryPolicy,
   historyOfStream,
@@ -11,6 +10,7 @@ import {
 } from "@millrace/model";
 import {
   type ConsumerState,
+  mapConcurrently,
   type Snapshot,
   type Store,
   snapshotOf,
@@ -31,12 +31,15 @@ export interface StreamView {
   readonly consumers: ReadonlyMap<string, ConsumerState>;
 }
 
-export function streamsOf(channel: AnyChannel): string[] {
-  return [...new Set([channel.metadata.uid, streamIdOf(channel)])];
+export function allStreams(store: Store): string[] {
+  return streamsIn(store, undefined);
 }
 
-export function allStreams({ resources }: Store): string[] {
-  return allChannels(resources).flatMap(streamsOf);
+/** The ids of the streams in one namespace, or in all. */
+export function streamsIn({ resources }: Store, namespace: string | undefined): string[] {
+  return allChannels(resources)
+    .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
+    .flatMap((channel) => [...new Set([channel.metadata.uid, streamIdOf(channel)])]);
 }
 
 /** Reads each stream's state once for a request, when it is first needed. */
@@ -59,6 +62,16 @@ export class Views {
     const view = this.#views.get(id) ?? this.#read(id);
     this.#views.set(id, view);
     return view;
+  }
+
+  /** Those of the streams that are still there, in any order. */
+  async all(ids: readonly string[]): Promise<StreamView[]> {
+    const found: StreamView[] = [];
+    await mapConcurrently(ids, async (id) => {
+      const view = await this.of(id);
+      if (view) found.push(view);
+    });
+    return found;
   }
 
   unfinishedAt({ id }: StreamView, consumer: ConsumerState): Promise<Unfinished> {

@@ -13,6 +13,7 @@ import {
 import type { ProgressReporter } from "../http/lines.ts";
 import { messageStateOf } from "../queries/message-state.ts";
 import { storeCancelledLetter } from "./cancelled-letter.ts";
+import { continuityCheck } from "./continuity.ts";
 import { LeftCounter } from "./left.ts";
 import { type Selected, selectWaiting } from "./select-waiting.ts";
 
@@ -39,6 +40,7 @@ export async function cancel(
   command: WaitingCommand,
   progress: ProgressReporter,
 ): Promise<WaitingResult> {
+  const checkContinuity = continuityCheck(store);
   const all = await selectWaiting(store, command, progress, { withRouter: true });
   const total = all.reduce((sum, { sequences }) => sum + sequences.length, 0);
   if (command.dryRun) return { done: total, left: [] };
@@ -49,14 +51,19 @@ export async function cancel(
   for (const selected of all) {
     for (let at = 0; at < selected.sequences.length; at += GROUP) {
       const sequences = selected.sequences.slice(at, at + GROUP);
-      done += await cancelGroup(store, { ...selected, sequences }, counter);
+      done += await cancelGroup(store, { ...selected, sequences }, counter, checkContinuity);
       progress.advance(sequences.length);
     }
   }
   return { done, left: counter.left };
 }
 
-async function cancelGroup(store: Store, group: Selected, counter: LeftCounter): Promise<number> {
+async function cancelGroup(
+  store: Store,
+  group: Selected,
+  counter: LeftCounter,
+  checkContinuity: () => void,
+): Promise<number> {
   const { reader, sequences, storedByMs } = group;
   const scope = { stream: reader.channelUid, reader: reader.uid };
   const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
@@ -75,6 +82,7 @@ async function cancelGroup(store: Store, group: Selected, counter: LeftCounter):
   let unfinished: Unfinished;
   try {
     unfinished = await settledState(store, consumer);
+    checkContinuity();
     const cancelOne = async (sequence: number): Promise<void> => {
       const cause =
         obstacleTo(sequence, unfinished) ??
@@ -87,6 +95,7 @@ async function cancelGroup(store: Store, group: Selected, counter: LeftCounter):
     await mark(store, group, (sequence) => (cancelled.has(sequence) ? withdrawn : undefined));
     await store.historyWriter.flush();
   }
+  checkContinuity();
   await finishDelivered(store, consumer, unfinished, [...cancelled]);
   return cancelled.size;
 }
@@ -94,13 +103,14 @@ async function cancelGroup(store: Store, group: Selected, counter: LeftCounter):
 /** Lists or unlists each event of a group. What another `cancel` has withdrawn meanwhile stays so. */
 function mark(
   { withdrawals }: Store,
-  { reader, sequences }: Selected,
+  { reader, sequences, storedByMs }: Selected,
   withdrawalOf: (sequence: number) => Withdrawal | undefined,
 ): Promise<void> {
   return withdrawals.update({ stream: reader.channelUid, reader: reader.uid }, (list) => {
     for (const sequence of sequences) {
       const [listed, wanted] = [list.get(sequence), withdrawalOf(sequence)];
-      if (listed && listed.heldUntilMs === undefined) continue;
+      const isWithdrawn = listed && !listed.heldUntilMs && listed.storedByMs >= storedByMs;
+      if (isWithdrawn) continue;
       if (wanted) list.set(sequence, wanted);
       else list.delete(sequence);
     }
@@ -109,11 +119,9 @@ function mark(
 
 /** The consumer's state, read after every dispatcher has learnt of the hold. */
 async function settledState(store: Store, consumer: ConsumerAddress): Promise<Unfinished> {
-  const { isUnanimous } = await store.dispatchers.ask({ kind: "sync" });
-  const state = isUnanimous ? await store.consumers.at(consumer) : undefined;
-  if (state === undefined) {
-    throw new ApiError(503, "a replica of the subscription service does not answer; try again");
-  }
+  await store.dispatchers.askAll({ kind: "sync" });
+  const state = await store.consumers.at(consumer);
+  if (state === undefined) throw new ApiError(409, "the Subscription was deleted meanwhile");
   return unfinishedOf(store, consumer, state);
 }
 
@@ -139,11 +147,9 @@ async function finishDelivered(
     delivered.map((sequence) => ({ ...ackSubjectFor(consumer, state, sequence), verb: "term" })),
   );
   await store.dispatchers.ask({ kind: "inFlight", consumer, wake: delivered });
-  // A record that is left behind does no harm.
-  await Promise.allSettled(
-    delivered
-      .filter((sequence) => retries.has(sequence))
-      .map((sequence) => store.retries.update(consumer, sequence, () => undefined)),
+  await store.retries.remove(
+    consumer,
+    delivered.filter((sequence) => retries.has(sequence)),
   );
 }
 

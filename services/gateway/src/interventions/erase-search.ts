@@ -1,14 +1,20 @@
 /** Finds everything that `erase` must remove. It reads the streams, since a crash can lose records. */
 
-import type { EraseCommand } from "@millrace/api";
-import { where } from "@millrace/events";
-import { allChannels } from "@millrace/model";
-import { runOfLetter, type Store, type StoredLetter } from "@millrace/store";
+import { ApiError, type EraseCommand } from "@millrace/api";
+import { type FieldTest, isEncoded, where } from "@millrace/events";
+import {
+  isMalformed,
+  type MessageContent,
+  runOfLetter,
+  type Store,
+  type StoredLetter,
+  startOf,
+} from "@millrace/store";
 import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { countsWithin, selectLetters } from "../dead-letters/select.ts";
-import { allStreams, streamsOf } from "../history/views.ts";
+import { eventIn } from "../history/runs/summary.ts";
+import { allStreams, streamsIn } from "../history/views.ts";
 import type { ProgressReporter } from "../http/lines.ts";
-import { eventMatching } from "../queries/stored-events.ts";
 
 /** What the command's filter itself matches. */
 export interface Matches {
@@ -26,61 +32,101 @@ export interface StreamEvents {
   readonly storedByMs: number;
 }
 
+/** An erasure holds its runs in memory, and takes about 20 ms for each of their events. */
+const RUNS_MAX = 100_000;
+
+/**
+ * A message that is no valid event is kept whole as the data of one. If it is JSON, it was probably
+ * meant as an event, so the tests are also tried one level down.
+ */
+function matcherFor(
+  store: Store,
+  tests: readonly FieldTest[],
+): (message: MessageContent) => boolean {
+  const asEvent = where(tests);
+  const asData = where(tests.map(({ field, value }) => ({ field: `data.${field}`, value })));
+  return (message) => {
+    const content = { headers: message.headers ?? [], body: message.body };
+    const isPlain = !isEncoded(content.headers);
+    if (isPlain && asEvent.rulesOut(content) && asData.rulesOut(content)) return false;
+    const event = eventIn(store, message);
+    return asEvent.matches(event) || (isMalformed(event) && asData.matches(event));
+  };
+}
+
 export async function findMatches(
   store: Store,
-  { namespace, where: fieldTests, run: onlyRun }: EraseCommand,
+  { namespace, where: tests, run: onlyRun }: EraseCommand,
   progress: ProgressReporter,
 ): Promise<Matches> {
-  const matches = {
-    runs: new Set<string>(),
-    events: new Map<string, Set<number>>(),
-    letters: new Set<number>(),
-  };
-  if (fieldTests.length === 0) return { ...matches, runs: new Set(onlyRun ? [onlyRun] : []) };
+  const runs = new Set<string>(tests.length === 0 && onlyRun ? [onlyRun] : []);
+  const events = new Map<string, Set<number>>();
+  const letters = new Set<number>();
+  if (tests.length === 0) return { runs, events, letters };
 
-  const tests = where(fieldTests);
-  const streams = allChannels(store.resources)
-    .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
-    .flatMap(streamsOf);
+  /** Returns whether the run is wanted. */
+  function add(run: string | undefined): boolean {
+    if ((onlyRun ?? run) !== run) return false;
+    if (run !== undefined && runs.add(run).size > RUNS_MAX) {
+      throw new ApiError(413, `over ${RUNS_MAX} runs match, so nothing was erased; add a --where`);
+    }
+    return true;
+  }
+
+  const matches = matcherFor(store, tests);
+  const streams = streamsIn(store, namespace);
   progress.begin(await store.channels.countIn(streams));
   for (const stream of streams) {
     const sequences = new Set<number>();
-    matches.events.set(stream, sequences);
+    events.set(stream, sequences);
     for await (const page of store.channels.read(stream, { subjects: [">"], from: 1 })) {
-      for (const message of page.filter((each) => eventMatching(store, each, tests))) {
-        const run = store.runs.of(stream, message);
-        if ((onlyRun ?? run) !== run) continue;
-        matches.runs.add(run);
-        sequences.add(message.sequence);
+      for (const message of page.filter(matches)) {
+        if (add(store.runs.of(stream, message))) sequences.add(message.sequence);
       }
       progress.advance(page.length);
     }
   }
-
-  for await (const { id, message } of lettersIn(
-    store,
-    { namespace, where: fieldTests },
-    progress,
-  )) {
-    const run = runOfLetter(message.headers);
-    if ((onlyRun ?? run) !== run) continue;
-    if (run !== undefined) matches.runs.add(run);
-    matches.letters.add(id);
+  for await (const { id, message } of lettersIn(store, namespace, progress)) {
+    if (matches(message) && add(runOfLetter(message.headers))) letters.add(id);
   }
-  return matches;
+  return { runs, events, letters };
 }
 
 async function* lettersIn(
   store: Store,
-  selection: Partial<EraseCommand>,
+  namespace: string | undefined,
   progress: ProgressReporter,
 ): AsyncGenerator<StoredLetter> {
-  const filter = deadLetterFilterOf(
-    store.resources,
-    selection,
-    await countsWithin(store, selection),
-  );
+  const filter = deadLetterFilterOf(store.resources, {}, await countsWithin(store, { namespace }));
   for await (const page of selectLetters(store, filter, progress)) yield* page;
+}
+
+/**
+ * The responses to erase, each with its run. A response can outlive its run's events, as when its flow
+ * is deleted. No event can then be tested, so such a response is taken if it quotes every value.
+ */
+export async function responsesOf(
+  store: Store,
+  { runs }: Matches,
+  { where: tests, run: onlyRun }: EraseCommand,
+  progress: ProgressReporter,
+): Promise<{ readonly sequence: number; readonly run: string }[]> {
+  const streams = allStreams(store);
+  async function isLeftOver(run: string, text: string): Promise<boolean> {
+    if (onlyRun !== undefined || !tests.every(({ value }) => value && text.includes(value)))
+      return false;
+    const start = startOf(run, streams);
+    return !(start && (await store.channels.get(start.stream, start.sequence)));
+  }
+
+  const found = [];
+  for await (const page of store.historyReader.responses()) {
+    for (const { sequence, run, text } of page) {
+      if (runs.has(run) || (await isLeftOver(run, text))) found.push({ sequence, run });
+    }
+    progress.advance(0);
+  }
+  return found;
 }
 
 /** The runs' dead letters in all namespaces, without their data. */
@@ -90,7 +136,7 @@ export async function lettersOfRuns(
   progress: ProgressReporter,
 ): Promise<StoredLetter[]> {
   const found: StoredLetter[] = [];
-  for await (const letter of lettersIn(store, {}, progress)) {
+  for await (const letter of lettersIn(store, undefined, progress)) {
     const { headers } = letter.message;
     if (!letters.has(letter.id) && !runs.has(runOfLetter(headers) ?? "")) continue;
     found.push({ ...letter, message: { headers, body: Buffer.of() } });
@@ -111,7 +157,7 @@ export class RunEventSearch {
 
   async next(progress: ProgressReporter): Promise<StreamEvents[]> {
     const { channels, runs } = this.#store;
-    const streams = allStreams(this.#store);
+    const streams = this.#runs.size > 0 ? allStreams(this.#store) : [];
     if (this.#readUpTo.size === 0) progress.begin(await channels.countIn(streams));
 
     const found: StreamEvents[] = [];

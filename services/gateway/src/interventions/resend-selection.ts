@@ -1,6 +1,6 @@
 import type { ResendCommand } from "@millrace/api";
 import { where } from "@millrace/events";
-import { idempotencyKeys, metaOf, originOf, type Store, type StoredMessage } from "@millrace/store";
+import { metaOf, type Store, type StoredMessage } from "@millrace/store";
 import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { countsWithin, NO_PROGRESS, selectLetters } from "../dead-letters/select.ts";
 import { cutoffOf, rangeOf } from "../history/reach.ts";
@@ -17,8 +17,7 @@ import {
 } from "../queries/stored-events.ts";
 import { isFor, type Reader } from "../resources/read/readers.ts";
 import type { LeftCounter } from "./left.ts";
-
-export const RESEND_ID = "resend.";
+import type { Copies } from "./resend-copies.ts";
 
 const UNFINISHED = "not delivered yet; millrace retry ends the wait for a retry";
 const DEAD = "kept among the dead letters; use millrace dead replay";
@@ -32,39 +31,10 @@ interface Selection {
   readonly upTo: number;
 }
 
-/** What has been put on a reader's own subject before. */
-export interface Earlier {
-  /** The message ids of resends. */
-  readonly resent: ReadonlySet<string>;
-  /** By run, the sequence of the newest replay with edited data. */
-  readonly edited: ReadonlyMap<string, number>;
-}
-
-/** `idPrefix` picks the resends whose ids are wanted. */
-export async function earlierAt(store: Store, reader: Reader, idPrefix: string): Promise<Earlier> {
-  const resent = new Set<string>();
-  const edited = new Map<string, number>();
-  const range = { subjects: [reader.replays], from: 1, headersOnly: true };
-  for await (const page of store.channels.read(reader.channelUid, range)) {
-    for (const message of page) {
-      const headers = message.headers ?? [];
-      const id = originOf(headers) ?? "";
-      if (id.startsWith(idPrefix)) resent.add(id);
-      // Only an edit takes a replay's key away.
-      if (id.startsWith(RESEND_ID) || metaOf(headers).key !== undefined) continue;
-      edited.set(store.runs.of(reader.channelUid, message), message.sequence);
-    }
-  }
-  return { resent, edited };
-}
-
-/**
- * The sequences of the events to send again, the oldest first. A replay or an earlier resend is only a
- * copy, and is not chosen beside its original. But a replay with edited data takes the original's place.
- */
+/** The sequences of the events to send again, the oldest first. */
 export async function selectDelivered(
   selection: Selection,
-  { edited }: Earlier,
+  copies: Copies,
   counter: LeftCounter,
   progress: ProgressReporter,
 ): Promise<number[]> {
@@ -74,19 +44,14 @@ export async function selectDelivered(
   if (consumer === undefined) return [];
   const unfinished = await views.unfinishedAt(view, consumer);
   const deadKeys = await keysOfLetters(store, reader);
-  const keyOf = idempotencyKeys(store, reader.uid, view.id);
   const tests = where(command.where ?? []);
   const createdMs = Date.parse(reader.resource.metadata.creationTimestamp);
 
   const isChosen = (message: StoredMessage): boolean => {
     if (!isFor(reader, message) || message.storedAtMs < createdMs) return false;
     const run = store.runs.of(view.id, message);
-    const isMeant = edited.has(run)
-      ? edited.get(run) === message.sequence
-      : message.subject !== reader.replays;
-    return (
-      isMeant && (command.run ?? run) === run && eventMatching(store, message, tests) !== undefined
-    );
+    if ((command.run ?? run) !== run || !eventMatching(store, message, tests)) return false;
+    return copies.standsForEvent(message);
   };
 
   const ranges = await rangesFor(selection);
@@ -96,7 +61,7 @@ export async function selectDelivered(
   for (const range of ranges) {
     for await (const page of readRange(store, view.id, range, { subjects })) {
       for (const message of page.filter(isChosen)) {
-        if (deadKeys.has(keyOf(message))) counter.add(DEAD);
+        if (deadKeys.has(copies.keyOf(message))) counter.add(DEAD);
         else if (messageStateOf(message.sequence, unfinished) !== "acknowledged")
           counter.add(UNFINISHED);
         else sequences.push(message.sequence);

@@ -1,7 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, type ResendCommand, type ResendResult, type ResendStart } from "@millrace/api";
-import { displayName, isChannel, isFlow, isPassive, nameOf } from "@millrace/model";
+import {
+  ApiError,
+  type Reach,
+  type ResendCommand,
+  type ResendResult,
+  type ResendStart,
+} from "@millrace/api";
+import { displayName, isChannel, isFlow, isMadeByEdit, isPassive, nameOf } from "@millrace/model";
 import {
   causeOf,
   instructionOf,
@@ -19,10 +25,11 @@ import type { Job } from "../http/lines.ts";
 import { mustGet } from "../resources/read/lookup.ts";
 import { type Reader, readersOf } from "../resources/read/readers.ts";
 import { LeftCounter } from "./left.ts";
-import { earlierAt, RESEND_ID, selectDelivered } from "./resend-selection.ts";
+import { copiesAt, keyOfResend } from "./resend-copies.ts";
+import { selectDelivered } from "./resend-selection.ts";
 
-/** A random part, and the last sequence that the resend may choose. */
-export const RESUME_TOKEN = /^[\da-f]{12}-\d{1,15}$/;
+/** The start of the reader's uid and a random part, then the last sequence that may be chosen. */
+export const RESUME_TOKEN = /^[\da-f]{16}-\d{1,15}$/;
 /** Enough at once for a group commit, and few enough that large events fit in memory. */
 const EVENTS_AT_ONCE = 32;
 
@@ -44,15 +51,20 @@ export async function resend(
     throw new ApiError(409, `${displayName(command)} is not ready to take events`);
   }
 
-  const token =
-    command.resume ?? `${randomBytes(6).toString("hex")}-${view.snapshot.info.state.last_seq}`;
-  const idPrefix = `${RESEND_ID}${token}.${reader.uid}.`;
-  const earlier = await earlierAt(store, reader, idPrefix);
+  const token = command.resume ?? newToken(reader, view.snapshot.info.state.last_seq);
+  if (!token.startsWith(tagOf(reader))) {
+    throw new ApiError(
+      400,
+      `that token is from a resend to something other than ${displayName(command)}`,
+    );
+  }
+  const idPrefix = `resend.${token}.`;
+  const copies = await copiesAt(store, reader, idPrefix);
   const counter = new LeftCounter();
   const selection = { views, view, reader, command, upTo: Number(token.split("-")[1]) };
-  const chosen = await selectDelivered(selection, earlier, counter, job);
-  const sequences = chosen.filter((sequence) => !earlier.resent.has(idPrefix + sequence));
-  const reach = await reachOf(store, [view], command.since);
+  const chosen = await selectDelivered(selection, copies, counter, job);
+  const sequences = chosen.filter((sequence) => !copies.resent.has(idPrefix + sequence));
+  const reach = sinceEdit(reader, await reachOf(store, [view], command.since), command.since);
   // A run that was found did not reach back.
   const notice = command.run !== undefined && chosen.length > 0 ? {} : reach;
   const result = { ...notice, to: reader.place, sentBefore: chosen.length - sequences.length };
@@ -78,6 +90,22 @@ export async function resend(
     await store.historyWriter.flush();
   }
   return { ...result, done, left: counter.left };
+}
+
+function tagOf({ uid }: Reader): string {
+  return uid.slice(0, 4);
+}
+
+function newToken(reader: Reader, lastSequence: number): string {
+  return `${tagOf(reader)}${randomBytes(6).toString("hex")}-${lastSequence}`;
+}
+
+/** A step that an edit has made has a new Channel, and its predecessor's events went with the old one. */
+function sinceEdit({ resource }: Reader, reach: Reach, since = ""): Reach {
+  const { name, creationTimestamp } = resource.metadata;
+  const createdMs = Date.parse(creationTimestamp);
+  const isCovered = [since, reach.keptSince ?? ""].some((time) => Date.parse(time) >= createdMs);
+  return isMadeByEdit(name) && !isCovered ? { ...reach, keptSince: creationTimestamp } : reach;
 }
 
 /** The one reader that a resend goes to. For a branch, that is its subscriber, and not its filter. */
@@ -126,7 +154,8 @@ async function sendAgain(
   if (original === undefined) return false;
   const headers = original.headers ?? [];
   const run = store.runs.of(uid, original);
-  const packed = pack(eventIn(store, original), { carried: metaOf(headers).carried, hops: 0 });
+  const meta = { carried: metaOf(headers).carried, hops: 0, key: keyOfResend(id) };
+  const packed = pack(eventIn(store, original), meta);
   // A filter that the router left open must be decided again, or an event that never matched is sent.
   const instruction = instructionOf(headers);
   const copy = instruction ? withInstruction(packed, instruction) : packed;

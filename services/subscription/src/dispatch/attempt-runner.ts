@@ -58,7 +58,9 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
     // 2. Schedule. Under flow control the attempt waits for its turn, and gets a fresh permit.
     return scheduler.schedule(message, permit, leaseTerm, async (current, refundRate) => {
       // 3. Decode. A message that was removed, cancelled or erased meanwhile is not delivered.
-      const content = message.content ?? (await this.#reread(message));
+      // No list tells of a dead letter that was erased, so a sink reads each again.
+      const kept = guard.role === "sink" ? undefined : message.content;
+      const content = kept ?? (await this.#reread(message));
       if (content === undefined) return ACK;
       if (guard.withdrawalOf(message)) return this.#skipIfWithdrawn(message);
       message.isBusy = true;

@@ -7,6 +7,7 @@ import { withProgress } from "../../terminal/progress.ts";
 import { tellWrapped } from "../../terminal/wrap.ts";
 import { clientOf } from "../connect.ts";
 import type { ChangeFlags, ListingFlags } from "../flags.ts";
+import { fullTime } from "../output/time-text.ts";
 import { hintAtData } from "../output/where-hint.ts";
 
 export interface EraseFlags extends ListingFlags, ChangeFlags {
@@ -51,15 +52,21 @@ async function report(
   command: EraseCommand,
   flags: EraseFlags,
 ): Promise<void> {
-  const { runs, events, deadLetters } = result;
+  const { runs, events, deadLetters, keptSince } = result;
   const { run, where, namespace } = command;
   const { output, dryRun = false } = flags;
   if (isNothing(result) && run !== undefined) {
     const narrowed = where.length > 0 ? " that matches" : "";
     throw new UserError(`there is no run ${printable(run)}${narrowed}; see \`millrace history\``);
   }
-  if (output) await printAs(output, { runs, events, deadLetters, dryRun });
+  if (output) await printAs(output, { runs, events, deadLetters, keptSince, dryRun });
   else print(countsText(result, dryRun ? "would be erased" : "erased"));
+  if (keptSince !== undefined) {
+    tellWrapped(
+      `warning: events that left history before ${fullTime(keptSince)} cannot be searched; ` +
+        "their bytes stay in a file of NATS until the other events in it have gone too",
+    );
+  }
   if (!isNothing(result)) return;
   hintAtData(where);
   if (namespace) tellWrapped(`Only the namespace ${namespace} was searched; -A searches all.`);

@@ -63,5 +63,11 @@ async function report(
   if (output) await printAs(output, { count: done, left, dryRun });
   else print(`${count(done, "event")} ${dryRun ? "would be " : ""}${participle}`);
   if (isNoMatch) hintAtData(flags.where);
+  if (isNoMatch && flags.where) {
+    tellWrapped(
+      "--where tests each event as it waits now, and a step may have changed it or passed it on. " +
+        "`millrace history` finds its run, and shows where that waits.",
+    );
+  }
   if (left.length > 0) throw new UserError(leftText(left, participle));
 }

@@ -1,13 +1,19 @@
 import type { RunSummary } from "@millrace/api";
 import { type CloudEvent, decodeNats, toJson } from "@millrace/events";
 import { flowOfChildName, nameOf } from "@millrace/model";
-import { eventOfLetter, runOfLetter, type Store, type StoredMessage } from "@millrace/store";
+import {
+  eventOfLetter,
+  type MessageContent,
+  runOfLetter,
+  type Store,
+  type StoredMessage,
+} from "@millrace/store";
 import { cutoffOf } from "../reach.ts";
 import type { Views } from "../views.ts";
 import { type Delivery, isUnfinished, letterOf, runStateOf, type Trace } from "./delivery.ts";
 
 /** A message that is no event is wrapped in one, as it is in a dead letter. */
-export function eventIn({ sizes }: Store, { headers = [], body }: StoredMessage): CloudEvent {
+export function eventIn({ sizes }: Store, { headers = [], body }: MessageContent): CloudEvent {
   const decoding = decodeNats({ headers, body }, sizes);
   return eventOfLetter(decoding.kind === "decoded" ? decoding.message : { headers, body });
 }

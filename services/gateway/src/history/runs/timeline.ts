@@ -1,10 +1,12 @@
 import { ApiError, type AttemptReport, type DeliveryReport, type Timeline } from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { hasRouter, MIB, responseText } from "@millrace/model";
-import { type HistoryRecord, mapConcurrently, runAt, type Store } from "@millrace/store";
+import { hasRouter, MIB, responseText, whyHistoryIsOff } from "@millrace/model";
+import { type HistoryRecord, mapConcurrently, runAt, type Store, startOf } from "@millrace/store";
+import { deadLetterFilterOf } from "../../dead-letters/filter.ts";
+import { countsWithin, NO_PROGRESS, selectLetters } from "../../dead-letters/select.ts";
 import { retryReportOf } from "../../queries/waiting.ts";
 import { placeOf, targetOf } from "../../resources/read/readers.ts";
-import { Views } from "../views.ts";
+import { allStreams, Views } from "../views.ts";
 import {
   type Delivery,
   hasRecordOfLetter,
@@ -27,14 +29,7 @@ export async function timelineOf(store: Store, run: string): Promise<Timeline> {
   const views = new Views(store);
   const [trace] = await new Tracer(views).trace([{ run }]);
   const summary = trace && (await summaryOf(views, trace, await store.historyReader.keptSinceMs()));
-  if (summary === undefined || trace === undefined) {
-    const why =
-      "it may have been erased, or be older than what history keeps (--history, --history-bytes)";
-    throw new ApiError(
-      404,
-      `there is no run ${run}; ${store.resources.settings.historyOff ?? why}`,
-    );
-  }
+  if (summary === undefined || trace === undefined) throw await noSuchRun(views, run);
 
   const deliveries: DeliveryReport[] = [];
   let eventBytes = 0;
@@ -129,7 +124,39 @@ async function deadLetterOf(
   if (letter === undefined) return undefined;
   const id = String(letter);
   if (hasRecordOfLetter(trace, "replayed", letter)) return { id, state: "replayed" };
-  const isStored =
-    hasRecordOfLetter(trace, "taken", letter) || (await store.deadLetterStore.get(letter));
+  const isStored = hasRecordOfLetter(trace, "taken", letter)
+    ? await isTakenKept(store, delivery, id)
+    : await store.deadLetterStore.get(letter);
   return { id, state: isStored ? "stored" : "gone" };
+}
+
+async function isTakenKept(store: Store, { reader }: Delivery, id: string): Promise<boolean> {
+  const selection = {
+    kind: reader.kind,
+    namespace: reader.namespace,
+    name: reader.name,
+    ids: [id],
+  };
+  const filter = deadLetterFilterOf(
+    store.resources,
+    selection,
+    await countsWithin(store, selection),
+  );
+  for await (const page of selectLetters(store, filter, NO_PROGRESS)) return page.length > 0;
+  return false;
+}
+
+async function noSuchRun(views: Views, run: string): Promise<ApiError> {
+  const start = startOf(run, allStreams(views.store));
+  const view = start && (await views.of(start.stream));
+  if (view?.policy.keepMs === 0) {
+    const why = whyHistoryIsOff(view.home, views.store.resources);
+    return new ApiError(
+      404,
+      `run ${run} cannot be shown: ${why}; millrace find shows events that wait`,
+    );
+  }
+  const why =
+    "it may have been erased, or be older than what history keeps (--history, --history-bytes)";
+  return new ApiError(404, `there is no run ${run}; ${why}`);
 }

@@ -2,13 +2,19 @@
 
 import type { RunQuery } from "@millrace/api";
 import { type FieldTest, normalTest } from "@millrace/events";
-import { allChannels } from "@millrace/model";
-import { INDEXED_ATTRIBUTES, keyOfOutcome, keyOfTest, mapConcurrently } from "@millrace/store";
+import { isRouted } from "@millrace/model";
+import {
+  type HistoryRecord,
+  INDEXED_ATTRIBUTES,
+  keyOfOutcome,
+  keyOfTest,
+  mapConcurrently,
+} from "@millrace/store";
 import type { ProgressReporter } from "../../http/lines.ts";
 import { unfinishedRanges } from "../../queries/message-state.ts";
 import { mergeRanges, type Range, sizeOf } from "../../queries/stored-events.ts";
 import { cutoffOf, rangeOf } from "../reach.ts";
-import { type StreamView, streamsOf, type Views } from "../views.ts";
+import { type StreamView, streamsIn, type Views } from "../views.ts";
 import type { HitSource } from "./hits.ts";
 import type { SearchScope } from "./scope.ts";
 import { indexSource, type Reading, streamSource } from "./sources.ts";
@@ -23,15 +29,6 @@ interface Plan {
   readonly lookup?: HitSource;
 }
 
-export async function viewsOf(views: Views, streams: readonly string[]): Promise<StreamView[]> {
-  const found: StreamView[] = [];
-  await mapConcurrently(streams, async (id) => {
-    const view = await views.of(id);
-    if (view) found.push(view);
-  });
-  return found;
-}
-
 export async function sourcesFor(
   views: Views,
   scope: SearchScope,
@@ -41,13 +38,22 @@ export async function sourcesFor(
   const { readings, lookup } = await (query.where?.length
     ? planByFields(views, scope, query, query.where)
     : planByState(views, scope, query));
+  const lookups = [lookup, overflowsIn(views, scope, query)].filter((each) => each !== undefined);
   // The consumers have been read. Whatever they had finished by then must now be in the log.
-  if (lookup) await views.store.dispatchers.ask({ kind: "flush" });
+  if (lookups.length > 0) await views.store.dispatchers.ask({ kind: "flush" });
 
   const needed = readings.filter(({ ranges }) => ranges.length > 0);
   progress.begin(sizeOf(needed.flatMap(({ ranges }) => ranges)));
   const sources = needed.map((reading) => streamSource(views.store, reading, query, progress));
-  return lookup ? [lookup, ...sources] : sources;
+  return [...lookups, ...sources];
+}
+
+/** An event that was past a Trigger's `maxBacklog` is in no stream that the Trigger reads. */
+function overflowsIn({ store }: Views, scope: SearchScope, query: RunQuery): HitSource | undefined {
+  if (query.kind === undefined || !isRouted({ kind: query.kind })) return undefined;
+  const isOwn = ({ reader, particulars }: HistoryRecord): boolean =>
+    particulars?.reason === "overflow" && scope.includes(reader);
+  return indexSource(store, keyOfOutcome("dead"), query, isOwn);
 }
 
 /** A run's state may be decided outside the scope, so the rare states are looked for more widely. */
@@ -65,9 +71,7 @@ async function planByState(views: Views, scope: SearchScope, query: RunQuery): P
     return { readings: [], lookup };
   }
   if (state === "running") {
-    const streams = allChannels(store.resources)
-      .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
-      .flatMap(streamsOf);
+    const streams = streamsIn(store, namespace);
     return {
       readings: await readingsOf(views, streams, query, (view) => unfinishedIn(views, view)),
     };
@@ -83,7 +87,7 @@ async function planByFields(
   query: RunQuery,
   tests: readonly FieldTest[],
 ): Promise<Plan> {
-  const all = await viewsOf(views, scope.streams);
+  const all = await views.all(scope.streams);
   const [best] = tests
     .map((test) => ({
       test,
@@ -149,7 +153,7 @@ async function readingsOf(
   subjects?: readonly string[],
 ): Promise<Reading[]> {
   const readings: Reading[] = [];
-  await mapConcurrently(await viewsOf(views, streams), async (view) => {
+  await mapConcurrently(await views.all(streams), async (view) => {
     const bounds = await rangeOf(views.store, view, query);
     const within = (await rangesIn(view)).map(({ from, to }) => ({
       from: Math.max(from, bounds.from),

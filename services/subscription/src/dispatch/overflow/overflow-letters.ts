@@ -5,6 +5,7 @@ import {
   type ChannelWrite,
   causeOf,
   keyOfPassedOn,
+  keysOfEvent,
   NO_ATTEMPT,
   type Published,
   writeLetter,
@@ -103,7 +104,8 @@ export class OverflowLetters {
   #record({ binding }: Cap, decoded: DecodedEvent, { failure }: SendFailure, letter: number): void {
     const { resources, historyWriter } = this.#context.store;
     const stream = ownerOfStreamId(binding.channelUid);
-    if (historyOfStream(stream, resources).keepMs === 0) return;
+    const { keepMs, index } = historyOfStream(stream, resources);
+    if (keepMs === 0) return;
     const note = Buffer.from(failure.detail).toString();
     historyWriter.add({
       ...NO_ATTEMPT,
@@ -113,6 +115,7 @@ export class OverflowLetters {
       storedAtMs: decoded.storedAtMs,
       timeMs: Date.now(),
       outcome: "dead",
+      keys: keysOfEvent(decoded.event, index),
       particulars: { reason: failure.reason, note, letter },
     });
   }
