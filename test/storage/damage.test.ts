@@ -1,7 +1,16 @@
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { sendMany } from "../harness/events.ts";
+import { Support, tests } from "../harness/history.ts";
 import {
   at,
   channel,
@@ -133,6 +142,34 @@ test("a stream that has gone back behind its consumer drops no new event", async
     expect(idsByKey.get(key) ?? id).toBe(id);
     idsByKey.set(key, id);
   }
+});
+
+test("a new event with the sequence of a cancelled one that was lost is counted and delivered", async ({
+  defer,
+  service,
+}) => {
+  const [data, earlier] = [await scratchFolder(defer), await scratchFolder(defer)];
+  const subscriber = await service();
+  const before = await startUp(defer, ["--data", data]);
+  const user = new User(before.url);
+  const support = new Support(user);
+  await user.apply(channel("c"), subscription("s", "c", at(subscriber)));
+  await user.must(["pause", "channel/c"]);
+  await user.send("channel/c", "first");
+  const stream = join(data, "jetstream/$G/streams", await user.streamOf("c"));
+  cpSync(stream, earlier, { recursive: true });
+  await user.send("channel/c", "cancelled");
+  await support.api.cancel({ ...support.nameOf("channel/c"), where: tests({ id: "cancelled" }) });
+  await before.process.stop();
+  rmSync(stream, { recursive: true });
+  cpSync(earlier, stream, { recursive: true });
+
+  user.url = (await startUp(defer, ["--data", data])).url;
+  await user.send("channel/c", "new");
+
+  await expect.poll(() => support.backlogOf("channel/c")).toBe(2);
+  await user.must(["resume", "channel/c"]);
+  await expect.poll(() => subscriber.ids.toSorted()).toEqual(["first", "new"]);
 });
 
 test("a restart with no damage reports none", async ({ defer, service }) => {

@@ -62,11 +62,12 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
   const { config, state } = snapshot.info;
   const present = new Set(snapshot.readers.map((reader) => reader.uid));
   if (!readerUids.every((each) => present.has(each))) return NOTHING;
-  if (snapshot.backlog >= state.messages) return NOTHING;
 
+  const { byWindow, byHistory } = await expiryOf(jetStream, snapshot, request);
+  // The slowest reader needs every event, though others may be far ahead of it.
+  if (snapshot.backlog >= state.messages) return { ...NOTHING, settledUpTo: byWindow };
   const contents = await contentsOf(jetStream, snapshot);
   const { releasedUpTo, finishedUpTo } = contents;
-  const { byWindow, byHistory } = await expiryOf(jetStream, snapshot, request);
   const byRoom = crowdedUpTo(contents, roomForFinished(contents, settings, share));
   const expiredUpTo = Math.max(byHistory, byRoom);
 
