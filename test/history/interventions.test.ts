@@ -1,4 +1,5 @@
-import { expect } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, vi } from "vitest";
 import { eventIdsOf, sendMany } from "../harness/events.ts";
 import { LATER, Support, tests } from "../harness/history.ts";
 import {
@@ -211,11 +212,21 @@ test("while two replicas drain a backlog, each event is cancelled or delivered, 
 }) => {
   const support = new Support(user);
   await startServer(defer, ["serve", "subscription", "--nats", mesh.nats]);
-  const sink = await service(() => new Promise((resolve) => setTimeout(resolve, 150, 202)));
+  // Calls take a while, and the second half of the backlog gets none until the cancel is over.
+  let isOver = false;
+  const sink = await service(async () => {
+    await sleep(50);
+    if (sink.calls.length > 2_000) await vi.waitUntil(() => isOver, 60_000);
+    return 202;
+  });
   await user.apply(channel("c"), subscription("s", "c", at(sink)));
+  await user.must(["pause", "channel/c"]);
   await sendMany(user, "channel/c", ids(4_000));
+  await user.must(["resume", "channel/c"]);
+  await expect.poll(() => sink.calls.length).toBeGreaterThan(0);
 
   const { done } = await support.api.cancel({ ...support.nameOf("channel/c"), ...ALL });
+  isOver = true;
   await user.drained("channel/c");
 
   const cancelled = eventIdsOf(await user.deadLetters());

@@ -196,6 +196,14 @@ export class Channels {
     return deleteMessage(this.#jetStream, stream, sequence, { overwrite: true });
   }
 
+  /**
+   * Asks for a deletion that removes nothing, to see whether NATS answers one. It names a stream that
+   * does not exist, since a clustered nats-server 2.10 gives no answer for a sequence that does not.
+   */
+  async probeErasing(): Promise<void> {
+    await ignoreErrors(["streamNotFound"], this.erase("probe", 1));
+  }
+
   /** Calls `onEvent` for each event as it is stored. Returns a function that stops following. */
   follow(uid: string, onEvent: (republished: Republished) => void): () => void {
     return followRepublished(this.#jetStream, uid, `${this.#jetStream.layout.prefix}.>`, onEvent);

@@ -17,18 +17,26 @@ import { continuityCheck } from "./continuity.ts";
 import { LeftCounter } from "./left.ts";
 import { type Selected, selectWaiting } from "./select-waiting.ts";
 
-const GROUP = 500;
+const GROUP = 1_000;
 /** If the gateway dies while it holds events, they go on after this long. */
 const HOLD_MS = 30_000;
 const LETTERS_AT_ONCE = 8;
 
 const IN_A_CALL = "in a call, or perhaps delivered; look again in a moment";
 const FINISHED = "finished meanwhile";
-const TOO_MANY = `${WITHDRAWALS_MAX} cancelled events have yet to be skipped; resume deliveries, then go on`;
+const TOO_MANY = `over the limit of ${WITHDRAWALS_MAX} cancelled events that have yet to be skipped; resume deliveries, then go on`;
+
+/** What the parts of one `cancel` share. */
+interface Work {
+  readonly store: Store;
+  readonly counter: LeftCounter;
+  readonly progress: ProgressReporter;
+  readonly checkContinuity: () => void;
+}
 
 /**
  * Turns waiting events into dead letters, so that no event is both cancelled and delivered, and none
- * is lost if the gateway dies. Each group of events goes through four stages:
+ * is lost if the gateway dies. A reader's events go through four stages, the last three in groups:
  *
  * 1. They are held. Once every dispatcher has confirmed that, none of them starts a call.
  * 2. Those that are finished, or already in a call, are left out.
@@ -46,61 +54,78 @@ export async function cancel(
   if (command.dryRun) return { done: total, left: [] };
 
   progress.begin(total);
-  const counter = new LeftCounter();
+  const work = { store, counter: new LeftCounter(), progress, checkContinuity };
   let done = 0;
-  for (const selected of all) {
-    for (let at = 0; at < selected.sequences.length; at += GROUP) {
-      const sequences = selected.sequences.slice(at, at + GROUP);
-      done += await cancelGroup(store, { ...selected, sequences }, counter, checkContinuity);
-      progress.advance(sequences.length);
-    }
-  }
-  return { done, left: counter.left };
+  for (const selected of all) done += await cancelAt(work, await withinLimit(work, selected));
+  return { done, left: work.counter.left };
 }
 
-async function cancelGroup(
-  store: Store,
-  group: Selected,
-  counter: LeftCounter,
-  checkContinuity: () => void,
-): Promise<number> {
-  const { reader, sequences, storedByMs } = group;
-  const scope = { stream: reader.channelUid, reader: reader.uid };
-  const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
-  if (store.withdrawals.of(scope).size + sequences.length > WITHDRAWALS_MAX) {
-    await forgetSkipped(store, group, consumer);
-  }
-  if (store.withdrawals.of(scope).size + sequences.length > WITHDRAWALS_MAX) {
-    counter.add(TOO_MANY, sequences.length);
-    return 0;
-  }
+/** As many of the events as the reader's list of withdrawals has room for. */
+async function withinLimit({ store, counter }: Work, selected: Selected): Promise<Selected> {
+  const { reader, sequences } = selected;
+  const room = (): number =>
+    WITHDRAWALS_MAX - store.withdrawals.of({ stream: reader.channelUid, reader: reader.uid }).size;
+  if (room() < sequences.length) await forgetSkipped(store, selected);
+  const fitting = sequences.slice(0, Math.max(0, room()));
+  counter.add(TOO_MANY, sequences.length - fitting.length);
+  return { ...selected, sequences: fitting };
+}
 
-  const hold: Withdrawal = { storedByMs, heldUntilMs: Date.now() + HOLD_MS };
-  const withdrawn: Withdrawal = { storedByMs };
+async function cancelAt(work: Work, selected: Selected): Promise<number> {
+  const { store, progress } = work;
+  const { reader, sequences, storedByMs } = selected;
+  const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
   const cancelled = new Set<number>();
-  await mark(store, group, () => hold);
-  let unfinished: Unfinished;
+  const withdrawn: Withdrawal = { storedByMs };
+  /** Withdraws what has been cancelled, and holds the events from this index on for a while more. */
+  const markHoldingFrom = (index: number): Promise<void> => {
+    const hold: Withdrawal = { storedByMs, heldUntilMs: Date.now() + HOLD_MS };
+    const firstHeld = sequences[index] ?? Number.POSITIVE_INFINITY;
+    return mark(store, selected, (sequence) => {
+      if (cancelled.has(sequence)) return withdrawn;
+      return sequence >= firstHeld ? hold : undefined;
+    });
+  };
+
+  await markHoldingFrom(0);
   try {
-    unfinished = await settledState(store, consumer);
-    checkContinuity();
-    const cancelOne = async (sequence: number): Promise<void> => {
-      const cause =
-        obstacleTo(sequence, unfinished) ??
-        (await storeCancelledLetter(store, reader, sequence, unfinished.retries.get(sequence)));
-      if (cause === undefined) cancelled.add(sequence);
-      else counter.add(cause);
-    };
-    await mapConcurrently(sequences, cancelOne, { limit: LETTERS_AT_ONCE, stopOnError: true });
+    for (let at = 0; at < sequences.length; at += GROUP) {
+      const group = sequences.slice(at, at + GROUP);
+      const unfinished = await settledState(store, consumer);
+      await storeLetters(work, { ...selected, sequences: group, unfinished }, cancelled);
+      await markHoldingFrom(at + GROUP);
+      work.checkContinuity();
+      const finished = group.filter((sequence) => cancelled.has(sequence));
+      await finishDelivered(store, consumer, unfinished, finished);
+      progress.advance(group.length);
+    }
+  } catch (error) {
+    await markHoldingFrom(sequences.length);
+    throw error;
   } finally {
-    await mark(store, group, (sequence) => (cancelled.has(sequence) ? withdrawn : undefined));
     await store.historyWriter.flush();
   }
-  checkContinuity();
-  await finishDelivered(store, consumer, unfinished, [...cancelled]);
   return cancelled.size;
 }
 
-/** Lists or unlists each event of a group. What another `cancel` has withdrawn meanwhile stays so. */
+/** Adds to `cancelled` each event whose dead letter is stored. */
+async function storeLetters(
+  { store, counter, checkContinuity }: Work,
+  { reader, sequences, unfinished }: Selected,
+  cancelled: Set<number>,
+): Promise<void> {
+  const cancelOne = async (sequence: number): Promise<void> => {
+    checkContinuity();
+    const cause =
+      obstacleTo(sequence, unfinished) ??
+      (await storeCancelledLetter(store, reader, sequence, unfinished.retries.get(sequence)));
+    if (cause === undefined) cancelled.add(sequence);
+    else counter.add(cause);
+  };
+  await mapConcurrently(sequences, cancelOne, { limit: LETTERS_AT_ONCE, stopOnError: true });
+}
+
+/** Lists or unlists each event. What another `cancel` has withdrawn meanwhile stays so. */
 function mark(
   { withdrawals }: Store,
   { reader, sequences, storedByMs }: Selected,
@@ -154,11 +179,8 @@ async function finishDelivered(
 }
 
 /** Drops the entries of events that the reader has passed, unless a dispatcher still holds them. */
-async function forgetSkipped(
-  store: Store,
-  { reader, unfinished }: Selected,
-  consumer: ConsumerAddress,
-): Promise<void> {
+async function forgetSkipped(store: Store, { reader, unfinished }: Selected): Promise<void> {
+  const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
   const { held, isUnanimous } = await store.dispatchers.ask({ kind: "inFlight", consumer });
   if (!isUnanimous) return;
   const inMemory = new Set(held.map(({ sequence }) => sequence));

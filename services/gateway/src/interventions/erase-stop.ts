@@ -20,7 +20,7 @@ export async function stopRuns(
   search: RunEventSearch,
   progress: ProgressReporter,
 ): Promise<StreamEvents[]> {
-  if (first[0]) await checkPermission(store, first[0].stream);
+  if (first.length > 0) await checkPermission(store);
   const all: StreamEvents[] = [];
   for (let latest = first; latest.length > 0; latest = await search.next(progress)) {
     for (const events of latest) await withdraw(store, events, progress);
@@ -30,9 +30,9 @@ export async function stopRuns(
 }
 
 /** NATS does not answer a request that it forbids. Finding that out first leaves every run whole. */
-async function checkPermission(store: Store, stream: string): Promise<void> {
+async function checkPermission(store: Store): Promise<void> {
   try {
-    await store.channels.erase(stream, Number.MAX_SAFE_INTEGER);
+    await store.channels.probeErasing();
   } catch (error) {
     if (!(error instanceof UnavailableError) || !store.connected) throw error;
     const subject = `${store.jetStream.apiPrefix}.STREAM.MSG.DELETE.*`;
