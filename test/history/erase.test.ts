@@ -75,6 +75,10 @@ test("after erase, no file holds the data, wherever its events were, and other r
   await user.must(["pause", "sequence/s"]);
   await sendBoth("held");
   await expect.poll(() => support.backlogOf("sequence/s")).toBe(4);
+  const broken = async () => (await user.get("Trigger", "broken")).status.filterErrors;
+  await expect
+    .poll(broken)
+    .toMatchObject({ count: 12, lastMessage: expect.stringMatching(/number: …$/) });
   const storiesOf = (email: string) => Promise.all(runs[email].map((run) => support.story(run)));
   const [before, command] = [await storiesOf(BOB), { where: tests({ "data.email": ADA }) }];
   const counts = { runs: 6, events: 30, deadLetters: 2 };

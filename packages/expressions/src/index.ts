@@ -1,5 +1,5 @@
 export { Evaluator, type Evaluation, type EvaluationRequest } from "./evaluator/evaluator.ts";
-export { ExpressionError } from "./templates/expression.ts";
+export { ExpressionError, withoutValues } from "./templates/expression.ts";
 export { isTemplate } from "./templates/parts.ts";
 export {
   compile,

@@ -18,6 +18,14 @@ export class ExpressionError extends Error {
   }
 }
 
+/** An expression's source, a quoted string that may have been cut short, or a long number. */
+const SOURCE_OR_VALUE = /(?<source>\{% .*? %\})|"(?:[^"\\]|\\.)*"?|\d[\d.]{3,}(?![\d.]| ms)/gs;
+
+/** An {@link ExpressionError}'s message without what it quotes of an event. */
+export function withoutValues(message: string): string {
+  return message.replace(SOURCE_OR_VALUE, (_match, source?: string) => source ?? "…");
+}
+
 function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }

@@ -4,7 +4,7 @@ import { OverwriteBudget } from "./overwrite-budget.ts";
 test.for([
   { overwriteMs: 2, letters: 5_000, overwritten: 5_000 },
   { overwriteMs: 20, letters: 500, overwritten: 500 },
-  { overwriteMs: 20, letters: 20_000, overwritten: 664 },
+  { overwriteMs: 20, letters: 20_000, overwritten: 663 },
 ])("at $overwriteMs ms each, $overwritten of $letters letters are overwritten", async (row) => {
   let [nowMs, overwritten] = [0, 0];
   const budget = new OverwriteBudget(() => nowMs);

@@ -1,3 +1,4 @@
+import { withoutValues } from "@millrace/expressions";
 import {
   type Activity,
   type Binding,
@@ -85,7 +86,8 @@ export class HealthReporter {
     if (outcome.kind === "accepted") {
       if (outcome.filterError !== undefined) {
         const count = (this.#filterErrors?.count ?? 0) + 1;
-        this.#filterErrors = { count, lastMessage: outcome.filterError };
+        // `erase` cannot reach a status, so none may hold an event's data.
+        this.#filterErrors = { count, lastMessage: withoutValues(outcome.filterError) };
       }
       if (outcome.isSkipped) return;
       this.#latest = "success";

@@ -36,10 +36,11 @@ export class HistoryRecorder {
 
   accepted(attempt: Attempt<DecodedEvent>, outcome: Accepted): void {
     if (this.#policy.keepMs === 0) return;
-    const { response, isSkipped, endedEarly, outputs } = outcome;
+    const { response, isSkipped, endedEarly, outputs, filterError } = outcome;
     const code = response?.status ?? (isSkipped ? 0 : STORED_CODE);
     const how = isSkipped ? "skipped" : endedEarly ? "stopped" : "delivered";
-    this.#store.historyWriter.add(this.#recordOf(attempt, how, code, outputs));
+    const record = this.#recordOf(attempt, how, code, outputs);
+    this.#store.historyWriter.add(record, filterError ? Buffer.from(filterError) : undefined);
   }
 
   retried(attempt: Attempt<DecodedEvent>, outcome: Failed): void {
