@@ -23,7 +23,7 @@ export async function noteCheckpoint(
   sequence: number,
 ): Promise<void> {
   const previous = resources.checkpointOf(uid);
-  if (previous?.sequence === sequence && Object.keys(previous.behind).length === 0) return;
+  if (finishedByAll(previous) === sequence) return;
 
   const { epoch } = jetStream.client;
   const event = await readMessage(jetStream, jetStream.layout.channelStream(uid), sequence);
@@ -59,5 +59,9 @@ export async function checkpointOf(
   const isErased =
     withdrawals.of({ stream: uid }).has(sequence) && (info?.state.last_seq ?? 0) >= sequence;
   if (event ? event.storedAtMs !== storedAtMs : !isErased) return 0;
-  return reader ? (behind[reader] ?? sequence) : Math.min(sequence, ...Object.values(behind));
+  return reader ? (behind[reader] ?? sequence) : finishedByAll(checkpoint);
+}
+
+export function finishedByAll(checkpoint: Checkpoint | undefined): number {
+  return checkpoint ? Math.min(checkpoint.sequence, ...Object.values(checkpoint.behind)) : 0;
 }

@@ -28,7 +28,11 @@ export function trimInterval({ maxBacklog, maxBacklogBytes }: Limits): {
  * How many finished events the stream may keep. `share` is the fraction of the present ones that
  * storage has room for, from 0 to 1.
  */
-export function roomForFinished(contents: StreamContents, limits: Limits, share: number): number {
+export function roomForFinished(
+  contents: Pick<StreamContents, "messages" | "bytes" | "backlog">,
+  limits: Limits,
+  share: number,
+): number {
   const { messages, bytes, backlog } = contents;
   const byCount = limits.maxBacklog - trimInterval(limits).events;
   // Finished events and the backlog share `max_bytes`. Finished events get a quarter of what the

@@ -8,7 +8,7 @@ import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { Channels } from "../streams/channels.ts";
 import { RETENTION } from "../streams/consumer-list.ts";
 import { type Snapshot, streamInfoOf } from "../streams/snapshot.ts";
-import { noteCheckpoint } from "./checkpoints.ts";
+import { finishedByAll, noteCheckpoint } from "./checkpoints.ts";
 import { trimInterval } from "./plan.ts";
 import { addRetention, hasRoomForRetention } from "./retention-consumer.ts";
 import { trim } from "./trim.ts";
@@ -136,7 +136,9 @@ export class Retention {
     const { keepMs } = historyOfStream(uid, resources);
     const readerUids = bindings.readersOf(uid);
     try {
-      const request = { uid, settings: resources.settings, keepMs, horizonMs, share, readerUids };
+      const { settings } = resources;
+      const checkpointedUpTo = finishedByAll(resources.checkpointOf(uid));
+      const request = { uid, settings, keepMs, horizonMs, share, readerUids, checkpointedUpTo };
       const { isEarly, hasMore, settledUpTo } = await trim(jetStream, request);
       if (isEarly) this.#warnOfEarlyTrim(share);
       if (hasMore) void trims.run();

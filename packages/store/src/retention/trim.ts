@@ -1,4 +1,5 @@
 import type { Settings } from "@millrace/model";
+import type { StreamInfo } from "@nats-io/jetstream";
 import { millis } from "@nats-io/transport-node";
 import type { JetStream } from "../nats/jetstream.ts";
 import { purgeUpTo } from "../streams/messages.ts";
@@ -21,6 +22,8 @@ export interface TrimRequest {
   readonly keepMs: number;
   /** History has no room for events that were stored by this time. Zero if it has room for all. */
   readonly horizonMs: number;
+  /** The sequence up to which a checkpoint says that every reader has finished, or zero. */
+  readonly checkpointedUpTo: number;
   /** The fraction of the finished events that storage has room for, from 0 to 1. */
   readonly share: number;
   /**
@@ -57,7 +60,8 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
   const { uid, settings, share, readerUids } = request;
   const { epoch } = jetStream.client;
   const info = await streamInfoOf(jetStream, uid);
-  const snapshot = info?.state.messages ? await snapshotOf(jetStream, uid, info) : undefined;
+  if (!info?.state.messages || isAtRest(info, request)) return NOTHING;
+  const snapshot = await snapshotOf(jetStream, uid, info);
   if (snapshot?.retention === undefined) return NOTHING;
   const { config, state } = snapshot.info;
   const present = new Set(snapshot.readers.map((reader) => reader.uid));
@@ -89,6 +93,16 @@ export async function trim(jetStream: JetStream, request: TrimRequest): Promise<
     hasMore,
     settledUpTo: byWindow > Math.max(from, expiredUpTo) ? byWindow : 0,
   };
+}
+
+/** Most streams only keep history. The stream's own state shows that, without asking its consumers. */
+function isAtRest(info: StreamInfo, request: TrimRequest): boolean {
+  const { settings, share, keepMs, horizonMs, checkpointedUpTo } = request;
+  const { messages, bytes, first_ts, last_seq } = info.state;
+  // With no backlog, every message counts as finished, which is the worst case for room.
+  const hasRoom = roomForFinished({ messages, bytes, backlog: 0 }, settings, share) >= messages;
+  const isYoung = Date.parse(first_ts) > Math.max(serverTimeOf(info) - keepMs, horizonMs);
+  return checkpointedUpTo === last_seq && hasRoom && isYoung;
 }
 
 async function contentsOf(jetStream: JetStream, snapshot: Snapshot): Promise<StreamContents> {
