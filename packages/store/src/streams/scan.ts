@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { AckPolicy, type ConsumerInfo, DeliverPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
+import { getMessage } from "../nats/api-request.ts";
 import { type Delivered, isStatus, readDelivered } from "../nats/delivered.ts";
 import { isRefusal, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
 
 export interface ScanRange {
   readonly stream: string;
@@ -29,25 +32,34 @@ const IDLE_MS = 5_000;
 const END_STATUSES = new Set([404, 408]);
 const NO_RESPONDERS = 503;
 const PULL_AGAIN_MS = 20;
+const CATCH_UP_MS = 100;
+const MOST_EMPTY_READS = 50;
 
 /** Reads part of a stream in pages of bounded size, and changes nothing in it. */
 export async function* scan(jetStream: JetStream, range: ScanRange): AsyncGenerator<Delivered[]> {
   if (range.subjects.length === 0) return;
+  let emptyReads = 0;
   for (let { from } = range; from <= range.to; ) {
-    from = yield* readWithOneConsumer(jetStream, { ...range, from });
+    const next = yield* readWithOneConsumer(jetStream, { ...range, from });
+    emptyReads = next === from ? emptyReads + 1 : 0;
+    if (emptyReads > MOST_EMPTY_READS) {
+      throw new UnavailableError("a NATS node is still catching up; try again");
+    }
+    if (emptyReads > 0) await sleep(CATCH_UP_MS);
+    from = next;
   }
 }
 
 /**
  * Reads with one temporary consumer, and returns the sequence to continue from. It stops early if
- * the caller is so slow that the consumer may expire.
+ * the caller is so slow that the consumer may expire, or if the consumer's node lacks the rest.
  */
 async function* readWithOneConsumer(
   jetStream: JetStream,
   range: ScanRange,
 ): AsyncGenerator<Delivered[], number> {
   const { stream, to } = range;
-  const { name, num_pending, config } = await addConsumer(jetStream, range);
+  const { name, num_pending, config, cluster } = await addConsumer(jetStream, range);
   // The server may limit how many messages one pull asks for.
   const pageMessages = Math.min(PAGE_MESSAGES, config.max_batch || PAGE_MESSAGES);
   try {
@@ -61,16 +73,31 @@ async function* readWithOneConsumer(
         throw new UnavailableError("the connection to NATS broke while reading; try again");
       }
       more = page.more;
-      from = (messages.at(-1)?.sequence ?? to) + 1;
+      from = (messages.at(-1)?.sequence ?? from - 1) + 1;
       const inRange = messages.filter(({ sequence }) => sequence <= to);
       if (inRange.length > 0) yield inRange;
       if (more && performance.now() - pulledAt > IDLE_MS / 2) return from;
     }
-    return to + 1;
+    const isCutShort = cluster && from <= to && (await leaderHolds(jetStream, { ...range, from }));
+    return isCutShort ? from : to + 1;
   } finally {
     // If the deletion fails, the consumer expires by itself.
     await jetStream.manager.consumers.delete(stream, name).catch(() => undefined);
   }
+}
+
+/**
+ * Whether the stream's leader has a message in the range. A consumer reads the copy of the stream on
+ * its own node, and a node that has just restarted reports the end while its copy is still behind.
+ */
+async function leaderHolds(jetStream: JetStream, range: ScanRange): Promise<boolean> {
+  const { stream, subjects, from, to } = range;
+  let isHeld = false;
+  await mapConcurrently(subjects, async (subject) => {
+    const next = await getMessage(jetStream, stream, { seq: from, next_by_subj: subject });
+    if (next && next.seq <= to) isHeld = true;
+  });
+  return isHeld;
 }
 
 /**
