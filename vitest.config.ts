@@ -26,7 +26,7 @@ export default defineConfig({
       ),
       project(
         "command",
-        ["test/{cli,control,delivery,history,ingress,operations,storage}/*.test.ts"],
+        ["test/{cli,control,delivery,history,ingress,operations,steps,storage}/*.test.ts"],
         120_000,
       ),
       // Builds the last release once, and so needs git and the npm registry.

@@ -20,6 +20,7 @@ import type {
   RunSummary,
   Timeline,
   Traffic,
+  RetryCommand,
   WaitingCommand,
   WaitingResult,
 } from "./history.ts";
@@ -210,6 +211,10 @@ export class Client {
     return toResult(this.#transport.lines(post(ROUTES.replayLetters, command), onProgress));
   }
 
+  undoDeadLetters(command: LetterCommand, onProgress?: OnProgress): Promise<LetterCommandResult> {
+    return toResult(this.#transport.lines(post(ROUTES.undoLetters, command), onProgress));
+  }
+
   purgeDeadLetters(command: LetterCommand, onProgress?: OnProgress): Promise<LetterCommandResult> {
     return toResult(this.#transport.lines(post(ROUTES.purgeLetters, command), onProgress));
   }
@@ -247,7 +252,7 @@ export class Client {
     );
   }
 
-  retry(command: WaitingCommand, onProgress?: OnProgress): Promise<WaitingResult> {
+  retry(command: RetryCommand, onProgress?: OnProgress): Promise<WaitingResult> {
     return toResult(this.#transport.lines(post(ROUTES.retry, command), onProgress));
   }
 

@@ -5,7 +5,7 @@
 
 import type { FieldTest } from "@millrace/events";
 import type { DeadReason, ResourceName } from "@millrace/model";
-import type { EventQuery, Place, RetryReport, Scope, Target } from "./types.ts";
+import type { EventQuery, Place, RetryReport, ScheduleReport, Scope, Target } from "./types.ts";
 
 export const RUN_STATES = ["running", "done", "stopped", "dead", "undone"] as const;
 export type RunState = (typeof RUN_STATES)[number];
@@ -50,7 +50,8 @@ export interface RunListResult extends Reach {
   readonly hasMore: boolean;
 }
 
-export type AttemptOutcome = "delivered" | "skipped" | "stopped" | "retried" | "dead";
+/** `failed` is a failure for good that made no dead letter by itself, as when an undo follows. */
+export type AttemptOutcome = "delivered" | "skipped" | "stopped" | "retried" | "failed" | "dead";
 
 export interface AttemptReport {
   /** Counted from 1. It is 0 if Millrace made a dead letter with no call, as `cancel` does. */
@@ -61,6 +62,10 @@ export interface AttemptReport {
   readonly code?: number;
   /** `stopped` means that a next step needed a reply, and none came. */
   readonly outcome: AttemptOutcome;
+  /** In a step that makes several calls, which one: `fraud`, `item 3` or `undo charge`. */
+  readonly call?: string;
+  /** For an undo that failed for good: the id of its own dead letter. */
+  readonly deadLetter?: string;
   /** Why it failed. */
   readonly reason?: DeadReason;
   /** The start of a failure's response, or what went wrong if there was none. */
@@ -70,28 +75,36 @@ export interface AttemptReport {
 /** One stored event of a run, at one Subscription, Trigger, step or Broker. */
 export interface DeliveryReport extends Place {
   /** How the event came to be there. */
-  readonly via: "accepted" | "passedOn" | "replay" | "resend";
+  readonly via: "accepted" | "passedOn" | "replay" | "resend" | "undo";
   /** When it was stored, and so began to wait. */
   readonly stored: string;
   /** The event as it entered. Unset if that is no longer kept. */
   readonly eventJson?: string;
   /**
    * `waiting` has had no attempt yet, and `retrying` waits for another. `finished` is all that is
-   * known of a delivery whose records were lost in a crash.
+   * known of a delivery whose records were lost in a crash. `scheduled` is held on purpose, and
+   * `undone` has failed and had its run's finished calls undone.
    */
   readonly state:
     | "waiting"
     | "inProgress"
     | "retrying"
+    | "scheduled"
     | "finished"
-    | Exclude<AttemptOutcome, "retried">;
+    | "undone"
+    | Exclude<AttemptOutcome, "retried" | "failed">;
   readonly isPaused: boolean;
   readonly retry?: RetryReport;
+  /** Set if the step has held the event on purpose. `due` is current while it is `scheduled`. */
+  readonly schedule?: ScheduleReport;
   readonly attempts: readonly AttemptReport[];
   /** For a Broker that has routed the event: the names of the Triggers that matched. */
   readonly matched?: readonly string[];
-  /** `gone` is a letter that was purged, or has expired after a sink took it. */
-  readonly deadLetter?: { readonly id: string; readonly state: "stored" | "replayed" | "gone" };
+  /** With `undone`, `dead undo` took the letter. `gone` is a letter that was purged, or has expired after a sink took it. */
+  readonly deadLetter?: {
+    readonly id: string;
+    readonly state: "stored" | "replayed" | "undone" | "gone";
+  };
   /** What to name in order to resend, retry or cancel here. Unset for a Broker, or if it is gone. */
   readonly target?: Target;
 }
@@ -136,6 +149,11 @@ export interface ResendResult extends Reach {
 export interface WaitingCommand extends EventQuery {
   readonly run?: string;
   readonly dryRun?: boolean;
+}
+
+export interface RetryCommand extends WaitingCommand {
+  /** Takes only scheduled events, and ends every `waitFor` among them as if it had timed out. */
+  readonly scheduledOnly?: boolean;
 }
 
 export interface WaitingResult {

@@ -15,6 +15,7 @@ export const ROUTES = {
   tail: "/millrace/v1/tail",
   listLetters: "/millrace/v1/dead-letters/list",
   replayLetters: "/millrace/v1/dead-letters/replay",
+  undoLetters: "/millrace/v1/dead-letters/undo",
   purgeLetters: "/millrace/v1/dead-letters/purge",
   runs: "/millrace/v1/history/runs",
   timeline: "/millrace/v1/history/timeline",

@@ -69,8 +69,10 @@ export type Scope = Partial<ResourceName>;
 
 export interface Summary {
   readonly resource: Served;
-  /** Events that are accepted and not yet acknowledged. */
+  /** Events that are accepted and not yet acknowledged, apart from the scheduled ones. */
   readonly backlog: number;
+  /** Events that a step holds on purpose. Unset where no step waits. */
+  readonly scheduled?: number;
   /** For one Trigger: its Broker's events that may yet be routed to it. */
   readonly unrouted?: number;
   readonly deadLetters: number;
@@ -121,6 +123,16 @@ export interface RetryReport {
   /** A few words, such as "503" or "timeout". */
   readonly lastError?: string;
   readonly nextAttempt: string;
+}
+
+/** An event that a step holds on purpose. */
+export interface ScheduleReport {
+  /** When it goes on, or for a `waitFor` when that times out. */
+  readonly due: string;
+  /** For a `waitFor`: the event that would end the wait, as in `order.approved from broker/office`. */
+  readonly awaits?: string;
+  /** For a `waitFor`: the start of the key that the awaited event must have. */
+  readonly key?: string;
 }
 
 export interface RunLink {
@@ -190,10 +202,22 @@ export interface DeadLetter extends Place, RunLink {
    * line and the start of the body.
    */
   readonly request?: string;
+  /** In a step that makes several calls, the one that failed: `fraud`, `item 3` or `undo charge`. */
+  readonly call?: string;
+  /** Set if the run had finished calls that have an `undo`. */
+  readonly undo?: LetterUndo;
   readonly takenBySink: boolean;
   /** The event in JSON format. It is text, since parsing it could round its numbers. */
   readonly eventJson: string;
 }
+
+/**
+ * - `possible`: nothing has been undone, and `dead undo` or `dead replay` may be used.
+ * - `unknown`: the same, but it is not known whether the failed call took effect.
+ * - `undone`: the finished calls have been undone, and the letter cannot be replayed.
+ * - `failed`: this is the letter of an undo that failed or was cancelled. A replay tries it again.
+ */
+export type LetterUndo = "possible" | "unknown" | "undone" | "failed";
 
 export interface LetterCommandResult {
   readonly done: number;
@@ -219,12 +243,13 @@ export interface Finding extends Place, RunLink {
    * `inProgress` is in a call or due for a retry. `uncertain` is either that or already
    * acknowledged, where JetStream cannot tell which.
    */
-  readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
+  readonly state: "waiting" | "inProgress" | "uncertain" | "scheduled" | "dead";
   readonly retry?: RetryReport;
+  readonly schedule?: ScheduleReport;
   readonly deadLetter?: LetterStub;
 }
 
-export type LetterStub = Pick<DeadLetter, "id" | "reason" | "code">;
+export type LetterStub = Pick<DeadLetter, "id" | "reason" | "code" | "undo">;
 
 /** One event in a tail. It has no place if it is for all the subscribers of a Channel. */
 export interface Sighting extends Partial<Place>, RunLink {

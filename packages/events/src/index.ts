@@ -8,6 +8,7 @@ export {
 } from "./event/event.ts";
 export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media-type.ts";
 export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
+export { isTimestamp } from "./event/timestamp.ts";
 export type { BatchReading, Reading, Refusal } from "./event/reading.ts";
 export {
   fieldMeantBy,
@@ -21,6 +22,7 @@ export {
 } from "./filter/where.ts";
 export {
   dataEditor,
+  itemsOf,
   jsonAt,
   type JsonReading,
   readAsJson,

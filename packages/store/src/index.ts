@@ -71,7 +71,27 @@ export {
 } from "./streams/consumers.ts";
 export type { StoredMessage } from "./streams/messages.ts";
 export type { Republished } from "./streams/republish.ts";
-export { consumersAhead, releasedUpToIn, type Snapshot, snapshotOf } from "./streams/snapshot.ts";
+export {
+  consumersAhead,
+  releasedUpToIn,
+  type Snapshot,
+  snapshotOf,
+  streamInfoOf,
+} from "./streams/snapshot.ts";
 export { readStreamCounters, type StreamCounters } from "./streams/stream-counters.ts";
-export { NONE_WAITING, type Waiting } from "./streams/stream-stats.ts";
+export { NONE_WAITING, readStreamStats, type Waiting } from "./streams/stream-stats.ts";
 export { serverTimeOf, storedUpTo, timeAt } from "./streams/time-search.ts";
+export {
+  type CallRetry,
+  type FinishedCall,
+  hasUnknownCall,
+  INLINE_PROGRESS_BYTES,
+  type KeptFailure,
+  type RunProgress,
+  type Undoable,
+  withoutProgress,
+} from "./publish/progress.ts";
+export { tokenOf } from "./waits/decisions.ts";
+export type { Woken } from "./waits/scheduled-events.ts";
+export { prepareWaitStreams } from "./waits/streams.ts";
+export * from "./waits/wait-note.ts";

@@ -8,6 +8,7 @@ import {
   isChannel,
   type Settings,
   streamIdOf,
+  waitStreamIdsOf,
 } from "@millrace/model";
 import {
   ActorBus,
@@ -49,6 +50,9 @@ import { type Disk, Headroom } from "./storage/headroom.ts";
 import { Channels } from "./streams/channels.ts";
 import { Consumers, type ConsumerState } from "./streams/consumers.ts";
 import { type Sizes, sizesOf } from "./streams/sizes.ts";
+import { Arrivals } from "./waits/arrivals.ts";
+import { Decisions } from "./waits/decisions.ts";
+import { ScheduledEvents } from "./waits/scheduled-events.ts";
 import { readStreamStats, type StreamStats } from "./streams/stream-stats.ts";
 
 export interface StoreOptions {
@@ -96,6 +100,9 @@ export class Store {
   readonly runs: Runs;
   readonly historyWriter: LogWriter;
   readonly historyReader: LogReader;
+  readonly scheduled: ScheduledEvents;
+  readonly arrivals: Arrivals;
+  readonly decisions: Decisions;
   readonly #historyLimiter: HistoryLimiter;
   readonly #resourceBucket: Bucket;
   #hasBatches = false;
@@ -140,11 +147,22 @@ export class Store {
       this.#hasBatches && resources.settings.groupCommit !== false;
     this.retention = retention;
     this.headroom = headroom;
-    this.writer = new ChannelWriter({ jetStream, resources, retention, headroom, groupsWrites });
+    this.writer = new ChannelWriter({
+      jetStream,
+      resources,
+      retention,
+      headroom,
+      groupsWrites,
+      countScheduled: (uid) => this.scheduled.countOf(uid),
+    });
+    this.scheduled = new ScheduledEvents(this);
+    this.arrivals = new Arrivals(jetStream);
+    this.decisions = new Decisions(jetStream);
 
     resources.on("spec", (changed) => {
       if (!isChannel(changed) || !resources.isDeleted(changed.metadata.uid)) return;
-      for (const uid of [changed.metadata.uid, streamIdOf(changed)]) {
+      const own = changed.metadata.uid;
+      for (const uid of [own, streamIdOf(changed), ...waitStreamIdsOf(own)]) {
         this.writer.forget(uid);
         retention.forget(uid);
       }

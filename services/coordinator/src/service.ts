@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import {
+  allChildren,
   type CoordinatorMessage,
   type FlowName,
   flowOf,
@@ -23,7 +24,7 @@ export function startCoordinatorService(mesh: Mesh): Service {
    */
   function flowNames(): FlowName[] {
     const flows = PARENT_KINDS.flatMap((kind) => resources.list(kind));
-    const children = [...resources.list("Channel"), ...resources.list("Subscription")];
+    const children = allChildren(resources);
     return [...flows.map(nameOf), ...children.flatMap((child) => flowOf(child) ?? [])];
   }
 

@@ -3,6 +3,7 @@ import type { Mesh, Service } from "@millrace/store";
 import { startSubscriptionActors } from "./actor/actors.ts";
 import { Dispatcher, type DispatchOptions } from "./dispatch/dispatcher.ts";
 import { startTelemetry } from "./telemetry/telemetry.ts";
+import { startTimers } from "./timers/timers.ts";
 
 export { decideSubscription } from "./actor/decide.ts";
 export { admit } from "./dispatch/guard/fence.ts";
@@ -14,7 +15,9 @@ export async function startSubscriptionService(
 ): Promise<Service> {
   const telemetry = await startTelemetry(mesh, metrics);
   const { observers } = telemetry;
-  const parts = [startSubscriptionActors(mesh), new Dispatcher(mesh, { ...options, observers })];
+  const actors = startSubscriptionActors(mesh);
+  const timers = startTimers(mesh, (name) => actors.owns(name));
+  const parts = [actors, timers, new Dispatcher(mesh, { ...options, observers })];
   return {
     async stop() {
       await Promise.all(parts.map((part) => part.stop()));

@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 import { asBuffer, bomLength } from "../event/bytes.ts";
 import { type CloudEvent, dataContentType } from "../event/event.ts";
 import { charsetOf, isJsonType, isTextType } from "../event/media-type.ts";
-import { isJson, type Member, scanObject } from "./json-scanner.ts";
+import { isJson, type Member, scanArray, scanObject } from "./json-scanner.ts";
 
 export type JsonReading =
   | { readonly kind: "json"; readonly json: string }
@@ -35,6 +35,16 @@ export function jsonAt(bytes: Uint8Array, path: readonly string[]): string | und
   let source: Buffer | undefined = asBuffer(bytes).subarray(bomLength(bytes));
   for (const name of path) source &&= memberNamed(source, name);
   return source?.toString();
+}
+
+/** The JSON of each item of a list, as it was written. Undefined if `json` is no list. */
+export function itemsOf(json: string): string[] | undefined {
+  const source = Buffer.from(json);
+  const items: string[] = [];
+  const isList = scanArray(source, ({ start, end }) =>
+    items.push(source.toString("utf8", start, end)),
+  );
+  return isList ? items : undefined;
 }
 
 /** Of a name that is repeated, this takes the last, as `JSON.parse` does. */

@@ -53,6 +53,12 @@ export class Compiler {
     return this.#required({ field, source: unwrapExpression(written).text });
   }
 
+  /** An expression field whose value is compared as text, so that 1042 equals "1042". */
+  key(field: string, written: string): Render<string> {
+    const notEmpty: Encode = (text, refuse) => text || refuse("it is empty, and a key must not be");
+    return this.#asText({ field, source: unwrapExpression(written).text }, notEmpty);
+  }
+
   /** An expression field such as `when`, where no value counts as false. */
   condition(field: string, written: string): Render<boolean> {
     const index = this.expressions.push({ field, source: unwrapExpression(written).text }) - 1;

@@ -29,7 +29,7 @@ const CHILD_NAMES = PARENT_KINDS.map((kind) => {
 
 /** Dead letters outlive their Subscription, so its name must be enough to find their flow. */
 export function flowOfChildName(child: ResourceName): FlowName | undefined {
-  if (!isChildKind(child.kind)) return undefined;
+  if (!isChildKind(child.kind) && child.kind !== "Trigger") return undefined;
   for (const { kind, pattern } of CHILD_NAMES) {
     const name = pattern.exec(child.name)?.[1];
     if (name !== undefined) return { kind, namespace: child.namespace, name };

@@ -4,6 +4,7 @@ import { expansionOf } from "../kinds/expansion-table.ts";
 import { isChannel, isFlow, isParent, isSubscription } from "../kinds/roles.ts";
 import { callOf } from "../policy/call.ts";
 import type { DeliveryLayer } from "../policy/delivery.ts";
+import { type Task, taskOf } from "../policy/task.ts";
 import { type Catalog, subscriptionsOf } from "../resource/catalog.ts";
 import {
   type AnySubscription,
@@ -40,10 +41,24 @@ export function allStagesOf(flow: Parent, catalog: Catalog): Stage[] {
     if (names.has(metadata.name) || ownerOf(child)?.uid !== flow.metadata.uid) return [];
     const reply = part.endsFlow ? flow.spec.reply : spec.reply;
     const links = { channel: spec.channel.name, subscriber: spec.subscriber, reply };
-    return [{ ...part, ...links, call: callOf(spec), subscription: metadata.name, former: true }];
+    const task = taskOf({ ...spec, task: withCurrentTime(spec.task, part.label, current) });
+    const work = { call: callOf(spec), ...task };
+    return [{ ...part, ...links, ...work, subscription: metadata.name, former: true }];
   });
   const rank = ({ index, role }: Stage): number => index * 2 + (role === "filter" ? 0 : 1);
   return [...current, ...former.sort((a, b) => rank(a) - rank(b))];
+}
+
+/** An edit of a `delay` or a `timeout` also applies to the events in former steps of that name. */
+function withCurrentTime(
+  former: Task | undefined,
+  label: string,
+  current: readonly Stage[],
+): Task | undefined {
+  const task = former && current.find((stage) => stage.label === label)?.task;
+  if (former?.kind === "delay" && task?.kind === "delay") return task;
+  if (former?.kind !== "waitFor" || task?.kind !== "waitFor") return former;
+  return { ...former, timeout: task.timeout };
 }
 
 /** A flow's stages, a channel's subscriptions, or a subscription itself. */

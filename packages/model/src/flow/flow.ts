@@ -1,7 +1,7 @@
 import { type ChildKind, isChannelKind, isFlow } from "../kinds/roles.ts";
 import type { Addressable } from "../policy/policy.ts";
 import type { Destination } from "../policy/spec.ts";
-import { type Catalog, groupBy, perEdition } from "../resource/catalog.ts";
+import { allSubscriptions, type Catalog, groupBy, perEdition } from "../resource/catalog.ts";
 import {
   type AnyChannel,
   nameOf,
@@ -11,7 +11,8 @@ import {
 } from "../resource/resource.ts";
 import { entryOf, type FlowName } from "./child-names.ts";
 
-export type Child = Resource<ChildKind>;
+/** A flow has a Trigger only for each `waitFor`. */
+export type Child = Resource<ChildKind | "Trigger">;
 
 export const STEP_ANNOTATION = "millrace.dev/step";
 
@@ -43,9 +44,12 @@ export function isRelay(
   return role === "filter" && subscriber.ref?.name === feeds;
 }
 
-const childrenByFlow = perEdition((catalog) =>
-  groupBy<Child>([...catalog.list("Channel"), ...catalog.list("Subscription")], flowOf),
-);
+/** Every resource of a kind that a flow can own. */
+export function allChildren(catalog: Catalog): Child[] {
+  return [...catalog.list("Channel"), ...allSubscriptions(catalog)];
+}
+
+const childrenByFlow = perEdition((catalog) => groupBy<Child>(allChildren(catalog), flowOf));
 
 /** The children stored under this flow's name, whichever of its uids made them. */
 export function childrenOf(catalog: Catalog, flow: FlowName): readonly Child[] {

@@ -3,13 +3,14 @@ import { apiVersionOf } from "../kinds/spellings.ts";
 import { type CallSpec, operationOf } from "../policy/call.ts";
 import type { DeliveryLayer } from "../policy/delivery.ts";
 import type { Destination } from "../policy/spec.ts";
+import type { TaskSpec } from "../policy/task.ts";
 import { equalJson } from "../resource/equal.ts";
 import { type Flow, nameOf, type Part, type Resource } from "../resource/resource.ts";
 import { entryOf } from "./child-names.ts";
 import { destinationIdentity } from "./positions.ts";
 
 /** One Subscription of a flow: a step, either half of a branch, or a source's sink. */
-export interface Stage extends Part {
+export interface Stage extends Part, TaskSpec {
   readonly subscription: string;
   readonly channel: string;
   readonly subscriber: Destination;
@@ -23,6 +24,7 @@ export interface Stage extends Part {
 export function isSameStep(a: Stage, b: Stage, namespace: string): boolean {
   if (a.role !== b.role) return false;
   if (isNamed(a) && a.label === b.label) return true;
+  if (a.task ?? b.task) return false;
   if (operationOf(a.call ?? {}) !== operationOf(b.call ?? {})) return false;
   return equalJson(
     destinationIdentity(a.subscriber, namespace),

@@ -50,7 +50,7 @@ export function withoutServerFields(document: Fields, kind: Kind): Fields {
 }
 
 export function isExportedChild(document: Fields, kind: Kind): boolean {
-  if (!isChildKind(kind)) return false;
+  if (!isChildKind(kind) && kind !== "Trigger") return false;
   const { name, ownerReferences } = fieldsOf(document.metadata);
   if (typeof name !== "string" || !isChildName(name)) return false;
   if (!Array.isArray(ownerReferences)) return false;

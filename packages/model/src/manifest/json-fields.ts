@@ -9,7 +9,9 @@ const PART_LISTS: readonly unknown[] = ["steps", "branches"];
 
 /** Whether the path leads to `request.json`, or to one part of a `result`, or into either. */
 export function isInJsonField([root, ...inSpec]: FieldPath): boolean {
-  const [field, member] = PART_LISTS.includes(inSpec[0]) ? inSpec.slice(2) : inSpec;
+  const inPart = PART_LISTS.includes(inSpec[0]) ? inSpec.slice(2) : inSpec;
+  const inCall = inPart[0] === "parallel" ? inPart.slice(2) : inPart;
+  const [field, member] = inCall[0] === "undo" ? inCall.slice(1) : inCall;
   if (root !== "spec" || member === undefined) return false;
   return field === "result" || (field === "request" && member === "json");
 }

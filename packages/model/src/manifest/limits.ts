@@ -30,6 +30,8 @@ export const CERTIFICATES_BYTES = 16 * KIB;
 export const HEADERS_BYTES = 8 * KIB;
 /** One call's `when`, `request` and `result`, as JSON. JetStream limits the policy that holds them. */
 export const CALL_BYTES = 64 * KIB;
+/** The calls of one `parallel` step together, as JSON. One policy holds them all. */
+export const PARALLEL_BYTES = 48 * KIB;
 /** For one resource. Past this, a longer list helps nobody. */
 export const FINDINGS_MAX = 50;
 /** For one file, which by then is unlikely to hold manifests at all. */

@@ -3,7 +3,7 @@ import { traitsOf } from "../kinds/table.ts";
 import type { AnyChannel, AnySubscription, Manifest } from "../resource/resource.ts";
 import { parseDuration } from "../text/duration.ts";
 import { retriesWithin, RETRY_MAX } from "./backoff.ts";
-import type { RetryPolicy, Route } from "./policy.ts";
+import type { Conduct, RetryPolicy } from "./policy.ts";
 import type { DeliveryOrigin, DeliverySpec } from "./spec.ts";
 
 type Unsettable =
@@ -96,9 +96,7 @@ export function retryPolicyOf(delivery: Delivery): RetryPolicy {
 }
 
 /** The part of a route that needs no reference resolved. */
-export function conductOf(
-  delivery: Delivery,
-): Omit<Route, "kind" | "subscriber" | "reply" | "deadLetterSink"> {
+export function conductOf(delivery: Delivery): Omit<Conduct, "reply" | "deadLetterSink"> {
   const { timeout, format, onNoReply, statuses, concurrency, rateLimit, ordered } = delivery;
   return {
     ...retryPolicyOf(delivery),

@@ -4,8 +4,9 @@ import type { TransformReply } from "../kinds/event-transform/spec.ts";
 import type { AddressableKind, ChannelKind, SubscriptionKind } from "../kinds/roles.ts";
 import type { Part, ResourceName } from "../resource/resource.ts";
 import type { Revision } from "../resource/revision.ts";
-import type { CallSpec } from "./call.ts";
-import type { OnNoReply, Statuses } from "./spec.ts";
+import type { CallSpec, RequestSpec } from "./call.ts";
+import type { DeliverySpec, Destination, OnNoReply, Statuses } from "./spec.ts";
+import type { ListenSpec, TaskSpec, Wait } from "./task.ts";
 
 /** What accepts events inside the mesh. */
 export type Addressable = ResourceName<AddressableKind>;
@@ -61,15 +62,69 @@ export function hasFlowControl({ concurrency, rateLimit, ordered }: FlowControl)
   return concurrency !== undefined || rateLimit !== undefined || ordered === true;
 }
 
-export interface Route extends RetryPolicy, FlowControl, CallSpec {
-  readonly kind: "route";
-  readonly subscriber: Target;
+/** What every action has: how its attempts are made, and where its events go afterwards. */
+export interface Conduct extends RetryPolicy, FlowControl {
   readonly reply?: Target;
   readonly deadLetterSink?: Target;
   readonly timeoutMs: number;
   readonly format: "binary" | "json";
   readonly onNoReply?: OnNoReply;
   readonly statuses?: Statuses;
+}
+
+/**
+ * How a call is undone. An event carries this for each call that it has passed, since an edit may
+ * remove the step before the undo is needed. So its destination is resolved only then.
+ */
+export interface UndoPlan {
+  /** The step's name, and under `parallel` the call's too: `checks/fraud`. */
+  readonly name: string;
+  /** Equal for two versions of a step only if they make the same call. */
+  readonly undoes: string;
+  readonly destination: Destination;
+  readonly request: RequestSpec;
+  readonly delivery: DeliverySpec;
+}
+
+/** Makes one call. */
+export interface Route extends Conduct, CallSpec {
+  readonly kind: "route";
+  readonly subscriber: Target;
+  readonly undo?: UndoPlan;
+}
+
+/** Holds each event until a time, or until another event comes. */
+export interface WaitAction extends Conduct, Pick<CallSpec, "when" | "result"> {
+  readonly kind: "wait";
+  readonly wait: Wait;
+}
+
+/** Makes several calls for each event. Each has its own retries and flow control. */
+export type FanOut = Conduct &
+  Pick<CallSpec, "when"> &
+  (
+    | { readonly kind: "parallel"; readonly calls: readonly (Route & { readonly name: string })[] }
+    | {
+        readonly kind: "forEach";
+        readonly items: string;
+        readonly itemsAtOnce: number;
+        readonly call: Route;
+      }
+  );
+
+/** Keeps the events that a `waitFor` step awaits, and wakes the runs that wait for them. */
+export interface Listen extends Conduct, ListenSpec {
+  readonly kind: "listen";
+}
+
+/** What a dispatcher does with each event. */
+export type Action = Route | WaitAction | FanOut | Listen;
+
+/** The calls that an action makes. */
+export function routesOf(action: Action | Hold): readonly Route[] {
+  if (action.kind === "route") return [action];
+  if (action.kind === "forEach") return [action.call];
+  return action.kind === "parallel" ? action.calls : [];
 }
 
 /** Nobody is called, and events wait in their channel. */
@@ -79,19 +134,21 @@ export interface Hold {
 }
 
 /** All that a dispatcher needs. It is stored in the metadata of the Subscription's consumer. */
-export interface Policy {
+export interface Policy extends Pick<TaskSpec, "onFailure" | "needsRunStart"> {
   readonly revision: Revision;
   /** For a flow's child, as screens and logs show it: `sequence/orders` and `charge`. */
   readonly flow?: string;
   readonly step?: string;
   readonly role?: Part["role"];
+  /** For a step: its `reply` is the next step, and not the flow's own. */
+  readonly feedsStep?: boolean;
   /** For a branch that was removed: events after this sequence are not for it. */
   readonly cutoff?: number;
   /** For a Trigger. */
   readonly filters?: TriggerFilters;
   /** For a Trigger. It is no part of the action, since it also caps events that are held. */
   readonly maxBacklog?: number;
-  readonly action: Route | Hold;
+  readonly action: Action | Hold;
 }
 
 /**

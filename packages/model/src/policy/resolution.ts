@@ -7,16 +7,10 @@ import { channelOf, replyDestinationOf } from "../resource/subscription.ts";
 import type { StatusRecord } from "../status/record.ts";
 import type { Input } from "../status/status.ts";
 import { prefixed, type Suggestion } from "../text/explanation.ts";
-import { type CallSpec, callOf } from "./call.ts";
-import {
-  conductOf,
-  type Delivery,
-  mergeLayers,
-  subscriptionLayers,
-  withDefaults,
-} from "./delivery.ts";
-import { inputOf, inputsOf, type Lookup, resolveDestination, resolveSink } from "./destination.ts";
-import { type Hold, type Route, type Target, uriOf } from "./policy.ts";
+import { ActionResolver, type FieldLookup } from "./action.ts";
+import { type Delivery, mergeLayers, subscriptionLayers, withDefaults } from "./delivery.ts";
+import { inputOf, inputsOf, type Lookup, resolveSink } from "./destination.ts";
+import type { Action, Hold, Target } from "./policy.ts";
 import type { Destination } from "./spec.ts";
 
 /** What a Subscription means right now. Its generation and its inputs decide all the rest. */
@@ -27,7 +21,7 @@ export interface Resolution {
   readonly subscriber: Target | undefined;
   readonly reply: Target | undefined;
   readonly deadLetterSink: Target | undefined;
-  readonly action: Route | (Hold & { readonly reason: string });
+  readonly action: Action | (Hold & { readonly reason: string });
   /** A manifest that would end the hold. It is kept out of `action`, which is stored in the policy. */
   readonly suggestion?: Suggestion;
 }
@@ -46,29 +40,29 @@ export function resolveSubscription(subscription: AnySubscription, catalog: Cata
 }
 
 function resolve(subscription: AnySubscription, catalog: Catalog): Resolution {
-  const { metadata, spec } = subscription;
-  const look = (destination: Destination | undefined, find: typeof resolveSink): Lookup =>
-    destination ? find(destination, metadata.namespace, catalog) : {};
+  const lookUpSink = (destination: Destination | undefined): Lookup =>
+    destination ? resolveSink(destination, subscription.metadata.namespace, catalog) : {};
 
   // A retiring Channel still counts, because its Subscriptions are what drains it.
   const channel = catalog.get(channelOf(subscription));
-  const delivery = withDefaults(mergeLayers(subscriptionLayers(subscription, channel)));
-  const isForSource = subscription.part?.role === "sink";
-  const subscriber = look(spec.subscriber, isForSource ? resolveSink : resolveDestination);
+  const inherited = mergeLayers(subscriptionLayers(subscription, channel));
+  const resolver = new ActionResolver(subscription, catalog, inherited);
+  const action = resolver.resolve();
   const reply = traitsOf(subscription.kind).repliesToChannel
     ? backInto(channel)
-    : look(replyDestinationOf(subscription), resolveSink);
-  const sink = look(delivery.deadLetterSink, resolveSink);
+    : lookUpSink(replyDestinationOf(subscription));
+  const sink = lookUpSink(inherited.deadLetterSink);
 
+  const { lookups } = resolver;
   const channelInput = channel ? inputOf(channel) : channelOf(subscription);
   return {
-    inputs: distinctInputs([channelInput, ...[subscriber, reply, sink].flatMap(inputsOf)]),
+    inputs: distinctInputs([channelInput, ...[...lookups, reply, sink].flatMap(inputsOf)]),
     channel,
-    delivery,
-    subscriber: subscriber.target,
+    delivery: withDefaults(inherited),
+    subscriber: lookups.find(({ field }) => field === "subscriber")?.target,
     reply: reply.target,
     deadLetterSink: sink.target,
-    ...actionOf(subscriber, reply, sink, delivery, callOf(spec)),
+    ...actionOrHold(action, lookups, reply, sink),
   };
 }
 
@@ -76,34 +70,23 @@ function backInto(broker: AnyChannel | undefined): Lookup {
   return { target: broker && { kind: "mesh", to: nameOf(broker), brokerUid: broker.metadata.uid } };
 }
 
-function actionOf(
-  subscriber: Lookup,
+function actionOrHold(
+  action: Action | undefined,
+  lookups: readonly FieldLookup[],
   reply: Lookup,
   sink: Lookup,
-  delivery: Delivery,
-  call: CallSpec,
 ): Pick<Resolution, "action" | "suggestion"> {
-  const hold = (reason: string, field: string, lookup: Lookup): ReturnType<typeof actionOf> => {
+  const hold = (reason: string, field: string, lookup: Lookup): ReturnType<typeof actionOrHold> => {
     const { message, suggestion } = prefixed(field, { ...lookup, message: lookup.problem });
     return { action: { kind: "hold", reason, message }, suggestion };
   };
-  if (!subscriber.target) return hold("SubscriberResolveFailed", "subscriber", subscriber);
-  if (call.request && subscriber.target.kind !== "http") {
-    const problem = `it is at ${uriOf(subscriber.target)}, and "request" needs an http or https URL`;
-    return hold("SubscriberResolveFailed", "subscriber", { problem });
+  const failed = lookups.find(({ problem }) => problem !== undefined);
+  if (failed || action === undefined) {
+    return hold("SubscriberResolveFailed", failed?.field ?? "subscriber", failed ?? {});
   }
   if (reply.problem) return hold("ReplyResolveFailed", "reply", reply);
   if (sink.problem) return hold("DeadLetterSinkResolveFailed", "deadLetterSink", sink);
-  return {
-    action: {
-      kind: "route",
-      subscriber: subscriber.target,
-      reply: reply.target,
-      deadLetterSink: sink.target,
-      ...call,
-      ...conductOf(delivery),
-    },
-  };
+  return { action: { ...action, reply: reply.target, deadLetterSink: sink.target } };
 }
 
 export function distinctInputs(inputs: readonly (Input | undefined)[]): Input[] {

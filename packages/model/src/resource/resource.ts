@@ -74,6 +74,8 @@ export interface Part {
   readonly delivery: DeliverySpec | undefined;
   /** The flow's Channel that it passes events on to. */
   readonly feeds?: string;
+  /** It waits, or did so before an edit. Its Channel then has a stream of scheduled events. */
+  readonly schedules?: true;
   /** Its replies go to the flow's `reply`. */
   readonly endsFlow: boolean;
   /**

@@ -2,6 +2,9 @@ import { hasRouter } from "../kinds/roles.ts";
 import type { AnyChannel } from "./resource.ts";
 
 const ROUTED = "-routed";
+const SCHEDULED = "-scheduled";
+const ARRIVALS = "-arrivals";
+const SUFFIXES = [ROUTED, SCHEDULED, ARRIVALS];
 
 /**
  * Names the stream that a channel's subscriptions read. A Channel has one stream, named by its uid.
@@ -18,5 +21,25 @@ export function routedStreamIdOf(brokerUid: string): string {
 
 /** The uid of the Channel or Broker that has this stream. */
 export function ownerOfStreamId(streamId: string): string {
-  return streamId.endsWith(ROUTED) ? streamId.slice(0, -ROUTED.length) : streamId;
+  const suffix = SUFFIXES.find((each) => streamId.endsWith(each));
+  return suffix ? streamId.slice(0, -suffix.length) : streamId;
+}
+
+/** Names the stream that holds the events which wait on purpose in a step's Channel. */
+export function scheduledStreamIdOf(channelUid: string): string {
+  return channelUid + SCHEDULED;
+}
+
+/** Names the stream that holds the events which a `waitFor` step has heard. */
+export function arrivalsStreamIdOf(channelUid: string): string {
+  return channelUid + ARRIVALS;
+}
+
+/** Whether a stream belongs to a step that waits. No consumer reads such a stream. */
+export function isWaitStreamId(streamId: string): boolean {
+  return streamId.endsWith(SCHEDULED) || streamId.endsWith(ARRIVALS);
+}
+
+export function waitStreamIdsOf(channelUid: string): string[] {
+  return [scheduledStreamIdOf(channelUid), arrivalsStreamIdOf(channelUid)];
 }

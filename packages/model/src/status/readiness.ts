@@ -80,7 +80,10 @@ export function obstacleAmongChildren(flow: Parent, catalog: Catalog): Explained
       if (isReached || isRetiring(subscription)) continue;
       return { message: `former ${partName(subscription)}: waiting for it to take up the change` };
     }
-    for (const child of [channel, subscription]) {
+    const name = stage.subscription;
+    const listeners =
+      stage.task?.kind === "waitFor" ? [catalog.get({ kind: "Trigger", namespace, name })] : [];
+    for (const child of [channel, subscription, ...listeners]) {
       if (child === undefined) return { message: `step ${stage.label}: it is being made` };
       const ready = readinessOf(child, catalog);
       if (ready.status !== "True") return prefixed(partName(child), ready);

@@ -21,6 +21,13 @@ export interface Retry {
   readonly waitMs: number;
   /** A few words on the last failure. They never quote a response. */
   readonly cause?: string;
+  /**
+   * Only in a flow that can undo: up to this count of deliveries, none made a call that may have
+   * taken effect. It is -1 once one has.
+   */
+  readonly knownUpTo?: number;
+  /** The wait is that of one among several calls. The step's own policy does not give it. */
+  readonly isPerCall?: boolean;
 }
 
 /** The record of an event that is due now, whatever its policy says. */
@@ -41,6 +48,7 @@ type StoredEntry = [
   askedMs: number,
   waitMs: number,
   cause?: string | null,
+  rare?: Pick<Retry, "knownUpTo" | "isPerCall">,
 ];
 
 interface Pending {
@@ -124,7 +132,9 @@ export class Retries {
   ): Promise<Retry | undefined> {
     const known = this.#remembered.get(this.#subjectOf(consumer, sequence))?.entries.get(sequence);
     // If every earlier delivery is counted, no other replica can have made an attempt since.
-    if (known?.attempts === count - 1) return known;
+    // One that comes early is read all the same, since `retry` may have made it due.
+    const isCurrent = known?.attempts === count - 1 && !known.isPerCall;
+    if (isCurrent && known.failedAtMs + known.waitMs <= Date.now()) return known;
     return this.update(consumer, sequence, (stored) => stored);
   }
 
@@ -283,23 +293,19 @@ function entriesOf(page: ApiMessage | undefined): Entries {
   const text = Buffer.from(page?.data ?? "", "base64").toString();
   const stored = text === "" ? [] : (JSON.parse(text) as StoredEntry[]);
   return new Map(
-    stored.map(([sequence, attempts, failedAtMs, askedMs, waitMs, cause]) => [
+    stored.map(([sequence, attempts, failedAtMs, askedMs, waitMs, cause, rare]) => [
       sequence,
-      { attempts, failedAtMs, askedMs, waitMs, cause: cause ?? undefined },
+      { attempts, failedAtMs, askedMs, waitMs, cause: cause ?? undefined, ...rare },
     ]),
   );
 }
 
 function bodyOf(entries: Entries): Uint8Array {
-  const stored = [...entries].map(
-    ([sequence, { attempts, failedAtMs, askedMs, waitMs, cause }]): StoredEntry => [
-      sequence,
-      attempts,
-      failedAtMs,
-      askedMs,
-      waitMs,
-      cause,
-    ],
-  );
+  const stored = [...entries].map(([sequence, retry]) => {
+    const { attempts, failedAtMs, askedMs, waitMs, cause, knownUpTo, isPerCall } = retry;
+    const entry: StoredEntry = [sequence, attempts, failedAtMs, askedMs, waitMs, cause];
+    if (knownUpTo !== undefined) entry.push({ knownUpTo, isPerCall });
+    return entry;
+  });
   return Buffer.from(JSON.stringify(stored));
 }

@@ -14,6 +14,7 @@ import {
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import { headerCount, headerValue } from "../nats/headers.ts";
 import { type EnvelopeMeta, metaOf, pack } from "../publish/envelope.ts";
+import { sealedProgressOf, withoutProgress } from "../publish/progress.ts";
 import { isRunId, RUN } from "../publish/runs.ts";
 
 export type { DeadReason };
@@ -28,7 +29,14 @@ export interface Failure {
   readonly cause?: string;
   /** For a call that a `request` shaped: what was sent, as text and without credentials. */
   readonly request?: string;
+  /** In a step that makes several calls, the one that failed. */
+  readonly call?: string;
+  readonly undo?: UndoState;
 }
+
+/** How far the run's finished calls are from being undone. `LetterUndo` in the API explains each. */
+const UNDO_STATES = ["possible", "unknown", "undone", "failed"] as const;
+export type UndoState = (typeof UNDO_STATES)[number];
 
 /** What a channel held: an event, or a message that could not be read as one. */
 export type Content =
@@ -51,6 +59,8 @@ export interface FailureInfo {
   readonly code: number;
   readonly attempts: number;
   readonly time: string;
+  readonly call?: string;
+  readonly undo?: UndoState;
 }
 
 export interface Letter extends FailureInfo {
@@ -66,6 +76,8 @@ const ATTEMPTS = "Millrace-Attempts";
 const TIME = "Millrace-Time";
 /** Holds {@link Failure.request}, in base64. */
 const REQUEST = "Millrace-Request";
+const CALL = "Millrace-Call";
+const UNDO = "Millrace-Undo";
 const REPLACES = "Millrace-Replaces";
 /** Holds the error attributes that the event had before it failed, for a replay to restore. */
 const OVERWRITTEN = "Millrace-Overwritten";
@@ -96,7 +108,7 @@ export interface FailedDelivery {
   readonly run: string;
   readonly content: Content;
   readonly failure: Failure;
-  readonly meta: Required<EnvelopeMeta>;
+  readonly meta: EnvelopeMeta & { readonly key: string };
   readonly attempts: number;
   readonly time: Date;
 }
@@ -126,6 +138,8 @@ export function writeLetter({
     [TIME, time.toISOString()],
     ...(origin.uid ? [[UID, origin.uid] as const] : []),
     ...(origin.step ? [[STEP, origin.step] as const] : []),
+    ...(failure.call ? [[CALL, failure.call] as const] : []),
+    ...(failure.undo ? [[UNDO, failure.undo] as const] : []),
   ];
   const used = all.reduce((sum, [name, value]) => sum + Buffer.byteLength(name + value) + 4, 0);
   const room = Math.min(HEADER_BYTES - used, KEPT_HEADER_BYTES);
@@ -195,18 +209,21 @@ function decode<Value>(text: string | undefined): (readonly [string, Value])[] |
 
 export function readFailureInfo(headers: HeaderList): FailureInfo {
   const reason = headerValue(headers, REASON);
+  const undo = headerValue(headers, UNDO);
   return {
     origin: { uid: headerValue(headers, UID), step: headerValue(headers, STEP) },
     reason: DEAD_REASONS.find((each) => each === reason) ?? "malformed",
     code: headerCount(headers, "ce-knativeerrorcode"),
     attempts: headerCount(headers, ATTEMPTS),
     time: headerValue(headers, TIME) ?? "",
+    call: headerValue(headers, CALL),
+    undo: UNDO_STATES.find((each) => each === undo),
   };
 }
 
 /** Reads a channel's message as a dispatcher does. A NATS producer may have compressed it. */
 export function readStored(message: Message, limits: EventLimits): Reading {
-  const decoding = decodeNats(message, limits);
+  const decoding = decodeNats(withoutProgress(message), limits);
   if (decoding.kind !== "decoded") return decoding;
   return fromNats(decoding.message, withRoomForError(limits, message.headers));
 }
@@ -233,7 +250,7 @@ export function requestOfLetter(headers: HeaderList): string | undefined {
  * event is wrapped in one of the type `dev.millrace.malformed`.
  */
 export function eventOfLetter(message: Message): CloudEvent {
-  const reading = fromNats(message, NO_LIMITS);
+  const reading = fromNats(withoutProgress(message), NO_LIMITS);
   return reading.kind === "event" ? reading.event : wrapMalformed(message, "unknown");
 }
 
@@ -247,7 +264,11 @@ export function readLetter(message: Message): Letter {
  * undefined if part of it was too large to keep. With `editedData` the subscriber gets a different
  * request, so the message does not keep the failed delivery's `Idempotency-Key`.
  */
-export function originalOf(message: Message, editedData?: Uint8Array): Message | undefined {
+export function originalOf(
+  message: Message,
+  editedData?: Uint8Array,
+  progress = sealedProgressOf(message),
+): Message | undefined {
   const malformedHeaders = headerValue(message.headers, MALFORMED_HEADERS);
   if (malformedHeaders !== undefined) {
     const headers = decode<string>(malformedHeaders);
@@ -259,8 +280,9 @@ export function originalOf(message: Message, editedData?: Uint8Array): Message |
   const overwritten = decode<AttributeValue>(headerValue(message.headers, OVERWRITTEN));
   if (overwritten === undefined) return undefined;
   const original = withAttributes(event, Object.fromEntries([...cleared, ...overwritten]));
-  if (editedData === undefined) return pack(original, { ...meta, hops: 0 });
-  const edited = pack({ ...original, data: editedData }, { ...meta, hops: 0, key: undefined });
+  if (editedData === undefined) return pack(original, { ...meta, hops: 0, progress });
+  const editedMeta = { ...meta, hops: 0, key: undefined, progress };
+  const edited = pack({ ...original, data: editedData }, editedMeta);
   return meta.key ? { ...edited, headers: [...edited.headers, [REPLACES, meta.key]] } : edited;
 }
 
@@ -268,3 +290,6 @@ export function originalOf(message: Message, editedData?: Uint8Array): Message |
 export function replacedKeyOf(headers: HeaderList): string | undefined {
   return headerValue(headers, REPLACES);
 }
+
+/** What the letter of a cancelled event says. nginx made up the code, for a client that gave up. */
+export const CANCELLED = { code: 499, note: "cancelled by an operator" } as const;

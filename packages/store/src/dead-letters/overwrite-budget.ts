@@ -10,11 +10,14 @@ const SHARE = 0.1;
  */
 export class OverwriteBudget {
   readonly #now: () => number;
-  #leftMs = BURST_MS;
+  readonly #burstMs: number;
+  #leftMs: number;
   #countedAtMs: number;
   #underWay = 0;
 
-  constructor(now: () => number = () => performance.now()) {
+  constructor(now: () => number = () => performance.now(), burstMs = BURST_MS) {
+    this.#burstMs = burstMs;
+    this.#leftMs = burstMs;
     this.#now = now;
     this.#countedAtMs = now();
   }
@@ -36,7 +39,7 @@ export class OverwriteBudget {
   #count(): void {
     const nowMs = this.#now();
     const rate = this.#underWay > 0 ? SHARE - 1 : SHARE;
-    this.#leftMs = Math.min(BURST_MS, this.#leftMs + (nowMs - this.#countedAtMs) * rate);
+    this.#leftMs = Math.min(this.#burstMs, this.#leftMs + (nowMs - this.#countedAtMs) * rate);
     this.#countedAtMs = nowMs;
   }
 }

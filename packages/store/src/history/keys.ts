@@ -42,6 +42,6 @@ export function keysOfEvent(event: CloudEvent | undefined, paths: readonly strin
 
 /** Runs that did not end well are few, and are what people look for. So those outcomes are keys. */
 export function keysOfRecord({ run, outcome, keys }: HistoryRecord): number[] {
-  const isNotable = outcome === "dead" || outcome === "stopped";
+  const isNotable = outcome === "dead" || outcome === "stopped" || outcome === "undone";
   return isNotable ? [keyOfRun(run), keyOfOutcome(outcome), ...keys] : [keyOfRun(run), ...keys];
 }

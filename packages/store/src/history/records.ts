@@ -31,6 +31,17 @@ const OUTCOMES = [
   "taken",
   "replayed",
   "resent",
+  // A failure for good that makes no dead letter by itself: an undo follows, or it is one of several calls.
+  "failed",
+  // The step holds the event on purpose, and later has it back.
+  "scheduled",
+  "woken",
+  // The step stored the event for itself again, to go on with its calls or its undo.
+  "continued",
+  // The dead letter that ends an undo.
+  "undone",
+  // An operator stored a dead letter's event again, to have its run undone.
+  "undoing",
 ] as const;
 
 export type RecordedOutcome = (typeof OUTCOMES)[number];
@@ -44,6 +55,11 @@ interface Particulars {
   readonly response?: number;
   /** The id of the dead letter that was made, taken or replayed. */
   readonly letter?: number;
+  /** Set if this is about one of a step's several calls, and not about its event as a whole. */
+  readonly call?: string;
+  /** For `scheduled`: the event's sequence among the step's scheduled ones, and its time to go on. */
+  readonly scheduled?: number;
+  readonly dueMs?: number;
 }
 
 export interface HistoryRecord {

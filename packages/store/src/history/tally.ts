@@ -34,7 +34,7 @@ export function tallyHeaderOf(records: readonly HistoryRecord[]): HeaderList[num
   for (const { reader, number, outcome, durationMs } of records) {
     if (number === 0 || outcome === "skipped") continue;
     const tally = tallies.get(reader.uid) ?? emptyTally();
-    const failures = outcome === "retried" || outcome === "dead" ? 1 : 0;
+    const failures = outcome === "retried" || outcome === "failed" || outcome === "dead" ? 1 : 0;
     addTo(tally, { attempts: 1, failures, totalMs: durationMs, longestMs: durationMs });
     tallies.set(reader.uid, tally);
   }

@@ -122,6 +122,19 @@ export class Layout {
     return `${this.prefix}.history.${content}`;
   }
 
+  /** A subject of one of the streams of a step that waits. `token` stands for a `waitFor`'s key. */
+  waiting(streamId: string, token: string): string {
+    return `${this.prefix}.waits.${streamId}.${token}`;
+  }
+
+  get decisionStream(): string {
+    return `${this.prefix}_decisions`;
+  }
+
+  decision(token: string): string {
+    return `${this.prefix}.decisions.${token}`;
+  }
+
   get retryStream(): string {
     return `${this.prefix}_retries`;
   }

@@ -24,6 +24,8 @@ interface Waiter {
   readonly sinceMs: number;
 }
 
+type CountScheduled = (uid: string) => Promise<number | undefined>;
+
 const FULL: Published = { kind: "full", bound: "limit" };
 const STREAM_ROLLED_BACK: Published = {
   kind: "unavailable",
@@ -50,6 +52,7 @@ export class BacklogLimiter {
   readonly #jetStream: JetStream;
   readonly #uid: string;
   readonly #maxBacklog: () => number;
+  readonly #countScheduled: CountScheduled | undefined;
   readonly #waiting: Waiter[] = [];
   #measurement: Measurement | undefined;
   #lastSequence = 0;
@@ -57,7 +60,13 @@ export class BacklogLimiter {
   #onIdle: (() => void) | undefined;
   #isWorking = false;
 
-  constructor(jetStream: JetStream, uid: string, maxBacklog: () => number) {
+  constructor(
+    jetStream: JetStream,
+    uid: string,
+    maxBacklog: () => number,
+    countScheduled?: CountScheduled,
+  ) {
+    this.#countScheduled = countScheduled;
     this.#jetStream = jetStream;
     this.#uid = uid;
     this.#maxBacklog = maxBacklog;
@@ -194,14 +203,17 @@ export class BacklogLimiter {
     const isRetentionSafe =
       state.consumer_count > 0 && hasRoomForRetention(info, state.consumer_count);
     const isRoutine = isSameStream && previous.keepsFinished && isRetentionSafe;
-    const isCheap = isRoutine && state.messages + this.#waiting.length <= limit / 2;
+    const scheduled = (await this.#countScheduled?.(this.#uid)) ?? 0;
+    const isCheap = isRoutine && state.messages + scheduled + this.#waiting.length <= limit / 2;
     const snapshot = isCheap ? undefined : await snapshotOf(jetStream, this.#uid, info);
     if (snapshot && !isSameStream) {
       if ((await consumersAhead(jetStream, this.#uid, snapshot)).length > 0)
         return STREAM_ROLLED_BACK;
     }
 
-    const room = Math.floor(limit) - (snapshot?.backlog ?? state.messages);
+    // Read again, or an event that was scheduled since the first read would be in neither count.
+    const held = snapshot ? ((await this.#countScheduled?.(this.#uid)) ?? 0) : scheduled;
+    const room = Math.floor(limit) - (snapshot?.backlog ?? state.messages) - held;
     const watchedAfter = isSameStream
       ? previous.watchedAfter
       : Math.max(this.#lastSequence, watchableAfter(jetStream, info));

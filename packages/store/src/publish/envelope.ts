@@ -8,9 +8,12 @@ import {
 import { headerCount, headerValue } from "../nats/headers.ts";
 import { MESSAGE_ID, ORIGIN } from "../nats/publish.ts";
 import { firstIdOf } from "./duplicates.ts";
+import { withProgress } from "./progress.ts";
 
 const HOPS = "Millrace-Hops";
 const KEY = "Millrace-Key";
+const CONTINUES = "Millrace-Continues";
+const ACCEPTED = "Millrace-Accepted";
 const INSTRUCTION = "Millrace-Instruction";
 
 /** The envelope metadata: headers that travel with an event, and are never part of the event. */
@@ -21,6 +24,8 @@ export interface EnvelopeMeta {
   readonly hops: number;
   /** On a replayed event, the `Idempotency-Key` of the delivery that failed. */
   readonly key?: string;
+  /** The run's progress, sealed. Only a message for a step of the same flow has it. */
+  readonly progress?: Uint8Array;
 }
 
 /**
@@ -29,7 +34,7 @@ export interface EnvelopeMeta {
  */
 export function pack(event: CloudEvent, meta: EnvelopeMeta): Message {
   const { headers, body } = toNats(event);
-  return { headers: headers.concat(metaHeaders(meta)), body };
+  return withProgress({ headers: headers.concat(metaHeaders(meta)), body }, meta.progress);
 }
 
 function metaHeaders({ carried, hops, key }: EnvelopeMeta): HeaderList {
@@ -46,6 +51,29 @@ export function metaOf(headers: HeaderList): EnvelopeMeta {
     hops: headerCount(headers, HOPS),
     key: key !== undefined && /^[\w-]{1,64}$/.test(key) ? key : undefined,
   };
+}
+
+/**
+ * A step stores an event for itself again when it has more to do later. Such a continuation names
+ * the key of the delivery that began the work, so that what the step passes on in the end has one
+ * id, however many continuations a crash makes.
+ */
+export function asContinuation({ headers, body }: Message, key: string): Message {
+  return { headers: [...headers, [CONTINUES, key]], body };
+}
+
+/** It counts only on a replay subject, where no producer publishes. */
+export function continuedKeyOf(headers: HeaderList): string | undefined {
+  return headerValue(headers, CONTINUES);
+}
+
+/** Tells a `waitFor` when the Broker accepted an event, which can be long before it is routed. */
+export function withAcceptedTime({ headers, body }: Message, timeMs: number): Message {
+  return { headers: [...headers, [ACCEPTED, String(timeMs)]], body };
+}
+
+export function acceptedTimeOf(headers: HeaderList | undefined): number | undefined {
+  return headerCount(headers ?? [], ACCEPTED) || undefined;
 }
 
 /** Work that whoever stored an event has left to the dispatcher that delivers it. */

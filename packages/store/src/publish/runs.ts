@@ -1,14 +1,17 @@
-import { hash } from "node:crypto";
+import { createHmac, hash, timingSafeEqual } from "node:crypto";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { HeaderList, Message } from "@millrace/events";
 import { ownerOfStreamId } from "@millrace/model";
 import type { Resources } from "../kv/resources.ts";
 import { headerValue } from "../nats/headers.ts";
 import { originOf, withOrigin } from "./envelope.ts";
+import { type RunProgress, sealedProgressOf } from "./progress.ts";
 
 /** Holds a run's id. In a channel, a space and a signature follow it. */
 export const RUN = "Millrace-Run";
 const RUN_ID = /^(?<tag>[\da-f]{12}r?)-(?<sequence>[1-9]\d{0,14})$/;
 const SIGNATURE_LENGTH = 11;
+const SEAL_BYTES = 16;
 
 /** Where a message is stored in a channel. */
 export interface Position {
@@ -61,6 +64,27 @@ export class Runs {
 
   of(stream: string, message: { sequence: number; headers: HeaderList | undefined }): string {
     return this.#carriedBy(message.headers ?? []) ?? runAt({ stream, sequence: message.sequence });
+  }
+
+  /** Progress names requests that Millrace will make with its credentials, so it is signed too. */
+  seal(run: string, progress: RunProgress): Uint8Array {
+    const packed = deflateRawSync(JSON.stringify(progress));
+    return Buffer.concat([this.#sealOf(run, packed), packed]);
+  }
+
+  /** Undefined unless the message has progress that was sealed for this run. */
+  progressOf(run: string, message: Message): RunProgress | undefined {
+    const sealed = sealedProgressOf(message);
+    if (sealed === undefined || sealed.length <= SEAL_BYTES) return undefined;
+    const packed = sealed.subarray(SEAL_BYTES);
+    if (!timingSafeEqual(sealed.subarray(0, SEAL_BYTES), this.#sealOf(run, packed)))
+      return undefined;
+    return JSON.parse(inflateRawSync(packed).toString()) as RunProgress;
+  }
+
+  #sealOf(run: string, packed: Uint8Array): Buffer {
+    const hmac = createHmac("sha256", this.#resources.runSecret);
+    return hmac.update(`${run} `).update(packed).digest().subarray(0, SEAL_BYTES);
   }
 
   #carriedBy(headers: HeaderList): string | undefined {

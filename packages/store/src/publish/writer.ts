@@ -24,6 +24,11 @@ export interface ChannelWrite extends Write {
    * second copy would get an `Idempotency-Key` of its own.
    */
   readonly isNew?: boolean;
+  /**
+   * The event already counts towards this Channel's backlog, as when a step stores it for itself
+   * again. To refuse it at `--max-backlog` would keep a full Channel from ever draining.
+   */
+  readonly isCounted?: boolean;
 }
 
 interface Parts {
@@ -32,6 +37,7 @@ interface Parts {
   readonly retention: Retention;
   readonly headroom: Headroom;
   readonly groupsWrites: () => boolean;
+  readonly countScheduled: (uid: string) => Promise<number | undefined>;
 }
 
 /** Roughly how many bytes JetStream stores for a message, apart from its body. */
@@ -56,6 +62,8 @@ export class ChannelWriter {
   readonly #groupCommit: GroupCommit;
   readonly #duplicates: DuplicateReader;
   readonly #limiters = new Map<string, BacklogLimiter>();
+  /** For the writes that no backlog refuses. They still need the check that the stream is sound. */
+  readonly #unlimited = new Map<string, BacklogLimiter>();
   /** For each stalled stream, when a write last timed out. A stored write removes the entry. */
   readonly #stalls = new Map<string, number>();
 
@@ -74,13 +82,14 @@ export class ChannelWriter {
 
   forget(uid: string): void {
     this.#limiters.delete(uid);
+    this.#unlimited.delete(uid);
     this.#stalls.delete(uid);
   }
 
   async publish(write: ChannelWrite): Promise<Published> {
     const { uid } = write;
     if (uid === undefined) return REQUEST_FAILURES.noResponders;
-    const limiter = this.#limiterOf(uid);
+    const limiter = this.#limiterOf(uid, write.isCounted);
     const bytes = write.message.body.length + OVERHEAD_BYTES;
     const result = await limiter.during(() =>
       this.#parts.headroom.during(bytes, write.isNew ?? false, () =>
@@ -179,12 +188,15 @@ export class ChannelWriter {
     return { kind: "stored", sequence: answer.sequence, isRepeat: true };
   }
 
-  #limiterOf(uid: string): BacklogLimiter {
-    const { jetStream, resources } = this.#parts;
-    const known = this.#limiters.get(uid);
+  #limiterOf(uid: string, isCounted = false): BacklogLimiter {
+    const { jetStream, resources, countScheduled } = this.#parts;
+    const limiters = isCounted ? this.#unlimited : this.#limiters;
+    const known = limiters.get(uid);
     if (known) return known;
-    const limiter = new BacklogLimiter(jetStream, uid, () => resources.settings.maxBacklog);
-    this.#limiters.set(uid, limiter);
+    const limiter = isCounted
+      ? new BacklogLimiter(jetStream, uid, () => Number.POSITIVE_INFINITY)
+      : new BacklogLimiter(jetStream, uid, () => resources.settings.maxBacklog, countScheduled);
+    limiters.set(uid, limiter);
     return limiter;
   }
 }

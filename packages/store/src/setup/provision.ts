@@ -172,7 +172,7 @@ export async function explainNoAnswer(
   return domain === undefined ? "JetStream" : `JetStream in the domain ${domain} (--nats-domain)`;
 }
 
-async function ensureStream(
+export async function ensureStream(
   jetStream: JetStream,
   wanted: WantedConfig,
   barrier: string,

@@ -1,4 +1,4 @@
-import { displayName, routedStreamIdOf, type Settings } from "@millrace/model";
+import { displayName, isWaitStreamId, routedStreamIdOf, type Settings } from "@millrace/model";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { getMessage } from "../nats/api-request.ts";
@@ -214,7 +214,13 @@ export class Channels {
     await ignoreErrors(["streamNotFound"], manager.streams.delete(layout.channelStream(uid)));
   }
 
+  /** The streams that consumers read. */
   async uids(): Promise<string[]> {
+    return (await this.allUids()).filter((uid) => !isWaitStreamId(uid));
+  }
+
+  /** Also has the streams of steps that wait. */
+  async allUids(): Promise<string[]> {
     const { manager, layout } = this.#jetStream;
     const uids: string[] = [];
     for await (const stream of manager.streams.names()) {

@@ -171,7 +171,7 @@ export class Consumers {
     const { stream, name } = this.ofEvents(channelUid, policy.revision.uid);
     const metadata = { [POLICY_KEY]: JSON.stringify(policy) };
     const { action } = policy;
-    const max_ack_pending = action.kind === "route" && action.ordered ? DEFAULT_WINDOW : NO_WINDOW;
+    const max_ack_pending = action.kind !== "hold" && action.ordered ? DEFAULT_WINDOW : NO_WINDOW;
     await this.#jetStream.manager.consumers.update(stream, name, { metadata, max_ack_pending });
   }
 

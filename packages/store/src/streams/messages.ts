@@ -1,6 +1,6 @@
 /** Reading and removing single messages of a stream, by their sequence. */
 
-import { callApi, getMessage } from "../nats/api-request.ts";
+import { type ApiMessage, callApi, getMessage } from "../nats/api-request.ts";
 import type { Delivered } from "../nats/delivered.ts";
 import { ignoreErrors, UnavailableError } from "../nats/errors.ts";
 import { parseHeaders } from "../nats/headers.ts";
@@ -17,7 +17,21 @@ export async function readMessage(
   stream: string,
   seq: number,
 ): Promise<StoredMessage | undefined> {
-  const stored = await getMessage(jetStream, stream, { seq });
+  return storedMessageOf(await getMessage(jetStream, stream, { seq }));
+}
+
+/** The first message on a subject that comes after a sequence. */
+export async function readNextOn(
+  jetStream: JetStream,
+  stream: string,
+  subject: string,
+  after: number,
+): Promise<StoredMessage | undefined> {
+  const query = { seq: after + 1, next_by_subj: subject };
+  return storedMessageOf(await getMessage(jetStream, stream, query));
+}
+
+function storedMessageOf(stored: ApiMessage | undefined): StoredMessage | undefined {
   if (stored === undefined) return undefined;
   return {
     subject: stored.subject,

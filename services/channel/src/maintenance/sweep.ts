@@ -17,7 +17,7 @@ export async function sweep(mesh: Mesh): Promise<void> {
   const { channels, consumers, bindings, resources, retries, withdrawals } = mesh.store;
   await mesh.store.sync();
 
-  for (const uid of await channels.uids()) {
+  for (const uid of await channels.allUids()) {
     if (resources.isDeleted(ownerOfStreamId(uid))) await channels.delete(uid);
   }
   for (const { channelUid, revision } of bindings.list()) {

@@ -16,6 +16,7 @@ import {
   isRefusal,
   type Mesh,
   performCommon,
+  prepareWaitStreams,
   giveUpStream,
 } from "@millrace/store";
 import type { ChannelEffect } from "../decide/effects.ts";
@@ -80,6 +81,7 @@ async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
       return detach(mesh, streamIdOf(effect.channel), effect.uid);
     case "setPolicy":
       await prepareSink(mesh, effect.binding, effect.policy);
+      await prepareWaitStreams(mesh.store, effect.binding.channelUid, effect.policy);
       return consumers.setPolicy(effect.binding.channelUid, effect.policy);
     case "raiseBinding":
       if (effect.binding.policy) await prepareSink(mesh, effect.binding, effect.binding.policy);
@@ -108,7 +110,7 @@ async function reconcileRetention(
 }
 
 async function prepareSink({ store }: Mesh, binding: Binding, { action }: Policy): Promise<void> {
-  if (action.kind !== "route" || action.deadLetterSink === undefined) return;
+  if (action.kind === "hold" || action.deadLetterSink === undefined) return;
   await store.consumers.createForSink(binding.subscription, binding.revision.uid);
 }
 

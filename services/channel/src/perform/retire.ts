@@ -1,4 +1,12 @@
-import { type AnyChannel, hasRouter, isForced, ownerOfStreamId, streamIdOf } from "@millrace/model";
+import {
+  type AnyChannel,
+  flowOf,
+  hasRouter,
+  isForced,
+  ownerOfStreamId,
+  streamIdOf,
+  waitStreamIdsOf,
+} from "@millrace/model";
 import type { Mesh, Store } from "@millrace/store";
 import { entryStream, streamsOf, subscribedStream } from "../streams.ts";
 
@@ -27,6 +35,7 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   if (mustDrain && !(await drain(store, channel))) return;
 
   for (const { uid } of streamsOf(channel).reverse()) await store.channels.delete(uid);
+  for (const uid of waitStreamIdsOf(channel.metadata.uid)) await store.channels.delete(uid);
   for (const { channelUid, revision } of store.bindings.list()) {
     if (ownerOfStreamId(channelUid) === channel.metadata.uid)
       await detach(mesh, channelUid, revision.uid);
@@ -35,9 +44,17 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
 }
 
 /** Closes the Channel's stream, and resolves to whether all its events are finished. */
-async function drainChannel({ channels }: Store, { metadata }: AnyChannel): Promise<boolean> {
-  await channels.close(metadata.uid);
-  return channels.isDrained(metadata.uid);
+async function drainChannel({ channels, scheduled }: Store, channel: AnyChannel): Promise<boolean> {
+  const { uid } = channel.metadata;
+  const isDrained = (): Promise<boolean> =>
+    scheduled.isEmptyAround(uid, () => channels.isDrained(uid));
+  // A step stores events for itself again, so its stream stays open to that until it is empty.
+  if (flowOf(channel) && !(await isDrained())) {
+    await channels.open({ ...entryStream(channel), addresses: [] });
+    return false;
+  }
+  await channels.close(uid);
+  return isDrained();
 }
 
 /**

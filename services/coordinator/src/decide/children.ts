@@ -4,11 +4,14 @@ import {
   channelNamesOf,
   equalJson,
   isRetiring,
+  isWait,
+  listenerManifest,
   type Manifest,
   type OwnerReference,
   type Parent,
   type Part,
   type Resource,
+  retire,
   revise,
   type Stage,
   subscriptionManifest,
@@ -62,8 +65,39 @@ export function childWrites(
 
   return [
     ...subscriptions.filter(({ previous }) => previous === undefined),
+    ...listenerWrites(flow, stages, children, creation),
     ...channels.reverse(),
     ...subscriptions.filter(({ previous }) => previous && !isRetiring(previous)),
+  ];
+}
+
+/**
+ * Keeps a Trigger for each `waitFor` stage, and deletes any other. A Trigger cannot change its
+ * Broker, so after such an edit it is deleted, and made again once it is gone.
+ */
+function listenerWrites(
+  flow: Parent,
+  stages: readonly Stage[],
+  children: readonly Child[],
+  creation: CreationContext,
+): WriteChild[] {
+  const wanted = stages.flatMap((stage) => listenerManifest(flow, stage) ?? []);
+  const unwanted = children.filter(
+    (child) =>
+      child.kind === "Trigger" &&
+      !wanted.some(
+        ({ metadata, spec }) =>
+          metadata.name === child.metadata.name && spec.broker === child.spec.broker,
+      ),
+  );
+  const kept = wanted.flatMap((manifest) => {
+    const previous = findChild(children, "Trigger", manifest.metadata.name);
+    if (previous && (isRetiring(previous) || unwanted.includes(previous))) return [];
+    return writeOf(adopt(flow, manifest, previous, creation), previous);
+  });
+  return [
+    ...kept,
+    ...unwanted.flatMap((child) => writeOf(retire(child, creation.now, true), child)),
   ];
 }
 
@@ -80,7 +114,17 @@ function subscriptionFor(
 ): Child {
   const { role, index, label, delivery, feeds, endsFlow, cutoff } = stage;
   const flowGeneration = flow.metadata.generation;
-  const part: Part = { role, index, label, delivery, feeds, endsFlow, cutoff, flowGeneration };
+  const part: Part = {
+    role,
+    index,
+    label,
+    delivery,
+    feeds,
+    endsFlow,
+    cutoff,
+    flowGeneration,
+    ...((isWait(stage.task) || previous?.part?.schedules) && { schedules: true }),
+  };
   const child = { ...adopt(flow, subscriptionManifest(flow, stage), previous, creation), part };
 
   // A step's name is part of its policy, so a new name needs a new generation.

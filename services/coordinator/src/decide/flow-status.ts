@@ -22,6 +22,8 @@ export interface ParentState {
   /** In the order in which events pass through them, as are the Subscriptions. */
   readonly channels: readonly ChildReadiness[];
   readonly subscriptions: readonly ChildReadiness[];
+  /** The Triggers that hear the events of its `waitFor` steps. */
+  readonly listeners: readonly ChildReadiness[];
   readonly inputs: readonly Input[];
   readonly previous: Status | undefined;
 }
@@ -31,7 +33,7 @@ interface FlowState extends ParentState {
 }
 
 export function flowStatus(state: FlowState, now: string): SequenceStatus | ParallelStatus {
-  const { flow, channels, subscriptions } = state;
+  const { flow, channels, subscriptions, listeners } = state;
   const unready = traitsOf(flow.kind).unreadyStatus;
   const all = (type: string, reason: string, members: readonly ChildReadiness[]): Assessment => {
     const blocker = leastReady(members);
@@ -40,7 +42,7 @@ export function flowStatus(state: FlowState, now: string): SequenceStatus | Para
   };
   const assessments = [
     all("ChannelsReady", "ChannelsNotReady", channels),
-    all("SubscriptionsReady", "SubscriptionsNotReady", subscriptions),
+    all("SubscriptionsReady", "SubscriptionsNotReady", [...subscriptions, ...listeners]),
     all("Addressable", "emptyAddress", channels.slice(0, 1)),
   ];
   return {

@@ -8,7 +8,9 @@ import {
   type Input,
   isSource,
   type Parent,
+  type ResourceName,
   type Stage,
+  type SubscriptionKind,
   send,
   writeRecord,
 } from "@millrace/model";
@@ -35,17 +37,21 @@ export function report(
   const stages = allStages.filter(({ former }) => !former);
   const channels = channelNamesOf(stages).map((name) => member("Channel", name));
   const subscriptions = stages.map(({ subscription }) => member("Subscription", subscription));
+  const listeners = stages
+    .filter(({ task }) => task?.kind === "waitFor")
+    .map(({ subscription }) => member("Trigger", subscription));
   const inputs = outsideInputs(stages, children, catalog);
-  const state = { channels, subscriptions, inputs, previous: record?.status };
+  const state = { channels, subscriptions, listeners, inputs, previous: record?.status };
   const status = isSource(flow)
     ? sourceStatus(flow, state, catalog, now)
     : flowStatus({ flow, ...state }, now);
-  const reported = subscriptions.flatMap((step) => step.reported ?? []);
+  const reporters = [...subscriptions, ...listeners];
+  const reported = reporters.flatMap((step) => step.reported ?? []);
 
-  const reportRequests = subscriptions
+  const reportRequests = reporters
     .filter(({ isReportMissing }) => isReportMissing)
     .map(({ name }) =>
-      send({ to: { ...name, kind: "Subscription" }, message: { kind: "report" } }),
+      send({ to: name as ResourceName<SubscriptionKind>, message: { kind: "report" } }),
     );
   return {
     effects: [...writeRecord(flow, { status, reported }, record), ...reportRequests],

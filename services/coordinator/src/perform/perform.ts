@@ -35,10 +35,10 @@ async function isFinished(
   };
   if (entryStep && !(await hasFinished(entryStep, cutoff))) return false;
 
+  const channel = store.resources.get(channelOf(subscription));
   // A filter keeps seeing the entry Channel's new events, so only those up to its cutoff count.
-  const isDrained = await hasFinished(
-    subscription,
-    role === "filter" ? cutoff : Number.POSITIVE_INFINITY,
+  const isDrained = await store.scheduled.isEmptyAround(channel?.metadata.uid ?? "", () =>
+    hasFinished(subscription, role === "filter" ? cutoff : Number.POSITIVE_INFINITY),
   );
   if (!isDrained) return false;
 
@@ -46,11 +46,12 @@ async function isFinished(
   const own = counts.filter((each) => sameName(each.subscription, nameOf(subscription)));
   if (own.some(({ letterStream }) => letterStream === "dead")) return false;
 
-  const channel = store.resources.get(channelOf(subscription));
   if (channel === undefined) return true;
   const lastReplay = await store.channels.lastReplayOf(
     channel.metadata.uid,
     subscription.metadata.uid,
   );
-  return hasFinished(subscription, lastReplay);
+  return store.scheduled.isEmptyAround(channel.metadata.uid, () =>
+    hasFinished(subscription, lastReplay),
+  );
 }

@@ -10,7 +10,7 @@ import {
 import { placeOf } from "../resources/read/readers.ts";
 
 export function presentLetter(letter: StoredLetter): DeadLetter {
-  const { origin, reason, code, attempts, time, event } = readLetter(letter.message);
+  const { origin, reason, code, attempts, time, call, undo, event } = readLetter(letter.message);
   const attribute = (name: string): string => String(event.attributes.get(name) ?? "");
   return {
     id: String(letter.id),
@@ -23,6 +23,8 @@ export function presentLetter(letter: StoredLetter): DeadLetter {
     response: Buffer.from(attribute("knativeerrordata"), "base64").toString(),
     request: requestOfLetter(letter.message.headers),
     run: runOfLetter(letter.message.headers),
+    call,
+    undo,
     takenBySink: letter.letterStream === "taken",
     eventJson: toJson(event),
   };
@@ -33,6 +35,6 @@ export function placeOfLetter({ subscription, message }: StoredLetter): Place {
 }
 
 export function stubOf({ id, message }: StoredLetter): LetterStub {
-  const { reason, code } = readFailureInfo(message.headers);
-  return { id: String(id), reason, code };
+  const { reason, code, undo } = readFailureInfo(message.headers);
+  return { id: String(id), reason, code, undo };
 }

@@ -24,6 +24,7 @@ import { readersOf } from "../resources/read/readers.ts";
 import { bySubscription, type LetterGroup } from "./by-subscription.ts";
 import { recordIntervention } from "./record.ts";
 import type { Removal } from "./removal.ts";
+import { claimLetter, problemWithVerb, progressForUndo, type Verb } from "./undo.ts";
 
 export interface Outcome {
   readonly letter: StoredLetter;
@@ -33,7 +34,9 @@ export interface Outcome {
 
 const INCOMPLETE = "the original headers were too large to store; send the event again";
 
+/** An undo is a replay too: the event goes back to its step, marked to be undone there. */
 export interface Replay {
+  readonly verb: Verb;
   readonly dryRun: boolean;
   /** Takes the place of the letters' data. */
   readonly editedData?: Uint8Array;
@@ -61,7 +64,7 @@ export async function replayPage(
 async function replayTo(
   store: Store,
   { subscription: name, letters }: LetterGroup,
-  { dryRun, editedData }: Replay,
+  { verb, dryRun, editedData }: Replay,
   removal: Removal,
 ): Promise<(string | undefined)[]> {
   const { resources, consumers } = store;
@@ -77,12 +80,17 @@ async function replayTo(
     return consumer !== undefined && now?.metadata.uid === uid && !isRetiring(now);
   };
   const restore = async (letter: StoredLetter): Promise<string | undefined> => {
-    const message = originalOf(letter.message, editedData);
-    if (message === undefined) return INCOMPLETE;
+    const wrongVerb = problemWithVerb(letter, verb);
+    if (wrongVerb) return wrongVerb;
+    const progress = verb === "undo" ? progressForUndo(store, letter) : undefined;
+    const message = originalOf(letter.message, editedData, progress);
+    if (message === undefined || (verb === "undo" && !progress)) return INCOMPLETE;
     const obstacle =
       problemWithReplacedStep(resources, reader.resource, letter) ??
       (editedData && problemWithEditedData(store, message, editedData));
     if (obstacle || dryRun) return obstacle;
+    const lost = await claimLetter(store, letter, verb);
+    if (lost) return lost;
     const id = replayId(letter, uid, editedData);
     const run = runOfLetter(letter.message.headers);
     const result = await store.writer.publish({
@@ -94,7 +102,8 @@ async function replayTo(
     if (result.kind !== "stored")
       return `${displayName(name)} cannot take them: ${causeOf(result)}`;
     const replayed = { sequence: result.sequence, particulars: { letter: letter.id } };
-    if (run) recordIntervention(store, reader, { ...replayed, run, outcome: "replayed" });
+    const outcome = verb === "undo" ? "undoing" : "replayed";
+    if (run) recordIntervention(store, reader, { ...replayed, run, outcome });
     return undefined;
   };
 

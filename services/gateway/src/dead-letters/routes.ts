@@ -51,7 +51,16 @@ export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): vo
     const editedData = data === undefined ? undefined : Buffer.from(data, "base64");
     await sendLines(reply, log, (job) =>
       forEachPage(store, selection, job, (page, removal) =>
-        replayPage(store, page, { dryRun, editedData }, removal),
+        replayPage(store, page, { verb: "replay", dryRun, editedData }, removal),
+      ),
+    );
+  });
+
+  app.post(ROUTES.undoLetters, async (request, reply) => {
+    const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
+    await sendLines(reply, log, (job) =>
+      forEachPage(store, selection, job, (page, removal) =>
+        replayPage(store, page, { verb: "undo", dryRun }, removal),
       ),
     );
   });

@@ -6,7 +6,9 @@ import {
   isChannel,
   ownerOfStreamId,
   type Resource,
+  schedulingSteps,
   streamIdOf,
+  waitStreamIdsOf,
 } from "@millrace/model";
 import {
   type ConsumerState,
@@ -40,6 +42,14 @@ export function streamsIn({ resources }: Store, namespace: string | undefined): 
   return allChannels(resources)
     .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
     .flatMap((channel) => [...new Set([channel.metadata.uid, streamIdOf(channel)])]);
+}
+
+/** As {@link streamsIn}, with the streams in which steps that wait keep events. */
+export function everyStreamIn(store: Store, namespace: string | undefined): string[] {
+  const steps = schedulingSteps(store.resources);
+  return streamsIn(store, namespace).flatMap((id) =>
+    steps.has(id) ? [id, ...waitStreamIdsOf(id)] : id,
+  );
 }
 
 /** Reads each stream's state once for a request, when it is first needed. */

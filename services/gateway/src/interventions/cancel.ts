@@ -10,12 +10,18 @@ import {
   type Withdrawal,
   WITHDRAWALS_MAX,
 } from "@millrace/store";
+import { NO_PROGRESS } from "../dead-letters/select.ts";
 import type { ProgressReporter } from "../http/lines.ts";
 import { messageStateOf } from "../queries/message-state.ts";
 import { storeCancelledLetter } from "./cancelled-letter.ts";
 import { continuityCheck } from "./continuity.ts";
 import { LeftCounter } from "./left.ts";
-import { type Selected, selectWaiting } from "./select-waiting.ts";
+import {
+  type Selected,
+  type SelectedScheduled,
+  selectScheduled,
+  selectWaiting,
+} from "./select-waiting.ts";
 
 const GROUP = 1_000;
 /** If the gateway dies while it holds events, they go on after this long. */
@@ -50,14 +56,45 @@ export async function cancel(
 ): Promise<WaitingResult> {
   const checkContinuity = continuityCheck(store);
   const all = await selectWaiting(store, command, progress, { withRouter: true });
-  const total = all.reduce((sum, { sequences }) => sum + sequences.length, 0);
+  const scheduled = await selectScheduled(store, command, progress);
+  const total = [...all, ...scheduled].reduce((sum, { sequences }) => sum + sequences.length, 0);
   if (command.dryRun) return { done: total, left: [] };
 
   progress.begin(total);
   const work = { store, counter: new LeftCounter(), progress, checkContinuity };
   let done = 0;
   for (const selected of all) done += await cancelAt(work, await withinLimit(work, selected));
+  for (const selected of scheduled) done += await cancelScheduled(work, selected);
   return { done, left: work.counter.left };
+}
+
+/**
+ * Wakes each event as cancelled. Only one waking of an event counts, so that settles the race with its
+ * timer. A dispatcher makes a dead letter of such an event. It may be paused, so this does that too.
+ */
+async function cancelScheduled(
+  work: Work,
+  { reader, step, sequences }: SelectedScheduled,
+): Promise<number> {
+  const { store, counter, progress } = work;
+  let done = 0;
+  for (let at = 0; at < sequences.length; at += GROUP) {
+    const group = sequences.slice(at, at + GROUP);
+    const woken = await store.scheduled.wakeAt(step, group, "cancelled");
+    const ours = woken.filter(({ isRepeat }) => !isRepeat).map(({ sequence }) => sequence);
+    counter.add(FINISHED, group.length - ours.length);
+    done += ours.length;
+    progress.advance(group.length);
+
+    const last = await store.channels.get(reader.channelUid, Math.max(...ours, 1));
+    if (ours.length === 0 || last === undefined) continue;
+    const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
+    const unfinished = await settledState(store, consumer);
+    const selected = { reader, unfinished, sequences: ours, storedByMs: last.storedAtMs };
+    const unreported = { ...work, counter: new LeftCounter(), progress: NO_PROGRESS };
+    await cancelAt(unreported, await withinLimit(unreported, selected));
+  }
+  return done;
 }
 
 /** As many of the events as the reader's list of withdrawals has room for. */

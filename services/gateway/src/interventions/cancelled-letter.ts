@@ -1,20 +1,22 @@
 import { historyOfStream, nameOf, urisOf, isSubscription } from "@millrace/model";
 import {
+  CANCELLED,
   causeOf,
+  continuedKeyOf,
+  hasUnknownCall,
   idempotencyKeys,
   keysOfEvent,
   metaOf,
   type Retry,
+  type RunProgress,
   type Store,
+  type StoredMessage,
+  type UndoState,
   writeLetter,
 } from "@millrace/store";
 import { recordIntervention } from "../dead-letters/record.ts";
 import { eventIn } from "../history/runs/summary.ts";
 import type { Reader } from "../resources/read/readers.ts";
-
-/** The status that nginx made up for a request whose client gave up. */
-const CANCELLED_CODE = 499;
-const NOTE = "cancelled by an operator";
 
 /**
  * Stores the dead letter that a dispatcher would, under the same key. So a replay looks to the
@@ -32,8 +34,15 @@ export async function storeCancelledLetter(
   const event = eventIn(store, message);
   const run = store.runs.of(channelUid, message);
   const { carried, hops, key: replayedKey } = metaOf(message.headers ?? []);
-  const key = idempotencyKeys(store, uid, channelUid)(message);
-  const detail = retry?.cause ? `${NOTE}; the last error was ${retry.cause}` : NOTE;
+  const isOwn = message.subject === reader.replays;
+  const key =
+    (isOwn && continuedKeyOf(message.headers ?? [])) ||
+    idempotencyKeys(store, uid, channelUid)(message);
+  const idempotencyKey = (isOwn && replayedKey) || key;
+  const progress = resource.part && progressAfterCancel(store, run, message, retry, idempotencyKey);
+  const detail = retry?.cause
+    ? `${CANCELLED.note}; the last error was ${retry.cause}`
+    : CANCELLED.note;
 
   const letter = writeLetter({
     origin: { uid, step: place.step },
@@ -42,10 +51,16 @@ export async function storeCancelledLetter(
     failure: {
       reason: "cancelled",
       destination: destinationOf(store, reader),
-      code: CANCELLED_CODE,
+      code: CANCELLED.code,
       detail: Buffer.from(detail),
+      undo: progress && undoStateOf(progress),
     },
-    meta: { carried, hops, key: (message.subject === reader.replays && replayedKey) || key },
+    meta: {
+      carried,
+      hops,
+      key: idempotencyKey,
+      progress: progress && store.runs.seal(run, progress),
+    },
     attempts: retry?.attempts ?? 0,
     time: new Date(),
   });
@@ -61,9 +76,27 @@ export async function storeCancelledLetter(
     storedAtMs: message.storedAtMs,
     outcome: "dead",
     keys: keysOfEvent(event, historyOfStream(channelUid, store.resources).index),
-    particulars: { reason: "cancelled", note: NOTE, letter: result.sequence },
+    particulars: { reason: "cancelled", note: CANCELLED.note, letter: result.sequence },
   });
   return undefined;
+}
+
+function progressAfterCancel(
+  { runs }: Store,
+  run: string,
+  { headers = [], body }: StoredMessage,
+  retry: Retry | undefined,
+  decisionId: string,
+): RunProgress | undefined {
+  const progress = runs.progressOf(run, { headers, body });
+  const isUnknown = progress?.isUnknown === true || retry?.knownUpTo === -1;
+  return progress && { decisionId, ...progress, isUnknown };
+}
+
+function undoStateOf(progress: RunProgress): UndoState | undefined {
+  if (progress.undoing) return "failed";
+  if (!progress.undoable?.length) return undefined;
+  return hasUnknownCall(progress) ? "unknown" : "possible";
 }
 
 function destinationOf({ resources }: Store, { resource, addresses }: Reader): string {

@@ -13,7 +13,7 @@ import {
 import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { countsWithin, selectLetters } from "../dead-letters/select.ts";
 import { eventIn } from "../history/runs/summary.ts";
-import { allStreams, streamsIn } from "../history/views.ts";
+import { allStreams, everyStreamIn } from "../history/views.ts";
 import type { ProgressReporter } from "../http/lines.ts";
 
 /** What the command's filter itself matches. */
@@ -74,7 +74,7 @@ export async function findMatches(
   }
 
   const matches = matcherFor(store, tests);
-  const streams = streamsIn(store, namespace);
+  const streams = everyStreamIn(store, namespace);
   progress.begin(await store.channels.countIn(streams));
   for (const stream of streams) {
     const sequences = new Set<number>();
@@ -157,7 +157,7 @@ export class RunEventSearch {
 
   async next(progress: ProgressReporter): Promise<StreamEvents[]> {
     const { channels, runs } = this.#store;
-    const streams = this.#runs.size > 0 ? allStreams(this.#store) : [];
+    const streams = this.#runs.size > 0 ? everyStreamIn(this.#store, undefined) : [];
     if (this.#readUpTo.size === 0) progress.begin(await channels.countIn(streams));
 
     const found: StreamEvents[] = [];

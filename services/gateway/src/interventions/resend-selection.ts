@@ -1,6 +1,7 @@
 import type { ResendCommand } from "@millrace/api";
 import { where } from "@millrace/events";
-import { metaOf, type Store, type StoredMessage } from "@millrace/store";
+import { scheduledStreamIdOf } from "@millrace/model";
+import { metaOf, readFailureInfo, type Store, type StoredMessage } from "@millrace/store";
 import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { countsWithin, NO_PROGRESS, selectLetters } from "../dead-letters/select.ts";
 import { cutoffOf, rangeOf } from "../history/reach.ts";
@@ -8,6 +9,7 @@ import { Tracer } from "../history/runs/tracer.ts";
 import type { StreamView, Views } from "../history/views.ts";
 import type { ProgressReporter } from "../http/lines.ts";
 import { messageStateOf } from "../queries/message-state.ts";
+import { schedulingStepOf } from "../queries/scheduled.ts";
 import {
   eventMatching,
   mergeRanges,
@@ -44,6 +46,7 @@ export async function selectDelivered(
   if (consumer === undefined) return [];
   const unfinished = await views.unfinishedAt(view, consumer);
   const deadKeys = await keysOfLetters(store, reader);
+  const scheduledKeys = await keysOfScheduled(store, reader);
   const tests = where(command.where ?? []);
   const createdMs = Date.parse(reader.resource.metadata.creationTimestamp);
 
@@ -62,6 +65,7 @@ export async function selectDelivered(
     for await (const page of readRange(store, view.id, range, { subjects })) {
       for (const message of page.filter(isChosen)) {
         if (deadKeys.has(copies.keyOf(message))) counter.add(DEAD);
+        else if (scheduledKeys.has(copies.keyOf(message))) counter.add(UNFINISHED);
         else if (messageStateOf(message.sequence, unfinished) !== "acknowledged")
           counter.add(UNFINISHED);
         else sequences.push(message.sequence);
@@ -93,7 +97,20 @@ async function keysOfLetters(store: Store, { place }: Reader): Promise<Set<strin
   const filter = deadLetterFilterOf(store.resources, scope, await countsWithin(store, scope));
   const keys = new Set<string | undefined>();
   for await (const page of selectLetters(store, filter, NO_PROGRESS)) {
-    for (const { message } of page) keys.add(metaOf(message.headers).key);
+    // An event that was undone cannot be replayed, so a resend is the way to run it again.
+    const held = page.filter(({ message }) => readFailureInfo(message.headers).undo !== "undone");
+    for (const { message } of held) keys.add(metaOf(message.headers).key);
+  }
+  return keys;
+}
+
+/** A step has acknowledged a scheduled event, and has yet to pass it on. */
+async function keysOfScheduled(store: Store, reader: Reader): Promise<Set<string | undefined>> {
+  const keys = new Set<string | undefined>();
+  if (!schedulingStepOf(store, reader)) return keys;
+  const range = { subjects: [">"], from: 1, headersOnly: true };
+  for await (const page of store.channels.read(scheduledStreamIdOf(reader.channelUid), range)) {
+    for (const { headers = [] } of page) keys.add(metaOf(headers).key);
   }
   return keys;
 }

@@ -1,22 +1,56 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { WaitingCommand, WaitingResult } from "@millrace/api";
+import type { RetryCommand, WaitingResult } from "@millrace/api";
 import { Acker, ackSubjectFor, madeDue, mapConcurrently, type Store } from "@millrace/store";
 import type { ProgressReporter } from "../http/lines.ts";
 import { dueAtMs, pendingRetryOf } from "../queries/waiting.ts";
 import { LeftCounter } from "./left.ts";
-import { type Selected, selectWaiting } from "./select-waiting.ts";
+import { type Selected, selectScheduled, selectWaiting } from "./select-waiting.ts";
 
 /** Dispatchers send their naks in batches. One with the old delay must not come after ours. */
 const NAK_DELAY_MS = 250;
 const EVENTS_AT_ONCE = 1_000;
 
-/** Makes the chosen events that wait for a retry due now. Their count of attempts stays as it is. */
+const NEEDS_STEP = "waiting for another event; name the step with --step to time them out now";
+
+/** Makes the chosen events that wait for a retry or a time due now. Their count of attempts stays. */
 export async function retryNow(
   store: Store,
-  command: WaitingCommand,
+  command: RetryCommand,
   progress: ProgressReporter,
 ): Promise<WaitingResult> {
   const counter = new LeftCounter();
+  // All are chosen before any is woken, or one command could take an event through several waits.
+  const scheduled = (await selectScheduled(store, command, progress)).filter(
+    ({ step, sequences }) => {
+      // To end a `waitFor` is to time it out, which nobody means by retrying a whole flow.
+      const isNamed = command.step !== undefined || command.kind === "Subscription";
+      const isMeant = step.wait?.kind !== "waitFor" || isNamed || command.scheduledOnly;
+      if (!isMeant) counter.add(NEEDS_STEP, sequences.length);
+      return isMeant;
+    },
+  );
+  let done = command.scheduledOnly ? 0 : await retryFailed(store, command, counter, progress);
+
+  progress.begin(scheduled.reduce((sum, { sequences }) => sum + sequences.length, 0));
+  for (const { step, sequences } of scheduled) {
+    for (let at = 0; at < sequences.length; at += EVENTS_AT_ONCE) {
+      const group = sequences.slice(at, at + EVENTS_AT_ONCE);
+      done += command.dryRun
+        ? group.length
+        : (await store.scheduled.wakeAt(step, group, "due")).length;
+      progress.advance(group.length);
+    }
+  }
+  await store.historyWriter.flush();
+  return { done, left: counter.left };
+}
+
+async function retryFailed(
+  store: Store,
+  command: RetryCommand,
+  counter: LeftCounter,
+  progress: ProgressReporter,
+): Promise<number> {
   const isFiltered = command.where.length > 0 || command.run !== undefined;
   const all = (await selectWaiting(store, command, progress, { withRouter: false })).map((each) => {
     const sequences = each.sequences.filter((sequence) =>
@@ -34,7 +68,7 @@ export async function retryNow(
     progress.begin(done);
     for (const selected of all) await makeDue(store, selected, progress);
   }
-  return { done, left: counter.left };
+  return done;
 }
 
 async function makeDue(

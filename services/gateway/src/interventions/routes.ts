@@ -21,8 +21,9 @@ const hasFilter = ({ where, run }: { where: unknown[]; run?: string }): boolean 
 const NEEDS_FILTER = { path: ["where"], error: "it needs a test, or a run" };
 
 // All are strict, since a command that ignored a filter would act on too much.
-const retrySchema = z.strictObject({ ...targetSchema.shape, ...common });
-const cancelSchema = retrySchema.refine(hasFilter, NEEDS_FILTER);
+const waitingSchema = z.strictObject({ ...targetSchema.shape, ...common });
+const retrySchema = waitingSchema.extend({ scheduledOnly: z.boolean().optional() });
+const cancelSchema = waitingSchema.refine(hasFilter, NEEDS_FILTER);
 const eraseSchema = z
   .strictObject({ namespace: z.string().optional(), ...common })
   .refine(hasFilter, NEEDS_FILTER);

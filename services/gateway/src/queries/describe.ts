@@ -40,7 +40,7 @@ import {
 import type { LetterCount, Store } from "@millrace/store";
 import { presentLetter } from "../dead-letters/present.ts";
 import { countsWithin, newestLetter, ownersOf, totalOf } from "../dead-letters/select.ts";
-import { backlogOf, backlogReader } from "../resources/read/backlog.ts";
+import { backlogOf, backlogReader, scheduledOf } from "../resources/read/backlog.ts";
 import { inScope, mustGet } from "../resources/read/lookup.ts";
 import type { Presenter } from "../resources/read/present.ts";
 import { subscriptionsAt } from "../resources/read/readers.ts";
@@ -60,6 +60,7 @@ export async function summarize(
     resources.map(async (resource) => ({
       resource: present(resource),
       backlog: await backlogAt(resource),
+      scheduled: await scheduledOf(store, resource),
       deadLetters: totalOf(countsOf(store.resources, counts, nameOf(resource))),
       pauses: pausesIn(store.resources, resource),
     })),
@@ -82,6 +83,7 @@ export async function describe(
     return {
       resource: present(subscription) as Served<SubscriptionKind>,
       backlog: consumer?.backlog ?? 0,
+      scheduled: await scheduledOf(store, subscription),
       inProgress: consumer?.inProgress ?? 0,
       deadLetters: totalOf(own),
       pauses: pausesIn(store.resources, subscription),
@@ -94,6 +96,7 @@ export async function describe(
   return {
     resource: present(resource),
     backlog: await backlogOf(store, resource),
+    scheduled: await scheduledOf(store, resource),
     deadLetters: totalOf(counts),
     pauses: pausesIn(store.resources, resource),
     subscriptions: await Promise.all(subscriptionsAt(store.resources, resource, step).map(report)),

@@ -7,11 +7,12 @@ import { countsWithin, selectLetters, totalOf } from "../dead-letters/select.ts"
 import type { Job } from "../http/lines.ts";
 import { notFound } from "../resources/read/lookup.ts";
 import { readersOf } from "../resources/read/readers.ts";
+import { scheduledAmong, scheduledEvents, scheduleReportOf } from "./scheduled.ts";
 import { backlogAmong, pendingRetryOf, retryReportOf, waitingEvents } from "./waiting.ts";
 
 /**
  * Searches in the order that events move, with dead letters last. An event that moves on during the
- * search may be found twice, but is never missed.
+ * search may be found twice. It can be missed only at the moment when its scheduled wait ends.
  */
 export async function find(store: Store, query: EventQuery, job: Job<Finding>): Promise<void> {
   const counts = await countsWithin(store, query);
@@ -21,7 +22,8 @@ export async function find(store: Store, query: EventQuery, job: Job<Finding>): 
 
   const readers = resource ? readersOf(store, resource, query.step) : [];
   const letterCount = totalOf(deadLetterFilterOf(store.resources, query, counts).counts);
-  job.begin(letterCount + (await backlogAmong(store, readers)));
+  const scheduledCount = (await scheduledAmong(store, readers)) ?? 0;
+  job.begin(letterCount + scheduledCount + (await backlogAmong(store, readers)));
 
   for await (const waiting of waitingEvents(store, readers, where(query.where), job)) {
     const { reader, unfinished, message, event, run } = waiting;
@@ -30,6 +32,11 @@ export async function find(store: Store, query: EventQuery, job: Job<Finding>): 
     const retry = pendingRetryOf(unfinished, message.sequence);
     const report = retry && retryReportOf(retry);
     await job.send({ ...identityOf(event), state, ...reader.place, run, retry: report });
+  }
+  for await (const found of scheduledEvents(store, readers, where(query.where), job)) {
+    const { reader, step, message, event, run } = found;
+    const schedule = scheduleReportOf(step, message);
+    await job.send({ ...identityOf(event), state: "scheduled", ...reader.place, run, schedule });
   }
   await findDead(store, query, job);
 }

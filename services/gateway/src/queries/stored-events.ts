@@ -1,7 +1,7 @@
 /** Reading a channel's stored messages as events. */
 
 import { type CloudEvent, decodeNats, fromNats, NO_LIMITS, type Where } from "@millrace/events";
-import type { Store, StoredMessage } from "@millrace/store";
+import { type Store, type StoredMessage, withoutProgress } from "@millrace/store";
 
 /** Sequences from `from` to `to`, both included. */
 export interface Range {
@@ -26,7 +26,7 @@ export function eventMatching(
   { headers = [], body }: Pick<StoredMessage, "headers" | "body">,
   tests: Where,
 ): CloudEvent | undefined {
-  const decoding = decodeNats({ headers, body }, sizes);
+  const decoding = decodeNats(withoutProgress({ headers, body }), sizes);
   if (decoding.kind !== "decoded" || tests.rulesOut(decoding.message)) return undefined;
   const reading = fromNats(decoding.message, NO_LIMITS);
   return reading.kind === "event" && tests.matches(reading.event) ? reading.event : undefined;

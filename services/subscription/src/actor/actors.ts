@@ -14,13 +14,13 @@ import {
   subscriptionsOf,
   timestamp,
 } from "@millrace/model";
-import { carryOut, type Mesh, performCommon, runActors, type Service } from "@millrace/store";
+import { carryOut, type Mesh, performCommon, type RunningActors, runActors } from "@millrace/store";
 import { decideSubscription } from "./decide.ts";
 
 /**
  * Runs an actor for each Subscription and Trigger, and wakes it when anything it refers to changes.
  */
-export function startSubscriptionActors(mesh: Mesh): Service {
+export function startSubscriptionActors(mesh: Mesh): RunningActors<SubscriptionKind> {
   const { resources } = mesh.store;
 
   const actors = runActors<SubscriptionKind, SubscriptionMessage>(mesh, {

@@ -99,15 +99,20 @@ function policyOf(
   revision: Revision,
   { action, delivery }: Resolution,
 ): Policy {
-  const filters = filtersOf(subscription);
-  if (filters !== undefined) return { revision, filters, maxBacklog: delivery.maxBacklog, action };
   const flow = flowOf(subscription);
   const step = subscription.metadata.annotations?.[STEP_ANNOTATION];
-  if (flow === undefined) return { revision, action };
+  const place = flow && { flow: displayName(flow), step };
+  if (subscription.kind === "Trigger") {
+    const filters = filtersOf(subscription);
+    return { revision, ...place, filters, maxBacklog: delivery.maxBacklog, action };
+  }
+  if (place === undefined) return { revision, action };
   // Only a filter shares its Channel with stages that stay.
   const role = subscription.part?.role;
   const cutoff = role === "filter" ? subscription.part?.cutoff : undefined;
-  return { revision, flow: displayName(flow), step, role, cutoff, action };
+  const { onFailure, needsRunStart } = subscription.spec;
+  const feedsStep = role === "step" && !subscription.part?.endsFlow ? true : undefined;
+  return { revision, ...place, role, feedsStep, cutoff, onFailure, needsRunStart, action };
 }
 
 /**

@@ -11,6 +11,7 @@ import { type Observer, type Outcome, traced } from "./observe/observer.ts";
 import type { DispatchContext } from "./context.ts";
 import type { Decode, Decoded } from "./decode.ts";
 import { decideRetry } from "./failure/decide-retry.ts";
+import { isInDoubt } from "./failure/retry-schedule.ts";
 import type { DeliveryGuard, Permit } from "./guard/delivery-guard.ts";
 import type { Attempt, Handler } from "./handlers/handler.ts";
 import type { Recorder } from "./recording/recorder.ts";
@@ -64,7 +65,7 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
       if (content === undefined) return ACK;
       if (guard.withdrawalOf(message)) return this.#skipIfWithdrawn(message);
       message.isBusy = true;
-      const attempt = this.#begin(decode(message, content), recorder.attemptOf(message), current);
+      const attempt = this.#begin(message, decode(message, content), current);
 
       // 4. Handle. Call the subscriber, route the event to Triggers, or call the sink.
       const sent = await handler.handle(attempt);
@@ -103,8 +104,9 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
   }
 
   /** Tells logs, metrics and traces that an attempt begins. */
-  #begin(message: Message, number: number, permit: Permit): Attempt<Message> {
-    const { guard, observe } = this.#stages;
+  #begin(delivered: InFlightMessage, message: Message, permit: Permit): Attempt<Message> {
+    const { guard, observe, recorder } = this.#stages;
+    const number = recorder.attemptOf(delivered);
     const { policy, credentials } = permit;
     const observation = observe({
       subscription: guard.binding.subscription,
@@ -126,16 +128,20 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
       credentials,
       carried,
       observation,
+      isInDoubt: isInDoubt(delivered),
+      isMadeDue: delivered.retry?.failedAtMs === 0,
       isOutdated,
       isPermitted,
     };
   }
 
-  #decide({ policy, number }: Attempt<Message>, sent: SendResult): Outcome {
+  #decide(attempt: Attempt<Message>, sent: SendResult): Outcome {
     if (sent.kind !== "failed") return sent;
     // A call that we broke off ourselves, at a stop, is no failure of the subscriber's.
     if (this.#context.stopDeadline.aborted) return INTERRUPTED;
-    const retryPolicy = this.#stages.handler.retryPolicy?.(policy) ?? policy.action;
-    return { ...sent, decision: decideRetry(retryPolicy, number, sent) };
+    const { handler } = this.#stages;
+    const retryPolicy = handler.retryPolicy?.(attempt.policy) ?? attempt.policy.action;
+    const decision = decideRetry(retryPolicy, attempt.number, sent);
+    return (decision.kind === "dead" && handler.giveUp?.(attempt, sent)) || { ...sent, decision };
   }
 }

@@ -1,7 +1,8 @@
 import type { CloudEvent, Reading } from "@millrace/events";
-import type { Binding } from "@millrace/model";
+import { type Binding, flowOfChildName } from "@millrace/model";
 import {
   type Content,
+  continuedKeyOf,
   type EnvelopeMeta,
   idempotencyKeys,
   type InFlightMessage,
@@ -10,6 +11,7 @@ import {
   metaOf,
   readLetter,
   readStored,
+  type RunProgress,
   runOfLetter,
   type Store,
 } from "@millrace/store";
@@ -36,6 +38,11 @@ export interface DecodedEvent extends Decoded, Keyed {
   readonly content: Content;
   /** Whether JetStream has delivered it before, so that some of its work may be done. */
   readonly isRedelivered: boolean;
+  /** Millrace stored it for this one reader: it is a replay, a resend or a continuation. */
+  readonly isOwn: boolean;
+  /** This message's key. `key` differs on a continuation, where it is that of the first delivery. */
+  readonly ownKey: string;
+  readonly progress: RunProgress | undefined;
 }
 
 export interface DecodedLetter extends Decoded {
@@ -51,17 +58,23 @@ const UNREADABLE: Reading = { kind: "invalid", message: "its NATS headers are no
 /** Reads the messages of a channel, for one Subscription or one Broker's router. */
 export function eventDecoder(
   store: Store,
-  { revision, channelUid }: Binding,
+  { revision, channelUid, subscription }: Binding,
 ): Decode<DecodedEvent> {
   const keyOf = idempotencyKeys(store, revision.uid, channelUid);
   const replaySubject = store.layout.replay(channelUid, revision.uid);
+  // Another Subscription on a step's Channel sees the same messages, and must undo nothing.
+  const isStep = flowOfChildName(subscription)?.kind === "Sequence";
 
   return ({ subject, sequence, storedAtMs, count }, { headers, body }) => {
     const message = { headers: headers ?? [], body };
     const reading = headers ? readStored(message, store.sizes) : UNREADABLE;
     const event = reading.kind === "event" ? reading.event : undefined;
     const meta = metaOf(message.headers);
-    const key = keyOf({ sequence, storedAtMs, headers });
+    const ownKey = keyOf({ sequence, storedAtMs, headers });
+    const run = store.runs.of(channelUid, { sequence, headers });
+    // A producer can write any header, but publishes on other subjects.
+    const isOwn = subject === replaySubject;
+    const key = (isOwn && continuedKeyOf(message.headers)) || ownKey;
     return {
       sequence,
       storedAtMs,
@@ -71,11 +84,13 @@ export function eventDecoder(
       content: event ? { kind: "event", event } : { kind: "malformed", message },
       isRedelivered: count > 1,
       meta,
-      run: store.runs.of(channelUid, { sequence, headers }),
+      isOwn,
+      run,
+      progress: isStep ? store.runs.progressOf(run, message) : undefined,
       position: `${channelUid}.${sequence}`,
       key,
-      // A producer can write any header, but only a replay comes on this subject.
-      idempotencyKey: (subject === replaySubject && meta.key) || key,
+      ownKey,
+      idempotencyKey: (isOwn && meta.key) || key,
     };
   };
 }

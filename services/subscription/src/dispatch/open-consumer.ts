@@ -7,6 +7,7 @@ import type { DispatchContext } from "./context.ts";
 import { eventDecoder, letterDecoder } from "./decode.ts";
 import { DeliveryGuard } from "./guard/delivery-guard.ts";
 import type { Fence } from "./guard/fence.ts";
+import { ActionHandlers } from "./handlers/action-handlers.ts";
 import { Router } from "./handlers/router.ts";
 import { SinkHandler } from "./handlers/sink.ts";
 import { StepHandler } from "./handlers/step.ts";
@@ -44,14 +45,23 @@ export function openEventConsumer(
     return router ? router.queueKeyOf(decoded) : partitionOf(decoded.event);
   });
 
+  // A router calls no subscriber, so its attempts say nothing of one's health.
+  const observe = router ? context.observe : combine([context.observe, health.observe]);
+  const handler =
+    router ??
+    new StepHandler(
+      context,
+      binding,
+      new ActionHandlers(context, guard, observe, health.openCalls),
+    );
+
   const runner = new AttemptRunner(context, {
     guard,
     scheduler,
     decode,
-    handler: router ?? new StepHandler(context, binding, health.openCalls),
+    handler,
     recorder: new EventRecorder(context, guard),
-    // A router calls no subscriber, so its attempts say nothing of one's health.
-    observe: router ? context.observe : combine([context.observe, health.observe]),
+    observe,
   });
   const loop = new ConsumerLoop(context, guard.consumer, runner, (sequence, bytes) =>
     store.retention.noteFinished(binding.channelUid, sequence, bytes),

@@ -9,6 +9,7 @@ import { bindingKey, type InFlightMessage, sendToActor } from "@millrace/store";
 import { HealthReporter } from "./observe/health-reporter.ts";
 import type { DispatchContext } from "./context.ts";
 import { Rescheduler } from "./failure/rescheduler.ts";
+import { targetsOf } from "./guard/delivery-guard.ts";
 import { Fence } from "./guard/fence.ts";
 import {
   type EventConsumer,
@@ -117,10 +118,9 @@ export class SubscriptionWorker {
   get #needsUpdates(): boolean {
     const route = this.#fence.lastSeen?.action;
     if (route === undefined) return this.#fence.isBehind;
-    const { subscriber, reply, deadLetterSink } = route;
-    const lacksSinkLoop = deadLetterSink !== undefined && this.#sink === undefined;
-    const readsSecrets = [subscriber, reply, deadLetterSink].some(
-      (target) => target && hasCredentials(finalTargetOf(target)),
+    const lacksSinkLoop = route.deadLetterSink !== undefined && this.#sink === undefined;
+    const readsSecrets = [...targetsOf(route, "events"), ...targetsOf(route, "sink")].some(
+      ([, target]) => hasCredentials(finalTargetOf(target)),
     );
     return lacksSinkLoop || readsSecrets || hasFlowControl(route);
   }

@@ -6,6 +6,7 @@ import {
   nameOf,
   type Resource,
   type ResourceName,
+  routesOf,
 } from "@millrace/model";
 import type { Distribution, Family, Metrics } from "@millrace/runtime/metrics";
 import type { Store } from "@millrace/store";
@@ -25,7 +26,7 @@ interface DeliveryCounts {
 
 const DELIVERIES: Family = {
   name: "millrace_deliveries_total",
-  help: "Attempts to deliver an event: delivered, skipped, stopped by a missing reply, retried or dead.",
+  help: "Attempts to deliver an event: delivered, skipped, scheduled, stopped by a missing reply, retried or dead.",
   labelNames: [...METRIC_LABELS, "outcome"],
 };
 
@@ -89,8 +90,10 @@ export function measureDeliveries(metrics: Metrics, { resources, bindings }: Sto
     for (const { subscription, revision } of bindings.list()) countsOf(subscription, revision.uid);
     for (const { labels, toSubscriber, toSink, filterErrors } of countsByUid.values()) {
       for (const outcome of RESULTS) deliveries({ ...labels, outcome }, toSubscriber[outcome] ?? 0);
-      // Few Subscriptions can skip an event, so these two appear only once one has.
-      if (toSubscriber.skipped) deliveries({ ...labels, outcome: "skipped" }, toSubscriber.skipped);
+      // Few Subscriptions can skip or schedule an event, so these appear only once one has.
+      for (const outcome of ["skipped", "scheduled"] as const) {
+        if (toSubscriber[outcome]) deliveries({ ...labels, outcome }, toSubscriber[outcome]);
+      }
       if (filterErrors) filterErrorsTotal(labels, filterErrors);
       if (Object.keys(toSink).length === 0) continue;
       for (const outcome of SINK_RESULTS) {
@@ -110,13 +113,16 @@ export function measureDeliveries(metrics: Metrics, { resources, bindings }: Sto
     return {
       end(outcome) {
         const result = resultOf(info, outcome);
-        if (result === undefined) return;
+        if (result === undefined || result === "continued") return;
+        // A step that makes several calls is counted by its calls.
+        const isCall = outcome.kind === "interrupted" || !outcome.isSummary;
+        if (!isCall && routesOf(info.policy.action).length > 0 && result !== "skipped") return;
         const counted = countsNow();
         if (result !== "dead") count(counted, result);
         if (counted && outcome.kind === "accepted" && outcome.filterError !== undefined) {
           counted.filterErrors = (counted.filterErrors ?? 0) + 1;
         }
-        if (!info.toSink && result !== "skipped" && info.attempt > 0)
+        if (isCall && !info.toSink && result !== "skipped" && info.attempt > 0)
           counted?.duration.observe((performance.now() - startMs) / 1_000);
       },
       letterStored: () => count(countsNow(), "dead"),

@@ -82,7 +82,9 @@ function contextOf(span: Span): HeaderList {
 function describe(span: Span, info: AttemptInfo, outcome: Outcome): void {
   const { subscription, policy, event, attempt, toSink } = info;
   const { action } = policy;
-  const target = action.kind === "route" && (toSink ? action.deadLetterSink : action.subscriber);
+  const subscriber = action.kind === "route" ? action.subscriber : undefined;
+  const sink = action.kind === "hold" ? undefined : action.deadLetterSink;
+  const target = toSink ? sink : (info.call?.target ?? subscriber);
   const attribute = (name: string): string | undefined =>
     event?.attributes.get(name)?.toString().slice(0, LONGEST_VALUE);
   span.setAttributes({

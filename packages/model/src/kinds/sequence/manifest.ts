@@ -9,13 +9,19 @@ import { type Fields, fieldsOf, isFields } from "../../manifest/fields.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeSequence } from "./normalize.ts";
 import { sequenceSpec, type WrittenSequence } from "./schema.ts";
-import { type TaggedStep, tagStep } from "./step.ts";
+import type { Step } from "./spec.ts";
+import { destinationOf } from "./step.ts";
 
-function destinationsOfStep(step: TaggedStep, path: FieldPath): PlacedDestination[] {
-  switch (step.kind) {
-    case "call":
-      return [...placed(step.destination, ...path), ...deadLetterSinkIn(step, ...path)];
-  }
+function destinationsOfStep(step: Step, path: FieldPath): PlacedDestination[] {
+  const own = destinationOf(step);
+  return [
+    ...placed((own.ref ?? own.uri) === undefined ? undefined : own, ...path),
+    ...deadLetterSinkIn(step, ...path),
+    ...(step.undo ? destinationsOfStep(step.undo, [...path, "undo"]) : []),
+    ...(step.parallel ?? []).flatMap((call, index) =>
+      destinationsOfStep(call, [...path, "parallel", index]),
+    ),
+  ];
 }
 
 /** A step's destination is stored inline, even if it was written under `subscriber`. */
@@ -31,7 +37,7 @@ export const SEQUENCE_RULES: ManifestRules<"Sequence", WrittenSequence> = {
   schema: () => sequenceSpec,
   normalize: normalizeSequence,
   destinations: (spec) => [
-    ...spec.steps.flatMap((step, index) => destinationsOfStep(tagStep(step), ["steps", index])),
+    ...spec.steps.flatMap((step, index) => destinationsOfStep(step, ["steps", index])),
     ...replyAndSinks(spec),
   ],
   stepList: "steps",

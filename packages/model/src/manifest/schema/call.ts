@@ -1,14 +1,26 @@
 import { isTemplate, splitTemplate } from "@millrace/expressions/syntax";
 import { z } from "zod";
 import { isMeshKind } from "../../kinds/roles.ts";
-import { type CallSpec, callOf, METHODS } from "../../policy/call.ts";
+import {
+  type CallSpec,
+  callOf,
+  METHODS,
+  type RequestSpec,
+  type ResultSpec,
+} from "../../policy/call.ts";
 import { natsSubjectOf } from "../../policy/destination.ts";
 import { KIB } from "../../settings.ts";
 import { spellingOf } from "../api-version.ts";
 import { quote } from "../diagnostics/wording.ts";
 import { CALL_BYTES } from "../limits.ts";
 import type { WrittenDestination } from "./destination.ts";
-import { expression, jsonTemplate, fixedName, resultTemplate, template } from "./expressions.ts";
+import {
+  expression,
+  fixedName,
+  jsonTemplateWith,
+  RESULT_VARIABLES,
+  templateWith,
+} from "./expressions.ts";
 import { headerNameProblem, headerTextProblem, repeatedHeaders } from "./header-name.ts";
 import { mapping, type Refusals, refuseAll, report } from "./mapping.ts";
 
@@ -36,11 +48,7 @@ function pathProblem(written: string): string | undefined {
   return stray && `holds the character ${quote(stray)}; remove it or percent-encode it`;
 }
 
-const path = template.superRefine((written, context) => report(context, [], pathProblem(written)));
-
-const parameters = z.record(fixedName, template);
-
-const headers = z.record(z.string(), template).superRefine((written, context) => {
+function checkHeaders(written: Record<string, string>, context: z.core.ParsePayload): void {
   for (const [name, value] of Object.entries(written)) {
     // Many APIs need a type of their own, such as text/xml or application/merge-patch+json.
     const nameProblem = /^content-type$/i.test(name) ? undefined : headerNameProblem(name);
@@ -49,7 +57,7 @@ const headers = z.record(z.string(), template).superRefine((written, context) =>
   for (const [name, problem] of repeatedHeaders(Object.keys(written))) {
     report(context, [name], problem);
   }
-});
+}
 
 const method = z
   .preprocess(
@@ -58,22 +66,34 @@ const method = z
   )
   .meta({ enum: [...METHODS, ...METHODS.map((each) => each.toLowerCase())] });
 
-const request = mapping(
-  {
-    method: method.optional().describe("POST by default."),
-    path: path.optional().describe("A template, appended to the destination's path."),
-    query: parameters.optional().describe("A template for each parameter."),
-    headers: headers.optional().describe("A template for each header."),
-    json: jsonTemplate.optional().describe("A JSON body. Each string in it is a template."),
-    form: parameters.optional().describe("A form body, with a template for each field."),
-    text: template.optional().describe("A text body, as a template."),
-  },
-  {
-    body: 'is not a field; write "json", "form" or "text"',
-    ...refuseAll(["url", "uri"], 'is not a field here; write "path", or "uri" beside "request"'),
-    ...refuseAll(["result", "when"], 'belongs beside "request", and not inside it'),
-  },
-).superRefine((written, context) => {
+/** `variables` are those that its templates may use, such as `$item`. */
+export function requestWith(variables: readonly string[]): z.ZodType<RequestSpec> {
+  const template = templateWith(variables);
+  const path = template.superRefine((written, context) =>
+    report(context, [], pathProblem(written)),
+  );
+  const parameters = z.record(fixedName, template);
+  const headers = z.record(z.string(), template).superRefine(checkHeaders);
+  const jsonTemplate = jsonTemplateWith(variables);
+  return mapping(
+    {
+      method: method.optional().describe("POST by default."),
+      path: path.optional().describe("A template, appended to the destination's path."),
+      query: parameters.optional().describe("A template for each parameter."),
+      headers: headers.optional().describe("A template for each header."),
+      json: jsonTemplate.optional().describe("A JSON body. Each string in it is a template."),
+      form: parameters.optional().describe("A form body, with a template for each field."),
+      text: template.optional().describe("A text body, as a template."),
+    },
+    {
+      body: 'is not a field; write "json", "form" or "text"',
+      ...refuseAll(["url", "uri"], 'is not a field here; write "path", or "uri" beside "request"'),
+      ...refuseAll(["result", "when"], 'belongs beside "request", and not inside it'),
+    },
+  ).superRefine(checkBody);
+}
+
+function checkBody(written: RequestSpec, context: z.core.ParsePayload): void {
   const [first, second] = BODIES.filter((body) => written[body] !== undefined);
   if (second) report(context, [second], `cannot stand beside "${first}"; a request has one body`);
   if (first && written.method === "GET") {
@@ -85,7 +105,7 @@ const request = mapping(
   if (typeHeader && !first) {
     report(context, ["headers", typeHeader], 'can be set only beside "json", "form" or "text"');
   }
-});
+}
 
 function resultNameProblem(name: string): string | undefined {
   if (isTemplate(name)) return 'must be a name; to pick parts, write { NAME: "{% … %}" }';
@@ -98,18 +118,29 @@ const resultName = z
   .string()
   .superRefine((name, context) => report(context, [], resultNameProblem(name)));
 
-const resultParts = z
-  .record(resultName, resultTemplate)
-  .refine((parts) => Object.keys(parts).length > 0, "must name at least one part");
+interface CallFields {
+  readonly when: z.ZodOptional<z.ZodType<string>>;
+  readonly request: z.ZodOptional<z.ZodType<RequestSpec>>;
+  readonly result: z.ZodOptional<z.ZodType<ResultSpec>>;
+}
 
-export const callFields = {
-  when: expression.optional().describe("An expression. If it is false, no call is made."),
-  request: request.optional().describe("Makes the call a plain HTTP request, with no CloudEvent."),
-  result: z
-    .union([resultName, resultParts])
-    .optional()
-    .describe("Keeps the response in the event's data: a name, or a template for each name."),
-};
+export function callFieldsWith(variables: readonly string[]): CallFields {
+  const resultParts = z
+    .record(resultName, jsonTemplateWith([...RESULT_VARIABLES, ...variables]))
+    .refine((parts) => Object.keys(parts).length > 0, "must name at least one part");
+  return {
+    when: expression.optional().describe("An expression. If it is false, no call is made."),
+    request: requestWith(variables)
+      .optional()
+      .describe("Makes the call a plain HTTP request, with no CloudEvent."),
+    result: z
+      .union([resultName, resultParts])
+      .optional()
+      .describe("Keeps the response in the event's data: a name, or a template for each name."),
+  };
+}
+
+export const callFields = callFieldsWith([]);
 
 /** For the mappings that hold a `request`, where its fields land when they lose an indent. */
 export const STRAY_REQUEST_FIELDS: Refusals = refuseAll(

@@ -46,7 +46,7 @@ function mustBe(expected: string): { error: (issue: { readonly input?: unknown }
   return { error: ({ input }) => `must be ${expected}, not ${describeValue(input)}` };
 }
 
-function wholeNumber(least: number, most: number): z.ZodType<number> {
+export function wholeNumber(least: number, most: number): z.ZodType<number> {
   const whole = z.int(mustBe(`a whole number from ${least} to ${most}`));
   return z.preprocess(unquoteNumber, whole.min(least).max(most));
 }

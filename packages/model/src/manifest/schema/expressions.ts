@@ -14,12 +14,16 @@ import { report } from "./mapping.ts";
 
 type Context = z.core.ParsePayload;
 
-const RESULT_VARIABLES = ["$response"];
+export const RESULT_VARIABLES = ["$response"];
 const WEBHOOK_VARIABLES = ["$headers", "$query"];
+export const ITEM_VARIABLES = ["$item", "$index"];
+export const UNDO_VARIABLES = ["$result"];
 
 function adviceOn({ name, choices }: NonNullable<SyntaxProblem["unknown"]>): string {
   if (RESULT_VARIABLES.includes(name)) return 'only the templates in "result" have it';
   if (WEBHOOK_VARIABLES.includes(name)) return `only a WebhookSource's "event" has it`;
+  if (ITEM_VARIABLES.includes(name)) return 'only the call of a step with "forEach" has it';
+  if (UNDO_VARIABLES.includes(name)) return 'only the request of an "undo" has it';
   const meant = nearest(name, choices);
   if (meant !== undefined) return `did you mean ${quote(meant)}?`;
   return `JSONata has no such name, and the event's fields take no "$"`;
@@ -44,19 +48,20 @@ export const expression = scalar.superRefine((text, context) =>
   reportSyntax(context, [], expressionProblem(text)),
 );
 
-export const template = scalar.superRefine((text, context) =>
-  reportSyntax(context, [], templateProblem(text)),
-);
+export function templateWith(variables: readonly string[]): z.ZodType<string> {
+  return scalar.superRefine((text, context) =>
+    reportSyntax(context, [], templateProblem(text, variables)),
+  );
+}
 
-export const webhookTemplate = scalar.superRefine((text, context) =>
-  reportSyntax(context, [], templateProblem(text, WEBHOOK_VARIABLES)),
-);
+export const webhookTemplate = templateWith(WEBHOOK_VARIABLES);
 
 const NAME_IS_FIXED = "is a name, which cannot be a template";
 
 export const fixedName = z.string().refine((name) => !isTemplate(name), NAME_IS_FIXED);
 
-function checkJson(
+/** Checks each template in a JSON value. */
+export function checkJson(
   value: unknown,
   path: FieldPath,
   context: Context,
@@ -76,13 +81,9 @@ function checkJson(
   }
 }
 
-function jsonTemplateWith(variables: readonly string[]): z.ZodType<JsonTemplate> {
+export function jsonTemplateWith(variables: readonly string[]): z.ZodType<JsonTemplate> {
   return z
     .unknown()
     .superRefine((value, context) => checkJson(value, [], context, variables))
     .transform((value) => value as JsonTemplate);
 }
-
-export const jsonTemplate = jsonTemplateWith([]);
-
-export const resultTemplate = jsonTemplateWith(RESULT_VARIABLES);

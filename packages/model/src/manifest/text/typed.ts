@@ -3,8 +3,8 @@ import type { FieldPath } from "../diagnostics/finding.ts";
 import { isInJsonField } from "../json-fields.ts";
 import type { Tree } from "./tree.ts";
 
-/** No JSON field starts deeper than `spec.steps[0].request.json`. */
-const DEEPEST_START = 5;
+/** No JSON field starts deeper than `spec.steps[0].parallel[0].undo.request.json`. */
+const DEEPEST_START = 8;
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
 /** A resource's value, in which the scalars of JSON fields have the types that YAML gives them. */

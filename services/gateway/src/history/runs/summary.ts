@@ -31,12 +31,13 @@ export async function messageOf(
   return dead && runOfLetter(dead.headers ?? []) === run ? dead : undefined;
 }
 
-export function inputOf(
+export async function inputOf(
   store: Store,
   run: string,
   delivery: Delivery,
 ): Promise<StoredMessage | undefined> {
-  const { reader, sequence } = delivery;
+  const { reader, sequence, scheduled } = delivery;
+  if (scheduled) return scheduled;
   return messageOf(store, run, { stream: reader.stream, sequence, letter: letterOf(delivery) });
 }
 

@@ -1,9 +1,16 @@
-import { ApiError, type AttemptReport, type DeliveryReport, type Timeline } from "@millrace/api";
+import {
+  ApiError,
+  type AttemptReport,
+  type DeliveryReport,
+  type RunSummary,
+  type Timeline,
+} from "@millrace/api";
 import { toJson } from "@millrace/events";
-import { hasRouter, MIB, responseText, whyHistoryIsOff } from "@millrace/model";
+import { describeAwaited, hasRouter, MIB, responseText, whyHistoryIsOff } from "@millrace/model";
 import { type HistoryRecord, mapConcurrently, runAt, type Store, startOf } from "@millrace/store";
 import { deadLetterFilterOf } from "../../dead-letters/filter.ts";
 import { countsWithin, NO_PROGRESS, selectLetters } from "../../dead-letters/select.ts";
+import { scheduleReportOf, schedulingStepOf } from "../../queries/scheduled.ts";
 import { retryReportOf } from "../../queries/waiting.ts";
 import { placeOf, targetOf } from "../../resources/read/readers.ts";
 import { allStreams, Views } from "../views.ts";
@@ -15,8 +22,9 @@ import {
   positionOf,
   type Trace,
 } from "./delivery.ts";
+import { findScheduled } from "./scheduled.ts";
 import { eventIn, inputOf, summaryOf } from "./summary.ts";
-import { Tracer } from "./tracer.ts";
+import { type Lead, Tracer } from "./tracer.ts";
 
 const DELIVERIES_MAX = 1_000;
 /** Once a timeline has this much of its events' text, later deliveries come without theirs. */
@@ -27,9 +35,16 @@ const RESPONSES_MAX = 100;
 export async function timelineOf(store: Store, run: string): Promise<Timeline> {
   await store.sync();
   const views = new Views(store);
-  const [trace] = await new Tracer(views).trace([{ run }]);
-  const summary = trace && (await summaryOf(views, trace, await store.historyReader.keptSinceMs()));
-  if (summary === undefined || trace === undefined) throw await noSuchRun(views, run);
+  const logStartMs = await store.historyReader.keptSinceMs();
+  const lookUp = async (lead: Lead): Promise<{ trace: Trace; summary: RunSummary } | undefined> => {
+    const [trace] = await new Tracer(views).trace([lead]);
+    const summary = trace && (await summaryOf(views, trace, logStartMs));
+    return trace && summary && { trace, summary };
+  };
+  const found =
+    (await lookUp({ run })) ?? (await lookUp({ run, event: await findScheduled(store, run) }));
+  if (found === undefined) throw await noSuchRun(views, run);
+  const { trace, summary } = found;
 
   const deliveries: DeliveryReport[] = [];
   let eventBytes = 0;
@@ -65,6 +80,7 @@ async function reportOf(
     stored: new Date(delivery.storedAtMs).toISOString(),
     state,
     retry: retry && retryReportOf(retry),
+    schedule: scheduleOf(store, delivery),
     attempts: await attemptsIn(
       store,
       records.filter((record) => !routing.includes(record)),
@@ -72,6 +88,17 @@ async function reportOf(
     matched: routing.length > 0 ? matchedBy(trace, delivery, routing) : undefined,
     deadLetter: await deadLetterOf(store, trace, delivery),
   };
+}
+
+function scheduleOf(
+  store: Store,
+  { reader, records, scheduled }: Delivery,
+): DeliveryReport["schedule"] {
+  const step = schedulingStepOf(store, { channelUid: reader.stream, uid: reader.uid });
+  if (step && scheduled) return scheduleReportOf(step, scheduled);
+  const dueMs = records.findLast(({ outcome }) => outcome === "scheduled")?.particulars?.dueMs;
+  const awaits = step?.wait?.kind === "waitFor" ? describeAwaited(step.wait) : undefined;
+  return dueMs === undefined ? undefined : { due: new Date(dueMs).toISOString(), awaits };
 }
 
 /** A Trigger that was past its `maxBacklog` got no copy, and has its delivery at the router's event. */
@@ -87,7 +114,11 @@ function matchedBy(trace: Trace, router: Delivery, routing: readonly HistoryReco
 function viaOf({ run }: Trace, delivery: Delivery): DeliveryReport["via"] {
   if (delivery.records.some(({ outcome }) => outcome === "replayed")) return "replay";
   if (delivery.records.some(({ outcome }) => outcome === "resent")) return "resend";
-  return runAt(positionOf(delivery)) === run ? "accepted" : "passedOn";
+  if (delivery.records.some(({ outcome }) => outcome === "undoing")) return "undo";
+  const { reader, sequence, firstSequence = sequence } = delivery;
+  return runAt({ stream: reader.stream, sequence: firstSequence }) === run
+    ? "accepted"
+    : "passedOn";
 }
 
 async function attemptsIn(
@@ -100,8 +131,9 @@ async function attemptsIn(
     if (sequence) responses.set(record, await store.historyReader.responseAt(sequence, record.run));
   });
   return records.flatMap((record) => {
-    const { number, timeMs, durationMs, code, outcome, particulars } = record;
-    if (outcome === "taken" || outcome === "replayed" || outcome === "resent") return [];
+    const { number, timeMs, durationMs, code, particulars } = record;
+    const outcome = attemptOutcomeOf(record, records);
+    if (outcome === undefined) return [];
     const response = responses.get(record) ?? particulars?.note;
     return {
       number,
@@ -109,10 +141,35 @@ async function attemptsIn(
       durationMs,
       code: code || undefined,
       outcome,
+      call: particulars?.call,
+      deadLetter: particulars?.call === undefined ? undefined : particulars.letter?.toString(),
       reason: particulars?.reason,
       response: response && responseText(response),
     };
   });
+}
+
+/** Undefined for a record that is no attempt, or that only sums up what other records tell. */
+function attemptOutcomeOf(
+  { outcome, number, particulars }: HistoryRecord,
+  all: readonly HistoryRecord[],
+): AttemptReport["outcome"] | undefined {
+  switch (outcome) {
+    case "delivered":
+    case "skipped":
+      return number > 0 ? outcome : undefined;
+    case "dead": {
+      const isTold = all.some((each) => each.outcome === "failed" && each.particulars?.call);
+      const isOwn = particulars?.call !== undefined || particulars?.reason === "cancelled";
+      return number === 0 && isTold && !isOwn ? undefined : outcome;
+    }
+    case "stopped":
+    case "retried":
+    case "failed":
+      return outcome;
+    default:
+      return undefined;
+  }
 }
 
 async function deadLetterOf(
@@ -124,6 +181,7 @@ async function deadLetterOf(
   if (letter === undefined) return undefined;
   const id = String(letter);
   if (hasRecordOfLetter(trace, "replayed", letter)) return { id, state: "replayed" };
+  if (hasRecordOfLetter(trace, "undoing", letter)) return { id, state: "undone" };
   const isStored = hasRecordOfLetter(trace, "taken", letter)
     ? await isTakenKept(store, delivery, id)
     : await store.deadLetterStore.get(letter);

@@ -1,4 +1,4 @@
-import { hasRouter } from "@millrace/model";
+import { hasRouter, isWaitStreamId } from "@millrace/model";
 import {
   type HistoryRecord,
   keyOfRun,
@@ -16,10 +16,12 @@ import {
   type Delivery,
   endOf,
   inOrder,
+  joinContinuations,
   keyOfPosition,
   positionOf,
   type Trace,
 } from "./delivery.ts";
+import { withScheduled } from "./scheduled.ts";
 
 /** A run to trace, with one of its events if that is known. */
 export interface Lead {
@@ -103,7 +105,7 @@ export class Tracer {
     const ofEvents = records.filter(({ sequence }) => sequence > 0);
     const positions = [
       startOf(run, this.#streams),
-      event,
+      event && !isWaitStreamId(event.stream) ? event : undefined,
       ...ofEvents.map(positionOf),
       ...records.flatMap(({ outputs }) => outputs),
     ].filter((position) => position !== undefined);
@@ -119,7 +121,8 @@ export class Tracer {
         deliveries.push({ ...each, ...(end ? { state: end } : await this.#stateNow(view, each)) });
       }
     }
-    return { run, records, deliveries: deliveries.sort(inOrderOfArrival) };
+    const joined = joinContinuations(deliveries.sort(inOrderOfArrival));
+    return { run, records, deliveries: await withScheduled(this.#store, run, joined, event) };
   }
 
   /** The readers that an event is for, and that have no record of it. */

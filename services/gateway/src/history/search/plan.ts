@@ -2,7 +2,7 @@
 
 import type { RunQuery } from "@millrace/api";
 import { type FieldTest, normalTest } from "@millrace/events";
-import { isRouted } from "@millrace/model";
+import { isRouted, ownerOfStreamId, scheduledStreamIdOf, schedulingSteps } from "@millrace/model";
 import {
   type HistoryRecord,
   INDEXED_ATTRIBUTES,
@@ -42,10 +42,33 @@ export async function sourcesFor(
   // The consumers have been read. Whatever they had finished by then must now be in the log.
   if (lookups.length > 0) await views.store.dispatchers.ask({ kind: "flush" });
 
-  const needed = readings.filter(({ ranges }) => ranges.length > 0);
+  const needed = [...readings, ...(await scheduledReadings(views, scope, query))].filter(
+    ({ ranges }) => ranges.length > 0,
+  );
   progress.begin(sizeOf(needed.flatMap(({ ranges }) => ranges)));
   const sources = needed.map((reading) => streamSource(views.store, reading, query, progress));
   return [...lookups, ...sources];
+}
+
+/** Other sources find a scheduled event by its past, unless history has let go of that. */
+function scheduledReadings(views: Views, scope: SearchScope, query: RunQuery): Promise<Reading[]> {
+  const steps = schedulingSteps(views.store.resources);
+  const isWanted = query.state === undefined || query.state === "running";
+  const streams = scope.streams.filter((id) => isWanted && steps.has(id)).map(scheduledStreamIdOf);
+  return readingsOf(views, streams, query, async (view) => {
+    const home = await views.of(ownerOfStreamId(view.id));
+    const isAll = !home || (query.state === "running" && !query.where?.length);
+    const until = isAll ? undefined : new Date(keptFromMs(home)).toISOString();
+    return [await rangeOf(views.store, view, { until })];
+  });
+}
+
+/** The time from which a stream still has its finished events. */
+function keptFromMs(view: StreamView): number {
+  const { messages, first_ts } = view.snapshot.info.state;
+  return messages > 0
+    ? Math.max(cutoffOf(view), Date.parse(first_ts)) + EDIT_MARGIN_MS
+    : Date.now();
 }
 
 /** An event that was past a Trigger's `maxBacklog` is in no stream that the Trigger reads. */
@@ -60,8 +83,7 @@ function overflowsIn({ store }: Views, scope: SearchScope, query: RunQuery): Hit
 async function planByState(views: Views, scope: SearchScope, query: RunQuery): Promise<Plan> {
   const { store } = views;
   const { state, namespace } = query;
-  if (state === "undone") return { readings: [] };
-  if (state === "dead" || state === "stopped") {
+  if (state === "dead" || state === "stopped" || state === "undone") {
     const lookup = indexSource(
       store,
       keyOfOutcome(state),

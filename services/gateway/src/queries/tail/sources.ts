@@ -3,7 +3,14 @@
  */
 
 import { type CloudEvent, decodeNats, fromNats, NO_LIMITS, toJson } from "@millrace/events";
-import { eventOfLetter, type Republished, type Store, type StoredLetter } from "@millrace/store";
+import {
+  continuedKeyOf,
+  eventOfLetter,
+  type Republished,
+  type Store,
+  type StoredLetter,
+  withoutProgress,
+} from "@millrace/store";
 
 /** An event that is read, and written as JSON, only when the first tail asks for that. */
 export class SharedEvent {
@@ -59,7 +66,7 @@ export interface Sources {
 }
 
 function eventOf({ message }: Republished, { sizes }: Store): CloudEvent | undefined {
-  const decoding = decodeNats(message, sizes);
+  const decoding = decodeNats(withoutProgress(message), sizes);
   if (decoding.kind !== "decoded") return undefined;
   const reading = fromNats(decoding.message, NO_LIMITS);
   return reading.kind === "event" ? reading.event : undefined;
@@ -69,9 +76,11 @@ export function sourcesOf(store: Store): Sources {
   const { channels, deadLetterStore } = store;
   return {
     followEvents: multiplex((uid, listener) =>
-      channels.follow(uid, (republished) =>
-        listener(republished, new SharedEvent(() => eventOf(republished, store))),
-      ),
+      channels.follow(uid, (republished) => {
+        // A step that stores an event for itself again has accepted nothing new.
+        if (continuedKeyOf(republished.message.headers) !== undefined) return;
+        listener(republished, new SharedEvent(() => eventOf(republished, store)));
+      }),
     ),
     followLetters: multiplex((namespace, listener) =>
       deadLetterStore.follow(namespace, (letter) =>

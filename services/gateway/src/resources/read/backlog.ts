@@ -9,7 +9,9 @@ import {
   isRouted,
   isSubscription,
   type Resource,
+  schedulingSteps,
   streamIdOf,
+  subscriptionsIn,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
 
@@ -32,6 +34,18 @@ export async function backlogOf(store: Store, resource: Resource): Promise<numbe
     if (channel) backlog += await backlogOf(store, channel);
   }
   return backlog;
+}
+
+/** Events that its steps hold on purpose. Undefined if it has no step that waits. */
+export async function scheduledOf(store: Store, resource: Resource): Promise<number | undefined> {
+  const { resources, scheduled } = store;
+  if (schedulingSteps(resources).size === 0) return undefined;
+  let total: number | undefined;
+  for (const step of subscriptionsIn(resource, resources).filter(({ part }) => part?.schedules)) {
+    const channelUid = resources.get(channelOf(step))?.metadata.uid ?? "";
+    total = (total ?? 0) + ((await scheduled.countOf(channelUid)) ?? 0);
+  }
+  return total;
 }
 
 const POLL_MS = 20;

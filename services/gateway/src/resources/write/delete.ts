@@ -15,7 +15,7 @@ import {
   timestamp,
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
-import { backlogAfter, unroutedAfter } from "../read/backlog.ts";
+import { backlogAfter, scheduledOf, unroutedAfter } from "../read/backlog.ts";
 import { mustGet } from "../read/lookup.ts";
 import { waitUntil } from "../wait/changes.ts";
 import { laggingBehind } from "../wait/pending.ts";
@@ -71,6 +71,13 @@ async function refuseUndelivered(
   // A source makes events until it is deleted, so one in flight gets a moment to finish.
   const waitMs = isSource(resource) ? DELETE_WAIT_MS : 0;
   const backlog = await backlogAfter(store, resource, waitMs);
+  const scheduled = await scheduledOf(store, resource);
+  if (scheduled) {
+    const count = scheduled === 1 ? "1 scheduled event" : `${scheduled} scheduled events`;
+    const remedy =
+      "wait for them, end their waits with retry or cancel, or discard them with --force";
+    throw new ApiError(409, `${displayName(name)} has ${count}; ${remedy}`);
+  }
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;
   const paused = pausedPartOf(resource, store.resources);

@@ -10,7 +10,9 @@ import {
   type Evaluation,
   type Evaluator,
   eventInput,
+  type Input,
   type Program,
+  type Scope,
 } from "@millrace/expressions";
 import type { CallSpec } from "@millrace/model";
 import type { PlainRequest, Response } from "../transport/call.ts";
@@ -28,9 +30,33 @@ export type Preparation =
       readonly setMembers: SetMembers | undefined;
     };
 
-const NO_OBJECT =
+export const NO_OBJECT =
   "result: the event's data is not a JSON object, so the response has no place in it; " +
   "no call was made";
+
+/** For one of a step's several calls: what its templates see, and the event whose data is its body. */
+interface CallInput {
+  readonly variables?: Scope["variables"];
+  readonly body?: CloudEvent;
+}
+
+/** Compiles each call of one Subscription when it is first made. */
+export class ApiCalls {
+  readonly #evaluator: Evaluator;
+  readonly #owner: string;
+  readonly #compiled = new WeakMap<CallSpec, ApiCall>();
+
+  constructor(evaluator: Evaluator, owner: string) {
+    this.#evaluator = evaluator;
+    this.#owner = owner;
+  }
+
+  of(spec: CallSpec): ApiCall {
+    const apiCall = this.#compiled.get(spec) ?? new ApiCall(this.#evaluator, this.#owner, spec);
+    this.#compiled.set(spec, apiCall);
+    return apiCall;
+  }
+}
 
 /** The `when`, `request` and `result` of one policy, compiled. */
 export class ApiCall {
@@ -49,9 +75,20 @@ export class ApiCall {
     this.#result = typeof result === "object" ? compileResult(result) : result;
   }
 
+  /** The value of `when`, for a step that has no call of its own to prepare. */
+  async condition(event: CloudEvent, isWanted: () => boolean): Promise<Evaluation<boolean>> {
+    if (this.#when === undefined) return { kind: "evaluated", result: true };
+    const scope = { root: eventInput(event) };
+    return this.#evaluator.evaluate(this.#when, { owner: this.#owner, scope, isWanted });
+  }
+
   /** Does all that comes before the call. It is interrupted if `isWanted` turns false meanwhile. */
-  async prepare(event: CloudEvent, isWanted: () => boolean): Promise<Evaluation<Preparation>> {
-    const asked = { owner: this.#owner, scope: { root: eventInput(event) }, isWanted };
+  async prepare(
+    event: CloudEvent,
+    isWanted: () => boolean,
+    { variables, body = event }: CallInput = {},
+  ): Promise<Evaluation<Preparation>> {
+    const asked = { owner: this.#owner, scope: { root: inputOf(event), variables }, isWanted };
 
     const condition = this.#when && (await this.#evaluator.evaluate(this.#when, asked));
     if (condition && condition.kind !== "evaluated") return condition;
@@ -63,7 +100,7 @@ export class ApiCall {
     const built = this.#request && (await this.#evaluator.evaluate(this.#request, asked));
     if (built && built.kind !== "evaluated") return built;
     if (!isWanted()) return { kind: "interrupted" };
-    const request = built?.result(event);
+    const request = built?.result(body);
     return { kind: "evaluated", result: { isSkipped: false, request, setMembers } };
   }
 
@@ -74,7 +111,7 @@ export class ApiCall {
     response: Response,
     limits: EventLimits,
   ): Promise<Evaluation<CloudEvent>> {
-    const members = await this.#membersOf(event, response);
+    const members = await this.membersOf(event, response);
     if (members.kind !== "evaluated") return members;
     const result = { ...event, data: setMembers(members.result) };
     const refusal = checkSize(result, limits);
@@ -82,14 +119,30 @@ export class ApiCall {
     return { kind: "failed", message: `result: with the response in it, ${refusal.message}` };
   }
 
-  async #membersOf(event: CloudEvent, response: Response): Promise<Evaluation<Members>> {
-    const result = this.#result ?? "";
+  /** What the `result` sets in the data. `response` must have had its secrets removed. */
+  async membersOf(
+    event: CloudEvent,
+    response: Response,
+    variables?: Scope["variables"],
+  ): Promise<Evaluation<Members>> {
+    const result = this.#result;
+    if (result === undefined) return { kind: "evaluated", result: [] };
     if (typeof result === "object") {
-      const scope = { root: eventInput(event), variables: { response: responseInput(response) } };
+      const all = { ...variables, response: responseInput(response) };
+      const scope = { root: inputOf(event), variables: all };
       return this.#evaluator.evaluate(result, { owner: this.#owner, scope });
     }
     const body = bodyAsJson(response);
     if (body.kind === "json") return { kind: "evaluated", result: [[result, body.json]] };
     return { kind: "failed", message: `result: the response's body ${body.problem}` };
   }
+}
+
+/** The calls of a `forEach` all read one event, which is then read and parsed once. */
+const inputs = new WeakMap<CloudEvent, Input>();
+
+function inputOf(event: CloudEvent): Input {
+  const input = inputs.get(event) ?? eventInput(event);
+  inputs.set(event, input);
+  return input;
 }

@@ -70,7 +70,7 @@ export class Rescheduler {
     const { store, acker } = this.#context;
     let ours: Retry | undefined;
     await store.retries.update(this.#consumer, sequence, (stored) => {
-      ours = stored && isOverlong(stored, policy) ? underPolicy(stored, policy) : undefined;
+      ours = stored && isOverlong(stored, policy) ? shortened(stored, policy) : undefined;
       return ours ?? stored;
     });
     if (ours)
@@ -80,5 +80,10 @@ export class Rescheduler {
 
 /** A retry that is already due is left alone, since its event may be in a call. */
 function isOverlong(retry: Retry, policy: RetryPolicy): boolean {
-  return !isDue(retry, Date.now()) && underPolicy(retry, policy).waitMs < retry.waitMs;
+  return !isDue(retry, Date.now()) && shortened(retry, policy).waitMs < retry.waitMs;
+}
+
+/** Only a step's handler knows the waits of its several calls, so their event goes to it at once. */
+function shortened(retry: Retry, policy: RetryPolicy): Retry {
+  return retry.isPerCall ? { ...retry, waitMs: 0 } : underPolicy(retry, policy);
 }

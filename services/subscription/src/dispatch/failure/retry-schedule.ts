@@ -1,5 +1,5 @@
 import { backoffMs, type RetryPolicy } from "@millrace/model";
-import type { Retry } from "@millrace/store";
+import type { InFlightMessage, Retry } from "@millrace/store";
 
 /** Replicas' clocks differ a little, and a second redelivery would cost more than it is worth. */
 const TOLERANCE_MS = 50;
@@ -11,6 +11,7 @@ export function waitAfter(policy: RetryPolicy, attempt: number, askedMs: number)
 
 /** The record as it should be under this policy. It is the same object if that changes nothing. */
 export function underPolicy(retry: Retry, policy: RetryPolicy): Retry {
+  if (retry.isPerCall) return retry;
   const waitMs = waitAfter(policy, retry.attempts, retry.askedMs);
   return waitMs === retry.waitMs ? retry : { ...retry, waitMs };
 }
@@ -24,4 +25,12 @@ export function remainingMs({ failedAtMs, waitMs }: Retry, nowMs: number): numbe
 
 export function isDue(retry: Retry, nowMs: number): boolean {
   return remainingMs(retry, nowMs) <= TOLERANCE_MS;
+}
+
+/**
+ * Whether an earlier delivery may have made a call that took effect. One that left no record counts,
+ * since its replica may have died in the middle of the call.
+ */
+export function isInDoubt({ count, retry }: Pick<InFlightMessage, "count" | "retry">): boolean {
+  return count - 1 > (retry?.knownUpTo ?? 0);
 }

@@ -1,6 +1,7 @@
+import type { CloudEvent } from "@millrace/events";
 import type { Evaluation } from "@millrace/expressions";
 import { DISPATCH_ERROR_PREFIX, type Statuses } from "@millrace/model";
-import { type DeadReason, type Failure, headerValue } from "@millrace/store";
+import { type DeadReason, type Failure, headerValue, type RunProgress } from "@millrace/store";
 import { type CallResult, isSuccess, type Response } from "../transport/call.ts";
 
 /** A send that failed, and whether another try could go better. */
@@ -10,10 +11,28 @@ export interface SendFailure {
   readonly retryable: boolean;
   /** The wait that the response asked for with `Retry-After`. */
   readonly retryAfterMs?: number;
+  /**
+   * Whether the call took effect. With `unknown` it may have. With `known` the service has settled
+   * that, for earlier attempts too. It is unset if this attempt tells nothing new.
+   */
+  readonly effect?: "unknown" | "known";
+  /** The run's progress, if the attempt has added to it. */
+  readonly progress?: RunProgress;
+  /** What a dead letter is to hold, if that is not the event as it came. */
+  readonly event?: CloudEvent;
+  /** The number of attempts that a dead letter is to show, if that is not this attempt's number. */
+  readonly attempts?: number;
+  /** As in `Accepted`. */
+  readonly isSummary?: boolean;
 }
 
 /** Knative retries these, and every 5xx. */
 const RETRYABLE_REFUSALS = new Set([404, 408, 409, 429]);
+/** A proxy gives these when the service behind it may have done the work. */
+const AMBIGUOUS_STATUSES = new Set([500, 502, 504]);
+/** Node's codes for a connection that failed before a request could be sent. */
+const NEVER_SENT =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|^ERR_TLS_|^UNABLE_TO_/;
 const CAUSE_LENGTH = 60;
 
 /** Whether a status is a success. A policy's `statuses` override the usual rule. */
@@ -40,18 +59,26 @@ export function failureOf(
     // Knative's code and wording for a call that got no status.
     const detail = Buffer.from(DISPATCH_ERROR_PREFIX + result.cause);
     const failure = { reason: result.kind, destination, code: 500, detail, cause: result.cause };
-    return { kind: "failed", failure, retryable: true };
+    const effect = NEVER_SENT.test(result.code ?? "") ? undefined : "unknown";
+    return { kind: "failed", failure, retryable: true, effect };
   }
   const { status } = result;
   // Some APIs give another status for their rate limit, such as 403, which a policy then lists.
   const mayAskToWait = status === 429 || status === 503 || statuses.retry?.includes(status);
   const retryAfter = headerValue(result.headers, "retry-after");
+  const retryable = isRetryable(status, statuses);
   return {
     kind: "failed",
     failure: { reason: "status", destination, code: status, detail: detailOf(result) },
-    retryable: isRetryable(status, statuses),
+    retryable,
+    effect: AMBIGUOUS_STATUSES.has(status) ? "unknown" : retryable ? undefined : "known",
     retryAfterMs: mayAskToWait ? readRetryAfter(retryAfter, nowMs) : undefined,
   };
+}
+
+/** Whether a call may have taken effect, given whether that was so before this attempt. */
+export function isUnknownAfter(wasUnknown: boolean, { effect }: SendFailure): boolean {
+  return effect === undefined ? wasUnknown : effect === "unknown";
 }
 
 /** What a dead letter shows of a response that was no success. */
@@ -97,4 +124,9 @@ export function briefCause({ reason, code, cause = "" }: Failure): string {
   if (reason === "status") return String(code);
   if (reason === "reply") return `reply, ${code}`;
   return reason === "network" ? cause.slice(0, CAUSE_LENGTH) : reason;
+}
+
+/** `Retry-After` can be any number, and what is stored must be one that JSON can hold. */
+export function askedMsOf({ retryAfterMs = 0 }: SendFailure): number {
+  return Math.min(Math.ceil(retryAfterMs), Number.MAX_SAFE_INTEGER);
 }

@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  type Action,
   type Binding,
   finalTargetOf,
   hasFlowControl,
   isChannel,
   type Obstacle,
   pauseOf,
+  routesOf,
+  type Target,
 } from "@millrace/model";
 import { bindingKey, type ConsumerAddress, type WithdrawalTest } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
@@ -27,8 +30,16 @@ export interface Permit {
 /** A Subscription has one consumer for its events, and one for its sink's dead letters. */
 export type ConsumerRole = "events" | "sink";
 
-/** The destinations that each consumer's messages are sent to. */
-const DESTINATIONS = { events: ["subscriber", "reply"], sink: ["deadLetterSink"] } as const;
+/** The targets that one consumer's messages are sent to, each with the field that names it. */
+export function targetsOf(action: Action, role: ConsumerRole): [field: string, Target][] {
+  if (role === "sink")
+    return action.deadLetterSink ? [["deadLetterSink", action.deadLetterSink]] : [];
+  const targets = routesOf(action).map((route): [string, Target] => [
+    "name" in route ? `call ${String(route.name)}` : "subscriber",
+    route.subscriber,
+  ]);
+  return action.reply ? [...targets, ["reply", action.reply]] : targets;
+}
 
 const NO_CREDENTIALS: CredentialsByTarget = new Map();
 const RECHECK_MS = 250;
@@ -128,8 +139,8 @@ export class DeliveryGuard {
 
   async #readSecrets({ action }: ActivePolicy): Promise<CredentialsByTarget | undefined> {
     let all = NO_CREDENTIALS;
-    for (const field of DESTINATIONS[this.role]) {
-      const target = action[field] && finalTargetOf(action[field]);
+    for (const [field, named] of targetsOf(action, this.role)) {
+      const target = finalTargetOf(named);
       if (!hasCredentials(target)) continue;
       const resolved = await resolveCredentials(target, this.#context);
       if ("reason" in resolved) {

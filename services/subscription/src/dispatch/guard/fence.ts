@@ -1,16 +1,16 @@
-import { type Binding, isOlder, type Policy, type Route } from "@millrace/model";
+import { type Action, type Binding, isOlder, type Policy } from "@millrace/model";
 import { coalesce } from "@millrace/runtime";
 import { bindingKey, type Mesh, sendToActor } from "@millrace/store";
 
 /** A policy that is current, and that delivers rather than holds its events. */
-export type ActivePolicy = Policy & { readonly action: Route };
+export type ActivePolicy = Omit<Policy, "action"> & { readonly action: Action };
 
 /** The policy, unless it is older than its binding's revision or delivers nothing. */
 export function admit(
   policy: Policy | undefined,
   binding: Binding | undefined,
 ): ActivePolicy | undefined {
-  if (policy?.action.kind !== "route" || binding === undefined) return undefined;
+  if (policy === undefined || policy.action.kind === "hold" || !binding) return undefined;
   return isOlder(policy.revision, binding.revision) ? undefined : (policy as ActivePolicy);
 }
 

@@ -3,7 +3,14 @@ import type { CloudEvent } from "@millrace/events";
 import { compileFilters } from "@millrace/events/filter";
 import { eventInput, type Scope } from "@millrace/expressions";
 import { type Binding, displayName, type Obstacle, routedStreamIdOf } from "@millrace/model";
-import { causeOf, type Output, type Published, pack, withInstruction } from "@millrace/store";
+import {
+  causeOf,
+  type Output,
+  type Published,
+  pack,
+  withAcceptedTime,
+  withInstruction,
+} from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
@@ -67,7 +74,7 @@ export class Router implements Handler<DecodedEvent> {
 
   handle(attempt: Attempt<DecodedEvent>): Promise<SendResult> | SendResult {
     const { reading, meta } = attempt.message;
-    const broker = this.#context.sender.addressOf(attempt.policy.action.subscriber);
+    const broker = this.#context.sender.addressOf({ kind: "mesh", to: this.#binding.channel });
     if (reading.kind === "event") return this.#route(attempt, reading.event, broker);
     // Routing is no hop, but a failure counts as one, or a sink could feed it back for ever.
     const looping = checkHopLimit(meta.hops + 1, broker);
@@ -92,9 +99,10 @@ export class Router implements Handler<DecodedEvent> {
     const outputs: Output[] = [];
     for (let isRepeat = decoded.isRedelivered; routes.length > 0; isRepeat = true) {
       const results = await Promise.all(
-        routes.map(({ subject, keyOf, isOpen, cap }) => {
+        routes.map(({ subject, keyOf, isOpen, isListener, cap }) => {
           const id = keyOf(decoded);
-          const copy = isOpen ? withInstruction(message, { kind: "filter" }) : message;
+          const dated = isListener ? withAcceptedTime(message, decoded.storedAtMs) : message;
+          const copy = isOpen ? withInstruction(dated, { kind: "filter" }) : dated;
           const write = { uid, subject, message: runs.passOn(copy, id, decoded.run), id };
           // An event that may not match must not become the Trigger's dead letter.
           if (cap === undefined || isOpen) return writer.publish(write);

@@ -17,6 +17,8 @@ export interface TriggerRoute {
   readonly keyOf: (message: Keyed) => string;
   readonly subject: string;
   readonly isOrdered: boolean;
+  /** It hears the events of a `waitFor`. */
+  readonly isListener: boolean;
   readonly filters: TriggerFilters;
   readonly cap: Cap | undefined;
 }
@@ -71,6 +73,7 @@ export class RoutingTable {
         keyOf: idempotencyKeys(this.#store, triggerUid, channelUid),
         subject,
         isOrdered: isOrdered(trigger, broker),
+        isListener: trigger.spec.listen !== undefined,
         filters,
         cap: capOf(trigger, bindings.of(streamId, triggerUid), resources),
       };

@@ -1,6 +1,6 @@
 import { formatDuration, noReplyCauseOf } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
-import { type Observer, type AttemptInfo, type Outcome, placeOf } from "./observer.ts";
+import { type Observer, type AttemptInfo, type Failed, type Outcome, placeOf } from "./observer.ts";
 import { briefCause } from "../failure/send-failure.ts";
 
 const UUID = /^([0-9a-f]{8})-[0-9a-f-]{27}$/i;
@@ -32,12 +32,7 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
 
   if (outcome.kind === "failed") {
     const { reason, code, destination } = outcome.failure;
-    const next =
-      outcome.decision.kind === "retry"
-        ? `retry in ${formatDuration(outcome.decision.delayMs)}`
-        : toSink
-          ? "refused for good"
-          : "dead letter";
+    const next = whatFollows(info, outcome);
     log.warn(
       { ...fields, reason, code, destination },
       `${what} failed (${briefCause(outcome.failure)}), ${next}`,
@@ -47,6 +42,10 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
   const code = outcome.response?.status;
   if (outcome.filterError !== undefined) {
     log.warn(fields, `${what} counts as no match, as a filter failed`);
+  } else if (outcome.deferral) {
+    const { deferral } = outcome;
+    if (deferral.kind === "scheduled")
+      log.info(fields, `${what} waits until ${new Date(deferral.dueMs).toISOString()}`);
   } else if (outcome.isSkipped) {
     log.info(fields, `${what} skipped`);
   } else if (outcome.endedEarly) {
@@ -56,4 +55,11 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
   } else {
     log.info({ ...fields, code }, code ? `${what} delivered (${code})` : `${what} passed on`);
   }
+}
+
+function whatFollows({ toSink, call }: AttemptInfo, { decision }: Failed): string {
+  if (decision.kind === "retry") return `retry in ${formatDuration(decision.delayMs)}`;
+  if (decision.kind === "undo") return "undoing its finished calls";
+  if (toSink) return "refused for good";
+  return call ? "given up" : "dead letter";
 }

@@ -82,7 +82,7 @@ export class HealthReporter {
   }
 
   #note(revision: Revision, outcome: Outcome): void {
-    if (outcome.kind === "interrupted") return;
+    if (outcome.kind === "interrupted" || outcome.isSummary) return;
     if (outcome.kind === "accepted") {
       if (outcome.filterError !== undefined) {
         const count = (this.#filterErrors?.count ?? 0) + 1;

@@ -1,5 +1,5 @@
 import { type CloudEvent, carriedHeaders, type HeaderList } from "@millrace/events";
-import { displayName, type Policy, type ResourceName } from "@millrace/model";
+import { displayName, type Policy, type ResourceName, type Target } from "@millrace/model";
 import type { SendResult } from "../transport/send.ts";
 import type { RetryDecision } from "../failure/decide-retry.ts";
 import type { SendFailure } from "../failure/send-failure.ts";
@@ -18,16 +18,25 @@ export interface AttemptInfo {
   readonly carried: HeaderList;
   /** Names the stored message, alike for each attempt and each Subscription that gets it. */
   readonly position: string;
+  /** Set if this is one of a step's several calls. */
+  readonly call?: { readonly label: string; readonly target: Target };
 }
 
 /** Such as `sequence/orders charge`. A source has one Subscription, which is no step. */
-export function placeOf({ subscription, policy, toSink }: AttemptInfo): string {
-  const words = [policy.flow ?? displayName(subscription), policy.step, toSink && "sink"];
+export function placeOf({ subscription, policy, toSink, call }: AttemptInfo): string {
+  const words = [
+    policy.flow ?? displayName(subscription),
+    policy.step,
+    call?.label,
+    toSink && "sink",
+  ];
   return words.filter(Boolean).join(" ");
 }
 
-export type Outcome =
-  Exclude<SendResult, SendFailure> | (SendFailure & { readonly decision: RetryDecision });
+/** With `undo`, the run's finished calls are undone before the event becomes a dead letter. */
+export type Failed = SendFailure & { readonly decision: RetryDecision | { readonly kind: "undo" } };
+
+export type Outcome = Exclude<SendResult, SendFailure> | Failed;
 
 export interface Observation {
   /** Trace context for this attempt. It goes with the call, and on with the event. */

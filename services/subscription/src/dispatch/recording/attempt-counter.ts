@@ -2,19 +2,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@millrace/runtime";
 import type { AckAction, ConsumerAddress, InFlightMessage, Retry } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
-import { isDue, remainingMs, underPolicy } from "../failure/retry-schedule.ts";
-import { briefCause, type SendFailure } from "../failure/send-failure.ts";
+import { isDue, isInDoubt, remainingMs, underPolicy } from "../failure/retry-schedule.ts";
+import {
+  askedMsOf,
+  briefCause,
+  isUnknownAfter,
+  type SendFailure,
+} from "../failure/send-failure.ts";
 import type { ActivePolicy, Fence } from "../guard/fence.ts";
 
 interface CountedAttempt {
   readonly number: number;
+  readonly isInDoubt: boolean;
   readonly policy: ActivePolicy;
 }
 
 /** For a failure whose wait is not the policy's. Such a record is always due. */
 const UNSCHEDULED = { failedAtMs: 0, askedMs: 0, waitMs: 0 };
-/** `Retry-After` can be any number, and what is stored must be one that JSON can hold. */
-const LONGEST_ASK_MS = Number.MAX_SAFE_INTEGER;
 /** Counts wait this long for others, so that they share a write. */
 const GATHER_MS = 20;
 
@@ -52,24 +56,40 @@ export class AttemptCounter {
 
   /** An event comes early if its nak was lost, or if an edit has made its wait longer. */
   postponeIfEarly(
-    { sequence, retry }: InFlightMessage,
+    message: InFlightMessage,
     { action }: ActivePolicy,
   ): Promise<AckAction> | undefined {
+    const { retry } = message;
     if (retry === undefined || action.ordered) return undefined;
     const isEarly = !isDue(underPolicy(retry, action), Date.now());
-    return isEarly ? this.#storeAndNak(sequence, retry) : undefined;
+    if (!isEarly) return undefined;
+    if (retry.knownUpTo === undefined) return this.#storeAndNak(message.sequence, retry);
+    return this.postpone(message, retry);
+  }
+
+  /** Naks a message for which this delivery made no call, until `retry` is due. */
+  postpone(message: InFlightMessage, retry: Retry): Promise<AckAction> {
+    message.retry = { ...retry, knownUpTo: isInDoubt(message) ? -1 : message.count };
+    return this.#storeAndNak(message.sequence, message.retry);
   }
 
   /** Counts a failed attempt, and returns the nak that brings the event back when it is due. */
   async scheduleRetry(
     message: InFlightMessage,
-    { number, policy }: CountedAttempt,
+    attempt: CountedAttempt,
     waitMs: number,
-    { failure, retryAfterMs = 0 }: SendFailure,
+    sent: SendFailure,
   ): Promise<AckAction> {
-    const askedMs = Math.min(Math.ceil(retryAfterMs), LONGEST_ASK_MS);
-    const cause = briefCause(failure);
-    const retry = { attempts: number, failedAtMs: Date.now(), askedMs, waitMs, cause };
+    const { number, policy } = attempt;
+    const knownUpTo = isUnknownAfter(attempt.isInDoubt, sent) ? -1 : message.count;
+    const retry = {
+      attempts: number,
+      failedAtMs: Date.now(),
+      askedMs: askedMsOf(sent),
+      waitMs,
+      cause: briefCause(sent.failure),
+      knownUpTo: policy.onFailure && knownUpTo,
+    };
     message.retry = retry;
     if (policy.action.ordered) return { kind: "nak", delayMs: waitMs, retry };
     return this.#storeAndNak(message.sequence, retry);

@@ -1,17 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Binding, displayName } from "@millrace/model";
 import { RepeatedWarning } from "@millrace/runtime";
-import {
-  causeOf,
-  DEFAULT_CONCURRENCY,
-  type Failure,
-  type Published,
-  writeLetter,
-} from "@millrace/store";
+import { causeOf, DEFAULT_CONCURRENCY, type Published, writeLetter } from "@millrace/store";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
+import type { SendFailure } from "../failure/send-failure.ts";
 import type { Fence } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";
+import { sealWhatFits } from "../progress/seal.ts";
 
 const RETRY_MS = 1_000;
 
@@ -38,16 +34,18 @@ export class DeadLetterWriter {
    */
   async write(
     attempt: Attempt<DecodedEvent>,
-    failure: Failure,
+    sent: SendFailure,
   ): Promise<number | "noRoom" | "stopped"> {
     const { message, policy, carried, observation } = attempt;
+    const { event = message.event, failure, attempts = attempt.number } = sent;
+    const progress = sealWhatFits(this.#context.store, message.run, sent.progress, event);
     const letter = writeLetter({
       origin: { uid: policy.revision.uid, step: policy.step },
       run: message.run,
-      content: message.content,
+      content: sent.event ? { kind: "event", event: sent.event } : message.content,
       failure,
-      meta: { carried, hops: message.meta.hops + 1, key: message.idempotencyKey },
-      attempts: attempt.number,
+      meta: { carried, hops: message.meta.hops + 1, key: message.idempotencyKey, progress },
+      attempts,
       time: new Date(),
     });
     const store = async (): Promise<Published> => {

@@ -1,10 +1,11 @@
 import { ACK, type AckAction, type InFlightMessage, NAK, TERM } from "@millrace/store";
-import type { Outcome } from "../observe/observer.ts";
+import type { Failed, Outcome } from "../observe/observer.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import type { DeliveryGuard } from "../guard/delivery-guard.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";
+import { startUndo } from "../undo/start-undo.ts";
 import { AttemptCounter } from "./attempt-counter.ts";
 import { DeadLetterWriter } from "./dead-letter-writer.ts";
 import { HistoryRecorder } from "./history-recorder.ts";
@@ -18,11 +19,15 @@ const NO_ROOM_DELAY_MS = 10_000;
  * dead letter for the end.
  */
 export class EventRecorder implements Recorder<DecodedEvent> {
+  readonly #context: DispatchContext;
+  readonly #binding: DeliveryGuard["binding"];
   readonly #counter: AttemptCounter;
   readonly #deadLetters: DeadLetterWriter;
   readonly #history: HistoryRecorder;
 
   constructor(context: DispatchContext, { binding, consumer, fence }: DeliveryGuard) {
+    this.#context = context;
+    this.#binding = binding;
     this.#counter = new AttemptCounter(context, consumer, fence);
     this.#deadLetters = new DeadLetterWriter(context, binding, fence);
     this.#history = new HistoryRecorder(context.store, binding);
@@ -45,7 +50,8 @@ export class EventRecorder implements Recorder<DecodedEvent> {
     attempt: Attempt<DecodedEvent>,
     outcome: Outcome,
   ): Promise<AckAction> | AckAction {
-    if (outcome.kind === "interrupted") return NAK;
+    if (outcome.kind === "interrupted")
+      return outcome.retry ? this.#counter.postpone(message, outcome.retry) : NAK;
     if (outcome.kind === "failed") return this.#recordFailure(message, attempt, outcome);
     this.#history.accepted(attempt, outcome);
     this.#counter.forget(message);
@@ -55,14 +61,21 @@ export class EventRecorder implements Recorder<DecodedEvent> {
   async #recordFailure(
     message: InFlightMessage,
     attempt: Attempt<DecodedEvent>,
-    outcome: Outcome & { readonly kind: "failed" },
+    outcome: Failed,
   ): Promise<AckAction> {
     if (outcome.decision.kind === "retry") {
       this.#history.retried(attempt, outcome);
       return this.#counter.scheduleRetry(message, attempt, outcome.decision.delayMs, outcome);
     }
 
-    const letter = await this.#deadLetters.write(attempt, outcome.failure);
+    if (outcome.decision.kind === "undo") {
+      const started = await startUndo(this.#context, this.#binding, attempt, outcome);
+      if (started.kind !== "accepted") return NAK;
+      this.#history.failed(attempt, outcome);
+      return this.record(message, attempt, started);
+    }
+
+    const letter = await this.#deadLetters.write(attempt, outcome);
     if (typeof letter === "number") {
       await this.#history.dead(attempt, outcome, letter);
       this.#counter.forget(message);

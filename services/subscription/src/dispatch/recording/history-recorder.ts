@@ -12,10 +12,8 @@ import {
 import type { DecodedEvent, DecodedLetter } from "../decode.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";
-import type { Outcome } from "../observe/observer.ts";
-
-type Accepted = Outcome & { readonly kind: "accepted" };
-type Failed = Outcome & { readonly kind: "failed" };
+import type { Failed, Outcome } from "../observe/observer.ts";
+import type { Accepted } from "../transport/send.ts";
 
 /** What Knative's channels answer. An event that is stored in the mesh gets no real response. */
 const STORED_CODE = 202;
@@ -36,7 +34,16 @@ export class HistoryRecorder {
 
   accepted(attempt: Attempt<DecodedEvent>, outcome: Accepted): void {
     if (this.#policy.keepMs === 0) return;
-    const { response, isSkipped, endedEarly, outputs, filterError } = outcome;
+    const { response, isSkipped, endedEarly, outputs, filterError, deferral } = outcome;
+    if (outcome.isSummary) {
+      const how = deferral?.kind ?? (isSkipped ? "skipped" : "delivered");
+      const record = this.#recordOf({ ...attempt, number: 0 }, how, 0, outputs);
+      const particulars =
+        deferral?.kind === "scheduled"
+          ? { scheduled: deferral.sequence, dueMs: deferral.dueMs }
+          : undefined;
+      return this.#store.historyWriter.add({ ...record, particulars });
+    }
     const code = response?.status ?? (isSkipped ? 0 : STORED_CODE);
     const how = isSkipped ? "skipped" : endedEarly ? "stopped" : "delivered";
     const record = this.#recordOf(attempt, how, code, outputs);
@@ -44,12 +51,37 @@ export class HistoryRecorder {
   }
 
   retried(attempt: Attempt<DecodedEvent>, outcome: Failed): void {
-    this.#addFailure(attempt, outcome, undefined);
+    this.#addFailure(attempt, outcome, "retried");
+  }
+
+  /** A failure for good that an undo follows. If it sums up several calls, each has its record. */
+  failed(attempt: Attempt<DecodedEvent>, outcome: Failed): void {
+    const isRecorded = outcome.isSummary && outcome.failure.call !== undefined;
+    if (!isRecorded) this.#addFailure(attempt, outcome, "failed");
+  }
+
+  /** One of a step's several calls. */
+  call(attempt: Attempt<DecodedEvent>, call: string, outcome: Outcome): void {
+    if (outcome.kind === "interrupted" || this.#policy.keepMs === 0) return;
+    if (outcome.kind === "failed") {
+      const how = outcome.decision.kind === "retry" ? "retried" : "failed";
+      return this.#addFailure(attempt, outcome, how, { call });
+    }
+    const { response, isSkipped, outputs } = outcome;
+    const code = response?.status ?? (isSkipped ? 0 : STORED_CODE);
+    const record = this.#recordOf(attempt, isSkipped ? "skipped" : "delivered", code, outputs);
+    this.#store.historyWriter.add({ ...record, particulars: { call } });
+  }
+
+  /** The dead letter of an undo that failed. The event's other undos go on. */
+  deadUndo(attempt: Attempt<DecodedEvent>, outcome: Failed, letter: number): void {
+    this.#addFailure(attempt, outcome, "dead", { letter, call: outcome.failure.call });
   }
 
   /** Waits until the record is stored. If a crash lost it, the run would seem to have ended well. */
   async dead(attempt: Attempt<DecodedEvent>, outcome: Failed, letter: number): Promise<void> {
-    this.#addFailure(attempt, outcome, letter);
+    const how = outcome.failure.undo === "undone" ? "undone" : "dead";
+    this.#addFailure(attempt, outcome, how, { letter });
     const patience = sleep(FLUSH_PATIENCE_MS, undefined, { ref: false });
     await Promise.race([this.#store.historyWriter.flush(), patience]);
   }
@@ -74,13 +106,18 @@ export class HistoryRecorder {
     return historyOfStream(this.#binding.channelUid, this.#store.resources);
   }
 
-  #addFailure(attempt: Attempt<DecodedEvent>, outcome: Failed, letter: number | undefined): void {
+  #addFailure(
+    attempt: Attempt<DecodedEvent>,
+    outcome: Failed,
+    how: RecordedOutcome,
+    more?: HistoryRecord["particulars"],
+  ): void {
     if (this.#policy.keepMs === 0) return;
     const { reason, code, cause, detail } = outcome.failure;
     const hasResponse = cause === undefined;
-    const how = letter === undefined ? "retried" : "dead";
-    const record = this.#recordOf(attempt, how, hasResponse ? code : 0, NO_OUTPUTS);
-    const particulars = { reason, note: cause, letter };
+    const counted = outcome.isSummary ? { ...attempt, number: 0 } : attempt;
+    const record = this.#recordOf(counted, how, hasResponse ? code : 0, NO_OUTPUTS);
+    const particulars = { reason, note: cause, ...more };
     this.#store.historyWriter.add({ ...record, particulars }, hasResponse ? detail : undefined);
   }
 

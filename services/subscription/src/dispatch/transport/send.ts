@@ -1,8 +1,8 @@
 /** What is asked of the sender, and what it answers. */
 
 import type { CloudEvent, HeaderList } from "@millrace/events";
-import type { Route, Statuses } from "@millrace/model";
-import type { EnvelopeMeta, Output } from "@millrace/store";
+import type { Conduct, Statuses } from "@millrace/model";
+import type { EnvelopeMeta, Output, Retry } from "@millrace/store";
 import type { SendFailure } from "../failure/send-failure.ts";
 import type { OpenCalls } from "../observe/open-calls.ts";
 import { type Call, type PlainRequest, type Response, UNWANTED_BODY_BYTES } from "./call.ts";
@@ -19,7 +19,7 @@ export interface SendRequest {
   readonly key: string;
   /** For a service outside. It is the same on a replay too, which a channel must not drop. */
   readonly idempotencyKey: string;
-  readonly route: Route;
+  readonly route: Conduct;
   readonly credentials: CredentialsByTarget;
   /** Whether waiting for a channel has become pointless, as after a change of policy. */
   readonly isOutdated: () => boolean;
@@ -43,19 +43,32 @@ export function ignoringBody(namespace: string): SendOptions {
   return { headers: [["kn-namespace", namespace]], bodyLimit: () => UNWANTED_BODY_BYTES };
 }
 
-export type SendResult =
-  | {
-      readonly kind: "accepted";
-      readonly response?: Response;
-      /** The events that it stored in channels. */
-      readonly outputs?: readonly Output[];
-      /** There was somewhere to pass a reply on to, and no reply. */
-      readonly endedEarly?: boolean;
-      /** Nobody was called, because of `when` or a filter. */
-      readonly isSkipped?: boolean;
-      /** Why a filter failed, if that is why the event was skipped. */
-      readonly filterError?: string;
-    }
-  /** Neither delivered nor failed: the whole delivery is to start again. */
-  | { readonly kind: "interrupted" }
-  | SendFailure;
+export interface Accepted {
+  readonly kind: "accepted";
+  readonly response?: Response;
+  /** The events that it stored in channels. */
+  readonly outputs?: readonly Output[];
+  /** There was somewhere to pass a reply on to, and no reply. */
+  readonly endedEarly?: boolean;
+  /** Nobody was called, because of `when` or a filter. */
+  readonly isSkipped?: boolean;
+  /** Why a filter failed, if that is why the event was skipped. */
+  readonly filterError?: string;
+  /** This delivery is over, but the step is not: it has stored the event for itself again. */
+  readonly deferral?: Deferral;
+  /** The attempt itself was no call. If the step made any, each was observed by itself. */
+  readonly isSummary?: boolean;
+}
+
+export type Deferral =
+  | { readonly kind: "scheduled"; readonly sequence: number; readonly dueMs: number }
+  | { readonly kind: "continued" };
+
+/** Neither delivered nor failed: the whole delivery is to start again. */
+export interface Interrupted {
+  readonly kind: "interrupted";
+  /** Set if it is to start again only when one of its calls is due for this retry. */
+  readonly retry?: Retry;
+}
+
+export type SendResult = Accepted | Interrupted | SendFailure;

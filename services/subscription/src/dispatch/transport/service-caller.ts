@@ -7,7 +7,7 @@ import {
   toJson,
   toNats,
 } from "@millrace/events";
-import { type Route, uriOf } from "@millrace/model";
+import { type Conduct, uriOf } from "@millrace/model";
 import type { NatsClient } from "@millrace/store";
 import { failureOf, isAccepted } from "../failure/send-failure.ts";
 import { type Call, type CallResult, overriding } from "./call.ts";
@@ -114,7 +114,7 @@ function messageOf(
   return credentials ? withCredentials(message, credentials, idempotencyKey, new Date()) : message;
 }
 
-function encode(event: CloudEvent, target: Outside, { format }: Route): Message {
+function encode(event: CloudEvent, target: Outside, { format }: Conduct): Message {
   if (target.kind === "http") return toHttp(event, format);
   if (format === "binary") return toNats(event);
   const headers = [["Content-Type", "application/cloudevents+json"]] as const;

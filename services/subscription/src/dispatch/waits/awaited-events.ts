@@ -1,0 +1,127 @@
+import { type CloudEvent, dataEditor } from "@millrace/events";
+import {
+  arrivalsStreamIdOf,
+  type Binding,
+  describeAwaited,
+  schedulingSteps,
+  type Wait,
+  type WaitAction,
+  waitingTimeMs,
+} from "@millrace/model";
+import { eventOfLetter, type StoredMessage, type WaitNote } from "@millrace/store";
+import type { ApiCalls } from "../api-call/api-call.ts";
+import type { Forwarder } from "../calls/forwarder.ts";
+import { STORED } from "../calls/requests.ts";
+import type { DispatchContext } from "../context.ts";
+import type { DecodedEvent } from "../decode.ts";
+import { expressionFailure, finalFailure } from "../failure/send-failure.ts";
+import type { Attempt } from "../handlers/handler.ts";
+import { stepAddressOf } from "../handlers/step-expressions.ts";
+import type { Response } from "../transport/call.ts";
+import type { SendResult } from "../transport/send.ts";
+import { endsWait } from "./decide-wait.ts";
+
+interface Parts {
+  readonly context: DispatchContext;
+  readonly binding: Binding;
+  readonly forwarder: Forwarder;
+  readonly apiCalls: ApiCalls;
+}
+
+/** One event at a `waitFor` step. */
+interface Waiter {
+  readonly attempt: Attempt<DecodedEvent>;
+  readonly event: CloudEvent;
+  readonly action: WaitAction;
+  readonly wait: Wait & { readonly kind: "waitFor" };
+  readonly note: Required<WaitNote>;
+  /** Its time is up, and every event that the Broker accepted before then has been heard. */
+  readonly isDue: boolean;
+}
+
+const TIMEOUT = "timeout";
+const KEY_LENGTH = 100;
+
+/**
+ * Joins a `waitFor`'s events with the events that they await. Each side stores itself and then looks
+ * for the other, so at least one finds both. A decision then settles which arrival, or the timeout, wins.
+ */
+export class AwaitedEvents {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async settle(waiter: Waiter, schedule: () => Promise<SendResult>): Promise<SendResult> {
+    const { store } = this.#parts.context;
+    const arrival = await this.#findArrival(waiter);
+    if (arrival === undefined && !waiter.isDue) {
+      const scheduled = await schedule();
+      if (scheduled.kind === "accepted" && (await this.#findArrival(waiter)))
+        await this.#wake(scheduled);
+      return scheduled;
+    }
+
+    const proposal = arrival ? String(arrival.sequence) : TIMEOUT;
+    const winner = await store.decisions.decide(`${waiter.attempt.message.key} wait`, proposal);
+    if (winner === TIMEOUT) return this.#timeOut(waiter);
+    const stream = arrivalsStreamIdOf(this.#parts.binding.channelUid);
+    const won = winner === proposal ? arrival : await store.channels.get(stream, Number(winner));
+    if (won)
+      return this.#goOn(
+        waiter,
+        responseOf(eventOfLetter({ headers: won.headers ?? [], body: won.body })),
+      );
+    const why = "waitFor: the awaited event came, and has been erased since";
+    return finalFailure("expression", stepAddressOf(waiter.attempt), 422, why);
+  }
+
+  #findArrival({ attempt, wait, note }: Waiter): Promise<StoredMessage | undefined> {
+    const { context, binding } = this.#parts;
+    const window = {
+      startedAtMs: attempt.message.progress?.startedAtMs ?? note.startMs,
+      sinceMs: note.startMs,
+      timeoutMs: waitingTimeMs(wait),
+    };
+    return context.store.arrivals.find(binding.channelUid, note.key, (timeMs) =>
+      endsWait(window, timeMs),
+    );
+  }
+
+  /** The awaited event came between the first look and the scheduling, so its listener found no one. */
+  async #wake({ deferral }: SendResult & { readonly kind: "accepted" }): Promise<void> {
+    const { store } = this.#parts.context;
+    const step = schedulingSteps(store.resources).get(this.#parts.binding.channelUid);
+    if (step && deferral?.kind === "scheduled") {
+      await store.scheduled.wakeAt(step, [deferral.sequence], "recheck");
+    }
+  }
+
+  #timeOut(waiter: Waiter): Promise<SendResult> | SendResult {
+    const { attempt, wait, note } = waiter;
+    if (wait.onTimeout === "continue") return this.#goOn(waiter, STORED);
+    const key = JSON.stringify(note.key.slice(0, KEY_LENGTH));
+    const why = `waitFor: timeout after ${wait.timeout}, with no sign of ${describeAwaited(wait)} for the key ${key}`;
+    return { ...finalFailure("timeout", stepAddressOf(attempt), 408, why), isSummary: true };
+  }
+
+  async #goOn({ attempt, event, action }: Waiter, response: Response): Promise<SendResult> {
+    const { context, forwarder, apiCalls } = this.#parts;
+    const done = { kind: "accepted", isSummary: true } as const;
+    const setMembers = action.result === undefined ? undefined : dataEditor(event);
+    if (setMembers === undefined) return forwarder.passOn(attempt, done, event);
+    const kept = await apiCalls
+      .of(action)
+      .withResult(event, setMembers, response, context.store.sizes);
+    if (kept.kind !== "evaluated") return expressionFailure(kept, stepAddressOf(attempt));
+    return forwarder.passOn(attempt, done, kept.result);
+  }
+}
+
+/** `result` reads the awaited event's data as it would read a response's body. */
+function responseOf({ attributes, data }: CloudEvent): Response {
+  const type = attributes.get("datacontenttype")?.toString();
+  const headers = type === undefined ? [] : [["content-type", type] as const];
+  return { ...STORED, status: 200, headers, body: data ?? STORED.body };
+}
