@@ -8,6 +8,7 @@ import {
   readFailureInfo,
   responseOfLetter,
   type StoredLetter,
+  withoutProgress,
 } from "@millrace/store";
 import { mustPickStages } from "../resources/read/steps.ts";
 import { causeOfResponse } from "./cause.ts";
@@ -43,7 +44,7 @@ export function deadLetterFilterOf(
   const earliest = since === undefined ? undefined : Date.parse(since);
   const ofEvent = where(tests);
   const passesByEvent = ({ message }: StoredLetter): boolean =>
-    !ofEvent.rulesOut(message) && ofEvent.matches(eventOfLetter(message));
+    !ofEvent.rulesOut(withoutProgress(message)) && ofEvent.matches(eventOfLetter(message));
 
   // A cause that the console shows must select its group, even if a second pass would change it.
   const causes = selection.causes?.flatMap((text) => [text, causeOfResponse(text)]);

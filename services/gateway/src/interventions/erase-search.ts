@@ -9,6 +9,7 @@ import {
   type Store,
   type StoredLetter,
   startOf,
+  withoutProgress,
 } from "@millrace/store";
 import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { countsWithin, selectLetters } from "../dead-letters/select.ts";
@@ -46,7 +47,7 @@ function matcherFor(
   const asEvent = where(tests);
   const asData = where(tests.map(({ field, value }) => ({ field: `data.${field}`, value })));
   return (message) => {
-    const content = { headers: message.headers ?? [], body: message.body };
+    const content = withoutProgress({ headers: message.headers ?? [], body: message.body });
     const isPlain = !isEncoded(content.headers);
     if (isPlain && asEvent.rulesOut(content) && asData.rulesOut(content)) return false;
     const event = eventIn(store, message);
