@@ -52,6 +52,9 @@ importers:
 
   bench:
     devDependencies:
+      '@millrace/api':
+        specifier: workspace:*
+        version: link:../packages/api
       '@millrace/cli':
         specifier: workspace:*
         version: link:../packages/cli

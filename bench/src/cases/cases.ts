@@ -9,6 +9,7 @@ import { withDataSizes } from "./data-folder.ts";
 import { historyCost, keptRuns } from "./history.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
 import { largeFanOut, largeOrdered } from "./large-events.ts";
+import { delays, untils, waitingRuns } from "./scheduled.ts";
 import { templates, webhooks } from "./api-calls.ts";
 
 export interface Case {
@@ -51,6 +52,19 @@ export const CASES: readonly Case[] = [
   { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
   { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
   { name: "backlog-2m", about: "the same, --sync 2m", run: backlog("2m"), isLong: true },
+  { name: "delay", about: "--backlog events held by a delay", run: delays, isLong: true },
+  {
+    name: "until",
+    about: "--backlog events held until their own times",
+    run: untils,
+    isLong: true,
+  },
+  {
+    name: "wait-for",
+    about: "a tenth of --backlog runs in a waitFor",
+    run: waitingRuns,
+    isLong: true,
+  },
   { name: "kept-runs", about: "lookups among --backlog runs", run: keptRuns, isLong: true },
   {
     name: "soak",

@@ -62,6 +62,14 @@ export function oneStep(fields: object): Flow {
   };
 }
 
+/** A Sequence of a step that waits, and a call. */
+export function waitThenCall(step: object): Flow {
+  return {
+    entry: "sequences",
+    manifests: (uri) => [resource("flows", "Sequence", FLOW_NAME, { steps: [step, { uri }] })],
+  };
+}
+
 export function githubWebhook(): Flow {
   return {
     entry: "webhooksources",
