@@ -73,7 +73,7 @@ export function where(tests: readonly FieldTest[]): Where {
  * value whose test has the same spelling.
  */
 export function normalTest({ field, value }: FieldTest): FieldTest {
-  const path = DATA_PATH.exec(field)?.groups?.path;
+  const path = dataPathOf(field);
   return {
     field: path === undefined ? field.toLowerCase() : `data.${dottedPath(path)}`,
     value: exactNumber(value) ?? value,
@@ -82,7 +82,7 @@ export function normalTest({ field, value }: FieldTest): FieldTest {
 
 /** The values of an attribute or a path, as text. Keys with dots can give a path several. */
 export function valuesOf({ attributes, data }: CloudEvent, field: string): string[] {
-  const path = DATA_PATH.exec(field)?.groups?.path;
+  const path = dataPathOf(field);
   if (path === undefined) return attributes.has(field) ? [String(attributes.get(field))] : [];
 
   const values: string[] = [];
@@ -95,6 +95,11 @@ export function valuesOf({ attributes, data }: CloudEvent, field: string): strin
   return values;
 }
 
+/** History asks this of each event's attributes, which are spared the regular expression. */
+function dataPathOf(field: string): string | undefined {
+  return field.startsWith("data") ? DATA_PATH.exec(field)?.groups?.path : undefined;
+}
+
 function dottedPath(path: string): string {
   return path.replace(/^\[(\d+)\]/, "$1").replace(/\[(\d+)\]/g, ".$1");
 }
@@ -105,7 +110,7 @@ function jsonOf(data: Uint8Array): Buffer {
 }
 
 function dataTest({ field, value }: FieldTest): DataTest {
-  const path = DATA_PATH.exec(field)?.groups?.path;
+  const path = dataPathOf(field);
   const isWanted = scalarTest(value);
   if (path === undefined) {
     const bytes = Buffer.from(value);
@@ -168,8 +173,9 @@ function stringOf(quoted: string): string {
 
 /** Normalizes a number by its digits, so `1.0` equals `1`. A double would confuse long ids. */
 function exactNumber(text: string): string | undefined {
-  const [, sign, whole, fraction = "", exponent = "0"] = NUMBER.exec(text) ?? [];
-  if (whole === undefined) return undefined;
+  const match = NUMBER.exec(text);
+  if (match === null) return undefined;
+  const [, sign, whole = "", fraction = "", exponent = "0"] = match;
   const digits = (whole + fraction).replace(/^0+/, "");
   let length = digits.length;
   while (digits[length - 1] === "0") length--;

@@ -21,6 +21,15 @@ async function lastStretchOf(
   return last ? stretchOf(last.headers ?? []) : undefined;
 }
 
+/** A loop, since `flatMap` takes several times as long, and every record passes through here. */
+function keysOfBatch(body: Uint8Array): number[] {
+  const keys: number[] = [];
+  for (const record of decodeBatch(body)) {
+    for (const key of keysOfRecord(record)) keys.push(key);
+  }
+  return keys;
+}
+
 /**
  * Appends summaries of the log to the index. Every gateway does this. Each summary is stored on the
  * condition that the index has not grown meanwhile, so only one of them succeeds.
@@ -93,7 +102,7 @@ export class Indexer {
           yield summary;
           summary = new SummaryBuilder();
         }
-        summary.add(sequence, storedAtMs, decodeBatch(body).flatMap(keysOfRecord));
+        summary.add(sequence, storedAtMs, keysOfBatch(body));
       }
     }
     if (!summary.isEmpty) yield summary;

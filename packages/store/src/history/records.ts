@@ -146,15 +146,27 @@ export function encodeBatch(records: readonly HistoryRecord[]): Uint8Array {
 export function decodeBatch(body: Uint8Array): HistoryRecord[] {
   try {
     const batch = JSON.parse(new TextDecoder().decode(body)) as Batch;
-    return batch.rows.flatMap((row) => recordOf(row, batch) ?? []);
+    return batch.rows.map((row) => recordOf(row, batch)).filter((record) => record !== undefined);
   } catch {
     return [];
   }
 }
 
 function recordOf(row: Row, { readers, streams }: Batch): HistoryRecord | undefined {
-  const [run, readerAt, sequence, storedAtMs, number, sinceStoredMs, ...rest] = row;
-  const [durationMs, code, outcomeAt, keys, outputRows, particulars] = rest;
+  const [
+    run,
+    readerAt,
+    sequence,
+    storedAtMs,
+    number,
+    sinceStoredMs,
+    durationMs,
+    code,
+    outcomeAt,
+    keys,
+    outputRows,
+    particulars,
+  ] = row;
   const [reader, outcome] = [readers[readerAt], OUTCOMES[outcomeAt]];
   if (reader === undefined || outcome === undefined) return undefined;
   const outputs = outputRows.map(([streamAt, stored, trigger]) => ({

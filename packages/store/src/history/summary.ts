@@ -10,7 +10,7 @@ import { headerCount } from "../nats/headers.ts";
 /** The most sequences of the log that one summary covers. */
 export const STRETCH = 2 ** 10;
 const ENTRY_BYTES = 4;
-/** A summary takes no further batch once it has this many entries. */
+/** A summary takes no further batch once it has this many entries, counting repeats. */
 const ENTRIES_MAX = 2 ** 16;
 
 const FROM = "Millrace-From";
@@ -31,7 +31,8 @@ function entryOf(key: number, distance: number): number {
 
 /** Makes one summary from batches that are added in the log's order. */
 export class SummaryBuilder {
-  readonly #entries = new Set<number>();
+  /** Repeats are dropped after sorting, which costs less than a Set. */
+  readonly #entries: number[] = [];
   #stretch: Stretch | undefined;
 
   get isEmpty(): boolean {
@@ -40,21 +41,21 @@ export class SummaryBuilder {
 
   hasRoomFor(sequence: number): boolean {
     const from = this.#stretch?.from ?? sequence;
-    return sequence - from < STRETCH && this.#entries.size < ENTRIES_MAX;
+    return sequence - from < STRETCH && this.#entries.length < ENTRIES_MAX;
   }
 
   add(sequence: number, storedAtMs: number, keys: Iterable<number>): void {
     const from = this.#stretch?.from ?? sequence;
     this.#stretch = { from, to: sequence, lastStoredAtMs: storedAtMs };
-    for (const key of keys) this.#entries.add(entryOf(key, sequence - from));
+    for (const key of keys) this.#entries.push(entryOf(key, sequence - from));
   }
 
   build(): Message {
     const { from = 0, to = 0, lastStoredAtMs = 0 } = this.#stretch ?? {};
-    const body = Buffer.alloc(this.#entries.size * ENTRY_BYTES);
-    for (const [index, entry] of Uint32Array.from(this.#entries).sort().entries()) {
-      body.writeUInt32LE(entry, index * ENTRY_BYTES);
-    }
+    const sorted = new Uint32Array(this.#entries).sort();
+    const distinct = sorted.filter((entry, index) => entry !== sorted[index - 1]);
+    const body = Buffer.alloc(distinct.length * ENTRY_BYTES);
+    distinct.forEach((entry, index) => body.writeUInt32LE(entry, index * ENTRY_BYTES));
     const headers: HeaderList = [
       [FROM, String(from)],
       [TO, String(to)],
