@@ -1,4 +1,4 @@
-import { createHash, createHmac } from "node:crypto";
+import { createHmac, hash } from "node:crypto";
 
 export function hmacOf(
   key: Buffer,
@@ -9,12 +9,13 @@ export function hmacOf(
   const hmac = createHmac(algorithm, key);
   // The prefix is made of headers' values, which have one character for each byte.
   if (signedPrefix !== "") hmac.update(signedPrefix, "latin1");
-  return hmac.update(body).digest();
+  // Asked for a Buffer, Node allocates memory outside the heap. A copy of a string comes from its pool.
+  return Buffer.from(hmac.update(body).digest("binary"), "binary");
 }
 
 /** Tokens are compared by their hashes, so that the time taken does not reveal a token's length. */
 export function hashOf(token: Buffer): Buffer {
-  return createHash("sha256").update(token).digest();
+  return hash("sha256", token, "buffer");
 }
 
 /** The bytes of each text that has the prefix and is then wholly in the encoding. */

@@ -8,6 +8,9 @@ import { SLACK } from "./slack.ts";
 import { STANDARD } from "./standard.ts";
 import { STRIPE } from "./stripe.ts";
 
+/** Every request asks for its source's scheme, and an edit of the source makes a new spec. */
+const hmacSchemes = new WeakMap<HmacSpec, Scheme>();
+
 const SCHEMES: Readonly<Record<Provider, (hmac: HmacSpec | undefined) => Scheme>> = {
   github: () => GITHUB,
   gitlab: () => GITLAB,
@@ -17,7 +20,9 @@ const SCHEMES: Readonly<Record<Provider, (hmac: HmacSpec | undefined) => Scheme>
   standard: () => STANDARD,
   hmac(hmac) {
     if (hmac === undefined) throw new Error('the provider "hmac" has no spec.hmac');
-    return { ...NONE, signature: bodySignature(hmac) };
+    const scheme = hmacSchemes.get(hmac) ?? { ...NONE, signature: bodySignature(hmac) };
+    hmacSchemes.set(hmac, scheme);
+    return scheme;
   },
   token: () => TOKEN,
   none: () => NONE,

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { ApiError } from "@millrace/api";
 import type { HeaderList } from "@millrace/events";
 
@@ -25,6 +25,6 @@ export function idempotencyKeyOf(headers: HeaderList): string | undefined {
  * hashed with the subject, so that it cannot collide with any of those.
  */
 export function messageIdsOf(subject: string, key: string): (position: number) => string {
-  const digest = createHash("sha256").update(`${subject} ${key}`).digest("base64url");
+  const digest = hash("sha256", `${subject} ${key}`, "base64url");
   return (position) => `ingress.${digest}.${position}`;
 }
