@@ -8,10 +8,14 @@ import { startInspected } from "../harness/streams.ts";
 const MIB = 1024 * 1024;
 const PADDING = "x".repeat(10_000);
 
-/** Sends a megabyte, in a hundred events. */
-async function sendMegabyte(user: User, target: string, prefix: string, headers = {}) {
-  const batch = ids(100, prefix).map((id) => jsonEvent(id, { data: PADDING }));
+/** Sends one batch of events that have 10 KB each. */
+async function sendPadded(user: User, target: string, eventIds: string[], headers = {}) {
+  const batch = eventIds.map((id) => jsonEvent(id, { data: PADDING }));
   return (await user.post(target, { ...BATCH, ...headers }, JSON.stringify(batch))).status;
+}
+
+function sendMegabyte(user: User, target: string, prefix: string, headers = {}) {
+  return sendPadded(user, target, ids(100, prefix), headers);
 }
 
 test("history stays within --history-bytes, the oldest go first, and no waiting event or dead letter goes", async ({
@@ -27,14 +31,16 @@ test("history stays within --history-bytes, the oldest go first, and no waiting 
   await user.send("channel/old", "waiting", "dead");
   expect(await sendMegabyte(user, "channel/old", "old")).toBe(202);
 
-  for (const round of ids(12, ""))
-    expect(await sendMegabyte(user, "channel/new", `${round}-`)).toBe(202);
+  for (const round of ids(60, ""))
+    expect(await sendPadded(user, "channel/new", ids(20, `${round}-`))).toBe(202);
   await user.drained("channel/new");
 
   const usedBytes = async () => (await manager.getAccountInfo()).storage;
   await expect.poll(usedBytes).toBeLessThan(4.2 * MIB);
-  expect(await usedBytes()).toBeGreaterThan(2.5 * MIB);
-  expect(await support.idsWhere({ id: "11-99" })).toEqual(["11-99"]);
+  // A cut aims at 3.6 MiB, and may miss by a 32nd. It also takes the whole of its last millisecond,
+  // which can hold a batch of 0.2 MiB, and it only estimates the sizes in a log of about 0.1 MiB.
+  expect(await usedBytes()).toBeGreaterThan(3.1 * MIB);
+  expect(await support.idsWhere({ id: "59-19" })).toEqual(["59-19"]);
   const since = new Date(Date.now() - 3_600_000).toISOString();
   const kept = { keptSince: expect.any(String) };
   expect(await support.search({ where: tests({ id: "old5" }) })).toMatchObject({

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Holding, horizonFor } from "./horizon.ts";
+import { type Holding, horizonFor, TOLERANCE } from "./horizon.ts";
 import { decodeBatch, encodeBatch, type HistoryRecord } from "./records.ts";
 import { batchesWith, STRETCH, SummaryBuilder, stretchOf } from "./summary.ts";
 import { tallyHeaderOf, tallyIn } from "./tally.ts";
@@ -92,18 +92,52 @@ const holdingOf = (times: number[]): Holding => ({
 const timesFrom = (start: number, length: number, step = 1) =>
   Array.from({ length }, (_, index) => start + index * step);
 
-test.for<[string, number[][], number, number]>([
-  ["nothing is in excess", [timesFrom(1, 100)], 0, 0],
-  ["one steady stream", [timesFrom(1, 800)], 80, 80],
+const storedBy = (streams: number[][], timeMs: number) =>
+  streams.flat().filter((storedAtMs) => storedAtMs <= timeMs).length;
+
+/** What a cut leaves of the excess, and what it takes beyond the tolerance and its last millisecond. */
+async function errorsOfCut(streams: number[][], excess: number) {
+  const total = streams.flat().length;
+  const horizonMs = await horizonFor(streams.map(holdingOf), excess);
+  const needed = Math.min(excess, total);
+  const allowed = needed + (total - needed) * TOLERANCE;
+  return {
+    tooFew: Math.max(0, needed - storedBy(streams, horizonMs)),
+    tooMany: Math.max(0, storedBy(streams, horizonMs - 1) - allowed),
+  };
+}
+const NO_ERRORS = { tooFew: 0, tooMany: 0 };
+
+test.for<[string, number[][], number]>([
+  ["nothing is in excess", [timesFrom(1, 100)], 0],
+  ["one steady stream", [timesFrom(1, 800)], 80],
+  ["an old burst, and then a trickle", [[...timesFrom(1, 800), ...timesFrom(1e6, 10, 1e6)]], 80],
+  ["the older stream goes first", [timesFrom(1_001, 800), timesFrom(1, 800)], 160],
+  ["a small old stream is not enough", [timesFrom(1_001, 800), timesFrom(1, 10)], 80],
+  ["there is less than the excess", [timesFrom(1, 10)], 80],
+  ["most of history is in excess", [timesFrom(1_001, 1_200), timesFrom(1, 100)], 940],
   [
-    "an old burst, and then a trickle",
-    [[...timesFrom(1, 800), ...timesFrom(1e6, 10, 1e6)]],
-    80,
-    80,
+    "a hundred streams are equally busy",
+    Array.from({ length: 100 }, () => timesFrom(1, 100)),
+    1_000,
   ],
-  ["the older stream goes first", [timesFrom(1_001, 800), timesFrom(1, 800)], 160, 160],
-  ["a small old stream is not enough", [timesFrom(1_001, 800), timesFrom(1, 10)], 80, 1_070],
-  ["there is less than the excess", [timesFrom(1, 10)], 80, 10],
-])("the horizon when %s", async ([, streams, excess, horizon]) => {
-  expect(await horizonFor(streams.map(holdingOf), excess)).toBe(horizon);
+])("the horizon when %s", async ([, streams, excess]) => {
+  expect(await errorsOfCut(streams, excess)).toEqual(NO_ERRORS);
+});
+
+test("the horizon frees the excess and little more, whatever the traffic", async () => {
+  const times = fc
+    .array(fc.integer({ min: 1, max: 500 }), { maxLength: 200, size: "max" })
+    .map((unsorted) => unsorted.toSorted((a, b) => a - b));
+  await fc.assert(
+    fc.asyncProperty(fc.array(times), fc.nat(1_000), async (streams, excess) => {
+      expect(await errorsOfCut(streams, excess)).toEqual(NO_ERRORS);
+    }),
+    RUNS,
+  );
+});
+
+test("the horizon is a message's time, although a stream's last messages are gone", async () => {
+  const holding = { ...holdingOf(timesFrom(1, 90)), to: 100 };
+  expect(await horizonFor([holding], holding.bytes)).toBe(90);
 });
