@@ -6,6 +6,7 @@ import { callApi } from "../nats/api-request.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import type { Retention } from "../retention/retention.ts";
+import { accountStorage } from "../storage/limits.ts";
 import type { Channels } from "../streams/channels.ts";
 import { purgeUpTo } from "../streams/messages.ts";
 import { releasedUpToIn, snapshotOf, streamInfoOf } from "../streams/snapshot.ts";
@@ -51,14 +52,17 @@ export class HistoryLimiter {
 
   /** Applies `--history-bytes`. The account's `usedBytes` usually show that nothing need be read. */
   async applyLimit(usedBytes: number): Promise<void> {
-    const { historyBytes } = this.#parts.resources.settings;
+    const { jetStream, resources } = this.#parts;
+    const { historyBytes, streamReplicas } = resources.settings;
     const last = this.#measured;
     const isRecent = performance.now() - last.atMs < MEASUREMENT_VALID_MS;
     const mostBytes = isRecent ? last.streamBytes + usedBytes - last.usedBytes : usedBytes;
     if (mostBytes <= historyBytes) return;
 
+    // The caller's figure may be from before the last cut, and would then hide as much new history.
+    const account = await accountStorage(jetStream, streamReplicas);
     const { holdings, streamBytes } = await this.#measure();
-    this.#measured = { streamBytes, usedBytes, atMs: performance.now() };
+    this.#measured = { streamBytes, usedBytes: account.usedBytes, atMs: performance.now() };
     const bytes = sumOf(holdings);
     if (bytes > historyBytes) await this.#cut(holdings, bytes - historyBytes * AFTER_CUT);
   }
