@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { expect } from "vitest";
+import { base64 } from "../harness/events.ts";
 import { Support, tests } from "../harness/history.ts";
 import { at, sequence, test } from "../harness/index.ts";
 import { dataOf, json, keysOf, pathsOf, untilLetters } from "../harness/steps.ts";
@@ -151,6 +152,30 @@ test("a call that fails for good makes one dead letter, and a replay makes only 
     .toEqual([["/0", "/1", "/2", "/3"]]);
   expect(pathsOf(api)).toEqual(["/0", "/1", "/2", "/2", "/3"]);
   expect(new Set(keysOf(api.calls)).size).toBe(4);
+});
+
+test("a replay whose data has lost the bad item repeats no call of the others", async ({
+  user,
+  service,
+}) => {
+  const support = new Support(user);
+  const api = await service(({ body }) =>
+    body.toString() === '"bad"' ? 400 : json(`got ${body.toString()}`),
+  );
+  const sink = await service();
+  await user.apply(
+    sequence("f", [{ name: "each", forEach: "data.items", ...at(api), result: "out" }, at(sink)]),
+  );
+  await support.send(FLOW, "a", { items: ["bad", 1, 1, 2] });
+  const [{ id, event }] = await untilLetters(user, 1);
+
+  const data = base64(JSON.stringify({ ...event.data, items: [1, 1, 2] }));
+  await support.api.replayDeadLetters({ namespace: user.namespace, ids: [id], data });
+
+  await expect
+    .poll(() => sink.calls.map((call) => dataOf(call).out))
+    .toEqual([["got 1", "got 1", "got 2"]]);
+  expect(api.calls).toHaveLength(4);
 });
 
 test("bad data makes a dead letter that names the cause, and keeps the results so far", async ({

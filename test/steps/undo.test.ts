@@ -77,6 +77,12 @@ test("a failure for good undoes the finished calls, the last first, and its lett
   });
 
   statuses["/ship"] = 200;
+  for (const step of ["charge", "ship"]) {
+    expect(await support.api.resend({ ...support.nameOf(FLOW), step, run })).toMatchObject({
+      done: 0,
+      left: [{ cause: expect.stringContaining("undone") }],
+    });
+  }
   expect(await support.api.resend({ ...support.nameOf(FLOW), run })).toMatchObject({ done: 1 });
   await expect.poll(() => support.stateOf(run)).toBe("done");
 });
@@ -212,6 +218,8 @@ test("an undo uses the steps that its run passed, and cancel only holds it", asy
 
   await expect.poll(() => support.stateOf(run)).toBe("undone");
   expect(undosOf(api)).toEqual(["/undo/old"]);
+  const steps = async () => (await support.api.describe(support.nameOf(FLOW))).subscriptions;
+  await expect.poll(steps).toHaveLength(3);
 });
 
 test("a thousand items are undone, and their record stays out of the event", async ({

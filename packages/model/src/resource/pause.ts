@@ -26,7 +26,10 @@ export interface Pause {
 
 /** The pause that holds this Subscription: its own, its flow's or its Channel's. */
 export function pauseOf(subscription: AnySubscription, catalog: Catalog): Pause | undefined {
-  for (const name of [flowOf(subscription), channelOf(subscription), nameOf(subscription)]) {
+  // A paused flow goes on hearing the events that it awaits, or they would fill a shared Broker.
+  const isListener = subscription.kind === "Trigger" && subscription.spec.listen !== undefined;
+  const flow = isListener ? undefined : flowOf(subscription);
+  for (const name of [flow, channelOf(subscription), nameOf(subscription)]) {
     const holder = name && catalog.get(name);
     const since = holder?.pausedSince ?? holder?.pausedStages?.[subscription.metadata.name];
     if (name && since) return { since, of: name };

@@ -25,6 +25,8 @@ export interface Undoable {
 export interface FinishedCall {
   /** The JSON for each name in the call's `result`. Unset once the event's data holds them. */
   readonly members?: readonly (readonly [name: string, json: string])[];
+  /** In a `forEach` whose results are in the event's data: its place in their lists. */
+  readonly index?: number;
 }
 
 /** One of a step's calls that waits for a retry. */

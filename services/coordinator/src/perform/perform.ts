@@ -1,5 +1,5 @@
 import { channelOf, nameOf, type Resource, sameName } from "@millrace/model";
-import { type Mesh, performCommon, type Store } from "@millrace/store";
+import { type Mesh, performCommon, readFailureInfo, type Store } from "@millrace/store";
 import { withCutoff } from "../decide/children.ts";
 import type { FlowEffect, RetireIfFinished } from "../decide/effects.ts";
 
@@ -44,7 +44,8 @@ async function isFinished(
 
   const counts = await store.deadLetterStore.counts();
   const own = counts.filter((each) => sameName(each.subscription, nameOf(subscription)));
-  if (own.some(({ letterStream }) => letterStream === "dead")) return false;
+  const hasLetters = own.some(({ letterStream }) => letterStream === "dead");
+  if (hasLetters && (await hasReplayableLetter(store, subscription))) return false;
 
   if (channel === undefined) return true;
   const lastReplay = await store.channels.lastReplayOf(
@@ -54,4 +55,14 @@ async function isFinished(
   return store.scheduled.isEmptyAround(channel.metadata.uid, () =>
     hasFinished(subscription, lastReplay),
   );
+}
+
+/** The letter of a run that was undone never goes back to its step, and so need not keep that step. */
+async function hasReplayableLetter({ deadLetterStore }: Store, step: Resource): Promise<boolean> {
+  const extent = await deadLetterStore.extentOf("dead");
+  const range = { ...extent, subscriptions: [nameOf(step)], headersOnly: true };
+  for await (const page of deadLetterStore.read({ letterStream: "dead", ...range })) {
+    if (page.some(({ message }) => readFailureInfo(message.headers).undo !== "undone")) return true;
+  }
+  return false;
 }

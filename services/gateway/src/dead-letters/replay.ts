@@ -24,7 +24,7 @@ import { readersOf } from "../resources/read/readers.ts";
 import { bySubscription, type LetterGroup } from "./by-subscription.ts";
 import { recordIntervention } from "./record.ts";
 import type { Removal } from "./removal.ts";
-import { claimLetter, problemWithVerb, progressForUndo, type Verb } from "./undo.ts";
+import { claimLetter, isContested, problemWithVerb, progressForUndo, type Verb } from "./undo.ts";
 
 export interface Outcome {
   readonly letter: StoredLetter;
@@ -98,6 +98,8 @@ async function replayTo(
       subject: reader.replays,
       message: store.runs.passOn(message, id, run),
       id,
+      // A letter that this verb has claimed must not be left behind, where the other cannot have it.
+      isCounted: isContested(letter),
     });
     if (result.kind !== "stored")
       return `${displayName(name)} cannot take them: ${causeOf(result)}`;

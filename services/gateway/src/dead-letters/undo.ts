@@ -24,14 +24,21 @@ export function problemWithVerb({ message }: StoredLetter, verb: Verb): string |
   return undo ? undefined : "their runs have no finished call with an undo";
 }
 
+/** Whether both verbs could take the letter. */
+export function isContested({ message }: StoredLetter): boolean {
+  const { undo } = readFailureInfo(message.headers);
+  return undo === "possible" || undo === "unknown";
+}
+
 /** Resolves to a cause if the other verb has taken the letter first. */
 export async function claimLetter(
   { decisions }: Store,
-  { id, message }: StoredLetter,
+  letter: StoredLetter,
   verb: Verb,
 ): Promise<string | undefined> {
-  const { undo, time } = readFailureInfo(message.headers);
-  if (undo !== "possible" && undo !== "unknown") return undefined;
+  if (!isContested(letter)) return undefined;
+  const { id, message } = letter;
+  const { time } = readFailureInfo(message.headers);
   // The time tells this letter from one that had its id before a server lost writes.
   const winner = await decisions.decide(`letter ${id} ${time}`, verb);
   return winner === verb

@@ -1,7 +1,13 @@
 import type { ResendCommand } from "@millrace/api";
-import { where } from "@millrace/events";
-import { scheduledStreamIdOf } from "@millrace/model";
-import { metaOf, readFailureInfo, type Store, type StoredMessage } from "@millrace/store";
+import { type HeaderList, where } from "@millrace/events";
+import { flowOf, nameOf, type ResourceName, scheduledStreamIdOf } from "@millrace/model";
+import {
+  metaOf,
+  readFailureInfo,
+  runOfLetter,
+  type Store,
+  type StoredMessage,
+} from "@millrace/store";
 import { deadLetterFilterOf } from "../dead-letters/filter.ts";
 import { countsWithin, NO_PROGRESS, selectLetters } from "../dead-letters/select.ts";
 import { cutoffOf, rangeOf } from "../history/reach.ts";
@@ -23,6 +29,7 @@ import type { Copies } from "./resend-copies.ts";
 
 const UNFINISHED = "not delivered yet; millrace retry ends the wait for a retry";
 const DEAD = "kept among the dead letters; use millrace dead replay";
+const UNDONE = "their runs have been undone; resend them to the flow's first step";
 
 interface Selection {
   readonly views: Views;
@@ -46,6 +53,7 @@ export async function selectDelivered(
   if (consumer === undefined) return [];
   const unfinished = await views.unfinishedAt(view, consumer);
   const deadKeys = await keysOfLetters(store, reader);
+  const undoneRuns = await undoneRunsBefore(store, reader);
   const scheduledKeys = await keysOfScheduled(store, reader);
   const tests = where(command.where ?? []);
   const createdMs = Date.parse(reader.resource.metadata.creationTimestamp);
@@ -65,6 +73,7 @@ export async function selectDelivered(
     for await (const page of readRange(store, view.id, range, { subjects })) {
       for (const message of page.filter(isChosen)) {
         if (deadKeys.has(copies.keyOf(message))) counter.add(DEAD);
+        else if (undoneRuns.has(store.runs.of(view.id, message))) counter.add(UNDONE);
         else if (scheduledKeys.has(copies.keyOf(message))) counter.add(UNFINISHED);
         else if (messageStateOf(message.sequence, unfinished) !== "acknowledged")
           counter.add(UNFINISHED);
@@ -92,16 +101,34 @@ async function rangesFor({ views, view, reader, command, upTo }: Selection): Pro
   );
 }
 
-async function keysOfLetters(store: Store, { place }: Reader): Promise<Set<string | undefined>> {
-  const scope = { kind: place.kind, namespace: place.namespace, name: place.subscription };
-  const filter = deadLetterFilterOf(store.resources, scope, await countsWithin(store, scope));
+async function keysOfLetters(store: Store, { resource }: Reader): Promise<Set<string | undefined>> {
   const keys = new Set<string | undefined>();
-  for await (const page of selectLetters(store, filter, NO_PROGRESS)) {
+  for await (const headers of headersOfLetters(store, nameOf(resource))) {
     // An event that was undone cannot be replayed, so a resend is the way to run it again.
-    const held = page.filter(({ message }) => readFailureInfo(message.headers).undo !== "undone");
-    for (const { message } of held) keys.add(metaOf(message.headers).key);
+    if (readFailureInfo(headers).undo !== "undone") keys.add(metaOf(headers).key);
   }
   return keys;
+}
+
+/** After the first step, an undone run would go on without its earlier calls, such as its payment. */
+async function undoneRunsBefore(
+  store: Store,
+  { resource }: Reader,
+): Promise<Set<string | undefined>> {
+  const runs = new Set<string | undefined>();
+  const flow = resource.part?.role === "step" && resource.part.index > 0 && flowOf(resource);
+  if (!flow) return runs;
+  for await (const headers of headersOfLetters(store, flow)) {
+    if (readFailureInfo(headers).undo === "undone") runs.add(runOfLetter(headers));
+  }
+  return runs;
+}
+
+async function* headersOfLetters(store: Store, owner: ResourceName): AsyncGenerator<HeaderList> {
+  const filter = deadLetterFilterOf(store.resources, owner, await countsWithin(store, owner));
+  for await (const page of selectLetters(store, filter, NO_PROGRESS)) {
+    for (const { message } of page) yield message.headers;
+  }
 }
 
 /** A step has acknowledged a scheduled event, and has yet to pass it on. */

@@ -58,7 +58,7 @@ function holderOf(catalog: Catalog, { step, ...name }: PauseRequest): Holder {
     throw new ApiError(400, `${displayName(name)} delivers nothing; pause what calls it`);
   }
 
-  const owner = isSubscription(resource) ? flowOf(resource) : undefined;
+  const owner = isSubscription(resource) && resource.part ? flowOf(resource) : undefined;
   const flow = owner && catalog.get(owner);
   if (flow === undefined) {
     refuseChild(resource);

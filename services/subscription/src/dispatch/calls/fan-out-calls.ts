@@ -16,6 +16,8 @@ export interface FanOutCall {
 
 type Finished = NonNullable<RunProgress["finished"]>;
 
+const VALUE_LENGTH = 12;
+
 export function parallelCalls({ calls }: FanOut & { readonly kind: "parallel" }): FanOutCall[] {
   return calls.map((route) => ({ id: `call-${route.name}`, label: route.name, route }));
 }
@@ -27,13 +29,14 @@ export function itemCalls(route: Route, listJson: string): FanOutCall[] | string
   if (items.length > ITEMS_MAX) {
     return `forEach: the list has ${items.length} items, over the limit of ${ITEMS_MAX}`;
   }
-  // An item that an edited replay has changed is another call.
-  return items.map((json, index) => ({
-    id: `${index}-${tokenOf(json).slice(0, 8)}`,
-    label: `item ${index}`,
-    route,
-    item: { index, json },
-  }));
+  // An edited replay can change, add or remove items, so an item is known by its value.
+  const seen = new Map<string, number>();
+  return items.map((json, index) => {
+    const value = tokenOf(json).slice(0, VALUE_LENGTH);
+    const earlier = seen.get(value) ?? 0;
+    seen.set(value, earlier + 1);
+    return { id: `${value}-${earlier}`, label: `item ${index}`, route, item: { index, json } };
+  });
 }
 
 /** The event that stands for one item. Its id differs, or a service would drop it as a repeat. */
@@ -60,10 +63,10 @@ export function membersSoFar(
   if (action.kind === "parallel") return calls.flatMap(({ id }) => finished[id]?.members ?? []);
   return resultNamesOf(action.call).map((name) => {
     const inData = itemsOf((event.data && jsonAt(event.data, [name])) ?? "") ?? [];
-    const items = calls.map(({ id }, index) => {
+    const items = calls.map(({ id }) => {
       const call = finished[id];
       const json = call?.members?.find(([each]) => each === name)?.[1];
-      return (call && !call.members ? inData[index] : json) ?? "null";
+      return (call?.index === undefined ? json : inData[call.index]) ?? "null";
     });
     return [name, `[${items.join(",")}]`];
   });

@@ -7,7 +7,7 @@ import type { Attempt } from "../handlers/handler.ts";
 import { undoableOf, withUndoable } from "../progress/progress.ts";
 import type { Response } from "../transport/call.ts";
 import { onlyDoubts, type PendingCall } from "./call-round.ts";
-import { type FanOutCall, itemEvent, withMembers } from "./fan-out-calls.ts";
+import { type FanOutCall, itemEvent, membersSoFar, withMembers } from "./fan-out-calls.ts";
 import type { StepCall, StepCaller } from "./step-caller.ts";
 
 /** The quotes, the colon and the comma around a member, or the `null` of an unfinished item. */
@@ -95,12 +95,13 @@ export function forLetter(
   limits: EventLimits,
   action: FanOut,
   event: CloudEvent,
-  members: Members,
+  calls: readonly FanOutCall[],
   given: RunProgress,
 ): { readonly event: CloudEvent; readonly progress: RunProgress } {
   const progress = { ...given, retries: onlyDoubts(given.retries) };
-  const finished = Object.entries(given.finished ?? {});
-  const isInData = finished.some(([, call]) => call.members === undefined);
+  const members = membersSoFar(action, calls, given.finished ?? {}, event);
+  const finished = calls.filter(({ id }) => given.finished?.[id]);
+  const isInData = finished.some(({ id }) => given.finished?.[id]?.members === undefined);
   const replacesList =
     action.kind === "forEach" &&
     !isInData &&
@@ -108,6 +109,6 @@ export function forLetter(
   const merged = withMembers(event, members);
   if (finished.length === 0 || replacesList || checkSize(merged, limits))
     return { event, progress };
-  const inData = Object.fromEntries(finished.map(([id]) => [id, {}]));
+  const inData = Object.fromEntries(finished.map(({ id, item }) => [id, { index: item?.index }]));
   return { event: merged, progress: { ...progress, finished: inData } };
 }

@@ -89,17 +89,16 @@ export class FanOutHandler implements ActionHandler<FanOut> {
     );
     await round.run();
 
-    const members = membersSoFar(action, calls, state.finished, event);
     const progress = { ...state.progress, retries: round.retries };
     const giveUp = (sent: SendFailure): SendFailure => ({
       ...sent,
-      ...forLetter(context.store.sizes, action, event, members, progress),
+      ...forLetter(context.store.sizes, action, event, calls, progress),
       effect: round.isUnknown ? "unknown" : "known",
     });
     if (round.failure) return giveUp(round.failure);
 
     if (round.isComplete) {
-      const merged = withMembers(event, members);
+      const merged = withMembers(event, membersSoFar(action, calls, state.finished, event));
       const refusal = checkSize(merged, context.store.sizes);
       if (refusal) {
         const why = `result: with the results in it, ${refusal.message}`;
