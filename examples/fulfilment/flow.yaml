@@ -18,7 +18,12 @@ spec:
     - name: reserve
       forEach: data.items
       ref: stock
-      request: { method: PUT, path: "/stock/{% $item.sku %}/reservations", json: { qty: "{% $item.qty %}" } }
+      request:
+        {
+          method: PUT,
+          path: "/stock/{% $item.sku %}/reservations",
+          json: { qty: "{% $item.qty %}" },
+        }
       result: reservations
       undo: { request: { method: DELETE, path: "/reservations/{% $result.id %}" } }
     - name: checks

@@ -69,3 +69,52 @@ test.each([
   }, undefined);
   expect(stored.positions.join(" ")).toBe(expected);
 });
+
+const API = { ref: { name: "api" } };
+const AWAITED = { broker: "b", type: "t", key: "id", timeout: "1h" };
+const DELAY = { name: "a", delay: "1h" };
+const EACH = { name: "a", forEach: "data.items", ...API };
+const waiting = (more = {}) => ({ name: "a", waitFor: { ...AWAITED, ...more } });
+const all = (...names: string[]) => ({
+  name: "a",
+  parallel: names.map((name) => ({ name, ...API })),
+});
+
+function positionsOfSteps(...lists: object[][]) {
+  const stored = lists.reduce((previous, steps) => {
+    const manifest = { kind: "Sequence", metadata: { name: "f", namespace: "n" }, spec: { steps } };
+    return revise(previous, manifest as never, { uid: "uid", now: "now" });
+  }, undefined);
+  return stored.positions.join(" ");
+}
+
+const FIRST = { ref: { name: "first" } };
+
+test.each([
+  ["delay", DELAY, { ...DELAY, delay: "2h" }],
+  ["when", DELAY, { ...DELAY, when: "data.slow" }],
+  ["until", { name: "a", until: "data.a" }, { name: "a", until: "data.b" }],
+  ["timeout", waiting(), waiting({ timeout: "2h", onTimeout: "continue" })],
+  ["eventKey that says what the default did", waiting(), waiting({ eventKey: "id" })],
+  ["list for forEach", EACH, { ...EACH, forEach: "data.lines", concurrency: 2 }],
+  ["destination for forEach", EACH, { ...EACH, ref: { name: "other" } }],
+  ["call under parallel", all("x"), all("y", "x")],
+  ["undo", API, { ...API, undo: { request: {} }, onFailure: "undo" }],
+])("a new %s applies in place", (_title, before, after) => {
+  expect(positionsOfSteps([FIRST, before], [FIRST, after])).toBe("0 1");
+});
+
+test.each([
+  ["name", DELAY, { ...DELAY, name: "b" }],
+  ["sort of wait", DELAY, { name: "a", until: "data.t" }],
+  ["call in the place of a wait", DELAY, { name: "a", ...API }],
+  ["forEach on a call", { name: "a", ...API }, EACH],
+  ["broker", waiting(), waiting({ broker: "c" })],
+  ["type", waiting(), waiting({ type: "u" })],
+  ["filter", waiting(), waiting({ filters: [{ exact: { source: "s" } }] })],
+  ["key", waiting(), waiting({ key: "subject" })],
+  ["eventKey", waiting(), waiting({ eventKey: "subject" })],
+])("a new %s makes a new list, except in the first step", (_title, before, after) => {
+  expect(positionsOfSteps([FIRST, before], [FIRST, after])).toBe("0 1-r2");
+  expect(positionsOfSteps([before, FIRST], [after, FIRST])).toBe("0 1");
+});

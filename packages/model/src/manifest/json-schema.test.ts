@@ -22,7 +22,10 @@ test.each(["draft-7", "openapi-3.0"] as const)("in %s, recursion stays resolvabl
 test("a Trigger's filter has a name of its own, which kubectl explain shows", () => {
   const definitions = editorSchema().definitions as object;
 
-  expect(Object.keys(definitions).filter((name) => name.includes("."))).toEqual(["Trigger.Filter"]);
+  expect(Object.keys(definitions).filter((name) => name.includes("."))).toEqual([
+    "Sequence.Filter",
+    "Trigger.Filter",
+  ]);
   expect(definitions["Trigger.Filter"]).toMatchObject({ additionalProperties: false });
   expect(definitions["Trigger.Filter"]).not.toHaveProperty("id");
 });

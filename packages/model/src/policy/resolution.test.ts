@@ -93,3 +93,48 @@ test.each([
   const channelSpec = { delivery: { retry: 5, deadLetterSink: theirs } };
   expect(resolve({ delivery }, channelSpec).delivery).toMatchObject(outcome);
 });
+
+const [HERE, GONE] = ["charge", "gone"].map((name) => ({ ref: { name } }));
+const undoAt = (destination: object) => ({ ...destination, request: {} });
+const parallelOf = (call: object) => ({
+  subscriber: {},
+  task: {
+    kind: "parallel",
+    calls: [
+      { name: "a", ...HERE },
+      { name: "b", ...call },
+    ],
+  },
+});
+
+test.each([
+  ["an undo's Endpoint", { undo: undoAt(GONE) }, "Endpoint", /^undo of .*"gone"/s],
+  ["a parallel call's Endpoint", parallelOf(GONE), "Endpoint", /^call b: .*"gone"/s],
+  [
+    "the Endpoint of a parallel call's undo",
+    parallelOf({ ...HERE, undo: undoAt(GONE) }),
+    "Endpoint",
+    /^undo of \/b: .*"gone"/s,
+  ],
+  [
+    "a waitFor's Broker",
+    { subscriber: {}, task: { kind: "waitFor", broker: "gone", key: "id", timeout: "1h" } },
+    "Broker",
+    /^waitFor: broker\/gone does not exist/,
+  ],
+])("events are held until %s is applied", (_title, spec, kind, message) => {
+  const { action, inputs } = resolve(spec);
+
+  expect(action).toMatchObject({ kind: "hold", message: expect.stringMatching(message) });
+  expect(inputs).toContainEqual({ kind, namespace: "shop", name: "gone" });
+});
+
+test("an undo takes its call's destination, retries and timeout, and not its statuses or limits", () => {
+  const delivery = { retry: 3, timeout: "5s", rateLimit: 1, statuses: { succeed: [409] } };
+  const undo = { request: {}, delivery: { retry: 9 } };
+
+  const { action } = resolve({ subscriber: HERE, delivery, undo });
+
+  expect(action.undo.destination).toEqual(HERE);
+  expect(action.undo.delivery).toEqual({ retry: 9, timeout: "5s" });
+});

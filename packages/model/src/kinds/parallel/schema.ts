@@ -6,6 +6,11 @@ import { flowFields, partFields, parts } from "../../manifest/schema/flow.ts";
 import { mapping, refuseAll, retired } from "../../manifest/schema/mapping.ts";
 import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
 
+const SEQUENCE_ONLY = refuseAll(
+  ["delay", "until", "waitFor", "parallel", "forEach", "undo", "onFailure"],
+  'is only for a Sequence, which a branch can name as its "subscriber"',
+);
+
 const branch = mapping(
   {
     ...partFields,
@@ -18,13 +23,14 @@ const branch = mapping(
     ...STRAY_DELIVERY_FIELDS,
     ...STRAY_REQUEST_FIELDS,
     ...ENDPOINT_FIELDS,
+    ...SEQUENCE_ONLY,
     ...refuseAll(["ref", "uri"], 'belongs under "subscriber"'),
   },
 ).superRefine((written, context) => checkCall(written, written.subscriber, context));
 
 export const parallelSpec = mapping(
   { branches: parts(branch).describe("Each gets every event."), ...flowFields },
-  { ...SPEC_REFUSALS, cases: retired('"branches"') },
+  { ...SPEC_REFUSALS, ...SEQUENCE_ONLY, cases: retired('"branches"') },
 );
 
 export type WrittenParallel = z.output<typeof parallelSpec>;

@@ -85,8 +85,14 @@ export function normalizeSequence(written: WrittenSequence, site: Site): Sequenc
   if (spec.reply === undefined) {
     warnOfIdleOnNoReply(steps.at(-1)?.delivery, at(site, "steps", steps.length - 1));
   }
-  if (spec.onFailure === "undo" && !steps.some(hasUndo)) {
-    warn(at(site, "onFailure"), 'has no effect, since no call has an "undo"');
-  }
+  if (!steps.some(hasUndo)) warnOfIdleOnFailure(spec, site);
   return spec;
+}
+
+function warnOfIdleOnFailure({ steps, onFailure }: SequenceSpec, site: Site): void {
+  const problem = 'has no effect, since no call has an "undo"';
+  if (onFailure === "undo") warn(at(site, "onFailure"), problem);
+  for (const [index, step] of steps.entries()) {
+    if (step.onFailure === "undo") warn(at(site, "steps", index, "onFailure"), problem);
+  }
 }

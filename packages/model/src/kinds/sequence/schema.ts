@@ -13,9 +13,9 @@ import {
   UNDO_VARIABLES,
 } from "../../manifest/schema/expressions.ts";
 import { flowFields, partFields, parts } from "../../manifest/schema/flow.ts";
-import { mapping, report } from "../../manifest/schema/mapping.ts";
+import { mapping, refuseAll, report } from "../../manifest/schema/mapping.ts";
 import { SPEC_REFUSALS } from "../../manifest/schema/spec.ts";
-import { CALL_REFUSALS, onFailure, taskFields } from "./task-schema.ts";
+import { CALL_REFUSALS, checkUndoDestination, onFailure, taskFields } from "./task-schema.ts";
 
 const fields = {
   ...partFields,
@@ -53,6 +53,7 @@ function checkCallStep(written: WrittenStep, context: Context): void {
     report(context, ["CACerts"], 'belongs under "subscriber", beside its "ref" or "uri"');
   }
   checkCall(written, written.subscriber ?? written, context);
+  checkUndoDestination(written.undo, written.subscriber ?? written, context);
 }
 
 function refuseCallFields(written: WrittenStep, sort: string, context: Context): void {
@@ -82,7 +83,18 @@ function checkWithoutItems(written: WrittenStep, context: Context): void {
   }
 }
 
-const step = mapping(fields, CALL_REFUSALS).superRefine(checkStep);
+const STEP_REFUSALS = {
+  ...CALL_REFUSALS,
+  ...refuseAll(["wait", "sleep"], 'is not a field; write "delay", "until" or "waitFor"'),
+  ...refuseAll(
+    ["broker", "key", "eventKey", "onTimeout"],
+    'is not a field here; put it under "waitFor"',
+  ),
+  timeout: 'is not a field here; put timeout under "delivery", or for a wait under "waitFor"',
+  branches: 'is not a field of a step; for calls that are made at once, write "parallel"',
+};
+
+const step = mapping(fields, STEP_REFUSALS).superRefine(checkStep);
 
 export const sequenceSpec = mapping(
   {

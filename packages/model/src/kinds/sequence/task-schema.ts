@@ -3,35 +3,35 @@
 import { z } from "zod";
 import { ITEMS_MAX, PARALLEL_CALLS_MAX } from "../../policy/task.ts";
 import { KIB } from "../../settings.ts";
-import { parseDuration } from "../../text/duration.ts";
+import { describeValue, quote } from "../../manifest/diagnostics/wording.ts";
 import { PARALLEL_BYTES } from "../../manifest/limits.ts";
 import {
   callFields,
   checkCall,
+  describeIfNotHttp,
   requestWith,
   STRAY_REQUEST_FIELDS,
 } from "../../manifest/schema/call.ts";
-import {
-  delivery,
-  duration,
-  STRAY_DELIVERY_FIELDS,
-  wholeNumber,
-} from "../../manifest/schema/delivery.ts";
+import { delivery, STRAY_DELIVERY_FIELDS, wholeNumber } from "../../manifest/schema/delivery.ts";
 import {
   checkDestination,
   DESTINATION_REFUSALS,
   destinationFields,
+  type WrittenDestination,
 } from "../../manifest/schema/destination.ts";
 import { expression, ITEM_VARIABLES, UNDO_VARIABLES } from "../../manifest/schema/expressions.ts";
 import { parts } from "../../manifest/schema/flow.ts";
 import { mapping, refuseAll, report } from "../../manifest/schema/mapping.ts";
-import { partName, resourceName } from "../../manifest/schema/names.ts";
-import { filters } from "../trigger/filter-schema.ts";
+import { partName } from "../../manifest/schema/names.ts";
+import { withAdvice } from "./advice.ts";
+import { waitFields } from "./wait-schema.ts";
 
 export const CALL_REFUSALS = {
   ...DESTINATION_REFUSALS,
   ...STRAY_DELIVERY_FIELDS,
   ...STRAY_REQUEST_FIELDS,
+  ...refuseAll(["compensate", "compensation", "rollback"], 'is not a field; write "undo"'),
+  steps: 'cannot be inside a step; to fan out into several steps, "ref" another Sequence',
 };
 
 export const onFailure = z.enum(["hold", "undo"]);
@@ -45,15 +45,37 @@ const undo = mapping(
     ),
     delivery: delivery.optional().describe("Overrides the call's retries and timeout."),
   },
-  CALL_REFUSALS,
+  {
+    ...CALL_REFUSALS,
+    ...refuseAll(["name", "when", "result"], 'is not a field of an "undo"; its call can have one'),
+  },
+  {
+    error: ({ input }) =>
+      `must be a mapping, not ${describeValue(input)}; write { request: { path: PATH } }`,
+  },
 )
   .superRefine((written, context) => {
     if ((written.ref ?? written.uri) === undefined) return;
+    if (written.ref === undefined && written.uri?.startsWith("/")) {
+      return report(context, ["uri"], 'is only a path; put it under "request", as "path"');
+    }
     checkDestination(written, context);
     checkCall(written, written, context);
   })
   .optional()
   .describe("Reverses the call, if the run later fails for good.");
+
+/** An undo with no destination of its own goes to its call's, which must then speak HTTP. */
+export function checkUndoDestination(
+  written: WrittenDestination | undefined,
+  call: WrittenDestination,
+  context: z.core.ParsePayload,
+): void {
+  if (written === undefined || (written.ref ?? written.uri) !== undefined) return;
+  const other = describeIfNotHttp(call);
+  if (other === undefined) return;
+  report(context, ["undo"], `needs its own "ref" or "uri", since no request can go to ${other}`);
+}
 
 const parallelCall = mapping(
   {
@@ -70,14 +92,19 @@ const parallelCall = mapping(
       'cannot be inside "parallel", which takes only calls; make it a step of its own',
     ),
     onFailure: 'belongs on the step, beside "parallel"',
+    subscriber: 'is not a field here; write "ref" or "uri" directly in the call',
   },
 ).superRefine((written, context) => {
   checkDestination(written, context);
   checkCall(written, written, context);
+  checkUndoDestination(written.undo, written, context);
 });
 
 const parallel = parts(parallelCall)
-  .max(PARALLEL_CALLS_MAX)
+  .max(
+    PARALLEL_CALLS_MAX,
+    `has more than the limit of ${PARALLEL_CALLS_MAX} calls; split it into steps`,
+  )
   .superRefine((calls, context) => {
     if (new TextEncoder().encode(JSON.stringify(calls)).length > PARALLEL_BYTES) {
       report(context, [], `is over the limit of ${PARALLEL_BYTES / KIB} KiB; split it into steps`);
@@ -88,37 +115,23 @@ const parallel = parts(parallelCall)
         const owner = owners.get(member) ?? name;
         owners.set(member, owner);
         if (owner === name) continue;
-        report(context, [index, "result"], `sets data.${member}, as the call "${owner}" does`);
+        const problem = `sets ${quote(member)}, as the call "${owner}" does; give each its own name`;
+        report(context, [index, "result"], problem);
       }
     }
   });
 
-const waitFor = mapping(
-  {
-    broker: resourceName.describe("The Broker, in this namespace, that the event comes through."),
-    type: z.string().min(1).optional().describe("The type of the awaited event."),
-    filters: filters.min(1).optional().describe("A Trigger's filters, which must all hold."),
-    key: expression.describe("An expression on the event that waits, such as data.order."),
-    eventKey: expression.optional().describe("The same on the awaited event. key by default."),
-    timeout: duration.optional().describe("How long to wait at most. It is required."),
-    onTimeout: z.enum(["fail", "continue"]).optional().describe("fail by default."),
-  },
-  refuseAll(["result", "when"], 'belongs beside "waitFor", and not inside it'),
-)
-  .superRefine(({ type, filters: given, timeout }, context) => {
-    if ((type ?? given) === undefined) report(context, [], 'needs a "type" or "filters"');
-    if (timeout === undefined) {
-      report(context, [], 'needs a "timeout", such as 48h, so that no run waits for ever');
-    } else if (parseDuration(timeout) === 0) report(context, ["timeout"], "must be above zero");
-  })
-  .meta({ required: ["broker", "key", "timeout"] });
+const forEach = withAdvice(expression, (written) => {
+  // JSONata would read a loop's head as a test, whose value is a list of one `false`.
+  const isLoop = typeof written === "string" && /^\$?\w+ (?:in|of) [\w.]+$/.test(written);
+  if (!isLoop && typeof written !== "object") return undefined;
+  return "must be an expression that gives a list, such as data.items; each item is then $item";
+});
 
 export const taskFields = {
-  delay: duration.optional().describe("Holds each event this long."),
-  until: expression.optional().describe("Holds each event until this RFC 3339 time."),
-  waitFor: waitFor.optional().describe("Holds each event until another comes through a Broker."),
+  ...waitFields,
   parallel: parallel.optional().describe("Calls that are made at once."),
-  forEach: expression.optional().describe("Makes the call for each item of this list."),
+  forEach: forEach.optional().describe("Makes the call for each item of this list."),
   concurrency: wholeNumber(1, ITEMS_MAX).optional().describe("Items at once. 8 by default."),
   undo,
   onFailure: onFailure.optional().describe("Overrides the flow's, for a failure of this step."),

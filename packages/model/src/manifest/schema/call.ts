@@ -1,6 +1,7 @@
 import { isTemplate, splitTemplate } from "@millrace/expressions/syntax";
 import { z } from "zod";
 import { isMeshKind } from "../../kinds/roles.ts";
+import type { Kind } from "../../kinds/table.ts";
 import {
   type CallSpec,
   callOf,
@@ -88,7 +89,7 @@ export function requestWith(variables: readonly string[]): z.ZodType<RequestSpec
     {
       body: 'is not a field; write "json", "form" or "text"',
       ...refuseAll(["url", "uri"], 'is not a field here; write "path", or "uri" beside "request"'),
-      ...refuseAll(["result", "when"], 'belongs beside "request", and not inside it'),
+      ...refuseAll(["result", "when", "undo"], 'belongs beside "request", and not inside it'),
     },
   ).superRefine(checkBody);
 }
@@ -151,25 +152,30 @@ export const STRAY_REQUEST_FIELDS: Refusals = refuseAll(
 /** Checks the fields against each other, and against the destination that they are for. */
 export function checkCall(
   written: CallSpec,
-  { ref, uri = "" }: WrittenDestination,
+  destination: WrittenDestination,
   context: z.core.ParsePayload,
 ): void {
   if (new TextEncoder().encode(JSON.stringify(callOf(written))).length > CALL_BYTES) {
     const limit = `the limit of ${CALL_BYTES / KIB} KiB`;
     report(context, [], `has a "when", "request" and "result" that are together over ${limit}`);
   }
-  const kind = typeof ref === "object" ? spellingOf(ref.kind)?.kind : undefined;
+  const kind = kindOf(destination);
   if (written.result !== undefined && isMeshKind(kind)) {
     report(context, ["result"], `needs a response, and a ${kind} gives none`);
   }
-  if (written.request === undefined) return;
-  if (kind !== undefined && kind !== "Endpoint") {
-    report(
-      context,
-      ["request"],
-      `is for a service that speaks HTTP, and not for a ref to this ${kind}`,
-    );
-  } else if (ref === undefined && natsSubjectOf(uri) !== undefined) {
-    report(context, ["request"], 'is for a service that speaks HTTP, and not for a "nats:" uri');
-  }
+  const other = written.request && describeIfNotHttp(destination);
+  if (other)
+    report(context, ["request"], `is for a service that speaks HTTP, and not for ${other}`);
+}
+
+function kindOf({ ref }: WrittenDestination): Kind | undefined {
+  return typeof ref === "object" ? spellingOf(ref.kind)?.kind : undefined;
+}
+
+/** Words for a destination that no `request` can be sent to. */
+export function describeIfNotHttp(destination: WrittenDestination): string | undefined {
+  const { ref, uri = "" } = destination;
+  const kind = kindOf(destination);
+  if (kind !== undefined && kind !== "Endpoint") return `a ref to this ${kind}`;
+  return ref === undefined && natsSubjectOf(uri) !== undefined ? 'a "nats:" uri' : undefined;
 }

@@ -13,7 +13,17 @@ function notADuration(value: unknown): string {
   if (/^\d{1,12}(?:\.\d{1,12})?$/.test(written)) {
     return `needs a unit: write ${written}s for seconds or ${written}ms for milliseconds`;
   }
-  return `must be a duration like 500ms, 3s, 1h30m or PT0.5S, not ${describeValue(value)}`;
+  const meant = shortFormOf(written);
+  const hint = meant === undefined ? "" : `; write ${meant}`;
+  return `must be a duration like 500ms, 3s, 1h30m or PT0.5S, not ${describeValue(value)}${hint}`;
+}
+
+/** For a duration in words, such as "3 days". */
+function shortFormOf(written: string): string | undefined {
+  const inWords = /^(\d{1,6}) ?(w|weeks?|d|days?|h|hours?|mins?|minutes?|secs?|seconds?)$/;
+  const [, amount, unit] = inWords.exec(written) ?? [];
+  if (unit === undefined) return undefined;
+  return unit.startsWith("w") ? `${Number(amount) * 7}d` : `${amount}${unit.charAt(0)}`;
 }
 
 function durationProblem(text: string): string | undefined {
@@ -105,6 +115,7 @@ const fields = {
 
 const REFUSALS: Refusals = {
   retries: 'is not a field; did you mean "retry"?',
+  onFailure: `belongs on a Sequence or on its step, beside "delivery"`,
   deadLetterSinkURI: retired("deadLetterSink: {uri: ...}"),
 };
 

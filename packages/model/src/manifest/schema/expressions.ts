@@ -20,10 +20,18 @@ export const ITEM_VARIABLES = ["$item", "$index"];
 export const UNDO_VARIABLES = ["$result"];
 
 function adviceOn({ name, choices }: NonNullable<SyntaxProblem["unknown"]>): string {
-  if (RESULT_VARIABLES.includes(name)) return 'only the templates in "result" have it';
+  if (RESULT_VARIABLES.includes(name)) {
+    if (choices.includes("$result")) return `in an "undo", the response's body is "$result"`;
+    return 'only the templates in "result" have it';
+  }
   if (WEBHOOK_VARIABLES.includes(name)) return `only a WebhookSource's "event" has it`;
-  if (ITEM_VARIABLES.includes(name)) return 'only the call of a step with "forEach" has it';
-  if (UNDO_VARIABLES.includes(name)) return 'only the request of an "undo" has it';
+  if (ITEM_VARIABLES.includes(name)) {
+    return 'only the "request", "result" and "undo" of a step with "forEach" have it';
+  }
+  if (UNDO_VARIABLES.includes(name)) {
+    if (choices.includes("$response")) return `here the response's body is "$response.body"`;
+    return 'only the request of an "undo" has it';
+  }
   const meant = nearest(name, choices);
   if (meant !== undefined) return `did you mean ${quote(meant)}?`;
   return `JSONata has no such name, and the event's fields take no "$"`;
