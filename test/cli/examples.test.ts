@@ -1,8 +1,10 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { Support } from "../harness/history.ts";
 import { type Defer, Process, ROOT, startUp, test, User } from "../harness/index.ts";
 import { startWithSecrets } from "../harness/secrets.ts";
+import { untilLetters, untilScheduled } from "../harness/steps.ts";
 
 const read = (path: string) => readFile(join(ROOT, path), "utf8");
 
@@ -119,4 +121,66 @@ test("a signed webhook goes through three APIs, and ends with their results", as
     "chat Order 9007199254740993 is paid, with charge ch_9007199254740993",
     `archived ${order.slice(0, -1)},${results}}`,
   ]);
+});
+
+test("an order goes from its webhook to the reminder, or is undone", async ({ defer }) => {
+  const folder = join(ROOT, "examples/fulfilment");
+  const secrets = ["--secrets", join(folder, "secrets")];
+  const services = new Process([], { command: join(folder, "services.mjs"), env: { PORT: "0" } });
+  defer(() => services.stop());
+  const [, port] = await services.printed(/port (\d+)/);
+  const user = new User((await startUp(defer, secrets)).url);
+  const support = new Support(user);
+  const stdin = (await read("examples/fulfilment/flow.yaml")).replaceAll("9004", port);
+  await user.must(["apply", "-f", "-", "--wait"], { stdin });
+
+  const flow = "sequence/orders";
+  const checks = { ...support.nameOf(flow), step: "checks" };
+  const approve = (order: number) =>
+    support.send("broker/office", "approval", { order }, { "ce-type": "order.approved" });
+  function place(order: number, fields: object) {
+    const items = ["tea", "jam"].map((name) => ({ sku: `${name}-${order}`, qty: 2 }));
+    const data = JSON.stringify({ order, items, ...fields });
+    return user.must(["send", "webhooksource/shop", ...secrets, "--data", data]);
+  }
+
+  // Order 1's approval comes while the run is held before the step that waits for it.
+  await support.api.setPaused({ ...checks, paused: true });
+  await place(1, { total: 1500 });
+  await services.printed(/reserved 2 tea-1/);
+  await approve(1);
+  await user.drained("broker/office");
+  await support.api.setPaused({ ...checks, paused: false });
+  await Promise.all([
+    place(2, { total: 20 }),
+    place(3, { total: 3000 }),
+    place(4, { total: 40, email: "eve@fraud.example" }),
+    place(5, { total: 50, country: "AQ" }),
+  ]);
+  await untilLetters(user, 1);
+  await untilScheduled(support, flow, 4);
+  expect(services.stdout).not.toMatch(/for order [34]/);
+
+  await approve(3);
+  await services.printed(/shipped order 3/);
+  await user.must(["retry", flow, "--step", "approval", "--where", "data.order=4"]);
+  expect(await untilLetters(user, 2)).toMatchObject([
+    { step: "ship", code: 422, undo: "undone", event: { data: { order: 5 } } },
+    { step: "approval", reason: "timeout", undo: "undone", event: { data: { order: 4 } } },
+  ]);
+  await untilScheduled(support, flow, 3);
+  expect(services.stdout).not.toContain("chat");
+  await user.must(["retry", flow]);
+
+  const printed = (pattern: RegExp) => [...services.stdout.matchAll(pattern)].map(([, id]) => id);
+  const reminded = () => printed(/chat: Ask order (\d) for a review/g).toSorted();
+  await expect.poll(reminded).toEqual(["1", "2", "3"]);
+  expect(printed(/charged \d+ for order (\d)/g).toSorted()).toEqual(["1", "2", "3", "5"]);
+  expect(printed(/shipped order (\d)/g).toSorted()).toEqual(["1", "2", "3"]);
+  expect(printed(/refunded (\w+)/g)).toEqual(printed(/for order 5 as (\w+)/g));
+  const reservationsOf = (order: number) => printed(new RegExp(`-${order} as (\\w+)`, "g"));
+  const unreserved = printed(/unreserved (\w+)/g);
+  expect(unreserved).toHaveLength(4);
+  expect(unreserved.toSorted()).toEqual([5, 4].flatMap(reservationsOf).toSorted());
+  expect(services.stdout.indexOf("refunded")).toBeLessThan(services.stdout.indexOf("unreserved"));
 });

@@ -1,17 +1,19 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { readFile, symlink } from "node:fs/promises";
+import { cp, symlink, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { createProgram } from "@millrace/cli/program";
 import { expect } from "vitest";
-import { COMMAND, millrace, ROOT, scratchFolder, test } from "../harness/index.ts";
-import { followTour } from "../harness/tour.ts";
+import { COMMAND, type Defer, millrace, ROOT, scratchFolder, test } from "../harness/index.ts";
+import { lastingPort } from "../harness/ports.ts";
+import { followTour, terminal } from "../harness/tour.ts";
 
 const DOCS = readdirSync(join(ROOT, "docs"))
   .filter((file) => file.endsWith(".md"))
   .map((file) => `docs/${file}`);
 const PAGES = ["README.md", "CONTRIBUTING.md", "examples/README.md", ...DOCS];
+const EXAMPLE = "examples/fulfilment";
 const FENCED = /^```(\w*)\n(.*?)^```$/gms;
 
 /** The README's commands that cannot run here, and what covers each. */
@@ -55,25 +57,69 @@ function resolves(page: string, link: string) {
 const commandsUnder = (parent) =>
   parent.commands.flatMap((command) => [command, ...commandsUnder(command)]);
 
-test("the README's commands deliver an event, fail one and replay it", async ({ defer }) => {
-  const written = blocksOf("README.md")
-    .filter(({ language }) => language !== "yaml")
-    .flatMap(({ text }) => text.trim().split("\n"))
-    .map((line) => line.replace(/ +# .*/, ""));
-  const [init, ...tour] = written.filter((command) => !(command in COVERED_ELSEWHERE));
-  expect(written).toEqual(expect.arrayContaining(Object.keys(COVERED_ELSEWHERE)));
-  expect(Object.values(COVERED_ELSEWHERE).filter((by) => !existsSync(join(ROOT, by)))).toEqual([]);
-  expect(init).toMatch(/^millrace init /);
+/** The README's blocks of commands, without their comments. */
+const TYPED = blocksOf("README.md")
+  .filter(({ language }) => language !== "yaml")
+  .map(({ text }) => text.trim().split("\n"))
+  .map((lines) => lines.map((line) => line.replace(/ +# .*/, "")));
+const [serve, up, order, follow, init, ...untested] = TYPED.map((lines) =>
+  lines.filter((line) => !(line in COVERED_ELSEWHERE)),
+).filter((lines) => lines.length > 0);
 
-  const [cwd, bin] = [await scratchFolder(defer), await scratchFolder(defer)];
+async function envWithCommand(defer: Defer) {
+  const bin = await scratchFolder(defer);
   await symlink(COMMAND, join(bin, "millrace"));
-  const env = { ...process.env, PATH: `${bin}${delimiter}${process.env.PATH}` };
-  const { stdout } = await promisify(execFile)("sh", ["-ec", init], { cwd, env });
+  return { ...process.env, PATH: `${bin}${delimiter}${process.env.PATH}` };
+}
 
-  // The rest must be what `init` printed, word for word, since that is what is typed below.
-  expect(tour).toEqual(stdout.match(/(?<=^ {3}).+/gm));
-  const flow = await readFile(join(cwd, "starter/flow.yaml"), "utf8");
-  expect(manifestsOf("README.md")).toEqual([flow.replace(/^#.*\n/, "")]);
+test("each of the README's commands is run by some test, and its flow is the example's", () => {
+  expect(untested).toEqual([]);
+  expect(TYPED.flat()).toEqual(expect.arrayContaining(Object.keys(COVERED_ELSEWHERE)));
+  expect(Object.values(COVERED_ELSEWHERE).filter((by) => !existsSync(join(ROOT, by)))).toEqual([]);
+  expect(read(`${EXAMPLE}/flow.yaml`)).toContain(manifestsOf("README.md").join("---\n"));
+});
+
+test("the README's commands ship an order, approve one and undo one", async ({ defer }) => {
+  const [port, apiPort] = [await lastingPort(), await lastingPort()];
+  const cwd = await scratchFolder(defer);
+  await cp(join(ROOT, EXAMPLE), join(cwd, EXAMPLE), { recursive: true });
+  const flow = read(`${EXAMPLE}/flow.yaml`).replaceAll("9004", String(apiPort));
+  await writeFile(join(cwd, EXAMPLE, "flow.yaml"), flow);
+  const env = {
+    ...(await envWithCommand(defer)),
+    PORT: String(apiPort),
+    MILLRACE_PORT: String(port),
+    MILLRACE_SERVER: `http://127.0.0.1:${port}`,
+    MILLRACE_NATS_PORT: "0",
+  };
+  async function type(lines: string[]) {
+    const { screen, closed } = terminal(defer, lines, cwd, env);
+    const [code] = await closed;
+    expect({ code, screen: screen() }).toMatchObject({ code: 0 });
+    return screen();
+  }
+
+  const [apis, mesh] = [serve, up].map((lines) => terminal(defer, lines, cwd, env));
+  await expect.poll(apis.screen).toContain("listen on port");
+  await expect.poll(mesh.screen).toContain("Millrace is ready.");
+  await type(order);
+  await expect.poll(apis.screen).toMatch(/refunded ch_\d+\nunreserved res_\d+/);
+  expect(apis.screen().match(/shipped.*/g)).toEqual(["shipped order 1"]);
+
+  const screen = await type(follow);
+  expect(screen).toContain("undone");
+  expect(screen).toMatch(/step ship .*422/);
+  await expect.poll(apis.screen).toContain("shipped order 2");
+  await expect.poll(apis.screen).toContain("chat: Ask order 1 for a review");
+});
+
+test("the README's `init` prints commands that deliver an event, fail one and replay it", async ({
+  defer,
+}) => {
+  const [cwd, env] = [await scratchFolder(defer), await envWithCommand(defer)];
+
+  const { stdout } = await promisify(execFile)("sh", ["-ec", init.join("\n")], { cwd, env });
+
   await followTour(defer, stdout, cwd, env);
 });
 

@@ -5,7 +5,7 @@ import type { Defer } from "./command.ts";
 import { lastingPort } from "./ports.ts";
 
 /** Types `lines` into a shell, and ends all that they started when the test ends. */
-function terminal(defer: Defer, lines: string[], cwd: string, env: NodeJS.ProcessEnv) {
+export function terminal(defer: Defer, lines: string[], cwd: string, env: NodeJS.ProcessEnv) {
   const shell = spawn("sh", ["-ec", lines.join("\n")], { cwd, env, detached: true });
   let screen = "";
   for (const stream of [shell.stdout, shell.stderr]) stream.on("data", (text) => (screen += text));
