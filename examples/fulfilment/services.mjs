@@ -67,11 +67,13 @@ async function answer(request) {
   return [404, { error: "not found" }];
 }
 
-const server = createServer(async (request, response) => {
+async function respond(request, response) {
   const [status, body] = await answer(request).catch(() => [400, { error: "bad request" }]);
   response.writeHead(status, { "content-type": "application/json" });
   response.end(JSON.stringify(body));
-});
+}
+
+const server = createServer((request, response) => void respond(request, response));
 server.listen(Number(process.env.PORT ?? 9004), "127.0.0.1", () => {
   console.log(`the stand-ins listen on port ${server.address().port}`);
 });
