@@ -18,6 +18,17 @@ export interface DeadLetter extends Place, RunLink {
    * line and the start of the body. Absent for other calls.
    */
   readonly request?: string | undefined;
+  /** In a step that makes several calls, the one that failed: `fraud`, `item 3` or `undo charge`. */
+  readonly call?: string | undefined;
+  /**
+   * Present if its run had finished calls that have an `undo`. More states may be added.
+   *
+   * - `possible`: nothing has been undone, and either `replay` or `undo` may take the letter.
+   * - `unknown`: the same, but it is not known whether the failed call took effect.
+   * - `undone`: the finished calls have been undone, and `replay` refuses the letter.
+   * - `failed`: this is the letter of an undo that failed or was cancelled. `replay` tries it again.
+   */
+  readonly undo?: "possible" | "unknown" | "undone" | "failed" | undefined;
   readonly attempts: number;
   readonly time: Date;
   readonly takenBySink: boolean;

@@ -12,6 +12,16 @@ export interface Retry {
   readonly nextAttempt: Date;
 }
 
+/** An event's wait at a `delay`, `until` or `waitFor` step. */
+export interface Schedule {
+  /** When it goes on, or for a `waitFor` when that times out. */
+  readonly due: Date;
+  /** For a `waitFor`, and for people: such as `order.approved from broker/office`. */
+  readonly awaits?: string | undefined;
+  /** For a `waitFor`: the key that the awaited event must have. A long one is cut short. */
+  readonly key?: string | undefined;
+}
+
 export interface RunLink {
   /** The id of the event's run, for `timeline`. It is absent if that is not known. */
   readonly run?: string | undefined;
@@ -108,10 +118,11 @@ export interface Finding extends Place, RunLink {
   readonly event: { readonly id: string; readonly source: string; readonly type: string };
   /**
    * `inProgress` is in a call or due for a retry. `uncertain` is that or already delivered, on a
-   * Channel with several readers. More states may be added.
+   * Channel with several readers. `scheduled` is held on purpose. More states may be added.
    */
-  readonly state: "waiting" | "inProgress" | "uncertain" | "dead";
+  readonly state: "waiting" | "inProgress" | "uncertain" | "scheduled" | "dead";
   readonly retry?: Retry | undefined;
+  readonly schedule?: Schedule | undefined;
   readonly deadLetterId?: string | undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { CloudEvent, Place, Retry, StepOptions, Where } from "./event-types.ts";
+import type { CloudEvent, Place, Retry, Schedule, StepOptions, Where } from "./event-types.ts";
 
 export interface ProgressOptions {
   /** Called now and then during long work, with how many stored events it has looked at. */
@@ -72,8 +72,15 @@ export interface Attempt extends Place {
   readonly durationMs: number;
   /** The response's status. Absent if there was no response. */
   readonly code?: number | undefined;
-  /** `stopped` means that a next step needed a reply, and none came. More may be added. */
-  readonly outcome: "delivered" | "skipped" | "stopped" | "retried" | "dead";
+  /**
+   * `stopped` means that a next step needed a reply, and none came. `failed` is a failure for good
+   * that made no dead letter by itself, as when an undo follows. More may be added.
+   */
+  readonly outcome: "delivered" | "skipped" | "stopped" | "retried" | "failed" | "dead";
+  /** In a step that makes several calls, which one: `fraud`, `item 3` or `undo charge`. */
+  readonly call?: string | undefined;
+  /** For an undo that failed for good: the id of its own dead letter. */
+  readonly deadLetterId?: string | undefined;
   /** Why it failed, in the words of a dead letter's `reason`. */
   readonly reason?: string | undefined;
   /** The start of a failure's response, or what went wrong if there was none. */
@@ -83,25 +90,35 @@ export interface Attempt extends Place {
 /** One stored event of a run, at one Subscription, Trigger, step or Broker. */
 export interface Delivery extends Place {
   /** How the event came to be there. More ways may be added. */
-  readonly via: "accepted" | "passedOn" | "replay" | "resend";
+  readonly via: "accepted" | "passedOn" | "replay" | "resend" | "undo";
   readonly stored: Date;
   /** The event as it entered. Absent if that is no longer kept. */
   readonly event?: CloudEvent | undefined;
-  /** `finished` is all that is known if its attempts' records are lost. More may be added. */
+  /**
+   * `finished` is all that is known if its attempts' records are lost. `scheduled` is held on
+   * purpose, and `undone` has failed and had its run's finished calls undone. More may be added.
+   */
   readonly state:
     | "waiting"
     | "inProgress"
     | "retrying"
+    | "scheduled"
     | "finished"
-    | Exclude<Attempt["outcome"], "retried">;
+    | "undone"
+    | Exclude<Attempt["outcome"], "retried" | "failed">;
   readonly paused: boolean;
   readonly attempts: readonly Attempt[];
   readonly retry?: Retry | undefined;
+  /** Present if the step holds the event on purpose, or has done so. */
+  readonly schedule?: Schedule | undefined;
   /** For a Broker that has routed the event: the Triggers that matched, as targets. */
   readonly matched?: readonly string[] | undefined;
-  /** `gone` is a letter that was purged, or has expired after a sink took it. */
+  /**
+   * `undone` is a letter that `undo` took. `gone` is one that was purged, or has expired after a
+   * sink took it.
+   */
   readonly deadLetter?:
-    | { readonly id: string; readonly state: "stored" | "replayed" | "gone" }
+    | { readonly id: string; readonly state: "stored" | "replayed" | "undone" | "gone" }
     | undefined;
 }
 

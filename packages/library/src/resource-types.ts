@@ -53,8 +53,10 @@ export interface Resource {
   readonly paused: boolean;
   /** For people: why it is not Ready or not delivering, and what to do. Empty if all is well. */
   readonly notes: readonly string[];
-  /** Events that are accepted and not yet acknowledged. */
+  /** Events that are accepted and not yet acknowledged, apart from the scheduled ones. */
   readonly backlog: number;
+  /** Events that a `delay`, `until` or `waitFor` holds on purpose. Absent where no step waits. */
+  readonly scheduled?: number | undefined;
   readonly deadLetters: number;
   /** On a Trigger, once a `jsonata` filter has failed. Each such event counted as no match. */
   readonly filterErrors?: FilterErrors | undefined;

@@ -5,7 +5,7 @@ import { displayName } from "@millrace/model";
 import { attemptsAt, attemptsOf, type PlacedAttempt } from "@millrace/operations";
 import type { Attempt, Delivery, Left, Reach, Run, Timeline } from "../client-types.ts";
 import { fromJsonText } from "./event.ts";
-import { presentPlace, presentRetry } from "./present.ts";
+import { presentPlace, presentRetry, presentSchedule } from "./present.ts";
 
 export function presentRun({ run, state, started, entry, eventJson }: api.RunSummary): Run {
   return {
@@ -28,13 +28,24 @@ export function presentTimeline(timeline: api.Timeline): Timeline {
 }
 
 function presentAttempt({ delivery, attempt }: PlacedAttempt): Attempt {
-  const { number, durationMs, code, outcome, reason, response } = attempt;
+  const { number, durationMs, code, outcome, reason, response, call, deadLetter } = attempt;
   const time = new Date(attempt.time);
-  return { ...presentPlace(delivery), number, time, durationMs, code, outcome, reason, response };
+  return {
+    ...presentPlace(delivery),
+    number,
+    time,
+    durationMs,
+    code,
+    outcome,
+    reason,
+    response,
+    ...(call !== undefined && { call }),
+    ...(deadLetter !== undefined && { deadLetterId: deadLetter }),
+  };
 }
 
 function presentDelivery(delivery: api.DeliveryReport): Delivery {
-  const { via, state, eventJson, retry, matched, deadLetter } = delivery;
+  const { via, state, eventJson, retry, schedule, matched, deadLetter } = delivery;
   return {
     ...presentPlace(delivery),
     via,
@@ -44,6 +55,7 @@ function presentDelivery(delivery: api.DeliveryReport): Delivery {
     paused: delivery.isPaused,
     attempts: attemptsAt(delivery).map((attempt) => presentAttempt({ delivery, attempt })),
     retry: retry && presentRetry(retry),
+    ...(schedule && { schedule: presentSchedule(schedule) }),
     matched: matched?.map((name) => displayName({ kind: "Trigger", name })),
     deadLetter: deadLetter && { id: deadLetter.id, state: deadLetter.state },
   };

@@ -13,6 +13,7 @@ import type {
   Place,
   Resource,
   Retry,
+  Schedule,
   Sighting,
   Step,
 } from "../client-types.ts";
@@ -34,6 +35,7 @@ export function presentResource(summary: api.Summary): Resource {
       ...turnedAwayLines(summary.resource),
     ],
     backlog: summary.backlog,
+    ...(summary.scheduled !== undefined && { scheduled: summary.scheduled }),
     deadLetters: summary.deadLetters,
     ...presentTurnedAway(summary.resource),
     object: {
@@ -90,12 +92,16 @@ export function presentRetry({ attempts, lastError, nextAttempt }: api.RetryRepo
   return { attempts, lastError, nextAttempt: new Date(nextAttempt) };
 }
 
+export function presentSchedule({ due, awaits, key }: api.ScheduleReport): Schedule {
+  return { due: new Date(due), ...(awaits !== undefined && { awaits, key }) };
+}
+
 export function presentPlace({ kind, namespace, subscription, flow, step }: api.Place): Place {
   return { target: displayName({ kind, name: subscription }), namespace, flow, step };
 }
 
 export function presentFinding(finding: api.Finding): Finding {
-  const { id, source, type, state, deadLetter, run, retry } = finding;
+  const { id, source, type, state, deadLetter, run, retry, schedule } = finding;
   const event = { id, source, type };
   return {
     ...presentPlace(finding),
@@ -104,6 +110,7 @@ export function presentFinding(finding: api.Finding): Finding {
     deadLetterId: deadLetter?.id,
     run,
     retry: retry && presentRetry(retry),
+    ...(schedule && { schedule: presentSchedule(schedule) }),
   };
 }
 
@@ -133,6 +140,8 @@ export function presentLetter(letter: api.DeadLetter): DeadLetter {
     response,
     destination,
     ...(request !== undefined && { request }),
+    ...(letter.call !== undefined && { call: letter.call }),
+    ...(letter.undo !== undefined && { undo: letter.undo }),
     attempts,
     time: new Date(letter.time),
     takenBySink,

@@ -24,6 +24,7 @@ const STATES = {
   waiting: "waiting",
   inProgress: "waiting, in a call or due for a retry",
   uncertain: "waiting or done",
+  scheduled: "scheduled",
 } as const;
 
 const UNCERTAIN =

@@ -17,11 +17,13 @@ const ARRIVALS = {
   passedOn: "arrived",
   replay: "replayed",
   resend: "resent",
+  undo: "sent to undo",
 } as const;
 
 const LETTER_STATES = {
   stored: "",
   replayed: ", which was replayed",
+  undone: ", which was sent to be undone",
   gone: ", which was purged or has expired",
 } as const;
 
@@ -75,6 +77,7 @@ function resultOf(attempt: AttemptReport): string {
       return warn(`${code ?? "done"}, with no event for the next step`);
     case "retried":
       return warn(failureOf(attempt));
+    case "failed":
     case "dead":
       return bad(failureOf(attempt));
   }

@@ -15,10 +15,12 @@ const STATES: Readonly<Record<DeliveryReport["state"], string>> = {
   waiting: warn("waiting"),
   inProgress: warn("in progress"),
   retrying: warn("retrying"),
+  scheduled: "scheduled",
   finished: good("finished"),
   delivered: good("delivered"),
   skipped: dim("skipped"),
   stopped: warn("stopped"),
+  undone: warn("undone"),
   dead: bad("dead"),
 };
 
