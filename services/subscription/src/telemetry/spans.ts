@@ -93,6 +93,7 @@ function describe(span: Span, info: AttemptInfo, outcome: Outcome): void {
     "millrace.name": subscription.name,
     "millrace.flow": policy.flow?.split("/")[1],
     "millrace.step": policy.step,
+    "millrace.call": info.call?.label,
     "millrace.attempt": attempt,
     "millrace.outcome": resultOf(info, outcome) ?? "interrupted",
     "cloudevents.event_id": attribute("id"),

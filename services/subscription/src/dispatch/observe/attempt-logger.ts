@@ -1,4 +1,4 @@
-import { formatDuration, noReplyCauseOf } from "@millrace/model";
+import { describeAwaited, formatDuration, noReplyCauseOf } from "@millrace/model";
 import type { Log } from "@millrace/runtime";
 import { type Observer, type AttemptInfo, type Failed, type Outcome, placeOf } from "./observer.ts";
 import { briefCause } from "../failure/send-failure.ts";
@@ -23,6 +23,7 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
     subscription: name,
     flow,
     step,
+    call: info.call?.label,
     toSink: toSink || undefined,
     id,
     type,
@@ -45,7 +46,9 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
   } else if (outcome.deferral) {
     const { deferral } = outcome;
     if (deferral.kind === "scheduled")
-      log.info(fields, `${what} waits until ${new Date(deferral.dueMs).toISOString()}`);
+      log.info(fields, `${what} ${waitText(info, deferral.dueMs)}`);
+  } else if (policy.action.kind === "listen") {
+    log.info(fields, `${what} heard`);
   } else if (outcome.isSkipped) {
     log.info(fields, `${what} skipped`);
   } else if (outcome.endedEarly) {
@@ -55,6 +58,12 @@ function logAttempt(log: Log, info: AttemptInfo, outcome: Outcome): void {
   } else {
     log.info({ ...fields, code }, code ? `${what} delivered (${code})` : `${what} passed on`);
   }
+}
+
+function waitText({ policy: { action } }: AttemptInfo, dueMs: number): string {
+  const due = new Date(dueMs).toISOString();
+  if (action.kind !== "wait" || action.wait.kind !== "waitFor") return `waits until ${due}`;
+  return `waits for ${describeAwaited(action.wait)}, until ${due} at most`;
 }
 
 function whatFollows({ toSink, call }: AttemptInfo, { decision }: Failed): string {
