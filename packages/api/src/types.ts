@@ -223,6 +223,8 @@ export interface LetterCommandResult {
   readonly done: number;
   /** Those among `done` that a sink had taken. A gateway of the first release does not say. */
   readonly takenBySink?: number;
+  /** Those among `done` whose failed call may have taken effect. Unset for none. */
+  readonly unknownOutcome?: number;
   /** Letters that were left as they are, grouped by the reason. */
   readonly left: readonly { readonly count: number; readonly cause: string }[];
   /** The highest id among them all, or 0. */

@@ -5,7 +5,7 @@ import {
   ROUTES,
 } from "@millrace/api";
 import { DEAD_REASONS } from "@millrace/model";
-import type { Mesh, Store, StoredLetter } from "@millrace/store";
+import { type Mesh, readFailureInfo, type Store, type StoredLetter } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readAs } from "../http/body.ts";
@@ -97,6 +97,7 @@ async function forEachPage(
 ): Promise<LetterCommandResult> {
   let done = 0;
   let takenBySink = 0;
+  let unknownOutcome = 0;
   let lastId = 0;
   const left = new Map<string, number>();
   const filter = deadLetterFilterOf(
@@ -115,6 +116,7 @@ async function forEachPage(
         }
         done++;
         if (letter.letterStream === "taken") takenBySink++;
+        if (readFailureInfo(letter.message.headers).undo === "unknown") unknownOutcome++;
       }
     }
   } finally {
@@ -122,7 +124,13 @@ async function forEachPage(
     // letters that are already dealt with.
     await removal.finish();
   }
-  return { done, takenBySink, left: [...left].map(([cause, count]) => ({ cause, count })), lastId };
+  return {
+    done,
+    takenBySink,
+    ...(unknownOutcome > 0 && { unknownOutcome }),
+    left: [...left].map(([cause, count]) => ({ cause, count })),
+    lastId,
+  };
 }
 
 async function purgePage(
