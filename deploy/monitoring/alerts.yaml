@@ -2,7 +2,8 @@
 #
 # Every gateway reports the state of the whole mesh, so that is taken with `max`. Each replica
 # counts its own work, so that is taken with `sum`. A Channel or a flow repeats the figures of
-# its parts, so only the parts alert.
+# its parts, so only the parts alert. Scheduled events wait on purpose, and no figure that alerts
+# counts them.
 groups:
   - name: millrace-processes
     rules:

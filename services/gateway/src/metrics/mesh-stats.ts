@@ -5,14 +5,17 @@ import {
   isFlow,
   ownerOfStreamId,
   type Resource,
+  schedulingSteps,
 } from "@millrace/model";
-import { NONE_WAITING, type Store, type Waiting } from "@millrace/store";
+import { mapConcurrently, NONE_WAITING, type Store, type Waiting } from "@millrace/store";
 import { ownersOf } from "../dead-letters/select.ts";
 
 /** What JetStream holds for each resource, by uid, as `get` and `describe` count it. */
 export interface MeshStats {
   /** Lacks a resource that has no stream yet. */
   readonly waiting: ReadonlyMap<string, Waiting>;
+  /** Has only the steps that wait, and their flows. */
+  readonly scheduled: ReadonlyMap<string, number>;
   readonly stored: ReadonlyMap<string, number>;
   readonly deadLetters: ReadonlyMap<string, number>;
   readonly awaitingSink: ReadonlyMap<string, number>;
@@ -21,12 +24,13 @@ export interface MeshStats {
 }
 
 export async function readMeshStats(store: Store, signal: AbortSignal): Promise<MeshStats> {
-  const [channels, letters] = await Promise.all([
+  const [channels, scheduled, letters] = await Promise.all([
     readChannels(store, signal),
+    readScheduled(store, signal),
     readLetters(store),
     store.sync(),
   ]);
-  return { ...channels, ...letters };
+  return { ...channels, scheduled, ...letters };
 }
 
 async function readChannels(
@@ -60,6 +64,21 @@ async function readChannels(
   return { waiting, stored };
 }
 
+async function readScheduled(store: Store, signal: AbortSignal): Promise<Map<string, number>> {
+  const { resources } = store;
+  const scheduled = new Map<string, number>();
+  await mapConcurrently([...schedulingSteps(resources).values()], async (step) => {
+    signal.throwIfAborted();
+    const count = (await store.scheduled.countOf(step.channelUid)) ?? 0;
+    const flow = flowOf(step.subscription);
+    for (const holder of [step.subscription, flow && resources.get(flow)]) {
+      const uid = holder?.metadata.uid;
+      if (uid !== undefined) scheduled.set(uid, (scheduled.get(uid) ?? 0) + count);
+    }
+  });
+  return scheduled;
+}
+
 /** A PingSource has no address, and its ticks are counted where its sink accepts them. */
 function isEntry(channel: Resource): boolean {
   const flow = flowOf(channel);
@@ -72,7 +91,9 @@ function together(a: Waiting, b: Waiting): Waiting {
   return { backlog: a.backlog + b.backlog, oldestMs: Math.max(a.oldestMs, b.oldestMs) };
 }
 
-async function readLetters(store: Store): Promise<Omit<MeshStats, "waiting" | "stored">> {
+async function readLetters(
+  store: Store,
+): Promise<Omit<MeshStats, "waiting" | "scheduled" | "stored">> {
   const { resources, deadLetterStore, consumers } = store;
   const deadLetters = new Map<string, number>();
   let storedLetters = 0;

@@ -21,6 +21,7 @@ type StateMetric =
   | "ready"
   | "delivering"
   | "backlog"
+  | "scheduled"
   | "oldest"
   | "deadLetters"
   | "awaitingSink"
@@ -55,6 +56,8 @@ export function reportState(
       report.backlog(labels, waiting.backlog);
       report.oldest(labels, waiting.oldestMs / 1_000);
     }
+    const scheduled = meshStats.scheduled.get(uid);
+    if (scheduled !== undefined) report.scheduled(labels, scheduled);
     report.deadLetters(labels, meshStats.deadLetters.get(uid) ?? 0);
     const stored = meshStats.stored.get(uid);
     if (stored !== undefined) report.stored(labels, stored);
@@ -89,6 +92,10 @@ function declare(metrics: Metrics): Record<StateMetric, Report> {
       "reason",
     ),
     backlog: gauge("millrace_backlog", "Events that are accepted, and not yet delivered or dead."),
+    scheduled: gauge(
+      "millrace_scheduled",
+      "Events that a delay, until or waitFor holds on purpose. They are not in the backlog.",
+    ),
     oldest: gauge(
       "millrace_oldest_waiting_seconds",
       "How long the oldest event of the backlog has been in its channel.",
