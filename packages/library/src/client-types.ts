@@ -7,6 +7,7 @@ import type {
   PurgeResult,
   ReplayChoice,
   ReplayResult,
+  UndoResult,
 } from "./dead-letter-types.ts";
 import type {
   FindOptions,
@@ -73,7 +74,7 @@ export interface Client {
   /** A resource with the state and the policy of each of its steps. */
   readonly describe: (target: string) => Promise<Description>;
 
-  /** Waits until a resource is Ready, or has no events left to deliver. */
+  /** Waits until a resource is Ready, or has no events left to deliver but scheduled ones. */
   readonly wait: (
     target: string,
     state: "ready" | "drained",
@@ -109,6 +110,12 @@ export interface Client {
   /** Sends dead letters back to the step that failed them. Those that cannot go are `kept`. */
   readonly replay: (choice: ReplayChoice) => Promise<ReplayResult>;
 
+  /**
+   * Starts to undo the finished calls of dead letters' runs. Each comes back as a new letter whose
+   * `undo` is `"undone"`. Those that have nothing to undo are `kept`.
+   */
+  readonly undo: (choice: DeadLetterChoice) => Promise<UndoResult>;
+
   /** Removes dead letters for good. */
   readonly purge: (choice: DeadLetterChoice) => Promise<PurgeResult>;
 
@@ -121,10 +128,13 @@ export interface Client {
   /** Sends delivered events again, to one Subscription, Trigger or step, under new keys. */
   readonly resend: (target: string, options: ResendOptions) => Promise<ResendResult>;
 
-  /** Makes events that wait for a retry due now. */
+  /**
+   * Makes events due now that wait for a retry, a `delay` or an `until`. It times out a `waitFor`
+   * only if `step` names that.
+   */
   readonly retry: (target: string, options?: WaitingOptions) => Promise<RetryResult>;
 
-  /** Turns waiting events into dead letters. It needs `where` or `run`. */
+  /** Turns waiting or scheduled events into dead letters. It needs `where` or `run`. */
   readonly cancel: (target: string, options: WaitingOptions) => Promise<CancelResult>;
 
   /** Removes runs for good, wherever they are. Unlike the command, it does not ask first. */

@@ -77,6 +77,15 @@ export interface ReplayResult {
   readonly warnings?: readonly string[] | undefined;
 }
 
+export interface UndoResult extends Pick<ReplayResult, "kept" | "warnings"> {
+  /** How many went back to have their runs undone, or in a dry run would. */
+  readonly started: number;
+  /** How many of those failed in a call that may have taken effect. That call is not undone. */
+  readonly unknownOutcome: number;
+  /** How many of those a sink had already taken, and may have acted on. Absent for none. */
+  readonly takenBySink?: number | undefined;
+}
+
 export interface PurgeResult {
   /** How many were removed, or in a dry run would be. */
   readonly purged: number;

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import type { Client, CloudEvent, NewEvent } from "./client-types.ts";
+import type { Client, CloudEvent, NewEvent, StepOptions, Where } from "./client-types.ts";
 
 export interface MeshOptions {
   /** The one that its methods work in. By default `default`. */
@@ -26,11 +26,31 @@ export interface Mesh extends Client, AsyncDisposable {
   /** Like `service`, for an API that gets plain HTTP requests, as from a step with `request`. */
   readonly api: (name: string, handler?: ApiHandler) => Promise<Api>;
 
+  /**
+   * Ends the waits of a flow's scheduled events as if their time had come: a `delay` or an `until`
+   * passes, and a `waitFor` times out. It first lets the flow drain, so it can follow a `send` at
+   * once. Each event is taken past one wait.
+   */
+  readonly endWaits: (target: string, options?: EndWaitsOptions) => Promise<EndWaitsResult>;
+
   /** What the mesh has logged lately. */
   readonly log: () => string;
 
   /** Stops the mesh and its services, and removes its data. It is safe to call again. */
   readonly stop: () => Promise<void>;
+}
+
+/** An event must pass all that is set. */
+export interface EndWaitsOptions extends StepOptions {
+  readonly run?: string | undefined;
+  readonly where?: Where | undefined;
+  /** How long the flow may take to drain. By default 10,000. */
+  readonly timeoutMs?: number | undefined;
+}
+
+export interface EndWaitsResult {
+  /** How many events had their waits ended. */
+  readonly ended: number;
 }
 
 export interface Service {

@@ -5,9 +5,19 @@ export interface PlacedAttempt {
   readonly attempt: AttemptReport;
 }
 
-/** Leaves out the record of a dead letter that was made with no call, since nothing was tried. */
+/**
+ * Leaves out the record of a dead letter that was made with no call, since nothing was tried. The
+ * letter of an undo that failed has such a record too, and goes with that undo's last attempt.
+ */
 export function attemptsAt({ attempts }: DeliveryReport): AttemptReport[] {
-  return attempts.filter(({ number }) => number > 0);
+  const made = attempts.filter(({ number }) => number > 0);
+  for (const { number, call, deadLetter } of attempts) {
+    if (number > 0 || deadLetter === undefined) continue;
+    const index = made.findLastIndex((each) => each.call === call);
+    const last = made[index];
+    if (last) made[index] = { ...last, outcome: "dead", deadLetter };
+  }
+  return made;
 }
 
 /** All the attempts of a run, in the order in which they began. */

@@ -9,13 +9,16 @@ const VERBS = {
   list: "list the newest dead letters",
   show: "show the newest dead letter, or others, with the event and the response",
   replay: "send dead letters back to the step that failed them",
+  undo: "undo the finished calls of dead letters' runs, the last first",
   purge: "remove dead letters for good",
 } as const;
 
 export function addDeadCommands(program: Command): void {
-  const dead = program.command("dead").description("list, show, replay or purge dead letters");
+  const dead = program
+    .command("dead")
+    .description("list, show, replay, undo or purge dead letters");
 
-  for (const verb of ["list", "show", "replay", "purge"] as const) {
+  for (const verb of ["list", "show", "replay", "undo", "purge"] as const) {
     const command = clientCommand(dead, verb, VERBS[verb])
       .argument("[kind/name...]", "only those of this flow, channel or subscription")
       .addOption(allNamespacesFlag())
@@ -33,7 +36,7 @@ export function addDeadCommands(program: Command): void {
         (await import("../client/commands/dead.ts"))[verb](words, flags),
       );
     command.addOption(outputFlag());
-    if (verb === "replay" || verb === "purge") {
+    if (verb !== "list" && verb !== "show") {
       command.option("--dry-run", "count them, and change nothing");
     }
     if (verb === "replay") {

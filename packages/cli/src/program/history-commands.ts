@@ -10,8 +10,8 @@ import { allNamespacesFlag, outputFlag, stepFlag, whereFlag } from "./flags.ts";
 import { eventRate, moment, resendToken, runId, wholeNumber } from "./values.ts";
 
 const WAITING_VERBS = {
-  retry: "make events that wait for a retry due now",
-  cancel: "turn waiting events into dead letters",
+  retry: "make retrying or scheduled events due now",
+  cancel: "turn waiting or scheduled events into dead letters",
 } as const;
 
 function runFlag(description = "only the events of this run"): Option {

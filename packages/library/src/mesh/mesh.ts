@@ -9,6 +9,7 @@ import { clientOver } from "../remote/client.ts";
 import { withPublicErrors } from "../remote/failure.ts";
 import { Gateway } from "../remote/gateway.ts";
 import type { Api, ApiHandler, Handler, Mesh, MeshOptions, Service } from "../testing-types.ts";
+import { endWaits } from "./end-waits.ts";
 import { startProcess } from "./process.ts";
 import { eventReceiver, requestReceiver } from "./receivers.ts";
 import { withoutRemoteAuth } from "./remote-auth.ts";
@@ -46,6 +47,7 @@ export async function openMesh(options: MeshOptions): Promise<Mesh> {
       natsUrl: running.nats,
       service: withPublicErrors((name, handler) => standIns.addService(name, handler)),
       api: withPublicErrors((name, handler) => standIns.addApi(name, handler)),
+      endWaits: withPublicErrors((target, choice) => endWaits(gateway, target, choice)),
       log: running.log,
       stop,
       [Symbol.asyncDispose]: stop,
@@ -152,9 +154,10 @@ class StandIns {
  * time that a person could inspect it.
  */
 async function diagnose(client: Client): Promise<string[]> {
-  const held = (await client.list()).flatMap(({ target, backlog, notes }) => {
+  const live = (await client.list()).flatMap(({ target, backlog, scheduled, notes }) => {
     const waiting = backlog > 0 ? [`${count(backlog, "event")} waiting`] : [];
-    return [...waiting, ...notes].map((note) => `${target}: ${note}`);
+    const held = scheduled ? [`${count(scheduled, "event")} scheduled; see endWaits`] : [];
+    return [...waiting, ...held, ...notes].map((note) => `${target}: ${note}`);
   });
   const { letters } = await client.deadLetters({ limit: LETTERS_SHOWN });
   const dead = letters.map((letter) => {
@@ -162,5 +165,5 @@ async function diagnose(client: Client): Promise<string[]> {
     const place = flow && step ? `${flow} step ${step}` : (flow ?? target);
     return `${place}: event ${event.id} is a dead letter: ${code} ${response}`.trim();
   });
-  return [...held, ...dead];
+  return [...live, ...dead];
 }

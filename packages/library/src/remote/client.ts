@@ -16,7 +16,7 @@ import type {
 import { ArgumentError } from "../errors.ts";
 import { type Amend, apply } from "./apply.ts";
 import { checkKeys, stepOf, timeoutOf } from "./arguments.ts";
-import { deadLetters, purge, replay } from "./dead-letters.ts";
+import { deadLetters, purge, replay, undo } from "./dead-letters.ts";
 import { fromWire, toWire } from "./event.ts";
 import { withPublicErrors } from "./failure.ts";
 import type { Gateway } from "./gateway.ts";
@@ -47,6 +47,7 @@ export function clientOver(gateway: Gateway, amend?: Amend): Client {
     tail: method(tail),
     deadLetters: method(deadLetters),
     replay: method(replay),
+    undo: method(undo),
     purge: method(purge),
     history: method(history),
     timeline: method(timeline),
@@ -84,8 +85,8 @@ async function wait(
   const name = gateway.nameOf(target);
   const timeoutMs = timeoutOf(options);
   if (state === "ready") return gateway.awaitEffect([name], timeoutMs);
-  if (state === "drained") return awaitDrained(gateway.api, name, timeoutMs);
-  throw new ArgumentError('say what to wait for: "ready" or "drained"');
+  if (state !== "drained") throw new ArgumentError('say what to wait for: "ready" or "drained"');
+  await awaitDrained(gateway.api, name, timeoutMs);
 }
 
 async function remove(

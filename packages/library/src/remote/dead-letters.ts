@@ -1,5 +1,5 @@
 import type * as api from "@millrace/api";
-import { replayWarning } from "@millrace/api";
+import { replayWarning, undoWarnings } from "@millrace/api";
 import { DEAD_REASONS, type DeadReason } from "@millrace/model";
 import type {
   DeadLetter,
@@ -9,6 +9,7 @@ import type {
   PurgeResult,
   ReplayChoice,
   ReplayResult,
+  UndoResult,
 } from "../client-types.ts";
 import { ArgumentError, NotFoundError } from "../errors.ts";
 import { checkKeys, limitOf, stepOf, testsOf, timeOf } from "./arguments.ts";
@@ -44,6 +45,22 @@ export async function replay(gateway: Gateway, choice: ReplayChoice): Promise<Re
     replayed: result.done,
     kept: result.left.map(({ count, cause }) => ({ count, cause })),
     ...(warning !== undefined && { takenBySink: result.takenBySink, warnings: [warning] }),
+  };
+}
+
+export async function undo(gateway: Gateway, choice: DeadLetterChoice): Promise<UndoResult> {
+  checkKeys(choice, ["target", ...FILTERS, "all", "dryRun"]);
+  const command = commandOf(gateway, choice);
+  const result = await gateway.api.undoDeadLetters(command);
+  checkFound(result, command);
+  const { done: started, unknownOutcome = 0, takenBySink = 0 } = result;
+  const warnings = undoWarnings(result);
+  return {
+    started,
+    unknownOutcome,
+    kept: result.left.map(({ count, cause }) => ({ count, cause })),
+    ...(takenBySink > 0 && { takenBySink }),
+    ...(warnings.length > 0 && { warnings }),
   };
 }
 

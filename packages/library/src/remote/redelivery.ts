@@ -64,7 +64,11 @@ export async function cancel(
   return { cancelled: done, left: presentLeft(left) };
 }
 
-function commandOf(gateway: Gateway, target: string, options: WaitingOptions): api.WaitingCommand {
+export function commandOf(
+  gateway: Gateway,
+  target: string,
+  options: WaitingOptions,
+): api.WaitingCommand {
   return {
     ...gateway.nameOf(target),
     step: stepOf(options),

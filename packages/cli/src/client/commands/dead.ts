@@ -3,6 +3,7 @@ import {
   type LetterCommandResult,
   type LetterSelection,
   replayWarning,
+  undoWarnings,
 } from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
 import type { DeadReason } from "@millrace/model";
@@ -45,6 +46,9 @@ export async function list(words: readonly string[], flags: DeadFlags): Promise<
   if (flags.output) await printListAs(flags.output, letters, jsonWithEvent);
   else if (letters.length > 0) print(letterTable(letters, flags.allNamespaces ?? false, isOfOne));
   else tell(total > 0 ? `No match among ${count(total, "dead letter")}.` : "No dead letters.");
+  if (!flags.output && letters.some(({ undo }) => undo !== undefined)) {
+    tellWrapped("`millrace dead show --id ID` says what can be done with a marked letter.");
+  }
   if (total === 0) await noteIfMissing(words, flags);
   else if (letters.length === 0) hintAtData(flags.where);
 
@@ -75,6 +79,19 @@ export async function replay(words: readonly string[], flags: DeadFlags): Promis
   if (warning !== undefined) tellWrapped(`warning: ${warning}`);
   await report(result, data === undefined ? "replayed" : "replayed with new data", flags);
   if (result.done === 0) await noteIfMissing(words, flags);
+}
+
+export async function undo(words: readonly string[], flags: DeadFlags): Promise<void> {
+  const command = { ...explicitSelection("undo", words, flags), dryRun: flags.dryRun };
+  const result = await withProgress(flags.dryRun ? "Counting" : "Undoing", (onProgress) =>
+    clientOf(flags).undoDeadLetters(command, onProgress),
+  );
+  for (const warning of undoWarnings(result)) tellWrapped(`warning: ${warning}`);
+  await report(result, "sent back for an undo", flags);
+  if (result.done === 0) await noteIfMissing(words, flags);
+  else if (!flags.dryRun && !flags.output) {
+    tellWrapped("Once its run is undone, each comes back as a new dead letter, marked as undone.");
+  }
 }
 
 export async function purge(words: readonly string[], flags: DeadFlags): Promise<void> {
@@ -175,14 +192,14 @@ async function report(
   participle: string,
   flags: DeadFlags,
 ): Promise<void> {
-  const { done, takenBySink = 0, left } = result;
+  const { done, takenBySink = 0, unknownOutcome, left } = result;
   const { output, dryRun = false } = flags;
   if (flags.id && done === 0 && left.length === 0) {
     const missing = flags.id.join(" or ") + (hasFilter(flags) ? " that matches" : "");
     throw new UserError(`there is no dead letter ${missing}; see \`millrace dead list\``);
   }
   if (output) {
-    await printAs(output, { count: done, takenBySink, kept: left, dryRun });
+    await printAs(output, { count: done, takenBySink, unknownOutcome, kept: left, dryRun });
   } else {
     print(`${count(done, "dead letter")} ${dryRun ? "would be " : ""}${participle}`);
     if (dryRun && takenBySink > 0) tell(`${takenBySink} of them already taken by a sink`);

@@ -11,6 +11,7 @@ import { clientOf } from "../connect.ts";
 import type { StepFlags } from "../flags.ts";
 import { stepOf, stubText } from "../output/dead-letter-text.ts";
 import { retryText } from "../output/retry-text.ts";
+import { scheduleText } from "../output/schedule-text.ts";
 import { hintAtData } from "../output/where-hint.ts";
 
 export interface FindFlags extends StepFlags {
@@ -24,7 +25,6 @@ const STATES = {
   waiting: "waiting",
   inProgress: "waiting, in a call or due for a retry",
   uncertain: "waiting or done",
-  scheduled: "scheduled",
 } as const;
 
 const UNCERTAIN =
@@ -78,8 +78,10 @@ function rowOf(finding: Finding, withSubject: boolean): string[] {
   ];
 }
 
-/** A retry follows the state rather than having a column, so that scripts can rely on the columns. */
-function stateOf({ state, deadLetter, retry }: Finding): string {
+/** A retry or a wait follows the state rather than having a column, so that scripts can rely on the columns. */
+function stateOf({ state, deadLetter, retry, schedule }: Finding): string {
+  const now = new Date().toISOString();
   if (state === "dead") return bad(deadLetter ? stubText(deadLetter) : state);
-  return warn(STATES[state]) + (retry ? ` (${retryText(retry, new Date().toISOString())})` : "");
+  if (state === "scheduled") return state + (schedule ? ` (${scheduleText(schedule, now)})` : "");
+  return warn(STATES[state]) + (retry ? ` (${retryText(retry, now)})` : "");
 }

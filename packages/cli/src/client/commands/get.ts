@@ -20,7 +20,7 @@ export async function get(words: readonly string[], flags: GetFlags): Promise<vo
   else summaries = (await client.describe({ ...readTarget(words, flags), step })).subscriptions;
 
   if (flags.output) {
-    const items = summaries.map(({ resource }) => resource);
+    const items = summaries.map(objectOf);
     return printAs(flags.output, isOne ? items[0] : { apiVersion: "v1", kind: "List", items });
   }
   if (summaries.length === 0) {
@@ -28,4 +28,9 @@ export async function get(words: readonly string[], flags: GetFlags): Promise<vo
     return tell(`No resources${where}.`);
   }
   print(summaryTable(summaries, namespace === undefined));
+}
+
+function objectOf({ resource, scheduled }: Summary): object {
+  if (scheduled === undefined) return resource;
+  return { ...resource, status: { ...resource.status, scheduled } };
 }

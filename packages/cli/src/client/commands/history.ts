@@ -1,4 +1,4 @@
-import type { RunState, RunSummary } from "@millrace/api";
+import type { DeadLetter, RunState, RunSummary } from "@millrace/api";
 import { printable } from "@millrace/model/text";
 import { qualifiedName, readScope, UsageError } from "@millrace/operations";
 import { print, printJsonAs, printListAs } from "../../terminal/output.ts";
@@ -9,6 +9,7 @@ import { checkPeriod, type ListingFlags, type PeriodFlags, type RunFlags } from 
 import { tellReach } from "../output/history/reach-text.ts";
 import { runJson, timelineJson } from "../output/history/run-json.ts";
 import { runTable } from "../output/history/run-table.ts";
+import { letterIdsIn } from "../output/history/timeline-advice.ts";
 import { timelineText } from "../output/history/timeline-text.ts";
 import { hintAtData } from "../output/where-hint.ts";
 
@@ -22,9 +23,14 @@ export async function history(words: readonly string[], flags: HistoryFlags): Pr
   if (words.length > 0) {
     throw new UsageError("--run shows a whole run, wherever it went; leave out KIND/NAME");
   }
-  const timeline = await clientOf(flags).timeline(flags.run);
-  if (flags.output) await printJsonAs(flags.output, timelineJson(timeline));
-  else print(timelineText(timeline, columnsOf(process.stdout)));
+  const client = clientOf(flags);
+  const timeline = await client.timeline(flags.run);
+  if (flags.output) return printJsonAs(flags.output, timelineJson(timeline));
+
+  const ids = letterIdsIn(timeline);
+  const letters: DeadLetter[] = [];
+  if (ids.length > 0) await client.listDeadLetters({ ids }, (letter) => letters.push(letter));
+  print(timelineText(timeline, columnsOf(process.stdout), letters));
 }
 
 async function listRuns(words: readonly string[], flags: HistoryFlags): Promise<void> {

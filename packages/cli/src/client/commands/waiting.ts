@@ -14,7 +14,7 @@ import { hintAtData } from "../output/where-hint.ts";
 export interface WaitingFlags extends StepFlags, ChangeFlags {}
 
 const WORDING = {
-  retry: { participle: "made due", candidate: "waits for a retry" },
+  retry: { participle: "made due", candidate: "waits for a retry or is scheduled" },
   cancel: { participle: "cancelled", candidate: "waits" },
 } as const;
 

@@ -8,7 +8,7 @@ import {
   isReady,
   nameOf,
 } from "@millrace/model";
-import { age } from "@millrace/model/text";
+import { age, count } from "@millrace/model/text";
 import {
   damageOf,
   explainOnce,
@@ -54,9 +54,21 @@ function notesOn(summaries: readonly Summary[]): string[] {
     const note = lastFailureOf(summary);
     return note ? `${nameIn(summary)}: ${note}` : [];
   });
+  const schedules = summaries.flatMap((summary) =>
+    summary.scheduled
+      ? `${nameIn(summary)}: ${count(summary.scheduled, "event")} scheduled, apart from the backlog`
+      : [],
+  );
   // A Channel and its Subscriptions share their damage, whose text names the Channel.
   const damages = new Set(summaries.flatMap((summary) => damageOf(summary) ?? []));
-  return [...damages, ...explainOnce(notReady).flat(), ...holds, ...stops, ...lastFailures];
+  return [
+    ...damages,
+    ...explainOnce(notReady).flat(),
+    ...holds,
+    ...stops,
+    ...lastFailures,
+    ...schedules,
+  ];
 }
 
 function reasonOf(summary: Summary): string {

@@ -67,13 +67,14 @@ function stateOf(summary: Summary): string {
 }
 
 function ownRows(description: Description): Row[] {
-  const { resource, backlog, deadLetters, subscriptions } = description;
+  const { resource, backlog, scheduled, deadLetters, subscriptions } = description;
   if (isPassive(resource)) return [...heldRows(resource), ...kindRows(resource)];
 
   // A step that is not Ready shows its own reason further down, so the flow does not repeat it.
   const isExplainedBelow = subscriptions.some(
     (each) => each.stage && !isReady(each.resource.status),
   );
+  const held = scheduled === undefined ? "" : `${scheduled} scheduled, `;
   const rows: Row[] = [
     ...(isExplainedBelow ? [] : heldRows(resource)),
     ...damageRows(description),
@@ -82,7 +83,7 @@ function ownRows(description: Description): Row[] {
       : []),
     ...kindRows(resource),
     ...historyRows(description),
-    ["events", `${backlog} waiting, ${count(deadLetters, "dead letter")}`],
+    ["events", `${backlog} waiting, ${held}${count(deadLetters, "dead letter")}`],
   ];
   if (isChannel(resource) && subscriptions.length === 0) {
     const reader = traitsOf(resource.kind).subscriptionKind;
@@ -106,7 +107,9 @@ function isIdleFilter({ stage, resource, backlog, deadLetters }: SubscriptionRep
 }
 
 function nodeName({ stage, resource }: SubscriptionReport): string {
-  if (stage === undefined || stage.role === "sink") return displayName(nameOf(resource));
+  // The Trigger of a `waitFor` has its step's stage, but is listed under its Broker.
+  const isStep = stage !== undefined && stage.role !== "sink" && resource.kind !== "Trigger";
+  if (!isStep) return displayName(nameOf(resource));
   const { role, index, label, former } = stage;
   const position = `${former ? "former " : ""}${role === "step" ? "step" : "branch"} ${index}`;
   const named = label === String(index) ? position : `${position}: ${label}`;
@@ -119,9 +122,13 @@ function advice(description: Description, step: string | undefined): string[] {
   const name = { ...nameOf(description.resource), step };
   const shown: readonly Summary[] = step === undefined ? [description] : description.subscriptions;
   if (shown.every(({ deadLetters }) => deadLetters === 0)) return [];
-  const rows: Advice[] = [
-    ["See the dead letters:", `millrace dead list ${targetArgs(name)}`],
-    ["Once the cause is fixed:", `millrace dead replay ${targetArgs(name)} --all`],
-  ];
+  const newest = description.subscriptions.flatMap(({ lastDeadLetter }) => lastDeadLetter ?? []);
+  const undoable = newest.find(({ undo }) => undo === "possible");
+  const rows: Advice[] = [["See the dead letters:", `millrace dead list ${targetArgs(name)}`]];
+  // A replay refuses the letters of runs that were undone, so --all would end in an error.
+  if (!newest.some(({ undo }) => undo === "undone")) {
+    rows.push(["Once the cause is fixed:", `millrace dead replay ${targetArgs(name)} --all`]);
+  }
+  if (undoable) rows.push(["To undo a run instead:", `millrace dead undo --id ${undoable.id}`]);
   return adviceLines(rows, columnsOf(process.stdout));
 }

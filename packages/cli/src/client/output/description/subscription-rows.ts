@@ -3,18 +3,29 @@ import {
   describeCall,
   describeFilters,
   filtersOf,
+  hasSubscriber,
+  isWait,
   replyDestinationOf,
   urisOf,
 } from "@millrace/model";
 import { age, count, printable, shorten } from "@millrace/model/text";
 import { filterErrorsText, stoppedLines } from "@millrace/operations";
 import { bad, warn } from "../../../terminal/style.ts";
-import { failureCause } from "../dead-letter-text.ts";
+import { causeWithCall } from "../dead-letter-text.ts";
 import { retryText } from "../retry-text.ts";
+import { undoMark } from "../undo-text.ts";
 import { destinationText } from "./destination-text.ts";
 import { deliveringRows, heldRows, lastFailureRows } from "./health-rows.ts";
-import { policyRows } from "./policy-rows.ts";
+import { policyRows, sinkRow } from "./policy-rows.ts";
 import { detailRows, labelled, type Row } from "./rows.ts";
+import {
+  listenerRows,
+  onFailureRows,
+  parallelRows,
+  taskRows,
+  taskSpecOf,
+  undoRows,
+} from "./task-rows.ts";
 
 const FORMER_NOTE =
   "from before an edit; it keeps its destination, and goes when its events are done";
@@ -28,6 +39,10 @@ export function subscriptionRows(report: SubscriptionReport): Row[] {
   const sink = report.delivery.deadLetterSink;
   // Inside a flow, replies go to the next step, which is not worth a row.
   const goesOn = stage?.feeds !== undefined;
+  const taskSpec = taskSpecOf(resource);
+  const { task, undo } = taskSpec;
+  const listener = listenerRows(resource);
+  const makesCalls = !isWait(task) && listener.length === 0;
 
   return [
     ...heldRows(resource),
@@ -36,12 +51,22 @@ export function subscriptionRows(report: SubscriptionReport): Row[] {
     ...(stage?.former ? [["note", FORMER_NOTE] as const] : []),
     ...(filters ? labelled("takes", describeFilters(filters).map(printable)) : []),
     ...filterErrorRows(resource),
-    ["calls", destinationText(resource, subscriber, subscriberUri)],
+    ...listener,
+    ...taskRows(task, report),
+    ...(makesCalls && hasSubscriber(task)
+      ? [["calls", destinationText(resource, subscriber, subscriberUri)] as const]
+      : []),
     ...detailRows(describeCall(resource.spec)),
+    ...parallelRows(task, report),
+    ...undoRows(undo, resource),
     ...(reply && !goesOn
       ? [["replies to", destinationText(resource, reply, replyUri)] as const]
       : []),
-    ...policyRows(report, sink && destinationText(resource, sink, deadLetterSinkUri)),
+    ...(makesCalls ? policyRows(report) : []),
+    ...onFailureRows(taskSpec),
+    ...(makesCalls || sink
+      ? [sinkRow(report, sink && destinationText(resource, sink, deadLetterSinkUri))]
+      : []),
     ...trafficRows(report),
   ];
 }
@@ -71,10 +96,14 @@ function trafficRows(report: SubscriptionReport): Row[] {
     rows.push(["waiting", warn(count(backlog, "event")) + busy]);
   }
   rows.push(...retryRows(report));
+  if (report.scheduled) rows.push(["scheduled", count(report.scheduled, "event")]);
   if (deadLetters > 0) {
     const unsent = awaitingSink > 0 ? `, ${awaitingSink} of them still on the way to the sink` : "";
     rows.push(["dead", bad(count(deadLetters, "dead letter")) + unsent]);
   }
-  if (last) rows.push(["", `last, ${age(last.time)} ago: ${shorten(failureCause(last), 100)}`]);
+  if (last) {
+    const cause = shorten(causeWithCall(last), 100) + undoMark(last);
+    rows.push(["", `last, ${age(last.time)} ago: ${cause}`]);
+  }
   return [...rows, ...labelled("stopped", stoppedLines(report.resource.status.stopped))];
 }

@@ -5,6 +5,7 @@ import { attemptsAt } from "@millrace/operations";
 import { bad, dim, good, warn } from "../../../terminal/style.ts";
 import { reasonText } from "../dead-letter-text.ts";
 import type { Row } from "../description/rows.ts";
+import { awaitedText } from "../schedule-text.ts";
 import { dueText, exactTime } from "../time-text.ts";
 import { inputRows } from "./input-rows.ts";
 
@@ -17,13 +18,13 @@ const ARRIVALS = {
   passedOn: "arrived",
   replay: "replayed",
   resend: "resent",
-  undo: "sent to undo",
+  undo: "sent back",
 } as const;
 
 const LETTER_STATES = {
   stored: "",
   replayed: ", which was replayed",
-  undone: ", which was sent to be undone",
+  undone: ", which was sent back for an undo",
   gone: ", which was purged or has expired",
 } as const;
 
@@ -37,6 +38,7 @@ export function deliveryRows(
   return [
     [ARRIVALS[via], exactTime(stored, clock.started)],
     ...inputRows(eventJson, previous?.eventJson),
+    ...pastWaitRows(delivery, clock),
     ...(matched ? [matchedRow(matched)] : attemptRows(delivery, clock)),
     ...letterRows(delivery, clock),
     ...waitRows(delivery, clock),
@@ -50,16 +52,28 @@ function matchedRow(triggers: readonly string[]): Row {
 
 function attemptRows(delivery: DeliveryReport, { started }: Clock): Row[] {
   const attempts = attemptsAt(delivery);
-  if (attempts.length === 0 && delivery.state === "finished") {
+  if (attempts.length === 0 && delivery.state === "finished" && !delivery.schedule) {
     return [["attempts", dim("no record of them is kept")]];
   }
   const longest = Math.max(...attempts.map((attempt) => durationOf(attempt).length));
   return attempts.map((attempt) => [
-    `attempt ${attempt.number}`,
-    [exactTime(attempt.time, started), durationOf(attempt).padEnd(longest), resultOf(attempt)].join(
-      "  ",
-    ),
+    labelOf(attempt),
+    [
+      exactTime(attempt.time, started),
+      durationOf(attempt).padEnd(longest),
+      resultOf(attempt) + ownLetterText(attempt),
+    ].join("  "),
   ]);
+}
+
+/** Such as `attempt 2`, or for one of several calls `fraud` and then `fraud, attempt 2`. */
+function labelOf({ call, number }: AttemptReport): string {
+  if (call === undefined) return `attempt ${number}`;
+  return printable(call) + (number > 1 ? `, attempt ${number}` : "");
+}
+
+function ownLetterText({ deadLetter }: AttemptReport): string {
+  return deadLetter === undefined ? "" : `; became dead letter ${printable(deadLetter)}`;
 }
 
 function durationOf({ durationMs }: AttemptReport): string {
@@ -91,18 +105,41 @@ function failureOf({ code, reason, response = "" }: AttemptReport): string {
 }
 
 function letterRows({ attempts, deadLetter }: DeliveryReport, { started }: Clock): Row[] {
+  const wasTried = (call: string | undefined): boolean =>
+    call !== undefined && attempts.some((each) => each.call === call && each.number > 0);
   const withoutCall = attempts
-    .filter(({ number }) => number === 0)
+    .filter(({ number, call, deadLetter }) => number === 0 && !(deadLetter && wasTried(call)))
     .map((record): Row => {
       const cause = bad(failureOf({ ...record, code: undefined }));
-      return ["given up", `${exactTime(record.time, started)}  ${cause}`];
+      const call = record.call === undefined ? "" : `${printable(record.call)}: `;
+      const time = exactTime(record.time, started);
+      return ["given up", `${time}  ${call}${cause}${ownLetterText(record)}`];
     });
   if (deadLetter === undefined) return withoutCall;
   const { id, state } = deadLetter;
   return [...withoutCall, ["became", `dead letter ${printable(id)}${LETTER_STATES[state]}`]];
 }
 
+function pastWaitRows({ state, schedule }: DeliveryReport, { started }: Clock): Row[] {
+  if (schedule === undefined || state === "scheduled") return [];
+  const due = exactTime(schedule.due, started);
+  const awaited = awaitedText(schedule);
+  return [["scheduled", awaited ? `for ${awaited}, until ${due} at most` : `for ${due}`]];
+}
+
+function scheduledRows({ schedule, isPaused }: DeliveryReport, { started, now }: Clock): Row[] {
+  if (schedule === undefined) return [];
+  const awaited = awaitedText(schedule);
+  const due = dueText(schedule.due, now, started) + (isPaused ? warn(", but it is paused") : "");
+  if (awaited === undefined) return [["goes on", due]];
+  return [
+    ["waits", `for ${awaited}`],
+    ["times out", due],
+  ];
+}
+
 function waitRows(delivery: DeliveryReport, clock: Clock): Row[] {
+  if (delivery.state === "scheduled") return scheduledRows(delivery, clock);
   const wait = waitOf(delivery, clock);
   return wait === undefined ? [] : [["waits", warn(wait)]];
 }

@@ -19,15 +19,26 @@ export function timelineJson(timeline: Timeline): string {
 
 function attemptJson({ delivery, attempt }: PlacedAttempt): string {
   const { namespace, kind, subscription, flow, step = null } = delivery;
-  const { number, time, durationMs, code = null, outcome, reason, response } = attempt;
+  const {
+    number,
+    time,
+    durationMs,
+    code = null,
+    outcome,
+    reason,
+    response,
+    call,
+    deadLetter,
+  } = attempt;
   const place = { namespace, kind, subscription, flow, step };
-  return JSON.stringify({ ...place, number, time, durationMs, code, outcome, reason, response });
+  const result = { code, outcome, reason, response, deadLetter };
+  return JSON.stringify({ ...place, call, number, time, durationMs, ...result });
 }
 
 function deliveryJson(delivery: DeliveryReport): string {
   const { namespace, kind, subscription, flow, step, via, stored, state } = delivery;
-  const { isPaused: paused, retry, matched, deadLetter, eventJson = "null" } = delivery;
+  const { isPaused: paused, retry, schedule, matched, deadLetter, eventJson = "null" } = delivery;
   const place = { namespace, kind, subscription, flow, step };
-  const progress = { via, stored, state, paused, retry, matched, deadLetter };
+  const progress = { via, stored, state, paused, retry, schedule, matched, deadLetter };
   return jsonWithEvent({ ...place, ...progress, eventJson });
 }

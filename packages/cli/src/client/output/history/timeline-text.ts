@@ -1,4 +1,4 @@
-import type { DeliveryReport, Timeline } from "@millrace/api";
+import type { DeadLetter, DeliveryReport, Timeline } from "@millrace/api";
 import { age, printable } from "@millrace/model/text";
 import { qualifiedName } from "@millrace/operations";
 import { bad, bold, dim, good, warn } from "../../../terminal/style.ts";
@@ -24,8 +24,12 @@ const STATES: Readonly<Record<DeliveryReport["state"], string>> = {
   dead: bad("dead"),
 };
 
-/** One run as a tree like `describe`'s, with a node for each delivery. */
-export function timelineText(timeline: Timeline, width: number): string {
+/** One run as a tree like `describe`'s, with a node for each delivery. `letters` are the run's. */
+export function timelineText(
+  timeline: Timeline,
+  width: number,
+  letters: readonly DeadLetter[] = [],
+): string {
   const { run, state, entry, started, now, deliveries, omitted } = timeline;
   const block = (indent: string, rows: readonly Row[]): string[] =>
     alignWithin(
@@ -52,7 +56,7 @@ export function timelineText(timeline: Timeline, width: number): string {
     ...block(deliveries.length > 0 ? `${dim("│")} ` : "  ", facts),
     ...nodes,
     ...(omitted > 0 ? [dim("│"), `${dim("└─")} and ${omitted} more, too many to show`] : []),
-    ...adviceLines(adviceOn(timeline), width),
+    ...adviceLines(adviceOn(timeline, letters), width),
   ].join("\n");
 }
 
@@ -63,5 +67,6 @@ function headOf(delivery: DeliveryReport, entryNamespace: string): string {
 
 function stateOf({ state, matched, deadLetter }: DeliveryReport): string {
   if (deadLetter?.state === "replayed") return warn("dead, then replayed");
+  if (deadLetter?.state === "undone") return warn("dead, then sent back for an undo");
   return matched !== undefined && state !== "dead" ? good("routed") : STATES[state];
 }
