@@ -437,7 +437,7 @@ test("the manual's examples run", async ({ defer }) => {
   const cwd = await projectOfTheManual(defer);
   const command = join(ROOT, "node_modules/vitest/vitest.mjs");
   const tested = await millrace(["run"], { cwd, command, env: { NO_COLOR: "1" } });
-  expect(tested).toMatchObject({ code: 0, stdout: expect.stringMatching(/Tests +2 passed/) });
+  expect(tested).toMatchObject({ code: 0, stdout: expect.stringMatching(/Tests +3 passed/) });
 
   const shop = new Process([], { cwd, command: "service.mjs", env: { PORT: "0" } });
   defer(() => shop.stop());
@@ -461,5 +461,62 @@ test("the manual's examples run", async ({ defer }) => {
     stdout:
       "reserve 200 delivered\ncharge 422 dead\ncharge 200 delivered\nship 200 delivered\n1 resent\n",
     stderr: "",
+  });
+});
+
+describe("steps that wait and undo", () => {
+  test("endWaits follows a send at once, and times out only what was not answered", async () => {
+    const target = "sequence/approvals";
+    const mail = await mesh.service("approvals-mail");
+    const waitFor = { broker: "office", type: "approved", key: "data.order", timeout: "2d" };
+    const steps = [
+      { name: "pause", delay: "3d" },
+      { name: "approval", waitFor },
+      { ref: "approvals-mail" },
+    ];
+    const { warnings } = await mesh.apply({
+      objects: [broker("office"), sequence("approvals", steps)],
+    });
+    expect(warnings).toEqual([]);
+
+    for (const order of [1, 2, 3]) await mesh.send(target, { type: "t", data: { order } });
+    expect(await mesh.endWaits(target, { where: { "data.order": 1 } })).toEqual({ ended: 1 });
+    expect(await mesh.endWaits(target, { step: "pause" })).toEqual({ ended: 2 });
+    await mesh.wait(target, "drained");
+    expect(await mesh.get(target)).toMatchObject({ backlog: 0, scheduled: 3 });
+    expect(await mesh.find(target, { where: { "data.order": 2 } })).toMatchObject([
+      { state: "scheduled", schedule: { due: expect.any(Date), key: "2" } },
+    ]);
+
+    await mesh.send("broker/office", { type: "approved", data: { order: 2 } });
+    expect(await mesh.endWaits(target)).toEqual({ ended: 2 });
+    expect((await mail.next()).data).toEqual({ order: 2 });
+    await mesh.wait(target, "drained");
+    expect((await mesh.deadLetters({ target, reason: "timeout" })).letters).toHaveLength(2);
+  });
+
+  test("undo warns of an unknown outcome, and a failed undo names its own letter", async () => {
+    const target = "sequence/sagas";
+    const statuses = { "/charge": 200, "/ship": 500, "/refund": 400 };
+    await mesh.api("sagas", ({ path }) => ({ status: statuses[path] }));
+    const call = (name: string) => ({ name, ref: "sagas", request: { path: `/${name}` } });
+    const steps = [{ ...call("charge"), undo: { request: { path: "/refund" } } }, call("ship")];
+    await mesh.apply({ objects: [sequence("sagas", steps)] });
+    const { run } = await mesh.send(target, { type: "t", data: {} });
+    await mesh.wait(target, "drained");
+
+    await expect(mesh.undo({ target })).rejects.toThrow("say which dead letters");
+    expect(await mesh.undo({ target, all: true })).toEqual({
+      started: 1,
+      unknownOutcome: 1,
+      kept: [],
+      warnings: [expect.stringContaining("may have taken effect")],
+    });
+    await mesh.wait(target, "drained");
+    const { letters } = await mesh.deadLetters({ target });
+    expect(letters).toMatchObject([{ undo: "failed", call: "undo charge" }, { undo: "undone" }]);
+    await expect
+      .poll(async () => (await mesh.timeline(run)).attempts.at(-1))
+      .toMatchObject({ call: "undo charge", outcome: "dead", deadLetterId: letters[0].id });
   });
 });

@@ -66,6 +66,25 @@ async function pause(user: User, kind: string, name: string, step?: string) {
   });
 }
 
+test("a scheduled event is measured apart from the backlog, and only where a step waits", async ({
+  user,
+}) => {
+  const steps = [
+    { name: "pause", delay: "1h" },
+    { name: "mail", uri: "http://127.0.0.1:9" },
+  ];
+  await user.apply(sequence("later", steps));
+  await user.send("sequence/later", "e");
+
+  await poll(user, "scheduled", { kind: "Sequence" }).toBe(1);
+  await poll(user, "backlog", { kind: "Sequence" }).toBe(0);
+  const { value } = await scrape(user);
+  expect(value("scheduled", { step: "pause" })).toBe(1);
+  expect(value("scheduled", { step: "mail" })).toBeUndefined();
+  expect(value("oldest_waiting_seconds", { step: "pause" })).toBe(0);
+  expect(value("delivering", { step: "pause" })).toBe(1);
+});
+
 test("a flow's attempts are counted by step and outcome, and its sink's apart", async ({
   user,
   service,
@@ -267,6 +286,7 @@ describe.skipIf(!PROMETHEUS)("with Prometheus, from MILLRACE_TEST_PROMETHEUS", (
     const delivery = { deadLetterSink: at(await service(() => 503)) };
     await user.apply(
       sequence("orders", [{ ...at(await service(() => 400)), delivery }]),
+      sequence("later", [{ name: "pause", delay: "1h" }]),
       channel("in"),
       subscription("unresolved", "in", at(await service())),
     );

@@ -234,3 +234,36 @@ test("a protocol that is not supported is named, and with traces off the SDK is 
   );
   expect(receiver.calls[0].headers).not.toHaveProperty("traceparent");
 });
+
+test("each call of a fan-out and each undo has a span, in a trace that outlasts a wait", async ({
+  user,
+  service,
+  collector,
+}) => {
+  const api = await service(({ path }) => (path === "/ship" ? 422 : 200));
+  const call = (name: string) => ({ name, uri: api.url, request: { path: `/${name}` } });
+  const charge = { ...call("charge"), undo: { request: { path: "/refund" } } };
+  const steps = [
+    { name: "checks", parallel: [call("fraud"), charge] },
+    { name: "pause", delay: "200ms" },
+    call("ship"),
+  ];
+  await user.apply(sequence("orders", steps, { onFailure: "undo" }));
+  await user.send("sequence/orders", "e");
+
+  // On a busy machine the delay can be over before it is scheduled, which makes one span fewer.
+  const own = () =>
+    collector.spans.filter((span) => span.attributes["millrace.namespace"] === user.namespace);
+  await expect
+    .poll(() => own().map(({ name }) => name))
+    .toContain("sequence/orders ship undo checks/charge");
+  const all = own();
+  const calls = ["checks fraud", "checks charge", "ship undo checks/charge"].map((name) =>
+    pick(all, `sequence/orders ${name}`),
+  );
+  expect(tracesOf(all).size).toBe(1);
+  expect(calls[2].attributes["millrace.call"]).toBe("undo checks/charge");
+  expect(api.calls.map(({ headers }) => headers.traceparent)).toEqual(
+    expect.arrayContaining(calls.map(headerOf)),
+  );
+});

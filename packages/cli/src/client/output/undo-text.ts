@@ -30,14 +30,14 @@ export function adviceOnLetter(letter: Advised): Advice[] {
   const id = printable(letter.id);
   const replay = `millrace dead replay --id ${id}`;
   const undo = `millrace dead undo --id ${id}`;
+  // A call that times out has a service's address. A `waitFor` has only one of Millrace's own.
+  const isWaitOver = letter.reason === "timeout" && letter.destination?.startsWith("millrace:");
+  const again: Advice = [isWaitOver ? "Wait afresh:" : "Once the cause is fixed:", replay];
   switch (letter.undo) {
     case undefined:
-      return [["Once the cause is fixed:", replay]];
+      return [again];
     case "possible":
-      return [
-        ["Once the cause is fixed:", replay],
-        ["Or undo its run:", undo],
-      ];
+      return [again, ["Or undo its run:", undo]];
     case "unknown":
       return [
         ["Call again, under the same key:", replay],
