@@ -262,6 +262,7 @@ test("each call of a fan-out and each undo has a span, in a trace that outlasts 
     pick(all, `sequence/orders ${name}`),
   );
   expect(tracesOf(all).size).toBe(1);
+  expect(calls[0].parentSpanId).toBe(pick(all, "sequence/orders checks").spanId);
   expect(calls[2].attributes["millrace.call"]).toBe("undo checks/charge");
   expect(api.calls.map(({ headers }) => headers.traceparent)).toEqual(
     expect.arrayContaining(calls.map(headerOf)),
