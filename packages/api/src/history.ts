@@ -5,7 +5,15 @@
 
 import type { FieldTest } from "@millrace/events";
 import type { DeadReason, ResourceName } from "@millrace/model";
-import type { EventQuery, Place, RetryReport, ScheduleReport, Scope, Target } from "./types.ts";
+import type {
+  EventQuery,
+  LetterUndo,
+  Place,
+  RetryReport,
+  ScheduleReport,
+  Scope,
+  Target,
+} from "./types.ts";
 
 export const RUN_STATES = ["running", "done", "stopped", "dead", "undone"] as const;
 export type RunState = (typeof RUN_STATES)[number];
@@ -97,6 +105,8 @@ export interface DeliveryReport extends Place {
   readonly retry?: RetryReport;
   /** Set if the step has held the event on purpose. `due` is current while it is `scheduled`. */
   readonly schedule?: ScheduleReport;
+  /** When that hold ended, which can be long before it was due. */
+  readonly released?: string;
   readonly attempts: readonly AttemptReport[];
   /** For a Broker that has routed the event: the names of the Triggers that matched. */
   readonly matched?: readonly string[];
@@ -104,6 +114,8 @@ export interface DeliveryReport extends Place {
   readonly deadLetter?: {
     readonly id: string;
     readonly state: "stored" | "replayed" | "undone" | "gone";
+    /** Known only while the letter is stored. */
+    readonly undo?: LetterUndo;
   };
   /** What to name in order to resend, retry or cancel here. Unset for a Broker, or if it is gone. */
   readonly target?: Target;

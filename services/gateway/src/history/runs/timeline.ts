@@ -7,7 +7,15 @@ import {
 } from "@millrace/api";
 import { toJson } from "@millrace/events";
 import { describeAwaited, hasRouter, MIB, responseText, whyHistoryIsOff } from "@millrace/model";
-import { type HistoryRecord, mapConcurrently, runAt, type Store, startOf } from "@millrace/store";
+import {
+  type HistoryRecord,
+  mapConcurrently,
+  readFailureInfo,
+  runAt,
+  type Store,
+  type StoredLetter,
+  startOf,
+} from "@millrace/store";
 import { deadLetterFilterOf } from "../../dead-letters/filter.ts";
 import { countsWithin, NO_PROGRESS, selectLetters } from "../../dead-letters/select.ts";
 import { scheduleReportOf, schedulingStepOf } from "../../queries/scheduled.ts";
@@ -74,6 +82,7 @@ async function reportOf(
   const { reader, records, state, retry } = delivery;
   // Routing an event is no call, so a router's success shows as the Triggers that matched.
   const routing = hasRouter(reader) ? records.filter(({ outcome }) => outcome === "delivered") : [];
+  const woken = records.findLast(({ outcome }) => outcome === "woken");
   return {
     ...placeOf(reader, reader.step),
     via: viaOf(trace, delivery),
@@ -81,6 +90,7 @@ async function reportOf(
     state,
     retry: retry && retryReportOf(retry),
     schedule: scheduleOf(store, delivery),
+    released: woken && state !== "scheduled" ? new Date(woken.timeMs).toISOString() : undefined,
     attempts: await attemptsIn(
       store,
       records.filter((record) => !routing.includes(record)),
@@ -182,13 +192,18 @@ async function deadLetterOf(
   const id = String(letter);
   if (hasRecordOfLetter(trace, "replayed", letter)) return { id, state: "replayed" };
   if (hasRecordOfLetter(trace, "undoing", letter)) return { id, state: "undone" };
-  const isStored = hasRecordOfLetter(trace, "taken", letter)
-    ? await isTakenKept(store, delivery, id)
+  const stored = hasRecordOfLetter(trace, "taken", letter)
+    ? await takenLetterOf(store, delivery, id)
     : await store.deadLetterStore.get(letter);
-  return { id, state: isStored ? "stored" : "gone" };
+  if (stored === undefined) return { id, state: "gone" };
+  return { id, state: "stored", undo: readFailureInfo(stored.headers ?? []).undo };
 }
 
-async function isTakenKept(store: Store, { reader }: Delivery, id: string): Promise<boolean> {
+async function takenLetterOf(
+  store: Store,
+  { reader }: Delivery,
+  id: string,
+): Promise<StoredLetter["message"] | undefined> {
   const selection = {
     kind: reader.kind,
     namespace: reader.namespace,
@@ -200,8 +215,8 @@ async function isTakenKept(store: Store, { reader }: Delivery, id: string): Prom
     selection,
     await countsWithin(store, selection),
   );
-  for await (const page of selectLetters(store, filter, NO_PROGRESS)) return page.length > 0;
-  return false;
+  for await (const page of selectLetters(store, filter, NO_PROGRESS)) return page[0]?.message;
+  return undefined;
 }
 
 async function noSuchRun(views: Views, run: string): Promise<ApiError> {
