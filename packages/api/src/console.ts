@@ -12,7 +12,7 @@ import type {
   Stage,
   StopReport,
 } from "@millrace/model";
-import type { LetterSelection, Place, Target } from "./types.ts";
+import type { LetterSelection, LetterUndo, Place, Target } from "./types.ts";
 
 export interface ResourceStats extends Health {
   readonly stopped?: StopReport;
@@ -21,6 +21,8 @@ export interface ResourceStats extends Health {
   /** For a WebhookSource. */
   readonly lastRefusal?: Refusal;
   readonly backlog: number;
+  /** Events that are held on purpose, and are no part of the backlog. Unset where no step waits. */
+  readonly scheduled?: number;
   readonly deadLetters: number;
 }
 
@@ -47,6 +49,8 @@ export interface StepStats extends ResourceStats {
   readonly name: ResourceName;
   readonly stage?: Pick<Stage, "role" | "index" | "label" | "channel" | "feeds" | "former">;
   readonly subscriber: Destination;
+  /** For the Trigger that hears a `waitFor`'s events: that step and its flow. */
+  readonly listensFor?: { readonly flow: ResourceName; readonly step: string };
 }
 
 export interface Graph extends ResourceStats {
@@ -66,7 +70,26 @@ export interface Graph extends ResourceStats {
   readonly steps: readonly GraphStep[];
 }
 
+/** As much of a step that waits or fans out as its box has room for. */
+export type TaskOutline =
+  | { readonly kind: "delay" | "until" | "forEach"; readonly text: string }
+  | {
+      readonly kind: "waitFor";
+      readonly type?: string;
+      readonly broker: string;
+      readonly timeout: string;
+    }
+  | {
+      readonly kind: "parallel";
+      /** The first few of `count`. */
+      readonly calls: readonly { readonly name: string; readonly hasUndo: boolean }[];
+      readonly count: number;
+    };
+
 export interface GraphStep extends StepStats {
+  readonly task?: TaskOutline;
+  /** Set if its own call has an `undo`. */
+  readonly hasUndo?: true;
   /** The method and path of its `request`. */
   readonly operation?: string;
   /** The start of its `when`. */
@@ -102,6 +125,8 @@ export interface LetterGroup {
   readonly count: number;
   /** How many of them a sink has taken. */
   readonly takenBySink: number;
+  /** How many of them are in each state of undoing. */
+  readonly undo: UndoCounts;
   /** An edit has taken the step out of its flow, or it has been deleted. */
   readonly isFormer: boolean;
   /** The id, the destination, the time and the response of the latest such failure. */
@@ -109,7 +134,11 @@ export interface LetterGroup {
   readonly destination: string;
   readonly time: string;
   readonly response: string;
+  /** Its call, in a step that makes several. */
+  readonly call?: string;
 }
+
+export type UndoCounts = Readonly<Partial<Record<LetterUndo, number>>>;
 
 export interface LetterGroups {
   /** The latest failure first. */
@@ -141,6 +170,8 @@ export interface LetterRow {
   readonly eventId: string;
   readonly type: string;
   readonly subject?: string;
+  readonly call?: string;
+  readonly undo?: LetterUndo;
   readonly takenBySink: boolean;
 }
 
@@ -163,5 +194,6 @@ export interface LetterNews {
   readonly takenBySink: boolean;
   /** The id of the newest letter that the event has become since. */
   readonly successorId?: string;
+  readonly successorUndo?: LetterUndo;
   readonly readUpTo: { readonly dead: number; readonly taken: number };
 }

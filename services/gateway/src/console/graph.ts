@@ -1,15 +1,14 @@
 import type { Graph, GraphStep, Served, Target } from "@millrace/api";
 import {
-  type CallSpec,
   type Catalog,
   channelOf,
   describeWebhook,
   entryOf,
   flowOf,
+  flowOfChildName,
   isChannel,
   isParent,
   isSubscription,
-  operationOf,
   pauseOf,
   replyDestinationOf,
   type Resource,
@@ -17,16 +16,14 @@ import {
   sameName,
   streamIdOf,
 } from "@millrace/model";
-import { shorten } from "@millrace/model/text";
 import { readStreamCounters, type Store, type StreamCounters } from "@millrace/store";
 import { countsWithin, totalOf } from "../dead-letters/select.ts";
+import { scheduledOf } from "../resources/read/backlog.ts";
 import { mustGet } from "../resources/read/lookup.ts";
 import type { Presenter } from "../resources/read/present.ts";
+import { outlineOf } from "./outline.ts";
 import { withoutRelays } from "./relays.ts";
 import { conditionsOf, type Step, stepsOf } from "./resource-stats.ts";
-
-/** A box in the graph has little room, and the step's panel says more. */
-const CALL_TEXT_LENGTH = 80;
 
 /** Costs two requests for each stream, however many Subscriptions or Triggers read it. */
 export async function graphOf(
@@ -45,8 +42,11 @@ export async function graphOf(
   };
   const entry = entryStreamIdOf(resources, resource);
   const countersByStream = await readAllCounters(store, [entry, ...steps.map(streamIdAt)]);
+  const scheduled = await Promise.all(
+    steps.map(({ subscription }) => scheduledOf(store, subscription)),
+  );
 
-  const graphSteps = steps.map((step): GraphStep => {
+  const graphSteps = steps.map((step, index): GraphStep => {
     const { subscription, ...place } = step;
     const served = present(subscription);
     const consumer = countersByStream
@@ -58,11 +58,12 @@ export async function graphOf(
       ...conditionsOf(served),
       ...targetsOf(resources, step),
       subscriber: subscription.spec.subscriber,
-      ...outlineOf(subscription.spec),
+      ...outlineOf(subscription),
       reply: leaves ? replyDestinationOf(subscription) : undefined,
       backlog: consumer?.backlog ?? 0,
+      scheduled: scheduled[index],
       deliveries: consumer?.deliveries,
-      deadLetters: totalOf(counts.filter((each) => sameName(each.subscription, step.name))),
+      deadLetters: totalOf(counts.filter((each) => isLetterOf(step.name, each.subscription))),
       // An edit of its flow can change where a field comes from, and leave the step as it is.
       version: `${resource.metadata.generation}.${served.metadata.resourceVersion}`,
     };
@@ -73,6 +74,10 @@ export async function graphOf(
   return {
     ...conditionsOf(served),
     backlog: holders.reduce((sum, each) => sum + (each?.backlog ?? 0), 0),
+    scheduled: scheduled.reduce(
+      (sum, each) => (each === undefined ? sum : (sum ?? 0) + each),
+      undefined,
+    ),
     deadLetters: totalOf(counts),
     accepted: countersByStream.get(entry)?.stored,
     address: served.status.address,
@@ -93,9 +98,10 @@ function webhookOf({ spec, status }: Served<"WebhookSource">): Graph["webhook"] 
   return { details: describeWebhook(spec), refusals: status.refusals };
 }
 
-function outlineOf(call: CallSpec): Pick<GraphStep, "operation" | "when"> {
-  const brief = (text?: string): string | undefined => text && shorten(text, CALL_TEXT_LENGTH);
-  return { operation: brief(operationOf(call)), when: brief(call.when) };
+/** A flow's graph has no box for a `waitFor`'s Trigger, which has the same name as the step. */
+function isLetterOf(step: ResourceName, failedAt: ResourceName): boolean {
+  const isListener = failedAt.kind === "Trigger" && flowOfChildName(failedAt) !== undefined;
+  return sameName(step, failedAt) || (isListener && failedAt.name === step.name);
 }
 
 function entryStreamIdOf(catalog: Catalog, resource: Resource): string | undefined {

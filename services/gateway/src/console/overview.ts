@@ -9,8 +9,9 @@ import {
   ownerOf,
   type Resource,
 } from "@millrace/model";
-import { type LetterCount, NONE_WAITING } from "@millrace/store";
+import { type LetterCount, mapConcurrently, NONE_WAITING, type Store } from "@millrace/store";
 import type { MeshStats } from "../metrics/mesh-stats.ts";
+import { scheduledOf } from "../resources/read/backlog.ts";
 import { inScope } from "../resources/read/lookup.ts";
 import type { Presenter } from "../resources/read/present.ts";
 import { withoutRelays } from "./relays.ts";
@@ -22,6 +23,7 @@ export function overviewOf(
   catalog: Catalog,
   meshStats: MeshStats,
   counts: readonly LetterCount[],
+  scheduled: ReadonlyMap<string, number | undefined>,
   present: Presenter,
 ): Overview {
   const statsOf = (resource: Resource): ResourceStats & { oldestMs: number } => {
@@ -50,6 +52,7 @@ export function overviewOf(
       return {
         ...nameOf(resource),
         ...statsOf(resource),
+        scheduled: scheduled.get(resource.metadata.uid),
         isPaused,
         accepted: meshStats.stored.get(resource.metadata.uid),
         troubled: troubled.slice(0, TROUBLED_SHOWN),
@@ -57,6 +60,15 @@ export function overviewOf(
       };
     });
   return { entries: [...entries, ...deletedWithLetters(catalog, counts)] };
+}
+
+/** By the uid of each Sequence. It costs one request for each step that waits. */
+export async function readScheduled(store: Store): Promise<Map<string, number | undefined>> {
+  const scheduled = new Map<string, number | undefined>();
+  await mapConcurrently(store.resources.list("Sequence"), async (flow) => {
+    scheduled.set(flow.metadata.uid, await scheduledOf(store, flow));
+  });
+  return scheduled;
 }
 
 function hasOwnGraph(catalog: Catalog, resource: Resource): boolean {

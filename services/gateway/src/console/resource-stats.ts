@@ -3,11 +3,13 @@ import {
   type AnySubscription,
   allStagesOf,
   type Catalog,
+  flowOf,
   healthOf,
   isParent,
   nameOf,
   type Resource,
   type ResourceName,
+  STEP_ANNOTATION,
   subscriptionsIn,
 } from "@millrace/model";
 import { ownersOf } from "../dead-letters/select.ts";
@@ -24,7 +26,7 @@ export function conditionsOf({
   };
 }
 
-export interface Step extends Pick<StepStats, "name" | "stage"> {
+export interface Step extends Pick<StepStats, "name" | "stage" | "listensFor"> {
   readonly subscription: AnySubscription;
 }
 
@@ -41,7 +43,13 @@ export function stepsOf(catalog: Catalog, resource: Resource): Step[] {
     subscription,
     name: nameOf(subscription),
     stage: byName.get(subscription.metadata.name),
+    listensFor: listensFor(subscription),
   }));
+}
+
+function listensFor(subscription: AnySubscription): StepStats["listensFor"] {
+  const flow = subscription.kind === "Trigger" ? flowOf(subscription) : undefined;
+  return flow && { flow, step: subscription.metadata.annotations?.[STEP_ANNOTATION] ?? "" };
 }
 
 /** The graph on which a Subscription is drawn: its flow's, else its Channel's, else its own. */

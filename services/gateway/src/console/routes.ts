@@ -12,7 +12,7 @@ import { DeadLetterIndex } from "./dead-letters/dead-letter-index.ts";
 import { groupsOf, pageOf } from "./dead-letters/groups.ts";
 import { newsOf } from "./dead-letters/successor.ts";
 import { graphOf } from "./graph.ts";
-import { overviewOf } from "./overview.ts";
+import { overviewOf, readScheduled } from "./overview.ts";
 
 const STATS_TIMEOUT_MS = 10_000;
 
@@ -38,6 +38,7 @@ export function consoleRoutes(app: FastifyInstance, { store }: Mesh, presenter: 
     Promise.all([
       readMeshStats(store, AbortSignal.timeout(STATS_TIMEOUT_MS)),
       store.deadLetterStore.counts(),
+      readScheduled(store),
     ]),
   );
   const index = new DeadLetterIndex(store.deadLetterStore);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LetterGroupKey } from "@millrace/api";
+import type { LetterGroupKey, LetterUndo } from "@millrace/api";
 import { keyOf, type ResourceName } from "@millrace/model";
 import { coalesce } from "@millrace/runtime";
 import {
@@ -15,7 +15,7 @@ import {
 import { causeOfResponse } from "../../dead-letters/cause.ts";
 import { FailureGroup } from "./failure-group.ts";
 
-/** One Subscription's letters in one dead-letter stream, by reason, code and cause. */
+/** One Subscription's letters in one dead-letter stream, by reason, code, cause and state of undoing. */
 interface SubscriptionLetters {
   readonly subscription: ResourceName;
   readonly failureGroups: Map<string, FailureGroup>;
@@ -34,6 +34,7 @@ const IDLE_MS = 10 * 60_000;
  * group of each letter.
  */
 const MAX_GROUPS = 50;
+const UNDO_STATES = [undefined, "possible", "unknown", "undone", "failed"] as const;
 const FIRST_WINDOW = 256;
 const LAST_WINDOW = 65_536;
 /** After a long search for removed letters, the next waits this many times as long as it took. */
@@ -55,7 +56,7 @@ export class DeadLetterIndex {
     this.#deadLetterStore = deadLetterStore;
   }
 
-  /** The groups of both dead-letter streams, so two can have the same key. None is empty. */
+  /** Each dead-letter stream and each state of undoing has its own, so keys repeat. None is empty. */
   async failureGroups(): Promise<FailureGroup[]> {
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.forget(), IDLE_MS).unref();
@@ -193,8 +194,9 @@ function addToGroup(
   };
   bySubscription.set(owner, ofSubscription);
 
-  const key = keyIn(ofSubscription, letter);
-  const label = labelOf(key);
+  const { reason, code, undo } = readFailureInfo(letter.message.headers);
+  const key = keyIn(ofSubscription, { ...subscription, reason, code }, letter);
+  const label = labelOf(key, undo);
   const failureGroup = ofSubscription.failureGroups.get(label) ?? new FailureGroup(key, letter);
   ofSubscription.failureGroups.set(label, failureGroup);
   failureGroup.add(letter);
@@ -207,18 +209,20 @@ function addToGroup(
  * cause.
  */
 function keyIn(
-  { subscription, failureGroups }: SubscriptionLetters,
+  { failureGroups }: SubscriptionLetters,
+  common: LetterGroupKey,
   { message }: StoredLetter,
 ): LetterGroupKey {
-  const { reason, code } = readFailureInfo(message.headers);
-  const common = { ...subscription, reason, code };
+  const has = (key: LetterGroupKey): boolean =>
+    UNDO_STATES.some((undo) => failureGroups.has(labelOf(key, undo)));
   const own = { ...common, cause: causeOfResponse(responseOfLetter(message.headers)) };
-  if (failureGroups.has(labelOf(own))) return own;
-  return failureGroups.size >= MAX_GROUPS || failureGroups.has(labelOf(common)) ? common : own;
+  if (has(own)) return own;
+  return failureGroups.size >= MAX_GROUPS || has(common) ? common : own;
 }
 
-function labelOf({ reason, code, cause }: LetterGroupKey): string {
-  return cause === undefined ? `${reason} ${code}` : `${reason} ${code} ${cause}`;
+function labelOf({ reason, code, cause }: LetterGroupKey, undo: LetterUndo | undefined): string {
+  const common = `${undo ?? "none"} ${reason} ${code}`;
+  return cause === undefined ? common : `${common} ${cause}`;
 }
 
 function failureGroupsIn({ failureGroups }: SubscriptionLetters): FailureGroup[] {

@@ -38,7 +38,11 @@ export async function groupsOf(store: Store, index: DeadLetterIndex): Promise<Le
     const group = byKey.get(key) ?? emptyGroup(store.resources, failureGroup);
     const takenBySink =
       group.takenBySink + (failureGroup.sample.takenBySink ? failureGroup.size : 0);
-    byKey.set(key, { ...group, count: group.count + failureGroup.size, takenBySink });
+    const state = failureGroup.sample.undo;
+    const undo = state
+      ? { ...group.undo, [state]: (group.undo[state] ?? 0) + failureGroup.size }
+      : group.undo;
+    byKey.set(key, { ...group, count: group.count + failureGroup.size, takenBySink, undo });
   }
   const groups = [...byKey.values()];
   const sorted = groups.reduce((sum, { count }) => sum + count, 0);
@@ -55,11 +59,13 @@ function emptyGroup(catalog: Catalog, { key, sample }: FailureGroup): LetterGrou
     target: targetOf(catalog, name),
     count: 0,
     takenBySink: 0,
+    undo: {},
     isFormer: isFormer(catalog, name),
     latestId: id,
     destination,
     time,
     response,
+    call: sample.call,
   };
 }
 
@@ -75,6 +81,7 @@ function isFormer(catalog: Catalog, name: ResourceName): boolean {
 function targetOf(catalog: Catalog, name: ResourceName): LetterGroup["target"] {
   // A Broker's name alone stands for its Triggers too.
   if (hasRouter(name)) return { ...name, unroutable: true };
+  if (name.kind === "Trigger") return name;
   const subscription = catalog.get(name);
   const owner = subscription && flowOf(subscription);
   const flow = owner && catalog.get(owner);
@@ -119,12 +126,14 @@ export async function pageOf(
 }
 
 function rowOf(letter: StoredLetter): LetterRow {
-  const { id, time, response, takenBySink } = presentLetter(letter);
+  const { id, time, response, call, undo, takenBySink } = presentLetter(letter);
   const { attributes } = eventOfLetter(letter.message);
   return {
     id,
     time,
     response,
+    call,
+    undo,
     takenBySink,
     eventId: String(attributes.get("id")),
     type: String(attributes.get("type")),

@@ -7,7 +7,13 @@ import {
   sameName,
   subscriptionsIn,
 } from "@millrace/model";
-import { eventOfLetter, LETTER_STREAMS, type Store, type StoredLetter } from "@millrace/store";
+import {
+  eventOfLetter,
+  LETTER_STREAMS,
+  readFailureInfo,
+  type Store,
+  type StoredLetter,
+} from "@millrace/store";
 
 /** One request reads the headers of at most this many of the newest letters in each stream. */
 const MOST_READ = 5_000;
@@ -22,7 +28,7 @@ export async function newsOf(store: Store, request: LetterNewsRequest): Promise<
   // In the `dead` stream a letter's id is its sequence, so no successor comes before it.
   const readUpTo = { dead: id, taken: 0, ...request.readUpTo };
   let takenBySink = false;
-  let newestId = id;
+  let newest: StoredLetter | undefined;
 
   for (const letterStream of LETTER_STREAMS) {
     const extent = await store.deadLetterStore.extentOf(letterStream);
@@ -31,12 +37,13 @@ export async function newsOf(store: Store, request: LetterNewsRequest): Promise<
     for await (const page of store.deadLetterStore.read(range)) {
       for (const letter of page) {
         if (letter.id === id && letterStream === "taken") takenBySink = true;
-        if (letter.id > newestId && isOfEvent(letter, request)) newestId = letter.id;
+        if (letter.id > (newest?.id ?? id) && isOfEvent(letter, request)) newest = letter;
       }
     }
     readUpTo[letterStream] = Math.max(readUpTo[letterStream], extent.to);
   }
-  return { takenBySink, successorId: newestId > id ? String(newestId) : undefined, readUpTo };
+  const successorUndo = newest && readFailureInfo(newest.message.headers).undo;
+  return { takenBySink, successorId: newest && String(newest.id), successorUndo, readUpTo };
 }
 
 /** A replay can pass the step that failed it, and then fail at a later step of its Sequence. */
