@@ -14,7 +14,10 @@ export interface Scan {
   readonly size: number;
 }
 
-/** History has every waiting event while it is on, so then only dead letters call for a scan. */
+/**
+ * History has all of a backlog while it is on. So then only dead letters and scheduled events, which
+ * can outlast it, call for a scan.
+ */
 export function scansOf(
   lookups: readonly Lookup[],
   entries: readonly OverviewEntry[],
@@ -26,12 +29,15 @@ export function scansOf(
     // A link can name a Trigger or a Subscription, which the overview does not list.
     if (of && inScope.length === 0) return [{ home: of, field, value, size: 0 }];
     return inScope
-      .filter(({ backlog, deadLetters }) => deadLetters > 0 || (isHistoryOff && backlog > 0))
-      .map(({ kind, namespace, name, backlog, deadLetters }) => ({
+      .filter(
+        ({ backlog, scheduled = 0, deadLetters }) =>
+          deadLetters + scheduled > 0 || (isHistoryOff && backlog > 0),
+      )
+      .map(({ kind, namespace, name, backlog, scheduled = 0, deadLetters }) => ({
         home: { kind, namespace, name },
         field,
         value,
-        size: backlog + deadLetters,
+        size: backlog + scheduled + deadLetters,
       }));
   });
 }

@@ -41,6 +41,7 @@ export function useLetterUpdates(id: string): LetterNews | undefined {
       readUpTo: news.readUpTo,
       takenBySink: news.takenBySink || before?.takenBySink === true,
       successorId: news.successorId ?? before?.successorId,
+      successorUndo: news.successorId ? news.successorUndo : before?.successorUndo,
     };
     return heard.current;
   }).value;

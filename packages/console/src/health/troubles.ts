@@ -5,7 +5,8 @@ import type { HashRoute } from "../navigation/hash-route.ts";
 import { ago, counted, formatCount, lasting, sentence, titleOf } from "../text/wording.ts";
 import type { Trend } from "./trend.ts";
 
-export type Tone = "bad" | "warn" | "good" | "plain";
+/** `calm` is for what waits on purpose. */
+export type Tone = "bad" | "warn" | "good" | "calm" | "plain";
 
 export interface State {
   readonly tone: Tone;
@@ -156,7 +157,7 @@ export function rankOf(troubles: readonly Trouble[]): number {
   const ranks = troubles.map(({ tone, code }) => {
     if (code === "deadLetters") return 2;
     if (code === "paused") return 3;
-    return { bad: 0, warn: 1, good: 4, plain: 4 }[tone];
+    return { bad: 0, warn: 1, good: 4, calm: 4, plain: 4 }[tone];
   });
   return Math.min(...ranks, 4);
 }

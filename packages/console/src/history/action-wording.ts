@@ -24,6 +24,36 @@ export function actionWording(verb: Verb, to: string, count: number): ActionWord
         done: `${events} resent.`,
         nothing: "There is nothing to resend. The event may no longer be kept.",
       };
+    case "restart":
+      return {
+        button: "Resend from the first step…",
+        confirmation: {
+          warning: `${events} would start ${to} again. Every call is made anew, under a new Idempotency-Key, even one that had no undo or whose undo failed.`,
+          button: `Resend ${events}`,
+        },
+        done: `${events} resent.`,
+        nothing: "There is nothing to resend. The event may no longer be kept.",
+      };
+    case "makeDue":
+      return {
+        button: "Make it due now…",
+        confirmation: {
+          warning: `${events} would skip the rest of the wait at ${to}, and go on.`,
+          button: `Make ${events} due`,
+        },
+        done: `${events} made due now.`,
+        nothing: "Nothing is scheduled here any more.",
+      };
+    case "timeOut":
+      return {
+        button: "Time out now…",
+        confirmation: {
+          warning: `${events} would time out at ${to}. That fails the step, and may undo the run, unless the step has onTimeout: continue.`,
+          button: `Time out ${events}`,
+        },
+        done: `${events} timed out.`,
+        nothing: "Nothing is scheduled here any more.",
+      };
     case "retry":
       return {
         button: "Retry now",

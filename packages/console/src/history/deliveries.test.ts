@@ -1,7 +1,7 @@
 import type { DeliveryReport } from "@millrace/api";
 import { expect, test } from "vitest";
 import { rowsOf, rowToOpen, verbsFor } from "./deliveries.ts";
-import { delivery } from "./history.fixtures.ts";
+import { attempt, delivery } from "./history.fixtures.ts";
 
 test.each<[Partial<DeliveryReport>, string[]]>([
   [{ state: "delivered" }, ["resend"]],
@@ -13,6 +13,9 @@ test.each<[Partial<DeliveryReport>, string[]]>([
   [{ state: "retrying", isPaused: true }, ["cancel"]],
   [{ state: "inProgress" }, []],
   [{ state: "dead" }, []],
+  [{ state: "scheduled", schedule: { due: "" } }, ["makeDue", "cancel"]],
+  [{ state: "scheduled", schedule: { due: "", awaits: "approved" } }, ["timeOut", "cancel"]],
+  [{ state: "undone" }, ["restart"]],
 ])("%j offers %j", (report, verbs) => {
   expect(verbsFor(delivery(report))).toEqual(verbs);
 });
@@ -26,4 +29,19 @@ test.each<[Partial<DeliveryReport>[], number]>([
   const rows = rowsOf(reports.map(delivery), 0);
   expect(rowToOpen(rows)).toBe(rows[index]);
   expect(new Set(rows.map(({ key }) => key)).size).toBe(rows.length);
+});
+
+test("an undo marks the rows of its own flow up to it, and none after a resend", () => {
+  const undone = { attempts: [attempt(0, { call: "undo charge" })] };
+  const rows = rowsOf([{ flow: "sequence/other" }, {}, undone, {}].map(delivery), 0);
+  expect(rows.map(({ isUndone }) => isUndone)).toEqual([false, true, true, false]);
+});
+
+test("of many calls, one that failed keeps its lane", () => {
+  const attempts = Array.from({ length: 20 }, (_, index) =>
+    attempt(index, { call: `item ${index}`, outcome: index === 19 ? "failed" : "delivered" }),
+  );
+  const [row] = rowsOf([delivery({ attempts })], 0);
+  expect(row?.lanes.shown.at(-1)?.call).toBe("item 19");
+  expect(row?.lanes.omitted).toBe(8);
 });

@@ -1,6 +1,6 @@
 import type { AttemptReport, DeliveryReport } from "@millrace/api";
 
-const timeAt = (ms: number) => new Date(ms).toISOString();
+export const timeAt = (ms: number) => new Date(ms).toISOString();
 
 export const attempt = (startMs: number, more: Partial<AttemptReport> = {}): AttemptReport => ({
   number: 1,

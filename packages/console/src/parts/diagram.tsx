@@ -10,15 +10,10 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { NO_TREND, type Trend } from "../health/trend.ts";
 import { stateOf } from "../health/troubles.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
-import {
-  destinationText,
-  formatShortCount,
-  operationText,
-  rateText,
-  titleOf,
-} from "../text/wording.ts";
+import { destinationText, formatShortCount, rateText, titleOf } from "../text/wording.ts";
 import { BreakAtSlashes, Pill } from "./basics.tsx";
 import { type Box, draw, type Edge } from "./diagram-layout.ts";
+import { StepOutline } from "./step-outline.tsx";
 
 /** The id of the entry's box. It cannot clash with a step, as no resource's name has a space. */
 export const ENTRY = "the entry";
@@ -132,16 +127,16 @@ interface StepNodeProps {
 }
 
 function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
-  const { backlog, deadLetters } = step;
+  const { backlog, scheduled, deadLetters, listensFor } = step;
   const state = stateOf(step, trend);
-  const calls = describeDestination(step.subscriber);
+  const calls = listensFor ? "" : describeDestination(step.subscriber);
   const [role, label] = titleOf(step);
   return (
     <a
       class={`node step ${state.tone}${step.stage?.former ? " former" : ""}`}
       href={hrefOf({ view: "graph", of, step: step.name.name })}
       aria-current={isChosen ? "true" : undefined}
-      title={`Calls ${calls}`}
+      title={calls ? `Calls ${calls}` : undefined}
     >
       <span class="top">
         <span class="dim">{role} </span>
@@ -151,11 +146,18 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
         {" "}
         <BreakAtSlashes text={label} />{" "}
       </strong>
-      <CallOutline step={step} />
+      <StepOutline step={step} />
       <span class="figures">
-        <span>
-          <b>{rateText(trend.rate)}</b> calls/s{" "}
-        </span>
+        {scheduled === undefined ? (
+          <span>
+            <b>{rateText(trend.rate)}</b> {(step.task ?? listensFor) ? "events/s" : "calls/s"}{" "}
+          </span>
+        ) : (
+          <span>
+            <b class={scheduled > 0 ? "calm" : undefined}>{formatShortCount(scheduled)}</b>{" "}
+            scheduled{" "}
+          </span>
+        )}
         <span>
           <b class={backlog > 0 && state.tone !== "good" ? "warn" : undefined}>
             {formatShortCount(backlog)}
@@ -167,31 +169,6 @@ function StepNode({ of, step, trend, isChosen }: StepNodeProps): VNode {
         </span>
       </span>
     </a>
-  );
-}
-
-/** What tells a step from others that call the same API, and whether events can skip it. */
-function CallOutline({ step: { when, operation, subscriber } }: { step: GraphStep }): VNode | null {
-  const isTransform = subscriber.ref?.kind === "EventTransform";
-  if (when === undefined && operation === undefined && !isTransform) return null;
-  return (
-    <span class="call">
-      {when !== undefined && (
-        <span title={`when ${when}`}>
-          <b>when</b> <code>{when}</code>{" "}
-        </span>
-      )}
-      {operation !== undefined && (
-        <span title={operation}>
-          <code>{operationText(operation)}</code>{" "}
-        </span>
-      )}
-      {isTransform && (
-        <span>
-          <b>transform</b> <code>{subscriber.ref.name}</code>{" "}
-        </span>
-      )}
-    </span>
   );
 }
 

@@ -57,7 +57,10 @@ export function LetterEditor(props: EditorProps): VNode {
     <aside class="card stack" aria-labelledby="editor-title">
       <h2 id="editor-title">Replay it</h2>
       <p class="dim">
-        It goes back to the step that failed it. If the data is at fault, edit it here.
+        {letter.undo === "failed"
+          ? "Only this undo is tried again."
+          : "It goes back to the step that failed it."}{" "}
+        If the data is at fault, edit it here.
       </p>
       <label>
         Data to send
@@ -83,7 +86,7 @@ export function LetterEditor(props: EditorProps): VNode {
         flags={["--id", letter.id, ...(edited?.flag ?? [])]}
         taken={{ count: letter.takenBySink ? 1 : 0, of: 1 }}
         to={stepText(letter)}
-        onReplayed={onReplayed}
+        onDone={onReplayed}
       />
       {children}
     </aside>

@@ -7,8 +7,10 @@ import {
   describeStatuses,
   filtersOf,
   formatDuration,
+  hasSubscriber,
   parseDuration,
   type ResourceName,
+  type TaskSpec,
   urisOf,
 } from "@millrace/model";
 import type { VNode } from "preact";
@@ -18,11 +20,13 @@ import { useRead } from "../gateway/polling.ts";
 import { retryText } from "../history/run-wording.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { counted, sentence, titleOf, waitText } from "../text/wording.ts";
-import { Facts, Loading } from "./basics.tsx";
+import { Facts, Loading, Notice } from "./basics.tsx";
 import { DestinationText } from "./destination.tsx";
 import { factsOf } from "./details.tsx";
 import { Faults } from "./faults.tsx";
+import { NameLink } from "./names.tsx";
 import { PauseButton } from "./pause.tsx";
+import { ON_FAILURE, ParallelCalls, TASK_SUMMARIES, taskFacts, undoFacts } from "./task-facts.tsx";
 import { TrafficChart } from "./traffic-chart.tsx";
 
 type Field = Exclude<keyof DeliverySpec, "deadLetterSink">;
@@ -55,6 +59,8 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
   const reading = useRead((client) => client.describe(step.name), version);
   const traffic = useRead((client) => client.traffic(step.name), period).value;
   const [report] = reading.value?.subscriptions ?? [];
+  const { task, listensFor, scheduled = 0 } = step;
+  const makesCalls = !listensFor && (!task || task.kind === "parallel" || task.kind === "forEach");
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
   // On a phone the panel is below the graph. Both find their height after the first render, and
@@ -71,7 +77,15 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
           Close
         </a>
       </div>
+      {task && <p class="dim">{TASK_SUMMARIES[task.kind]}</p>}
+      {listensFor && <Listening {...listensFor} name={step.name.name} />}
       <Faults of={step} />
+      {scheduled > 0 && (
+        <Notice tone="calm">
+          <strong>{counted(scheduled, "event")} scheduled.</strong> Such a wait is no backlog, and
+          uses no attempt.
+        </Notice>
+      )}
       {step.stage?.former && (
         <p class="dim">It is from before an edit, and goes when its events are done.</p>
       )}
@@ -80,11 +94,28 @@ export function StepPanel({ of, step }: { of: ResourceName; step: GraphStep }): 
           See its {counted(step.deadLetters, "dead letter")}
         </a>
       )}
-      <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
+      {!listensFor && (
+        <PauseButton target={step.pausedBy ?? step.target} isPaused={step.pausedBy !== undefined} />
+      )}
       {report?.retrying && <Retrying {...report.retrying} />}
-      {traffic && <TrafficChart traffic={traffic} />}
-      {report ? <Policy report={report} step={step} /> : <Loading reading={reading} />}
+      {traffic && makesCalls && <TrafficChart traffic={traffic} />}
+      {report ? (
+        <Policy report={report} step={step} makesCalls={makesCalls} />
+      ) : (
+        <Loading reading={reading} />
+      )}
     </aside>
+  );
+}
+
+function Listening(props: { flow: ResourceName; step: string; name: string }): VNode {
+  const { flow, step, name } = props;
+  return (
+    <p>
+      This Trigger is part of <NameLink of={flow} />. It calls no service, and hands the events that
+      it takes to <a href={hrefOf({ view: "graph", of: flow, step: name })}>step {step}</a>, which
+      waits for them.
+    </p>
   );
 }
 
@@ -109,11 +140,20 @@ function returnToGraph(): void {
   document.querySelector<HTMLElement>(".node[aria-current]")?.focus();
 }
 
-function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep }): VNode {
+interface PolicyProps {
+  readonly report: SubscriptionReport;
+  readonly step: GraphStep;
+  /** Retries and timeouts say nothing of a step that makes no call. */
+  readonly makesCalls: boolean;
+}
+
+function Policy({ report, step, makesCalls }: PolicyProps): VNode {
   const { resource, delivery, attempts, givesUpAfterMs } = report;
+  const { task, undo, onFailure }: TaskSpec = resource.kind === "Subscription" ? resource.spec : {};
+  const listen = resource.kind === "Trigger" ? resource.spec.listen : undefined;
   const { subscriberUri, replyUri, deadLetterSinkUri } = urisOf(resource.status);
   const { namespace } = step.name;
-  const destination = (to: Destination | undefined, uri: string | undefined): VNode | undefined =>
+  const destination = (to: Destination | undefined, uri?: string): VNode | undefined =>
     to && (
       <DestinationText to={to} uri={uri} namespace={namespace} inputs={resource.status.inputs} />
     );
@@ -134,32 +174,50 @@ function Policy({ report, step }: { report: SubscriptionReport; step: GraphStep 
       <Facts
         facts={[
           ["Takes", filters !== undefined && describeFilters(filters).join("\n")],
-          ["Calls", destination(step.subscriber, subscriberUri)],
+          ["Key", listen && <code>{listen.eventKey}</code>],
+          ...(task
+            ? taskFacts(
+                task,
+                namespace,
+                report.origins.concurrency === "default" ? undefined : delivery.concurrency,
+              )
+            : []),
+          ["Calls", !listen && hasSubscriber(task) && destination(step.subscriber, subscriberUri)],
           ...factsOf(describeCall(resource.spec)),
+          ...undoFacts(undo, destination),
           ["Replies to", destination(step.reply, replyUri)],
-          ["Gives up", givesUp],
+          ["Gives up", makesCalls && givesUp],
+          ["On failure", onFailure && ON_FAILURE[onFailure]],
           ["Sink", sink ?? "none; dead letters are stored"],
         ]}
       />
-      <table class="policy" aria-label="Policy">
-        <thead>
-          <tr>
-            <th scope="col">Policy</th>
-            <th scope="col">Value</th>
-            <th scope="col">From</th>
-          </tr>
-        </thead>
-        <tbody>
-          {FIELDS.filter((field) => delivery[field] !== undefined).map((field) => (
-            <tr class={report.origins[field] === "default" ? "dim" : "set"}>
-              <td>{field}</td>
-              <td>{valueText(field, delivery[field])}</td>
-              <td>{originText(report, field)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      {task?.kind === "parallel" && <ParallelCalls calls={task.calls} destination={destination} />}
+      {makesCalls && <PolicyTable report={report} />}
     </>
+  );
+}
+
+function PolicyTable({ report }: { report: SubscriptionReport }): VNode {
+  const { delivery } = report;
+  return (
+    <table class="policy" aria-label="Policy">
+      <thead>
+        <tr>
+          <th scope="col">Policy</th>
+          <th scope="col">Value</th>
+          <th scope="col">From</th>
+        </tr>
+      </thead>
+      <tbody>
+        {FIELDS.filter((field) => delivery[field] !== undefined).map((field) => (
+          <tr class={report.origins[field] === "default" ? "dim" : "set"}>
+            <td>{field}</td>
+            <td>{valueText(field, delivery[field])}</td>
+            <td>{originText(report, field)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }
 

@@ -19,6 +19,11 @@ export function counted(amount: number, noun: string): string {
   return `${formatCount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** Such as ", 3 scheduled", to follow a count of waiting events. It is empty if there are none. */
+export function andScheduled(scheduled = 0): string {
+  return scheduled > 0 ? `, ${formatCount(scheduled)} scheduled` : "";
+}
+
 export function rateText(perSecond: number | undefined): string {
   if (perSecond === undefined) return "–";
   return formatShortCount(perSecond < 10 ? Math.round(perSecond * 10) / 10 : Math.round(perSecond));
@@ -86,8 +91,11 @@ export function operationText(operation: string): string {
  * A step's role and name, such as "step" and "charge". A step without a name is known by its
  * position and destination instead, such as "step 0" and "payments".
  */
-export function titleOf(step: Pick<StepStats, "name" | "stage" | "subscriber">): [string, string] {
-  const { name, stage, subscriber } = step;
+export function titleOf(
+  step: Pick<StepStats, "name" | "stage" | "subscriber" | "listensFor">,
+): [string, string] {
+  const { name, stage, subscriber, listensFor } = step;
+  if (listensFor) return ["listener for", `${listensFor.flow.name} step ${listensFor.step}`];
   if (stage === undefined) return [name.kind.toLowerCase(), name.name];
   if (stage.role === "sink") return ["sink", destinationText(subscriber)];
   const former = stage.former ? "former " : "";

@@ -14,6 +14,7 @@ import { Ago, Command, Empty, Heading, Loading, Notice, Pill } from "../parts/ba
 import { NameLink, Namespace, ResourceHead } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
+import { UndoPills } from "../parts/undo.tsx";
 import { named } from "../text/commands.ts";
 import { counted, errorText, formatCount, placeText } from "../text/wording.ts";
 
@@ -30,16 +31,20 @@ const COLUMNS: readonly Column<LetterGroup>[] = [
         </a>
         <Namespace of={group.place} />{" "}
         {group.isFormer && <Pill state={{ tone: "plain", label: "Former" }} />}
-        <span class="dim second">{shorten(group.destination, 200)}</span>
+        <span class="dim second">
+          {group.count === 1 && group.call && `${group.call} · `}
+          {shorten(group.destination, 200)}
+        </span>
       </>
     ),
   },
   {
     head: "Error",
     style: "wide",
-    cell: ({ key, count, response, takenBySink }) => (
+    cell: ({ key, count, response, takenBySink, undo }) => (
       <>
-        <strong>{errorText(key)}</strong>{" "}
+        <strong>{errorText(key)}</strong>
+        <UndoPills counts={undo} total={count} />{" "}
         {key.cause === undefined ? (
           <span class="dim">with other responses, too varied to group</span>
         ) : (
@@ -63,7 +68,7 @@ const COLUMNS: readonly Column<LetterGroup>[] = [
 export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
   const reading = usePoll((client) => client.letterGroups());
   const { groups: all = [], unsorted = 0 } = reading.value ?? {};
-  const groups = all.filter(({ key, home }) => !of || sameName(of, home) || sameName(of, key));
+  const groups = all.filter(({ key, home }) => !of || sameName(of, home) || isAt(of, key));
   const [matches, filter, typed] = useFilter(
     groups,
     ({ place, key, destination, response }) =>
@@ -102,6 +107,12 @@ export function DeadView({ of }: { of: ResourceName | undefined }): VNode {
       )}
     </>
   );
+}
+
+/** The Trigger that listens for a `waitFor` has the step's name, and counts as part of it. */
+function isAt(step: ResourceName, failedAt: ResourceName): boolean {
+  const isOfFlow = step.kind === "Subscription" && flowOfChildName(step) !== undefined;
+  return sameName(isOfFlow ? { ...step, kind: failedAt.kind } : step, failedAt);
 }
 
 function Head({ of, groups }: { of?: ResourceName; groups: readonly LetterGroup[] }): VNode {

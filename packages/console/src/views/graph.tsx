@@ -23,7 +23,7 @@ import { PauseButton } from "../parts/pause.tsx";
 import { RefusalsCard } from "../parts/refusals.tsx";
 import { StepPanel } from "../parts/step-panel.tsx";
 import { named } from "../text/commands.ts";
-import { counted, formatCount, titleOf } from "../text/wording.ts";
+import { andScheduled, counted, formatCount, titleOf } from "../text/wording.ts";
 
 /** Steps that stay together on a page: a Sequence, one branch, or one Subscription or Trigger. */
 type StepGroup = readonly GraphStep[];
@@ -150,7 +150,7 @@ function textOf(group: StepGroup): string {
 }
 
 function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
-  const { address, ticks, webhook, backlog, deadLetters, steps } = graph;
+  const { address, ticks, webhook, backlog, scheduled, deadLetters, steps } = graph;
   // On a phone, a panel with a warning goes above the graph. This is decided once, so that the
   // panel does not move while the user is touching it.
   const [isUrgent] = useState(() => faultsOf(graph, serverNow()).length > 0);
@@ -160,7 +160,10 @@ function WholePanel({ of, graph }: { of: ResourceName; graph: Graph }): VNode {
       <Faults of={graph} />
       <Facts
         facts={[
-          ["Events", `${formatCount(backlog)} waiting, ${counted(deadLetters, "dead letter")}`],
+          [
+            "Events",
+            `${formatCount(backlog)} waiting${andScheduled(scheduled)}, ${counted(deadLetters, "dead letter")}`,
+          ],
           ["Part of", graph.partOf && <NameLink of={graph.partOf} />],
           ["Schedule", ticks && <code>{ticks.schedule}</code>],
           ["Last tick", ticks && (ticks.last ? <Ago time={ticks.last} /> : "none yet")],

@@ -1,4 +1,4 @@
-import type { LetterGroup, LetterGroupKey, LetterRow } from "@millrace/api";
+import type { LetterGroup, LetterGroupKey, LetterRow, LetterUndo, UndoCounts } from "@millrace/api";
 import { displayName, responseText, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
@@ -9,6 +9,7 @@ import { Namespace } from "../parts/names.tsx";
 import { Pager } from "../parts/paging.tsx";
 import { Replay } from "../parts/replay.tsx";
 import { type Column, Table } from "../parts/table.tsx";
+import { Undo, UndoPill } from "../parts/undo.tsx";
 import { selected } from "../text/commands.ts";
 import {
   counted,
@@ -35,9 +36,10 @@ const COLUMNS: readonly Column<LetterRow>[] = [
   {
     head: "Response",
     style: "wide",
-    cell: ({ response, takenBySink }) => (
+    cell: ({ response, call, undo, takenBySink }) => (
       <>
-        <code>{shorten(responseText(response), 120)}</code>{" "}
+        {call && <strong>{call}: </strong>}
+        <code>{shorten(responseText(response), 120)}</code> <UndoPill undo={undo} />{" "}
         {takenBySink && <Pill state={{ tone: "warn", label: "Taken by the sink" }} />}
       </>
     ),
@@ -68,6 +70,10 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
   const causes = cause === undefined ? undefined : [cause];
   const selection = group && { ...group.target, reasons: [reason], codes: [code], causes };
   const flags = selection ? selected(selection) : [];
+  const { possible = 0, unknown = 0, undone = 0 } = group?.undo ?? {};
+  const isAllUndone = undone === group?.count;
+  // Those that come back are the newest, and so on the first page.
+  const toFirstPage = (): void => location.replace(hrefOf({ view: "group", key }));
   const above = group ? (
     <>
       <a href={hrefOf(stepRoute(group.place, group.home))}>{placeText(group.place)}</a>
@@ -92,18 +98,26 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
       {reading.value ? (
         <div class="beside panel-first">
           <aside class="card stack" aria-labelledby="replay-title">
-            <h2 id="replay-title">Replay them all</h2>
+            <h2 id="replay-title">{isAllUndone ? "They are undone" : "Replay them all"}</h2>
             <p class="dim">
-              Fix the cause first. Each goes back to the step that failed it, with fresh retries. To
-              change one's data, open it.
+              {isAllUndone
+                ? "They cannot be replayed. To run one again from its first step, open it."
+                : "Fix the cause first. Each goes back to the step that failed it, with fresh retries. To change one's data, open it."}
+              {undone > 0 && !isAllUndone && " Those that are undone stay as they are."}
             </p>
             <Replay
-              command={selection}
+              command={isAllUndone ? undefined : selection}
               flags={flags}
               to={group ? stepText(group.place) : displayName(key)}
               taken={{ count: group?.takenBySink ?? 0, of: group?.count ?? 0 }}
-              // Those that fail again are the newest, and so on the first page.
-              onReplayed={() => location.replace(hrefOf({ view: "group", key }))}
+              onDone={toFirstPage}
+            />
+            {possible + unknown > 0 && <h2>Or undo their runs</h2>}
+            <Undo
+              command={possible + unknown > 0 ? selection : undefined}
+              flags={flags}
+              unknown={{ count: unknown, of: group?.count ?? 0 }}
+              onDone={toFirstPage}
             />
             {group && allOfError > group.count && (
               <a href={hrefOf({ view: "group", key: { ...key, cause: undefined } })}>
@@ -140,7 +154,22 @@ function merged([latest, ...others]: readonly LetterGroup[]): LetterGroup | unde
   if (latest === undefined) return undefined;
   const sum = (field: "count" | "takenBySink"): number =>
     others.reduce((total, each) => total + each[field], latest[field]);
-  return { ...latest, count: sum("count"), takenBySink: sum("takenBySink") };
+  return {
+    ...latest,
+    count: sum("count"),
+    takenBySink: sum("takenBySink"),
+    undo: others.map(({ undo }) => undo).reduce(together, latest.undo),
+  };
+}
+
+function together(a: UndoCounts, b: UndoCounts): UndoCounts {
+  const sum = (undo: LetterUndo): number => (a[undo] ?? 0) + (b[undo] ?? 0);
+  return {
+    possible: sum("possible"),
+    unknown: sum("unknown"),
+    undone: sum("undone"),
+    failed: sum("failed"),
+  };
 }
 
 function Cause({ cause }: { cause: string | undefined }): VNode {

@@ -1,4 +1,4 @@
-import type { DeadLetter } from "@millrace/api";
+import type { DeadLetter, LetterNews } from "@millrace/api";
 import { responseText } from "@millrace/model";
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
@@ -21,6 +21,9 @@ import {
 import { EventContent } from "../parts/event-content.tsx";
 import { LetterEditor } from "../parts/letter-editor.tsx";
 import { Namespace } from "../parts/names.tsx";
+import { Restart } from "../parts/restart.tsx";
+import { Undo, UndoPill } from "../parts/undo.tsx";
+import { canUndo, UNDO_STATES } from "../history/undo-wording.ts";
 import { counted, errorText, isSetAside, placeText } from "../text/wording.ts";
 
 export function LetterView({ id }: { id: string }): VNode {
@@ -36,7 +39,7 @@ export function LetterView({ id }: { id: string }): VNode {
 
   if (reading.value) {
     const takenBySink = reading.value.takenBySink || news?.takenBySink === true;
-    return <Letter letter={{ ...reading.value, takenBySink }} successorId={news?.successorId} />;
+    return <Letter letter={{ ...reading.value, takenBySink }} news={news} />;
   }
   return (
     <>
@@ -44,7 +47,7 @@ export function LetterView({ id }: { id: string }): VNode {
         title={`Dead letter ${id}`}
         above={<a href={hrefOf({ view: "dead" })}>All dead letters</a>}
       />
-      <Successor id={news?.successorId} />
+      <Successor news={news} />
       {reading.value === null ? (
         <Empty title="It is not here">
           <p>It may have been replayed or purged.</p>
@@ -56,17 +59,21 @@ export function LetterView({ id }: { id: string }): VNode {
   );
 }
 
-function Successor({ id }: { id: string | undefined }): VNode | null {
+function Successor({ news }: { news: LetterNews | undefined }): VNode | null {
+  const { successorId: id, successorUndo: undo } = news ?? {};
   if (id === undefined) return null;
+  const link = <a href={hrefOf({ view: "letter", id })}>dead letter {id}</a>;
+  if (undo === "undone")
+    return <Notice tone="plain">This event is now {link}, marked as undone.</Notice>;
   return (
     <Notice tone="warn">
-      This event failed again, as <a href={hrefOf({ view: "letter", id })}>dead letter {id}</a>.
+      {undo === "failed" ? "An undo of this event failed" : "This event failed again"}, as {link}.
     </Notice>
   );
 }
 
-function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: string }): VNode {
-  const { id, time, attempts, destination, request, takenBySink, run } = letter;
+function Letter({ letter, news }: { letter: DeadLetter; news: LetterNews | undefined }): VNode {
+  const { id, time, attempts, destination, request, takenBySink, run, call, undo } = letter;
   const wasSetAside = isSetAside(letter.reason);
   // Most expressions are evaluated before the call, so there may have been no call and no response.
   const isUncalled = wasSetAside || letter.reason === "expression";
@@ -76,7 +83,8 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
       toDataText(event.data?.bytes ?? new Uint8Array(), event.attributes.get("datacontenttype")),
     [event],
   );
-  const [isReplayed, setReplayed] = useState(false);
+  const [taken, setTaken] = useState<"replay" | "undo">();
+  const isReplayed = taken === "replay";
   const response = responseText(letter.response);
   const others = hrefOf({ view: "dead", of: subscriptionAt(letter) });
 
@@ -86,13 +94,14 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
         <Pill
           state={
             isReplayed
-              ? { tone: successorId ? "plain" : "good", label: "Replayed" }
+              ? { tone: news?.successorId ? "plain" : "good", label: "Replayed" }
               : { tone: "bad", label: errorText(letter) }
           }
         />
+        {!taken && <UndoPill undo={undo} />}
         {takenBySink && <Pill state={{ tone: "warn", label: "Taken by the sink" }} />}
       </Heading>
-      {!isReplayed && <Successor id={successorId} />}
+      {!taken && <Successor news={news} />}
       <div class="beside even">
         <div class="stack">
           <section class="card stack">
@@ -106,6 +115,7 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
                     <Namespace of={letter} />
                   </>,
                 ],
+                ["Call", call],
                 [
                   "When",
                   <>
@@ -117,6 +127,7 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
                   isUncalled ? "Meant for" : "Called",
                   destination ? <code>{destination}</code> : undefined,
                 ],
+                ["Undo", undo && !taken && UNDO_STATES[undo].text],
                 ["Sink", takenBySink ? "has taken it" : "none has taken it"],
                 ["Run", run && <a href={hrefOf({ view: "run", run })}>See its timeline</a>],
               ]}
@@ -140,16 +151,36 @@ function Letter({ letter, successorId }: { letter: DeadLetter; successorId?: str
             <Command words={["dead", "show", "--id", id]} />
           </section>
         </div>
-        <LetterEditor
-          letter={letter}
-          data={event.data}
-          shown={shown}
-          isReplayed={isReplayed}
-          onReplayed={() => setReplayed(true)}
-        >
-          {/* Whoever has just replayed it is looking here, and on a phone cannot see the top. */}
-          {isReplayed && <Successor id={successorId} />}
-        </LetterEditor>
+        <div class="stack">
+          {undo === "undone" && <Restart letter={letter} />}
+          {undo !== "undone" && taken !== "undo" && (
+            <LetterEditor
+              letter={letter}
+              data={event.data}
+              shown={shown}
+              isReplayed={isReplayed}
+              onReplayed={() => setTaken("replay")}
+            >
+              {/* Whoever has just replayed it is looking here, and on a phone cannot see the top. */}
+              {isReplayed && <Successor news={news} />}
+            </LetterEditor>
+          )}
+          {canUndo(undo) && !isReplayed && (
+            <aside class="card stack" aria-labelledby="undo-title">
+              <h2 id="undo-title">Undo its run</h2>
+              <p class="dim">
+                This gives the event up, and takes back the calls that had finished.
+              </p>
+              <Undo
+                command={taken ? undefined : { ids: [id] }}
+                flags={["--id", id]}
+                unknown={{ count: undo === "unknown" ? 1 : 0, of: 1 }}
+                onDone={() => setTaken("undo")}
+              />
+              {taken && <Successor news={news} />}
+            </aside>
+          )}
+        </div>
       </div>
     </>
   );

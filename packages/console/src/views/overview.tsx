@@ -12,7 +12,7 @@ import { Ago, Command, Empty, Heading, Loading, Pill } from "../parts/basics.tsx
 import { NameLink } from "../parts/names.tsx";
 import { useFilter, usePages } from "../parts/paging.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { counted, formatCount, rateText } from "../text/wording.ts";
+import { andScheduled, counted, formatCount, rateText } from "../text/wording.ts";
 
 interface Row {
   readonly entry: OverviewEntry;
@@ -24,6 +24,12 @@ const amount = (value: number, tone?: string): VNode => (
   <span class={value === 0 ? "dim" : tone}>{formatCount(value)}</span>
 );
 
+const SCHEDULED: Column<Row> = {
+  head: "Scheduled",
+  style: "number",
+  cell: ({ entry }) => amount(entry.scheduled ?? 0, "calm"),
+};
+
 const COLUMNS: readonly Column<Row>[] = [
   { head: "Name", style: "main", cell: ({ entry }) => <NameLink of={entry} /> },
   {
@@ -32,6 +38,7 @@ const COLUMNS: readonly Column<Row>[] = [
   },
   { head: "Events/s", style: "number", cell: ({ trend }) => rateText(trend.rate) },
   { head: "Waiting", style: "number", cell: ({ entry }) => amount(entry.backlog) },
+  SCHEDULED,
   { head: "Dead", style: "number", cell: ({ entry }) => amount(entry.deadLetters, "bad") },
 ];
 
@@ -78,8 +85,9 @@ function Mesh({ rows }: { rows: readonly Row[] }): VNode {
     "Filter by name or namespace",
   );
   const [page, pager] = usePages(matches, 25, "everything", typed);
-  const sum = (field: "backlog" | "deadLetters"): number =>
-    rows.reduce((total, { entry }) => total + entry[field], 0);
+  const sum = (field: "backlog" | "scheduled" | "deadLetters"): number =>
+    rows.reduce((total, { entry }) => total + (entry[field] ?? 0), 0);
+  const hasWaits = rows.some(({ entry }) => entry.scheduled !== undefined);
   const verb = troubled.length === 1 ? "needs" : "need";
   const title =
     troubled.length === 0
@@ -91,7 +99,8 @@ function Mesh({ rows }: { rows: readonly Row[] }): VNode {
       <Heading title={title}>
         <p class="below">
           {troubled.length === 0 && "Everything is Ready and delivering. "}
-          {counted(sum("backlog"), "event")} waiting, {counted(sum("deadLetters"), "dead letter")}.
+          {counted(sum("backlog"), "event")} waiting{andScheduled(sum("scheduled"))},{" "}
+          {counted(sum("deadLetters"), "dead letter")}.
         </p>
       </Heading>
       {cards.length > 0 && (
@@ -109,7 +118,7 @@ function Mesh({ rows }: { rows: readonly Row[] }): VNode {
         </div>
         <Table
           label="Everything"
-          columns={COLUMNS}
+          columns={COLUMNS.filter((column) => hasWaits || column !== SCHEDULED)}
           rows={page}
           keyOf={(row) => pathOf(row.entry)}
         />

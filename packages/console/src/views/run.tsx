@@ -7,7 +7,7 @@ import { useHeartbeat, usePollUntil } from "../gateway/polling.ts";
 import { readTimeline } from "../gateway/search-runs.ts";
 import { elapsedMs } from "../history/bars.ts";
 import { rowsOf } from "../history/deliveries.ts";
-import { RUN_LABELS } from "../history/run-wording.ts";
+import { runState } from "../history/run-wording.ts";
 import { hrefOf } from "../navigation/hash-route.ts";
 import { Command, Empty, Heading, Loading, Notice, Pill } from "../parts/basics.tsx";
 import { NameLink } from "../parts/names.tsx";
@@ -51,7 +51,7 @@ function Run({ timeline }: { timeline: Timeline }): VNode {
     <>
       <Heading title={shorten(title, 100)} above={<AllRuns />}>
         <span role="status">
-          <Pill state={RUN_LABELS[state]} />
+          <Pill state={runState(timeline)} />
         </span>
       </Heading>
       <dl class="run-facts">

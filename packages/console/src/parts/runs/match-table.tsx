@@ -8,11 +8,13 @@ import { Pill } from "../basics.tsx";
 import { Namespace } from "../names.tsx";
 import { usePages } from "../paging.tsx";
 import { type Column, Table } from "../table.tsx";
+import { UndoPill } from "../undo.tsx";
 
 const STATES = {
   waiting: "Waiting",
   inProgress: "In a call, or due for a retry",
   uncertain: "Waiting or done",
+  scheduled: "Scheduled",
   dead: "Dead",
 } as const;
 
@@ -51,10 +53,11 @@ const COLUMNS: readonly Column<Match>[] = [
       deadLetter ? (
         <>
           <Pill state={{ tone: "bad", label: errorText(deadLetter) }} />{" "}
+          <UndoPill undo={deadLetter.undo} />{" "}
           <a href={hrefOf({ view: "letter", id: deadLetter.id })}>dead letter {deadLetter.id}</a>
         </>
       ) : (
-        <Pill state={{ tone: "warn", label: STATES[state] }} />
+        <Pill state={{ tone: state === "scheduled" ? "calm" : "warn", label: STATES[state] }} />
       ),
   },
 ];

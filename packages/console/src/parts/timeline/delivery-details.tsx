@@ -3,18 +3,20 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { toDataText } from "../../event-data/data-text.ts";
 import { readEvent } from "../../event-data/event-json.ts";
+import type { DeliveryRow } from "../../history/deliveries.ts";
 import { statusText } from "../../history/run-wording.ts";
 import { hrefOf, stepRoute } from "../../navigation/hash-route.ts";
 import { placeText } from "../../text/wording.ts";
 import { Facts, Moment } from "../basics.tsx";
 import { EventContent } from "../event-content.tsx";
 import { Namespace } from "../names.tsx";
+import { UndoPill } from "../undo.tsx";
 import { Attempts } from "./attempts.tsx";
 import { DeliveryActions } from "./delivery-actions.tsx";
 
 interface DetailsProps {
   readonly run: string;
-  readonly delivery: DeliveryReport;
+  readonly row: DeliveryRow;
   readonly nowMs: number;
 }
 
@@ -23,11 +25,18 @@ const ARRIVALS = {
   passedOn: "Arrived",
   replay: "Replayed",
   resend: "Resent",
+  undo: "Undo began",
 } as const;
 
-const LETTER_FATES = { replayed: "has been replayed", gone: "is no longer kept" } as const;
+const LETTER_FATES = {
+  replayed: "has been replayed",
+  undone: "was sent to be undone",
+  gone: "is no longer kept",
+} as const;
 
-export function DeliveryDetails({ run, delivery, nowMs }: DetailsProps): VNode {
+export function DeliveryDetails({ run, row, nowMs }: DetailsProps): VNode {
+  const { delivery } = row;
+  const { state, schedule, released } = delivery;
   const { via, stored, retry, isPaused, matched, deadLetter, attempts, eventJson } = delivery;
   const status = statusText(delivery, nowMs);
   const place = (
@@ -44,6 +53,13 @@ export function DeliveryDetails({ run, delivery, nowMs }: DetailsProps): VNode {
           facts={[
             ["At", place],
             [ARRIVALS[via], <Moment time={stored} />],
+            ["Awaits", schedule?.awaits],
+            ["With the key", schedule?.key !== undefined && <code>{schedule.key}</code>],
+            [
+              schedule?.awaits ? "Times out" : "Due",
+              state === "scheduled" && schedule && <Moment time={schedule.due} />,
+            ],
+            ["Wait ended", released && <Moment time={released} />],
             ["Next attempt", retry && !isPaused && <Moment time={retry.nextAttempt} />],
             ["Last error", attempts.length === 0 && retry?.lastError],
             ["Matched", matched && <Triggers names={matched} namespace={delivery.namespace} />],
@@ -51,7 +67,7 @@ export function DeliveryDetails({ run, delivery, nowMs }: DetailsProps): VNode {
           ]}
         />
         {attempts.length > 0 && <Attempts attempts={attempts} />}
-        <DeliveryActions run={run} delivery={delivery} />
+        <DeliveryActions run={run} row={row} />
       </div>
       <div class="stack">
         <h3>The event as it entered</h3>
@@ -89,7 +105,14 @@ function Triggers({ names, namespace }: { names: readonly string[]; namespace: s
 
 function Letter({ letter }: { letter: NonNullable<DeliveryReport["deadLetter"]> }): VNode {
   const { id, state } = letter;
-  if (state === "stored") return <a href={hrefOf({ view: "letter", id })}>dead letter {id}</a>;
+  if (state === "stored") {
+    return (
+      <>
+        <a href={hrefOf({ view: "letter", id })}>dead letter {id}</a>{" "}
+        <UndoPill undo={letter.undo} />
+      </>
+    );
+  }
   return (
     <>
       dead letter {id}, which {LETTER_FATES[state]}

@@ -18,8 +18,17 @@ interface RunActionProps {
   readonly isOffered: boolean;
   /** Only the action that was pressed last shows its preview or its result. */
   readonly isChosen: boolean;
-  readonly onChosen: () => void;
+  readonly onChosen?: () => void;
 }
+
+const COMMANDS = {
+  resend: "resend",
+  restart: "resend",
+  retry: "retry",
+  makeDue: "retry",
+  timeOut: "retry",
+  cancel: "cancel",
+} as const satisfies Record<Verb, keyof Client>;
 
 /** Resends, retries or cancels a run's event at one step. A confirmation shows a dry run first. */
 export function RunAction(props: RunActionProps): VNode {
@@ -29,17 +38,18 @@ export function RunAction(props: RunActionProps): VNode {
   // A preview holds only for the state that it was made in.
   useEffect(preview.reset, [isOffered]);
 
+  const command = COMMANDS[verb];
   const send = (client: Client, dryRun: boolean, onProgress: OnProgress): Promise<WaitingResult> =>
-    verb === "resend"
+    command === "resend"
       ? client.resend({ ...target, run, dryRun }, undefined, onProgress)
-      : client[verb]({ ...target, run, dryRun, where: [] }, onProgress);
+      : client[command]({ ...target, run, dryRun, where: [] }, onProgress);
   const look = (): void => {
-    onChosen();
+    onChosen?.();
     action.reset();
     preview.run((client, onProgress) => send(client, true, onProgress));
   };
   const act = (): void => {
-    onChosen();
+    onChosen?.();
     action.run(async (client, onProgress) => {
       const result = await send(client, false, onProgress).finally(refresh);
       preview.reset();
@@ -47,7 +57,7 @@ export function RunAction(props: RunActionProps): VNode {
     });
   };
 
-  const words = [verb, ...named(target), "--run", run];
+  const words = [command, ...named(target), "--run", run];
   const count = (action.result ?? preview.result)?.done ?? 0;
   const { button, confirmation, done, nothing } = actionWording(verb, to, count);
   return (

@@ -1,7 +1,7 @@
 /* The drawn parts of a timeline. Screen readers skip them, since each row says the same in words. */
 
 import type { VNode } from "preact";
-import type { Bar } from "../../history/bars.ts";
+import { type Bar, isUndo } from "../../history/bars.ts";
 import { attemptState } from "../../history/run-wording.ts";
 import { type Extent, lengthOf, type TimeAxis } from "../../history/time-axis.ts";
 import { durationText } from "../../text/wording.ts";
@@ -17,6 +17,9 @@ const LOOKS = [
   ["attempt good", "Success"],
   ["attempt bad", "Failure"],
   ["attempt plain", "Skipped or no reply"],
+  ["attempt undo", "Undo"],
+  ["held", "Scheduled"],
+  ["due", "Until it is due"],
   ["calling", "In a call"],
   ["planned", "Until the next attempt"],
 ] as const;
@@ -30,7 +33,11 @@ function styleOf({ left, width }: Extent): { left: string; width: string } {
 }
 
 function lookOf(bar: Bar): string {
-  return bar.kind === "attempt" ? `attempt ${attemptState(bar.attempt).tone}` : bar.kind;
+  if (bar.kind === "calls")
+    return `attempt ${bar.hasFailure ? "bad" : bar.isUndo ? "undo" : "good"}`;
+  if (bar.kind !== "attempt") return bar.kind;
+  const { tone } = attemptState(bar.attempt);
+  return `attempt ${tone === "good" && isUndo(bar.attempt) ? "undo" : tone}`;
 }
 
 function tooltipOf(bar: Bar): string | undefined {
@@ -38,6 +45,12 @@ function tooltipOf(bar: Bar): string | undefined {
   switch (bar.kind) {
     case "attempt":
       return `${attemptState(bar.attempt).label}, ${length}`;
+    case "calls":
+      return `${bar.isUndo ? "Undos" : "Calls"}, ${length}`;
+    case "held":
+      return `Scheduled for ${length}`;
+    case "due":
+      return `${length} until it is due`;
     case "wait":
       return `Waited ${length}`;
     case "calling":
