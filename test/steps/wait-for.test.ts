@@ -67,6 +67,32 @@ test("an event counts if it comes after the run began, however early for the ste
   expect(sink.ids).toEqual(["early"]);
 });
 
+test("an event that came early outlasts an edit that moves its step, among many old ones", async ({
+  user,
+  service,
+}) => {
+  const support = new Support(user);
+  const sink = await service();
+  const later = { name: "later", delay: "3d" };
+  await user.apply(broker("office"), sequence("f", [later, approval(), at(sink)]));
+  for (const by of ids(10, "too-early")) await approve(support, { order: 1, by });
+  await user.drained("broker/office");
+  await support.send(FLOW, "a", { order: 1 });
+  await approve(support, { order: 1, by: "ada" });
+  await untilScheduled(support, FLOW, 1);
+  await user.drained("broker/office");
+
+  await user.apply(sequence("f", [later, { name: "added", delay: "1ms" }, approval(), at(sink)]));
+  await support.api.retry({ ...support.nameOf(FLOW), where: tests() });
+
+  await expect.poll(() => sink.calls.map((call) => dataOf(call).approval.by)).toEqual(["ada"]);
+  const erased = await support.api.erase({
+    namespace: user.namespace,
+    where: tests({ "data.by": "too-early0" }),
+  });
+  expect(erased).toMatchObject({ runs: 1, events: 3 });
+});
+
 test("runs that race with their events all go on", async ({ user, service }) => {
   const support = new Support(user);
   const sink = await service();
@@ -108,7 +134,7 @@ test("a timeout fails or continues, and a missing key on either side is a dead l
       ]),
     ),
   ).toEqual({
-    late: 'sequence/f timeout waitFor: timeout after 200ms, with no sign of approved from broker/office for the key "1"',
+    late: 'sequence/f timeout waitFor: approved from broker/office did not come for the key "1" within the timeout of 200ms',
     keyless: expect.stringContaining(
       "sequence/f expression waitFor.key: {% data.order %}: it has no value",
     ),

@@ -91,7 +91,8 @@ export {
   type Undoable,
   withoutProgress,
 } from "./publish/progress.ts";
-export { tokenOf } from "./waits/decisions.ts";
+export { tokenOf } from "./nats/token.ts";
+export type { Awaited, TimeSpan } from "./waits/arrivals.ts";
 export type { Woken } from "./waits/scheduled-events.ts";
 export { prepareWaitStreams } from "./waits/streams.ts";
 export * from "./waits/wait-note.ts";

@@ -2,13 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type AnyChannel,
   type AnySubscription,
+  arrivalsStreamIdOf,
   channelOf,
   dedupeWindowMsOf,
   hasRouter,
   isChannel,
   type Settings,
   streamIdOf,
-  waitStreamIdsOf,
+  scheduledStreamIdOf,
 } from "@millrace/model";
 import {
   ActorBus,
@@ -160,9 +161,10 @@ export class Store {
     this.decisions = new Decisions(jetStream);
 
     resources.on("spec", (changed) => {
-      if (!isChannel(changed) || !resources.isDeleted(changed.metadata.uid)) return;
       const own = changed.metadata.uid;
-      for (const uid of [own, streamIdOf(changed), ...waitStreamIdsOf(own)]) {
+      if (!resources.isDeleted(own)) return;
+      if (!isChannel(changed)) return this.writer.forget(arrivalsStreamIdOf(own));
+      for (const uid of [own, streamIdOf(changed), scheduledStreamIdOf(own)]) {
         this.writer.forget(uid);
         retention.forget(uid);
       }

@@ -2,7 +2,7 @@
 
 import { awaitedBy, isWait, type Wait } from "../policy/task.ts";
 import { type Catalog, perEdition } from "../resource/catalog.ts";
-import type { Resource } from "../resource/resource.ts";
+import { ownerOf, type Resource } from "../resource/resource.ts";
 import { channelOf } from "../resource/subscription.ts";
 import { parseDuration } from "../text/duration.ts";
 
@@ -10,6 +10,7 @@ import { parseDuration } from "../text/duration.ts";
 export interface SchedulingStep {
   readonly subscription: Resource<"Subscription">;
   readonly channelUid: string;
+  readonly flowUid: string;
   /** Undefined once an edit has put another sort of step in its place. */
   readonly wait: Wait | undefined;
 }
@@ -22,7 +23,13 @@ export const schedulingSteps = perEdition((catalog: Catalog) => {
     if (!channel) continue;
     const { task } = subscription.spec;
     const channelUid = channel.metadata.uid;
-    steps.set(channelUid, { subscription, channelUid, wait: isWait(task) ? task : undefined });
+    const flowUid = ownerOf(subscription)?.uid ?? "";
+    steps.set(channelUid, {
+      subscription,
+      channelUid,
+      flowUid,
+      wait: isWait(task) ? task : undefined,
+    });
   }
   return steps as ReadonlyMap<string, SchedulingStep>;
 });

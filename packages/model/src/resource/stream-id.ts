@@ -19,7 +19,7 @@ export function routedStreamIdOf(brokerUid: string): string {
   return brokerUid + ROUTED;
 }
 
-/** The uid of the Channel or Broker that has this stream. */
+/** The uid of the Channel, Broker or flow that has this stream. */
 export function ownerOfStreamId(streamId: string): string {
   const suffix = SUFFIXES.find((each) => streamId.endsWith(each));
   return suffix ? streamId.slice(0, -suffix.length) : streamId;
@@ -30,16 +30,15 @@ export function scheduledStreamIdOf(channelUid: string): string {
   return channelUid + SCHEDULED;
 }
 
-/** Names the stream that holds the events which a `waitFor` step has heard. */
-export function arrivalsStreamIdOf(channelUid: string): string {
-  return channelUid + ARRIVALS;
+/**
+ * Names the stream that holds the events which a flow's `waitFor` steps have heard. It belongs to the
+ * flow, so that an event which came early outlasts an edit that gives its step a new Channel.
+ */
+export function arrivalsStreamIdOf(flowUid: string): string {
+  return flowUid + ARRIVALS;
 }
 
 /** Whether a stream belongs to a step that waits. No consumer reads such a stream. */
 export function isWaitStreamId(streamId: string): boolean {
   return streamId.endsWith(SCHEDULED) || streamId.endsWith(ARRIVALS);
-}
-
-export function waitStreamIdsOf(channelUid: string): string[] {
-  return [scheduledStreamIdOf(channelUid), arrivalsStreamIdOf(channelUid)];
 }

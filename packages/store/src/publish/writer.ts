@@ -28,7 +28,7 @@ export interface ChannelWrite extends Write {
    * The event already counts towards this Channel's backlog, as when a step stores it for itself
    * again. To refuse it at `--max-backlog` would keep a full Channel from ever draining.
    */
-  readonly isCounted?: boolean;
+  readonly bypassesLimit?: boolean;
 }
 
 interface Parts {
@@ -89,7 +89,7 @@ export class ChannelWriter {
   async publish(write: ChannelWrite): Promise<Published> {
     const { uid } = write;
     if (uid === undefined) return REQUEST_FAILURES.noResponders;
-    const limiter = this.#limiterOf(uid, write.isCounted);
+    const limiter = this.#limiterOf(uid, write.bypassesLimit);
     const bytes = write.message.body.length + OVERHEAD_BYTES;
     const result = await limiter.during(() =>
       this.#parts.headroom.during(bytes, write.isNew ?? false, () =>
@@ -188,12 +188,12 @@ export class ChannelWriter {
     return { kind: "stored", sequence: answer.sequence, isRepeat: true };
   }
 
-  #limiterOf(uid: string, isCounted = false): BacklogLimiter {
+  #limiterOf(uid: string, bypassesLimit = false): BacklogLimiter {
     const { jetStream, resources, countScheduled } = this.#parts;
-    const limiters = isCounted ? this.#unlimited : this.#limiters;
+    const limiters = bypassesLimit ? this.#unlimited : this.#limiters;
     const known = limiters.get(uid);
     if (known) return known;
-    const limiter = isCounted
+    const limiter = bypassesLimit
       ? new BacklogLimiter(jetStream, uid, () => Number.POSITIVE_INFINITY)
       : new BacklogLimiter(jetStream, uid, () => resources.settings.maxBacklog, countScheduled);
     limiters.set(uid, limiter);

@@ -1,10 +1,10 @@
-import { hash } from "node:crypto";
 import type { Settings } from "@millrace/model";
 import { DiscardPolicy } from "@nats-io/jetstream";
 import { getMessage } from "../nats/api-request.ts";
 import { UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { causeOf, publish } from "../nats/publish.ts";
+import { tokenOf } from "../nats/token.ts";
 import type { WantedConfig } from "../streams/reconfigure.ts";
 
 /**
@@ -57,9 +57,4 @@ export class Decisions {
   #subjectOf(id: string): string {
     return this.#jetStream.layout.decision(tokenOf(id));
   }
-}
-
-/** Any text as one token of a subject. */
-export function tokenOf(text: string): string {
-  return hash("sha256", text, "base64url").slice(0, 22);
 }

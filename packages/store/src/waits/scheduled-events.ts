@@ -16,12 +16,12 @@ import { UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import { causeOf, type Published } from "../nats/publish.ts";
+import { tokenOf } from "../nats/token.ts";
 import { originOf } from "../publish/envelope.ts";
 import type { Runs } from "../publish/runs.ts";
 import type { ChannelWriter } from "../publish/writer.ts";
 import { deleteMessage, readMessage, readNextOn, type StoredMessage } from "../streams/messages.ts";
 import { streamInfoOf } from "../streams/snapshot.ts";
-import { tokenOf } from "./decisions.ts";
 import { type WakeReason, withWakeReason } from "./wait-note.ts";
 
 interface Parts {
@@ -155,7 +155,7 @@ export class ScheduledEvents {
       subject: jetStream.layout.replay(channelUid, uid),
       message: runs.passOn(withWakeReason(copy, reason), id, run),
       id,
-      isCounted: true,
+      bypassesLimit: true,
     });
     if (result.kind !== "stored" || historyOfStream(channelUid, resources).keepMs === 0) {
       return result;

@@ -3,7 +3,7 @@
  * before that policy is in effect.
  */
 
-import { arrivalsStreamIdOf, type Policy, scheduledStreamIdOf } from "@millrace/model";
+import { arrivalsStreamIdOf, ownerOf, type Policy, scheduledStreamIdOf } from "@millrace/model";
 import { DiscardPolicy } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Resources } from "../kv/resources.ts";
@@ -19,12 +19,14 @@ interface Parts {
 export async function prepareWaitStreams(
   parts: Parts,
   channelUid: string,
-  { action, onFailure }: Policy,
+  { revision, action, onFailure }: Policy,
 ): Promise<void> {
   const { jetStream, resources } = parts;
   const isWaitFor = action.kind === "wait" && action.wait.kind === "waitFor";
   if (action.kind === "wait") await ensureWaitStream(parts, scheduledStreamIdOf(channelUid));
-  if (isWaitFor) await ensureWaitStream(parts, arrivalsStreamIdOf(channelUid));
+  const step = resources.withUid(revision.uid);
+  const flow = step && ownerOf(step);
+  if (isWaitFor && flow) await ensureWaitStream(parts, arrivalsStreamIdOf(flow.uid));
   if (isWaitFor || onFailure) {
     const config = decisionsConfig(jetStream, resources.settings);
     await ensureStream(jetStream, config, jetStream.layout.barrier("decisions"));

@@ -1,6 +1,12 @@
-import { allChannels, dedupeWindowMsOf, ownerOfStreamId } from "@millrace/model";
+import {
+  allChannels,
+  arrivalsStreamIdOf,
+  dedupeWindowMsOf,
+  ownerOfStreamId,
+} from "@millrace/model";
 import type { Mesh } from "@millrace/store";
 import { detach } from "../perform/retire.ts";
+import { trimArrivals } from "./trim-arrivals.ts";
 
 const DELETION_KEPT_MS = 7 * 24 * 3_600_000;
 /**
@@ -18,7 +24,9 @@ export async function sweep(mesh: Mesh): Promise<void> {
   await mesh.store.sync();
 
   for (const uid of await channels.allUids()) {
-    if (resources.isDeleted(ownerOfStreamId(uid))) await channels.delete(uid);
+    const owner = ownerOfStreamId(uid);
+    if (resources.isDeleted(owner)) await channels.delete(uid);
+    else if (uid === arrivalsStreamIdOf(owner)) await trimArrivals(mesh.store, owner);
   }
   for (const { channelUid, revision } of bindings.list()) {
     if (resources.isDeleted(revision.uid)) await detach(mesh, channelUid, revision.uid);

@@ -46,7 +46,10 @@ export async function performAll(
     } catch (error) {
       if (!isRefusal(error) || hasCode(error, "streamNotFound", "consumerNotFound")) throw error;
       if (uid === undefined) await recordStreamRefusal(mesh, channel, error);
-      else refusals.set(uid, `JetStream refuses a consumer for it: ${error.message}`);
+      else {
+        const needed = hasCode(error, "tooManyStreams") ? "stream" : "consumer";
+        refusals.set(uid, `JetStream refuses a ${needed} for it: ${error.message}`);
+      }
     }
   }
   return refusals;
@@ -81,7 +84,9 @@ async function perform(mesh: Mesh, effect: ChannelEffect): Promise<void> {
       return detach(mesh, streamIdOf(effect.channel), effect.uid);
     case "setPolicy":
       await prepareSink(mesh, effect.binding, effect.policy);
-      await prepareWaitStreams(mesh.store, effect.binding.channelUid, effect.policy);
+      await makingRoom(mesh, () =>
+        prepareWaitStreams(mesh.store, effect.binding.channelUid, effect.policy),
+      );
       return consumers.setPolicy(effect.binding.channelUid, effect.policy);
     case "raiseBinding":
       if (effect.binding.policy) await prepareSink(mesh, effect.binding, effect.binding.policy);
@@ -114,15 +119,19 @@ async function prepareSink({ store }: Mesh, binding: Binding, { action }: Policy
   await store.consumers.createForSink(binding.subscription, binding.revision.uid);
 }
 
-async function create({ store, log }: Mesh, channel: AnyChannel): Promise<void> {
-  for (const stream of streamsOf(channel)) {
-    try {
-      await store.channels.create(stream);
-    } catch (error) {
-      if (!hasCode(error, "tooManyStreams")) throw error;
-      if (!(await giveUpStream(store, messageOf(error), log))) throw error;
-      await store.channels.create(stream);
-    }
+async function create(mesh: Mesh, channel: AnyChannel): Promise<void> {
+  for (const stream of streamsOf(channel))
+    await makingRoom(mesh, () => mesh.store.channels.create(stream));
+}
+
+/** If the account has no room for another stream, gives up one that matters less, and tries again. */
+async function makingRoom({ store, log }: Mesh, createStreams: () => Promise<void>): Promise<void> {
+  try {
+    await createStreams();
+  } catch (error) {
+    if (!hasCode(error, "tooManyStreams")) throw error;
+    if (!(await giveUpStream(store, messageOf(error), log))) throw error;
+    await createStreams();
   }
 }
 

@@ -5,7 +5,7 @@ import {
   isForced,
   ownerOfStreamId,
   streamIdOf,
-  waitStreamIdsOf,
+  scheduledStreamIdOf,
 } from "@millrace/model";
 import type { Mesh, Store } from "@millrace/store";
 import { entryStream, streamsOf, subscribedStream } from "../streams.ts";
@@ -35,7 +35,7 @@ export async function retire(mesh: Mesh, channel: AnyChannel): Promise<void> {
   if (mustDrain && !(await drain(store, channel))) return;
 
   for (const { uid } of streamsOf(channel).reverse()) await store.channels.delete(uid);
-  for (const uid of waitStreamIdsOf(channel.metadata.uid)) await store.channels.delete(uid);
+  await store.channels.delete(scheduledStreamIdOf(channel.metadata.uid));
   for (const { channelUid, revision } of store.bindings.list()) {
     if (ownerOfStreamId(channelUid) === channel.metadata.uid)
       await detach(mesh, channelUid, revision.uid);

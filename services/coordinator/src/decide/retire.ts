@@ -55,7 +55,10 @@ export function windDown(
 
   const hasSwitched = stages.every((stage) => {
     const subscription = subscriptionOf(stage);
-    return stage.former || (subscription && isAttached(subscription, catalog));
+    // A former step's Trigger goes with it, so the new step's must be hearing events by then.
+    const listener = findChild(children, "Trigger", stage.subscription);
+    const isHeard = listener === undefined || isAttached(listener, catalog);
+    return stage.former || (subscription && isAttached(subscription, catalog) && isHeard);
   });
 
   const steps = stages.flatMap((stage): FlowEffect[] => {

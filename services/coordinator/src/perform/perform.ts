@@ -1,4 +1,4 @@
-import { channelOf, nameOf, type Resource, sameName } from "@millrace/model";
+import { arrivalsStreamIdOf, channelOf, nameOf, type Resource, sameName } from "@millrace/model";
 import { type Mesh, performCommon, readFailureInfo, type Store } from "@millrace/store";
 import { withCutoff } from "../decide/children.ts";
 import type { FlowEffect, RetireIfFinished } from "../decide/effects.ts";
@@ -15,6 +15,9 @@ export async function performFlow(mesh: Mesh, effect: FlowEffect): Promise<void>
     case "retireIfFinished":
       if (await isFinished(store, effect)) await performFlow(mesh, effect.retirement);
       return;
+    case "erase":
+      await store.channels.delete(arrivalsStreamIdOf(effect.resource.metadata.uid));
+      return performCommon(mesh, effect);
     default:
       return performCommon(mesh, effect);
   }

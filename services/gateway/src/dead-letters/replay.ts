@@ -99,7 +99,7 @@ async function replayTo(
       message: store.runs.passOn(message, id, run),
       id,
       // A letter that this verb has claimed must not be left behind, where the other cannot have it.
-      isCounted: isContested(letter),
+      bypassesLimit: isContested(letter),
     });
     if (result.kind !== "stored")
       return `${displayName(name)} cannot take them: ${causeOf(result)}`;

@@ -6,9 +6,8 @@ import {
   isChannel,
   ownerOfStreamId,
   type Resource,
-  schedulingSteps,
   streamIdOf,
-  waitStreamIdsOf,
+  isWaitStreamId,
 } from "@millrace/model";
 import {
   type ConsumerState,
@@ -45,11 +44,15 @@ export function streamsIn({ resources }: Store, namespace: string | undefined): 
 }
 
 /** As {@link streamsIn}, with the streams in which steps that wait keep events. */
-export function everyStreamIn(store: Store, namespace: string | undefined): string[] {
-  const steps = schedulingSteps(store.resources);
-  return streamsIn(store, namespace).flatMap((id) =>
-    steps.has(id) ? [id, ...waitStreamIdsOf(id)] : id,
-  );
+export async function everyStreamIn(
+  store: Store,
+  namespace: string | undefined,
+): Promise<string[]> {
+  const isWithin = (id: string): boolean =>
+    namespace === undefined ||
+    store.resources.withUid(ownerOfStreamId(id))?.metadata.namespace === namespace;
+  const ofWaits = (await store.channels.allUids()).filter(isWaitStreamId).filter(isWithin);
+  return [...streamsIn(store, namespace), ...ofWaits];
 }
 
 /** Reads each stream's state once for a request, when it is first needed. */

@@ -75,7 +75,7 @@ export async function findMatches(
   }
 
   const matches = matcherFor(store, tests);
-  const streams = everyStreamIn(store, namespace);
+  const streams = await everyStreamIn(store, namespace);
   progress.begin(await store.channels.countIn(streams));
   for (const stream of streams) {
     const sequences = new Set<number>();
@@ -158,7 +158,7 @@ export class RunEventSearch {
 
   async next(progress: ProgressReporter): Promise<StreamEvents[]> {
     const { channels, runs } = this.#store;
-    const streams = this.#runs.size > 0 ? everyStreamIn(this.#store, undefined) : [];
+    const streams = this.#runs.size > 0 ? await everyStreamIn(this.#store, undefined) : [];
     if (this.#readUpTo.size === 0) progress.begin(await channels.countIn(streams));
 
     const found: StreamEvents[] = [];

@@ -3,14 +3,12 @@ import { displayName, nameOf, type ResourceName, schedulingSteps } from "@millra
 import { messageOf, RepeatedWarning } from "@millrace/runtime";
 import type { Mesh, Service } from "@millrace/store";
 import { StepTimer } from "./step-timer.ts";
-import { trimArrivals } from "./trim-arrivals.ts";
 
 /** A timer learns of new events by looking, so this is how late a very short wait can end. */
 const LOOK_MS = 250;
 /** Events that are due close together share their reads and writes. */
 const GATHER_MS = 40;
 const AFTER_FAILURE_MS = 1_000;
-const TRIM_MS = 30_000;
 
 /** Runs a timer for each step that waits, on the replica that runs the step's actor. */
 export function startTimers(
@@ -24,7 +22,6 @@ export function startTimers(
 
   async function run(channelUid: string): Promise<void> {
     const timer = new StepTimer(store, channelUid);
-    let trimmedAtMs = performance.now();
     for (;;) {
       const step = schedulingSteps(store.resources).get(channelUid);
       if (signal.aborted || step === undefined || !owns(nameOf(step.subscription))) return;
@@ -32,10 +29,6 @@ export function startTimers(
       try {
         const dueInMs = await timer.turn();
         waitMs = dueInMs === 0 ? 0 : Math.min(Math.max(dueInMs, GATHER_MS), LOOK_MS);
-        if (performance.now() - trimmedAtMs > TRIM_MS) {
-          trimmedAtMs = performance.now();
-          await trimArrivals(store, step, signal);
-        }
       } catch (error) {
         timer.forget();
         const name = displayName(nameOf(step.subscription));

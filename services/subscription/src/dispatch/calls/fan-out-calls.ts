@@ -46,7 +46,7 @@ export function itemEvent(event: CloudEvent, { index, json }: Item): CloudEvent 
   return withAttributes({ ...event, data: Buffer.from(json) }, changes);
 }
 
-export function resultNamesOf({ result = {} }: Route): string[] {
+function resultNamesOf({ result = {} }: Route): string[] {
   return typeof result === "string" ? [result] : Object.keys(result);
 }
 

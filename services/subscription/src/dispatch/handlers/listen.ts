@@ -39,13 +39,19 @@ export class ListenHandler implements ActionHandler<Listen> {
     const { message } = attempt;
     const step = this.#stepOf(action);
     if (!step) return { kind: "interrupted", retry: { ...NO_STEP_RETRY, failedAtMs: Date.now() } };
+    // An edit has put another step in its place, and this Trigger is about to be deleted.
+    if (step.wait?.kind !== "waitFor") return { kind: "accepted", isSkipped: true };
     const key = await evaluateFor(this.#context, attempt, this.#keyOf(action), event);
     if (key.kind !== "evaluated") return expressionFailure(key, stepAddressOf(attempt));
 
     const acceptedAtMs = acceptedTimeOf(message.headers) ?? message.storedAtMs;
     const stored = await storePatiently(store, attempt, {
-      uid: arrivalsStreamIdOf(step.channelUid),
-      subject: store.arrivals.subjectOf(step.channelUid, key.result),
+      uid: arrivalsStreamIdOf(step.flowUid),
+      subject: store.arrivals.subjectOf({
+        flowUid: step.flowUid,
+        waitFor: step.wait,
+        key: key.result,
+      }),
       message: withAcceptedTime(pack(event, { carried: [], hops: 0 }), acceptedAtMs),
       id: message.key,
     });

@@ -145,7 +145,8 @@ export class UndoHandler {
       { ...attempt, message: { ...attempt.message, key } },
       outcome,
     );
-    if (typeof letter === "number") history.deadUndo(attempt, outcome, letter);
+    if (typeof letter === "number")
+      history.deadUndo({ ...attempt, startedAtMs: Date.now() }, outcome, letter);
     return typeof letter === "number";
   }
 }

@@ -55,7 +55,7 @@ export async function continueLater(
     subject: store.layout.replay(channelUid, revision.uid),
     message,
     id: `${attempt.message.ownKey}-${purpose}`,
-    isCounted: true,
+    bypassesLimit: true,
   });
   if (stored.kind !== "stored") return stored;
   const outputs = [{ stream: channelUid, sequence: stored.sequence }];

@@ -60,7 +60,7 @@ export interface Accepted {
   readonly isSummary?: boolean;
 }
 
-export type Deferral =
+type Deferral =
   | { readonly kind: "scheduled"; readonly sequence: number; readonly dueMs: number }
   | { readonly kind: "continued" };
 

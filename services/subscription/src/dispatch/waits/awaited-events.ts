@@ -19,7 +19,7 @@ import type { Attempt } from "../handlers/handler.ts";
 import { stepAddressOf } from "../handlers/step-expressions.ts";
 import type { Response } from "../transport/call.ts";
 import type { SendResult } from "../transport/send.ts";
-import { endsWait } from "./decide-wait.ts";
+import { awaitedSpanOf } from "./decide-wait.ts";
 
 interface Parts {
   readonly context: DispatchContext;
@@ -66,7 +66,7 @@ export class AwaitedEvents {
     const proposal = arrival ? String(arrival.sequence) : TIMEOUT;
     const winner = await store.decisions.decide(`${waiter.attempt.message.key} wait`, proposal);
     if (winner === TIMEOUT) return this.#timeOut(waiter);
-    const stream = arrivalsStreamIdOf(this.#parts.binding.channelUid);
+    const stream = arrivalsStreamIdOf(this.#flowUid);
     const won = winner === proposal ? arrival : await store.channels.get(stream, Number(winner));
     if (won)
       return this.#goOn(
@@ -78,15 +78,18 @@ export class AwaitedEvents {
   }
 
   #findArrival({ attempt, wait, note }: Waiter): Promise<StoredMessage | undefined> {
-    const { context, binding } = this.#parts;
     const window = {
       startedAtMs: attempt.message.progress?.startedAtMs ?? note.startMs,
       sinceMs: note.startMs,
       timeoutMs: waitingTimeMs(wait),
     };
-    return context.store.arrivals.find(binding.channelUid, note.key, (timeMs) =>
-      endsWait(window, timeMs),
-    );
+    const awaited = { flowUid: this.#flowUid, waitFor: wait, key: note.key };
+    return this.#parts.context.store.arrivals.find(awaited, awaitedSpanOf(window));
+  }
+
+  get #flowUid(): string {
+    const { context, binding } = this.#parts;
+    return schedulingSteps(context.store.resources).get(binding.channelUid)?.flowUid ?? "";
   }
 
   /** The awaited event came between the first look and the scheduling, so its listener found no one. */
@@ -102,7 +105,11 @@ export class AwaitedEvents {
     const { attempt, wait, note } = waiter;
     if (wait.onTimeout === "continue") return this.#goOn(waiter, STORED);
     const key = JSON.stringify(note.key.slice(0, KEY_LENGTH));
-    const why = `waitFor: timeout after ${wait.timeout}, with no sign of ${describeAwaited(wait)} for the key ${key}`;
+    const isEarly = Date.now() < note.startMs + waitingTimeMs(wait);
+    const end = isEarly
+      ? "before an operator timed it out"
+      : `within the timeout of ${wait.timeout}`;
+    const why = `waitFor: ${describeAwaited(wait)} did not come for the key ${key} ${end}`;
     return { ...finalFailure("timeout", stepAddressOf(attempt), 408, why), isSummary: true };
   }
 

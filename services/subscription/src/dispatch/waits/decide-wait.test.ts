@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { endsWait, readUntil } from "./decide-wait.ts";
+import { awaitedSpanOf, readUntil } from "./decide-wait.ts";
 
 const NOW = Date.parse("2030-01-01T00:00:00Z");
 
@@ -26,13 +26,14 @@ test.for([
 });
 
 test.for([
-  { startedAtMs: 950, acceptedAtMs: 949, counts: false },
-  { startedAtMs: 950, acceptedAtMs: 950, counts: true },
-  { startedAtMs: 0, acceptedAtMs: 899, counts: false },
-  { startedAtMs: 0, acceptedAtMs: 900, counts: true },
-  { startedAtMs: 0, acceptedAtMs: 1_100, counts: true },
-  { startedAtMs: 0, acceptedAtMs: 1_101, counts: false },
-])("for a run from $startedAtMs, an event at $acceptedAtMs counts: $counts", (row) => {
-  const window = { startedAtMs: row.startedAtMs, sinceMs: 1_000, timeoutMs: 100 };
-  expect(endsWait(window, row.acceptedAtMs)).toBe(row.counts);
-});
+  { startedAtMs: 950, fromMs: 950 },
+  { startedAtMs: 0, fromMs: 900 },
+])(
+  "a run from $startedAtMs takes events from $fromMs until its timeout",
+  ({ startedAtMs, fromMs }) => {
+    expect(awaitedSpanOf({ startedAtMs, sinceMs: 1_000, timeoutMs: 100 })).toEqual({
+      fromMs,
+      toMs: 1_100,
+    });
+  },
+);

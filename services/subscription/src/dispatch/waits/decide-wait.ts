@@ -2,6 +2,7 @@
 
 import { isTimestamp } from "@millrace/events";
 import { WAIT_DAYS_MAX } from "@millrace/model";
+import type { TimeSpan } from "@millrace/store";
 
 const DAY_MS = 24 * 3_600_000;
 const SHOWN_LENGTH = 60;
@@ -29,10 +30,7 @@ export interface WaitWindow {
   readonly timeoutMs: number;
 }
 
-/** Whether an event that its Broker accepted at this time ends a `waitFor`. */
-export function endsWait(
-  { startedAtMs, sinceMs, timeoutMs }: WaitWindow,
-  acceptedAtMs: number,
-): boolean {
-  return acceptedAtMs >= startedAtMs && Math.abs(acceptedAtMs - sinceMs) <= timeoutMs;
+/** When an event must have been accepted by its Broker, to end a `waitFor`. */
+export function awaitedSpanOf({ startedAtMs, sinceMs, timeoutMs }: WaitWindow): TimeSpan {
+  return { fromMs: Math.max(startedAtMs, sinceMs - timeoutMs), toMs: sinceMs + timeoutMs };
 }
