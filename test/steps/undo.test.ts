@@ -222,6 +222,29 @@ test("an undo uses the steps that its run passed, and cancel only holds it", asy
   await expect.poll(steps).toHaveLength(3);
 });
 
+test("a letter that a sink has taken can be undone after its step has moved", async ({
+  user,
+  service,
+}) => {
+  const support = new Support(user);
+  const [api, sink] = [await service(shop({ "/ship": 500 })), await service()];
+  const flow = (...more: object[]) =>
+    sequence("f", [undoable(api, "charge"), ...more, call(api, "ship")], {
+      delivery: { deadLetterSink: { uri: sink.url } },
+    });
+  await user.apply(flow());
+  await user.send(FLOW, "a");
+  await expect.poll(() => user.deadLetters()).toMatchObject([{ takenBySink: true }]);
+  await user.apply(flow(call(api, "old")));
+  await user.apply(flow({ name: "nap", delay: "1ms" }));
+
+  // The steps of the second version have no letter, so they go. The first version's `ship` stays.
+  const steps = async () => (await support.api.describe(support.nameOf(FLOW))).subscriptions;
+  await expect.poll(steps).toHaveLength(4);
+  expect(await support.api.undoDeadLetters(support.nameOf(FLOW))).toMatchObject({ done: 1 });
+  await expect.poll(() => undosOf(api)).toEqual(["/undo/charge"]);
+});
+
 test("a thousand items are undone, and their record stays out of the event", async ({
   user,
   service,

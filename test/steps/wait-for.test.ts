@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { Support, tests } from "../harness/history.ts";
-import { at, broker, ids, readyOf, sequence, test } from "../harness/index.ts";
+import { at, broker, eventHeaders, ids, readyOf, sequence, test } from "../harness/index.ts";
 import { dataOf, untilLetters, untilScheduled } from "../harness/steps.ts";
 
 const FLOW = "sequence/f";
@@ -203,4 +203,24 @@ test("a flow is Ready only with its Broker, and a former step still hears its ow
   await user.drained(FLOW);
   await user.must(["delete", FLOW]);
   await expect.poll(triggers).toEqual([]);
+});
+
+test("correcting the name of a Broker frees the runs that were held for it", async ({
+  user,
+  service,
+}) => {
+  const support = new Support(user);
+  const sink = await service();
+  const flow = (name: string) =>
+    sequence("f", [{ name: "first", delay: "1ms" }, approval({ broker: name }), at(sink)]);
+  await user.store(broker("office"), flow("ofice"));
+  await expect
+    .poll(async () => (await user.post(FLOW, eventHeaders("a"), '{"order":1}')).status)
+    .toBe(202);
+  await expect.poll(() => support.findings(FLOW)).toMatchObject([{ step: "approval" }]);
+
+  await user.apply(flow("office"));
+  await approve(support, { order: 1 });
+
+  await expect.poll(() => sink.ids).toEqual(["a"]);
 });

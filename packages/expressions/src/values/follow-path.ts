@@ -1,6 +1,7 @@
 import { LongNumber } from "./exact-json.ts";
 
 const LISTED_FIELDS = 12;
+const VARIABLES = ["item", "index", "result", "response"];
 
 type PathEnd =
   | { readonly kind: "found"; readonly value: unknown }
@@ -33,8 +34,17 @@ function explainMissing(found: readonly string[], missing: string, value: unknow
   const isObject = typeof value === "object" && value !== null && !(value instanceof LongNumber);
   const names = isObject ? Object.keys(value) : [];
   if (names.length === 0) return `${holder} is ${sortOf(value)}, so it has no "${missing}"`;
+  const meant = found.length === 0 ? meantBy(missing, value as object) : undefined;
+  if (meant) return `${holder} has no "${missing}"; did you mean ${meant}?`;
   const listed = names.slice(0, LISTED_FIELDS).join(", ");
   return `${holder} has no "${missing}", only ${listed}${names.length > LISTED_FIELDS ? ", …" : ""}`;
+}
+
+function meantBy(missing: string, event: object): string | undefined {
+  // Data that is binary has a getter that throws, and no value.
+  const data: unknown = Object.getOwnPropertyDescriptor(event, "data")?.value;
+  if (typeof data === "object" && data && Object.hasOwn(data, missing)) return `data.${missing}`;
+  return VARIABLES.includes(missing) ? `$${missing}` : undefined;
 }
 
 function sortOf(fieldless: unknown): string {

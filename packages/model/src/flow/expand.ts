@@ -35,13 +35,16 @@ export function allStagesOf(flow: Parent, catalog: Catalog): Stage[] {
   const current = stagesOf(flow);
   if (!isFlow(flow)) return current;
   const names = new Set(current.map(({ subscription }) => subscription));
+  const hasBroker = (name: string): boolean =>
+    catalog.get({ kind: "Broker", namespace: flow.metadata.namespace, name }) !== undefined;
   const former = childrenOf(catalog, nameOf(flow)).flatMap((child): Stage[] => {
     if (child.kind !== "Subscription" || child.part === undefined) return [];
     const { metadata, spec, part } = child;
     if (names.has(metadata.name) || ownerOf(child)?.uid !== flow.metadata.uid) return [];
     const reply = part.endsFlow ? flow.spec.reply : spec.reply;
     const links = { channel: spec.channel.name, subscriber: spec.subscriber, reply };
-    const task = taskOf({ ...spec, task: withCurrentTime(spec.task, part.label, current) });
+    const successor = current.find(({ label }) => label === part.label)?.task;
+    const task = taskOf({ ...spec, task: afterEdit(spec.task, successor, hasBroker) });
     const work = { call: callOf(spec), ...task };
     return [{ ...part, ...links, ...work, subscription: metadata.name, former: true }];
   });
@@ -49,16 +52,19 @@ export function allStagesOf(flow: Parent, catalog: Catalog): Stage[] {
   return [...current, ...former.sort((a, b) => rank(a) - rank(b))];
 }
 
-/** An edit of a `delay` or a `timeout` also applies to the events in former steps of that name. */
-function withCurrentTime(
+/**
+ * The task of a former step, given that of the current step of its name. An edit of a `delay` or a
+ * `timeout` applies to it too. So does a new Broker if its own is missing, or its runs would be stuck.
+ */
+function afterEdit(
   former: Task | undefined,
-  label: string,
-  current: readonly Stage[],
+  task: Task | undefined,
+  hasBroker: (name: string) => boolean,
 ): Task | undefined {
-  const task = former && current.find((stage) => stage.label === label)?.task;
   if (former?.kind === "delay" && task?.kind === "delay") return task;
   if (former?.kind !== "waitFor" || task?.kind !== "waitFor") return former;
-  return { ...former, timeout: task.timeout };
+  const { broker } = hasBroker(former.broker) ? former : task;
+  return { ...former, broker, timeout: task.timeout };
 }
 
 /** A flow's stages, a channel's subscriptions, or a subscription itself. */

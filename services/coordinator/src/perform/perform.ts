@@ -1,5 +1,12 @@
 import { arrivalsStreamIdOf, channelOf, nameOf, type Resource, sameName } from "@millrace/model";
-import { type Mesh, performCommon, readFailureInfo, type Store } from "@millrace/store";
+import {
+  type LetterStream,
+  type Mesh,
+  performCommon,
+  readFailureInfo,
+  type Store,
+  type StoredLetter,
+} from "@millrace/store";
 import { withCutoff } from "../decide/children.ts";
 import type { FlowEffect, RetireIfFinished } from "../decide/effects.ts";
 
@@ -47,8 +54,9 @@ async function isFinished(
 
   const counts = await store.deadLetterStore.counts();
   const own = counts.filter((each) => sameName(each.subscription, nameOf(subscription)));
-  const hasLetters = own.some(({ letterStream }) => letterStream === "dead");
-  if (hasLetters && (await hasReplayableLetter(store, subscription))) return false;
+  for (const { letterStream } of own) {
+    if (await isNeededByLetter(store, subscription, letterStream)) return false;
+  }
 
   if (channel === undefined) return true;
   const lastReplay = await store.channels.lastReplayOf(
@@ -60,12 +68,22 @@ async function isFinished(
   );
 }
 
-/** The letter of a run that was undone never goes back to its step, and so need not keep that step. */
-async function hasReplayableLetter({ deadLetterStore }: Store, step: Resource): Promise<boolean> {
-  const extent = await deadLetterStore.extentOf("dead");
-  const range = { ...extent, subscriptions: [nameOf(step)], headersOnly: true };
-  for await (const page of deadLetterStore.read({ letterStream: "dead", ...range })) {
-    if (page.some(({ message }) => readFailureInfo(message.headers).undo !== "undone")) return true;
-  }
+/**
+ * A letter that was undone never goes back to its step. One that a sink has taken is dealt with, unless
+ * its run has calls that are still to be undone, which only its step can do.
+ */
+async function isNeededByLetter(
+  { deadLetterStore }: Store,
+  step: Resource<"Subscription">,
+  letterStream: LetterStream,
+): Promise<boolean> {
+  if (letterStream === "taken" && step.spec.onFailure === undefined) return false;
+  const needsStep = ({ message }: StoredLetter): boolean => {
+    const { undo } = readFailureInfo(message.headers);
+    return undo === undefined ? letterStream === "dead" : undo !== "undone";
+  };
+  const extent = await deadLetterStore.extentOf(letterStream);
+  const range = { letterStream, ...extent, subscriptions: [nameOf(step)], headersOnly: true };
+  for await (const page of deadLetterStore.read(range)) if (page.some(needsStep)) return true;
   return false;
 }
