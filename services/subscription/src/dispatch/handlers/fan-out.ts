@@ -16,6 +16,7 @@ import type { StepCaller } from "../calls/step-caller.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { expressionFailure, finalFailure, type SendFailure } from "../failure/send-failure.ts";
+import { idSuffixOf } from "../progress/progress.ts";
 import { seal, tooMuchProgress } from "../progress/seal.ts";
 import { continuationOf, continueLater } from "../progress/store-again.ts";
 import type { SendResult } from "../transport/send.ts";
@@ -119,7 +120,7 @@ export class FanOutHandler implements ActionHandler<FanOut> {
       binding,
       attempt,
       continuationOf(attempt, event, sealed),
-      "calls",
+      `calls${idSuffixOf(attempt.message, progress)}`,
     );
   }
 

@@ -1,7 +1,7 @@
 /** Pure changes to a run's progress. */
 
 import type { UndoPlan } from "@millrace/model";
-import type { RunProgress, Undoable } from "@millrace/store";
+import { type RunProgress, tokenOf, type Undoable } from "@millrace/store";
 import type { DecodedEvent } from "../decode.ts";
 import type { Response } from "../transport/call.ts";
 import { bodyAsJson } from "../transport/response-body.ts";
@@ -50,6 +50,23 @@ export function forNextStep(
   const { plans, undoable } = progress ?? {};
   const startedAtMs = needsRunStart ? progress?.startedAtMs : undefined;
   return (undoable ?? startedAtMs) === undefined ? undefined : { startedAtMs, plans, undoable };
+}
+
+/** The calls that the message's own step has finished, as their keys show. */
+export function ownUndoable(
+  { idempotencyKey }: DecodedEvent,
+  progress: RunProgress | undefined,
+): Undoable[] {
+  return progress?.undoable?.filter(({ key }) => key.startsWith(idempotencyKey)) ?? [];
+}
+
+/**
+ * Ends the id of a message that keeps a step's progress. Two deliveries of one event can finish
+ * different calls. If the second's message were dropped as a repeat, its calls would never be undone.
+ */
+export function idSuffixOf(message: DecodedEvent, progress: RunProgress | undefined): string {
+  const keys = ownUndoable(message, progress).map(({ key }) => key);
+  return keys.length === 0 ? "" : `-${tokenOf(keys.toSorted().join())}`;
 }
 
 /** Names the decision between going on from this step and undoing. Replays share it. */

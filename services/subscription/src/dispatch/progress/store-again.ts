@@ -48,7 +48,7 @@ export async function continueLater(
   { channelUid, revision }: Binding,
   attempt: Attempt<DecodedEvent>,
   message: Message,
-  purpose: "calls" | "undo" | "late-undo",
+  purpose: `${"calls" | "undo" | "late-undo"}${string}`,
 ): Promise<SendResult> {
   const stored = await storePatiently(store, attempt, {
     uid: channelUid,

@@ -7,6 +7,7 @@ import type { DecodedEvent } from "../decode.ts";
 import type { SendFailure } from "../failure/send-failure.ts";
 import type { Fence } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";
+import { idSuffixOf } from "../progress/progress.ts";
 import { sealWhatFits } from "../progress/seal.ts";
 
 const RETRY_MS = 1_000;
@@ -48,9 +49,11 @@ export class DeadLetterWriter {
       attempts,
       time: new Date(),
     });
+    // Another delivery's letter, which says that nothing was undone, must not stand in for this one.
+    const suffix = failure.undo === "undone" ? "-undone" : idSuffixOf(message, sent.progress);
     const store = async (): Promise<Published> => {
       const { deadLetterStore } = this.#context.store;
-      const result = await deadLetterStore.add(this.#subscription, letter, message.key);
+      const result = await deadLetterStore.add(this.#subscription, letter, message.key + suffix);
       if (result.kind !== "stored") this.#warn(result);
       else if (!result.isRepeat) observation.letterStored?.();
       return result;

@@ -16,7 +16,7 @@ import type { DecodedEvent } from "../decode.ts";
 import { isUnknownAfter, type SendFailure } from "../failure/send-failure.ts";
 import type { Attempt } from "../handlers/handler.ts";
 import type { Failed } from "../observe/observer.ts";
-import { decisionIdOf } from "../progress/progress.ts";
+import { decisionIdOf, idSuffixOf, ownUndoable } from "../progress/progress.ts";
 import { sealWhatFits } from "../progress/seal.ts";
 import { continuationOf, continueLater } from "../progress/store-again.ts";
 import type { SendResult } from "../transport/send.ts";
@@ -75,11 +75,11 @@ export function yieldToUndo(
   context: DispatchContext,
   binding: Binding,
   attempt: Attempt<DecodedEvent>,
-  { plans, undoable = [] }: RunProgress = {},
+  given: RunProgress | undefined,
 ): Promise<SendResult> | SendResult {
-  const own = undoable.filter(({ key }) => key.startsWith(attempt.message.idempotencyKey));
+  const own = ownUndoable(attempt.message, given);
   if (own.length === 0) return { kind: "accepted", isSkipped: true, isSummary: true };
-  const progress = { plans, undoable: own, undoing: { isDecided: true } };
+  const progress = { plans: given?.plans, undoable: own, undoing: { isDecided: true } };
   return storeUndo(context, binding, attempt, { progress }, "late-undo");
 }
 
@@ -92,5 +92,7 @@ async function storeUndo(
 ): Promise<SendResult> {
   if (event === undefined) return { kind: "interrupted" };
   const sealed = sealWhatFits(context.store, attempt.message.run, progress, event);
-  return continueLater(context, binding, attempt, continuationOf(attempt, event, sealed), purpose);
+  const message = continuationOf(attempt, event, sealed);
+  const suffix = idSuffixOf(attempt.message, progress);
+  return continueLater(context, binding, attempt, message, `${purpose}${suffix}`);
 }
