@@ -102,11 +102,18 @@ export class StepHandler implements Handler<DecodedEvent> {
     }
   }
 
-  /** A crash can bring back a delivery whose failure has started an undo. It must call nobody. */
+  /**
+   * A crash can bring back a delivery whose failure has started an undo. It can also leave a letter, a
+   * continuation or a second copy of the event beside that undo. None of those may call anybody.
+   */
   async #isDecidedForUndo({ message, policy }: Attempt<DecodedEvent>): Promise<boolean> {
-    const { progress, isRedelivered } = message;
-    if (!isRedelivered || progress?.undoing) return false;
-    if (!progress?.undoable && !routesOf(policy.action).some(({ undo }) => undo)) return false;
+    const { progress, isRedelivered, isOwn } = message;
+    const routes = routesOf(policy.action);
+    if (progress?.undoing) return false;
+    const mayBeDecided = progress?.undoable
+      ? isRedelivered || routes.length > 0
+      : (isRedelivered || isOwn) && routes.some(({ undo }) => undo);
+    if (!mayBeDecided) return false;
     return (await this.#context.store.decisions.outcomeOf(decisionIdOf(message))) === "undo";
   }
 
