@@ -59,7 +59,15 @@ export class Forwarder {
     if (progress.undoable && (await store.decisions.decide(decisionIdOf(message), "on")) !== "on") {
       return yieldToUndo(this.#context, this.#binding, attempt, progress);
     }
-    const sent = await this.#send(attempt, done, event, sealed);
+    // A crash can leave a letter of a run that went on. Its replay must not become a second run, with
+    // keys and decisions of its own, which could undo the calls that the first relies on.
+    const key = progress.undoable && policy.feedsStep ? decisionIdOf(message) : message.key;
+    const sent = await this.#send(
+      { ...attempt, message: { ...message, key } },
+      done,
+      event,
+      sealed,
+    );
     return sent.kind === "failed" ? { ...sent, progress, effect: "known" } : sent;
   }
 
