@@ -63,6 +63,7 @@ export class AwaitedEvents {
       return scheduled;
     }
 
+    if (arrival && waiter.attempt.message.isRedelivered) await this.#wakeCopies(waiter);
     const proposal = arrival ? String(arrival.sequence) : TIMEOUT;
     const winner = await store.decisions.decide(`${waiter.attempt.message.key} wait`, proposal);
     if (winner === TIMEOUT) return this.#timeOut(waiter);
@@ -99,6 +100,16 @@ export class AwaitedEvents {
     if (step && deferral?.kind === "scheduled") {
       await store.scheduled.wakeAt(step, [deferral.sequence], "recheck");
     }
+  }
+
+  /**
+   * An earlier delivery may have scheduled the event, and crashed before its second look. That copy
+   * would go on at its timeout, long after the next step has forgotten that it has had the run.
+   */
+  async #wakeCopies({ note }: Waiter): Promise<void> {
+    const { store } = this.#parts.context;
+    const step = schedulingSteps(store.resources).get(this.#parts.binding.channelUid);
+    if (step) await store.scheduled.wakeWaitingFor(step, note.key);
   }
 
   #timeOut(waiter: Waiter): Promise<SendResult> | SendResult {
