@@ -35,7 +35,8 @@ export class World {
   readonly sent: ActorMessage[] = [];
   #uids = 0;
 
-  readonly newUid = () => `uid-${++this.#uids}`;
+  /** Each begins as a UUID does, since the id of a run is made from that part. */
+  readonly newUid = () => `${String(++this.#uids).padStart(8, "0")}-0000`;
 
   get actors(): ResourceName[] {
     const kinds = ["Channel", "Subscription", "Sequence", "Parallel"];
