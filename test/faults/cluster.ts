@@ -32,7 +32,10 @@ export async function startCluster(defer: Defer, folder: string, size: number, h
   await Promise.all(nodes.map((node) => node.start()));
 
   const seen = { batches: 0, purges: 0, retentionAcks: 0 };
+  /** Each is shown what clients send, just before a node gets it. */
+  const watchers = new Set<(chunk: Buffer) => void>();
   function count(chunk: Buffer) {
+    for (const watch of watchers) watch(chunk);
     for (const [what, mark] of MARKS) if (chunk.includes(mark)) seen[what]++;
   }
   const proxies = await Promise.all(
@@ -46,6 +49,7 @@ export async function startCluster(defer: Defer, folder: string, size: number, h
     proxies,
     urls: proxies.map(({ address }) => `nats://${address}`),
     seen,
+    watchers,
     hasBatches: version.localeCompare("2.12", "en", { numeric: true }) >= 0,
   };
 }

@@ -7,7 +7,7 @@ import { faultRun } from "./run.ts";
 
 // Each build here has a known defect, which the run must find. Each meets only the kind of fault
 // that brings its defect out, so the runs are short and a loss has one possible cause.
-const SHORT = { ...USUAL, nodes: 1, events: 2_000 };
+const SHORT = { ...USUAL, nodes: 1, events: 2_000, hasOrders: false };
 
 test("control: the first release loses events to a kill in a commit", async ({ defer, skip }) => {
   const report = await faultRun(defer, {

@@ -5,6 +5,7 @@ const LONGEST_MS = 180_000;
 /** The mesh counts its streams one by one, so a single check can miss an event that is moving. */
 const REST_BEFORE_LOSS_MS = 5_000;
 const PAUSE_MS = 500;
+const RESTING_CHECKS = 4;
 
 /**
  * Waits until `describe` shows nothing left to deliver and no former step. An event that has not
@@ -26,6 +27,17 @@ export async function waitUntilDrained(
     if (nowMs > deadline) return busy;
     await sleep(PAUSE_MS);
   }
+}
+
+/** As above, for the order flow. Only its dead letters tell which runs have ended, so it must rest. */
+export async function waitUntilOrdersEnd(underWay: () => Promise<string[]>) {
+  const deadline = performance.now() + LONGEST_MS;
+  for (let restingChecks = 0; restingChecks < RESTING_CHECKS; await sleep(PAUSE_MS)) {
+    const busy = await underWay();
+    if (busy.length > 0 && performance.now() > deadline) return busy;
+    restingChecks = busy.length > 0 ? 0 : restingChecks + 1;
+  }
+  return [];
 }
 
 const isAtRest = (text: string) =>

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { BROKEN_ORDERS } from "./orders/judge.ts";
 import type { Report } from "./run.ts";
 
 const LONG_RUN_EVENTS = 20_000;
@@ -11,6 +12,7 @@ export function expectPromisesKept(report: Report) {
     altered: 0,
     rekeyed: 0,
     doubled: 0,
+    ...Object.fromEntries(Object.keys(BROKEN_ORDERS).map((how) => [how, 0])),
     unsettled: [],
     crashes: [],
   });
@@ -22,6 +24,10 @@ export function expectAllExercised(report: Report) {
   const expected = {
     resentInWindow: true,
     purges: true,
+    ordersShipped: true,
+    ordersUndone: true,
+    ordersTimedOut: true,
+    killsInMove: true,
     // These need a trim to meet a slow event at the right moment, which a short run may not bring.
     ...(report.accepted >= LONG_RUN_EVENTS && { retentionAcks: true }),
     batches: hasBatches,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Cluster } from "./cluster.ts";
+import type { MoveFaults } from "./move-faults.ts";
 import type { NatsNode } from "./nats-node.ts";
 import { freeze, restart } from "./process-faults.ts";
 import { type Fault, isOfNode } from "./schedule.ts";
@@ -9,6 +10,7 @@ import type { Victim } from "./victim.ts";
 interface Targets {
   cluster: Cluster;
   storage: StorageFaults;
+  moves: MoveFaults;
   replicas: Victim[];
   edit: (pick: number) => Promise<void>;
 }
@@ -28,16 +30,17 @@ export class Nemesis {
     this.#targets = targets;
   }
 
-  /** Waits until the fault's target has healed, and resolves to a function that begins the fault. */
+  /** Waits until the fault's targets have healed, and resolves to a function that begins the fault. */
   async prepare(fault: Fault) {
-    const [target, inflict] = this.#plan(fault);
-    await this.#healing.get(target);
+    const [planned, inflict] = this.#plan(fault);
+    const targets = [planned].flat();
+    for (const target of targets) await this.#healing.get(target);
     return () => {
       const healing = inflict();
       // A failure is thrown to whoever waits for this target next, so it is not unhandled.
       healing.catch(() => {});
-      this.#healing.set(target, healing);
-      return target;
+      for (const target of targets) this.#healing.set(target, healing);
+      return targets.join();
     };
   }
 
@@ -45,16 +48,19 @@ export class Nemesis {
     await Promise.all(this.#healing.values());
   }
 
-  #plan(fault: Fault): [target: string, inflict: () => Promise<void>] {
-    const { cluster, replicas, edit } = this.#targets;
+  #plan(fault: Fault): [target: string | string[], inflict: () => Promise<void>] {
+    const { cluster, moves, replicas, edit } = this.#targets;
     const { kind, pick, lastsMs } = fault;
     const index = pick % cluster.nodes.length;
     if (kind === "cut connections") return ["proxy", async () => cluster.proxies[index].cut()];
     if (kind === "edit the flow") return ["flow", () => edit(pick)];
     if (isOfNode(kind)) return ["nats", () => this.#hurtNode(cluster.nodes[index], fault)];
 
-    // Dispatchers hold the events, so they are hurt as often as all the others together.
     const dispatchers = replicas.filter(({ name }) => name.startsWith("subscription"));
+    if (kind === "kill the dispatchers in a move") {
+      return [dispatchers.map(({ name }) => name), () => moves.killInMove(dispatchers)];
+    }
+    // Dispatchers hold the events, so they are hurt as often as all the others together.
     const among =
       pick % 2 === 0 ? dispatchers : replicas.filter((each) => !dispatchers.includes(each));
     const replica = among[(pick >> 1) % among.length];

@@ -11,6 +11,8 @@ export interface Plan {
   seed: number;
   faults: number;
   events: number;
+  /** Whether orders go through the flow whose steps wait, fan out and undo. */
+  hasOrders: boolean;
   nodes: number;
   kinds: Kind[];
   dedupeWindowMs: number;
@@ -22,6 +24,7 @@ export const USUAL = {
   seed: Number(FAULTS_SEED),
   faults: Number(FAULTS),
   events: Number(FAULTS_EVENTS),
+  hasOrders: true,
   kinds: Object.keys(ROUND) as Kind[],
   // Short enough for trimming to begin early, and long enough to cover a restart and an ack wait.
   dedupeWindowMs: 25_000,

@@ -2,11 +2,13 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Defer } from "../harness/index.ts";
 import { startCluster } from "./cluster.ts";
-import { waitUntilDrained } from "./drain.ts";
+import { waitUntilDrained, waitUntilOrdersEnd } from "./drain.ts";
 import { EventTracker } from "./event-tracker.ts";
 import { startFleet } from "./fleet.ts";
+import { MoveFaults } from "./move-faults.ts";
 import { Nemesis } from "./nemesis.ts";
 import { operatorOf } from "./operator.ts";
+import { startOrders } from "./orders/orders.ts";
 import { folderOf, kindsOf, needsDisk, type Plan } from "./plan.ts";
 import { Producers } from "./producers.ts";
 import { reportOn } from "./report.ts";
@@ -17,13 +19,16 @@ import { startSubscribers } from "./subscribers.ts";
 
 /** Time for several rounds of trimming to meet a slow event that is older than the window. */
 const SLOW_PAST_WINDOW_MS = 15_000;
+const EVENTS_PER_ORDER = 20;
+/** These bring no orders, or the run would end in a wait for their timeouts. */
+const LAST_EVENTS = 1_000;
 const EXAMPLES = 3;
 
 export type Report = Awaited<ReturnType<typeof faultRun>>;
 
-/** Sends events through a flow and a Broker while things break, then counts them at the far ends. */
+/** Sends events through flows and a Broker while things break, then counts them at the far ends. */
 export async function faultRun(defer: Defer, plan: Plan) {
-  const { name, seed, faults, events, nodes, dedupeWindowMs, command } = plan;
+  const { name, seed, faults, events, hasOrders, nodes, dedupeWindowMs, command } = plan;
   const startedAtMs = performance.now();
   const folder = await folderOf(defer, plan);
   const possible = await kindsOf(plan);
@@ -38,13 +43,20 @@ export async function faultRun(defer: Defer, plan: Plan) {
   const fleetOptions = { natsUrls: cluster.urls, folder, dedupeWindowMs, command };
   const { replicas, gateway, ...fleet } = await startFleet(defer, fleetOptions);
   const operator = operatorOf(gateway, subscribersUrl, command);
-  await operator.apply();
+  const orders = await startOrders(defer, gateway);
+  await operator.apply(hasOrders ? orders.manifests : []);
 
   const sender = await startSender(defer, gateway, cluster.urls);
   const producers = new Producers(sender, tracker, dedupeWindowMs);
   defer(() => producers.stop());
   const storage = new StorageFaults(producers);
-  const nemesis = new Nemesis({ cluster, storage, replicas, edit: operator.edit });
+  const moves = new MoveFaults(cluster);
+  const nemesis = new Nemesis({ cluster, storage, moves, replicas, edit: operator.edit });
+  const finishOrders = orders.placeUpTo(
+    () =>
+      hasOrders ? Math.min(tracker.accepted.size, events - LAST_EVENTS) / EVENTS_PER_ORDER : 0,
+    () => moves.isAiming,
+  );
 
   // Each fault has its share of the events, and strikes when half of those are in.
   const share = events / faults;
@@ -60,18 +72,34 @@ export async function faultRun(defer: Defer, plan: Plan) {
   }
   await producers.accepted(events);
   await nemesis.healed();
-  await producers.finish();
+  await Promise.all([producers.finish(), finishOrders()]);
 
-  const unsettled = await waitUntilDrained(operator.describe, tracker);
-  const { broken, counts } = reportOn(tracker, await operator.deadEvents(), dedupeWindowMs);
+  const draining = [
+    waitUntilDrained(operator.describe, tracker),
+    ...(hasOrders ? [waitUntilOrdersEnd(operator.ordersUnderWay)] : []),
+  ];
+  const unsettled = (await Promise.all(draining)).flat();
+  const letters = await operator.deadLetters();
+  const dead = new Set([...letters.keys()].map(Number));
+  const { broken, counts } = reportOn(tracker, dead, dedupeWindowMs);
+  const ordered = orders.report(letters);
   const seconds = Math.round((performance.now() - startedAtMs) / 1000);
   const crashes = [fleet, ...cluster.nodes].flatMap((each) => each.crashes);
-  const figures = { ...counts, ...cluster.seen, ...storage.landed, unsettled, crashes };
+  const figures = {
+    ...counts,
+    ...(hasOrders && ordered.counts),
+    ...cluster.seen,
+    ...storage.landed,
+    ...moves.landed,
+    unsettled,
+    crashes,
+  };
   process.stdout.write(`${name}: ${JSON.stringify({ seed, faults, seconds, ...figures })}\n`);
 
   const histories = Object.entries(broken).map(([how, numbers]) =>
     numbers.map((event) => JSON.stringify({ how, event, ...tracker.historyOf(event) })),
   );
+  histories.push(...ordered.histories);
   writeFileSync(join(folder, "broken.log"), histories.flat().join("\n"));
   const examples = histories.flatMap((lines) => lines.slice(0, EXAMPLES));
   return { ...figures, kinds, hasBatches: cluster.hasBatches, examples };

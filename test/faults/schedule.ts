@@ -3,6 +3,7 @@ import fc from "fast-check";
 /** How many of each kind a round has. */
 export const ROUND = {
   "kill a service": 5,
+  "kill the dispatchers in a move": 2,
   "freeze a service": 3,
   "restart a service": 3,
   "cut connections": 3,
