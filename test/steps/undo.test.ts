@@ -113,6 +113,26 @@ test.for([
   expect(undosOf(api)).toHaveLength(undo === "undone" ? 2 : 0);
 });
 
+test("a run that the flow's reply refuses is undone, and one whose reply is down is held", async ({
+  user,
+  service,
+}) => {
+  const api = await service(shop({ "/f": 400, "/g": 503 }));
+  const flow = (name: string, step: object) =>
+    sequence(name, [step], { onFailure: "undo", reply: { uri: `${api.url}/${name}` } });
+  await user.apply(
+    flow("f", { name: "all", parallel: [undoable(api, "a")] }),
+    flow("g", undoable(api, "b")),
+  );
+
+  await user.send(FLOW, "refused");
+  await untilLetters(user, 1);
+  await user.send("sequence/g", "down");
+
+  expect(await untilLetters(user, 2)).toMatchObject([{ undo: "undone" }, { undo: "unknown" }]);
+  expect(undosOf(api)).toEqual(["/undo/a"]);
+});
+
 test("calls in flight end first, and one whose result fails is undone too", async ({
   user,
   service,

@@ -54,9 +54,7 @@ async function isFinished(
 
   const counts = await store.deadLetterStore.counts();
   const own = counts.filter((each) => sameName(each.subscription, nameOf(subscription)));
-  for (const { letterStream } of own) {
-    if (await isNeededByLetter(store, subscription, letterStream)) return false;
-  }
+  if (own.length > 0 && (await isNeededByLetter(store, subscription))) return false;
 
   if (channel === undefined) return true;
   const lastReplay = await store.channels.lastReplayOf(
@@ -72,18 +70,26 @@ async function isFinished(
  * A letter that was undone never goes back to its step. One that a sink has taken is dealt with, unless
  * its run has calls that are still to be undone, which only its step can do.
  */
-async function isNeededByLetter(
+async function isNeededByLetter(store: Store, step: Resource<"Subscription">): Promise<boolean> {
+  // After a failed write, a letter can be in both streams. It then counts as taken.
+  const taken = new Set<number>();
+  for await (const { id, message } of lettersOf(store, step, "taken")) {
+    const { undo = "undone" } = readFailureInfo(message.headers);
+    if (undo !== "undone") return true;
+    taken.add(id);
+  }
+  for await (const { id, message } of lettersOf(store, step, "dead")) {
+    if (!taken.has(id) && readFailureInfo(message.headers).undo !== "undone") return true;
+  }
+  return false;
+}
+
+async function* lettersOf(
   { deadLetterStore }: Store,
-  step: Resource<"Subscription">,
+  step: Resource,
   letterStream: LetterStream,
-): Promise<boolean> {
-  if (letterStream === "taken" && step.spec.onFailure === undefined) return false;
-  const needsStep = ({ message }: StoredLetter): boolean => {
-    const { undo } = readFailureInfo(message.headers);
-    return undo === undefined ? letterStream === "dead" : undo !== "undone";
-  };
+): AsyncGenerator<StoredLetter> {
   const extent = await deadLetterStore.extentOf(letterStream);
   const range = { letterStream, ...extent, subscriptions: [nameOf(step)], headersOnly: true };
-  for await (const page of deadLetterStore.read(range)) if (page.some(needsStep)) return true;
-  return false;
+  for await (const page of deadLetterStore.read(range)) yield* page;
 }

@@ -68,7 +68,11 @@ export class Forwarder {
       event,
       sealed,
     );
-    return sent.kind === "failed" ? { ...sent, progress, effect: "known" } : sent;
+    if (sent.kind !== "failed") return sent;
+    // A final refusal by the flow's `reply` shows that the run has not gone on, so it is decided anew.
+    const isRefused = sent.effect === "known";
+    const decisionId = isRefused ? `${decisionIdOf(message)}-refused` : progress.decisionId;
+    return { ...sent, progress: { ...progress, decisionId }, effect: "known" };
   }
 
   #send(

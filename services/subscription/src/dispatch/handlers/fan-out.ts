@@ -93,7 +93,7 @@ export class FanOutHandler implements ActionHandler<FanOut> {
     const progress = { ...state.progress, retries: round.retries };
     const giveUp = (sent: SendFailure): SendFailure => ({
       ...sent,
-      ...forLetter(context.store.sizes, action, event, calls, progress),
+      ...forLetter(context.store.sizes, action, event, calls, sent.progress ?? progress),
       effect: round.isUnknown ? "unknown" : "known",
     });
     if (round.failure) return giveUp(round.failure);

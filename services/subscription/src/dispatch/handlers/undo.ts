@@ -26,7 +26,8 @@ interface Parts {
   readonly history: HistoryRecorder;
 }
 
-const GONE_ON = "nothing was undone, as another attempt succeeded, and the run may have gone on";
+const GONE_ON =
+  "nothing was undone, as the step has succeeded and the run may have gone on; replay it";
 
 /** Undoes a run's finished calls, one at a time and the last first, and then fails the event. */
 export class UndoHandler {

@@ -39,7 +39,7 @@ export function afterFinalFailure(attempt: Attempt<DecodedEvent>, sent: SendFail
   const isUnknown = isUnknownAfter(wasUnknown, sent);
   const { reason } = sent.failure;
   const undo = decideUndo({ onFailure: policy.onFailure, reason, progress: given, isUnknown });
-  const progress = { ...given, decisionId: decisionIdOf(message), isUnknown };
+  const progress = { ...given, decisionId: given.decisionId ?? decisionIdOf(message), isUnknown };
   if (undo === "undo") return { ...sent, progress, decision: { kind: "undo" } };
 
   const noted = undo === "unknown" ? withNote(sent.failure, UNKNOWN) : sent.failure;
