@@ -8,6 +8,8 @@ const DATA =
 const NO_AMONUT = 'data has no "amonut", only amount, res, none, empty, id, list';
 
 test.for([
+  ["amount", 'the event has no "amount"; did you mean data.amount?'],
+  ["item.sku", 'the event has no "item"; did you mean $item?'],
   ["data.res.id", 'data.res is a string, so it has no "id"'],
   ["data.none.id", 'data.none is null, so it has no "id"'],
   ["data.amount.id", 'data.amount is a number, so it has no "id"'],

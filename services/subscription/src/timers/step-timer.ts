@@ -6,7 +6,14 @@ import {
   waitIdentityOf,
   waitingTimeMs,
 } from "@millrace/model";
-import { type Store, serverTimeOf, streamInfoOf, tokenOf, waitNoteOf } from "@millrace/store";
+import {
+  mapConcurrently,
+  type Store,
+  serverTimeOf,
+  streamInfoOf,
+  tokenOf,
+  waitNoteOf,
+} from "@millrace/store";
 import { HearingCheck } from "./hearing-check.ts";
 import { TimerHeap } from "./timer-heap.ts";
 
@@ -24,6 +31,8 @@ const READ_IN_A_TURN = 10_000;
 const WOKEN_IN_A_TURN = 1_024;
 /** Events that something else has woken stay in the heap. Past this many, it is read again. */
 const STALE_MAX = 100_000;
+/** NATS keeps a file of a stream in memory for ten seconds after it was last read. */
+const PRELOAD = { aheadMs: 4_000, everyMs: 2_000, fewest: 32, most: 256 };
 /** Sorts the events of a step that an edit has replaced before all others. */
 const AT_ONCE = Number.NEGATIVE_INFINITY;
 
@@ -37,6 +46,7 @@ export class StepTimer {
   readonly #channelUid: string;
   readonly #hearing: HearingCheck;
   #index: Index | undefined;
+  #preloadAtMs = 0;
 
   constructor(store: Store, channelUid: string) {
     this.#store = store;
@@ -59,6 +69,7 @@ export class StepTimer {
     await this.#read(index, info.state);
     const isAllRead = index.readUpTo >= info.state.last_seq;
 
+    void this.#preload(index, known, Date.now() + skewMs);
     if (dueInMs(index, known, Date.now() + skewMs) <= 0) {
       // An edit that made the wait longer may be in effect, and not yet known here.
       await resources.sync();
@@ -103,6 +114,22 @@ export class StepTimer {
       }
     }
     index.readUpTo = to;
+  }
+
+  /**
+   * Events with times of their own lie all over the stream's files, and NATS takes about 20 ms to load
+   * each file. When many such events are about to be due, reading a sample has that done in good time.
+   */
+  async #preload({ heap }: Index, { wait }: SchedulingStep, nowMs: number): Promise<void> {
+    if (wait?.kind !== "until" || performance.now() < this.#preloadAtMs) return;
+    const sample = heap.peek(nowMs + PRELOAD.aheadMs, PRELOAD.most);
+    if (sample.length < PRELOAD.fewest) return;
+    this.#preloadAtMs = Number.POSITIVE_INFINITY;
+    const stream = scheduledStreamIdOf(this.#channelUid);
+    const read = (sequence: number): Promise<unknown> => this.#store.channels.get(stream, sequence);
+    // A read that fails here is made again when its event is due.
+    await mapConcurrently(sample, read, { limit: 2, stopOnError: true }).catch(() => undefined);
+    this.#preloadAtMs = performance.now() + PRELOAD.everyMs;
   }
 
   /** Resolves to false if the due events must wait until the step has heard its Broker's events. */

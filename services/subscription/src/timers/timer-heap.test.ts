@@ -26,3 +26,12 @@ test("events come out by their start, and then by their sequence, whenever they 
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
 });
+
+test("a peek names only events that start in time, and leaves them in the heap", () => {
+  const heap = new TimerHeap();
+  for (const sequence of [1, 2, 3, 4, 5]) heap.push(100 - sequence * 10, sequence);
+
+  expect(heap.peek(70, 10).toSorted((a, b) => a - b)).toEqual([3, 4, 5]);
+  expect(heap.peek(70, 1)).toEqual([5]);
+  expect(heap.size).toBe(5);
+});

@@ -18,6 +18,14 @@ export class TimerHeap {
     return this.#size === 0 ? Number.POSITIVE_INFINITY : this.#startAt(0);
   }
 
+  /** The sequences of some early events that start by this time, which stay in the heap. */
+  peek(startedByMs: number, count: number): number[] {
+    const first = Array.from({ length: Math.min(count, this.#size) }, (_, index) => index);
+    return first
+      .filter((index) => this.#startAt(index) <= startedByMs)
+      .map((index) => this.#sequenceAt(index));
+  }
+
   push(startMs: number, sequence: number): void {
     if (this.#size === this.#starts.length) this.#grow();
     let at = this.#size++;
