@@ -148,6 +148,7 @@ test("an erased event that a dispatcher already holds is not delivered", async (
     subscription("s", "c", at(sink), { delivery: { ...LATER.delivery, ordered: true } }),
   );
   await user.send("channel/c", "first", "queued", "last");
+  await expect.poll(() => sink.ids).toEqual(["first"]);
   await expect
     .poll(async () => (await support.findings("channel/c")).map(({ state }) => state))
     .toEqual(["inProgress", "inProgress", "inProgress"]);
