@@ -90,6 +90,37 @@ test.for([
   }
 });
 
+/** The first pair of crashes after which a refused `forEach` has an item that is not undone. */
+async function firstLeftStanding() {
+  const scenario = { flow: FLOWS.undoing, flakiness: 0, refused: ["reserve-b"], approvals: [] };
+  for (let seed = 1; seed <= 15; seed++) {
+    for (let crashAt = 2; crashAt <= 5; crashAt++) {
+      for (let crashAgainAt = crashAt + 1; crashAgainAt <= crashAt + 8; crashAgainAt++) {
+        const { shop } = await new Run({ ...scenario, seed, crashAt, crashAgainAt }).play();
+        const item = ["reserve-a", "reserve-c", "reserve-d"].find(
+          (name) => shop.hasDone(name) && !shop.hasDone(`undo/${name}`),
+        );
+        if (item) return { seed, crashAt, crashAgainAt, item };
+      }
+    }
+  }
+  return undefined;
+}
+
+// A repeat calls items that the first delivery never reached, so the first's undo does not list them.
+test("a refused forEach is wholly undone, although its repeat crashes too", async () => {
+  expect(await firstLeftStanding()).toBeUndefined();
+});
+
+test("control: if a repeat did not record that it has begun, its crash would leave an item standing", async () => {
+  const decide = Reflect.get(Decisions.prototype, "decide");
+  vi.spyOn(Decisions.prototype, "decide").mockImplementation(async function (id, proposal) {
+    return id.startsWith("repeat ") ? proposal : decide.call(this, id, proposal);
+  });
+
+  expect(await firstLeftStanding()).toBeDefined();
+});
+
 test("a crash as the awaited event passes the run leaves no copy of the run waiting", async () => {
   const scenario = { flow: FLOWS.undoing, flakiness: 0, refused: [], approvals: [0] };
   const broken: string[] = [];

@@ -29,6 +29,8 @@ export interface Scenario {
   readonly hurriesAfterMs?: number;
   /** The write after which its task crashes: by number, or the first that schedules at the `waitFor`. */
   readonly crashAt?: number | "scheduling";
+  /** The number of a later write, after which another task crashes. */
+  readonly crashAgainAt?: number;
   /** The chance of each sort of fault, at each write. */
   readonly faultRate?: number;
   /** The write at which those faults begin. They end after a few, or copies would multiply for ever. */
@@ -124,7 +126,8 @@ export class Run {
     const wasCrashDue = this.#isCrashDue;
     const answer = operation.perform();
     if (isWrite) this.writes++;
-    if ((!wasCrashDue && this.#isCrashDue) || strikes()) {
+    const crashesAgain = isWrite && this.writes === this.scenario.crashAgainAt;
+    if ((!wasCrashDue && this.#isCrashDue) || crashesAgain || strikes()) {
       task.isOver = true;
       return this.#stopWaitingFor(task);
     }

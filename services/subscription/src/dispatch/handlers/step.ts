@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CloudEvent } from "@millrace/events";
 import type { TriggerFilters } from "@millrace/events/filter";
 import { eventInput } from "@millrace/expressions";
-import { type Binding, routesOf } from "@millrace/model";
+import type { Binding } from "@millrace/model";
 import {
   ACK,
   type AckAction,
@@ -18,8 +18,8 @@ import { checkHopLimit } from "../failure/hop-limit.ts";
 import { finalFailure, type SendFailure } from "../failure/send-failure.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { Outcome } from "../observe/observer.ts";
-import { decisionIdOf } from "../progress/progress.ts";
 import type { SendResult } from "../transport/send.ts";
+import { mustYieldToUndo } from "../undo/must-yield.ts";
 import { afterFinalFailure, yieldToUndo } from "../undo/start-undo.ts";
 import { runStartOf } from "../waits/run-start.ts";
 import type { ActionHandlers } from "./action-handlers.ts";
@@ -88,7 +88,7 @@ export class StepHandler implements Handler<DecodedEvent> {
   /** Such steps read and write more than their event, and NATS may be away for any of that. */
   async #handleWithState(attempt: Attempt<DecodedEvent>, event: CloudEvent): Promise<SendResult> {
     try {
-      if (await this.#isDecidedForUndo(attempt)) {
+      if (await mustYieldToUndo(this.#context.store.decisions, attempt)) {
         return await yieldToUndo(this.#context, this.#binding, attempt, attempt.message.progress);
       }
       const dated = await this.#withRunStart(attempt);
@@ -100,21 +100,6 @@ export class StepHandler implements Handler<DecodedEvent> {
       await sleep(OUTAGE_WAIT_MS);
       return { kind: "interrupted" };
     }
-  }
-
-  /**
-   * A crash can bring back a delivery whose failure has started an undo. It can also leave a letter, a
-   * continuation or a second copy of the event beside that undo. None of those may call anybody.
-   */
-  async #isDecidedForUndo({ message, policy }: Attempt<DecodedEvent>): Promise<boolean> {
-    const { progress, isRedelivered, isOwn } = message;
-    const routes = routesOf(policy.action);
-    if (progress?.undoing) return false;
-    const mayBeDecided = progress?.undoable
-      ? isRedelivered || routes.length > 0
-      : (isRedelivered || isOwn) && routes.some(({ undo }) => undo);
-    if (!mayBeDecided) return false;
-    return (await this.#context.store.decisions.outcomeOf(decisionIdOf(message))) === "undo";
   }
 
   async #withRunStart(attempt: Attempt<DecodedEvent>): Promise<Attempt<DecodedEvent>> {
