@@ -19,7 +19,7 @@ import { expressionFailure, finalFailure, type SendFailure } from "../failure/se
 import { idSuffixOf } from "../progress/progress.ts";
 import { seal, tooMuchProgress } from "../progress/seal.ts";
 import { continuationOf, continueLater } from "../progress/store-again.ts";
-import type { SendResult } from "../transport/send.ts";
+import { PASSED, type SendResult } from "../transport/send.ts";
 import type { ActionHandler, Attempt } from "./handler.ts";
 import { evaluateFor, stepAddressOf } from "./step-expressions.ts";
 
@@ -54,7 +54,7 @@ export class FanOutHandler implements ActionHandler<FanOut> {
     if (attempt.message.progress?.finished === undefined) {
       const isWanted = await apiCalls.of(action).condition(event, attempt.isPermitted);
       if (isWanted.kind !== "evaluated") return expressionFailure(isWanted, address);
-      const skipped = { kind: "accepted", isSkipped: true, isSummary: true } as const;
+      const skipped = { ...PASSED, isSkipped: true };
       if (!isWanted.result) return forwarder.passOn(attempt, skipped, event);
     }
     if (routesOf(action).some(({ result }) => result !== undefined) && !dataEditor(event)) {
@@ -105,8 +105,7 @@ export class FanOutHandler implements ActionHandler<FanOut> {
         const why = `result: with the results in it, ${refusal.message}`;
         return giveUp(finalFailure("expression", stepAddressOf(attempt), 422, why));
       }
-      const done = { kind: "accepted", isSummary: true } as const;
-      const sent = await forwarder.passOn(attempt, done, merged, progress);
+      const sent = await forwarder.passOn(attempt, PASSED, merged, progress);
       if (sent.kind === "accepted" || !round.hasChanged) return sent;
       if (sent.kind === "failed" && !sent.retryable) return giveUp(sent);
     } else if (!round.hasChanged) {

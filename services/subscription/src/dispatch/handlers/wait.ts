@@ -1,32 +1,22 @@
 import { type CloudEvent, dataEditor } from "@millrace/events";
 import { compile, type Program } from "@millrace/expressions";
 import {
-  type Binding,
   scheduledStreamIdOf,
   type WaitAction,
   waitIdentityOf,
   waitingTimeMs,
 } from "@millrace/model";
 import { tokenOf, type WaitNote, waitNoteOf, wakeReasonOf, withWaitNote } from "@millrace/store";
-import { type ApiCalls, NO_OBJECT } from "../api-call/api-call.ts";
-import type { Forwarder } from "../calls/forwarder.ts";
-import type { DispatchContext } from "../context.ts";
+import { NO_OBJECT } from "../api-call/api-call.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { expressionFailure, finalFailure } from "../failure/send-failure.ts";
 import { sealWhatFits } from "../progress/seal.ts";
 import { continuationOf, storePatiently } from "../progress/store-again.ts";
-import type { Accepted, SendResult } from "../transport/send.ts";
+import { PASSED, type SendResult } from "../transport/send.ts";
 import { readUntil } from "../waits/decide-wait.ts";
-import { AwaitedEvents } from "../waits/awaited-events.ts";
+import { AwaitedEvents, type WaitParts } from "../waits/awaited-events.ts";
 import type { ActionHandler, Attempt } from "./handler.ts";
 import { evaluateFor, stepAddressOf } from "./step-expressions.ts";
-
-interface Parts {
-  readonly context: DispatchContext;
-  readonly binding: Binding;
-  readonly forwarder: Forwarder;
-  readonly apiCalls: ApiCalls;
-}
 
 /** One policy's wait, compiled. The expression is the time of an `until`, or the key of a `waitFor`. */
 interface Compiled {
@@ -34,18 +24,16 @@ interface Compiled {
   readonly expression: Program<string> | undefined;
 }
 
-const PASSED: Accepted = { kind: "accepted", isSummary: true };
-
 /**
  * Handles `delay`, `until` and `waitFor`. An event that must wait leaves the Channel for the step's
  * scheduled events, and comes here again when something wakes it.
  */
 export class WaitHandler implements ActionHandler<WaitAction> {
-  readonly #parts: Parts;
+  readonly #parts: WaitParts;
   readonly #awaited: AwaitedEvents;
   readonly #compiled = new WeakMap<WaitAction, Compiled>();
 
-  constructor(parts: Parts) {
+  constructor(parts: WaitParts) {
     this.#parts = parts;
     this.#awaited = new AwaitedEvents(parts);
   }

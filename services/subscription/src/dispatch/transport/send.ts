@@ -60,6 +60,9 @@ export interface Accepted {
   readonly isSummary?: boolean;
 }
 
+/** The success of a step that made no call, or several, and so has no response of its own. */
+export const PASSED: Accepted = { kind: "accepted", isSummary: true };
+
 type Deferral =
   | { readonly kind: "scheduled"; readonly sequence: number; readonly dueMs: number }
   | { readonly kind: "continued" };

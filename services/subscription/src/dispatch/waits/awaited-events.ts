@@ -3,6 +3,7 @@ import {
   arrivalsStreamIdOf,
   type Binding,
   describeAwaited,
+  type SchedulingStep,
   schedulingSteps,
   type Wait,
   type WaitAction,
@@ -18,10 +19,10 @@ import { expressionFailure, finalFailure } from "../failure/send-failure.ts";
 import type { Attempt } from "../handlers/handler.ts";
 import { stepAddressOf } from "../handlers/step-expressions.ts";
 import type { Response } from "../transport/call.ts";
-import type { SendResult } from "../transport/send.ts";
+import { PASSED, type SendResult } from "../transport/send.ts";
 import { awaitedSpanOf } from "./decide-wait.ts";
 
-interface Parts {
+export interface WaitParts {
   readonly context: DispatchContext;
   readonly binding: Binding;
   readonly forwarder: Forwarder;
@@ -47,9 +48,9 @@ const KEY_LENGTH = 100;
  * for the other, so at least one finds both. A decision then settles which arrival, or the timeout, wins.
  */
 export class AwaitedEvents {
-  readonly #parts: Parts;
+  readonly #parts: WaitParts;
 
-  constructor(parts: Parts) {
+  constructor(parts: WaitParts) {
     this.#parts = parts;
   }
 
@@ -88,15 +89,19 @@ export class AwaitedEvents {
     return this.#parts.context.store.arrivals.find(awaited, awaitedSpanOf(window));
   }
 
-  get #flowUid(): string {
+  get #step(): SchedulingStep | undefined {
     const { context, binding } = this.#parts;
-    return schedulingSteps(context.store.resources).get(binding.channelUid)?.flowUid ?? "";
+    return schedulingSteps(context.store.resources).get(binding.channelUid);
+  }
+
+  get #flowUid(): string {
+    return this.#step?.flowUid ?? "";
   }
 
   /** The awaited event came between the first look and the scheduling, so its listener found no one. */
   async #wake({ deferral }: SendResult & { readonly kind: "accepted" }): Promise<void> {
     const { store } = this.#parts.context;
-    const step = schedulingSteps(store.resources).get(this.#parts.binding.channelUid);
+    const step = this.#step;
     if (step && deferral?.kind === "scheduled") {
       await store.scheduled.wakeAt(step, [deferral.sequence], "recheck");
     }
@@ -108,7 +113,7 @@ export class AwaitedEvents {
    */
   async #wakeCopies({ note }: Waiter): Promise<void> {
     const { store } = this.#parts.context;
-    const step = schedulingSteps(store.resources).get(this.#parts.binding.channelUid);
+    const step = this.#step;
     if (step) await store.scheduled.wakeWaitingFor(step, note.key);
   }
 
@@ -126,14 +131,13 @@ export class AwaitedEvents {
 
   async #goOn({ attempt, event, action }: Waiter, response: Response): Promise<SendResult> {
     const { context, forwarder, apiCalls } = this.#parts;
-    const done = { kind: "accepted", isSummary: true } as const;
     const setMembers = action.result === undefined ? undefined : dataEditor(event);
-    if (setMembers === undefined) return forwarder.passOn(attempt, done, event);
+    if (setMembers === undefined) return forwarder.passOn(attempt, PASSED, event);
     const kept = await apiCalls
       .of(action)
       .withResult(event, setMembers, response, context.store.sizes);
     if (kept.kind !== "evaluated") return expressionFailure(kept, stepAddressOf(attempt));
-    return forwarder.passOn(attempt, done, kept.result);
+    return forwarder.passOn(attempt, PASSED, kept.result);
   }
 }
 
