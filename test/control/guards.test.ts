@@ -31,7 +31,7 @@ const CONTROL = [
   ["GET", `${CHANNELS}?watch=true`],
   ["POST", CHANNELS],
   ...["GET", "PUT", "PATCH", "DELETE"].map((method) => [method, `${CHANNELS}/in`]),
-  ...Object.values(ROUTES).map((path) => ["POST", path]),
+  ...Object.values(ROUTES).map((path) => [path === ROUTES.whoami ? "GET" : "POST", path]),
 ];
 
 const bearer = (token) => ({ authorization: `Bearer ${token}` });

@@ -1,4 +1,5 @@
 import { type Addressable, ingressPath, type ResourceName, webhookPath } from "@millrace/model";
+import type { Identity } from "./access.ts";
 import type {
   Graph,
   LetterGroups,
@@ -86,6 +87,11 @@ export class Client {
 
   constructor(connection: Connection) {
     this.#transport = new Transport(connection);
+  }
+
+  /** Who the gateway takes this client for, and what it may do. */
+  whoami(): Promise<Identity> {
+    return this.#transport.json({ method: "GET", path: ROUTES.whoami });
   }
 
   /** Checks all the manifests before it stores any. */

@@ -1,4 +1,4 @@
-import { API_HEADER, ROUTES } from "@millrace/api";
+import { API_HEADER, type Identity, RIGHTS_OF, ROUTES } from "@millrace/api";
 import { PresenceWatcher } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
@@ -7,7 +7,7 @@ import { consoleRoutes } from "./console/routes.ts";
 import { deadLetterRoutes } from "./dead-letters/routes.ts";
 import { historyRoutes } from "./history/routes.ts";
 import { readAs } from "./http/body.ts";
-import { type Access, controlGuard } from "./http/access.ts";
+import type { Access } from "./http/access.ts";
 import { nameSchema, scopeSchema, targetSchema } from "./http/schemas.ts";
 import { interventionRoutes } from "./interventions/routes.ts";
 import { resourceRoutes } from "./kubernetes/resource-routes.ts";
@@ -44,12 +44,10 @@ export function controlRoutes(
   missingSecretOf: MissingSecretOf,
 ): void {
   const { store } = mesh;
-  const guard = controlGuard(access);
   const dispatchers = new PresenceWatcher(mesh.bus, store.layout.members("subscription"));
   const presenter = presenters(store, access.publicUrl, { dispatchers, missingSecretOf });
   app.addHook("onClose", async () => dispatchers.stop());
-  app.addHook("onRequest", async (request, reply) => {
-    guard(request);
+  app.addHook("onRequest", async (_request, reply) => {
     reply.header(API_HEADER, "v1");
   });
 
@@ -59,6 +57,8 @@ export function controlRoutes(
   historyRoutes(app, mesh);
   interventionRoutes(app, mesh);
   consoleRoutes(app, mesh, presenter);
+
+  app.get(ROUTES.whoami, ({ caller }): Identity => ({ ...caller, rights: RIGHTS_OF[caller.role] }));
 
   app.post(ROUTES.apply, async (request) => {
     const { manifests, dryRun } = await readAs(request.raw, applySchema);

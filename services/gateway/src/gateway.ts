@@ -12,6 +12,7 @@ import {
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
+import { guardRoutes } from "./access/guard.ts";
 import { pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { createApp, type FastPath, serveApp } from "./http/app.ts";
@@ -75,6 +76,7 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
     handleEvent(request, response) || handleWebhook(request, response);
 
   const main = createApp(mesh.log, listener);
+  guardRoutes(main, options);
   await main.register(async (scope) => controlRoutes(scope, mesh, options, missingSecretOf));
   await pageRoutes(main, options.consoleFolder);
   for (const path of HEALTH_PATHS) {

@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { fastifyStatic } from "@fastify/static";
 import type { FastifyInstance } from "fastify";
+import { CONSOLE_FILES } from "../access/route-table.ts";
 
 const POLICY = [
   "default-src 'none'",
@@ -41,7 +42,7 @@ export async function pageRoutes(app: FastifyInstance, folder: string): Promise<
   for (const name of await readdir(folder)) {
     if (name.endsWith(".gz")) continue;
     const path = name === "index.html" ? "/" : `/${name}`;
-    app.get(path, (request, reply) => {
+    app.get(path, { config: { listedAs: CONSOLE_FILES } }, (request, reply) => {
       // `fetch` adds `Cache-Control: no-cache` to a conditional request. That is meant for caches
       // on the way, but the plugin would take it as a reason never to answer 304.
       delete request.headers["cache-control"];

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { BlockList, isIP } from "node:net";
-import { ApiError } from "@millrace/api";
+import { ANONYMOUS_NAME, ApiError, type Caller } from "@millrace/api";
 
 export interface Access {
   readonly adminToken?: string;
@@ -25,10 +25,15 @@ export function isLoopback(host: string): boolean {
   return LOOPBACK.check(bare, family === 6 ? "ipv6" : "ipv4");
 }
 
-export function controlGuard({ adminToken, publicUrl }: Access): Guard {
-  if (!adminToken) return sameOriginGuard(publicUrl);
-  const check = tokenCheck([adminToken], "MILLRACE_ADMIN_TOKEN");
-  return (request) => check(bearerTokenOf(request));
+/** Returns a function that names a request's caller, or throws if it cannot. */
+export function controlCallers({ adminToken, publicUrl }: Access): (request: Request) => Caller {
+  const checkOrigin = sameOriginGuard(publicUrl);
+  const checkToken = adminToken && tokenCheck([adminToken], "MILLRACE_ADMIN_TOKEN");
+  return (request) => {
+    if (checkToken) checkToken(bearerTokenOf(request));
+    else checkOrigin(request);
+    return { name: checkToken ? "admin" : ANONYMOUS_NAME, role: "admin" };
+  };
 }
 
 export function bearerTokenOf({ headers }: Request): string | undefined {

@@ -1,0 +1,99 @@
+import { type Right, ROUTES } from "@millrace/api";
+
+export interface Rule {
+  /** `nothing` lets anyone in, and `token` any known token, whatever its role. */
+  readonly needs: Right | "token" | "nothing";
+  /** What the audit trail calls the request. Only a route that can change something has one. */
+  readonly verb?: string;
+}
+
+/** Stands for each of the console's files, whose names depend on the build. */
+export const CONSOLE_FILES = "/CONSOLE-FILE";
+
+const ALL = "/apis/:group/:version/:plural";
+const MANY = "/apis/:group/:version/namespaces/:namespace/:plural";
+const ONE = `${MANY}/:name`;
+const NAMESPACE = "/api/v1/namespaces/:namespace";
+
+/**
+ * What every route needs, by its method and its path as it was registered. A route that is missing
+ * here is closed to everyone, so forgetting one cannot open it.
+ */
+const ROUTE_TABLE: Readonly<Record<string, Rule>> = {
+  "GET /healthz": { needs: "nothing" },
+  "GET /readyz": { needs: "nothing" },
+  "GET /metrics": { needs: "nothing" },
+  [`GET ${CONSOLE_FILES}`]: { needs: "nothing" },
+  [`GET ${ROUTES.whoami}`]: { needs: "token" },
+
+  [`POST ${ROUTES.pending}`]: { needs: "read" },
+  [`POST ${ROUTES.summary}`]: { needs: "read" },
+  [`POST ${ROUTES.summaries}`]: { needs: "read" },
+  [`POST ${ROUTES.description}`]: { needs: "read" },
+  [`POST ${ROUTES.find}`]: { needs: "read" },
+  [`POST ${ROUTES.tail}`]: { needs: "read" },
+  [`POST ${ROUTES.listLetters}`]: { needs: "read" },
+  [`POST ${ROUTES.runs}`]: { needs: "read" },
+  [`POST ${ROUTES.timeline}`]: { needs: "read" },
+  [`POST ${ROUTES.traffic}`]: { needs: "read" },
+  [`POST ${ROUTES.overview}`]: { needs: "read" },
+  [`POST ${ROUTES.graph}`]: { needs: "read" },
+  [`POST ${ROUTES.letterGroups}`]: { needs: "read" },
+  [`POST ${ROUTES.letterPage}`]: { needs: "read" },
+  [`POST ${ROUTES.letterNews}`]: { needs: "read" },
+
+  // The same route resumes, if its body says so.
+  [`POST ${ROUTES.pause}`]: { needs: "operate", verb: "pause" },
+  [`POST ${ROUTES.retry}`]: { needs: "operate", verb: "retry" },
+  [`POST ${ROUTES.cancel}`]: { needs: "operate", verb: "cancel" },
+  [`POST ${ROUTES.resend}`]: { needs: "operate", verb: "resend" },
+  [`POST ${ROUTES.replayLetters}`]: { needs: "operate", verb: "replay" },
+  [`POST ${ROUTES.undoLetters}`]: { needs: "operate", verb: "undo" },
+
+  [`POST ${ROUTES.apply}`]: { needs: "admin", verb: "apply" },
+  [`POST ${ROUTES.purgeLetters}`]: { needs: "admin", verb: "purge" },
+  [`POST ${ROUTES.erase}`]: { needs: "admin", verb: "erase" },
+
+  // Resources, as kubectl reads and writes them.
+  [`GET ${ALL}`]: { needs: "read" },
+  [`GET ${MANY}`]: { needs: "read" },
+  [`GET ${ONE}`]: { needs: "read" },
+  [`POST ${MANY}`]: { needs: "admin", verb: "apply" },
+  [`PUT ${ONE}`]: { needs: "admin", verb: "apply" },
+  [`PATCH ${ONE}`]: { needs: "admin", verb: "apply" },
+  [`DELETE ${ONE}`]: { needs: "admin", verb: "delete" },
+
+  // What kubectl asks besides.
+  "GET /version": { needs: "read" },
+  "GET /api": { needs: "read" },
+  "GET /api/v1": { needs: "read" },
+  "GET /api/v1/events": { needs: "read" },
+  "GET /api/v1/namespaces": { needs: "read" },
+  [`GET ${NAMESPACE}`]: { needs: "read" },
+  [`GET ${NAMESPACE}/events`]: { needs: "read" },
+  "GET /apis": { needs: "read" },
+  "GET /apis/:group": { needs: "read" },
+  "GET /apis/:group/:version": { needs: "read" },
+  "GET /openapi/v2": { needs: "read" },
+  "GET /openapi/v3": { needs: "read" },
+  "GET /openapi/v3/apis/:group/:version": { needs: "read" },
+
+  // These writes only explain why they change nothing, so they have no verb.
+  [`POST ${ALL}`]: { needs: "admin" },
+  [`PUT ${ALL}`]: { needs: "admin" },
+  [`PATCH ${ALL}`]: { needs: "admin" },
+  [`DELETE ${ALL}`]: { needs: "admin" },
+  [`PUT ${MANY}`]: { needs: "admin" },
+  [`PATCH ${MANY}`]: { needs: "admin" },
+  [`DELETE ${MANY}`]: { needs: "admin" },
+  [`POST ${ONE}`]: { needs: "admin" },
+  "POST /api/v1/namespaces": { needs: "admin" },
+  [`PUT ${NAMESPACE}`]: { needs: "admin" },
+  [`PATCH ${NAMESPACE}`]: { needs: "admin" },
+  [`DELETE ${NAMESPACE}`]: { needs: "admin" },
+};
+
+/** Returns undefined for a route that is closed. */
+export function ruleOf(method: string, path: string): Rule | undefined {
+  return ROUTE_TABLE[`${method === "HEAD" ? "GET" : method} ${path}`];
+}
