@@ -445,6 +445,10 @@ test("the manual's examples run", async ({ defer }) => {
   const flow = await readFile(join(cwd, "flow.yaml"), "utf8");
   await mesh.apply({ yaml: flow.replace(/http:\S+/, url) });
   const env = { MILLRACE_SERVER: mesh.url };
+  expect(await millrace([], { cwd, command: "deploy.mjs", env })).toMatchObject({
+    code: 0,
+    stdout: "sequence/orders deleted\nendpoint/shop deleted\n",
+  });
   expect(await millrace([], { cwd, command: "mend.mjs", env })).toEqual({
     code: 0,
     stdout: "the card does not cover 600\n",

@@ -44,12 +44,16 @@ export interface Cause {
 export interface ApplyRequest {
   readonly manifests: readonly Manifest[];
   readonly dryRun?: boolean;
+  /** For a dry run: what the client means to delete afterwards, so that nothing resolves to it. */
+  readonly pruned?: readonly ResourceName[];
 }
 
 export interface Applied extends ResourceName {
   readonly action: "created" | "configured" | "unchanged";
   /** Filled in by a dry run. */
   readonly changes: readonly FieldChange[];
+  /** From a dry run: its references that would not resolve. An earlier gateway leaves it unset. */
+  readonly unresolved?: readonly Pick<Cause, "path" | "message">[];
 }
 
 export interface FieldChange {

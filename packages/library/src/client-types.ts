@@ -37,6 +37,7 @@ import type {
   ApplyOptions,
   ApplyResult,
   DeleteOptions,
+  DeleteResult,
   Description,
   Manifests,
   Resource,
@@ -81,8 +82,12 @@ export interface Client {
     options?: WaitOptions,
   ) => Promise<void>;
 
-  /** Resolves once it is gone. Its dead letters stay. */
-  readonly delete: (target: string, options?: DeleteOptions) => Promise<void>;
+  readonly delete: {
+    /** Deletes all that the manifests define, or nothing if any of it has undelivered events. */
+    (manifests: Manifests | readonly Manifests[], options?: DeleteOptions): Promise<DeleteResult>;
+    /** Resolves once it is gone. Its dead letters stay. */
+    (target: string, options?: DeleteOptions): Promise<void>;
+  };
 
   /** Resolves to the event, with its id, once it is stored. */
   readonly send: (target: string, event: NewEvent, options?: SendOptions) => Promise<SentEvent>;

@@ -10,7 +10,7 @@ export class ArgumentError extends MillraceError {
   override name = "ArgumentError";
 }
 
-/** The manifests have errors, so none of them was applied. The message has a line for each. */
+/** The manifests have errors, or under `strict` warnings, so nothing was changed. */
 export class ManifestError extends MillraceError {
   override name = "ManifestError";
   readonly diagnostics: readonly Diagnostic[];

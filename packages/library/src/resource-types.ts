@@ -16,12 +16,23 @@ export interface ApplyOptions extends WaitOptions {
   readonly wait?: boolean | undefined;
   /** Says what would change, and changes nothing. */
   readonly dryRun?: boolean | undefined;
+  /** Fails, and stores nothing, on a warning, a skipped kind or a reference that does not resolve. */
+  readonly strict?: boolean | undefined;
+  /**
+   * A label selector, such as `"app=shop"`. Once the manifests are in effect, whatever `wait` says,
+   * the resources that match it and are not among them are deleted.
+   */
+  readonly prune?: string | undefined;
+  /** Lets `prune` discard events that are not yet delivered. */
+  readonly force?: boolean | undefined;
 }
 
 export interface ApplyResult {
   readonly resources: readonly Applied[];
   /** What the command would print without failing, such as a kind that was skipped. */
   readonly warnings: readonly Diagnostic[];
+  /** With `prune`: what was deleted, or in a dry run would be. */
+  readonly pruned?: DeleteResult | undefined;
 }
 
 export interface Applied {
@@ -43,6 +54,18 @@ export interface Diagnostic {
 export interface DeleteOptions extends WaitOptions {
   /** Discards events that are not yet delivered. Without it, they make `delete` fail. */
   readonly force?: boolean | undefined;
+}
+
+export interface DeleteResult {
+  /** In the order of deletion. What was gone already is left out. */
+  readonly deleted: readonly Deleted[];
+  /** For people: what still refers to a deleted resource, and so holds its events. */
+  readonly warnings: readonly string[];
+}
+
+export interface Deleted {
+  readonly target: string;
+  readonly namespace: string;
 }
 
 export interface Resource {

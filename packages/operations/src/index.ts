@@ -11,6 +11,7 @@ export {
 } from "./options/defaults.ts";
 export { readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";
+export { findSurplus, planRemoval, removeAll } from "./removal.ts";
 export {
   damageOf,
   filterErrorsText,

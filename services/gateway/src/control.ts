@@ -27,6 +27,7 @@ const ROUTER_WAIT_MS = 500;
 const applySchema = z.object({
   manifests: z.array(z.unknown()),
   dryRun: z.boolean().default(false),
+  pruned: z.array(nameSchema).default([]),
 });
 
 const pendingSchema = z.object({
@@ -61,8 +62,8 @@ export function controlRoutes(
   app.get(ROUTES.whoami, ({ caller }): Identity => ({ ...caller, rights: RIGHTS_OF[caller.role] }));
 
   app.post(ROUTES.apply, async (request) => {
-    const { manifests, dryRun } = await readAs(request.raw, applySchema);
-    return applyAll(store, manifests, dryRun);
+    const { manifests, dryRun, pruned } = await readAs(request.raw, applySchema);
+    return applyAll(store, manifests, dryRun, pruned);
   });
 
   app.post(ROUTES.pending, async (request) => {

@@ -27,6 +27,7 @@ import {
 } from "./flags.ts";
 import { manifestBytesFlag, stepsFlag } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
+import { serviceUrlFlag } from "./service-url-flag.ts";
 import { port, repeated, selector, wholeNumber } from "./values.ts";
 
 /** A command that talks to a gateway. `KIND NAME` is read like `KIND/NAME`. */
@@ -54,6 +55,11 @@ function addResourceCommands(program: Command): void {
     .addOption(manifestBytesFlag())
     .addOption(stepsFlag())
     .addOption(prefixFlag())
+    .option(
+      "--strict",
+      "fail on warnings, skipped kinds and references to what is not in the files",
+    )
+    .addOption(serviceUrlFlag())
     .addOption(namespaceFlag())
     .addOption(outputFlag())
     .action(async (flags: ValidateFlags) =>
@@ -66,6 +72,10 @@ function addResourceCommands(program: Command): void {
     .addOption(manifestBytesFlag())
     .option("--wait", "return once the change is in effect")
     .option("--dry-run", "show what would change, and change nothing")
+    .option(
+      "--strict",
+      "apply nothing if there are warnings, skipped kinds or unresolved references",
+    )
     .option("--prune", "delete what matches -l and is not in the files")
     .option("-l, --selector <labels>", "for --prune, such as app=shop", selector)
     .option("--force", "let --prune discard events that are not yet delivered")

@@ -6,10 +6,11 @@ import {
   type ServiceName,
   type UpFlags,
 } from "../server/flags.ts";
-import { endpoints, serviceUrlTemplate } from "./address-values.ts";
+import { endpoints } from "./address-values.ts";
 import { expressionTimeoutFlag, filesFlag, outputFlag, recursiveFlag, setting } from "./flags.ts";
 import { limitFlags } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
+import { serviceUrlFlag } from "./service-url-flag.ts";
 import {
   duration,
   httpUrl,
@@ -93,10 +94,7 @@ function addServerFlags(command: Command): void {
     prefixFlag(),
   ]);
   addGroup(command, "Running:", [
-    setting(
-      "--service-url <template>",
-      "where a service with no Endpoint is: http://{name}:8080",
-    ).argParser(serviceUrlTemplate),
+    serviceUrlFlag(),
     setting("--secrets <folder>", "the secrets that manifests name, one in each file"),
     setting(
       "--proxy <url>",

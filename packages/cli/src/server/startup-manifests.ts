@@ -107,7 +107,8 @@ export class StartupManifests {
 
 async function readWanted(flags: StartupManifestFlags): Promise<Wanted> {
   const { filename, endpoint = [], prefix } = flags;
-  const files = filename ? await loadManifests({ ...flags, filename }, "applied") : [];
+  const loaded = filename && (await loadManifests({ ...flags, filename }, "applied"));
+  const files = loaded?.manifests ?? [];
   const manifests = files.map(({ manifest }) => manifest);
   warnOfSecrets(manifests, flags.servicesWithoutSecrets);
   const overrides = overridesOf(endpoint, manifests, prefix);

@@ -1,25 +1,22 @@
-import { fileURLToPath } from "node:url";
 import type * as api from "@millrace/api";
-import { displayName, MANIFEST_BYTES } from "@millrace/model";
+import { nameOf, parseSelector, type ResourceName, type Selector } from "@millrace/model";
+import type { Diagnostic } from "@millrace/model/manifest";
+import { findSurplus, planRemoval, removeAll } from "@millrace/operations";
 import {
-  formatDiagnostic,
-  type Diagnostic as Located,
-  type ManifestFile,
-  readManifests,
-} from "@millrace/model/manifest";
-import { count } from "@millrace/model/text";
-import { problemsIn, readManifestFiles, type Storable } from "@millrace/operations/manifests";
-import type { ApplyOptions, ApplyResult, Diagnostic, Manifests } from "../client-types.ts";
-import { ArgumentError, ManifestError } from "../errors.ts";
-import { checkKeys, refuseNulls, timeoutOf } from "./arguments.ts";
-import { jsonOf } from "./event.ts";
+  previewApply,
+  problemsIn,
+  type Storable,
+  strictFailure,
+} from "@millrace/operations/manifests";
+import type { ApplyOptions, ApplyResult, Manifests } from "../client-types.ts";
+import { ArgumentError } from "../errors.ts";
+import { checkKeys, dryRunOf, switchOf, timeoutOf } from "./arguments.ts";
 import type { Gateway } from "./gateway.ts";
+import { loadManifests, presentDiagnostic, refusal, refuseErrors } from "./manifests.ts";
+import { presentName } from "./present.ts";
 
 /** Changes the manifests after they are checked, and before they are stored. */
 export type Amend = (manifests: readonly Storable[]) => Promise<readonly Storable[]>;
-
-/** The gateway has the limit on steps, and checks it. */
-const LIMITS = { maxManifestBytes: MANIFEST_BYTES, maxSteps: Number.POSITIVE_INFINITY };
 
 export async function apply(
   gateway: Gateway,
@@ -27,69 +24,64 @@ export async function apply(
   options: ApplyOptions = {},
   amend?: Amend,
 ): Promise<ApplyResult> {
-  checkKeys(options, ["wait", "dryRun", "timeoutMs"]);
-  const { wait = true, dryRun = false } = options;
+  checkKeys(options, ["wait", "dryRun", "strict", "prune", "force", "timeoutMs"]);
+  const { wait = true } = options;
+  const dryRun = dryRunOf(options);
+  const strict = switchOf("strict", options.strict);
+  const force = switchOf("force", options.force);
+  const selector = selectorOf(options);
   const timeoutMs = timeoutOf(options);
 
-  const files = (await Promise.all([sources].flat().map(filesOf))).flat();
-  const { manifests, diagnostics } = readManifests(files, gateway.namespace, LIMITS);
-  refuseErrors(diagnostics);
-  if (manifests.length === 0 && diagnostics.length === 0) {
-    throw new ArgumentError("there are no manifests in what was given to apply");
-  }
-
-  const applied = await store(gateway, (await amend?.(manifests)) ?? manifests, dryRun);
-  if (wait && !dryRun) await gateway.awaitEffect(applied, timeoutMs);
-  return {
-    resources: applied.map((each) => ({
-      target: displayName(each),
-      namespace: each.namespace,
-      action: each.action,
-    })),
-    warnings: diagnostics.map(present),
-  };
-}
-
-async function filesOf(source: Manifests): Promise<ManifestFile[]> {
-  const given: Partial<Record<"file" | "recursive" | "yaml" | "objects", unknown>> = { ...source };
-  refuseNulls(given);
-  const { file, recursive, yaml, objects } = given;
-  const isOne = [file, yaml, objects].filter((each) => each !== undefined).length === 1;
-
-  if (isOne && typeof yaml === "string") return [{ name: "<yaml>", bytes: Buffer.from(yaml) }];
-  if (isOne && Array.isArray(objects)) {
-    return objects.map((object, index) => {
-      const name = `<objects[${index}]>`;
-      return { name, bytes: Buffer.from(jsonOf(object, name, 2)) };
-    });
-  }
-  if (isOne && (typeof file === "string" || (file instanceof URL && file.protocol === "file:"))) {
-    const path = typeof file === "string" ? file : fileURLToPath(file);
-    return readManifestFiles({ ...LIMITS, filename: [path], recursive: recursive === true });
-  }
-  throw new ArgumentError("apply takes { file: PATH }, { yaml: TEXT } or { objects: [MANIFEST] }");
-}
-
-async function store(
-  gateway: Gateway,
-  located: readonly Storable[],
-  dryRun: boolean,
-): Promise<api.Applied[]> {
-  try {
-    return await gateway.api.apply({ manifests: located.map(({ manifest }) => manifest), dryRun });
-  } catch (error) {
-    refuseErrors(problemsIn(error, located));
+  const loaded = await loadManifests(sources, gateway.namespace, "apply");
+  const located = (await amend?.(loaded.manifests)) ?? loaded.manifests;
+  const manifests = located.map(({ manifest }) => manifest);
+  const placeErrors = (error: unknown): never => {
+    refuseErrors(problemsIn(error, located), "apply");
     throw error;
+  };
+
+  // The deletions are checked before anything is stored, so that a refusal changes nothing.
+  const surplus = selector
+    ? await findSurplus(gateway.api, manifests.map(nameOf), selector, gateway.namespace)
+    : [];
+  const { present: pruned } = await planRemoval(gateway.api, surplus, force);
+
+  if (dryRun || strict) {
+    const preview = await previewApply(gateway.api, located, { pruned, strict }).catch(placeErrors);
+    const warnings = [...loaded.warnings, ...preview.warnings];
+    if (strict && warnings.length > 0) throw refusal(strictFailure(warnings), warnings, "apply");
+    if (dryRun) return resultOf(preview.applied, warnings, selector && { pruned, held: [] });
   }
+
+  const applied = await gateway.api.apply({ manifests }).catch(placeErrors);
+  // What replaces a pruned resource must be in effect first, or events would fall between the two.
+  if (wait || pruned.length > 0) await gateway.awaitEffect(applied, timeoutMs);
+  const held = await removeAll(gateway.api, pruned, { force, timeoutMs });
+  return resultOf(applied, loaded.warnings, selector && { pruned, held });
 }
 
-function refuseErrors(diagnostics: readonly Located[]): void {
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
-  if (errors.length === 0) return;
-  const lead = `the manifests have ${count(errors.length, "error")}, so none of them is applied:`;
-  throw new ManifestError([lead, ...errors.map(formatDiagnostic)].join("\n"), errors.map(present));
+function selectorOf({ prune }: ApplyOptions): Selector | undefined {
+  if (prune === undefined) return undefined;
+  const selector = typeof prune === "string" ? parseSelector(prune) : undefined;
+  if (selector) return selector;
+  throw new ArgumentError('prune must be a label selector, such as "app=shop" or "tier in (a,b)"');
 }
 
-function present({ place: { file, line, column }, message }: Located): Diagnostic {
-  return { file, line, column, message };
+interface Pruning {
+  readonly pruned: readonly ResourceName[];
+  readonly held: readonly string[];
+}
+
+function resultOf(
+  applied: readonly api.Applied[],
+  warnings: readonly Diagnostic[],
+  pruning: Pruning | undefined,
+): ApplyResult {
+  return {
+    resources: applied.map((each) => ({ ...presentName(each), action: each.action })),
+    warnings: warnings.map(presentDiagnostic),
+    ...(pruning && {
+      pruned: { deleted: pruning.pruned.map(presentName), warnings: pruning.held },
+    }),
+  };
 }

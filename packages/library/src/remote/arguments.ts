@@ -84,10 +84,14 @@ export function runOf({ run }: { readonly run?: string | undefined }): string | 
   throw new ArgumentError("run must be the id of a run, as a string");
 }
 
-/** A value such as "true" must not be taken for false, which would make the change for real. */
+/** A value such as "true" must not be taken for false, which would skip a check or a dry run. */
+export function switchOf(name: string, value: boolean | undefined): boolean {
+  if (value === undefined || typeof value === "boolean") return value === true;
+  throw new ArgumentError(`${name} must be true or false`);
+}
+
 export function dryRunOf({ dryRun }: { readonly dryRun?: boolean | undefined }): boolean {
-  if (dryRun === undefined || typeof dryRun === "boolean") return dryRun === true;
-  throw new ArgumentError("dryRun must be true or false");
+  return switchOf("dryRun", dryRun);
 }
 
 export function progressOf({ onProgress }: ProgressOptions): OnProgress | undefined {

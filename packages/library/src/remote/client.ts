@@ -1,10 +1,9 @@
 import { ApiError } from "@millrace/api";
 import { toHttp } from "@millrace/events";
 import { describeAddressableKinds, isAddressable } from "@millrace/model";
-import { awaitDrained, deleteAndWait } from "@millrace/operations";
+import { awaitDrained } from "@millrace/operations";
 import type {
   Client,
-  DeleteOptions,
   Description,
   NewEvent,
   Resource,
@@ -17,6 +16,7 @@ import { ArgumentError } from "../errors.ts";
 import { type Amend, apply } from "./apply.ts";
 import { checkKeys, stepOf, timeoutOf } from "./arguments.ts";
 import { deadLetters, purge, replay, undo } from "./dead-letters.ts";
+import { remove } from "./delete.ts";
 import { fromWire, toWire } from "./event.ts";
 import { withPublicErrors } from "./failure.ts";
 import type { Gateway } from "./gateway.ts";
@@ -38,7 +38,8 @@ export function clientOver(gateway: Gateway, amend?: Amend): Client {
     list: method(list),
     describe: method(describe),
     wait: method(wait),
-    delete: method(remove),
+    // The compiler cannot see that the result follows the argument, as the overloads say.
+    delete: method(remove) as Client["delete"],
     send: method(send),
     sendWebhook: method(sendWebhook),
     pause: withPublicErrors((target, options) => setPaused(gateway, true, target, options)),
@@ -87,16 +88,6 @@ async function wait(
   if (state === "ready") return gateway.awaitEffect([name], timeoutMs);
   if (state !== "drained") throw new ArgumentError('say what to wait for: "ready" or "drained"');
   await awaitDrained(gateway.api, name, timeoutMs);
-}
-
-async function remove(
-  gateway: Gateway,
-  target: string,
-  options: DeleteOptions = {},
-): Promise<void> {
-  checkKeys(options, ["force", "timeoutMs"]);
-  const deletion = { force: options.force === true, timeoutMs: timeoutOf(options) };
-  await deleteAndWait(gateway.api, gateway.nameOf(target), deletion);
 }
 
 async function send(

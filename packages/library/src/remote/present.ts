@@ -4,7 +4,7 @@
  */
 
 import type * as api from "@millrace/api";
-import { conditionOf, displayName, isReady, nameOf } from "@millrace/model";
+import { conditionOf, displayName, isReady, nameOf, type ResourceName } from "@millrace/model";
 import { holdLines, holdOf, stoppedLines, turnedAwayLines } from "@millrace/operations";
 import type {
   DeadLetter,
@@ -147,4 +147,8 @@ export function presentLetter(letter: api.DeadLetter): DeadLetter {
     takenBySink,
     run: letter.run,
   };
+}
+
+export function presentName(name: ResourceName): Pick<Resource, "target" | "namespace"> {
+  return { target: displayName(name), namespace: name.namespace };
 }

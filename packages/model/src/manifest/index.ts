@@ -1,11 +1,13 @@
 export { idleBrokers } from "../kinds/broker/idle.ts";
 export { type Conversion, convertManifest } from "./convert.ts";
 export type { LocatedManifest } from "./cross-check.ts";
+export { unresolvedReferences } from "./destination/unresolved.ts";
 export { endpointsUsedBy, ownSubjectErrors } from "./destination/usage.ts";
 export { type Diagnostic, formatDiagnostic, type Place } from "./diagnostics/diagnostic.ts";
 export { type FieldPath, type Finding, fieldName } from "./diagnostics/finding.ts";
 export { oversizeErrors } from "./event-size.ts";
 export { isFields } from "./fields.ts";
 export * from "./json-schema.ts";
+export { plannedCatalog } from "./planned-catalog.ts";
 export { type ManifestFile, readManifests } from "./read.ts";
 export { isInJsonField } from "./json-fields.ts";

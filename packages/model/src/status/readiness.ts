@@ -64,7 +64,7 @@ function readinessOfPassive(resource: Resource<PassiveKind>, catalog: Catalog): 
 }
 
 /** Resolves the sink of an EventTransform. The lookup is empty for a resource that has none. */
-export function sinkOf({ kind, metadata, spec }: Resource<PassiveKind>, catalog: Catalog): Lookup {
+export function sinkOf({ kind, metadata, spec }: Manifest<PassiveKind>, catalog: Catalog): Lookup {
   const sink = traitsOf(kind).sink?.(spec);
   return sink ? resolveDestination(sink, metadata.namespace, catalog, 1) : {};
 }

@@ -4,7 +4,7 @@ import { formatDuration, type ResourceName } from "@millrace/model";
 import { qualifiedName } from "../target.ts";
 import { TimeUpError } from "../user-error.ts";
 
-interface DeleteOptions {
+export interface DeleteOptions {
   /** Discards the events that are not yet delivered. */
   readonly force?: boolean;
   readonly timeoutMs: number;

@@ -1,66 +1,75 @@
-import type { Applied, Client, FieldChange } from "@millrace/api";
-import { nameOf, type ResourceName, type Selector, sameName } from "@millrace/model";
+import type { Applied, FieldChange } from "@millrace/api";
+import { nameOf, type ResourceName, type Selector } from "@millrace/model";
 import { printable, shorten } from "@millrace/model/text";
-import { awaitEffect, qualifiedName, UsageError } from "@millrace/operations";
+import {
+  awaitEffect,
+  findSurplus,
+  qualifiedName,
+  UsageError,
+  UserError,
+} from "@millrace/operations";
+import { previewApply, strictFailure } from "@millrace/operations/manifests";
 import { print } from "../../terminal/output.ts";
 import { tellWrapped } from "../../terminal/wrap.ts";
 import { clientOf } from "../connect.ts";
-import { loadManifests, type ManifestFlags, storeManifests } from "../input/manifests.ts";
-import { type DeleteFlags, deletable, removeOne } from "./delete.ts";
+import {
+  loadManifests,
+  type ManifestFlags,
+  show,
+  showRefusal,
+  storeManifests,
+} from "../input/manifests.ts";
+import { type DeleteFlags, deletable, removeEach } from "./delete.ts";
 
 export type ApplyFlags = DeleteFlags &
   ManifestFlags & {
     readonly wait?: boolean;
     readonly dryRun?: boolean;
+    readonly strict?: boolean;
     readonly prune?: boolean;
     readonly selector?: Selector;
   };
 
 export async function apply(flags: ApplyFlags): Promise<void> {
-  const { selector, dryRun = false } = flags;
+  const { selector, dryRun = false, strict = false } = flags;
   if ((flags.prune ?? false) !== (selector !== undefined)) {
     throw new UsageError("--prune and -l go together: -l says which resources the files stand for");
   }
   const client = clientOf(flags);
-  const manifests = await loadManifests(flags, "applied");
+  const { manifests, warnings: inFiles } = await loadManifests(flags, "applied");
   const wanted = manifests.map(({ manifest }) => nameOf(manifest));
 
   // The deletions are checked before anything is stored, so that a refusal changes nothing.
-  const surplus = selector
-    ? await deletable(client, await unwanted(client, wanted, selector, flags), flags)
-    : [];
-  const applied = await storeManifests(client, manifests, dryRun);
-  for (const each of applied)
-    print(dryRun ? preview(each) : `${qualifiedName(each)} ${each.action}`);
+  const surplus = selector ? await findSurplus(client, wanted, selector, flags.namespace) : [];
+  const pruned = await deletable(client, surplus, flags);
 
-  // What replaces a pruned resource must be in effect first, or events would fall between the two.
-  if (!dryRun && (flags.wait || surplus.length > 0))
-    await awaitEffect(client, applied, flags.timeout, { onWaiting: tellWrapped });
-  for (const name of surplus) {
-    if (dryRun) print(`${qualifiedName(name)} would be deleted`);
-    else await removeOne(client, name, flags);
+  if (dryRun || strict) {
+    const preview = await previewApply(client, manifests, { pruned, strict }).catch(
+      showRefusal(manifests),
+    );
+    if (dryRun) printChanges(preview.applied, pruned);
+    show(preview.warnings);
+    const warnings = [...inFiles, ...preview.warnings];
+    if (strict && warnings.length > 0) {
+      throw new UserError(strictFailure(warnings) + (dryRun ? "" : ", so none of them is applied"));
+    }
+    if (dryRun) return;
   }
+
+  const applied = await storeManifests(client, manifests, pruned);
+  for (const each of applied) print(`${qualifiedName(each)} ${each.action}`);
+  // What replaces a pruned resource must be in effect first, or events would fall between the two.
+  if (flags.wait || pruned.length > 0)
+    await awaitEffect(client, applied, flags.timeout, { onWaiting: tellWrapped });
+  await removeEach(client, pruned, flags);
 }
 
-/** Looks only in the command's namespace, and in those that the files name. */
-async function unwanted(
-  client: Client,
-  wanted: readonly ResourceName[],
-  selector: Selector,
-  flags: ApplyFlags,
-): Promise<ResourceName[]> {
-  const namespaces = new Set([flags.namespace, ...wanted.map(({ namespace }) => namespace)]);
-  const summaries = await Promise.all(
-    [...namespaces].map((namespace) => client.summaries({ namespace })),
-  );
-  return summaries
-    .flat()
-    .filter(({ resource }) => selector(resource.metadata.labels))
-    .map(({ resource }) => nameOf(resource))
-    .filter((name) => !wanted.some((other) => sameName(name, other)));
+function printChanges(applied: readonly Applied[], pruned: readonly ResourceName[]): void {
+  for (const each of applied) print(changesText(each));
+  for (const name of pruned) print(`${qualifiedName(name)} would be deleted`);
 }
 
-function preview(applied: Applied): string {
+function changesText(applied: Applied): string {
   if (applied.action === "unchanged") return `${qualifiedName(applied)} unchanged`;
   return [
     `${qualifiedName(applied)} would be ${applied.action}`,

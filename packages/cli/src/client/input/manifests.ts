@@ -1,9 +1,8 @@
 import type { Applied, Client } from "@millrace/api";
-import { displayName, type Manifest, nameOf } from "@millrace/model";
+import type { ResourceName } from "@millrace/model";
 import {
   type Diagnostic,
   formatDiagnostic,
-  idleBrokers,
   type LocatedManifest,
   ownSubjectErrors,
   readManifests,
@@ -11,6 +10,7 @@ import {
 import { count } from "@millrace/model/text";
 import { UserError } from "@millrace/operations";
 import {
+  idleBrokersInMesh,
   type ManifestSource,
   problemsIn,
   readManifestFiles,
@@ -29,11 +29,14 @@ export interface ManifestFlags extends ManifestSource {
 /** What the command was going to do with the manifests. An error says that this was not done. */
 type Purpose = "applied" | "deleted";
 
+interface Loaded {
+  readonly manifests: readonly LocatedManifest[];
+  /** The warnings and the notes of skipped manifests. They have been shown. */
+  readonly warnings: readonly Diagnostic[];
+}
+
 /** Reads and checks the manifests, and shows each finding at its place. */
-export async function loadManifests(
-  flags: ManifestFlags,
-  purpose?: Purpose,
-): Promise<readonly LocatedManifest[]> {
+export async function loadManifests(flags: ManifestFlags, purpose?: Purpose): Promise<Loaded> {
   const files = await readManifestFiles(flags);
   const { namespace = "default", maxManifestBytes, maxSteps = Number.POSITIVE_INFINITY } = flags;
   const { manifests, diagnostics } = readManifests(files, namespace, {
@@ -48,7 +51,7 @@ export async function loadManifests(
     const hint = files.length === 0 && !flags.recursive ? "; -R also reads the folders inside" : "";
     throw new UserError(`there are no manifests in ${flags.filename.join(", ")}${hint}`);
   }
-  return manifests;
+  return { manifests, warnings: diagnostics };
 }
 
 function ownSubjects({ manifest, locate }: LocatedManifest, prefix: string): Diagnostic[] {
@@ -59,53 +62,29 @@ function ownSubjects({ manifest, locate }: LocatedManifest, prefix: string): Dia
   }));
 }
 
-/** Warns of Brokers that have no Trigger. `problem` says where Triggers were looked for. */
-function warnOfIdle(brokers: readonly Storable[], problem: string): void {
-  for (const { manifest, locate } of brokers) {
-    const place = locate?.(["metadata", "name"]);
-    const message = `${displayName(nameOf(manifest))} ${problem}; without one, its events are discarded`;
-    if (place) show([{ severity: "warning", place, message }]);
-  }
-}
-
-function withoutTrigger<T extends Storable>(located: readonly T[]): T[] {
-  const manifests = located.map(({ manifest }) => manifest);
-  return idleBrokers(located, manifests);
-}
-
-/** For a command that has no server to ask. */
-export function warnOfIdleBrokers(located: readonly LocatedManifest[]): void {
-  warnOfIdle(withoutTrigger(located), "has no Trigger in these files");
-}
-
-async function triggersBeside(client: Client, brokers: readonly Storable[]): Promise<Manifest[]> {
-  const namespaces = new Set(brokers.map(({ manifest }) => manifest.metadata.namespace));
-  const summaries = await Promise.all(
-    [...namespaces].map((namespace) => client.summaries({ namespace, kind: "Trigger" })),
-  );
-  return summaries.flat().map(({ resource }) => resource);
-}
-
-/** Applies the manifests. The server's validation errors are shown at their place in the files. */
+/** Applies the manifests, and warns of Brokers that are left with no Trigger. */
 export async function storeManifests(
   client: Client,
   located: readonly Storable[],
-  dryRun = false,
+  pruned: readonly ResourceName[] = [],
 ): Promise<Applied[]> {
-  const brokers = withoutTrigger(located);
-  const idle = idleBrokers(brokers, await triggersBeside(client, brokers));
-  try {
-    const manifests = located.map(({ manifest }) => manifest);
-    const applied = await client.apply({ manifests, dryRun });
-    warnOfIdle(idle, "has no Trigger");
-    return applied;
-  } catch (error) {
-    show(problemsIn(error, located), "applied");
-    throw error;
-  }
+  const idle = await idleBrokersInMesh(client, located, pruned);
+  const manifests = located.map(({ manifest }) => manifest);
+  const applied = await client.apply({ manifests }).catch(showRefusal(located));
+  show(idle);
+  return applied;
 }
 
-function show(diagnostics: readonly Diagnostic[], purpose?: Purpose): void {
+/** Shows the validation errors in a server's refusal at their place in the files. */
+export function showRefusal(located: readonly Storable[]): (error: unknown) => never {
+  return (error) => {
+    show(problemsIn(error, located), "applied");
+    throw error;
+  };
+}
+
+/** Shows each finding, and fails if any is an error. */
+export function show(diagnostics: readonly Diagnostic[], purpose?: Purpose): void {
   for (const diagnostic of diagnostics) tell(formatDiagnostic(diagnostic));
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   if (errors > 0) {

@@ -2,7 +2,9 @@ import {
   deadLetterSinkIn,
   placed,
   type PlacedDestination,
+  placedSink,
   replyAndSinks,
+  subscriberIn,
 } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeParallel } from "./normalize.ts";
@@ -12,8 +14,8 @@ import type { Branch } from "./spec.ts";
 function destinationsOfBranch(branch: Branch, index: number): PlacedDestination[] {
   return [
     ...placed(branch.filter, "branches", index, "filter"),
-    ...placed(branch.subscriber, "branches", index, "subscriber"),
-    ...placed(branch.reply, "branches", index, "reply"),
+    ...subscriberIn(branch, "branches", index),
+    ...placedSink(branch.reply, "branches", index, "reply"),
     ...deadLetterSinkIn(branch, "branches", index),
   ];
 }

@@ -1,6 +1,5 @@
 import {
   deadLetterSinkIn,
-  placed,
   type PlacedDestination,
   replyAndSinks,
 } from "../../manifest/destination/list-destinations.ts";
@@ -12,10 +11,16 @@ import { sequenceSpec, type WrittenSequence } from "./schema.ts";
 import type { Step } from "./spec.ts";
 import { destinationOf } from "./step.ts";
 
+function hasDestination({ ref, uri }: Step): boolean {
+  return (ref ?? uri) !== undefined;
+}
+
 function destinationsOfStep(step: Step, path: FieldPath): PlacedDestination[] {
-  const own = destinationOf(step);
+  // An undo with no destination of its own sends its request to that of the call.
+  const getsRequest = step.request !== undefined || (step.undo && !hasDestination(step.undo));
+  const use = getsRequest ? "request" : undefined;
   return [
-    ...placed((own.ref ?? own.uri) === undefined ? undefined : own, ...path),
+    ...(hasDestination(step) ? [{ path, destination: destinationOf(step), use } as const] : []),
     ...deadLetterSinkIn(step, ...path),
     ...(step.undo ? destinationsOfStep(step.undo, [...path, "undo"]) : []),
     ...(step.parallel ?? []).flatMap((call, index) =>

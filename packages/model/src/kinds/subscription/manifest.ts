@@ -1,4 +1,4 @@
-import { placed, replyAndSinks } from "../../manifest/destination/list-destinations.ts";
+import { replyAndSinks, subscriberIn } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { normalizeSubscription } from "./normalize.ts";
 import { subscriptionSpec, type WrittenSubscription } from "./schema.ts";
@@ -6,5 +6,5 @@ import { subscriptionSpec, type WrittenSubscription } from "./schema.ts";
 export const SUBSCRIPTION_RULES: ManifestRules<"Subscription", WrittenSubscription> = {
   schema: () => subscriptionSpec,
   normalize: normalizeSubscription,
-  destinations: (spec) => [...placed(spec.subscriber, "subscriber"), ...replyAndSinks(spec)],
+  destinations: (spec) => [...subscriberIn(spec), ...replyAndSinks(spec)],
 };

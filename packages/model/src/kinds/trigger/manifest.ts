@@ -1,4 +1,4 @@
-import { deadLetterSinkIn, placed } from "../../manifest/destination/list-destinations.ts";
+import { deadLetterSinkIn, subscriberIn } from "../../manifest/destination/list-destinations.ts";
 import type { ManifestRules } from "../../manifest/rules.ts";
 import { blankFilters } from "./blank-filters.ts";
 import { normalizeTrigger } from "./normalize.ts";
@@ -7,7 +7,7 @@ import { triggerSpec, type WrittenTrigger } from "./schema.ts";
 export const TRIGGER_RULES: ManifestRules<"Trigger", WrittenTrigger> = {
   schema: () => triggerSpec,
   normalize: normalizeTrigger,
-  destinations: (spec) => [...placed(spec.subscriber, "subscriber"), ...deadLetterSinkIn(spec)],
+  destinations: (spec) => [...subscriberIn(spec), ...deadLetterSinkIn(spec)],
   ignoredAnnotations: ["knative.dev/dependency"],
   // Every API version is read like v1, so the field is required in the old versions too.
   adviceIfMissing: {

@@ -1,4 +1,4 @@
-import { deadLetterSinkIn, placed } from "../../manifest/destination/list-destinations.ts";
+import { deadLetterSinkIn, placedSink } from "../../manifest/destination/list-destinations.ts";
 import { normalizeDelivery, warnOfIdleOnNoReply } from "../../manifest/normalize/delivery.ts";
 import { normalizeDestination } from "../../manifest/normalize/destination.ts";
 import { warnOfForeignPlaceholders } from "../../manifest/normalize/placeholders.ts";
@@ -18,5 +18,5 @@ function normalize(written: WrittenWebhookSource, site: Site): WebhookSourceSpec
 export const WEBHOOK_SOURCE_RULES: ManifestRules<"WebhookSource", WrittenWebhookSource> = {
   schema: () => webhookSourceSpec,
   normalize,
-  destinations: (spec) => [...placed(spec.sink, "sink"), ...deadLetterSinkIn(spec)],
+  destinations: (spec) => [...placedSink(spec.sink, "sink"), ...deadLetterSinkIn(spec)],
 };

@@ -10,7 +10,7 @@ import {
   STORING_ORDER,
   timestamp,
 } from "@millrace/model";
-import { convertManifest } from "@millrace/model/manifest";
+import { convertManifest, plannedCatalog, unresolvedReferences } from "@millrace/model/manifest";
 import { ConflictError, mapConcurrently, type Store } from "@millrace/store";
 import { causesOf, invalid, validateAgainstMesh } from "./admission.ts";
 import { changedFields } from "./changed-fields.ts";
@@ -65,9 +65,11 @@ export async function applyAll(
   store: Store,
   documents: readonly unknown[],
   dryRun: boolean,
+  pruned: readonly ResourceName[],
 ): Promise<Applied[]> {
   await store.resources.sync();
   const manifests = checkAll(store, documents);
+  const planned = dryRun ? plannedCatalog(store.resources, manifests, pruned) : undefined;
 
   const results = new Map<Manifest, Applied>();
   const saveOne = async (manifest: Manifest): Promise<void> => {
@@ -77,7 +79,8 @@ export async function applyAll(
     );
     const changes =
       dryRun && previous ? changedFields(manifestOf(previous), manifestOf(resource)) : [];
-    results.set(manifest, { ...name, action, changes });
+    const unresolved = planned && unresolvedReferences(manifest, planned);
+    results.set(manifest, { ...name, action, changes, unresolved });
   };
   for (const kind of STORING_ORDER) {
     const ofKind = manifests.filter((manifest) => manifest.kind === kind);
