@@ -47,6 +47,8 @@ services:
       MILLRACE_SECRETS: /etc/millrace/secrets
       # The port is published on loopback alone. A token that is set is asked for all the same.
       MILLRACE_ALLOW_ANONYMOUS: "true"
+      # The name of a tokens file in the folder of secrets.
+      MILLRACE_TOKENS: ${TOKENS_FILE:+/etc/millrace/secrets/$TOKENS_FILE}
       MILLRACE_ADMIN_TOKEN: ${MILLRACE_ADMIN_TOKEN:-}
       MILLRACE_PUBLISH_TOKEN: ${MILLRACE_PUBLISH_TOKEN:-}
       MILLRACE_PUBLIC_URL: ${MILLRACE_PUBLIC_URL:-}

@@ -30,3 +30,7 @@ export interface Identity extends Caller {
 
 /** The name of a caller that showed no token, because none was needed. No token can have it. */
 export const ANONYMOUS_NAME = "anonymous";
+
+export function mayUseNamespace({ namespaces }: Pick<Caller, "namespaces">, name: string): boolean {
+  return namespaces?.includes(name) ?? true;
+}

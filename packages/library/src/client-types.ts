@@ -151,8 +151,10 @@ export interface ClientOptions {
   readonly server?: string | undefined;
   /** By default `default`. */
   readonly namespace?: string | undefined;
-  /** By default `MILLRACE_ADMIN_TOKEN`. */
+  /** A token of any role, for every request. With it, no token is read from the environment. */
+  readonly token?: string | undefined;
+  /** By default `token`, or else `MILLRACE_TOKEN`, or else `MILLRACE_ADMIN_TOKEN`. */
   readonly adminToken?: string | undefined;
-  /** For `send`. By default `MILLRACE_PUBLISH_TOKEN`, or else the admin token. */
+  /** For `send`. By default `token`, or else `MILLRACE_PUBLISH_TOKEN`, or else the admin token. */
   readonly publishToken?: string | undefined;
 }

@@ -9,7 +9,7 @@ export {
   DEFAULT_SERVER,
   DEFAULT_TIMEOUT_MS,
 } from "./options/defaults.ts";
-export { readToken, readTokens } from "./options/tokens.ts";
+export { readClientTokens, readToken, readTokens } from "./options/tokens.ts";
 export { InvalidValueError, readDnsLabel, readHttpUrl } from "./options/values.ts";
 export { findSurplus, planRemoval, removeAll } from "./removal.ts";
 export {

@@ -1,8 +1,16 @@
-import { API_HEADER, type Identity, RIGHTS_OF, ROUTES } from "@millrace/api";
+import {
+  API_HEADER,
+  type Identity,
+  mayUseNamespace,
+  type Pending,
+  RIGHTS_OF,
+  ROUTES,
+} from "@millrace/api";
 import { PresenceWatcher } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { checkNamespace } from "./access/rights.ts";
 import { consoleRoutes } from "./console/routes.ts";
 import { deadLetterRoutes } from "./dead-letters/routes.ts";
 import { historyRoutes } from "./history/routes.ts";
@@ -15,7 +23,7 @@ import { describe, summarize } from "./queries/describe.ts";
 import { queryRoutes } from "./queries/routes.ts";
 import { unroutedAfter } from "./resources/read/backlog.ts";
 import type { MissingSecretOf } from "./resources/read/delivering.ts";
-import { mustGet, notFound } from "./resources/read/lookup.ts";
+import { limitedTo, mustGet, notFound } from "./resources/read/lookup.ts";
 import { presenters } from "./resources/read/present.ts";
 import { waitUntil } from "./resources/wait/changes.ts";
 import { pendingAmong } from "./resources/wait/pending.ts";
@@ -68,9 +76,16 @@ export function controlRoutes(
 
   app.post(ROUTES.pending, async (request) => {
     const { names, waitMs } = await readAs(request.raw, pendingSchema);
+    const { caller } = request;
+    for (const { namespace } of names) checkNamespace(caller, namespace);
+    // What refers to these resources can be in any namespace.
+    const pending = (): Pending[] =>
+      pendingAmong(store.resources, names).filter((each) =>
+        mayUseNamespace(caller, each.namespace),
+      );
     await store.resources.sync();
-    await waitUntil(store, waitMs, () => pendingAmong(store.resources, names).length === 0);
-    return pendingAmong(store.resources, names);
+    await waitUntil(store, waitMs, () => pending().length === 0);
+    return pending();
   });
 
   app.post(ROUTES.pause, async (request) =>
@@ -86,9 +101,10 @@ export function controlRoutes(
     return { ...summary, unrouted };
   });
 
-  app.post(ROUTES.summaries, async (request) =>
-    summarize(store, await readAs(request.raw, scopeSchema), presenter(request)),
-  );
+  app.post(ROUTES.summaries, async (request) => {
+    const scope = limitedTo(request.caller, await readAs(request.raw, scopeSchema));
+    return summarize(store, scope, presenter(request));
+  });
 
   app.post(ROUTES.description, async (request) =>
     describe(store, await readAs(request.raw, targetSchema), presenter(request)),

@@ -12,19 +12,19 @@ import {
 import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
-import { guardRoutes } from "./access/guard.ts";
+import { type Credentials, guardRoutes } from "./access/guard.ts";
 import { pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { createApp, type FastPath, serveApp } from "./http/app.ts";
-import type { Access } from "./http/access.ts";
 import { ingress } from "./ingress/ingress.ts";
 import { countIngress, countWebhookRefusals } from "./metrics/ingress.ts";
 import { reportState } from "./metrics/state.ts";
+import { reportTokenFile } from "./metrics/token-file.ts";
 import { RefusalRecorder } from "./webhooks/refusal-recorder.ts";
 import { SourceKeys } from "./webhooks/source-keys.ts";
 import { webhooks } from "./webhooks/webhooks.ts";
 
-export interface GatewayOptions extends Access {
+export interface GatewayOptions extends Credentials {
   /** Already open. The gateway takes over its requests, and closes it when it stops. */
   readonly listener: Listener;
   /** A second port, which serves ingress alone. */
@@ -42,7 +42,7 @@ export interface GatewayOptions extends Access {
 export interface Gateway extends Service {
   /**
    * Calls the gateway from its own process, without the network, so its address and certificate do
-   * not matter.
+   * not matter. With `tokens`, the calls are an admin's, whatever token they bring.
    */
   readonly send: Send;
 }
@@ -51,7 +51,7 @@ const BODY_BUDGET_BYTES = 32 * 1024 * 1024;
 
 /** Starts event ingress and the control API. A gateway stores no state, so any number can run. */
 export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise<Gateway> {
-  const { listener, ingressListener, metrics, drainTimeoutMs } = options;
+  const { listener, ingressListener, metrics, drainTimeoutMs, tokens } = options;
   const budget = new BodyBudget(BODY_BUDGET_BYTES);
   const onAnswer = countIngress(metrics, mesh.store);
   const countRefusal = countWebhookRefusals(metrics, mesh.store);
@@ -76,7 +76,7 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
     handleEvent(request, response) || handleWebhook(request, response);
 
   const main = createApp(mesh.log, listener);
-  guardRoutes(main, options);
+  guardRoutes(main, options, mesh.log);
   await main.register(async (scope) => controlRoutes(scope, mesh, options, missingSecretOf));
   await pageRoutes(main, options.consoleFolder);
   for (const path of HEALTH_PATHS) {
@@ -94,9 +94,14 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
     apps.push(second);
   }
   const stopReporting = reportState(metrics, mesh, missingSecretOf);
+  if (tokens) reportTokenFile(metrics, tokens);
+  void tokens?.follow(mesh.log);
+  const own = tokens && { authorization: `Bearer ${tokens.startupToken}` };
   return {
-    send: (url, request) => inject(main, url, request),
+    send: (url, request) =>
+      inject(main, url, { ...request, headers: { ...request.headers, ...own } }),
     async stop() {
+      tokens?.stop();
       await Promise.all(apps.map((app) => app.close()));
       stopReporting();
       sourceKeys.stop();

@@ -1,8 +1,8 @@
 import { Client } from "@millrace/api";
-import { readTokens } from "@millrace/operations";
+import { readClientTokens } from "@millrace/operations";
 import type { ClientFlags } from "./flags.ts";
 import { sendByNode } from "./node-send.ts";
 
 export function clientOf({ server }: ClientFlags): Client {
-  return new Client({ server, send: sendByNode, ...readTokens() });
+  return new Client({ server, send: sendByNode, ...readClientTokens() });
 }

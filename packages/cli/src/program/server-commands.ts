@@ -11,6 +11,7 @@ import { expressionTimeoutFlag, filesFlag, outputFlag, recursiveFlag, setting } 
 import { limitFlags } from "./limit-flags.ts";
 import { prefixFlag } from "./prefix-flag.ts";
 import { serviceUrlFlag } from "./service-url-flag.ts";
+import { addTokenCommand } from "./token-command.ts";
 import {
   duration,
   httpUrl,
@@ -41,6 +42,8 @@ export function addServerCommands(program: Command): void {
     (await import("../server/serve.ts")).serve(service, flags),
   );
 
+  addTokenCommand(program);
+
   program
     .command("demo")
     .description("take a three-step flow through an outage, dead letters and a replay")
@@ -67,14 +70,16 @@ function addManifestFlags(command: Command): void {
 
 function addServerFlags(command: Command): void {
   addGroup(command, "Listening:", [
-    setting("--host <address>", "beyond loopback, the gateway needs MILLRACE_ADMIN_TOKEN").default(
-      "127.0.0.1",
-    ),
+    setting(
+      "--host <address>",
+      "beyond loopback, the gateway needs --tokens or MILLRACE_ADMIN_TOKEN",
+    ).default("127.0.0.1"),
     setting("--port <number>", "0 picks a free one").argParser(port).default(7070),
     setting("--ingress-port <number>", "a second port, which only takes events").argParser(port),
     setting("--public-url <url>", "the gateway's address, as clients see it").argParser(httpUrl),
     setting("--tls-cert <file>", "serve HTTPS with this certificate"),
     setting("--tls-key <file>", "its private key"),
+    setting("--tokens <file>", "who may call the gateway, and in which role"),
     setting("--allow-anonymous", "listen beyond loopback with no token"),
   ]);
   addGroup(command, "An existing NATS:", [

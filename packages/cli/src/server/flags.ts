@@ -24,6 +24,7 @@ export interface ServerFlags extends Partial<Settings> {
   readonly publicUrl?: string;
   readonly tlsCert?: string;
   readonly tlsKey?: string;
+  readonly tokens?: string;
   readonly allowAnonymous?: boolean;
   readonly nats?: string;
   readonly natsCreds?: string;

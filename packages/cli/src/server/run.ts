@@ -67,11 +67,11 @@ export async function runServer(
   });
 }
 
-function refuseOpenGateway({ host, allowAnonymous }: ServerFlags): void {
-  if (readTokens().adminToken || allowAnonymous || isLoopback(host)) return;
+function refuseOpenGateway({ host, tokens, allowAnonymous }: ServerFlags): void {
+  if (tokens !== undefined || readTokens().adminToken || allowAnonymous || isLoopback(host)) return;
   throw new UsageError(
     `on ${host}, anyone who reaches the port could change the mesh; ` +
-      "set MILLRACE_ADMIN_TOKEN, or pass --allow-anonymous",
+      "give --tokens, set MILLRACE_ADMIN_TOKEN, or pass --allow-anonymous",
   );
 }
 

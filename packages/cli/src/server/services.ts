@@ -23,6 +23,7 @@ import { connectTo, type NatsTarget } from "./connect.ts";
 import { readIdentity } from "./credentials.ts";
 import type { ServerFlags, ServiceName } from "./flags.ts";
 import type { Lifetime } from "./lifetime.ts";
+import { openTokenFile } from "./token-file.ts";
 
 export interface Plan {
   readonly services: readonly ServiceName[];
@@ -47,6 +48,8 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
   const { host, ingressPort, publicUrl, drainTimeout: drainTimeoutMs } = flags;
   const tls = readIdentity(flags.tlsCert, flags.tlsKey, "--tls-cert and --tls-key");
   const hasGateway = services.includes("gateway");
+  const tokens =
+    hasGateway && flags.tokens !== undefined ? await openTokenFile(flags.tokens) : undefined;
   let mesh: Mesh | undefined;
   let hasStarted = false;
   const probe = (): string | undefined => {
@@ -101,6 +104,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
       // The build puts the console beside the command's own chunks.
       consoleFolder: fileURLToPath(new URL("console/", import.meta.url)),
       ...readTokens(),
+      tokens,
     });
     running.push(gateway);
     send = gateway.send;

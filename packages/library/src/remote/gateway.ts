@@ -22,13 +22,13 @@ export class Gateway {
   readonly #tokens: Tokens;
 
   constructor(options: ClientOptions) {
-    checkKeys(options, ["server", "namespace", "adminToken", "publishToken"]);
+    checkKeys(options, ["server", "namespace", "token", "adminToken", "publishToken"]);
     const { server = process.env.MILLRACE_SERVER || DEFAULT_SERVER } = options;
     this.server = readOption("server", server, readHttpUrl);
     this.namespace = readOption("namespace", options.namespace ?? "default", readDnsLabel);
     this.#tokens = {
-      adminToken: tokenOf(options, "adminToken", "MILLRACE_ADMIN_TOKEN"),
-      publishToken: tokenOf(options, "publishToken", "MILLRACE_PUBLISH_TOKEN"),
+      adminToken: tokenOf(options, "adminToken", ["MILLRACE_TOKEN", "MILLRACE_ADMIN_TOKEN"]),
+      publishToken: tokenOf(options, "publishToken", ["MILLRACE_PUBLISH_TOKEN"]),
     };
     this.api = new Client({ server: this.server, ...this.#tokens });
   }
@@ -60,9 +60,15 @@ function wordsOf(target: unknown): string[] {
   throw new ArgumentError('a target is a string, such as "sequence/orders"');
 }
 
-function tokenOf(options: ClientOptions, name: keyof Tokens, variable: string): string | undefined {
+function tokenOf(
+  options: ClientOptions,
+  name: keyof Tokens,
+  variables: readonly string[],
+): string | undefined {
   try {
-    return options[name] === undefined ? readToken(variable) : readToken(name, options[name]);
+    const given = [name, "token" as const].find((each) => options[each] !== undefined);
+    if (given !== undefined) return readToken(given, options[given]);
+    return variables.map((variable) => readToken(variable)).find(Boolean);
   } catch (error) {
     throw publicError(error);
   }

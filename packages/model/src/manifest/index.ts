@@ -11,3 +11,6 @@ export * from "./json-schema.ts";
 export { plannedCatalog } from "./planned-catalog.ts";
 export { type ManifestFile, readManifests } from "./read.ts";
 export { isInJsonField } from "./json-fields.ts";
+export { readDocument } from "./read-document.ts";
+export { mapping } from "./schema/mapping.ts";
+export { namespaceName, resourceName } from "./schema/names.ts";

@@ -9,6 +9,12 @@ export function readTokens(): Tokens {
   };
 }
 
+/** A server never reads MILLRACE_TOKEN, which may hold anyone's token, and must not make an admin. */
+export function readClientTokens(): Tokens {
+  const tokens = readTokens();
+  return { ...tokens, adminToken: readToken("MILLRACE_TOKEN") ?? tokens.adminToken };
+}
+
 /** `name` is that of the variable, or of the option that gave `text`. */
 export function readToken(name: string, text = process.env[name]): string | undefined {
   const token = text?.trim();

@@ -5,10 +5,22 @@ export interface Rule {
   readonly needs: Right | "token" | "nothing";
   /** What the audit trail calls the request. Only a route that can change something has one. */
   readonly verb?: string;
+  /**
+   * A token that is limited to some namespaces must name one of them, in the path or in the body's
+   * `namespace`. With this it may also name none, and the route itself keeps to the caller's.
+   */
+  readonly spansNamespaces?: true;
 }
 
 /** Stands for each of the console's files, whose names depend on the build. */
 export const CONSOLE_FILES = "/CONSOLE-FILE";
+
+/** These are answered ahead of Fastify, by handlers that look up their own rows. */
+export const INGRESS_ROUTES = {
+  events: "/:plural/:namespace/:name",
+  verifiedWebhook: "/webhooks/:namespace/:name",
+  unverifiedWebhook: "/webhooks/:namespace/:name with the provider none",
+} as const;
 
 const ALL = "/apis/:group/:version/:plural";
 const MANY = "/apis/:group/:version/namespaces/:namespace/:plural";
@@ -26,36 +38,41 @@ const ROUTE_TABLE: Readonly<Record<string, Rule>> = {
   [`GET ${CONSOLE_FILES}`]: { needs: "nothing" },
   [`GET ${ROUTES.whoami}`]: { needs: "token" },
 
-  [`POST ${ROUTES.pending}`]: { needs: "read" },
+  [`POST ${INGRESS_ROUTES.events}`]: { needs: "publish" },
+  [`POST ${INGRESS_ROUTES.unverifiedWebhook}`]: { needs: "publish" },
+  // The provider's signature takes the place of a token.
+  [`POST ${INGRESS_ROUTES.verifiedWebhook}`]: { needs: "nothing" },
+
+  [`POST ${ROUTES.pending}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.summary}`]: { needs: "read" },
-  [`POST ${ROUTES.summaries}`]: { needs: "read" },
+  [`POST ${ROUTES.summaries}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.description}`]: { needs: "read" },
   [`POST ${ROUTES.find}`]: { needs: "read" },
   [`POST ${ROUTES.tail}`]: { needs: "read" },
-  [`POST ${ROUTES.listLetters}`]: { needs: "read" },
-  [`POST ${ROUTES.runs}`]: { needs: "read" },
-  [`POST ${ROUTES.timeline}`]: { needs: "read" },
+  [`POST ${ROUTES.listLetters}`]: { needs: "read", spansNamespaces: true },
+  [`POST ${ROUTES.runs}`]: { needs: "read", spansNamespaces: true },
+  [`POST ${ROUTES.timeline}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.traffic}`]: { needs: "read" },
-  [`POST ${ROUTES.overview}`]: { needs: "read" },
+  [`POST ${ROUTES.overview}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.graph}`]: { needs: "read" },
-  [`POST ${ROUTES.letterGroups}`]: { needs: "read" },
+  [`POST ${ROUTES.letterGroups}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.letterPage}`]: { needs: "read" },
-  [`POST ${ROUTES.letterNews}`]: { needs: "read" },
+  [`POST ${ROUTES.letterNews}`]: { needs: "read", spansNamespaces: true },
 
   // The same route resumes, if its body says so.
   [`POST ${ROUTES.pause}`]: { needs: "operate", verb: "pause" },
   [`POST ${ROUTES.retry}`]: { needs: "operate", verb: "retry" },
   [`POST ${ROUTES.cancel}`]: { needs: "operate", verb: "cancel" },
   [`POST ${ROUTES.resend}`]: { needs: "operate", verb: "resend" },
-  [`POST ${ROUTES.replayLetters}`]: { needs: "operate", verb: "replay" },
-  [`POST ${ROUTES.undoLetters}`]: { needs: "operate", verb: "undo" },
+  [`POST ${ROUTES.replayLetters}`]: { needs: "operate", verb: "replay", spansNamespaces: true },
+  [`POST ${ROUTES.undoLetters}`]: { needs: "operate", verb: "undo", spansNamespaces: true },
 
   [`POST ${ROUTES.apply}`]: { needs: "admin", verb: "apply" },
   [`POST ${ROUTES.purgeLetters}`]: { needs: "admin", verb: "purge" },
   [`POST ${ROUTES.erase}`]: { needs: "admin", verb: "erase" },
 
   // Resources, as kubectl reads and writes them.
-  [`GET ${ALL}`]: { needs: "read" },
+  [`GET ${ALL}`]: { needs: "read", spansNamespaces: true },
   [`GET ${MANY}`]: { needs: "read" },
   [`GET ${ONE}`]: { needs: "read" },
   [`POST ${MANY}`]: { needs: "admin", verb: "apply" },
@@ -64,19 +81,19 @@ const ROUTE_TABLE: Readonly<Record<string, Rule>> = {
   [`DELETE ${ONE}`]: { needs: "admin", verb: "delete" },
 
   // What kubectl asks besides.
-  "GET /version": { needs: "read" },
-  "GET /api": { needs: "read" },
-  "GET /api/v1": { needs: "read" },
-  "GET /api/v1/events": { needs: "read" },
-  "GET /api/v1/namespaces": { needs: "read" },
+  "GET /version": { needs: "read", spansNamespaces: true },
+  "GET /api": { needs: "read", spansNamespaces: true },
+  "GET /api/v1": { needs: "read", spansNamespaces: true },
+  "GET /api/v1/events": { needs: "read", spansNamespaces: true },
+  "GET /api/v1/namespaces": { needs: "read", spansNamespaces: true },
   [`GET ${NAMESPACE}`]: { needs: "read" },
   [`GET ${NAMESPACE}/events`]: { needs: "read" },
-  "GET /apis": { needs: "read" },
-  "GET /apis/:group": { needs: "read" },
-  "GET /apis/:group/:version": { needs: "read" },
-  "GET /openapi/v2": { needs: "read" },
-  "GET /openapi/v3": { needs: "read" },
-  "GET /openapi/v3/apis/:group/:version": { needs: "read" },
+  "GET /apis": { needs: "read", spansNamespaces: true },
+  "GET /apis/:group": { needs: "read", spansNamespaces: true },
+  "GET /apis/:group/:version": { needs: "read", spansNamespaces: true },
+  "GET /openapi/v2": { needs: "read", spansNamespaces: true },
+  "GET /openapi/v3": { needs: "read", spansNamespaces: true },
+  "GET /openapi/v3/apis/:group/:version": { needs: "read", spansNamespaces: true },
 
   // These writes only explain why they change nothing, so they have no verb.
   [`POST ${ALL}`]: { needs: "admin" },

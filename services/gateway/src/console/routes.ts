@@ -1,9 +1,10 @@
-import { ROUTES } from "@millrace/api";
+import { mayUseNamespace, type Overview, ROUTES } from "@millrace/api";
 import { DEAD_REASONS } from "@millrace/model";
 import { coalesce } from "@millrace/runtime";
 import { type Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { checkNamespace } from "../access/rights.ts";
 import { readAs } from "../http/body.ts";
 import { nameSchema } from "../http/schemas.ts";
 import { readMeshStats } from "../metrics/mesh-stats.ts";
@@ -44,21 +45,24 @@ export function consoleRoutes(app: FastifyInstance, { store }: Mesh, presenter: 
   const index = new DeadLetterIndex(store.deadLetterStore);
   app.addHook("onClose", async () => index.forget());
 
-  app.post(ROUTES.overview, async (request) =>
-    overviewOf(store.resources, ...(await meshStats()), presenter(request)),
-  );
+  app.post(ROUTES.overview, async (request): Promise<Overview> => {
+    const { entries } = overviewOf(store.resources, ...(await meshStats()), presenter(request));
+    return { entries: entries.filter((each) => mayUseNamespace(request.caller, each.namespace)) };
+  });
 
   app.post(ROUTES.graph, async (request) =>
     graphOf(store, await readAs(request.raw, nameSchema), presenter(request)),
   );
 
-  app.post(ROUTES.letterGroups, () => groupsOf(store, index));
+  app.post(ROUTES.letterGroups, ({ caller }) => groupsOf(store, index, caller));
 
   app.post(ROUTES.letterPage, async (request) =>
     pageOf(store, index, await readAs(request.raw, pageSchema)),
   );
 
-  app.post(ROUTES.letterNews, async (request) =>
-    newsOf(store, await readAs(request.raw, newsSchema)),
-  );
+  app.post(ROUTES.letterNews, async (request) => {
+    const asked = await readAs(request.raw, newsSchema);
+    checkNamespace(request.caller, asked.subscription.namespace);
+    return newsOf(store, asked);
+  });
 }

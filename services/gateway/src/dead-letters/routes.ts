@@ -11,6 +11,7 @@ import { z } from "zod";
 import { readAs } from "../http/body.ts";
 import { type Job, type ProgressReporter, sendLines } from "../http/lines.ts";
 import { scopeSchema, whereSchema } from "../http/schemas.ts";
+import { type CallerScope, limitedTo } from "../resources/read/lookup.ts";
 import { deadLetterFilterOf } from "./filter.ts";
 import { presentLetter } from "./present.ts";
 import { Removal } from "./removal.ts";
@@ -42,7 +43,7 @@ const replaySchema = commandSchema
 
 export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): void {
   app.post(ROUTES.listLetters, async (request, reply) => {
-    const selection = await readAs(request.raw, commandSchema);
+    const selection = limitedTo(request.caller, await readAs(request.raw, commandSchema));
     await sendLines(reply, log, (job: Job<DeadLetter>) => list(store, selection, job));
   });
 
@@ -50,7 +51,7 @@ export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): vo
     const { dryRun, data, ...selection } = await readAs(request.raw, replaySchema);
     const editedData = data === undefined ? undefined : Buffer.from(data, "base64");
     await sendLines(reply, log, (job) =>
-      forEachPage(store, selection, job, (page, removal) =>
+      forEachPage(store, limitedTo(request.caller, selection), job, (page, removal) =>
         replayPage(store, page, { verb: "replay", dryRun, editedData }, removal),
       ),
     );
@@ -59,7 +60,7 @@ export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): vo
   app.post(ROUTES.undoLetters, async (request, reply) => {
     const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
     await sendLines(reply, log, (job) =>
-      forEachPage(store, selection, job, (page, removal) =>
+      forEachPage(store, limitedTo(request.caller, selection), job, (page, removal) =>
         replayPage(store, page, { verb: "undo", dryRun }, removal),
       ),
     );
@@ -68,14 +69,16 @@ export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): vo
   app.post(ROUTES.purgeLetters, async (request, reply) => {
     const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
     await sendLines(reply, log, (job) =>
-      forEachPage(store, selection, job, (page, removal) => purgePage(page, dryRun, removal)),
+      forEachPage(store, limitedTo(request.caller, selection), job, (page, removal) =>
+        purgePage(page, dryRun, removal),
+      ),
     );
   });
 }
 
 async function list(
   store: Store,
-  selection: LetterSelection,
+  selection: LetterSelection & CallerScope,
   job: Job<DeadLetter>,
 ): Promise<{ total: number }> {
   const counts = await countsWithin(store, selection);
@@ -91,7 +94,7 @@ async function list(
 
 async function forEachPage(
   store: Store,
-  selection: LetterSelection,
+  selection: LetterSelection & CallerScope,
   progressReporter: ProgressReporter,
   action: (letters: StoredLetter[], removal: Removal) => Promise<Outcome[]>,
 ): Promise<LetterCommandResult> {

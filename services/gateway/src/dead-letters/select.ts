@@ -1,4 +1,3 @@
-import type { Scope } from "@millrace/api";
 import {
   type Catalog,
   channelOf,
@@ -16,7 +15,7 @@ import {
   type StoredLetter,
 } from "@millrace/store";
 import type { ProgressReporter } from "../http/lines.ts";
-import { isWithin } from "../resources/read/lookup.ts";
+import { type CallerScope, isWithin } from "../resources/read/lookup.ts";
 import { type DeadLetterFilter, deadLetterFilterOf } from "./filter.ts";
 
 type Matches = (letter: StoredLetter) => boolean;
@@ -34,7 +33,7 @@ export function ownersOf(catalog: Catalog, name: ResourceName): ResourceName[] {
   return [name, flowOfChildName(name), channel].filter((owner) => owner !== undefined);
 }
 
-export async function countsWithin(store: Store, scope: Scope): Promise<LetterCount[]> {
+export async function countsWithin(store: Store, scope: CallerScope): Promise<LetterCount[]> {
   await store.resources.sync();
   return (await store.deadLetterStore.counts()).filter(({ subscription }) =>
     ownersOf(store.resources, subscription).some((owner) => isWithin(scope, owner)),

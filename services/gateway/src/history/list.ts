@@ -3,6 +3,7 @@ import { where } from "@millrace/events";
 import { mapConcurrently, type Store } from "@millrace/store";
 import type { Job } from "../http/lines.ts";
 import { eventMatching } from "../queries/stored-events.ts";
+import type { CallerScope } from "../resources/read/lookup.ts";
 import { reachOf } from "./reach.ts";
 import { runStateOf, type Trace } from "./runs/delivery.ts";
 import { messageOf, summaryOf } from "./runs/summary.ts";
@@ -18,11 +19,11 @@ const GROUP_MAX = 500;
 /** Sends the runs that match a query, the newest first. */
 export async function listRuns(
   store: Store,
-  query: RunQuery,
+  query: RunQuery & CallerScope,
   job: Job<RunSummary>,
 ): Promise<RunListResult> {
   await store.sync();
-  const views = new Views(store);
+  const views = new Views(store, query.namespaces);
   const scope = searchScopeOf(store, query);
   const tracer = new Tracer(views);
   const logStartMs = await store.historyReader.keptSinceMs();

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { readAs } from "../http/body.ts";
 import { type Job, sendLines } from "../http/lines.ts";
 import { nameSchema, runSchema, scopeSchema, selectionFields } from "../http/schemas.ts";
+import { limitedTo } from "../resources/read/lookup.ts";
 import { listRuns } from "./list.ts";
 import { timelineOf } from "./runs/timeline.ts";
 import { trafficOf } from "./traffic.ts";
@@ -21,12 +22,12 @@ const timelineSchema = z.object({ run: runSchema });
 /** The routes that read history, and change nothing. */
 export function historyRoutes(app: FastifyInstance, { store, log }: Mesh): void {
   app.post(ROUTES.runs, async (request, reply) => {
-    const query = await readAs(request.raw, querySchema);
+    const query = limitedTo(request.caller, await readAs(request.raw, querySchema));
     await sendLines(reply, log, (job: Job<RunSummary>) => listRuns(store, query, job));
   });
 
   app.post(ROUTES.timeline, async (request) =>
-    timelineOf(store, (await readAs(request.raw, timelineSchema)).run),
+    timelineOf(store, (await readAs(request.raw, timelineSchema)).run, request.caller),
   );
 
   app.post(ROUTES.traffic, async (request) =>

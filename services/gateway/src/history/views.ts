@@ -1,3 +1,4 @@
+import { mayUseNamespace } from "@millrace/api";
 import {
   allChannels,
   type HistoryPolicy,
@@ -58,11 +59,14 @@ export async function everyStreamIn(
 /** Reads each stream's state once for a request, when it is first needed. */
 export class Views {
   readonly store: Store;
+  /** If set, the request sees no stream and no record of any other namespace. */
+  readonly namespaces?: readonly string[];
   readonly #views = new Map<string, Promise<StreamView | undefined>>();
   readonly #unfinished = new Map<ConsumerState, Promise<Unfinished>>();
 
-  constructor(store: Store) {
+  constructor(store: Store, namespaces?: readonly string[]) {
     this.store = store;
+    this.namespaces = namespaces;
   }
 
   /** Rises whenever something further has been read. */
@@ -70,7 +74,7 @@ export class Views {
     return this.#views.size + this.#unfinished.size;
   }
 
-  /** Undefined if the stream is gone. */
+  /** Undefined if the stream is gone, or is not for this request to see. */
   of(id: string): Promise<StreamView | undefined> {
     const view = this.#views.get(id) ?? this.#read(id);
     this.#views.set(id, view);
@@ -99,6 +103,7 @@ export class Views {
     const { resources, jetStream } = this.store;
     const channel = resources.withUid(ownerOfStreamId(id));
     if (channel === undefined || !isChannel(channel)) return undefined;
+    if (!mayUseNamespace(this, channel.metadata.namespace)) return undefined;
     const snapshot = await snapshotOf(jetStream, id);
     if (snapshot === undefined) return undefined;
     const readers = readersOf(this.store, channel).filter(({ channelUid }) => channelUid === id);

@@ -10,7 +10,7 @@ export interface Access {
 }
 
 /** Throws unless the request may pass. */
-export type Guard = (request: Request) => void;
+type Guard = (request: Request) => void;
 
 type Request = Pick<IncomingMessage, "headers" | "url">;
 

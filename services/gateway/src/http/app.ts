@@ -26,8 +26,8 @@ export function createApp(log: Log, { server }: Listener): FastifyInstance {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", (_request, _payload, done) => done(null));
 
-  app.setErrorHandler((error, _request, reply) => {
-    const failure = toApiError(error, log);
+  app.setErrorHandler((error, request, reply) => {
+    const failure = toApiError(error, log, request.caller);
     return reply.code(failure.code).headers(headersFor(failure)).send(failure.toStatus());
   });
   app.setNotFoundHandler(({ method, url }) => {

@@ -140,7 +140,16 @@ function measure(json: Uint8Array): { values: number; deepest: number } {
   return { values, deepest };
 }
 
-export async function readJson(request: IncomingMessage): Promise<unknown> {
+const jsonBodies = new WeakMap<IncomingMessage, Promise<unknown>>();
+
+/** Every call for one request gets the same value, so a route acts on the body that was checked. */
+export function readJson(request: IncomingMessage): Promise<unknown> {
+  const body = jsonBodies.get(request) ?? parseJson(request);
+  jsonBodies.set(request, body);
+  return body;
+}
+
+async function parseJson(request: IncomingMessage): Promise<unknown> {
   const body = await readBody(request, headersOf(request), {
     bytes: CONTROL_BODY_BYTES,
     setting: "for a control request",

@@ -1,11 +1,13 @@
-import { ApiError } from "@millrace/api";
+import { ApiError, type Caller } from "@millrace/api";
 import { KNOWN_CODINGS } from "@millrace/events";
 import { type Log, messageOf } from "@millrace/runtime";
 import { ConflictError, isOutage } from "@millrace/store";
 import type { FastifyError } from "fastify";
+import { NotFound } from "./not-found.ts";
 
 /** Whatever went wrong, as an answer that names the cause and shows no internals. */
-export function toApiError(error: unknown, log: Log): ApiError {
+export function toApiError(error: unknown, log: Log, caller?: Caller): ApiError {
+  if (error instanceof NotFound && caller) return error.toldTo(caller);
   if (error instanceof ApiError) return error;
   if (error instanceof ConflictError) return new ApiError(409, `${error.message}; try again`);
   if (isOutage(error)) return new ApiError(503, `NATS is not answering: ${messageOf(error)}`);

@@ -1,15 +1,27 @@
 import type { ServerResponse } from "node:http";
-import type { Line, Progress } from "@millrace/api";
+import type { ApiError, FailureStatus, Line, Progress } from "@millrace/api";
 import type { Log } from "@millrace/runtime";
 import type { FastifyReply } from "fastify";
 import { toApiError } from "./failure.ts";
+
+/** For each answer made of lines, how it tells its client of a failure. */
+const failureLines = new WeakMap<ServerResponse, (failure: FailureStatus) => unknown>();
+
+/** Ends an answer that is under way. One made of lines says why, and any other is cut off. */
+export function interrupt(response: ServerResponse, failure: ApiError): void {
+  const lineOf = failureLines.get(response);
+  // A client that has stopped reading would keep the answer, and the work behind it, open.
+  if (lineOf === undefined || response.writableNeedDrain) response.destroy();
+  else if (!response.writableEnded) response.end(`${JSON.stringify(lineOf(failure.toStatus()))}\n`);
+}
 
 /** An answer made of lines of JSON, written no faster than the client reads. */
 export class LineWriter<Value> {
   readonly #response: ServerResponse;
 
-  constructor(reply: FastifyReply) {
+  constructor(reply: FastifyReply, failureLine: (failure: FailureStatus) => Value) {
     this.#response = reply.hijack().raw;
+    failureLines.set(this.#response, failureLine);
     this.#response.writeHead(200, { "content-type": "application/json" }).flushHeaders();
   }
 
@@ -87,7 +99,7 @@ export async function sendLines<Item, Result>(
   log: Log,
   work: (job: Job<Item>) => Promise<Result>,
 ): Promise<void> {
-  const writer = new LineWriter<Line<Item, Result>>(reply);
+  const writer = new LineWriter<Line<Item, Result>>(reply, (failure) => ({ failure }));
   let progress: Progress = { done: 0, total: 0 };
   const ticker = setInterval(() => {
     if (writer.unsentBytes === 0) writer.push({ progress });
@@ -103,7 +115,8 @@ export async function sendLines<Item, Result>(
     });
     writer.push({ result });
   } catch (error) {
-    if (!(error instanceof Abandoned)) writer.push({ failure: toApiError(error, log).toStatus() });
+    if (error instanceof Abandoned) return;
+    writer.push({ failure: toApiError(error, log, reply.request.caller).toStatus() });
   } finally {
     clearInterval(ticker);
     writer.end();

@@ -22,9 +22,15 @@ export function idempotencyKeyOf(headers: HeaderList): string | undefined {
 /**
  * Returns the message id, by which JetStream drops a resend, for each position in a request. One
  * stream shares its ids among all its addresses, hops and replays. The producer's key is therefore
- * hashed with the subject, so that it cannot collide with any of those.
+ * hashed with the subject, so that it cannot collide with any of those. A token that is the `owner`
+ * of its keys is hashed too, so that one producer cannot make another's events look like resends.
  */
-export function messageIdsOf(subject: string, key: string): (position: number) => string {
-  const digest = hash("sha256", `${subject} ${key}`, "base64url");
+export function messageIdsOf(
+  subject: string,
+  key: string,
+  owner?: string,
+): (position: number) => string {
+  const space = owner === undefined ? subject : `${subject}\n${owner}`;
+  const digest = hash("sha256", `${space} ${key}`, "base64url");
   return (position) => `ingress.${digest}.${position}`;
 }

@@ -3,9 +3,10 @@ import { ApiError } from "@millrace/api";
 import type { Addressable, ResourceName } from "@millrace/model";
 import type { BodyBudget, ReadinessProbe } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
+import type { Credentials } from "../access/guard.ts";
+import { INGRESS_ROUTES } from "../access/route-table.ts";
 import type { FastPath } from "../http/app.ts";
 import { headersFor, toApiError } from "../http/failure.ts";
-import type { Access } from "../http/access.ts";
 import { authenticator } from "./authenticate.ts";
 import { decode } from "./decode.ts";
 import { publish } from "./publish.ts";
@@ -26,11 +27,11 @@ export type OnAnswer = (to: ResourceName, status: number) => void;
  */
 export function ingress(
   { store, log }: Mesh,
-  access: Access & { readonly probe: ReadinessProbe },
+  access: Credentials & { readonly probe: ReadinessProbe },
   budget: BodyBudget,
   onAnswer: OnAnswer,
 ): FastPath {
-  const authenticate = authenticator(access);
+  const authenticate = authenticator(access, INGRESS_ROUTES.events);
 
   function handle(request: IncomingMessage, response: ServerResponse): boolean {
     const to = resolveAddress(request.url ?? "");
@@ -44,7 +45,7 @@ export function ingress(
     response: ServerResponse,
   ): Promise<void> {
     try {
-      authenticate?.(request);
+      const keyOwner = authenticate?.(request, to);
       if (request.method !== "POST" && request.method !== "OPTIONS") {
         throw new ApiError(405, "events are sent with POST");
       }
@@ -54,7 +55,7 @@ export function ingress(
       if (request.method === "OPTIONS") return void response.writeHead(200, HANDSHAKE).end();
 
       const receipt = await budget.during(async (reserve) =>
-        publish(store, to, await decode(store, request, reserve)),
+        publish(store, to, await decode(store, request, reserve), keyOwner),
       );
       response.writeHead(202, Object.assign(receipt, ACCEPTED)).end();
     } catch (error) {

@@ -19,10 +19,12 @@ export async function publish(
   store: Store,
   to: Addressable,
   { events, headers, idempotencyKey }: Decoded,
+  keyOwner: string | undefined,
 ): Promise<Record<string, string>> {
   const meta = { carried: carriedHeaders(headers), hops: 0 };
   const subject = store.layout.address(to);
-  const idAt = idempotencyKey === undefined ? undefined : messageIdsOf(subject, idempotencyKey);
+  const idAt =
+    idempotencyKey === undefined ? undefined : messageIdsOf(subject, idempotencyKey, keyOwner);
   const uid = channelAt(store.resources, to)?.metadata.uid;
 
   const results = await Promise.all(

@@ -1,4 +1,4 @@
-import { ApiError } from "@millrace/api";
+import { ApiError, mayUseNamespace } from "@millrace/api";
 import type { Store } from "@millrace/store";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { inScope } from "../resources/read/lookup.ts";
@@ -38,7 +38,9 @@ export function coreRoutes(app: FastifyInstance, { resources }: Store): void {
     const { byName, byLabel } = selectorsOf(request.query);
     await resources.sync();
     const inUse = inScope(resources, {}).map(({ metadata }) => metadata.namespace);
-    const names = [...new Set(["default", ...inUse])].toSorted();
+    const names = [...new Set(["default", ...inUse])]
+      .filter((name) => mayUseNamespace(request.caller, name))
+      .toSorted();
     const selected = names.filter((name) => byName({ name, namespace: "" }) && byLabel({}));
     return listOf("Namespace", request, selected.map(namespaceOf));
   });

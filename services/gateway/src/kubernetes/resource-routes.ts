@@ -16,7 +16,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { readAs, readJson } from "../http/body.ts";
 import { LineWriter } from "../http/lines.ts";
-import { inScope, mustGet, notFound } from "../resources/read/lookup.ts";
+import { inScope, limitedTo, mustGet, notFound } from "../resources/read/lookup.ts";
 import { type Presenter, type Presenters } from "../resources/read/present.ts";
 import { refuseChild } from "../resources/write/admission.ts";
 import { deleteResource } from "../resources/write/delete.ts";
@@ -109,7 +109,8 @@ async function read(
 ): Promise<object | undefined> {
   const { resources } = store;
   const { query, headers, params } = request;
-  const scope = { kind: spellingOf(request).kind, namespace: params.namespace, name: params.name };
+  const { namespace, name } = params;
+  const scope = limitedTo(request.caller, { kind: spellingOf(request).kind, namespace, name });
   const type = typeAsked(request);
   const present = presenter(request);
   const selection = selectorsOf(query);
@@ -123,13 +124,13 @@ async function read(
 
   if (isSet(query.watch)) {
     const options = watchOptionsOf(query);
-    const writer = new LineWriter<WatchEvent>(reply);
+    const writer = new LineWriter<WatchEvent>(reply, (object) => ({ type: "ERROR", object }));
     watchers.add(writer);
     writer.onClose(() => watchers.delete(writer));
     watch({ ...options, store, history, scope, selection, type, present, list, shape }, writer);
     return undefined;
   }
-  if (params.name !== undefined) {
+  if (name !== undefined) {
     const one = present(mustGet(resources, nameIn(request)));
     // Every other client gets the one spelling that is stored.
     return shape(isApplying(request) ? asApplied(one, resources.settings.maxSteps) : one);

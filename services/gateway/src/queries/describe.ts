@@ -2,7 +2,6 @@ import type {
   DeadLetter,
   Description,
   PauseReport,
-  Scope,
   Served,
   SubscriptionReport,
   Summary,
@@ -41,7 +40,7 @@ import type { LetterCount, Store } from "@millrace/store";
 import { presentLetter } from "../dead-letters/present.ts";
 import { countsWithin, newestLetter, ownersOf, totalOf } from "../dead-letters/select.ts";
 import { backlogOf, backlogReader, scheduledOf } from "../resources/read/backlog.ts";
-import { inScope, mustGet } from "../resources/read/lookup.ts";
+import { type CallerScope, inScope, mustGet } from "../resources/read/lookup.ts";
 import type { Presenter } from "../resources/read/present.ts";
 import { subscriptionsAt } from "../resources/read/readers.ts";
 import { retryingAt } from "./retrying.ts";
@@ -49,7 +48,7 @@ import { retryingAt } from "./retrying.ts";
 /** With no kind asked for, a flow stands for its children. */
 export async function summarize(
   store: Store,
-  scope: Scope,
+  scope: CallerScope,
   present: Presenter,
 ): Promise<Summary[]> {
   const counts = await countsWithin(store, { namespace: scope.namespace });

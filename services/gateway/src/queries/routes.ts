@@ -28,9 +28,9 @@ export function queryRoutes(app: FastifyInstance, mesh: Mesh): void {
   });
   app.post(ROUTES.tail, async (request, reply) => {
     const query = await readAs(request.raw, querySchema);
-    const writer = new LineWriter<TailLine>(reply);
+    const writer = new LineWriter<TailLine>(reply, (failure) => ({ failure }));
     await tails.serve(query, writer).catch((error: unknown) => {
-      writer.push({ failure: toApiError(error, log).toStatus() });
+      writer.push({ failure: toApiError(error, log, request.caller).toStatus() });
       writer.end();
     });
   });

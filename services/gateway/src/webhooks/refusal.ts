@@ -31,6 +31,7 @@ export class WebhookRefusal extends ApiError {
 const CAUSE_BY_STATUS: Readonly<Record<number, RefusalCause>> = {
   400: "body",
   401: "token",
+  403: "token",
   408: "body",
   413: "size",
   415: "body",

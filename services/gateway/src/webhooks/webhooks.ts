@@ -5,7 +5,8 @@ import { entryOf, type WebhookSource } from "@millrace/model";
 import type { BodyBudget, ReadinessProbe } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import { dataOf, deliveryOf, schemeOf, withoutCredentials } from "@millrace/webhooks";
-import type { Access } from "../http/access.ts";
+import type { Credentials } from "../access/guard.ts";
+import { INGRESS_ROUTES } from "../access/route-table.ts";
 import type { FastPath } from "../http/app.ts";
 import type { BodyLimit } from "../http/body.ts";
 import { toApiError } from "../http/failure.ts";
@@ -20,7 +21,7 @@ import { cachedSource, confirmedSource, resolveSourceName, type SourceName } fro
 import type { SourceKeys } from "./source-keys.ts";
 import { readVerified } from "./verified-body.ts";
 
-interface Parts extends Access {
+interface Parts extends Credentials {
   readonly probe: ReadinessProbe;
   readonly evaluator: Evaluator;
   readonly budget: BodyBudget;
@@ -48,7 +49,8 @@ const ASK_FOR_TOKEN = { ...REFUSAL_HEADERS, "www-authenticate": 'Basic realm="mi
  */
 export function webhooks({ store, log }: Mesh, parts: Parts): FastPath {
   const { probe, evaluator, budget, sourceKeys, onAnswer, onRefusal } = parts;
-  const authenticate = authenticator(parts);
+  const ofUnverified = authenticator(parts, INGRESS_ROUTES.unverifiedWebhook);
+  const ofVerified = authenticator(parts, INGRESS_ROUTES.verifiedWebhook);
 
   function handle(request: IncomingMessage, response: ServerResponse): boolean {
     const name = resolveSourceName(request.url ?? "");
@@ -65,10 +67,11 @@ export function webhooks({ store, log }: Mesh, parts: Parts): FastPath {
     try {
       const found = cachedSource(store, name) ?? (await confirmedSource(store, name, probe));
       source = found;
-      if (found.spec.provider === "none") authenticate?.(request);
+      const authenticate = found.spec.provider === "none" ? ofUnverified : ofVerified;
+      const keyOwner = authenticate?.(request, name);
       if (request.method !== "POST") throw new WebhookRefusal(405, "method");
       const { headers, body } = await budget.during((reserve) =>
-        accept(name, found, request, reserve),
+        accept(name, found, request, reserve, keyOwner),
       );
       response.writeHead(200, headers).end(body);
     } catch (error) {
@@ -85,6 +88,7 @@ export function webhooks({ store, log }: Mesh, parts: Parts): FastPath {
     source: WebhookSource,
     request: IncomingMessage,
     reserve: BodyLimit["reserve"],
+    keyOwner: string | undefined,
   ): Promise<Answer> {
     const { sizes } = store;
     const scheme = schemeOf(source.spec);
@@ -95,15 +99,20 @@ export function webhooks({ store, log }: Mesh, parts: Parts): FastPath {
     const { challenge } = delivery;
     if (challenge !== undefined) return { headers: CHALLENGE_HEADERS, body: challenge };
     const head = withoutCredentials(scheme, request);
-    return publish(name, await compose(source, delivery, head, sizes, evaluator));
+    return publish(name, await compose(source, delivery, head, sizes, evaluator), keyOwner);
   }
 
   /** The Channel's stream remembers message ids for the source's `dedupe`, and drops a repeat. */
-  async function publish(name: SourceName, { message, deliveryId }: Composed): Promise<Answer> {
+  async function publish(
+    name: SourceName,
+    { message, deliveryId }: Composed,
+    keyOwner: string | undefined,
+  ): Promise<Answer> {
     const channel = entryOf(name);
     const uid = store.resources.get(channel)?.metadata.uid;
     const subject = store.layout.address(channel);
-    const id = deliveryId === undefined ? undefined : messageIdsOf(subject, deliveryId)(0);
+    const id =
+      deliveryId === undefined ? undefined : messageIdsOf(subject, deliveryId, keyOwner)(0);
     const result = await store.writer.publish({ uid, subject, message, id, isNew: true });
     checkAllStored(store, name, [result]);
     return { headers: Object.assign(receiptHeaders(uid, [result]), EMPTY_BODY) };

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { readTokens, UserError } from "@millrace/operations";
+import { readClientTokens, readToken, UserError } from "@millrace/operations";
 import { unreadable } from "@millrace/operations/files";
 import { printAs, tell } from "../../terminal/output.ts";
 import type { ClientFlags } from "../flags.ts";
@@ -9,11 +9,12 @@ const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
 
 /** Gives kubectl the server, token and authority that the other client commands would use. */
 export async function kubeconfig({ server, namespace }: ClientFlags): Promise<void> {
-  const { adminToken } = readTokens();
+  const { adminToken } = readClientTokens();
   const isTls = new URL(server).protocol === "https:";
   if (adminToken && !isTls) {
+    const variable = readToken("MILLRACE_TOKEN") ? "MILLRACE_TOKEN" : "MILLRACE_ADMIN_TOKEN";
     tell(
-      "warning: kubectl sends a token only over TLS, so MILLRACE_ADMIN_TOKEN is left out; " +
+      `warning: kubectl sends a token only over TLS, so ${variable} is left out; ` +
         "start the server with --tls-cert and --tls-key, and give --server its https address",
     );
   }

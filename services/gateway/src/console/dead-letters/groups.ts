@@ -1,9 +1,11 @@
-import type {
-  LetterGroup,
-  LetterGroups,
-  LetterPage,
-  LetterPageRequest,
-  LetterRow,
+import {
+  type Caller,
+  type LetterGroup,
+  type LetterGroups,
+  type LetterPage,
+  type LetterPageRequest,
+  type LetterRow,
+  mayUseNamespace,
 } from "@millrace/api";
 import {
   type Catalog,
@@ -26,11 +28,15 @@ import type { FailureGroup } from "./failure-group.ts";
 
 const PAGE_SIZE = 25;
 
-export async function groupsOf(store: Store, index: DeadLetterIndex): Promise<LetterGroups> {
-  const total = totalOf(await countsWithin(store, {}));
-  const newestFirst = (await index.failureGroups()).sort(
-    (a, b) => Number(b.sample.id) - Number(a.sample.id),
-  );
+export async function groupsOf(
+  store: Store,
+  index: DeadLetterIndex,
+  caller: Caller,
+): Promise<LetterGroups> {
+  const total = totalOf(await countsWithin(store, { namespaces: caller.namespaces }));
+  const newestFirst = (await index.failureGroups())
+    .filter(({ key }) => mayUseNamespace(caller, key.namespace))
+    .sort((a, b) => Number(b.sample.id) - Number(a.sample.id));
   const byKey = new Map<string, LetterGroup>();
   for (const failureGroup of newestFirst) {
     const { reason, code, cause } = failureGroup.key;

@@ -1,6 +1,7 @@
 import {
   ApiError,
   type AttemptReport,
+  type Caller,
   type DeliveryReport,
   type RunSummary,
   type Timeline,
@@ -40,9 +41,10 @@ const EVENTS_BYTES_MAX = 8 * MIB;
 /** Only this many of a delivery's last attempts come with their responses. */
 const RESPONSES_MAX = 100;
 
-export async function timelineOf(store: Store, run: string): Promise<Timeline> {
+/** A run that crosses namespaces is told as if it had only its part in those of the caller. */
+export async function timelineOf(store: Store, run: string, caller: Caller): Promise<Timeline> {
   await store.sync();
-  const views = new Views(store);
+  const views = new Views(store, caller.namespaces);
   const logStartMs = await store.historyReader.keptSinceMs();
   const lookUp = async (lead: Lead): Promise<{ trace: Trace; summary: RunSummary } | undefined> => {
     const [trace] = await new Tracer(views).trace([lead]);

@@ -1,3 +1,4 @@
+import { mayUseNamespace } from "@millrace/api";
 import { hasRouter, isWaitStreamId } from "@millrace/model";
 import {
   type HistoryRecord,
@@ -122,7 +123,12 @@ export class Tracer {
       }
     }
     const joined = joinContinuations(deliveries.sort(inOrderOfArrival));
-    return { run, records, deliveries: await withScheduled(this.#store, run, joined, event) };
+    const all = await withScheduled(this.#store, run, joined, event);
+
+    // Another namespace's records were needed until now, as they name the events that it passed on.
+    const isSeen = ({ reader }: Pick<Delivery, "reader">): boolean =>
+      mayUseNamespace(this.#views, reader.namespace);
+    return { run, records: records.filter(isSeen), deliveries: all.filter(isSeen) };
   }
 
   /** The readers that an event is for, and that have no record of it. */

@@ -1,4 +1,4 @@
-import type { Scope } from "@millrace/api";
+import { mayUseNamespace } from "@millrace/api";
 import {
   type AnyChannel,
   allChannels,
@@ -9,7 +9,7 @@ import {
   ownerOfStreamId,
 } from "@millrace/model";
 import type { RecordedReader, Store } from "@millrace/store";
-import { mustGet } from "../../resources/read/lookup.ts";
+import { type CallerScope, mustGet } from "../../resources/read/lookup.ts";
 import { readersOf } from "../../resources/read/readers.ts";
 
 /** Where a search looks. */
@@ -24,12 +24,13 @@ export interface SearchScope {
   includes(reader: Pick<RecordedReader, "uid" | "stream">): boolean;
 }
 
-export function searchScopeOf(store: Store, { kind, namespace, name }: Scope): SearchScope {
+export function searchScopeOf(store: Store, scope: CallerScope): SearchScope {
+  const { kind, namespace, name } = scope;
   const { resources } = store;
   if (kind === undefined || namespace === undefined || name === undefined) {
-    const channels = allChannels(resources).filter(
-      ({ metadata }) => namespace === undefined || metadata.namespace === namespace,
-    );
+    const channels = allChannels(resources)
+      .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
+      .filter(({ metadata }) => mayUseNamespace(scope, metadata.namespace));
     return ofChannels(channels.map(uidOf), channels.filter(isEntry).map(uidOf));
   }
 

@@ -1,4 +1,4 @@
-import { ApiError, type Scope, type Served } from "@millrace/api";
+import { ApiError, type Served } from "@millrace/api";
 import {
   equalJson,
   isReady,
@@ -9,7 +9,7 @@ import {
 } from "@millrace/model";
 import type { Store } from "@millrace/store";
 import type { LineWriter } from "../../http/lines.ts";
-import { inScope, isWithin } from "../../resources/read/lookup.ts";
+import { type CallerScope, inScope, isWithin } from "../../resources/read/lookup.ts";
 import type { Presenter } from "../../resources/read/present.ts";
 import { onChanges } from "../../resources/wait/changes.ts";
 import type { Selection } from "../selectors.ts";
@@ -29,7 +29,7 @@ interface Change {
 export interface Watch extends WatchOptions {
   readonly store: Store;
   readonly history: History;
-  readonly scope: Scope;
+  readonly scope: CallerScope;
   readonly selection: Selection;
   readonly type: { readonly apiVersion: string; readonly kind: string };
   readonly present: Presenter;

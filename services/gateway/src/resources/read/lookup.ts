@@ -1,31 +1,19 @@
-import { ApiError, type Scope } from "@millrace/api";
-import {
-  ALL_KINDS,
-  type Catalog,
-  displayName,
-  nameOf,
-  type Resource,
-  type ResourceName,
-} from "@millrace/model";
+import { type ApiError, type Caller, mayUseNamespace, type Scope } from "@millrace/api";
+import { ALL_KINDS, type Catalog, nameOf, type Resource, type ResourceName } from "@millrace/model";
+import { NotFound } from "../../http/not-found.ts";
 
-const NAMESPACES_SHOWN = 3;
+/** A scope, narrowed to the namespaces of a caller that is limited to some. */
+export type CallerScope = Scope & Pick<Caller, "namespaces">;
 
-/**
- * With `catalog`, the error also names other namespaces that have such a resource. Pass it only for
- * callers who may list resources.
- */
+export function limitedTo<Query extends Scope>(caller: Caller, query: Query): Query & CallerScope {
+  return { ...query, namespaces: caller.namespaces };
+}
+
+/** With `catalog`, a control request is also told of other namespaces that have such a resource. */
 export function notFound(name: ResourceName, catalog?: Catalog): ApiError {
-  const absence = `${displayName(name)} does not exist in namespace ${name.namespace}`;
   const sameNamed = catalog ? inScope(catalog, { kind: name.kind, name: name.name }) : [];
-  const others = sameNamed.map(({ metadata }) => metadata.namespace);
-  if (others.length === 0) return new ApiError(404, absence);
-  const more =
-    others.length > NAMESPACES_SHOWN ? ` and ${others.length - NAMESPACES_SHOWN} more` : "";
-  const shown = others.slice(0, NAMESPACES_SHOWN).join(", ") + more;
-  return new ApiError(
-    404,
-    `${absence}; it exists in namespace${others.length > 1 ? "s" : ""} ${shown}`,
-  );
+  const elsewhere = sameNamed.map(({ metadata }) => metadata.namespace);
+  return new NotFound(name, elsewhere);
 }
 
 export function mustGet(catalog: Catalog, name: ResourceName): Resource {
@@ -34,13 +22,14 @@ export function mustGet(catalog: Catalog, name: ResourceName): Resource {
   return resource;
 }
 
-export function isWithin(scope: Scope, name: ResourceName): boolean {
+export function isWithin(scope: CallerScope, name: ResourceName): boolean {
+  if (!mayUseNamespace(scope, name.namespace)) return false;
   const fields = ["kind", "namespace", "name"] as const;
   return fields.every((field) => scope[field] === undefined || scope[field] === name[field]);
 }
 
 /** The resources in a scope, sorted by kind, then by namespace and name. */
-export function inScope(catalog: Catalog, scope: Scope): Resource[] {
+export function inScope(catalog: Catalog, scope: CallerScope): Resource[] {
   const sortKey = ({ metadata }: Resource): string => `${metadata.namespace} ${metadata.name}`;
   const kinds = scope.kind ? [scope.kind] : ALL_KINDS;
   return kinds.flatMap((each) =>
