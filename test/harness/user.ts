@@ -19,7 +19,7 @@ export const ids = (amount: number, prefix = "e") =>
 export const readyOf = (resource) =>
   resource.status?.conditions?.find(({ type }) => type === "Ready");
 
-const LIBRARY = pathToFileURL(join(dirname(COMMAND), "library/client.js")).href;
+export const LIBRARY = pathToFileURL(join(dirname(COMMAND), "library/client.js")).href;
 const WAIT = { timeoutMs: 45_000 };
 
 /**
