@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, expect } from "vitest";
 import { at, ROOT, scratchFolder, sequence, startUp, test, User } from "./harness/index.ts";
+import { brokenLinks } from "./harness/links.ts";
 import { followTour } from "./harness/tour.ts";
 
 /** As on a user's machine, where no package manager has started the shell. */
@@ -21,8 +22,16 @@ async function freshClone(folder: string) {
   return join(folder, "clone");
 }
 
+async function pack(clone: string) {
+  // Whoever has run the README's example has its data in the clone, and that must not be packed.
+  const data = join(clone, "examples/fulfilment/.millrace");
+  await mkdir(data);
+  await writeFile(join(data, "nats-server.conf"), "");
+  return join(clone, await run(clone, "npm", "pack", "--silent"));
+}
+
 const SOURCES = {
-  "a packed tarball": async (clone) => join(clone, await run(clone, "npm", "pack", "--silent")),
+  "a packed tarball": pack,
   "a git URL": async (clone) => `git+${pathToFileURL(clone).href}`,
 };
 
@@ -69,6 +78,27 @@ test("from the tarball, the commands that init prints deliver an event", async (
 
   expect(printed).toContain("   npx millrace up ");
   await followTour(defer, printed, cwd, env);
+});
+
+test("the tarball has the manual with working links, the alerts, the dashboard and the unit", async () => {
+  const installed = join(await projectWith("a packed tarball"), "node_modules/millrace");
+  const files = await readdir(installed, { recursive: true });
+  const broken = files
+    .filter((file) => file.endsWith(".md"))
+    .flatMap((page) => brokenLinks(join(installed, page)).map((link) => `${page} ${link}`));
+  // The package has no source code, and the one page that links into it says so.
+  const intoSource = /^docs\/architecture\.md \.\.\/(packages|services)\//;
+
+  expect(broken.filter((each) => !intoSource.test(each))).toEqual([]);
+  expect(files).toEqual(
+    expect.arrayContaining([
+      "README.md",
+      "deploy/millrace.service",
+      "deploy/monitoring/alerts.yaml",
+      "deploy/monitoring/dashboard.json",
+    ]),
+  );
+  expect(files.filter((file) => file.includes(".millrace"))).toEqual([]);
 });
 
 test("from the tarball, TypeScript that uses both libraries is well typed, and runs", async () => {

@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { cp, symlink, writeFile } from "node:fs/promises";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { createProgram } from "@millrace/cli/program";
 import { expect } from "vitest";
 import { COMMAND, type Defer, millrace, ROOT, scratchFolder, test } from "../harness/index.ts";
+import { brokenLinks, FENCED, linksOf } from "../harness/links.ts";
 import { lastingPort } from "../harness/ports.ts";
 import { followTour, terminal } from "../harness/tour.ts";
 
@@ -14,7 +15,6 @@ const DOCS = readdirSync(join(ROOT, "docs"))
   .map((file) => `docs/${file}`);
 const PAGES = ["README.md", "CONTRIBUTING.md", "examples/README.md", ...DOCS];
 const EXAMPLE = "examples/fulfilment";
-const FENCED = /^```(\w*)\n(.*?)^```$/gms;
 
 /** The README's commands that cannot run here, and what covers each. */
 const COVERED_ELSEWHERE = {
@@ -33,26 +33,6 @@ const manifestsOf = (page: string) =>
   blocksOf(page)
     .filter(({ language, text }) => language === "yaml" && /^(apiVersion|kind):/m.test(text))
     .map(({ text }) => text);
-
-const proseOf = (page: string) => read(page).replaceAll(FENCED, "");
-
-const linksOf = (page: string) =>
-  [...proseOf(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
-
-/** As GitHub makes them from headings. */
-const anchorsOf = (page: string) =>
-  [...proseOf(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
-    heading
-      .toLowerCase()
-      .replaceAll(/[^\w -]/g, "")
-      .replaceAll(" ", "-"),
-  );
-
-function resolves(page: string, link: string) {
-  const [path, anchor] = link.split("#");
-  const target = path ? join(dirname(page), path) : page;
-  return existsSync(join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
-}
 
 const commandsUnder = (parent) =>
   parent.commands.flatMap((command) => [command, ...commandsUnder(command)]);
@@ -136,11 +116,11 @@ test.for(PAGES.filter((page) => manifestsOf(page).length > 0))(
 );
 
 test.for(PAGES)("the links and anchors in %s resolve", (page) => {
-  expect(linksOf(page).filter((link) => !resolves(page, link))).toEqual([]);
+  expect(brokenLinks(join(ROOT, page))).toEqual([]);
 });
 
 test("the README links to every page", () => {
-  expect(linksOf("README.md")).toEqual(expect.arrayContaining(PAGES.slice(1)));
+  expect(linksOf(join(ROOT, "README.md"))).toEqual(expect.arrayContaining(PAGES.slice(1)));
 });
 
 test("the reference has every command and flag, and no other flag", () => {

@@ -28,6 +28,11 @@ export const result: string = await deliver();
 export async function mistakes(client: Client): Promise<void> {
   // @ts-expect-error -- an event needs a type
   await client.send("sequence/orders", { data: 1 });
+  // @ts-expect-error -- prune takes a label selector
+  await client.apply({ file: "flows" }, { strict: true, prune: true });
+  // @ts-expect-error -- only a deletion by file has a result
+  await client.delete("sequence/orders").then(({ deleted }) => deleted);
+  await client.delete({ file: "flows" }).then(({ deleted }) => deleted);
   // @ts-expect-error -- there is no such state
   await client.wait("sequence/orders", "empty");
   // @ts-expect-error -- there is no such filter

@@ -119,7 +119,8 @@ test.for(PLACES)("a %s's %s is resolved as the mesh resolves it: %s", ([kind, us
 
     const wanted = { place: markedPlace(marked), message: expect.stringContaining(problem ?? "") };
     expect(result.found).toEqual(problem ? [wanted] : []);
-    if (isParent({ kind }) || isSubscription({ kind })) expect(isHeld(result)).toBe(!!problem);
+    const delivers = isParent({ kind }) || isSubscription({ kind });
+    expect(delivers && isHeld(result)).toBe(delivers && problem !== undefined);
   }
 });
 
