@@ -31,7 +31,10 @@ const CONTROL = [
   ["GET", `${CHANNELS}?watch=true`],
   ["POST", CHANNELS],
   ...["GET", "PUT", "PATCH", "DELETE"].map((method) => [method, `${CHANNELS}/in`]),
-  ...Object.values(ROUTES).map((path) => [path === ROUTES.whoami ? "GET" : "POST", path]),
+  ...Object.values(ROUTES).map((path) => [
+    path === ROUTES.whoami || path === ROUTES.audit ? "GET" : "POST",
+    path,
+  ]),
 ];
 
 const bearer = (token) => ({ authorization: `Bearer ${token}` });

@@ -1,5 +1,6 @@
 import { type Addressable, ingressPath, type ResourceName, webhookPath } from "@millrace/model";
 import type { Identity } from "./access.ts";
+import type { AuditPage, AuditQuery } from "./audit.ts";
 import type {
   Graph,
   LetterGroups,
@@ -126,6 +127,16 @@ export class Client {
 
   describe(target: Target): Promise<Description> {
     return this.#transport.json(post(ROUTES.description, target));
+  }
+
+  audit({ namespace, since, limit, before }: AuditQuery): Promise<AuditPage> {
+    const query = new URLSearchParams({
+      ...(namespace !== undefined && { namespace }),
+      ...(since !== undefined && { since }),
+      ...(limit !== undefined && { limit: String(limit) }),
+      ...(before !== undefined && { before: String(before) }),
+    });
+    return this.#transport.json({ method: "GET", path: `${ROUTES.audit}?${query.toString()}` });
   }
 
   overview(): Promise<Overview> {

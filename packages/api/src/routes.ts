@@ -3,9 +3,10 @@ import { KINDS, type ResourceName } from "@millrace/model";
 /** Marks the control API's answers, so that another server's JSON is not taken for one. */
 export const API_HEADER = "millrace-api";
 
-/** Our own routes. Apart from `whoami` they are internal, and may change between releases. */
+/** Our own routes. All but `whoami` and `audit` are internal, and may change between releases. */
 export const ROUTES = {
   whoami: "/millrace/v1/whoami",
+  audit: "/millrace/v1/audit",
   apply: "/millrace/v1/apply",
   pending: "/millrace/v1/pending",
   summary: "/millrace/v1/summary",

@@ -4,9 +4,11 @@ import { useEffect, useRef } from "preact/hooks";
 import { useHeartbeat } from "./gateway/polling.ts";
 import { type Connection, connection, refresh } from "./gateway/session.ts";
 import { type HashRoute, hrefOf, readRoute } from "./navigation/hash-route.ts";
+import { Account, ForReaders } from "./parts/account.tsx";
 import { Heading, Notice } from "./parts/basics.tsx";
 import { TokenForm } from "./parts/token-form.tsx";
 import { Cell, useCell } from "./state/cell.ts";
+import { AuditView } from "./views/audit.tsx";
 import { DeadView } from "./views/dead.tsx";
 import { EventsView } from "./views/events.tsx";
 import { GraphView } from "./views/graph.tsx";
@@ -24,6 +26,7 @@ const SECTIONS = [
   { label: "Overview", to: "overview", views: ["overview", "graph", "events"] },
   { label: "Dead letters", to: "dead", views: ["dead", "group", "letter"] },
   { label: "Runs", to: "runs", views: ["runs", "run"] },
+  { label: "Audit", to: "audit", views: ["audit"] },
 ] as const;
 
 const CONNECTION_LABELS = {
@@ -72,10 +75,17 @@ export function App(): VNode {
         <span class={`link ${now.state}`} role="status">
           {CONNECTION_LABELS[now.state]}
         </span>
+        <Account />
       </header>
       {now.state === "lost" && <Lost connection={now} />}
       <main ref={main} tabIndex={-1} class={now.state === "lost" ? "stale" : undefined}>
-        {now.state === "locked" ? <Locked connection={now} /> : <View key={page} route={route} />}
+        {now.state === "locked" ? (
+          <Locked connection={now} />
+        ) : (
+          <ForReaders page={page}>
+            <View key={page} route={route} />
+          </ForReaders>
+        )}
       </main>
     </>
   );
@@ -109,6 +119,8 @@ function View({ route }: { route: HashRoute }): VNode {
       return <RunsView search={route} />;
     case "run":
       return <RunView run={route.run} />;
+    case "audit":
+      return <AuditView />;
     case "unknown":
       return <Unknown />;
   }
@@ -152,10 +164,11 @@ function Locked({
     <section class="card narrow">
       <Heading title="This server needs a token" />
       <p>
-        Enter its <code>MILLRACE_ADMIN_TOKEN</code>. It is kept until you close this tab.
+        Enter the token that you were given, or the server's <code>MILLRACE_ADMIN_TOKEN</code>. It
+        is kept until you sign out or close this tab.
       </p>
       {wasRefused && <Notice tone="bad">The server refused that token.</Notice>}
-      <TokenForm name="adminToken" label="Admin token" verb="Unlock" onKept={unlock} />
+      <TokenForm name="adminToken" label="Personal or admin token" verb="Sign in" onKept={unlock} />
     </section>
   );
 }

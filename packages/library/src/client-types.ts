@@ -1,5 +1,6 @@
 /// <reference lib="es2022" preserve="true" />
 
+import type { AuditFilter, AuditList } from "./audit-types.ts";
 import type {
   DeadLetterChoice,
   DeadLetterFilter,
@@ -44,6 +45,7 @@ import type {
   WaitOptions,
 } from "./resource-types.ts";
 
+export type * from "./audit-types.ts";
 export type * from "./dead-letter-types.ts";
 export type * from "./event-types.ts";
 export type * from "./history-types.ts";
@@ -144,6 +146,9 @@ export interface Client {
 
   /** Removes runs for good, wherever they are. Unlike the command, it does not ask first. */
   readonly erase: (choice: EraseChoice) => Promise<EraseResult>;
+
+  /** Who changed what, and who was refused, in every namespace that the token may read. */
+  readonly audit: (filter?: AuditFilter) => Promise<AuditList>;
 }
 
 export interface ClientOptions {

@@ -3,6 +3,7 @@
  * is slow to load (YAML, schemas, the CloudEvents SDK) has entry points of its own in package.json.
  */
 
+export { readAudit } from "./audit.ts";
 export { attemptsAt, attemptsOf, type PlacedAttempt } from "./attempts.ts";
 export {
   DEFAULT_RUN_LIMIT,

@@ -1,4 +1,5 @@
 export * from "./mesh.ts";
+export { auditIsOff } from "./audit/stream.ts";
 export { Acker, ackSubjectFor } from "./consume/acker.ts";
 export * from "./consume/consumer-loop.ts";
 export {

@@ -19,6 +19,7 @@ import {
   type NatsConnection,
 } from "@millrace/runtime";
 import { jetstreamManager } from "@nats-io/jetstream";
+import { AuditStore } from "./audit/audit-store.ts";
 import { Retries } from "./consume/retry-records.ts";
 import { DeadLetterStore } from "./dead-letters/dead-letter-store.ts";
 import { Dispatchers } from "./dispatchers/dispatchers.ts";
@@ -104,6 +105,7 @@ export class Store {
   readonly scheduled: ScheduledEvents;
   readonly arrivals: Arrivals;
   readonly decisions: Decisions;
+  readonly audit: AuditStore;
   readonly #historyLimiter: HistoryLimiter;
   readonly #resourceBucket: Bucket;
   #hasBatches = false;
@@ -159,6 +161,7 @@ export class Store {
     this.scheduled = new ScheduledEvents(this);
     this.arrivals = new Arrivals(jetStream);
     this.decisions = new Decisions(jetStream);
+    this.audit = new AuditStore(jetStream);
 
     resources.on("spec", (changed) => {
       const own = changed.metadata.uid;

@@ -11,6 +11,7 @@ import type { Mesh } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { checkNamespace } from "./access/rights.ts";
+import { auditRoutes } from "./audit/routes.ts";
 import { consoleRoutes } from "./console/routes.ts";
 import { deadLetterRoutes } from "./dead-letters/routes.ts";
 import { historyRoutes } from "./history/routes.ts";
@@ -66,12 +67,14 @@ export function controlRoutes(
   historyRoutes(app, mesh);
   interventionRoutes(app, mesh);
   consoleRoutes(app, mesh, presenter);
+  auditRoutes(app, store);
 
   app.get(ROUTES.whoami, ({ caller }): Identity => ({ ...caller, rights: RIGHTS_OF[caller.role] }));
 
   app.post(ROUTES.apply, async (request) => {
     const { manifests, dryRun, pruned } = await readAs(request.raw, applySchema);
-    return applyAll(store, manifests, dryRun, pruned);
+    request.change.describe({ dryRun });
+    return applyAll(store, manifests, dryRun, pruned, (name) => request.change.addResource(name));
   });
 
   app.post(ROUTES.pending, async (request) => {
@@ -88,9 +91,13 @@ export function controlRoutes(
     return pending();
   });
 
-  app.post(ROUTES.pause, async (request) =>
-    setPaused(store, await readAs(request.raw, pauseSchema)),
-  );
+  app.post(ROUTES.pause, async (request) => {
+    const command = await readAs(request.raw, pauseSchema);
+    request.change.describe(command, command.paused ? "pause" : "resume");
+    const result = await setPaused(store, command);
+    if (result.changed) request.change.add(1);
+    return result;
+  });
 
   app.post(ROUTES.summary, async (request) => {
     const name = await readAs(request.raw, nameSchema);

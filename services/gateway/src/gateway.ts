@@ -13,6 +13,7 @@ import type { Metrics } from "@millrace/runtime/metrics";
 import type { Mesh, Service } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { type Credentials, guardRoutes } from "./access/guard.ts";
+import { auditRequests } from "./audit/hooks.ts";
 import { pageRoutes } from "./console/page.ts";
 import { controlRoutes } from "./control.ts";
 import { createApp, type FastPath, serveApp } from "./http/app.ts";
@@ -77,6 +78,7 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
 
   const main = createApp(mesh.log, listener);
   guardRoutes(main, options, mesh.log);
+  const trail = auditRequests(main, mesh);
   await main.register(async (scope) => controlRoutes(scope, mesh, options, missingSecretOf));
   await pageRoutes(main, options.consoleFolder);
   for (const path of HEALTH_PATHS) {
@@ -105,7 +107,7 @@ export async function startGateway(mesh: Mesh, options: GatewayOptions): Promise
       await Promise.all(apps.map((app) => app.close()));
       stopReporting();
       sourceKeys.stop();
-      await refusals.stop();
+      await Promise.all([refusals.stop(), trail.stop()]);
     },
   };
 }

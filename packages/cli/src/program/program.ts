@@ -1,6 +1,7 @@
 import { printableLines } from "@millrace/model/text";
 import { Command } from "commander";
 import { VERSION } from "../version.ts";
+import { addAuditCommand } from "./audit-command.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
@@ -31,6 +32,7 @@ export function createProgram(): Command {
   addClientCommands(program);
   addDeadCommands(program);
   addHistoryCommands(program);
+  addAuditCommand(program);
   addToolCommands(program);
   return program;
 }

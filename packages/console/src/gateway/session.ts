@@ -30,6 +30,12 @@ export function keepToken(name: keyof Tokens, token: string): void {
   sessionStorage.setItem(`millrace.${name}`, token);
 }
 
+/** Loading the page again also drops all that it has read, and ends its tails. */
+export function signOut(): void {
+  for (const name of ["adminToken", "publishToken"]) sessionStorage.removeItem(`millrace.${name}`);
+  location.reload();
+}
+
 /** A client whose requests end with `signal`. */
 export function clientUntil(signal: AbortSignal | undefined): Client {
   return new Client({

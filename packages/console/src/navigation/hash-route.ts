@@ -4,7 +4,7 @@ import { normalized, type RunSearch, readState, readTime } from "./run-search.ts
 
 /** A view and its parameters, as the URL's hash encodes them. A reload shows the same view. */
 export type HashRoute =
-  | { readonly view: "overview" | "unknown" }
+  | { readonly view: "overview" | "audit" | "unknown" }
   | { readonly view: "graph"; readonly of: ResourceName; readonly step?: string }
   | { readonly view: "events"; readonly of: ResourceName }
   | { readonly view: "dead"; readonly of?: ResourceName }
@@ -49,6 +49,8 @@ export function hrefOf(route: HashRoute): string {
     }
     case "run":
       return linked(`runs/${route.run}`);
+    case "audit":
+      return linked("audit");
     default:
       return linked("");
   }
@@ -68,6 +70,7 @@ export function readRoute(hash: string): HashRoute {
   if (first === "") return { view: "overview" };
   if (first === "dead") return readDeadRoute(rest, query);
   if (first === "runs") return readRunsRoute(rest, query);
+  if (first === "audit") return { view: "audit" };
   if (first === "search") return readSearchRoute(query);
   const of = readPath(path);
   if (of === undefined) return { view: "unknown" };

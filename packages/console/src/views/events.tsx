@@ -1,5 +1,6 @@
 import { isAddressable, type ResourceName } from "@millrace/model";
 import type { VNode } from "preact";
+import { useRight } from "../gateway/identity.ts";
 import { usePoll } from "../gateway/polling.ts";
 import { Notice } from "../parts/basics.tsx";
 import { ResourceHead } from "../parts/names.tsx";
@@ -9,6 +10,7 @@ import { sentence } from "../text/wording.ts";
 
 export function EventsView({ of }: { of: ResourceName }): VNode {
   const { value: graph, refusal } = usePoll((client) => client.graph(of));
+  const maySend = useRight("publish");
   const isUnread = graph?.steps.length === 0 && !graph.notReady;
   return (
     <>
@@ -17,7 +19,9 @@ export function EventsView({ of }: { of: ResourceName }): VNode {
       {isUnread && <Notice tone="warn">Nothing subscribes to it, so it keeps no events.</Notice>}
       <div class="beside">
         <Tail of={of} />
-        {isAddressable(of) && <Send to={of} isReady={graph !== undefined && !graph.notReady} />}
+        {maySend && isAddressable(of) && (
+          <Send to={of} isReady={graph !== undefined && !graph.notReady} />
+        )}
       </div>
     </>
   );

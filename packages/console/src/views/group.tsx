@@ -2,6 +2,7 @@ import type { LetterGroup, LetterGroupKey, LetterRow, LetterUndo, UndoCounts } f
 import { displayName, responseText, sameName } from "@millrace/model";
 import { shorten } from "@millrace/model/text";
 import type { VNode } from "preact";
+import { useRight } from "../gateway/identity.ts";
 import { usePoll, useRead } from "../gateway/polling.ts";
 import { hrefOf, stepRoute } from "../navigation/hash-route.ts";
 import { Ago, Command, Empty, Heading, Loading, Notice, Pill } from "../parts/basics.tsx";
@@ -60,6 +61,7 @@ interface GroupProps {
 export function GroupView({ groupKey: key, before }: GroupProps): VNode {
   const { reason, code, cause } = key;
   const reading = usePoll((client) => client.letterGroups());
+  const mayOperate = useRight("operate");
   const { groups = [], unsorted = 0 } = reading.value ?? {};
   const ofStep = groups.filter((each) => sameName(each.key, key));
   const ofError = ofStep.filter((each) => each.key.reason === reason && each.key.code === code);
@@ -74,6 +76,11 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
   const isAllUndone = undone === group?.count;
   // Those that come back are the newest, and so on the first page.
   const toFirstPage = (): void => location.replace(hrefOf({ view: "group", key }));
+  const linkToAll = group && allOfError > group.count && (
+    <a href={hrefOf({ view: "group", key: { ...key, cause: undefined } })}>
+      See all {formatCount(allOfError)} with this error, whatever the response
+    </a>
+  );
   const above = group ? (
     <>
       <a href={hrefOf(stepRoute(group.place, group.home))}>{placeText(group.place)}</a>
@@ -97,38 +104,37 @@ export function GroupView({ groupKey: key, before }: GroupProps): VNode {
       )}
       {reading.value ? (
         <div class="beside panel-first">
-          <aside class="card stack" aria-labelledby="replay-title">
-            <h2 id="replay-title">{isAllUndone ? "They are undone" : "Replay them all"}</h2>
-            <p class="dim">
-              {isAllUndone
-                ? "They cannot be replayed. To run one again from its first step, open it."
-                : "Fix the cause first. Each goes back to the step that failed it, with fresh retries. To change one's data, open it."}
-              {undone > 0 && !isAllUndone && " Those that are undone stay as they are."}
-            </p>
-            <Replay
-              command={isAllUndone ? undefined : selection}
-              flags={flags}
-              to={group ? stepText(group.place) : displayName(key)}
-              taken={{ count: group?.takenBySink ?? 0, of: group?.count ?? 0 }}
-              onDone={toFirstPage}
-            />
-            {possible + unknown > 0 && <h2>Or undo their runs</h2>}
-            <Undo
-              command={possible + unknown > 0 ? selection : undefined}
-              flags={flags}
-              unknown={{ count: unknown, of: group?.count ?? 0 }}
-              onDone={toFirstPage}
-            />
-            {group && allOfError > group.count && (
-              <a href={hrefOf({ view: "group", key: { ...key, cause: undefined } })}>
-                See all {formatCount(allOfError)} with this error, whatever the response
-              </a>
-            )}
-          </aside>
+          {mayOperate && (
+            <aside class="card stack" aria-labelledby="replay-title">
+              <h2 id="replay-title">{isAllUndone ? "They are undone" : "Replay them all"}</h2>
+              <p class="dim">
+                {isAllUndone
+                  ? "They cannot be replayed. To run one again from its first step, open it."
+                  : "Fix the cause first. Each goes back to the step that failed it, with fresh retries. To change one's data, open it."}
+                {undone > 0 && !isAllUndone && " Those that are undone stay as they are."}
+              </p>
+              <Replay
+                command={isAllUndone ? undefined : selection}
+                flags={flags}
+                to={group ? stepText(group.place) : displayName(key)}
+                taken={{ count: group?.takenBySink ?? 0, of: group?.count ?? 0 }}
+                onDone={toFirstPage}
+              />
+              {possible + unknown > 0 && <h2>Or undo their runs</h2>}
+              <Undo
+                command={possible + unknown > 0 ? selection : undefined}
+                flags={flags}
+                unknown={{ count: unknown, of: group?.count ?? 0 }}
+                onDone={toFirstPage}
+              />
+              {linkToAll}
+            </aside>
+          )}
           {group ? (
             <section class="card stack">
               <h2>{counted(group.count, "dead letter")}, the newest first</h2>
               <Letters groupKey={key} before={before} group={group} />
+              {!mayOperate && linkToAll}
               <Command words={["dead", "list", ...flags]} />
             </section>
           ) : (

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { toDataText } from "../event-data/data-text.ts";
 import { readEvent } from "../event-data/event-json.ts";
+import { useRight } from "../gateway/identity.ts";
 import { rememberLetter, useLetterUpdates } from "../gateway/letter-updates.ts";
 import { useRead } from "../gateway/polling.ts";
 import { hrefOf, stepRoute, subscriptionAt } from "../navigation/hash-route.ts";
@@ -84,6 +85,7 @@ function Letter({ letter, news }: { letter: DeadLetter; news: LetterNews | undef
     [event],
   );
   const [taken, setTaken] = useState<"replay" | "undo">();
+  const mayOperate = useRight("operate");
   const isReplayed = taken === "replay";
   const response = responseText(letter.response);
   const others = hrefOf({ view: "dead", of: subscriptionAt(letter) });
@@ -151,36 +153,38 @@ function Letter({ letter, news }: { letter: DeadLetter; news: LetterNews | undef
             <Command words={["dead", "show", "--id", id]} />
           </section>
         </div>
-        <div class="stack">
-          {undo === "undone" && <Restart letter={letter} />}
-          {undo !== "undone" && taken !== "undo" && (
-            <LetterEditor
-              letter={letter}
-              data={event.data}
-              shown={shown}
-              isReplayed={isReplayed}
-              onReplayed={() => setTaken("replay")}
-            >
-              {/* Whoever has just replayed it is looking here, and on a phone cannot see the top. */}
-              {isReplayed && <Successor news={news} />}
-            </LetterEditor>
-          )}
-          {canUndo(undo) && !isReplayed && (
-            <aside class="card stack" aria-labelledby="undo-title">
-              <h2 id="undo-title">Undo its run</h2>
-              <p class="dim">
-                This gives the event up, and takes back the calls that had finished.
-              </p>
-              <Undo
-                command={taken ? undefined : { ids: [id] }}
-                flags={["--id", id]}
-                unknown={{ count: undo === "unknown" ? 1 : 0, of: 1 }}
-                onDone={() => setTaken("undo")}
-              />
-              {taken && <Successor news={news} />}
-            </aside>
-          )}
-        </div>
+        {mayOperate && (
+          <div class="stack">
+            {undo === "undone" && <Restart letter={letter} />}
+            {undo !== "undone" && taken !== "undo" && (
+              <LetterEditor
+                letter={letter}
+                data={event.data}
+                shown={shown}
+                isReplayed={isReplayed}
+                onReplayed={() => setTaken("replay")}
+              >
+                {/* Whoever has just replayed it is looking here, and on a phone cannot see the top. */}
+                {isReplayed && <Successor news={news} />}
+              </LetterEditor>
+            )}
+            {canUndo(undo) && !isReplayed && (
+              <aside class="card stack" aria-labelledby="undo-title">
+                <h2 id="undo-title">Undo its run</h2>
+                <p class="dim">
+                  This gives the event up, and takes back the calls that had finished.
+                </p>
+                <Undo
+                  command={taken ? undefined : { ids: [id] }}
+                  flags={["--id", id]}
+                  unknown={{ count: undo === "unknown" ? 1 : 0, of: 1 }}
+                  onDone={() => setTaken("undo")}
+                />
+                {taken && <Successor news={news} />}
+              </aside>
+            )}
+          </div>
+        )}
       </div>
     </>
   );

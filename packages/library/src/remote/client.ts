@@ -15,6 +15,7 @@ import type {
 import { ArgumentError } from "../errors.ts";
 import { type Amend, apply } from "./apply.ts";
 import { checkKeys, stepOf, timeoutOf } from "./arguments.ts";
+import { audit } from "./audit.ts";
 import { deadLetters, purge, replay, undo } from "./dead-letters.ts";
 import { remove } from "./delete.ts";
 import { fromWire, toWire } from "./event.ts";
@@ -56,6 +57,7 @@ export function clientOver(gateway: Gateway, amend?: Amend): Client {
     retry: method(retry),
     cancel: method(cancel),
     erase: method(erase),
+    audit: method(audit),
   };
 }
 

@@ -135,6 +135,19 @@ export class Layout {
     return `${this.prefix}.decisions.${token}`;
   }
 
+  get auditStream(): string {
+    return `${this.prefix}_audit`;
+  }
+
+  get auditChanges(): string {
+    return `${this.prefix}.audit.changes`;
+  }
+
+  /** `token` stands for the name of the caller that was refused. */
+  auditRefusals(token: string): string {
+    return `${this.prefix}.audit.refusals.${token}`;
+  }
+
   get retryStream(): string {
     return `${this.prefix}_retries`;
   }

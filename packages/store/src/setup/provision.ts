@@ -1,5 +1,6 @@
 import type { Settings } from "@millrace/model";
 import { FORMAT_VERSION, type Log, messageOf } from "@millrace/runtime";
+import { auditIsOff, auditStreamConfig, deleteAuditStream } from "../audit/stream.ts";
 import { type Retries, retryConfig } from "../consume/retry-records.ts";
 import { LETTER_STREAMS, letterStreamConfig } from "../dead-letters/dead-letter-store.ts";
 import {
@@ -103,6 +104,12 @@ export async function provision(
     log.warn(retriesAreOff(error.message));
   }
   try {
+    await ensure("audit", auditStreamConfig(layout));
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    log.warn(auditIsOff(error.message));
+  }
+  try {
     for (const stream of HISTORY_STREAMS) await ensure(stream, historyStreamConfig(layout, stream));
   } catch (error) {
     if (!isRefusal(error)) throw error;
@@ -116,7 +123,8 @@ export async function provision(
 
 /**
  * For an account that has no room for another stream: deletes one that matters less than a channel.
- * History goes first, and then the count of attempts. Resolves to false if neither was left.
+ * History goes first, then the audit trail, and then the count of attempts. Resolves to false if none
+ * was left.
  */
 export async function giveUpStream(
   {
@@ -131,6 +139,10 @@ export async function giveUpStream(
     const historyOff = historyIsOff(refusal);
     log.warn(historyOff);
     await resources.writeSettings({ ...resources.settings, historyOff });
+    return true;
+  }
+  if (await deleteAuditStream(jetStream)) {
+    log.warn(auditIsOff(refusal));
     return true;
   }
   const isDeleted = await retries.deleteStream();

@@ -82,6 +82,7 @@ const SHARES = {
   retries: 1 / 64,
   history: 1 / 64,
   index: 1 / 256,
+  audit: 1 / 256,
   dead: 1 / 8,
   taken: 1 / 16,
   channel: 1 / 32,

@@ -43,6 +43,7 @@ const ROUTE_TABLE: Readonly<Record<string, Rule>> = {
   // The provider's signature takes the place of a token.
   [`POST ${INGRESS_ROUTES.verifiedWebhook}`]: { needs: "nothing" },
 
+  [`GET ${ROUTES.audit}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.pending}`]: { needs: "read", spansNamespaces: true },
   [`POST ${ROUTES.summary}`]: { needs: "read" },
   [`POST ${ROUTES.summaries}`]: { needs: "read", spansNamespaces: true },

@@ -8,6 +8,7 @@ import { DEAD_REASONS } from "@millrace/model";
 import { type Mesh, readFailureInfo, type Store, type StoredLetter } from "@millrace/store";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import type { Change } from "../audit/change.ts";
 import { readAs } from "../http/body.ts";
 import { type Job, type ProgressReporter, sendLines } from "../http/lines.ts";
 import { scopeSchema, whereSchema } from "../http/schemas.ts";
@@ -49,28 +50,43 @@ export function deadLetterRoutes(app: FastifyInstance, { store, log }: Mesh): vo
 
   app.post(ROUTES.replayLetters, async (request, reply) => {
     const { dryRun, data, ...selection } = await readAs(request.raw, replaySchema);
+    request.change.describe({ ...selection, dryRun, data });
     const editedData = data === undefined ? undefined : Buffer.from(data, "base64");
     await sendLines(reply, log, (job) =>
-      forEachPage(store, limitedTo(request.caller, selection), job, (page, removal) =>
-        replayPage(store, page, { verb: "replay", dryRun, editedData }, removal),
+      forEachPage(
+        store,
+        limitedTo(request.caller, selection),
+        job,
+        request.change,
+        (page, removal) => replayPage(store, page, { verb: "replay", dryRun, editedData }, removal),
       ),
     );
   });
 
   app.post(ROUTES.undoLetters, async (request, reply) => {
     const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
+    request.change.describe({ ...selection, dryRun });
     await sendLines(reply, log, (job) =>
-      forEachPage(store, limitedTo(request.caller, selection), job, (page, removal) =>
-        replayPage(store, page, { verb: "undo", dryRun }, removal),
+      forEachPage(
+        store,
+        limitedTo(request.caller, selection),
+        job,
+        request.change,
+        (page, removal) => replayPage(store, page, { verb: "undo", dryRun }, removal),
       ),
     );
   });
 
   app.post(ROUTES.purgeLetters, async (request, reply) => {
     const { dryRun, ...selection } = await readAs(request.raw, commandSchema);
+    request.change.describe({ ...selection, dryRun });
     await sendLines(reply, log, (job) =>
-      forEachPage(store, limitedTo(request.caller, selection), job, (page, removal) =>
-        purgePage(page, dryRun, removal),
+      forEachPage(
+        store,
+        limitedTo(request.caller, selection),
+        job,
+        request.change,
+        (page, removal) => purgePage(page, dryRun, removal),
       ),
     );
   });
@@ -96,6 +112,7 @@ async function forEachPage(
   store: Store,
   selection: LetterSelection & CallerScope,
   progressReporter: ProgressReporter,
+  change: Change,
   action: (letters: StoredLetter[], removal: Removal) => Promise<Outcome[]>,
 ): Promise<LetterCommandResult> {
   let done = 0;
@@ -118,6 +135,7 @@ async function forEachPage(
           continue;
         }
         done++;
+        change.addLetter(letter.subscription);
         if (letter.letterStream === "taken") takenBySink++;
         if (readFailureInfo(letter.message.headers).undo === "unknown") unknownOutcome++;
       }

@@ -140,18 +140,25 @@ function measure(json: Uint8Array): { values: number; deepest: number } {
   return { values, deepest };
 }
 
+const SMALL_BODY_BYTES = 256 * 1024;
+
 const jsonBodies = new WeakMap<IncomingMessage, Promise<unknown>>();
 
 /** Every call for one request gets the same value, so a route acts on the body that was checked. */
-export function readJson(request: IncomingMessage): Promise<unknown> {
-  const body = jsonBodies.get(request) ?? parseJson(request);
+export function readJson(request: IncomingMessage, bytes = CONTROL_BODY_BYTES): Promise<unknown> {
+  const body = jsonBodies.get(request) ?? parseJson(request, bytes);
   jsonBodies.set(request, body);
   return body;
 }
 
-async function parseJson(request: IncomingMessage): Promise<unknown> {
+/** The JSON that has been read already, or else a body that is cheap to read. It never rejects. */
+export function smallJsonOf(request: IncomingMessage): Promise<unknown> {
+  return readJson(request, SMALL_BODY_BYTES).catch(() => undefined);
+}
+
+async function parseJson(request: IncomingMessage, bytes: number): Promise<unknown> {
   const body = await readBody(request, headersOf(request), {
-    bytes: CONTROL_BODY_BYTES,
+    bytes,
     setting: "for a control request",
   });
   const { values, deepest } = measure(body);

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { ApiError, FailureStatus, Line, Progress } from "@millrace/api";
 import type { Log } from "@millrace/runtime";
-import type { FastifyReply } from "fastify";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import { toApiError } from "./failure.ts";
 
 /** For each answer made of lines, how it tells its client of a failure. */
@@ -100,6 +100,8 @@ export async function sendLines<Item, Result>(
   work: (job: Job<Item>) => Promise<Result>,
 ): Promise<void> {
   const writer = new LineWriter<Line<Item, Result>>(reply, (failure) => ({ failure }));
+  // A failure goes no further than this function, so the audit trail must hear of it here.
+  const { change }: Partial<FastifyRequest> = reply.request;
   let progress: Progress = { done: 0, total: 0 };
   const ticker = setInterval(() => {
     if (writer.unsentBytes === 0) writer.push({ progress });
@@ -113,8 +115,10 @@ export async function sendLines<Item, Result>(
       },
       send: (item) => writer.write({ item }),
     });
+    await change?.end();
     writer.push({ result });
   } catch (error) {
+    await change?.end({ error });
     if (error instanceof Abandoned) return;
     writer.push({ failure: toApiError(error, log, reply.request.caller).toStatus() });
   } finally {

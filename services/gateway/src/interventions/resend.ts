@@ -42,6 +42,7 @@ export async function resend(
   store: Store,
   command: ResendCommand,
   job: Job<ResendStart>,
+  onSent: () => void,
 ): Promise<ResendResult> {
   await store.sync();
   const reader = readerFor(store, command);
@@ -77,8 +78,12 @@ export async function resend(
   const send = async (sequence: number): Promise<void> => {
     await awaitTurn();
     job.advance(0);
-    if (await sendAgain(store, reader, sequence, idPrefix + sequence)) done++;
-    else counter.add("gone from history during the resend");
+    if (await sendAgain(store, reader, sequence, idPrefix + sequence)) {
+      done++;
+      onSent();
+    } else {
+      counter.add("gone from history during the resend");
+    }
     job.advance(1);
   };
   try {

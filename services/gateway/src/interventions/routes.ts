@@ -44,21 +44,39 @@ const resendSchema = z
 export function interventionRoutes(app: FastifyInstance, { store, log }: Mesh): void {
   app.post(ROUTES.resend, async (request, reply) => {
     const command = await readAs(request.raw, resendSchema);
-    await sendLines(reply, log, (job: Job<ResendStart>) => resend(store, command, job));
+    request.change.describe(command);
+    await sendLines(reply, log, (job: Job<ResendStart>) =>
+      resend(store, command, job, () => request.change.add(1)),
+    );
   });
 
   app.post(ROUTES.retry, async (request, reply) => {
     const command = await readAs(request.raw, retrySchema);
-    await sendLines(reply, log, (job) => retryNow(store, command, job));
+    request.change.describe(command);
+    await sendLines(reply, log, async (job) => {
+      const result = await retryNow(store, command, job);
+      request.change.add(result.done);
+      return result;
+    });
   });
 
   app.post(ROUTES.cancel, async (request, reply) => {
     const command = await readAs(request.raw, cancelSchema);
-    await sendLines(reply, log, (job) => cancel(store, command, job));
+    request.change.describe(command);
+    await sendLines(reply, log, async (job) => {
+      const result = await cancel(store, command, job);
+      request.change.add(result.done);
+      return result;
+    });
   });
 
   app.post(ROUTES.erase, async (request, reply) => {
     const command = await readAs(request.raw, eraseSchema);
-    await sendLines(reply, log, (job) => erase(store, command, job));
+    request.change.describe(command);
+    await sendLines(reply, log, async (job) => {
+      const result = await erase(store, command, job);
+      request.change.add(result.runs);
+      return result;
+    });
   });
 }

@@ -21,7 +21,7 @@ import { type Presenter, type Presenters } from "../resources/read/present.ts";
 import { refuseChild } from "../resources/write/admission.ts";
 import { deleteResource } from "../resources/write/delete.ts";
 import { checkPreconditions, convertBody } from "../resources/write/edits.ts";
-import { save } from "../resources/write/save.ts";
+import { type Saved, save } from "../resources/write/save.ts";
 import { withResourceNamed } from "./invalid.ts";
 import { asApplied, withAppliedNulls } from "./patch/last-applied.ts";
 import { type Patch, patchOfType } from "./patch/patch.ts";
@@ -157,7 +157,7 @@ async function create(
     if (stored === undefined) return manifest;
     throw new ApiError(409, `${displayName(name)} already exists`, { reason: "AlreadyExists" });
   };
-  const { resource } = await save(store, name, edit, isDryRun(request));
+  const { resource } = await saveFor(request, store, name, edit);
   warn(reply.code(201), warnings);
   return presenter(request)(resource);
 }
@@ -182,10 +182,23 @@ async function update(
     return converted.manifest;
   };
   const { resource } = await withResourceNamed(typeAsked(request).kind, name.name, () =>
-    save(store, name, edit, isDryRun(request)),
+    saveFor(request, store, name, edit),
   );
   warn(reply, warnings);
   return present(resource);
+}
+
+async function saveFor(
+  request: Request,
+  store: Store,
+  name: ResourceName,
+  edit: (stored: Resource | undefined) => Manifest,
+): Promise<Saved> {
+  const dryRun = isDryRun(request);
+  request.change.describe({ ...name, dryRun });
+  const saved = await save(store, name, edit, dryRun);
+  if (saved.action !== "unchanged") request.change.add(1);
+  return saved;
 }
 
 async function remove(
@@ -201,11 +214,14 @@ async function remove(
   await store.resources.sync();
   const { uid } = mustGet(store.resources, name).metadata;
 
-  const remains = await deleteResource(store, name, {
+  const deletion = {
     force: isSet(request.query.force) || body.gracePeriodSeconds === 0,
     dryRun: isDryRun(request) || Boolean(body.dryRun?.length),
     preconditions: body.preconditions,
-  });
+  };
+  request.change.describe({ ...name, ...deletion });
+  const remains = await deleteResource(store, name, deletion);
+  request.change.add(1);
   if (remains !== undefined) {
     reply.code(202);
     return presenter(request)(remains);

@@ -1,6 +1,7 @@
 import { flowOfChildName } from "@millrace/model";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { useRight } from "../../gateway/identity.ts";
 import { type DeliveryRow, type Verb, VERBS, verbsFor } from "../../history/deliveries.ts";
 import { subscriptionAt } from "../../navigation/hash-route.ts";
 import { canUndo } from "../../history/undo-wording.ts";
@@ -10,11 +11,12 @@ import { Undo } from "../undo.tsx";
 import { RunAction } from "./run-action.tsx";
 
 /** An action that no longer applies stays mounted, so that it can still say what it did. */
-export function DeliveryActions({ run, row }: { run: string; row: DeliveryRow }): VNode {
+export function DeliveryActions({ run, row }: { run: string; row: DeliveryRow }): VNode | null {
   const { delivery, isUndone } = row;
   const { target, deadLetter } = delivery;
   const offered = verbsFor(delivery, isUndone);
   const [chosen, setChosen] = useState<Verb>();
+  if (!useRight("operate")) return null;
   const to = stepText(delivery);
   const flow = flowOfChildName(subscriptionAt(delivery));
   const letter = deadLetter?.state === "stored" ? { ids: [deadLetter.id] } : undefined;

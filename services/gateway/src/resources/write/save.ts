@@ -66,6 +66,7 @@ export async function applyAll(
   documents: readonly unknown[],
   dryRun: boolean,
   pruned: readonly ResourceName[],
+  onChanged: (name: ResourceName) => void,
 ): Promise<Applied[]> {
   await store.resources.sync();
   const manifests = checkAll(store, documents);
@@ -77,6 +78,7 @@ export async function applyAll(
     const { resource, previous, action } = await save(store, name, () => manifest, dryRun).catch(
       rethrowAsConflict,
     );
+    if (action !== "unchanged") onChanged(name);
     const changes =
       dryRun && previous ? changedFields(manifestOf(previous), manifestOf(resource)) : [];
     const unresolved = planned && unresolvedReferences(manifest, planned);
