@@ -112,8 +112,6 @@ async function runsOf(client, query = {}) {
   return runs;
 }
 
-const namespacesIn = (items) => [...new Set(items.map(({ namespace }) => namespace))].toSorted();
-
 /** The gateway logs each route that it registers, so a new route cannot escape these tests. */
 function routesOf({ process }) {
   const lines = process.stderr.split("\n").filter((line) => line.includes('"route":'));
@@ -202,8 +200,14 @@ test("a route that names no namespace shows nothing of another one", async ({ te
   expect(telling.support).toEqual([]);
   expect(telling.admin).toEqual(
     expect.arrayContaining([
-      ...[ROUTES.summaries, ROUTES.listLetters, ROUTES.runs, ROUTES.timeline, ROUTES.overview],
-      ...[ROUTES.letterGroups, CHANNELS, "/api/v1/namespaces"],
+      ROUTES.summaries,
+      ROUTES.listLetters,
+      ROUTES.runs,
+      ROUTES.timeline,
+      ROUTES.overview,
+      ROUTES.letterGroups,
+      CHANNELS,
+      "/api/v1/namespaces",
     ]),
   );
 });
@@ -212,7 +216,7 @@ test("a run that crosses namespaces shows only the token's part of it", async ({
   const [support, admin] = [team.as("support"), team.as("admin")];
   const whole = await admin.timeline(team.crossing);
   const part = await support.timeline(team.crossing);
-  expect(namespacesIn(whole.deliveries)).toEqual(["payroll", "prod"]);
+  expect(whole.deliveries.filter(({ namespace }) => namespace === "payroll")).toHaveLength(2);
   expect(part.deliveries).toEqual(whole.deliveries.filter(({ namespace }) => namespace === "prod"));
   expect(part.deliveries.map(({ state }) => state)).toEqual(["delivered", "dead"]);
   await expect(support.timeline(team.foreign)).rejects.toThrow(`there is no run ${team.foreign};`);

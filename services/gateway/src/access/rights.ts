@@ -19,10 +19,8 @@ export class AccessDenied extends ApiError {
 export function checkRight(caller: Caller, right: Right): void {
   if (RIGHTS_OF[caller.role].includes(right)) return;
   const enough = ROLES.filter((role) => RIGHTS_OF[role].includes(right));
-  throw new AccessDenied(
-    caller,
-    `has the role ${caller.role}, and this needs ${enough.join(" or ")}`,
-  );
+  const needed = enough.join(", ").replace(/, (\w+)$/, " or $1");
+  throw new AccessDenied(caller, `has the role ${caller.role}, and this needs ${needed}`);
 }
 
 /** `namespace` is undefined for a request that is about all of them. */
