@@ -131,6 +131,7 @@ export const VIEWS: Record<string, [hash: string, fill: (page: Page) => Promise<
       await page.getByLabel("Data").fill('{"a":1,}');
     },
   ],
+  audit: ["audit", (page) => sees(page, "the newest first")],
   dead: ["dead", (page) => sees(page, "unknown currency")],
   group: [
     `dead/subscriptions/${CHARGE}/status/422`,

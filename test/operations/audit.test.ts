@@ -1,4 +1,8 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { Client } from "@millrace/api";
+import { jetstreamManager } from "@nats-io/jetstream";
+import { connect } from "@nats-io/transport-node";
 import { expect } from "vitest";
 import { startConfiguredNats } from "../harness/configured-nats.ts";
 import { create, request } from "../harness/control.ts";
@@ -7,6 +11,7 @@ import {
   at,
   channel,
   ids,
+  millrace,
   scratchFolder,
   sequence,
   startNats,
@@ -16,7 +21,7 @@ import {
   User,
 } from "../harness/index.ts";
 import { KUBECTL, kubectlWith } from "../harness/kubectl.ts";
-import { bearerOf, startWithTokens, tokenOf } from "../harness/tokens.ts";
+import { bearerOf, startWithTokens, tokenOf, tokensText } from "../harness/tokens.ts";
 
 /** The entries about the user's namespace, each as one line. */
 async function trailOf(user: User) {
@@ -218,6 +223,35 @@ test("entries name their token, keep to namespaces, and outlast a flood of refus
   expect(entries[0]).toMatchObject({ verb: "purge", target: "*", requests: 295 });
   expect(entries.at(-1)).toMatchObject({ token: "deploy", count: 2 });
   expect(JSON.stringify(entries) + mesh.process.stderr).not.toContain(tokenOf(""));
+});
+
+test("a token's old refusals are removed, and the changes before them stay", async ({ defer }) => {
+  const tokens = { deploy: { role: "admin" }, support: { role: "read" } };
+  const { url } = await startConfiguredNats(defer, "");
+  const file = join(await scratchFolder(defer), "tokens.yaml");
+  await writeFile(file, tokensText(tokens));
+  const mesh = await startServer(defer, ["up", "--nats", url, "--tokens", file]);
+  const as = (name: string) => new Client({ server: mesh.url, adminToken: tokenOf(name) });
+  await as("deploy").purgeDeadLetters({});
+  await expect(as("support").purgeDeadLetters({})).rejects.toMatchObject({ code: 403 });
+
+  const nats = await connect({ servers: url });
+  defer(() => nats.close());
+  const { streams } = await jetstreamManager(nats);
+  const counts = async () =>
+    (await streams.info("millrace_audit", { subjects_filter: ">" })).state.subjects;
+  // These stand for the entries of earlier days.
+  const { subject, data } = await streams.getMessage("millrace_audit", { seq: 2 });
+  for (let copy = 0; copy < 1_200; copy++) nats.publish(subject, data);
+  await expect.poll(counts).toMatchObject({ [subject]: 1_201 });
+  expect((await as("support").audit({})).entries).toHaveLength(1_000);
+  const all = await millrace(["audit", "-o", "json", "--server", mesh.url], {
+    env: { MILLRACE_TOKEN: tokenOf("support") },
+  });
+  expect(JSON.parse(all.stdout)).toHaveLength(1_202);
+
+  await mesh.process.stop();
+  expect(await counts()).toEqual({ "millrace.audit.changes": 1, [subject]: 1_000 });
 });
 
 test("an entry is logged at once, and stored when NATS is back", async ({ defer }) => {

@@ -32,7 +32,9 @@ export function keepToken(name: keyof Tokens, token: string): void {
 
 /** Loading the page again also drops all that it has read, and ends its tails. */
 export function signOut(): void {
-  for (const name of ["adminToken", "publishToken"]) sessionStorage.removeItem(`millrace.${name}`);
+  // Behind a proxy, other applications can share this origin's storage.
+  const own = Object.keys(sessionStorage).filter((key) => key.startsWith("millrace."));
+  for (const key of own) sessionStorage.removeItem(key);
   location.reload();
 }
 

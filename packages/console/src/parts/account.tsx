@@ -17,7 +17,7 @@ export function Account(): VNode | null {
       <span>
         <strong>{name}</strong>{" "}
         <span class="dim">
-          role {role}
+          · {role}
           {namespaces && ` in ${namespaces.join(", ")}`}
         </span>
       </span>

@@ -1,5 +1,6 @@
 import { displayName, isAddressable, type ResourceName } from "@millrace/model";
 import type { ComponentChildren, VNode } from "preact";
+import { useRight } from "../gateway/identity.ts";
 import { type HashRoute, hrefOf } from "../navigation/hash-route.ts";
 import { Heading } from "./basics.tsx";
 
@@ -26,9 +27,10 @@ interface HeadProps {
 
 /** The top of each of one resource's views. */
 export function ResourceHead({ of, view: current, children }: HeadProps): VNode {
+  const maySend = useRight("publish");
   const tabs = [
     ["graph", "Graph"],
-    ["events", isAddressable(of) ? "Send and tail" : "Tail"],
+    ["events", maySend && isAddressable(of) ? "Send and tail" : "Tail"],
     ["dead", "Its dead letters"],
   ] as const;
   return (
