@@ -12,6 +12,7 @@ test("the manual's backup restores resources and waiting events elsewhere", asyn
   await user.send(INBOX, ...waiting);
 
   await original.followManual("Backup", folder);
+  await original.compose("start", "subscription");
   await (await original.receiver()).expectAll(waiting);
   await original.compose("down", "--volumes");
 
@@ -19,8 +20,10 @@ test("the manual's backup restores resources and waiting events elsewhere", asyn
   await (await restored.user()).apply(...inbox("replaced"));
   await restored.followManual("Restore", folder);
 
-  await (await restored.receiver()).expectAll(waiting);
   const later = await restored.user();
+  expect(await later.delivering("Subscription", "inbox")).toMatchObject({ reason: "Restored" });
+  await restored.compose("exec", "-T", "gateway", "millrace", "resume", "--all");
+  await (await restored.receiver()).expectAll(waiting);
   expect(await later.ready("Subscription", "inbox")).toMatchObject({ status: "True" });
   expect(await later.get("Channel", "replaced")).toMatchObject({ code: 404 });
 });

@@ -1,6 +1,7 @@
 import { type Addressable, ingressPath, type ResourceName, webhookPath } from "@millrace/model";
 import type { Identity } from "./access.ts";
 import type { AuditPage, AuditQuery } from "./audit.ts";
+import type { BackupContents, BackupPart, ResumeAllResult } from "./backup.ts";
 import type {
   Graph,
   LetterGroups,
@@ -173,6 +174,25 @@ export class Client {
   /** Pauses or resumes. Resolves once that is in effect on every replica. */
   setPaused(request: PauseRequest): Promise<PauseResult> {
     return this.#transport.json(post(ROUTES.pause, request));
+  }
+
+  /** Ends the hold that a restore has left on all deliveries. */
+  resumeAll(): Promise<ResumeAllResult> {
+    return this.#transport.json(post(ROUTES.resumeAll, {}));
+  }
+
+  /** The gateway sends no faster than `onPart` resolves, and stops if that rejects. */
+  async backUp(
+    onPart: (part: BackupPart) => Promise<void>,
+    onProgress?: OnProgress,
+  ): Promise<BackupContents> {
+    const request = post(ROUTES.backup, {});
+    const lines = this.#transport.lines<BackupPart, BackupContents>(request, onProgress);
+    for (;;) {
+      const next = await lines.next();
+      if (next.done) return next.value;
+      await onPart(next.value).catch((error: unknown) => lines.throw(error));
+    }
   }
 
   /** `events` are in JSON format. Resolves once all are stored. A single event gets its run. */

@@ -13,6 +13,8 @@ export const ROUTES = {
   summaries: "/millrace/v1/summaries",
   description: "/millrace/v1/description",
   pause: "/millrace/v1/pause",
+  resumeAll: "/millrace/v1/resume-all",
+  backup: "/millrace/v1/backup",
   find: "/millrace/v1/find",
   tail: "/millrace/v1/tail",
   listLetters: "/millrace/v1/dead-letters/list",

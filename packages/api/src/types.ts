@@ -152,6 +152,8 @@ export interface PauseResult {
   readonly changed: boolean;
   /** After a resume, a Channel's Subscriptions that were paused on their own. */
   readonly stillPaused: readonly ResourceName[];
+  /** Whether a restore still holds all deliveries. */
+  readonly isHeldByRestore?: boolean;
 }
 
 /** A letter must pass every field that is set, and every test in `where`. */

@@ -149,6 +149,23 @@ export interface Client {
 
   /** Who changed what, and who was refused, in every namespace that the token may read. */
   readonly audit: (filter?: AuditFilter) => Promise<AuditList>;
+
+  /** Copies the whole mesh to a file, whatever the client's namespace. Deliveries wait meanwhile. */
+  readonly backup: (file: string) => Promise<BackupResult>;
+
+  /** Ends the hold that a restore has left on the whole mesh. Other pauses stay. */
+  readonly resumeAll: () => Promise<void>;
+}
+
+export interface BackupResult {
+  /** When the copy began, in RFC 3339. */
+  readonly time: string;
+  readonly resources: number;
+  /** An event counts once for each Subscription or Trigger that has not finished it. */
+  readonly unfinished: number;
+  readonly deadLetters: number;
+  /** The size of the file. */
+  readonly bytes: number;
 }
 
 export interface ClientOptions {

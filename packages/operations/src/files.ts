@@ -19,8 +19,16 @@ export async function readInput(path: string, limitBytes: number): Promise<Buffe
 }
 
 export function unreadable(path: string): (error: unknown) => never {
+  return failureTo(`read ${path}`);
+}
+
+export function unwritable(path: string): (error: unknown) => never {
+  return failureTo(`write ${path}`);
+}
+
+function failureTo(action: string): (error: unknown) => never {
   return (error) => {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new UserError(`cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+    throw new UserError(`cannot ${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
   };
 }

@@ -18,7 +18,6 @@ import {
   messageOf,
   type NatsConnection,
 } from "@millrace/runtime";
-import { jetstreamManager } from "@nats-io/jetstream";
 import { AuditStore } from "./audit/audit-store.ts";
 import { Retries } from "./consume/retry-records.ts";
 import { DeadLetterStore } from "./dead-letters/dead-letter-store.ts";
@@ -29,21 +28,22 @@ import { LogWriter } from "./history/log-writer.ts";
 import { maintainHistory } from "./history/maintenance.ts";
 import { Bindings } from "./kv/bindings.ts";
 import { Bucket } from "./kv/bucket.ts";
+import { Holds } from "./kv/holds.ts";
 import { Resources } from "./kv/resources.ts";
 import { Withdrawals } from "./kv/withdrawals.ts";
-import { NatsClient } from "./nats/client.ts";
 import { IncompatibleError, isMissingStream, isRefusal } from "./nats/errors.ts";
 import { hasAtomicBatches, type JetStream } from "./nats/jetstream.ts";
-import { Layout } from "./nats/layout.ts";
+import type { Layout } from "./nats/layout.ts";
 import { FULL } from "./nats/publish.ts";
 import { Runs } from "./publish/runs.ts";
 import { ChannelWriter } from "./publish/writer.ts";
 import { Retention } from "./retention/retention.ts";
+import { openJetStream } from "./setup/open-jetstream.ts";
 import {
   applyDeadLetterLimit,
-  checkServer,
   explainNoAnswer,
   formatOf,
+  isBeingRestored,
   provision,
   writeFormat,
 } from "./setup/provision.ts";
@@ -83,12 +83,17 @@ const SYNC_MS = 2_000;
  */
 const SYNCS_UNTIL_LOST = 8;
 const OPEN_RETRY_MS = 250;
+const UNFINISHED_RESTORE =
+  "a restore of this mesh has not finished; if it was interrupted, restore the backup again";
 
 /** The entry point to everything that one installation keeps in JetStream. */
 export class Store {
   readonly jetStream: JetStream;
   readonly resources: Resources;
   readonly bindings: Bindings;
+  readonly holds: Holds;
+  /** The buckets themselves, which only a backup needs. */
+  readonly buckets: { readonly resources: Bucket; readonly floors: Bucket };
   readonly channels: Channels;
   readonly consumers: Consumers;
   readonly deadLetterStore: DeadLetterStore;
@@ -116,6 +121,7 @@ export class Store {
   private constructor(clients: JetStream, { log, disk }: StoreOptions) {
     const floors = new Bucket(clients, "floors");
     this.bindings = new Bindings(floors);
+    this.holds = new Holds(floors);
     this.withdrawals = new Withdrawals(floors, this.bindings);
     const jetStream: JetStream = {
       ...clients,
@@ -124,6 +130,7 @@ export class Store {
     };
     this.jetStream = jetStream;
     this.#resourceBucket = new Bucket(jetStream, "resources");
+    this.buckets = { resources: this.#resourceBucket, floors };
     this.resources = new Resources(this.#resourceBucket);
     this.channels = new Channels(jetStream, (uid) => ({
       ...this.resources.settings,
@@ -141,8 +148,8 @@ export class Store {
     this.historyWriter = new LogWriter(jetStream, log);
     this.historyReader = new LogReader(jetStream);
 
-    const { resources, bindings, channels } = this;
-    const retention = new Retention({ jetStream, resources, bindings, channels, log });
+    const { resources, bindings, holds, channels } = this;
+    const retention = new Retention({ jetStream, resources, bindings, holds, channels, log });
     this.#historyLimiter = new HistoryLimiter({ jetStream, resources, channels, retention });
     const shrinkHistory = (share: number): Promise<void> => this.#historyLimiter.giveWay(share);
     const headroom = new Headroom({ jetStream, resources, retention, shrinkHistory, log, disk });
@@ -178,25 +185,8 @@ export class Store {
 
   /** Waits for as long as JetStream is not up, or the gateway has not yet set things up. */
   static async open(nats: NatsConnection, options: StoreOptions): Promise<Store> {
-    const { prefix, domain, settings, log, signal } = options;
-    checkServer(nats.info?.version ?? "0");
-    // A leaf node, or one node of a cluster, may have JetStream off and still reach another's.
-    if (!nats.info?.jetstream && !nats.info?.cluster && domain === undefined) {
-      throw new IncompatibleError("this nats-server has JetStream turned off; start it with -js");
-    }
-    const apiPrefix = domain === undefined ? "$JS.API" : `$JS.${domain}.API`;
-    const layout = new Layout(prefix);
-    const store = new Store(
-      {
-        client: new NatsClient(nats, layout.inboxes),
-        manager: await jetstreamManager(nats, { apiPrefix, checkAPI: false }),
-        domain,
-        apiPrefix,
-        bucketPrefix: domain === undefined ? "" : `${apiPrefix}.`,
-        layout,
-      },
-      options,
-    );
+    const { settings, log, signal } = options;
+    const store = new Store(await openJetStream(nats, options), options);
 
     let reported: string | undefined;
     for (;;) {
@@ -270,6 +260,10 @@ export class Store {
   async #load({ settings, domain, log }: StoreOptions): Promise<string | undefined> {
     try {
       const format = await formatOf(this.#resourceBucket);
+      if (isBeingRestored(this.#resourceBucket)) {
+        if (settings) throw new IncompatibleError(UNFINISHED_RESTORE);
+        return "a restore to finish";
+      }
       const isOlder = format !== undefined && format < FORMAT_VERSION;
       if (isOlder && settings) await this.olderReplicas.waitForHeartbeats();
       const { obstacle } = this.olderReplicas;
@@ -306,18 +300,20 @@ export class Store {
   /** The work on the whole mesh that every gateway does, for as long as it is connected. */
   #startMaintenance(log: Log): void {
     const { jetStream, headroom } = this;
-    void this.#keepDeadLetterLimit(log);
+    void this.#tidyPeriodically(log);
     void headroom.watch();
     void maintainHistory(jetStream, this.#historyLimiter, () => headroom.usedBytes, log);
   }
 
-  async #keepDeadLetterLimit(log: Log): Promise<void> {
+  async #tidyPeriodically(log: Log): Promise<void> {
     for (;;) {
       await sleep(SYNC_MS, undefined, { ref: false });
       if (this.jetStream.client.nats.isClosed()) return;
       await applyDeadLetterLimit(this.jetStream, this.resources.settings).catch((err: unknown) =>
         log.debug({ err }, `cannot check the limit on dead letters: ${messageOf(err)}`),
       );
+      // The next round tries again.
+      await this.holds.removeExpired().catch(() => undefined);
     }
   }
 

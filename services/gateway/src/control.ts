@@ -12,6 +12,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { checkNamespace } from "./access/rights.ts";
 import { auditRoutes } from "./audit/routes.ts";
+import { backupRoutes } from "./backup/routes.ts";
 import { consoleRoutes } from "./console/routes.ts";
 import { deadLetterRoutes } from "./dead-letters/routes.ts";
 import { historyRoutes } from "./history/routes.ts";
@@ -66,6 +67,7 @@ export function controlRoutes(
   queryRoutes(app, mesh);
   historyRoutes(app, mesh);
   interventionRoutes(app, mesh);
+  backupRoutes(app, mesh);
   consoleRoutes(app, mesh, presenter);
   auditRoutes(app, store);
 

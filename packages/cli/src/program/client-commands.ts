@@ -6,7 +6,7 @@ import type { EvalFlags } from "../client/commands/eval.ts";
 import type { FindFlags } from "../client/commands/find.ts";
 import type { GetFlags } from "../client/commands/get.ts";
 import type { ListenFlags } from "../client/commands/listen.ts";
-import type { PauseFlags } from "../client/commands/pause.ts";
+import type { PauseFlags, ResumeFlags } from "../client/commands/pause.ts";
 import type { SendFlags } from "../client/commands/send.ts";
 import type { TailFlags } from "../client/commands/tail.ts";
 import type { ValidateFlags } from "../client/commands/validate.ts";
@@ -123,18 +123,21 @@ function addResourceCommands(program: Command): void {
       (await import("../client/commands/delete.ts")).remove(words, flags),
     );
 
-  const switches = {
-    pause: "hold deliveries; events are still accepted, and wait",
-    resume: "go on delivering",
-  };
-  for (const [name, description] of Object.entries(switches)) {
-    clientCommand(program, name, description)
-      .argument("<kind/name...>", TARGET_HELP)
-      .addOption(stepFlag())
-      .action(async (words: string[], flags: PauseFlags) =>
-        (await import("../client/commands/pause.ts")).setPaused(name === "pause", words, flags),
-      );
-  }
+  clientCommand(program, "pause", "hold deliveries; events are still accepted, and wait")
+    .argument("<kind/name...>", TARGET_HELP)
+    .addOption(stepFlag())
+    .action(async (words: string[], flags: PauseFlags) =>
+      (await import("../client/commands/pause.ts")).setPaused(true, words, flags),
+    );
+
+  const all = new Option("--all", "end the whole mesh's hold after a restore; other pauses stay");
+  clientCommand(program, "resume", "go on delivering")
+    .argument("[kind/name...]", TARGET_HELP)
+    .addOption(stepFlag())
+    .addOption(all.conflicts("step"))
+    .action(async (words: string[], flags: ResumeFlags) =>
+      (await import("../client/commands/pause.ts")).resume(words, flags),
+    );
 }
 
 function addEventCommands(program: Command): void {

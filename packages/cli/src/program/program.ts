@@ -2,6 +2,7 @@ import { printableLines } from "@millrace/model/text";
 import { Command } from "commander";
 import { VERSION } from "../version.ts";
 import { addAuditCommand } from "./audit-command.ts";
+import { addBackupCommands } from "./backup-commands.ts";
 import { addClientCommands } from "./client-commands.ts";
 import { addDeadCommands } from "./dead-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   addDeadCommands(program);
   addHistoryCommands(program);
   addAuditCommand(program);
+  addBackupCommands(program);
   addToolCommands(program);
   return program;
 }

@@ -29,6 +29,10 @@ export function addServerCommands(program: Command): void {
   addManifestFlags(up);
   addServerFlags(up);
   addOwnNatsFlags(up);
+  // It has no variable, since one that stayed set would stop every later start.
+  addGroup(up, "Backups:", [
+    new Option("--restore <file>", "start an empty mesh from a backup, with deliveries held"),
+  ]);
   up.showHelpAfterError("Manifests are given with -f. Add --help to see how it is used.");
   up.action(async (flags: UpFlags) => (await import("../server/up.ts")).up(flags));
 
@@ -82,22 +86,7 @@ function addServerFlags(command: Command): void {
     setting("--tokens <file>", "who may call the gateway, and in which role"),
     setting("--allow-anonymous", "listen beyond loopback with no token"),
   ]);
-  addGroup(command, "An existing NATS:", [
-    setting(
-      "--nats <urls>",
-      "its addresses, with any user:password@ or token@, separated by commas",
-    ),
-    setting("--nats-creds <file>", "a credentials file"),
-    setting("--nats-nkey <file>", "a file with an nkey's seed"),
-    setting("--nats-ca <file>", "the authority that signed its certificate"),
-    setting("--nats-cert <file>", "a client certificate"),
-    setting("--nats-key <file>", "its private key"),
-    setting("--nats-domain <name>", "a JetStream domain").argParser(subjectToken),
-    setting("--stream-replicas <number>", "the nodes of a cluster that hold each stream")
-      .argParser(wholeNumber(1, 5))
-      .default(DEFAULT_SETTINGS.streamReplicas),
-    prefixFlag(),
-  ]);
+  addNatsFlags(command);
   addGroup(command, "Running:", [
     serviceUrlFlag(),
     setting("--secrets <folder>", "the secrets that manifests name, one in each file"),
@@ -124,6 +113,25 @@ function addServerFlags(command: Command): void {
     new Option("--no-log-deliveries", "do not log attempts"),
   ]);
   addGroup(command, "Limits, which the gateway sets for the whole mesh:", limitFlags());
+}
+
+export function addNatsFlags(command: Command): void {
+  addGroup(command, "An existing NATS:", [
+    setting(
+      "--nats <urls>",
+      "its addresses, with any user:password@ or token@, separated by commas",
+    ),
+    setting("--nats-creds <file>", "a credentials file"),
+    setting("--nats-nkey <file>", "a file with an nkey's seed"),
+    setting("--nats-ca <file>", "the authority that signed its certificate"),
+    setting("--nats-cert <file>", "a client certificate"),
+    setting("--nats-key <file>", "its private key"),
+    setting("--nats-domain <name>", "a JetStream domain").argParser(subjectToken),
+    setting("--stream-replicas <number>", "the nodes of a cluster that hold each stream")
+      .argParser(wholeNumber(1, 5))
+      .default(DEFAULT_SETTINGS.streamReplicas),
+    prefixFlag(),
+  ]);
 }
 
 function addOwnNatsFlags(command: Command): void {

@@ -4,10 +4,10 @@ import { createSecureContext } from "node:tls";
 import { UsageError, UserError } from "@millrace/operations";
 import { unreadable } from "@millrace/operations/files";
 import { canSign, messageOf, type NatsAccess, type TlsIdentity } from "@millrace/runtime";
-import type { ServerFlags } from "./flags.ts";
+import type { NatsFlags } from "./flags.ts";
 
 /** No message from here repeats `--nats` or a file's content, since they hold secrets. */
-export function natsAccess(urls: string, flags: ServerFlags): NatsAccess {
+export function natsAccess(urls: string, flags: NatsFlags): NatsAccess {
   const parsed = urls.split(",").map(parseUrl);
   const login = parsed.find(({ username, password }) => username !== "" || password !== "");
   // A raw "," cuts a login in two, and its first half would be taken for a host, and be shown.

@@ -11,8 +11,21 @@ export interface EndpointFlag {
   readonly url: string;
 }
 
+/** Where a mesh is. */
+export interface NatsFlags {
+  readonly nats?: string;
+  readonly natsCreds?: string;
+  readonly natsNkey?: string;
+  readonly natsCa?: string;
+  readonly natsCert?: string;
+  readonly natsKey?: string;
+  readonly natsDomain?: string;
+  readonly streamReplicas?: number;
+  readonly prefix: string;
+}
+
 /** Durations are in milliseconds. */
-export interface ServerFlags extends Partial<Settings> {
+export interface ServerFlags extends Partial<Settings>, NatsFlags {
   readonly filename?: readonly string[];
   readonly recursive?: boolean;
   readonly watch?: boolean;
@@ -26,15 +39,7 @@ export interface ServerFlags extends Partial<Settings> {
   readonly tlsKey?: string;
   readonly tokens?: string;
   readonly allowAnonymous?: boolean;
-  readonly nats?: string;
-  readonly natsCreds?: string;
-  readonly natsNkey?: string;
-  readonly natsCa?: string;
-  readonly natsCert?: string;
-  readonly natsKey?: string;
-  readonly natsDomain?: string;
   readonly maxManifestBytes: number;
-  readonly prefix: string;
   readonly proxy?: string;
   readonly secrets?: string;
   readonly dedupeWindow: number;
@@ -53,4 +58,4 @@ export interface OwnNatsFlags {
   readonly sync: number | "always";
 }
 
-export type UpFlags = ServerFlags & OwnNatsFlags;
+export type UpFlags = ServerFlags & OwnNatsFlags & { readonly restore?: string };

@@ -4,7 +4,8 @@ import { isLoopback } from "@millrace/gateway";
 import { ingressPath, isAddressable, webhookPath } from "@millrace/model";
 import { qualifiedName, readTokens, UsageError } from "@millrace/operations";
 import { createLog, type Log } from "@millrace/runtime";
-import { print } from "../terminal/output.ts";
+import { HELD_BY_RESTORE } from "../backup-text.ts";
+import { print, tell } from "../terminal/output.ts";
 import { bold, dim } from "../terminal/style.ts";
 import { align } from "../terminal/table.ts";
 import type { NatsTarget } from "./connect.ts";
@@ -63,6 +64,7 @@ export async function runServer(
 
     if (flags.output) print(JSON.stringify(running, ["url", "nats", "ingress"]));
     else print(greeting(services, running, applied ?? []));
+    if (running.isHeld) tell(HELD_BY_RESTORE);
     await lifetime.ended();
   });
 }

@@ -40,6 +40,8 @@ export interface Running {
   readonly ingress?: string;
   /** Reaches the gateway, if this process has one. */
   readonly send?: Send;
+  /** Whether a restore holds the mesh's deliveries. */
+  readonly isHeld: boolean;
 }
 
 /** Starts the services of one process. They stop when `lifetime` ends. */
@@ -110,7 +112,7 @@ export async function startServices(plan: Plan, lifetime: Lifetime): Promise<Run
     send = gateway.send;
   }
   hasStarted = true;
-  return { ...addresses, send };
+  return { ...addresses, send, isHeld: mesh.store.holds.restoredAt !== undefined };
 }
 
 /** It starts no process until an expression needs one. */

@@ -1,5 +1,6 @@
 import { isLoopback } from "@millrace/gateway";
 import { UsageError } from "@millrace/operations";
+import type { NatsTarget } from "./connect.ts";
 import { natsAccess } from "./credentials.ts";
 import { SERVICE_NAMES, type UpFlags } from "./flags.ts";
 import { startOwnNats } from "./own-nats.ts";
@@ -16,9 +17,13 @@ export async function up(flags: UpFlags): Promise<void> {
   // Group commit shares one fsync between writes. Without an fsync for each write, it only adds
   // work.
   const { groupCommit = access ? undefined : flags.sync === "always" } = flags;
-  await runServer(SERVICE_NAMES, { ...flags, groupCommit }, async (lifetime, log) =>
-    access ? { access, waitsForNats: false } : startOwnNats(flags, lifetime, log),
-  );
+  await runServer(SERVICE_NAMES, { ...flags, groupCommit }, async (lifetime, log) => {
+    const findNats = async (): Promise<NatsTarget> =>
+      access ? { access, waitsForNats: false } : startOwnNats(flags, lifetime, log);
+    if (flags.restore === undefined) return findNats();
+    const { restoreInto } = await import("./restore.ts");
+    return restoreInto(findNats, flags.restore, flags, { log, signal: lifetime.signal });
+  });
 }
 
 /** A user who gives one of these flags means to use an existing NATS, so `up` must not start one. */

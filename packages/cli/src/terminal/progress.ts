@@ -12,6 +12,26 @@ export function tellAboveProgress(text: string): void {
   tell(canRedraw() ? CLEAR_LINE + text : text);
 }
 
+/** A log gets a line of a long job's progress only this often. */
+const LOG_LINE_MS = 2_000;
+
+/** Lets `work` say how far it is: on one line of a terminal, or else in a line now and then. */
+export async function withStatusLine<Result>(
+  work: (show: (text: string) => void) => Promise<Result>,
+): Promise<Result> {
+  let toldAtMs = performance.now();
+  try {
+    return await work((text) => {
+      if (canRedraw()) return void process.stderr.write(CLEAR_LINE + text);
+      if (performance.now() - toldAtMs < LOG_LINE_MS) return;
+      toldAtMs = performance.now();
+      tell(text);
+    });
+  } finally {
+    if (canRedraw()) process.stderr.write(CLEAR_LINE);
+  }
+}
+
 /** Shows how far `work` is on one line of standard error, if that is a terminal, and then wipes it. */
 export async function withProgress<Result>(
   activity: string,

@@ -16,6 +16,7 @@ import { ArgumentError } from "../errors.ts";
 import { type Amend, apply } from "./apply.ts";
 import { checkKeys, stepOf, timeoutOf } from "./arguments.ts";
 import { audit } from "./audit.ts";
+import { backup, resumeAll } from "./backup.ts";
 import { deadLetters, purge, replay, undo } from "./dead-letters.ts";
 import { remove } from "./delete.ts";
 import { fromWire, toWire } from "./event.ts";
@@ -58,6 +59,8 @@ export function clientOver(gateway: Gateway, amend?: Amend): Client {
     cancel: method(cancel),
     erase: method(erase),
     audit: method(audit),
+    backup: method(backup),
+    resumeAll: method(resumeAll),
   };
 }
 

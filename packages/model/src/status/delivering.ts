@@ -62,6 +62,13 @@ export function deliveringOf(
   return { ...BASE, ...gravest, status: "True", lastTransitionTime };
 }
 
+/** The reason that every resource gives from a restore until `resume --all`. */
+export const RESTORED = "Restored";
+
+export function heldByRestore(since: string): Condition {
+  return held(RESTORED, "the mesh was restored from a backup, and holds all deliveries", since);
+}
+
 /** A pause is deliberate, so it ranks below a failure and never hides one. */
 function gravityOf({ status, reason }: Condition): number {
   if (status === "False") return reason === "Paused" ? 2 : 3;

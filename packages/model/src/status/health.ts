@@ -1,6 +1,6 @@
 import { type Condition, conditionOf, type HasConditions, isReady } from "./conditions.ts";
 import { INTACT } from "./damage.ts";
-import { DELIVERING } from "./delivering.ts";
+import { DELIVERING, RESTORED } from "./delivering.ts";
 
 /** What a resource's conditions say is wrong with it. Every screen shows this, and nothing else. */
 export interface Health {
@@ -45,6 +45,7 @@ export function adviceFor(
   formatCommand = (command: string): string => command,
 ): string | undefined {
   if (advice !== undefined) return advice;
+  if (reason === RESTORED) return `to go on: ${formatCommand("millrace resume --all")}`;
   if (reason !== "NoDispatcher") return ADVICE[reason];
   return `start one: ${formatCommand("millrace serve subscription")}`;
 }

@@ -1,5 +1,6 @@
 import type { Binding } from "@millrace/model";
 import type { Bucket } from "./bucket.ts";
+import { HOLD } from "./holds.ts";
 import { WITHDRAWN } from "./withdrawals.ts";
 
 export function bindingKey({ channelUid, revision }: Binding): string {
@@ -143,6 +144,11 @@ export class Bindings {
   }
 }
 
+/** Whether a key of the bindings' bucket is only about the processes that run now. */
+export function isTransientKey(key: string): boolean {
+  return key === NOTICE || key.startsWith(LEASE) || key.startsWith(HOLD);
+}
+
 function isBindingKey(key: string): boolean {
-  return key !== NOTICE && !key.startsWith(LEASE) && !key.startsWith(WITHDRAWN);
+  return !isTransientKey(key) && !key.startsWith(WITHDRAWN);
 }

@@ -1,6 +1,7 @@
 import { historyOfStream } from "@millrace/model";
 import { coalesce, type Log, messageOf, RepeatedWarning } from "@millrace/runtime";
 import type { Bindings } from "../kv/bindings.ts";
+import type { Holds } from "../kv/holds.ts";
 import type { Resources } from "../kv/resources.ts";
 import { ignoreErrors } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
@@ -17,6 +18,7 @@ interface Parts {
   readonly jetStream: JetStream;
   readonly resources: Resources;
   readonly bindings: Bindings;
+  readonly holds: Holds;
   readonly channels: Channels;
   readonly log: Log;
 }
@@ -130,8 +132,10 @@ export class Retention {
   }
 
   async #run(uid: string, trims: Trims): Promise<void> {
-    const { jetStream, resources, bindings, log } = this.#parts;
+    const { jetStream, resources, bindings, holds, log } = this.#parts;
     const { share, horizonMs } = trims;
+    // A trim makes a backup begin again, which only a shortage of storage is worth.
+    if (holds.isHeldForBackup && share === 1) return;
     trims.share = 1;
     const { keepMs } = historyOfStream(uid, resources);
     const readerUids = bindings.readersOf(uid);

@@ -48,6 +48,13 @@ export async function formatOf(resources: Bucket): Promise<number | undefined> {
   return format?.version;
 }
 
+/** A key of the resources bucket, which is there from the start of a restore to its end. */
+export const RESTORING = "restoring";
+
+export function isBeingRestored(resources: Bucket): boolean {
+  return resources.entry(RESTORING)?.value !== undefined;
+}
+
 /**
  * Stores the format version, unless another gateway does so first. `upgradedAtMs` is given if the
  * data has just been upgraded from format 1.

@@ -22,6 +22,8 @@ const MARGIN_MS = 60_000;
 export async function sweep(mesh: Mesh): Promise<void> {
   const { channels, consumers, bindings, resources, retries, withdrawals } = mesh.store;
   await mesh.store.sync();
+  // Removing anything would make the backup begin again.
+  if (mesh.store.holds.isHeldForBackup) return;
 
   for (const uid of await channels.allUids()) {
     const owner = ownerOfStreamId(uid);

@@ -71,6 +71,9 @@ const ROUTE_TABLE: Readonly<Record<string, Rule>> = {
   [`POST ${ROUTES.apply}`]: { needs: "admin", verb: "apply" },
   [`POST ${ROUTES.purgeLetters}`]: { needs: "admin", verb: "purge" },
   [`POST ${ROUTES.erase}`]: { needs: "admin", verb: "erase" },
+  [`POST ${ROUTES.backup}`]: { needs: "admin", verb: "backup" },
+  // It starts deliveries in every namespace.
+  [`POST ${ROUTES.resumeAll}`]: { needs: "admin", verb: "resume" },
 
   // Resources, as kubectl reads and writes them.
   [`GET ${ALL}`]: { needs: "read", spansNamespaces: true },

@@ -48,7 +48,7 @@ export function reportState(
       status === "True" ? to(labels, 1) : to({ ...labels, reason }, 0);
 
     reportCondition(report.ready, readinessAt(resource, mesh.store));
-    const delivering = deliveringAt(resource, resources, { dispatchers, missingSecretOf });
+    const delivering = deliveringAt(resource, mesh.store, { dispatchers, missingSecretOf });
     if (delivering) reportCondition(report.delivering, delivering);
 
     const waiting = meshStats.waiting.get(uid);

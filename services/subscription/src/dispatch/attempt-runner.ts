@@ -74,6 +74,7 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
       // 5. Decide. A failure is either retried or given up.
       const outcome = this.#decide(attempt, sent);
       attempt.observation.end(outcome);
+      if (this.#context.store.holds.isHeldForBackup) await this.#awaitBackup();
 
       // 6. Record. Store the count of attempts or the dead letter, before JetStream is told.
       const action = await recorder.record(message, attempt, outcome);
@@ -90,6 +91,15 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
 
   onRedelivery(position: number): void {
     this.#stages.scheduler.onRedelivery?.(position);
+  }
+
+  /**
+   * An attempt that ends during a backup stays unfinished until the copy is made. So a backup need
+   * not wait for slow calls, and has their events whether or not it has their replies.
+   */
+  async #awaitBackup(): Promise<void> {
+    const { holds } = this.#context.store;
+    while (holds.isHeldForBackup && !this.#stages.guard.fence.isClosed) await sleep(RECHECK_MS);
   }
 
   /** While `cancel` is still deciding on a message, it waits here, where the gateway can see it. */

@@ -27,7 +27,7 @@ export function startTimers(
       if (signal.aborted || step === undefined || !owns(nameOf(step.subscription))) return;
       let waitMs = AFTER_FAILURE_MS;
       try {
-        const dueInMs = await timer.turn();
+        const dueInMs = store.holds.isHeld ? LOOK_MS : await timer.turn();
         waitMs = dueInMs === 0 ? 0 : Math.min(Math.max(dueInMs, GATHER_MS), LOOK_MS);
       } catch (error) {
         timer.forget();

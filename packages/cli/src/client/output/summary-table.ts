@@ -7,6 +7,7 @@ import {
   isPassive,
   isReady,
   nameOf,
+  RESTORED,
 } from "@millrace/model";
 import { age, count } from "@millrace/model/text";
 import {
@@ -19,6 +20,7 @@ import {
   stoppedLines,
   turnedAwayLines,
 } from "@millrace/operations";
+import { HELD_BY_RESTORE } from "../../backup-text.ts";
 import { bad, good, warn } from "../../terminal/style.ts";
 import { table } from "../../terminal/table.ts";
 import { columnsOf, keepTogether, wrapLines } from "../../terminal/wrap.ts";
@@ -43,6 +45,7 @@ function notesOn(summaries: readonly Summary[]): string[] {
     }));
   const holds = summaries.flatMap((summary) => {
     const hold = holdOf(summary, keepTogether);
+    if (hold?.reason === RESTORED) return HELD_BY_RESTORE;
     return hold ? `${nameIn(summary)}: ${holdLines(hold).join("\n  ")}` : [];
   });
   const stops = summaries.flatMap((summary) =>
@@ -64,7 +67,7 @@ function notesOn(summaries: readonly Summary[]): string[] {
   return [
     ...damages,
     ...explainOnce(notReady).flat(),
-    ...holds,
+    ...new Set(holds),
     ...stops,
     ...lastFailures,
     ...schedules,

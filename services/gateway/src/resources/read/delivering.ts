@@ -1,12 +1,14 @@
 import {
-  type Catalog,
   type Condition,
   DELIVERING,
   deliveringOf,
+  heldByRestore,
+  isPassive,
   type Resource,
   timestamp,
 } from "@millrace/model";
 import type { PresenceWatcher } from "@millrace/runtime";
+import type { Store } from "@millrace/store";
 
 /** Says why this gateway cannot read a WebhookSource's secret, or undefined if it can. */
 export type MissingSecretOf = (
@@ -26,11 +28,14 @@ export interface Observations {
  */
 export function deliveringAt(
   resource: Resource,
-  catalog: Catalog,
+  { resources, holds }: Store,
   { dispatchers: { emptySince }, missingSecretOf }: Observations,
 ): Condition | undefined {
   const missing = resource.kind === "WebhookSource" && missingSecretOf(resource);
-  if (!missing) return deliveringOf(resource, catalog, emptySince && timestamp(emptySince));
+  if (!missing) {
+    if (holds.restoredAt && !isPassive(resource)) return heldByRestore(holds.restoredAt);
+    return deliveringOf(resource, resources, emptySince && timestamp(emptySince));
+  }
   return {
     type: DELIVERING,
     severity: "Info",

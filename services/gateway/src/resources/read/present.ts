@@ -58,13 +58,13 @@ export function presenters(
 function withActivity(
   status: Status,
   resource: Resource,
-  { resources }: Store,
+  store: Store,
   observations: Observations,
 ): Status {
-  const delivering = deliveringAt(resource, resources, observations) ?? pauseOfChannel(resource);
+  const delivering = deliveringAt(resource, store, observations) ?? pauseOfChannel(resource);
   if (delivering === undefined) return status;
   const conditions = [...status.conditions, delivering];
-  return { ...status, conditions, stopped: stopReportOf(resource, resources) };
+  return { ...status, conditions, stopped: stopReportOf(resource, store.resources) };
 }
 
 /** A Channel or Broker has the condition only while it is paused, so that kubectl shows that. */

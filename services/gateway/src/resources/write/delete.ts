@@ -81,7 +81,8 @@ async function refuseUndelivered(
   if (backlog === 0) return;
   const events = backlog === 1 ? "1 undelivered event" : `${backlog} undelivered events`;
   const paused = pausedPartOf(resource, store.resources);
-  const remedy = paused ? `${paused} is paused, so resume it and wait` : "wait";
+  let remedy = paused ? `${paused} is paused, so resume it and wait` : "wait";
+  if (store.holds.restoredAt) remedy = "a restore holds them, so run resume --all and wait";
   throw new ApiError(
     409,
     `${displayName(name)} has ${events}; ${remedy} until it is drained, or discard them with --force`,

@@ -48,7 +48,11 @@ export async function setPaused(store: Store, request: PauseRequest): Promise<Pa
   const resource = mustGet(resources, request);
   const isChannelResumed = !request.paused && isChannel(resource);
   const members = isChannelResumed ? subscriptionsIn(resource, resources) : [];
-  return { changed, stillPaused: members.filter((each) => each.pausedSince).map(nameOf) };
+  return {
+    changed,
+    stillPaused: members.filter((each) => each.pausedSince).map(nameOf),
+    ...(store.holds.restoredAt && { isHeldByRestore: true }),
+  };
 }
 
 function holderOf(catalog: Catalog, { step, ...name }: PauseRequest): Holder {

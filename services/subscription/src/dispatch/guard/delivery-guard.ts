@@ -46,7 +46,7 @@ const RECHECK_MS = 250;
 
 /**
  * Checks all that must hold before an attempt on one consumer's messages: the policy is current,
- * nothing is paused, this replica has the lease if one is needed, and the secrets can be read.
+ * nothing is paused or held, this replica has the lease if one is needed, and the secrets can be read.
  */
 export class DeliveryGuard {
   readonly binding: Binding;
@@ -132,7 +132,7 @@ export class DeliveryGuard {
       isClosed: this.fence.isClosed,
       lease: this.leaseState,
       hasPolicy: policy !== undefined,
-      isPaused: this.#isPaused,
+      isPaused: this.#isPaused || this.#context.store.holds.isHeld,
       lacksCredential: this.#missingCredential !== undefined,
     });
   }
