@@ -39,7 +39,8 @@ export function targetOfResources(
   return { target: named.join(", ") + more, ...(count > 1 && { resources: [...resources] }) };
 }
 
-export function entryOf({ namespaces: _, ...entry }: AuditRecord): AuditEntry {
+export function entryOf(record: AuditRecord): AuditEntry {
+  const { namespaces: _namespaces, ...entry } = record;
   return entry;
 }
 
