@@ -137,6 +137,17 @@ test("a dryRun that its route ignores does not hide a change", async ({ user }) 
   expect((await trailOf(user)).slice(-2)).toEqual(["apply channel/c 1", "pause channel/c 1"]);
 });
 
+test("a backup and a resume of the whole mesh make one entry each", async ({ mesh }) => {
+  const since = new Date().toISOString();
+  const api = new Client({ server: mesh.url });
+  await api.backUp(async () => {});
+  await api.resumeAll();
+  expect((await api.audit({ since })).entries).toMatchObject([
+    { verb: "resume", target: "*", count: 0 },
+    { verb: "backup", target: "*", allowed: true },
+  ]);
+});
+
 test("the route pages back in time, and passes over what is no entry", async ({ user, nats }) => {
   const since = new Date().toISOString();
   await create(user, channel("a"));

@@ -27,6 +27,12 @@ test.each([
   expect(await recordsOf(verb, (change) => change.add(count), error)).toMatchObject(wanted);
 });
 
+test("work that has had an effect is recorded, however it fails", async () => {
+  const stalled = new ApiError(409, "no backup was made");
+  const records = await recordsOf("backup", (change) => change.noteEffect(), stalled);
+  expect(records).toMatchObject([{ count: 0, interrupted: true }]);
+});
+
 test.each<[Subject, Partial<AuditRecord>]>([
   [
     { namespace: "prod", where: [{ field: "data.email" }], causes: ["no ann"], data: "e30=" },

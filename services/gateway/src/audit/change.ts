@@ -17,6 +17,7 @@ export class Change {
   #verb: string;
   #subject: Subject = {};
   #count = 0;
+  #hasEffect = false;
   #hasEnded = false;
 
   constructor(token: string, verb: string, record: Recorder) {
@@ -40,6 +41,11 @@ export class Change {
     this.#count += count;
     if (!isName(namespace)) return;
     this.#namespaces.set(namespace, (this.#namespaces.get(namespace) ?? 0) + count);
+  }
+
+  /** For work that matters before it has anything to count. Whatever follows, it gets an entry. */
+  noteEffect(): void {
+    this.#hasEffect = true;
   }
 
   addResource(name: ResourceName): void {
@@ -81,7 +87,7 @@ export class Change {
 
   #isWorthRecording(failure: { readonly error: unknown } | undefined): boolean {
     if (this.#subject.dryRun) return false;
-    if (this.#count > 0) return true;
+    if (this.#count > 0 || this.#hasEffect) return true;
     // Mistakes in a request are found before anything is written. Any other failure leaves it open.
     if (failure) return !(failure.error instanceof ApiError && failure.error.code < 500);
     // The same files are applied again at every start and every deployment.

@@ -21,6 +21,8 @@ const noOptions = z.strictObject({});
 export function backupRoutes(app: FastifyInstance, mesh: Mesh): void {
   app.post(ROUTES.backup, async (request, reply) => {
     await readAs(request.raw, noOptions);
+    // Even a backup that fails has held deliveries, and may have given out events.
+    request.change.noteEffect();
     await sendLines(reply, mesh.log, async (job: Job<BackupPart>) => {
       const contents = await backUp(mesh, job);
       request.change.add(contents.unfinished);
