@@ -105,8 +105,12 @@ export class Client {
    * Those of `names` that are not Ready, and whatever refers to them and has not caught up.
    * Answers as soon as there are none, or after `waitMs`.
    */
-  pending(names: readonly ResourceName[], waitMs: number): Promise<Pending[]> {
-    return this.#transport.json(post(ROUTES.pending, { names, waitMs }));
+  pending(
+    names: readonly ResourceName[],
+    waitMs: number,
+    signal?: AbortSignal,
+  ): Promise<Pending[]> {
+    return this.#transport.json({ ...post(ROUTES.pending, { names, waitMs }), signal });
   }
 
   async get(name: ResourceName): Promise<Served | undefined> {

@@ -11,6 +11,8 @@ export interface Request extends Partial<HttpMessage> {
   readonly method: "GET" | "POST" | "DELETE";
   readonly path: string;
   readonly isIngress?: boolean;
+  /** Breaks the request off. */
+  readonly signal?: AbortSignal;
 }
 
 export interface Tokens {
@@ -34,7 +36,9 @@ interface BodyReader {
 /** The part of `fetch` that is needed. */
 export type Send = (
   url: string,
-  request: Pick<Request, "method" | "body"> & { readonly headers: Record<string, string> },
+  request: Pick<Request, "method" | "body" | "signal"> & {
+    readonly headers: Record<string, string>;
+  },
 ) => Promise<Answer>;
 
 export type OnProgress = (progress: Progress) => void;
@@ -56,7 +60,14 @@ export class Transport {
     this.#tokens = tokens;
   }
 
-  async send({ method, path, isIngress, headers: list = [], body }: Request): Promise<Answer> {
+  async send({
+    method,
+    path,
+    isIngress,
+    headers: list = [],
+    body,
+    signal,
+  }: Request): Promise<Answer> {
     const { adminToken, publishToken = adminToken } = this.#tokens;
     const token = isIngress ? publishToken : adminToken;
     const headers = {
@@ -65,7 +76,7 @@ export class Transport {
       ...Object.fromEntries(list),
     };
     const response = await this.#orUnreachable(
-      this.#send(this.server + path, { method, headers, body }),
+      this.#send(this.server + path, { method, headers, body, signal }),
     );
     if (response.status >= 200 && response.status < 300) return response;
 

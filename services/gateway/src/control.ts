@@ -28,7 +28,7 @@ import type { MissingSecretOf } from "./resources/read/delivering.ts";
 import { limitedTo, mustGet, notFound } from "./resources/read/lookup.ts";
 import { presenters } from "./resources/read/present.ts";
 import { waitUntil } from "./resources/wait/changes.ts";
-import { pendingAmong } from "./resources/wait/pending.ts";
+import { areReady, pendingAmong } from "./resources/wait/pending.ts";
 import { setPaused } from "./resources/write/pause.ts";
 import { applyAll } from "./resources/write/save.ts";
 
@@ -89,7 +89,9 @@ export function controlRoutes(
         mayUseNamespace(caller, each.namespace),
       );
     await store.resources.sync();
-    await waitUntil(store, waitMs, () => pending().length === 0);
+    // This is asked after every change, so the cheap test comes first.
+    const isDone = (): boolean => areReady(store.resources, names) && pending().length === 0;
+    await waitUntil(store, waitMs, isDone);
     return pending();
   });
 

@@ -7,11 +7,11 @@ const SILENCE_MS = 300_000;
 
 /** Sends a request with `node:http`, because `fetch` takes longer to load than most commands run. */
 export async function sendByNode(
-  ...[url, { method, headers, body }]: Parameters<Send>
+  ...[url, { method, headers, body, signal }]: Parameters<Send>
 ): Promise<Answer> {
   const { request } = await (/^https:/i.test(url) ? import("node:https") : import("node:http"));
   return new Promise((resolve, reject) => {
-    const sending = request(url, { method, headers, timeout: SILENCE_MS });
+    const sending = request(url, { method, headers, signal, timeout: SILENCE_MS });
     sending.on("response", (response) => resolve(answerOf(response))).on("error", reject);
     sending.on("timeout", () => sending.destroy(new Error("it has stopped answering")));
     // With a text body, Node would write the headers as UTF-8 too, and they are bytes already.

@@ -53,9 +53,10 @@ export async function apply(
     if (dryRun) return resultOf(preview.applied, warnings, selector && { pruned, held: [] });
   }
 
+  const sinceMs = performance.now();
   const applied = await gateway.api.apply({ manifests }).catch(placeErrors);
   // What replaces a pruned resource must be in effect first, or events would fall between the two.
-  if (wait || pruned.length > 0) await gateway.awaitEffect(applied, timeoutMs);
+  if (wait || pruned.length > 0) await gateway.awaitEffect(applied, timeoutMs, sinceMs);
   const held = await removeAll(gateway.api, pruned, { force, timeoutMs });
   return resultOf(applied, loaded.warnings, selector && { pruned, held });
 }

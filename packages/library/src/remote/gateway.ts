@@ -42,8 +42,8 @@ export class Gateway {
     });
   }
 
-  awaitEffect(names: readonly ResourceName[], timeoutMs: number): Promise<void> {
-    return awaitEffect(this.api, names, timeoutMs);
+  awaitEffect(names: readonly ResourceName[], timeoutMs: number, sinceMs?: number): Promise<void> {
+    return awaitEffect(this.api, names, timeoutMs, { sinceMs });
   }
 
   nameOf(target: string): ResourceName {

@@ -1,14 +1,18 @@
 import type { Client, Pending } from "@millrace/api";
-import { formatDuration, type ResourceName } from "@millrace/model";
+import { formatDuration, LONGEST_TIMER_MS, type ResourceName } from "@millrace/model";
 import { explainOnce } from "../status/reasons.ts";
 import { qualifiedName } from "../target.ts";
 import { TimeUpError } from "../user-error.ts";
 
 /** How long each request waits. A wait that ends within the first request reports no progress. */
 const REPORT_INTERVAL_MS = 1_000;
+/** How long after the deadline a busy gateway may still answer. Its first answer gets longer. */
+const [GRACE_MS, FIRST_GRACE_MS] = [1_000, 10_000];
 const MAX_REASONS_SHOWN = 10;
 
 interface EffectOptions {
+  /** The timeout counts from this value of `performance.now()`, as from the start of an apply. */
+  readonly sinceMs?: number;
   /** Ends the wait early, without an error. */
   readonly signal?: AbortSignal;
   /** Receives a line for each new reason why a resource is not yet in effect. */
@@ -20,14 +24,18 @@ export async function awaitEffect(
   client: Client,
   names: readonly ResourceName[],
   timeoutMs: number,
-  { signal, onWaiting }: EffectOptions = {},
+  { sinceMs = performance.now(), signal, onWaiting }: EffectOptions = {},
 ): Promise<void> {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = sinceMs + timeoutMs;
   const suggested = new Set<string>();
   let shown = new Set<string>();
+  let pending: Pending[] | undefined;
   while (!signal?.aborted) {
-    const waitMs = Math.max(0, Math.min(deadline - performance.now(), REPORT_INTERVAL_MS));
-    const pending = await client.pending(names, waitMs);
+    pending =
+      (await askPending(client, names, deadline, pending ? GRACE_MS : FIRST_GRACE_MS)) ?? pending;
+    if (pending === undefined) {
+      throw new TimeUpError(`the gateway did not answer within ${formatDuration(timeoutMs)}`);
+    }
     if (pending.length === 0) return;
 
     if (performance.now() >= deadline) {
@@ -43,6 +51,23 @@ export async function awaitEffect(
     const lines = [...explain(unreported, suggested), ...rest.filter((line) => !shown.has(line))];
     for (const line of lines) onWaiting?.(`waiting for ${line}`);
     shown = new Set([...first.map(keyOf), ...rest]);
+  }
+}
+
+/** Undefined if the gateway has not answered by `graceMs` after the deadline. */
+async function askPending(
+  client: Client,
+  names: readonly ResourceName[],
+  deadline: number,
+  graceMs: number,
+): Promise<Pending[] | undefined> {
+  const leftMs = Math.max(0, deadline - performance.now());
+  const signal = AbortSignal.timeout(Math.min(Math.ceil(leftMs) + graceMs, LONGEST_TIMER_MS));
+  try {
+    return await client.pending(names, Math.min(leftMs, REPORT_INTERVAL_MS), signal);
+  } catch (error) {
+    if (signal.aborted) return undefined;
+    throw error;
   }
 }
 

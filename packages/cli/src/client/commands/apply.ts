@@ -56,11 +56,12 @@ export async function apply(flags: ApplyFlags): Promise<void> {
     if (dryRun) return;
   }
 
+  const sinceMs = performance.now();
   const applied = await storeManifests(client, manifests, pruned);
   for (const each of applied) print(`${qualifiedName(each)} ${each.action}`);
   // What replaces a pruned resource must be in effect first, or events would fall between the two.
   if (flags.wait || pruned.length > 0)
-    await awaitEffect(client, applied, flags.timeout, { onWaiting: tellWrapped });
+    await awaitEffect(client, applied, flags.timeout, { sinceMs, onWaiting: tellWrapped });
   await removeEach(client, pruned, flags);
 }
 

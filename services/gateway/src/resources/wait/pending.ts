@@ -14,6 +14,13 @@ import {
   resolveSubscription,
 } from "@millrace/model";
 
+export function areReady(catalog: Catalog, names: readonly ResourceName[]): boolean {
+  return names.every((name) => {
+    const resource = catalog.get(name);
+    return resource !== undefined && readinessOf(resource, catalog).status === "True";
+  });
+}
+
 /** Those of `names` that are not Ready, and whatever refers to them and has not caught up. */
 export function pendingAmong(catalog: Catalog, names: readonly ResourceName[]): Pending[] {
   const unready = names.flatMap((name): Pending[] => {
