@@ -9,7 +9,7 @@ import {
   isSubscription,
   nameOf,
 } from "@millrace/model";
-import { messageOf } from "@millrace/runtime";
+import { coalesce, messageOf } from "@millrace/runtime";
 import { type Mesh, runActors, type Service } from "@millrace/store";
 import { sweep } from "./maintenance/sweep.ts";
 import { startTrimming } from "./maintenance/trim.ts";
@@ -29,12 +29,17 @@ export function startChannelService(mesh: Mesh): Service {
   });
   const trimming = startTrimming(mesh, (name) => actors.owns(name));
 
-  resources.on("spec", (resource) => {
-    if (isSubscription(resource)) return actors.wake(channelOf(resource));
-    if (isChannel(resource)) actors.wake(nameOf(resource));
+  // Any resource may be some channel's dead-letter sink. A burst of changes shares one search.
+  const wakeThoseWithSinks = coalesce(async () => {
     for (const channel of allChannels(resources)) {
       if (channelDelivery(channel).deadLetterSink) actors.wake(nameOf(channel));
     }
+  });
+
+  resources.on("spec", (resource) => {
+    if (isSubscription(resource)) return actors.wake(channelOf(resource));
+    if (isChannel(resource)) actors.wake(nameOf(resource));
+    void wakeThoseWithSinks();
   });
 
   const sweeper = setInterval(() => {

@@ -49,10 +49,12 @@ async function readView(
   // Bindings are read before consumers, the reverse of the order in which they are written.
   // Otherwise a binding that was just raised would make its consumer's policy look overwritten.
   await store.bindings.sync();
-  const stored = storedChannel(name, store.resources, store.bindings.list());
+  const channel = store.resources.get(name);
+  const uids = channel ? streamsOf(channel).map(({ uid }) => uid) : [];
+  const bindings = uids.flatMap((uid) => store.bindings.ofStream(uid));
+  const stored = storedChannel(name, store.resources, bindings);
   if (stored === undefined) return undefined;
 
-  const uids = streamsOf(stored.channel).map(({ uid }) => uid);
   const snapshots = await Promise.all(uids.map((uid) => snapshotOf(store.jetStream, uid)));
   for (const [index, uid] of uids.entries()) {
     const snapshot = snapshots[index];

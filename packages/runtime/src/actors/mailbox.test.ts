@@ -47,3 +47,18 @@ test("a flood of mail is cut off", async () => {
   await expect.poll(() => idle).toHaveBeenCalledOnce();
   expect(turn.mock.calls.map(([mail]) => mail.length)).toEqual([1, 10_000]);
 });
+
+test("all the mail that comes while an actor waits for a place shares one turn", async () => {
+  const turn = vi.fn().mockResolvedValue("idle");
+  const idle = vi.fn();
+  const waiting = [];
+  const admit = (work) => new Promise((place) => waiting.push(place)).then(work);
+  const mailbox = new Mailbox(turn, vi.fn(), idle, admit);
+
+  for (const message of ["a", "b", "c"]) mailbox.deliver(message);
+  expect(turn).not.toHaveBeenCalled();
+  waiting[0]();
+
+  await expect.poll(() => idle).toHaveBeenCalledOnce();
+  expect(turn.mock.calls).toEqual([[["a", "b", "c"]]]);
+});

@@ -5,6 +5,9 @@
  */
 export type Turn<Message> = (mail: readonly Message[]) => Promise<"idle" | "waiting">;
 
+/** Runs `work` when there is a place for it. */
+export type Admission = <T>(work: () => Promise<T>) => Promise<T>;
+
 const CAPACITY = 10_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 2_000;
@@ -17,6 +20,7 @@ export class Mailbox<Message> {
   readonly #turn: Turn<Message>;
   readonly #onFailure: (error: unknown) => void;
   readonly #onIdle: () => void;
+  readonly #admit: Admission;
   #mail: Message[] = [];
   #due = false;
   #closed = false;
@@ -24,10 +28,16 @@ export class Mailbox<Message> {
   #retry: NodeJS.Timeout | undefined;
   #retryMs = FIRST_RETRY_MS;
 
-  constructor(turn: Turn<Message>, onFailure: (error: unknown) => void, onIdle: () => void) {
+  constructor(
+    turn: Turn<Message>,
+    onFailure: (error: unknown) => void,
+    onIdle: () => void,
+    admit: Admission = (work) => work(),
+  ) {
     this.#turn = turn;
     this.#onFailure = onFailure;
     this.#onIdle = onIdle;
+    this.#admit = admit;
   }
 
   /** A full mailbox drops the message. Its sender will ask again. */
@@ -49,12 +59,17 @@ export class Mailbox<Message> {
     await this.#running;
   }
 
+  /** Takes the mail only now, so that all that came during the wait for a place shares this turn. */
+  async #takeTurn(): Promise<"idle" | "waiting"> {
+    this.#due = false;
+    return this.#closed ? "idle" : this.#turn(this.#mail.splice(0));
+  }
+
   async #run(): Promise<void> {
     clearTimeout(this.#retry);
     let outcome: "idle" | "waiting";
     do {
-      this.#due = false;
-      outcome = await this.#turn(this.#mail.splice(0)).catch((error: unknown) => {
+      outcome = await this.#admit(() => this.#takeTurn()).catch((error: unknown) => {
         this.#onFailure(error);
         return "waiting" as const;
       });

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { type Log, messageOf } from "../log/log.ts";
 import type { ActorBus } from "./bus.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -19,6 +20,11 @@ export interface ActorKind<Message> {
 }
 
 const RESYNC_MS = 30_000;
+/**
+ * In a large mesh, thousands of actors wake together. If all took their turns at once, their
+ * requests would queue in NATS until they timed out, and every such turn would be taken again.
+ */
+const TURNS_AT_ONCE = 64;
 
 /** Gives each of this replica's actors a mailbox, which lasts until the actor is idle. */
 export class Supervisor<Message> {
@@ -26,6 +32,7 @@ export class Supervisor<Message> {
   readonly #log: Log;
   readonly #membership: Membership;
   readonly #mailboxes = new Map<string, Mailbox<Message>>();
+  readonly #admit = pLimit(TURNS_AT_ONCE);
   readonly #stopListening: (() => void)[];
   readonly #resync: NodeJS.Timeout;
   #stopped = false;
@@ -69,6 +76,7 @@ export class Supervisor<Message> {
         async (mail) => (this.#membership.owns(address) ? this.#kind.turn(address, mail) : "idle"),
         (error) => this.#report(address, error),
         () => this.#mailboxes.delete(address),
+        this.#admit,
       );
       this.#mailboxes.set(address, mailbox);
     }

@@ -1,5 +1,5 @@
 import type { Binding } from "@millrace/model";
-import type { Bucket } from "./bucket.ts";
+import type { Bucket, Change } from "./bucket.ts";
 import { HOLD } from "./holds.ts";
 import { WITHDRAWN } from "./withdrawals.ts";
 
@@ -28,10 +28,14 @@ const NOTICE = "notice";
  */
 export class Bindings {
   readonly #bucket: Bucket;
-  #readers = { version: -1, byStream: new Map<string, string[]>() };
+  /** By stream id, and then by the consumer's uid. */
+  readonly #byStream = new Map<string, Map<string, Binding>>();
 
   constructor(bucket: Bucket) {
     this.#bucket = bucket;
+    bucket.on("change", (changes) => {
+      for (const change of changes) if (isBindingKey(change.key)) this.#index(change);
+    });
   }
 
   /** Resolves once this process knows every binding and lease that was stored before the call. */
@@ -53,25 +57,17 @@ export class Bindings {
   }
 
   list(): Binding[] {
-    const bindings: Binding[] = [];
-    for (const { key, value } of this.#bucket.entries()) {
-      if (value && isBindingKey(key)) bindings.push(value as Binding);
-    }
-    return bindings;
+    return [...this.#byStream.values()].flatMap((bindings) => [...bindings.values()]);
   }
 
-  /** The uids of the consumers that are attached to one stream. */
+  /** The bindings of the consumers that are attached to one stream. */
+  ofStream(channelUid: string): Binding[] {
+    return [...(this.#byStream.get(channelUid)?.values() ?? [])];
+  }
+
+  /** The uids of those consumers. */
   readersOf(channelUid: string): string[] {
-    if (this.#readers.version !== this.version) {
-      const byStream = new Map<string, string[]>();
-      for (const binding of this.list()) {
-        const uids = byStream.get(binding.channelUid) ?? [];
-        uids.push(binding.revision.uid);
-        byStream.set(binding.channelUid, uids);
-      }
-      this.#readers = { version: this.version, byStream };
-    }
-    return this.#readers.byStream.get(channelUid) ?? [];
+    return [...(this.#byStream.get(channelUid)?.keys() ?? [])];
   }
 
   /**
@@ -141,6 +137,15 @@ export class Bindings {
   /** Purges the delete markers that were written before `time`. */
   forgetRemovals(time: Date): Promise<void> {
     return this.#bucket.forgetBefore(time, ({ value }) => !value);
+  }
+
+  #index({ key, after }: Change): void {
+    const [channelUid = "", uid = ""] = key.split(".");
+    const bindings = this.#byStream.get(channelUid) ?? new Map<string, Binding>();
+    if (after) bindings.set(uid, after as Binding);
+    else bindings.delete(uid);
+    if (bindings.size > 0) this.#byStream.set(channelUid, bindings);
+    else this.#byStream.delete(channelUid);
   }
 }
 

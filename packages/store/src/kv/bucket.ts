@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
 import { coalesce } from "@millrace/runtime";
-import { DiscardPolicy, type StoredMsg } from "@nats-io/jetstream";
+import { DiscardPolicy } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
+import { type ApiMessage, getMessage } from "../nats/api-request.ts";
 import { ConflictError, UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import type { Layout } from "../nats/layout.ts";
@@ -22,7 +23,9 @@ export interface Change {
   readonly after: object | undefined;
 }
 
-const LAST_MESSAGE = Buffer.from(JSON.stringify({ last_by_subj: ">" }));
+/** A long catch-up, as at the start of a large mesh, keeps this many reads under way. */
+const SLICES = 64;
+const SHORTEST_SLICE = 8;
 
 /**
  * An ordinary key-value bucket, which also republishes each stored write on a core NATS subject.
@@ -147,52 +150,58 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
   }
 
   async #catchUp(): Promise<void> {
-    const { client, manager } = this.#jetStream;
-    if (!client.connected) throw new UnavailableError("NATS cannot be reached");
-
-    if (await this.#isUpToDate()) return;
-
     const known = this.#sequence;
-    const last = await manager.streams.getMessage(this.stream, { last_by_subj: ">" });
-    if (last && last.seq < known) return this.#reload();
-    if (last && last.seq <= this.#sequence) return;
-    if (last?.seq === this.#sequence + 1) return this.#apply([this.#entryOf(last)]);
-    this.#apply(await this.#readAfter(this.#sequence));
+    const last = await this.#readLast();
+    if (last === undefined) return;
+    if (last.seq < known) return this.#reload(last.seq);
+    if (last.seq <= this.#sequence) return;
+    if (last.seq === this.#sequence + 1) return this.#apply([this.#entryOf(last)]);
+
+    const entries = await this.#readBetween(this.#sequence, last.seq);
+    // Republished writes have often closed the gap meanwhile.
+    if (this.#sequence < last.seq) this.#apply([...entries, ...(await this.#readSlice(last.seq))]);
+  }
+
+  /** Asks the stream's leader. Every call to a subscriber waits for this, so it is sent at once. */
+  #readLast(): Promise<ApiMessage | undefined> {
+    const asked = getMessage(this.#jetStream, this.stream, { last_by_subj: ">" });
+    this.#jetStream.client.flush();
+    return asked;
   }
 
   /**
-   * Asks the stream's leader for its last sequence. This read comes before every call to a
-   * subscriber, so it uses our own client, which is much cheaper than nats.js's manager.
+   * Reads a range of sequences in slices, side by side. A key that is written meanwhile leaves the
+   * range, so the result is whole only together with a later read of all that follows the range.
    */
-  async #isUpToDate(): Promise<boolean> {
-    const { client, apiPrefix } = this.#jetStream;
-    const known = this.#sequence;
-    const asked = client.request(`${apiPrefix}.STREAM.MSG.GET.${this.stream}`, LAST_MESSAGE);
-    client.flush();
-    const answer = await asked;
-    if (answer === "timeout") throw new UnavailableError("JetStream did not answer in time");
-    if (typeof answer === "string") return false;
-    const last = answer.json<{ message?: { seq: number } }>().message?.seq;
-    return last !== undefined && last >= known && last <= this.#sequence;
+  async #readBetween(after: number, upTo: number): Promise<Entry[]> {
+    const length = Math.max(Math.ceil((upTo - after) / SLICES), SHORTEST_SLICE);
+    const slices: Promise<Entry[]>[] = [];
+    for (let start = after; start < upTo; start += length) {
+      slices.push(this.#readSlice(start, Math.min(start + length, upTo)));
+    }
+    return (await Promise.all(slices)).flat();
   }
 
-  async #readAfter(sequence: number): Promise<Entry[]> {
-    const { streams } = this.#jetStream.manager;
+  async #readSlice(after: number, upTo = Number.POSITIVE_INFINITY): Promise<Entry[]> {
     const entries: Entry[] = [];
-    for (;;) {
-      const seq = (entries.at(-1)?.sequence ?? sequence) + 1;
+    for (let seq = after + 1; seq <= upTo; ) {
       const query = { seq, next_by_subj: `${this.#keyPrefix}>` };
-      const stored = await streams.getMessage(this.stream, query);
-      if (stored === null) return entries;
+      const stored = await getMessage(this.#jetStream, this.stream, query);
+      if (stored === undefined || stored.seq > upTo) break;
       entries.push(this.#entryOf(stored));
+      seq = stored.seq + 1;
     }
+    return entries;
   }
 
   /**
    * Reads the whole bucket again, after a restore or a power failure has rolled the stream back.
    */
-  async #reload(): Promise<void> {
-    const entries = await this.#readAfter(0);
+  async #reload(lastSequence: number): Promise<void> {
+    const entries = [
+      ...(await this.#readBetween(0, lastSequence)),
+      ...(await this.#readSlice(lastSequence)),
+    ];
     const removals = [...this.entries()].map(({ key, value }) => ({
       key,
       before: value,
@@ -216,9 +225,9 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
     if (changes.length > 0) this.emit("change", changes);
   }
 
-  #entryOf(stored: StoredMsg): Entry {
-    const key = stored.subject.slice(this.#keyPrefix.length);
-    return { key, sequence: stored.seq, value: parseValue(stored.string()) };
+  #entryOf({ subject, seq, data = "" }: ApiMessage): Entry {
+    const value = parseValue(Buffer.from(data, "base64").toString());
+    return { key: subject.slice(this.#keyPrefix.length), sequence: seq, value };
   }
 }
 

@@ -1,4 +1,11 @@
-import { displayName, isWaitStreamId, routedStreamIdOf, type Settings } from "@millrace/model";
+import {
+  displayName,
+  equalJson,
+  isWaitStreamId,
+  routedStreamIdOf,
+  type Settings,
+} from "@millrace/model";
+import { coalesce } from "@millrace/runtime";
 import { DiscardPolicy, RetentionPolicy, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { getMessage } from "../nats/api-request.ts";
@@ -37,6 +44,9 @@ export class Channels {
   readonly #jetStream: JetStream;
   readonly #limits: (uid: string) => StreamSettings;
 
+  /** NATS adds up all its streams to answer this, so streams that are made together ask once. */
+  readonly #consumerLimit = coalesce(() => consumerLimit(this.#jetStream));
+
   constructor(jetStream: JetStream, limits: (uid: string) => StreamSettings) {
     this.#jetStream = jetStream;
     this.#limits = limits;
@@ -48,7 +58,7 @@ export class Channels {
   stateOf(uid: string, snapshot: Snapshot | undefined): StreamState {
     if (snapshot === undefined) return "missing";
     const { info } = snapshot;
-    if (info.config.subjects.length === 1) return "closed";
+    if (equalJson(info.config.subjects, [this.#jetStream.layout.barrier(uid)])) return "closed";
     return isConfigured(info, this.#configOf(uid)) ? "open" : "outdated";
   }
 
@@ -68,17 +78,19 @@ export class Channels {
       subjects: [layout.barrier(uid)],
       retention: RetentionPolicy.Interest,
       discard: DiscardPolicy.New,
-      max_consumers: await consumerLimit(this.#jetStream),
+      max_consumers: await this.#consumerLimit(),
     });
     await ignoreErrors(["streamNameInUse"], created);
   }
 
-  /** Gives the stream its public subjects, so that it accepts events. */
+  /**
+   * Gives the stream its public subjects, so that it accepts events. They take the barrier's place,
+   * because NATS compares each subject of a stream with every subject of all the others.
+   */
   open({ uid, addresses, hasConsumerSubjects }: ChannelIdentity): Promise<void> {
     const { layout } = this.#jetStream;
     const barrier = layout.barrier(uid);
     const subjects = [
-      barrier,
       layout.replay(uid, "*"),
       ...(hasConsumerSubjects ? [layout.consumerSubject(uid, "*")] : []),
       ...addresses.map((to) => layout.address(to)),

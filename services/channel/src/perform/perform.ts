@@ -15,6 +15,7 @@ import {
   hasCode,
   isRefusal,
   type Mesh,
+  mapConcurrently,
   performCommon,
   prepareWaitStreams,
   giveUpStream,
@@ -26,9 +27,18 @@ import { streamReadBy, streamsOf, subscribedStream } from "../streams.ts";
 import { restore } from "./repair.ts";
 import { detach, retire } from "./retire.ts";
 
+/** Effects that must follow one another. `uid` is set if they attach one Subscription. */
+interface Chain {
+  readonly uid: string | undefined;
+  readonly effects: ChannelEffect[];
+}
+
+const ATTACHMENTS_AT_ONCE = 32;
+
 /**
- * Performs the effects in order. If JetStream refuses the consumers of some Subscriptions, this
- * stops early and resolves to the reasons, by Subscription uid. Otherwise the map is empty.
+ * Performs the effects in order, except that different Subscriptions are attached at the same time.
+ * If JetStream refuses the consumers of some Subscriptions, this stops early and resolves to the
+ * reasons, by Subscription uid. Otherwise the map is empty.
  */
 export async function performAll(
   mesh: Mesh,
@@ -36,23 +46,37 @@ export async function performAll(
   effects: readonly ChannelEffect[],
 ): Promise<Map<string, string>> {
   const refusals = new Map<string, string>();
-  for (const effect of effects) {
-    const uid = subscriptionOf(effect, channel);
-    // The remaining effects were decided on the assumption that every consumer would be created.
-    if (uid === undefined && refusals.size > 0) break;
-    if (uid !== undefined && refusals.has(uid)) continue;
+  const performChain = async ({ uid, effects: chained }: Chain): Promise<void> => {
     try {
-      await perform(mesh, effect);
+      for (const effect of chained) await perform(mesh, effect);
     } catch (error) {
       if (!isRefusal(error) || hasCode(error, "streamNotFound", "consumerNotFound")) throw error;
-      if (uid === undefined) await recordStreamRefusal(mesh, channel, error);
-      else {
-        const needed = hasCode(error, "tooManyStreams") ? "stream" : "consumer";
-        refusals.set(uid, `JetStream refuses a ${needed} for it: ${error.message}`);
-      }
+      if (uid === undefined) return recordStreamRefusal(mesh, channel, error);
+      const needed = hasCode(error, "tooManyStreams") ? "stream" : "consumer";
+      refusals.set(uid, `JetStream refuses a ${needed} for it: ${error.message}`);
     }
+  };
+
+  for (const chains of stagesOf(effects, channel)) {
+    await mapConcurrently(chains, performChain, { limit: ATTACHMENTS_AT_ONCE, stopOnError: true });
+    // The remaining effects were decided on the assumption that every consumer would be created.
+    if (refusals.size > 0) break;
   }
   return refusals;
+}
+
+/** Cuts the effects into stages. The chains of one stage do not depend on each other. */
+function stagesOf(effects: readonly ChannelEffect[], channel: AnyChannel): Chain[][] {
+  const stages: Chain[][] = [];
+  for (const effect of effects) {
+    const uid = subscriptionOf(effect, channel);
+    const stage = stages.at(-1) ?? [];
+    const chain = stage.at(-1);
+    if (chain && chain.uid === uid) chain.effects.push(effect);
+    else if (chain?.uid !== undefined && uid !== undefined) stage.push({ uid, effects: [effect] });
+    else stages.push([{ uid, effects: [effect] }]);
+  }
+  return stages;
 }
 
 /** The uid of the Subscription that an effect attaches, or undefined for any other effect. */

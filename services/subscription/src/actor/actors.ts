@@ -5,15 +5,16 @@ import {
   isCurrent,
   isRetiring,
   isSubscription,
+  keyOf,
   nameOf,
   resolveSubscription,
   SUBSCRIPTION_KINDS,
   type SubscriptionKind,
   type SubscriptionMessage,
-  sameName,
   subscriptionsOf,
   timestamp,
 } from "@millrace/model";
+import { coalesce } from "@millrace/runtime";
 import { carryOut, type Mesh, performCommon, type RunningActors, runActors } from "@millrace/store";
 import { decideSubscription } from "./decide.ts";
 
@@ -33,13 +34,20 @@ export function startSubscriptionActors(mesh: Mesh): RunningActors<SubscriptionK
     },
   });
 
-  resources.on("spec", (resource) => {
-    if (isSubscription(resource)) return actors.wake(nameOf(resource));
-    const changed = nameOf(resource);
+  // Finding what refers to a resource reads every Subscription, so a burst of changes shares one search.
+  const changed = new Set<string>();
+  const wakeReferrers = coalesce(async () => {
     for (const subscription of allSubscriptions(resources)) {
       const inputs = resources.recordOf(subscription)?.status.inputs ?? [];
-      if (inputs.some((input) => sameName(input, changed))) actors.wake(nameOf(subscription));
+      if (inputs.some((input) => changed.has(keyOf(input)))) actors.wake(nameOf(subscription));
     }
+    changed.clear();
+  });
+
+  resources.on("spec", (resource) => {
+    if (isSubscription(resource)) return actors.wake(nameOf(resource));
+    changed.add(keyOf(nameOf(resource)));
+    void wakeReferrers();
   });
 
   resources.on("status", (resource) => {
