@@ -86,7 +86,8 @@ export class AttemptRunner<Message extends Decoded> implements MessageHandler {
   }
 
   room(inFlight: number): number | "closed" {
-    return this.#stages.scheduler.room(inFlight);
+    const { scheduler, handler } = this.#stages;
+    return scheduler.room(inFlight - (handler.waiting ?? 0));
   }
 
   onRedelivery(position: number): void {

@@ -15,6 +15,7 @@ import { EventRecorder } from "./recording/event-recorder.ts";
 import { SinkRecorder } from "./recording/sink-recorder.ts";
 import { EventScheduler } from "./scheduling/event-scheduler.ts";
 import { partitionOf } from "./scheduling/keyed-queue.ts";
+import { RoutingBatcher } from "./scheduling/routing-batcher.ts";
 import { sinkScheduler } from "./scheduling/sink-scheduler.ts";
 
 /** One JetStream consumer, as this replica works through it. */
@@ -39,7 +40,9 @@ export function openEventConsumer(
   const { store } = context;
   const guard = new DeliveryGuard(context, binding, fence, "events");
   const decode = eventDecoder(store, binding);
-  const router = hasRouter(binding.subscription) ? new Router(context, binding, fence) : undefined;
+  const router = hasRouter(binding.subscription)
+    ? new Router(context, binding, fence, new RoutingBatcher(() => loop.pull()))
+    : undefined;
   const scheduler = new EventScheduler(context, guard, (message, content) => {
     const decoded = decode(message, content);
     return router ? router.queueKeyOf(decoded) : partitionOf(decoded.event);
@@ -63,7 +66,7 @@ export function openEventConsumer(
     recorder: new EventRecorder(context, guard),
     observe,
   });
-  const loop = new ConsumerLoop(context, guard.consumer, runner, (sequence, bytes) =>
+  const loop: ConsumerLoop = new ConsumerLoop(context, guard.consumer, runner, (sequence, bytes) =>
     store.retention.noteFinished(binding.channelUid, sequence, bytes),
   );
   return { loop, guard, scheduler, obstacle: () => router?.obstacle };

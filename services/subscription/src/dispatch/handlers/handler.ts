@@ -35,6 +35,8 @@ export interface Attempt<Message extends Decoded> {
  */
 export interface Handler<Message extends Decoded> {
   handle(attempt: Attempt<Message>): Promise<SendResult> | SendResult;
+  /** How many messages the handler holds back for now. They do not count against its concurrency. */
+  readonly waiting?: number;
   /** How to acknowledge a message that is to get no attempt at all. */
   skip?(message: InFlightMessage, policy: ActivePolicy): AckAction | undefined;
   /** For a handler whose retries do not follow the Subscription's own policy. */

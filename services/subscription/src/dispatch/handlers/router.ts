@@ -19,6 +19,7 @@ import type { Fence } from "../guard/fence.ts";
 import { CappedWriter } from "../overflow/capped-writer.ts";
 import type { Overflowed } from "../overflow/overflow-letters.ts";
 import { partitionOf } from "../scheduling/keyed-queue.ts";
+import type { RoutingBatcher } from "../scheduling/routing-batcher.ts";
 import type { SendResult } from "../transport/send.ts";
 import { decideFilters } from "./data-filter.ts";
 import type { Attempt, Handler } from "./handler.ts";
@@ -42,14 +43,16 @@ export class Router implements Handler<DecodedEvent> {
   readonly #context: DispatchContext;
   readonly #binding: Binding;
   readonly #fence: Fence;
+  readonly #batcher: RoutingBatcher;
   readonly #table: RoutingTable;
   readonly #capped: CappedWriter;
   #refusal: { readonly full: Published & { kind: "full" }; readonly atMs: number } | undefined;
 
-  constructor(context: DispatchContext, binding: Binding, fence: Fence) {
+  constructor(context: DispatchContext, binding: Binding, fence: Fence, batcher: RoutingBatcher) {
     this.#context = context;
     this.#binding = binding;
     this.#fence = fence;
+    this.#batcher = batcher;
     this.#table = new RoutingTable(context.store, binding);
     this.#capped = new CappedWriter(context);
   }
@@ -64,6 +67,10 @@ export class Router implements Handler<DecodedEvent> {
         ? `the backlogs of its Triggers fill ${broker} (--max-backlog)`
         : causeOf(refusal.full);
     return { reason: "BrokerFull", message: `no event is routed, as ${cause}` };
+  }
+
+  get waiting(): number {
+    return this.#batcher.size;
   }
 
   /** An event that no ordered Trigger wants gets a queue of its own, and waits for no other. */
@@ -83,7 +90,7 @@ export class Router implements Handler<DecodedEvent> {
 
   /** Waits for room without end. The Broker's own stream then fills, and refuses new events. */
   async #route(
-    { message: decoded, carried }: Attempt<DecodedEvent>,
+    { message: decoded, carried, policy }: Attempt<DecodedEvent>,
     event: CloudEvent,
     broker: string,
   ): Promise<SendResult> {
@@ -96,6 +103,9 @@ export class Router implements Handler<DecodedEvent> {
       const scope = { root: eventInput(event) };
       routes = (await Promise.all(routes.map((route) => this.#decide(route, event, scope)))).flat();
     }
+    // A router that keeps order takes a key's events one at a time, and each would wait afresh.
+    if (!policy.action.ordered) await this.#batcher.admit(routes.map((route) => route.uid));
+
     const outputs: Output[] = [];
     for (let isRepeat = decoded.isRedelivered; routes.length > 0; isRepeat = true) {
       const results = await Promise.all(
