@@ -13,7 +13,7 @@ import { caseLines, machineLines, showProgress } from "./report/terminal.ts";
 import { buildsOf, type Settings } from "./settings.ts";
 
 const METHOD = [
-  `${CONNECTIONS} connections send binary events of ${EVENT_BYTES} bytes over loopback.`,
+  `${CONNECTIONS} connections send binary events of ${EVENT_BYTES} bytes over loopback, unless a contender's name says otherwise.`,
   `At most ${WINDOW} events have been sent and not yet arrived; sizes, replicas and slow-disk set their own bound.`,
   "A rate is distinct events at the subscriber, over the time from the first send to the last arrival.",
   "Latency runs from the time at which an event was due to be sent until it arrives.",
@@ -41,7 +41,7 @@ function whole(text: string): number {
 }
 
 const caseList = CASES.map(
-  ({ name, about, isLong }) => `  ${name.padEnd(13)}${about}${isLong ? " (only if named)" : ""}`,
+  ({ name, about, isLong }) => `  ${name.padEnd(15)}${about}${isLong ? " (only if named)" : ""}`,
 );
 const program: Command = new Command("npm run bench --")
   .argument("[case...]", "the cases to run; by default all but the long, in about 15 minutes")
@@ -61,8 +61,8 @@ const program: Command = new Command("npm run bench --")
   .addHelpText("after", ["", "Cases:", ...caseList, "", ...READING].join("\n"))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse();
-const { out, release, ...given } = program.opts<Settings & { out: string; release?: boolean }>();
-const settings: Settings = release ? { ...given, against: releasedBuild() } : given;
+const { out, ...given } = program.opts<Settings & { out: string }>();
+const settings: Settings = given.release ? { ...given, against: releasedBuild() } : given;
 
 function releasedBuild(): string {
   const folder = execFileSync(process.execPath, ["scripts/build-release.mjs"], {

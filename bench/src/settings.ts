@@ -1,6 +1,8 @@
 export interface Settings {
   readonly dist: string;
   readonly against?: string;
+  /** The other build is the last release. */
+  readonly release?: boolean;
   readonly buildsOnly?: boolean;
   readonly profile?: string;
   readonly rounds: number;

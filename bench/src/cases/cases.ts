@@ -1,4 +1,4 @@
-import { broker, channel, type Flow, sequence } from "../contenders/flows.ts";
+import { broker, channel, sequence } from "../contenders/flows.ts";
 import type { MillraceOptions } from "../contenders/millrace.ts";
 import { slowDisk } from "../contenders/slow-disk.ts";
 import { backlogLoad, fullLoad, intakeLoad, steadyLoad } from "../load/loads.ts";
@@ -9,7 +9,9 @@ import { withDataSizes } from "./data-folder.ts";
 import { historyCost, keptRuns } from "./history.ts";
 import { idleChannel, idleFlows } from "./idle.ts";
 import { largeFanOut, largeOrdered } from "./large-events.ts";
+import { manySequences, manyTriggers } from "./large-mesh.ts";
 import { delays, untils, waitingRuns } from "./scheduled.ts";
+import { steps } from "./steps.ts";
 import { templates, webhooks } from "./api-calls.ts";
 
 export interface Case {
@@ -24,6 +26,9 @@ export const CASES: readonly Case[] = [
   { name: "hop", about: "one hop, beside the two baselines", run: hop },
   { name: "sequence", about: "a three-step Sequence, beside one hop", run: threeSteps },
   { name: "broker", about: "a Broker with 200 Triggers, each event matching one", run: triggers },
+  { name: "connections", about: "one hop from 256 connections, beside 64", run: connections },
+  { name: "cluster", about: "one hop on three NATS nodes, beside one", run: cluster },
+  { name: "steps", about: "parallel, forEach, undo and delay, beside plain steps", run: steps },
   { name: "latency", about: "one hop at a steady 200 events/s", run: latency },
   { name: "nats", about: "publishing on NATS, beside HTTP", run: publishOnNats },
   { name: "sizes", about: "events of 100 B, 1 KiB and 256 KiB, --sync 2m", run: sizes },
@@ -39,7 +44,7 @@ export const CASES: readonly Case[] = [
   { name: "slow-disk", about: "2 ms added to each fsync, --sync always", run: groupCommit },
   {
     name: "slow-shared",
-    about: "that disk, with two Subscriptions, replicas or Triggers",
+    about: "that disk, with two Subscriptions, replicas or Triggers, and with three nodes",
     run: sharedSlowDisk,
   },
   { name: "large-drain", about: "20 Subscriptions draining 100 events of 1 MB", run: largeFanOut },
@@ -50,6 +55,18 @@ export const CASES: readonly Case[] = [
   },
   { name: "idle", about: "1,000 idle Subscriptions of one Channel", run: idleChannel },
   { name: "idle-flows", about: "334 idle Sequences of three steps", run: idleFlows, isLong: true },
+  {
+    name: "many-triggers",
+    about: "applying 2,000 Triggers, and a restart",
+    run: manyTriggers,
+    isLong: true,
+  },
+  {
+    name: "many-flows",
+    about: "applying 1,000 Sequences of three steps, and a restart",
+    run: manySequences,
+    isLong: true,
+  },
   { name: "backlog", about: "a long drain, --sync always", run: backlog("always"), isLong: true },
   { name: "backlog-2m", about: "the same, --sync 2m", run: backlog("2m"), isLong: true },
   { name: "delay", about: "--backlog events held by a delay", run: delays, isLong: true },
@@ -92,12 +109,12 @@ function atLeast(bound: number, aim?: number): Target {
 }
 
 function hop(context: Context): Promise<Findings> {
-  const [lazy, always] = [oneHop("2m"), oneHop("always")];
+  const [lazy, always] = [oneHop("2m"), { ...oneHop("always"), overRelease: atLeast(1.3) }];
   return compare(context, {
     contenders: [MEMORY, lazy, always, PLAIN],
     figureSpecs: [
       { of: lazy, to: MEMORY, target: atLeast(0.4, 0.55) },
-      { of: always, to: MEMORY, target: atLeast(0.2, 0.3) },
+      { of: always, to: MEMORY, target: atLeast(0.35, 0.5) },
       { of: PLAIN, to: MEMORY },
       { of: lazy, to: PLAIN },
       { of: always, to: PLAIN },
@@ -105,14 +122,21 @@ function hop(context: Context): Promise<Findings> {
   });
 }
 
+/** How a contender differs from one hop. `overRelease` holds for the default, `--sync always`. */
+type Variant = Partial<MillraceOptions> &
+  Pick<ContenderSpec, "types" | "overRelease"> & { readonly target?: Target };
+
 function besideOneHop(
   context: Context,
   name: string,
-  variant: { flow?: Flow; publishOnNats?: boolean; types?: number; target?: Target },
+  { target, overRelease, types, ...options }: Variant,
 ): Promise<Findings> {
-  const { types, target, ...options } = variant;
   const figureSpecs = SYNCS.map((sync) => ({
-    of: { ...millrace(`${name}, ${sync}`, { sync, ...options }), types },
+    of: {
+      ...millrace(`${name}, ${sync}`, { sync, ...options }),
+      types,
+      overRelease: sync === "always" ? overRelease : undefined,
+    },
     to: { ...millrace(`one hop, ${sync}`, { sync }), isRepeat: true },
     target,
   }));
@@ -123,11 +147,36 @@ function besideOneHop(
 }
 
 function threeSteps(context: Context): Promise<Findings> {
-  return besideOneHop(context, "Sequence", { flow: sequence(3), target: atLeast(0.3) });
+  return besideOneHop(context, "Sequence", {
+    flow: sequence(3),
+    target: atLeast(0.3),
+    overRelease: atLeast(1.3),
+  });
 }
 
 function triggers(context: Context): Promise<Findings> {
-  return besideOneHop(context, "Broker", { flow: broker(200), types: 200, target: atLeast(0.4) });
+  return besideOneHop(context, "Broker", {
+    flow: broker(200),
+    types: 200,
+    target: atLeast(0.4, 0.6),
+  });
+}
+
+function cluster(context: Context): Promise<Findings> {
+  return besideOneHop(context, "three nodes", { isClustered: true });
+}
+
+function connections(context: Context): Promise<Findings> {
+  const usual = { ...oneHop("always"), name: "64 connections", isRepeat: true };
+  const many = { ...oneHop("always"), name: "256 connections", connections: 256 };
+  const memory = { ...MEMORY, name: "memory relay, 256 connections", connections: 256 };
+  return compare(context, {
+    contenders: [usual, many, memory],
+    figureSpecs: [
+      { of: many, to: usual },
+      { of: many, to: memory },
+    ],
+  });
 }
 
 function publishOnNats(context: Context): Promise<Findings> {
@@ -241,6 +290,7 @@ async function sharedSlowDisk(context: Context): Promise<Findings> {
     { of: onSlowDisk("2 replicas", { replicas: 2 }), target: atLeast(0.7) },
     { of: onSlowDisk("2 replicas, concurrency: 64", concurrent) },
     { of: { ...onSlowDisk("Broker, 2 Triggers", { flow: broker(2) }), types: 2 } },
+    { of: onSlowDisk("three NATS nodes", { isClustered: true }) },
   ].map((figureSpec) => ({ ...figureSpec, to: one }));
   return compare(context, {
     contenders: [one, ...figureSpecs.map(({ of }) => of)],

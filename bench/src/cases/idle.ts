@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { channel, sequence } from "../contenders/flows.ts";
+import { channel, sequences } from "../contenders/flows.ts";
 import type { Mesh } from "../contenders/millrace.ts";
 import { runNode } from "../contenders/node.ts";
 import { cpuUs, peakMb } from "../contenders/usage.ts";
@@ -20,12 +20,7 @@ export function idleChannel(context: Context): Promise<Findings> {
 
 /** As many Subscriptions as {@link idleChannel}, but each with its own stream and channel actor. */
 export function idleFlows(context: Context): Promise<Findings> {
-  const [flow] = sequence(3).manifests(NEVER_CALLED);
-  const named = (_: unknown, index: number): object => ({
-    ...flow,
-    metadata: { name: `f${index}` },
-  });
-  return idle(context, Array.from({ length: Math.ceil(SUBSCRIPTIONS / 3) }, named));
+  return idle(context, sequences(Math.ceil(SUBSCRIPTIONS / 3)).manifests(NEVER_CALLED));
 }
 
 async function idle(context: Context, manifests: readonly object[]): Promise<Findings> {

@@ -54,6 +54,63 @@ export function sequence(length: number): Flow {
   };
 }
 
+/** Many Sequences of three steps. The last of them has the usual name. */
+export function sequences(count: number): Flow {
+  const names = [...Array.from({ length: count - 1 }, (_, index) => `f${index}`), FLOW_NAME];
+  return {
+    entry: "sequences",
+    manifests: (uri) =>
+      names.flatMap((name) =>
+        sequence(3)
+          .manifests(uri)
+          .map((flow) => ({ ...flow, metadata: { name } })),
+      ),
+  };
+}
+
+/** {@link sequence}, with an undo for each call that has a step after it. No undo is ever made. */
+export function undoableSequence(length: number): Flow {
+  const undo = { request: { method: "DELETE" } };
+  return {
+    entry: "sequences",
+    replies: length - 1,
+    manifests(uri) {
+      const replying = Array.from({ length: length - 1 }, (_, index) => ({
+        name: `step-${index}`,
+        uri: uri + STEP_PATH + index,
+        undo,
+      }));
+      const spec = { onFailure: "undo", steps: [...replying, { uri }] };
+      return [resource("flows", "Sequence", FLOW_NAME, spec)];
+    },
+  };
+}
+
+/** A Sequence of one `parallel` step. An event arrives when each of its calls has been made. */
+export function parallelStep(calls: number): Flow {
+  return {
+    entry: "sequences",
+    subscriptions: calls,
+    manifests(uri) {
+      const parallel = Array.from({ length: calls }, (_, index) => ({
+        name: `call-${index}`,
+        uri: uri + SUBSCRIPTION_PATH + index,
+      }));
+      return [resource("flows", "Sequence", FLOW_NAME, { steps: [{ name: "all", parallel }] })];
+    },
+  };
+}
+
+/** A Sequence of one `forEach` step, which sends the event's data once for each item. */
+export function forEachStep(items: number): Flow {
+  const request = {
+    path: `${SUBSCRIPTION_PATH}{% $index %}`,
+    headers: { "event-id": "{% id %}" },
+    json: "{% data %}",
+  };
+  return { ...oneStep({ name: "each", forEach: `[1..${items}]`, request }), subscriptions: items };
+}
+
 /** A Sequence of one step, which has these fields beside its address. */
 export function oneStep(fields: object): Flow {
   return {

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FLOW_NAME, type Flow } from "./flows.ts";
 import { natsBinary } from "./nats.ts";
+import { startNatsCluster } from "./nats-cluster.ts";
 import { runNode, startNode } from "./node.ts";
 import type { Relay } from "./relay.ts";
 import type { Scope } from "./scope.ts";
@@ -11,6 +12,8 @@ import { childrenOf } from "./usage.ts";
 export interface MeshOptions {
   readonly sync: "always" | "2m";
   readonly replicas?: number;
+  /** Runs on three NATS nodes, which all hold every stream. */
+  readonly isClustered?: boolean;
   readonly flags?: readonly string[];
   readonly natsBinary?: string;
   /** Gets the data folder, for a case that needs that after the mesh has stopped. */
@@ -53,7 +56,7 @@ function profileFlags({ profile }: Launch, replica: number): string[] {
   return ["--cpu-prof", `--cpu-prof-dir=${profile.folder}`, `--cpu-prof-name=${file}`];
 }
 
-/** Runs `up` with its own NATS, and any further replicas as copies of `up` that share it. */
+/** Runs `up` with its own NATS or a cluster, and any further replicas as copies of `up` that share it. */
 export async function startMesh(scope: Scope, launch: Launch, options: MeshOptions): Promise<Mesh> {
   const { sync, replicas = 1, flags = [], folder = scope.folder() } = options;
   const millrace = commandIn(launch.dist);
@@ -61,9 +64,14 @@ export async function startMesh(scope: Scope, launch: Launch, options: MeshOptio
 
   const dataFolder = join(folder, "data");
   const ownNats = [`--data=${dataFolder}`, "--nats-port=0", `--sync=${sync}`];
-  const env = { MILLRACE_NATS_BINARY: options.natsBinary ?? (await natsBinary()) };
-  const first = await startNode(scope, [...profileFlags(launch, 1), ...up, ...ownNats], env);
-  const { url, nats = "", log } = first;
+  const binary = options.natsBinary ?? (await natsBinary());
+  const cluster = options.isClustered ? await startNatsCluster(scope, binary, sync) : undefined;
+  const natsFlags = cluster ? [`--nats=${cluster.urls.join()}`, "--stream-replicas=3"] : ownNats;
+  const env = { MILLRACE_NATS_BINARY: binary };
+  const first = await startNode(scope, [...profileFlags(launch, 1), ...up, ...natsFlags], env);
+  const { url, log } = first;
+  const nats = cluster?.urls[0] ?? first.nats ?? "";
+  const natsPids = cluster?.pids ?? childrenOf(first.pid);
 
   const pids = [first.pid];
   for (let replica = 2; replica <= replicas; replica++) {
@@ -77,7 +85,7 @@ export async function startMesh(scope: Scope, launch: Launch, options: MeshOptio
     writeFileSync(file, manifests.map((manifest) => JSON.stringify(manifest)).join("\n---\n"));
     await command("apply", "-f", file, "--wait", "--timeout=5m");
   }
-  return { url, nats, pids, natsPids: childrenOf(first.pid), dataFolder, log, command, apply };
+  return { url, nats, pids, natsPids, dataFolder, log, command, apply };
 }
 
 export async function startMillrace(

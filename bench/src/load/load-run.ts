@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ArrivalCounter } from "./arrival-counter.ts";
 import { nowMs } from "./clock.ts";
 import type { EventShape } from "./event.ts";
-import { CONNECTIONS, openSender, type Sender } from "./sender.ts";
+import { openSender, type Sender } from "./sender.ts";
 import type { Subscriber } from "./subscriber.ts";
 
 /** Where a load sends its events, where they arrive, and the limits on it. */
@@ -10,6 +10,7 @@ export interface LoadTarget {
   readonly address: URL;
   readonly subscriber: Subscriber;
   readonly shape: EventShape;
+  readonly connections?: number;
   /** The most events that may have been sent and not have arrived. */
   readonly window: number;
   /** How long nothing may happen before what is missing counts as lost. */
@@ -41,7 +42,8 @@ export class LoadRun {
     const run = new LoadRun(loadTarget);
     const onFailure = (error: Error): void => void (run.#failure ??= error);
     const onAccepted = (): void => run.send();
-    run.#sender = await openSender(loadTarget.address, loadTarget.shape, { onAccepted, onFailure });
+    const { address, shape, connections } = loadTarget;
+    run.#sender = await openSender(address, shape, { onAccepted, onFailure }, connections);
     loadTarget.subscriber.listener = { onEvent: (id) => run.#arrive(id), onFailure };
     try {
       return await body(run);
@@ -63,7 +65,7 @@ export class LoadRun {
 
   /** Resolves when `count` events have been sent, and all that were sent have been accepted. */
   accepted(count = 0): Promise<void> {
-    return this.#until(() => this.counter.sent >= count && this.#sender?.free === CONNECTIONS);
+    return this.#until(() => this.counter.sent >= count && this.#sender?.isIdle === true);
   }
 
   /** Resolves when no more are wanted, and all have been accepted and have arrived. */

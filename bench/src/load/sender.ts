@@ -3,10 +3,11 @@ import { connect, type Socket } from "node:net";
 import { EVENT_HEADERS, type EventShape, requestHeaders, template } from "./event.ts";
 import { httpReader } from "./http-reader.ts";
 
-/** The number of HTTP connections. Over NATS, the number of open requests on one connection. */
+/** The usual number of HTTP connections. Over NATS, the number of open requests on one connection. */
 export const CONNECTIONS = 64;
 
 export interface Sender {
+  readonly isIdle: boolean;
   /** How many more events it can send before one must be accepted. */
   readonly free: number;
   send(id: number): void;
@@ -23,8 +24,14 @@ export function openSender(
   address: URL,
   shape: EventShape,
   listener: SenderListener,
+  connections = CONNECTIONS,
 ): Promise<Sender> {
-  return (address.protocol === "nats:" ? overNats : overHttp)(address, shape, listener);
+  return (address.protocol === "nats:" ? overNats : overHttp)(
+    address,
+    shape,
+    listener,
+    connections,
+  );
 }
 
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
@@ -46,7 +53,12 @@ async function dial(
   return socket;
 }
 
-async function overHttp(url: URL, shape: EventShape, listener: SenderListener): Promise<Sender> {
+async function overHttp(
+  url: URL,
+  shape: EventShape,
+  listener: SenderListener,
+  connections: number,
+): Promise<Sender> {
   const head =
     `POST ${url.pathname} HTTP/1.1\r\nhost: ${url.host}\r\n` +
     `${requestHeaders(shape)}content-length: ${shape.bytes}\r\n\r\n`;
@@ -68,8 +80,11 @@ async function overHttp(url: URL, shape: EventShape, listener: SenderListener): 
     return socket;
   }
 
-  const sockets = await Promise.all(Array.from({ length: CONNECTIONS }, open));
+  const sockets = await Promise.all(Array.from({ length: connections }, open));
   return {
+    get isIdle() {
+      return idle.length === connections;
+    },
     get free() {
       return idle.length;
     },
@@ -83,12 +98,17 @@ const INBOX = "_INBOX.bench";
 const STORED = /^\{"stream":.*"seq": ?[1-9]/;
 const ROUTINE = /^(MSG|INFO) /;
 
-async function overNats(url: URL, shape: EventShape, listener: SenderListener): Promise<Sender> {
+async function overNats(
+  url: URL,
+  shape: EventShape,
+  listener: SenderListener,
+  connections: number,
+): Promise<Sender> {
   const headers = `NATS/1.0\r\n${EVENT_HEADERS}\r\n`;
   const sizes = `${headers.length} ${headers.length + shape.bytes}`;
   const head = `HPUB ${url.pathname.slice(1)} ${INBOX} ${sizes}\r\n${headers}`;
   const request = template(head, shape, "\r\n");
-  let free = CONNECTIONS;
+  let free = connections;
   let partialLine = "";
 
   function read(chunk: Buffer): void {
@@ -106,6 +126,9 @@ async function overNats(url: URL, shape: EventShape, listener: SenderListener): 
   const socket = await dial(url, read, listener);
   socket.write(`CONNECT {"verbose":false,"headers":true}\r\nSUB ${INBOX} 1\r\n`);
   return {
+    get isIdle() {
+      return free === connections;
+    },
     get free() {
       return free;
     },

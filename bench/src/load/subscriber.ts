@@ -36,7 +36,8 @@ const API_CALL = `PUT ${API_PATH}`;
 const SUBSCRIPTION_CALL = `POST ${SUBSCRIPTION_PATH}`;
 const STEP_CALL = `POST ${STEP_PATH}`;
 const STEPS_PASSED = /\r\nce-source: *\/bench\/(\d+)/i;
-const EVENT_ID = /\r\nce-id: *(\d+)/i;
+/** A plain request has no `ce-` headers, so it names its event in one of its own. */
+const EVENT_ID = /\r\n(?:ce|event)-id: *(\d+)/i;
 // Lets a relay keep its connections while the others take their turns.
 const KEEP_ALIVE = "keep-alive: timeout=600\r\n";
 const ACCEPTED = Buffer.from(`HTTP/1.1 202 Accepted\r\n${KEEP_ALIVE}content-length: 0\r\n\r\n`);

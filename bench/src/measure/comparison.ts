@@ -40,6 +40,9 @@ export interface ContenderSpec {
   readonly types?: number;
   readonly form?: EventShape["form"];
   readonly window?: number;
+  readonly connections?: number;
+  /** The target for its rate as a ratio to the last release's, if that is more than keeping up. */
+  readonly overRelease?: Target;
   readonly subscriber?: SubscriberBehaviour;
   /** Full load for `--seconds`, if not given. */
   readonly load?: Load;
@@ -106,7 +109,7 @@ export async function compare(context: Context, comparison: Comparison): Promise
   const series = runners.map(({ name, turns }) => ({ name, turns }));
   return {
     series,
-    figures: computeFigures({ ...comparison, contenders }, series, buildsOf(settings)),
+    figures: computeFigures({ ...comparison, contenders }, series, settings),
     notes,
   };
 }
@@ -155,6 +158,7 @@ async function start(
     subscriber,
     shape,
     window,
+    connections: spec.connections,
     timeoutMs: LOSS_TIMEOUT_MS,
   };
   const load = spec.load ?? (() => fullLoad(loadTarget, settings.seconds));
@@ -183,8 +187,9 @@ function run(runner: RunningContender, stage: string, load: Load): Promise<Turn>
 function computeFigures(
   { contenders, figureSpecs }: Comparison,
   series: readonly Series[],
-  builds: readonly Build[],
+  settings: Settings,
 ): Figure[] {
+  const builds = buildsOf(settings);
   function figure(
     measure: keyof typeof MEASURES,
     of: string,
@@ -210,10 +215,9 @@ function computeFigures(
   if (builds.length === 1) return asked;
 
   const measures = new Set(figureSpecs.map(({ measure = "rate" }) => measure));
-  const compared = contenders
-    .filter(isMillrace)
-    .flatMap(({ name }) =>
-      [...measures].map((each) => figure(each, name, name + OTHER_BUILD, NO_SLOWER[each])),
-    );
+  const compared = contenders.filter(isMillrace).flatMap(({ name, overRelease }) => {
+    const targets = { ...NO_SLOWER, ...(settings.release && overRelease && { rate: overRelease }) };
+    return [...measures].map((each) => figure(each, name, name + OTHER_BUILD, targets[each]));
+  });
   return [...asked, ...compared];
 }
