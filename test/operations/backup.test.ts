@@ -15,6 +15,7 @@ import {
   channel,
   type Defer,
   echo,
+  eventHeaders,
   ids,
   millrace,
   Process,
@@ -98,7 +99,12 @@ test.concurrent("a backup under load restores every unfinished event", async ({
     sequence("failing", [at(failing)]),
     sequence("paused", [at(last)]),
   );
-  await (await user.library()).pause("sequence/paused");
+  await (await user.library()).pause("subscription/paused");
+  const sendKeyed = () =>
+    user.post("channel/shared", { ...eventHeaders("keyed"), "idempotency-key": "k" }, "{}");
+  await sendKeyed();
+  await user.send("channel/shared", ...ids(4, "shared"));
+  for (const name of ["ahead", "also-ahead"]) await user.drained(`subscription/${name}`);
   await user.send("sequence/hanging", "in-a-call");
   await user.send("sequence/failing", "dead");
   const accepted = ["stuck", ...ids(20, "early")];
@@ -112,7 +118,7 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   const backup = user.start(defer, ["backup", file]);
   for (let count = 0; backup.isRunning; count++) await user.send("broker/shop", `late${count}`);
   expect(backup.stdout + backup.stderr).toMatch(
-    /^Backed up 15 resources, \d+ unfinished events and 1 dead letter to .*mesh.backup/,
+    /^Backed up 18 resources, \d+ unfinished events and 1 dead letter to .*mesh.backup/,
   );
   expect((await stat(file)).mode & 0o777).toBe(0o600);
   expect(await readdir(join(file, ".."))).toEqual(["mesh.backup"]);
@@ -133,7 +139,7 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   expect(await user.cli(["resume", "--all"])).toEqual({
     code: 0,
     stdout: "Deliveries resumed.\n",
-    stderr: "sequence/paused was paused on its own: millrace resume sequence/paused\n",
+    stderr: "subscription/paused was paused on its own: millrace resume subscription/paused\n",
   });
   await expect.poll(() => new Set(ring.ids), PATIENTLY).toEqual(new Set(circling));
   await expect.poll(() => picky.ids, PATIENTLY).toContain("stuck");

@@ -2,7 +2,7 @@ export * from "./mesh.ts";
 export { auditIsOff } from "./audit/stream.ts";
 export { type BackupFile, checkBackup } from "./backup/backup-file.ts";
 export { BackupError } from "./backup/errors.ts";
-export { restoreBackup } from "./backup/restore.ts";
+export { type RestoreOptions, restoreBackup } from "./backup/restore.ts";
 export { takeBackup } from "./backup/take-backup.ts";
 export { Acker, ackSubjectFor } from "./consume/acker.ts";
 export * from "./consume/consumer-loop.ts";

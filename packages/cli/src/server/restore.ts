@@ -1,9 +1,9 @@
 import { open } from "node:fs/promises";
 import { DEFAULT_SETTINGS } from "@millrace/model";
-import { count, printable } from "@millrace/model/text";
+import { printable } from "@millrace/model/text";
 import { UsageError, UserError } from "@millrace/operations";
 import { unreadable } from "@millrace/operations/files";
-import { closeNats, createLog, type Log } from "@millrace/runtime";
+import { closeNats, createLog } from "@millrace/runtime";
 import {
   BackupError,
   type BackupFile,
@@ -11,9 +11,10 @@ import {
   IncompatibleError,
   isOutage,
   isRefusal,
+  type RestoreOptions,
   restoreBackup,
 } from "@millrace/store";
-import { contentsText } from "../backup-text.ts";
+import { contentsText, sizeText } from "../backup-text.ts";
 import { print, tell } from "../terminal/output.ts";
 import { withStatusLine } from "../terminal/progress.ts";
 import { connectTo, type NatsTarget } from "./connect.ts";
@@ -33,36 +34,24 @@ export async function restore(path: string, flags: RestoreFlags): Promise<void> 
     });
   }
   const access = natsAccess(flags.nats ?? "nats://127.0.0.1:4222", flags);
-  const findNats = async (): Promise<NatsTarget> => ({ access, waitsForNats: true });
+  const log = createLog("info");
   let isRestored = false;
   await Lifetime.run(async ({ signal }) => {
-    await restoreInto(findNats, path, flags, { log: createLog("info"), signal });
+    await withBackup(path, flags.prefix, (backup) =>
+      upload(backup, { access, waitsForNats: true }, flags, { log, signal }),
+    );
     isRestored = true;
   });
   if (!isRestored) throw new UserError("the restore was interrupted; run it again");
   print("Start the services. Deliveries stay held until you run `millrace resume --all`.");
 }
 
-/** NATS is looked for only after the file has been checked, so a bad file leaves no data folder. */
-export function restoreInto(
-  findNats: () => Promise<NatsTarget>,
-  path: string,
-  flags: NatsFlags,
-  context: { readonly log: Log; readonly signal: AbortSignal },
-): Promise<NatsTarget> {
-  return withBackup(path, flags.prefix, async (backup) => {
-    const target = await findNats();
-    await upload(backup, target, flags, context);
-    tell(`Restored ${describeBackup(backup)}.`);
-    return target;
-  });
-}
-
 function describeBackup({ header: { contents } }: BackupFile): string {
   return `${contentsText(contents)}, from ${printable(contents.time)}`;
 }
 
-async function withBackup<Result>(
+/** Checks a file and hands it to `use`. Whatever fails is reported as a failure to restore it. */
+export async function withBackup<Result>(
   path: string,
   prefix: string,
   use: (backup: BackupFile) => Promise<Result>,
@@ -81,22 +70,27 @@ async function withBackup<Result>(
   }
 }
 
-async function upload(
+export async function upload(
   backup: BackupFile,
   target: NatsTarget,
   { prefix, natsDomain, streamReplicas = DEFAULT_SETTINGS.streamReplicas }: NatsFlags,
-  { log, signal }: { readonly log: Log; readonly signal: AbortSignal },
+  context: Pick<RestoreOptions, "log" | "signal" | "syncToDisk">,
 ): Promise<void> {
-  const nats = await connectTo(target, prefix, log, signal);
-  const options = { prefix, domain: natsDomain, streamReplicas, log, signal };
+  const nats = await connectTo(target, prefix, context.log, context.signal);
+  const options = { ...context, prefix, domain: natsDomain, streamReplicas };
+  let uploaded = 0;
   try {
     await withStatusLine((show) =>
       restoreBackup(nats, backup, {
         ...options,
-        onProgress: (done, total) => show(`Restoring: ${done} of ${count(total, "stream")} done`),
+        onUploaded(bytes) {
+          uploaded += bytes;
+          show(`Restoring: ${sizeText(uploaded)} of ${sizeText(backup.bytes)}`);
+        },
       }),
     );
   } finally {
     await closeNats(nats);
   }
+  tell(`Restored ${describeBackup(backup)}.`);
 }

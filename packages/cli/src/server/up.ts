@@ -18,11 +18,18 @@ export async function up(flags: UpFlags): Promise<void> {
   // work.
   const { groupCommit = access ? undefined : flags.sync === "always" } = flags;
   await runServer(SERVICE_NAMES, { ...flags, groupCommit }, async (lifetime, log) => {
-    const findNats = async (): Promise<NatsTarget> =>
-      access ? { access, waitsForNats: false } : startOwnNats(flags, lifetime, log);
-    if (flags.restore === undefined) return findNats();
-    const { restoreInto } = await import("./restore.ts");
-    return restoreInto(findNats, flags.restore, flags, { log, signal: lifetime.signal });
+    const joined = access && { access, waitsForNats: false };
+    if (flags.restore === undefined) return joined ?? startOwnNats(flags, lifetime, log);
+
+    // The file is checked before NATS is started, so a bad one leaves no data folder.
+    const { upload, withBackup } = await import("./restore.ts");
+    return withBackup(flags.restore, flags.prefix, async (backup) => {
+      const fill = (target: NatsTarget, syncToDisk?: () => Promise<void>): Promise<void> =>
+        upload(backup, target, flags, { log, signal: lifetime.signal, syncToDisk });
+      if (joined === undefined) return startOwnNats(flags, lifetime, log, fill);
+      await fill(joined);
+      return joined;
+    });
   });
 }
 

@@ -6,6 +6,7 @@ import type { BackupHeader, EntryRecord, StreamRecord } from "./records.ts";
 
 /** A backup that has been read to its end, and found whole. */
 export interface BackupFile {
+  readonly bytes: number;
   readonly header: BackupHeader;
   readonly entries: readonly EntryRecord[];
   readonly streams: readonly Section<StreamRecord>[];
@@ -27,6 +28,7 @@ export async function checkBackup(file: FileHandle, prefix: string): Promise<Bac
     throw new BackupError(`its mesh had another prefix; give --prefix ${header.prefix}`);
   }
   return {
+    bytes: (await file.stat()).size,
     header,
     entries: sections.map(({ record }) => record).filter((record) => record.kind === "entry"),
     streams: sections.filter(

@@ -21,8 +21,10 @@ export interface RestoreOptions {
   readonly streamReplicas: number;
   readonly log: Log;
   readonly signal: AbortSignal;
-  /** Told how many of the streams have been restored. */
-  readonly onProgress: (done: number, total: number) => void;
+  /** Told the size of each further part of the file that NATS has taken. */
+  readonly onUploaded: (bytes: number) => void;
+  /** For a server that syncs lazily: gets all that it has written onto the disk. */
+  readonly syncToDisk?: () => Promise<void>;
 }
 
 type Buckets = Readonly<Record<BucketName, Bucket>>;
@@ -57,11 +59,13 @@ export async function restoreBackup(
   await resources.write(RESTORING, {}, resources.entry(RESTORING)?.value);
   const marker = resources.entry(RESTORING)?.value;
   try {
+    await options.syncToDisk?.();
     await mapConcurrently(await listStreams(jetStream), async (name) => {
       await ignoreErrors(["streamNotFound"], jetStream.manager.streams.delete(name));
     });
     await restoreStreams(jetStream, backup, options);
     await replaceEntries(buckets, entriesOf(backup, streamReplicas));
+    await options.syncToDisk?.();
     await resources.write(RESTORING, undefined, marker);
   } catch (error) {
     const advice = "the mesh will not start until a restore has finished";
@@ -130,15 +134,20 @@ async function hearsService({ client, layout }: JetStream): Promise<boolean> {
 async function restoreStreams(
   jetStream: JetStream,
   { streams }: BackupFile,
-  { streamReplicas, signal, onProgress }: RestoreOptions,
+  { streamReplicas, signal, onUploaded }: RestoreOptions,
 ): Promise<void> {
-  let done = 0;
-  onProgress(done, streams.length);
-  const restoreOne = async (stream: (typeof streams)[number]): Promise<void> => {
-    await restoreStream(jetStream, stream, streamReplicas, signal);
-    onProgress(++done, streams.length);
-  };
-  await mapConcurrently(streams, restoreOne, { limit: STREAMS_AT_ONCE, stopOnError: true });
+  async function* reported(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      signal.throwIfAborted();
+      yield chunk;
+      onUploaded(chunk.length);
+    }
+  }
+  await mapConcurrently(
+    streams,
+    (stream) => restoreStream(jetStream, stream.record, reported(stream.chunks()), streamReplicas),
+    { limit: STREAMS_AT_ONCE, stopOnError: true },
+  );
 }
 
 /** The backup's entries, with the settings of the new place and the hold on deliveries. */

@@ -9,6 +9,7 @@ import { errors, type Msg } from "@nats-io/transport-node";
 import { readAnswer } from "../nats/client.ts";
 import { UnavailableError } from "../nats/errors.ts";
 import type { JetStream } from "../nats/jetstream.ts";
+import { causeOf, REQUEST_FAILURES } from "../nats/publish.ts";
 import { BackupError } from "./errors.ts";
 import type { StreamRecord } from "./records.ts";
 
@@ -16,7 +17,7 @@ type Described = Pick<StreamRecord, "config" | "state">;
 
 const CHUNK_BYTES = 128 * 1024;
 const ANSWER_MS = 30_000;
-/** The server answers the last chunk of a restore only when it has unpacked the whole stream. */
+/** The server may answer a chunk of a restore only after it has synced thousands of messages. */
 const UNPACK_MS = 30 * 60_000;
 /** The server gives up a snapshot after 2 s without an ack, so a slow reader still sends some. */
 const KEEP_ALIVE_MS = 500;
@@ -120,21 +121,26 @@ export async function uploadSnapshot(
   jetStream: JetStream,
   described: Described,
   chunks: AsyncIterable<Uint8Array>,
-  signal: AbortSignal,
 ): Promise<void> {
   const { deliver_subject: subject } = await ask<{ deliver_subject: string }>(
     jetStream,
     `${jetStream.apiPrefix}.STREAM.RESTORE.${described.config.name}`,
     JSON.stringify(described),
   );
-  const mostBytes = jetStream.client.nats.info?.max_payload ?? CHUNK_BYTES;
+  const { client } = jetStream;
+  // This client's requests fail when the connection breaks, which is what allows a long timeout.
+  async function send(bytes: Uint8Array): Promise<void> {
+    const answer = await client.request(subject, bytes, undefined, UNPACK_MS);
+    if (typeof answer === "string") throw new UnavailableError(causeOf(REQUEST_FAILURES[answer]));
+    parseAnswer(answer);
+  }
+  const mostBytes = client.nats.info?.max_payload ?? CHUNK_BYTES;
   for await (const chunk of chunks) {
-    signal.throwIfAborted();
     for (let at = 0; at < chunk.length; at += mostBytes) {
-      await ask(jetStream, subject, chunk.subarray(at, at + mostBytes));
+      await send(chunk.subarray(at, at + mostBytes));
     }
   }
-  await ask(jetStream, subject, "", UNPACK_MS);
+  await send(Buffer.of());
 }
 
 /** Throws if NATS's permissions forbid a restore. Its requests are empty, and so change nothing. */
@@ -164,6 +170,10 @@ async function ask<Answer>(
     );
     throw isForbidden ? new BackupError(NEEDED_PERMISSIONS, { cause: error }) : error;
   });
+  return parseAnswer(answer);
+}
+
+function parseAnswer<Answer>(answer: Msg): Answer {
   if (answer.string().startsWith("-ERR")) throw new UnavailableError(answer.string());
   const parsed = readAnswer<{ error: ApiError }>(answer);
   if (parsed.error) throw new JetStreamApiError(parsed.error);

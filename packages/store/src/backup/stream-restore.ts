@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isOutage } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
 import { BackupError } from "./errors.ts";
-import type { Section } from "./file-format.ts";
 import { readStreamMark } from "./marks.ts";
 import type { StreamRecord } from "./records.ts";
 import { uploadSnapshot } from "./snapshot-api.ts";
@@ -14,17 +13,16 @@ const ASK_AGAIN_MS = 100;
 /** Resolves only if every consumer has come back with at least its old backlog. */
 export async function restoreStream(
   jetStream: JetStream,
-  section: Section<StreamRecord>,
+  record: StreamRecord,
+  chunks: AsyncIterable<Uint8Array>,
   replicas: number,
-  signal: AbortSignal,
 ): Promise<void> {
-  const { record } = section;
   const config = {
     ...record.config,
     num_replicas: replicas,
     max_consumers: await consumerLimit(jetStream),
   };
-  await uploadSnapshot(jetStream, { config, state: record.state }, section.chunks(), signal);
+  await uploadSnapshot(jetStream, { config, state: record.state }, chunks);
   await awaitBacklogs(jetStream, record);
 }
 
