@@ -25,6 +25,7 @@ import {
   sequence,
   startNats,
   startServer,
+  startUp,
   subscription,
   test,
   trigger,
@@ -97,7 +98,8 @@ test.concurrent("a backup under load restores every unfinished event", async ({
     sequence("later", [{ name: "wait", delay: "1h" }, at(last)]),
     sequence("hanging", [at(hanging)]),
     sequence("failing", [at(failing)]),
-    sequence("paused", [at(last)]),
+    channel("shared"),
+    ...["paused", "ahead", "also-ahead"].map((name) => subscription(name, "shared", at(picky))),
   );
   await (await user.library()).pause("subscription/paused");
   const sendKeyed = () =>
@@ -129,7 +131,9 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   const keyBefore = hanging.calls[0].headers["idempotency-key"];
   for (const each of [ring, hanging, picky]) each.calls.length = 0;
   for (const each of [ring, hanging, picky]) each.behaviour = () => 202;
-  const restored = await startServer(defer, ["up", ...(await emptyNats(defer)), "--restore", file]);
+  const restored = WANTS_CLUSTER
+    ? await startServer(defer, ["up", ...(await emptyNats(defer)), "--restore", file])
+    : await startUp(defer, ["--restore", file]);
   user.url = restored.url;
   await restored.process.printed(/held, as the mesh was restored.*resume --all/, "stderr");
   expect(await user.must(["get"])).toMatch(/True +Restored[^]*millrace resume --all/);
@@ -149,7 +153,10 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   // On a cluster, waking two copies of one event at the same moment asks for another try.
   await vi.waitFor(async () => (await user.library()).retry("sequence/later"), PATIENTLY);
   await expect.poll(() => last.ids, PATIENTLY).toEqual(expect.arrayContaining(accepted));
-  expect(await user.delivering("Sequence", "paused")).toMatchObject({ reason: "Paused" });
+  // What only one Subscription still needs has stayed, and so has its producer's key. But
+  // nats-server 2.15 knows that key only after a restart, which `up` gives only to its own.
+  if (!WANTS_CLUSTER) expect(await sendKeyed()).toMatchObject({ status: 202 });
+  expect(await (await user.library()).get("subscription/paused")).toMatchObject({ backlog: 5 });
   expect(restored.process.stderr).not.toMatch(/damaged/);
 });
 
