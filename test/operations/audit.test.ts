@@ -35,6 +35,13 @@ async function trailOf(user: User) {
     );
 }
 
+/** A client that hangs up at `stop`, as the command does at Ctrl-C. */
+function stoppableClient({ url: server }: User) {
+  const stopping = new AbortController();
+  const send = (url, options) => fetch(url, { ...options, signal: stopping.signal });
+  return { client: new Client({ server, send }), stop: () => stopping.abort() };
+}
+
 test("each changing verb makes one entry, with no event data, and a dry run makes none", async ({
   mesh,
   user,
@@ -105,17 +112,13 @@ test("a resend that is stopped and resumed counts each event once", async ({ use
   await sendMany(user, "channel/c", ids(20));
   await user.drained("channel/c");
 
-  const stop = new AbortController();
-  const stoppable = new Client({
-    server: user.url,
-    send: (url, options) => fetch(url, { ...options, signal: stop.signal }),
-  });
+  const { client, stop } = stoppableClient(user);
   const target = { kind: "Subscription", namespace: user.namespace, name: "s" } as const;
   const command = { ...target, since: new Date(0).toISOString() };
   let resume = "";
-  const first = stoppable.resend({ ...command, rate: 2 }, ({ token }) => (resume = token));
+  const first = client.resend({ ...command, rate: 2 }, ({ token }) => (resume = token));
   await expect.poll(() => sink.ids.length).toBeGreaterThan(20);
-  stop.abort();
+  stop();
   await expect(first).rejects.toThrow(/cut short/);
 
   const api = new Client({ server: user.url });
@@ -127,6 +130,47 @@ test("a resend that is stopped and resumed counts each event once", async ({ use
     count: 20 - count,
     filter: expect.stringContaining(`--resume ${resume}`),
   });
+});
+
+test("a cancel that is stopped counts the events that it has cancelled", async ({
+  user,
+  service,
+}) => {
+  await user.apply(channel("c"), subscription("s", "c", at(await service())));
+  await (await user.library()).pause("subscription/s");
+  await sendMany(user, "channel/c", ids(2_000));
+
+  const { client, stop } = stoppableClient(user);
+  const api = new Client({ server: user.url });
+  const target = { kind: "Subscription", namespace: user.namespace, name: "s" } as const;
+  const letters = async () => (await api.summary(target)).deadLetters;
+  const cancelling = client.cancel({ ...target, where: [{ field: "type", value: "test.event" }] });
+  await expect.poll(letters, { interval: 2 }).toBeGreaterThan(0);
+  stop();
+  await expect(cancelling).rejects.toThrow(/cut short/);
+
+  const newest = async () => (await api.audit({ limit: 1 })).entries[0];
+  await expect.poll(newest).toMatchObject({ verb: "cancel", interrupted: true });
+  expect(await newest()).toMatchObject({ count: await letters() });
+});
+
+test("cancel and retry count each scheduled event once", async ({ user, service }) => {
+  const flow = "sequence/later";
+  await user.apply(sequence("later", [{ delay: "1h" }, at(await service())]));
+  await user.send(flow, "a", "b", "c");
+  const api = new Client({ server: user.url });
+  const name = { kind: "Sequence", namespace: user.namespace, name: "later" } as const;
+  await expect.poll(() => api.summary(name)).toMatchObject({ scheduled: 3 });
+
+  const client = await user.library();
+  // While the flow is paused, the gateway itself makes the cancelled event's dead letter.
+  await client.pause(flow);
+  await client.cancel(flow, { where: { id: "a" } });
+  await client.retry(flow);
+  expect((await trailOf(user)).slice(-2)).toEqual([
+    "cancel sequence/later --where id=… 1",
+    "retry sequence/later 2",
+  ]);
 });
 
 test("a dryRun that its route ignores does not hide a change", async ({ user }) => {

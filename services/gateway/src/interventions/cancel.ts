@@ -38,6 +38,7 @@ interface Work {
   readonly counter: LeftCounter;
   readonly progress: ProgressReporter;
   readonly checkContinuity: () => void;
+  readonly onCancelled: (count: number) => void;
 }
 
 /**
@@ -53,6 +54,7 @@ export async function cancel(
   store: Store,
   command: WaitingCommand,
   progress: ProgressReporter,
+  onCancelled: (count: number) => void,
 ): Promise<WaitingResult> {
   const checkContinuity = continuityCheck(store);
   const all = await selectWaiting(store, command, progress, { withRouter: true });
@@ -61,7 +63,7 @@ export async function cancel(
   if (command.dryRun) return { done: total, left: [] };
 
   progress.begin(total);
-  const work = { store, counter: new LeftCounter(), progress, checkContinuity };
+  const work = { store, counter: new LeftCounter(), progress, checkContinuity, onCancelled };
   let done = 0;
   for (const selected of all) done += await cancelAt(work, await withinLimit(work, selected));
   for (const selected of scheduled) done += await cancelScheduled(work, selected);
@@ -84,6 +86,7 @@ async function cancelScheduled(
     const ours = woken.filter(({ isRepeat }) => !isRepeat).map(({ sequence }) => sequence);
     counter.add(FINISHED, group.length - ours.length);
     done += ours.length;
+    work.onCancelled(ours.length);
     progress.advance(group.length);
 
     const last = await store.channels.get(reader.channelUid, Math.max(...ours, 1));
@@ -91,7 +94,12 @@ async function cancelScheduled(
     const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
     const unfinished = await settledState(store, consumer);
     const selected = { reader, unfinished, sequences: ours, storedByMs: last.storedAtMs };
-    const unreported = { ...work, counter: new LeftCounter(), progress: NO_PROGRESS };
+    const unreported = {
+      ...work,
+      counter: new LeftCounter(),
+      progress: NO_PROGRESS,
+      onCancelled: () => undefined,
+    };
     await cancelAt(unreported, await withinLimit(unreported, selected));
   }
   return done;
@@ -147,7 +155,7 @@ async function cancelAt(work: Work, selected: Selected): Promise<number> {
 
 /** Adds to `cancelled` each event whose dead letter is stored. */
 async function storeLetters(
-  { store, counter, checkContinuity }: Work,
+  { store, counter, checkContinuity, onCancelled }: Work,
   { reader, sequences, unfinished }: Selected,
   cancelled: Set<number>,
 ): Promise<void> {
@@ -156,8 +164,9 @@ async function storeLetters(
     const cause =
       obstacleTo(sequence, unfinished) ??
       (await storeCancelledLetter(store, reader, sequence, unfinished.retries.get(sequence)));
-    if (cause === undefined) cancelled.add(sequence);
-    else counter.add(cause);
+    if (cause !== undefined) return counter.add(cause);
+    cancelled.add(sequence);
+    onCancelled(1);
   };
   await mapConcurrently(sequences, cancelOne, { limit: LETTERS_AT_ONCE, stopOnError: true });
 }

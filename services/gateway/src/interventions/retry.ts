@@ -12,11 +12,15 @@ const EVENTS_AT_ONCE = 1_000;
 
 const NEEDS_STEP = "waiting for another event; name the step with --step to time them out now";
 
+/** Is told of events as they are made due, since the command can be cut short. */
+type OnRetried = (count: number) => void;
+
 /** Makes the chosen events that wait for a retry or a time due now. Their count of attempts stays. */
 export async function retryNow(
   store: Store,
   command: RetryCommand,
   progress: ProgressReporter,
+  onRetried: OnRetried,
 ): Promise<WaitingResult> {
   const counter = new LeftCounter();
   // All are chosen before any is woken, or one command could take an event through several waits.
@@ -29,15 +33,19 @@ export async function retryNow(
       return isMeant;
     },
   );
-  let done = command.scheduledOnly ? 0 : await retryFailed(store, command, counter, progress);
+  let done = command.scheduledOnly
+    ? 0
+    : await retryFailed(store, command, counter, progress, onRetried);
 
   progress.begin(scheduled.reduce((sum, { sequences }) => sum + sequences.length, 0));
   for (const { step, sequences } of scheduled) {
     for (let at = 0; at < sequences.length; at += EVENTS_AT_ONCE) {
       const group = sequences.slice(at, at + EVENTS_AT_ONCE);
-      done += command.dryRun
+      const woken = command.dryRun
         ? group.length
         : (await store.scheduled.wakeAt(step, group, "due")).length;
+      done += woken;
+      onRetried(woken);
       progress.advance(group.length);
     }
   }
@@ -50,6 +58,7 @@ async function retryFailed(
   command: RetryCommand,
   counter: LeftCounter,
   progress: ProgressReporter,
+  onRetried: OnRetried,
 ): Promise<number> {
   const isFiltered = command.where.length > 0 || command.run !== undefined;
   const all = (await selectWaiting(store, command, progress, { withRouter: false })).map((each) => {
@@ -66,7 +75,7 @@ async function retryFailed(
   if (!command.dryRun && done > 0) {
     await sleep(NAK_DELAY_MS);
     progress.begin(done);
-    for (const selected of all) await makeDue(store, selected, progress);
+    for (const selected of all) await makeDue(store, selected, progress, onRetried);
   }
   return done;
 }
@@ -75,11 +84,13 @@ async function makeDue(
   store: Store,
   { reader, unfinished, sequences }: Selected,
   progress: ProgressReporter,
+  onRetried: OnRetried,
 ): Promise<void> {
   const consumer = store.consumers.ofEvents(reader.channelUid, reader.uid);
   // Under `ordered`, an event waits for its retry in a dispatcher's memory.
   const wake = sequences.filter((sequence) => unfinished.held.has(sequence));
   if (wake.length > 0) await store.dispatchers.ask({ kind: "inFlight", consumer, wake });
+  onRetried(wake.length);
 
   const acker = new Acker(store.jetStream.client);
   const nak = async (sequence: number): Promise<void> => {
@@ -90,6 +101,7 @@ async function makeDue(
       return stored && isWaiting ? madeDue(stored) : stored;
     });
     if (isWaiting) acker.nak(ackSubjectFor(consumer, unfinished.consumer, sequence), 0);
+    onRetried(1);
     progress.advance(1);
   };
   const inJetStream = sequences.filter((sequence) => !unfinished.held.has(sequence));

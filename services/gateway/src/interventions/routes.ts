@@ -53,21 +53,17 @@ export function interventionRoutes(app: FastifyInstance, { store, log }: Mesh): 
   app.post(ROUTES.retry, async (request, reply) => {
     const command = await readAs(request.raw, retrySchema);
     request.change.describe(command);
-    await sendLines(reply, log, async (job) => {
-      const result = await retryNow(store, command, job);
-      request.change.add(result.done);
-      return result;
-    });
+    await sendLines(reply, log, (job) =>
+      retryNow(store, command, job, (count) => request.change.add(count)),
+    );
   });
 
   app.post(ROUTES.cancel, async (request, reply) => {
     const command = await readAs(request.raw, cancelSchema);
     request.change.describe(command);
-    await sendLines(reply, log, async (job) => {
-      const result = await cancel(store, command, job);
-      request.change.add(result.done);
-      return result;
-    });
+    await sendLines(reply, log, (job) =>
+      cancel(store, command, job, (count) => request.change.add(count)),
+    );
   });
 
   app.post(ROUTES.erase, async (request, reply) => {
@@ -75,6 +71,7 @@ export function interventionRoutes(app: FastifyInstance, { store, log }: Mesh): 
     request.change.describe(command);
     await sendLines(reply, log, async (job) => {
       const result = await erase(store, command, job);
+      // No run is wholly erased before the end, so an interrupted erasure counts none.
       request.change.add(result.runs);
       return result;
     });
