@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { Client } from "@millrace/api";
 import { expect, vi } from "vitest";
 import { scratchFile } from "../harness/configured-nats.ts";
 import {
@@ -9,6 +10,7 @@ import {
   millrace,
   ref,
   scratchFolder,
+  startServer,
   startUp,
   subscription,
   test,
@@ -88,6 +90,46 @@ test("edits take effect, end the streams that they revoke, and are ignored if br
   expect(JSON.stringify(await kept.tail.next())).toContain("test.event");
   await Promise.all([kept.watch.body.cancel(), kept.tail.return()]);
   expect(mesh.process.stderr).not.toMatch(new RegExp(`${tokenOf("")}|${token}`));
+});
+
+test("two gateways share a token's keys and the audit trail, and both revoke it", async ({
+  defer,
+}) => {
+  const entries = { ann: { role: "operate" }, shop: { role: "publish" } };
+  const first = await startWithTokens(defer, entries, await flowFlags(defer));
+  const second = await startServer(defer, [
+    "serve",
+    "gateway",
+    "--nats",
+    first.nats,
+    "--tokens",
+    first.file,
+  ]);
+  const urls = [first.url, second.url];
+  const clients = urls.map((server) => new Client({ server, adminToken: tokenOf("ann") }));
+
+  const runs = [];
+  for (const url of urls) {
+    const answer = await send(url, { ...bearerOf("shop"), "idempotency-key": "k" });
+    runs.push(answer.headers.get("run-id"));
+  }
+  expect(runs).toEqual([expect.stringMatching(/-1$/), runs[0]]);
+
+  await clients[0].setPaused({ ...IN, paused: true });
+  await clients[1].setPaused({ ...IN, paused: false });
+  for (const client of clients) {
+    const { entries: trail } = await client.audit({});
+    expect(trail.map(({ token, verb }) => `${token} ${verb}`)).toEqual([
+      "ann resume",
+      "ann pause",
+      "startup apply",
+    ]);
+  }
+
+  const tails = clients.map((client) => client.tail(IN)[Symbol.asyncIterator]());
+  await Promise.all(tails.map((tail) => tail.next()));
+  await first.replaceFile(tokensText({ shop: entries.shop }));
+  for (const tail of tails) await expect(tail.next()).rejects.toMatchObject({ code: 401 });
 });
 
 test("the two variables keep their statuses and keys, alone and beside a file", async ({
