@@ -103,10 +103,15 @@ test("each changing verb makes one entry, with no event data, and a dry run make
     allowed: true,
   });
   expect(mesh.process.stderr.match(/audit: anonymous erase /g)).toHaveLength(1);
+  expect(mesh.process.stderr.match(/begun: anonymous purge /g)).toHaveLength(1);
   expect(printed + mesh.process.stderr).not.toContain("ann-private");
 });
 
-test("a resend that is stopped and resumed counts each event once", async ({ user, service }) => {
+test("a resend that is stopped and resumed counts each event once", async ({
+  mesh,
+  user,
+  service,
+}) => {
   const sink = await service();
   await user.apply(channel("c"), subscription("s", "c", at(sink)));
   await sendMany(user, "channel/c", ids(20));
@@ -118,6 +123,9 @@ test("a resend that is stopped and resumed counts each event once", async ({ use
   let resume = "";
   const first = client.resend({ ...command, rate: 2 }, ({ token }) => (resume = token));
   await expect.poll(() => sink.ids.length).toBeGreaterThan(20);
+  await expect
+    .poll(() => mesh.process.stderr)
+    .toContain(`begun: anonymous resend ${user.namespace}/subscription/s --since`);
   stop();
   await expect(first).rejects.toThrow(/cut short/);
 
@@ -156,7 +164,7 @@ test("a cancel that is stopped counts the events that it has cancelled", async (
 
 test("cancel and retry count each scheduled event once", async ({ user, service }) => {
   const flow = "sequence/later";
-  await user.apply(sequence("later", [{ delay: "1h" }, at(await service())]));
+  await user.apply(sequence("later", [{ name: "wait", delay: "1h" }, at(await service())]));
   await user.send(flow, "a", "b", "c");
   const api = new Client({ server: user.url });
   const name = { kind: "Sequence", namespace: user.namespace, name: "later" } as const;

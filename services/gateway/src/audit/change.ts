@@ -1,7 +1,8 @@
 import { ApiError } from "@millrace/api";
 import { flowOfChildName, type ResourceName } from "@millrace/model";
+import type { Log } from "@millrace/runtime";
 import { type AuditRecord, targetOfResources } from "./record.ts";
-import { filterText, isName, type Subject, targetText } from "./wording.ts";
+import { filterText, isName, requestText, type Subject, targetText } from "./wording.ts";
 
 const RESOURCES_KEPT = 100;
 
@@ -36,6 +37,11 @@ export class Change {
     this.add(0);
   }
 
+  /** For work that can take long. If the gateway is killed meanwhile, this line is all that is left. */
+  logStart(log: Log): void {
+    if (!this.#subject.dryRun) log.info(`begun: ${requestText(this.#request())}`);
+  }
+
   /** Counts what has been changed. Call it as the work goes on, since that can be cut short. */
   add(count: number, namespace = this.#subject.namespace): void {
     this.#count += count;
@@ -67,16 +73,22 @@ export class Change {
     if (!this.#isWorthRecording(failure)) return;
     await this.#record({
       time: new Date().toISOString(),
-      token: this.#token,
-      verb: this.#verb,
-      target: this.#target(),
-      filter: filterText(this.#subject),
+      ...this.#request(),
       count: this.#count,
       allowed: true,
       ...(failure && { interrupted: true }),
       ...(this.#resources.length > 0 && targetOfResources(this.#resources, this.#count)),
       namespaces: [...this.#namespaces],
     });
+  }
+
+  #request(): Pick<AuditRecord, "token" | "verb" | "target" | "filter"> {
+    return {
+      token: this.#token,
+      verb: this.#verb,
+      target: this.#target(),
+      filter: filterText(this.#subject),
+    };
   }
 
   /** An id says nothing once its dead letter is gone, so the entry names where that failed. */

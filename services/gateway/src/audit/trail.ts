@@ -5,6 +5,7 @@ import { messageOf } from "@millrace/runtime";
 import type { Mesh } from "@millrace/store";
 import { type AuditRecord, entryOf } from "./record.ts";
 import { RefusalLimiter } from "./refusal-limiter.ts";
+import { requestText } from "./wording.ts";
 
 const REFUSAL_PERIOD_MS = 60_000;
 /** Together they outlast the election of a stream's leader, or a restart of NATS. */
@@ -87,9 +88,8 @@ export class Trail {
 }
 
 function lineOf(record: AuditRecord): string {
-  const { token, verb, target, filter, count, allowed } = record;
-  const request = [token, verb, target, filter].filter(Boolean).join(" ");
-  return `${request}: ${auditOutcome(record)}${allowed ? `, count ${count}` : ""}`;
+  const { count, allowed } = record;
+  return `${requestText(record)}: ${auditOutcome(record)}${allowed ? `, count ${count}` : ""}`;
 }
 
 function briefly(work: Promise<unknown>): Promise<unknown> {

@@ -3,7 +3,7 @@
  * than sent the request. So only the fields named here get in, and only if they have the right shape.
  */
 
-import type { Scope } from "@millrace/api";
+import type { AuditEntry, Scope } from "@millrace/api";
 import type { FieldTest } from "@millrace/events";
 import { shorten } from "@millrace/model/text";
 
@@ -46,6 +46,16 @@ function nameText(text: string | undefined): string {
 export function targetText({ namespace, kind, name }: Scope): string {
   if (kind !== undefined) return `${nameText(namespace)}/${kind.toLowerCase()}/${nameText(name)}`;
   return namespace === undefined ? "*" : `${nameText(namespace)}/*`;
+}
+
+/** Such as `ann replay prod/sequence/orders --code 503`. */
+export function requestText({
+  token,
+  verb,
+  target,
+  filter,
+}: Pick<AuditEntry, "token" | "verb" | "target" | "filter">): string {
+  return [token, verb, target, filter].filter(Boolean).join(" ");
 }
 
 /** The flags that would say the same on the command line. */

@@ -102,6 +102,7 @@ export async function sendLines<Item, Result>(
   const writer = new LineWriter<Line<Item, Result>>(reply, (failure) => ({ failure }));
   // A failure goes no further than this function, so the audit trail must hear of it here.
   const { change }: Partial<FastifyRequest> = reply.request;
+  change?.logStart(log);
   let progress: Progress = { done: 0, total: 0 };
   const ticker = setInterval(() => {
     if (writer.unsentBytes === 0) writer.push({ progress });
