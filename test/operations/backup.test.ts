@@ -96,7 +96,6 @@ test.concurrent("a backup under load restores every unfinished event", async ({
     }),
     trigger("later", "shop", ref("Sequence", "later")),
     sequence("later", [{ name: "wait", delay: "1h" }, at(last)]),
-    sequence("hanging", [at(hanging)]),
     sequence("failing", [at(failing)]),
     channel("shared"),
     ...["paused", "ahead", "also-ahead"].map((name) => subscription(name, "shared", at(picky))),
@@ -107,7 +106,9 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   await sendKeyed();
   await user.send("channel/shared", ...ids(4, "shared"));
   for (const name of ["ahead", "also-ahead"]) await user.drained(`subscription/${name}`);
-  await user.send("sequence/hanging", "in-a-call");
+  // This Subscription has no claim to the events that came before it.
+  await user.apply(subscription("hanging", "shared", at(hanging)));
+  await user.send("channel/shared", "in-a-call");
   await user.send("sequence/failing", "dead");
   const accepted = ["stuck", ...ids(20, "early")];
   await user.send("broker/shop", ...accepted);
@@ -147,8 +148,11 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   });
   await expect.poll(() => new Set(ring.ids), PATIENTLY).toEqual(new Set(circling));
   await expect.poll(() => picky.ids, PATIENTLY).toContain("stuck");
-  await expect.poll(() => hanging.ids, PATIENTLY).toEqual(["in-a-call"]);
-  expect(hanging.calls[0].headers["idempotency-key"]).toBe(keyBefore);
+  await expect.poll(() => hanging.ids, PATIENTLY).toContain("in-a-call");
+  const repeat = hanging.calls.find(({ id }) => id === "in-a-call");
+  expect(repeat.headers["idempotency-key"]).toBe(keyBefore);
+  // A cluster keeps less of a consumer's position, and repeats more.
+  if (!WANTS_CLUSTER) expect(hanging.ids).toEqual(["in-a-call"]);
   for (const target of ["broker/shop", "sequence/later"]) await user.drained(target);
   // On a cluster, waking two copies of one event at the same moment asks for another try.
   await vi.waitFor(async () => (await user.library()).retry("sequence/later"), PATIENTLY);
@@ -156,7 +160,7 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   // What only one Subscription still needs has stayed, and so has its producer's key. But
   // nats-server 2.15 knows that key only after a restart, which `up` gives only to its own.
   if (!WANTS_CLUSTER) expect(await sendKeyed()).toMatchObject({ status: 202 });
-  expect(await (await user.library()).get("subscription/paused")).toMatchObject({ backlog: 5 });
+  expect(await (await user.library()).get("subscription/paused")).toMatchObject({ backlog: 6 });
   expect(restored.process.stderr).not.toMatch(/damaged/);
 });
 

@@ -20,10 +20,10 @@ const HEADER: BackupHeader = {
 const FRAMES: Frame[] = [
   HEADER,
   { kind: "entry", bucket: "resources", key: "settings", value: { text: "é\r\n" } },
-  { kind: "stream", config: { name: "first" }, backlogs: {} } as StreamRecord,
+  { kind: "stream", config: { name: "first" }, readers: {} } as StreamRecord,
   { kind: "chunk", bytes: randomBytes(100_000) },
   { kind: "chunk", bytes: randomBytes(10) },
-  { kind: "stream", config: { name: "second" }, backlogs: {} } as StreamRecord,
+  { kind: "stream", config: { name: "second" }, readers: {} } as StreamRecord,
   { kind: "chunk", bytes: randomBytes(10) },
 ];
 

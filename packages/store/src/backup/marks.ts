@@ -53,6 +53,7 @@ export async function readStreamMark(jetStream: JetStream, name: string): Promis
       deliveredUpTo: info.delivered.stream_seq,
       unacknowledged: info.num_ack_pending,
       backlog: info.num_ack_pending + info.num_pending,
+      finishedUpTo: (info.num_ack_pending > 0 ? info.ack_floor : info.delivered).stream_seq,
       isInMemory: info.config.mem_storage === true,
     });
   }

@@ -7,6 +7,7 @@ const READER = {
   deliveredUpTo: 10,
   unacknowledged: 3,
   backlog: 5,
+  finishedUpTo: 6,
   isInMemory: false,
 };
 

@@ -10,6 +10,7 @@ export interface ReaderMark {
   readonly deliveredUpTo: number;
   readonly unacknowledged: number;
   readonly backlog: number;
+  readonly finishedUpTo: number;
   readonly isInMemory: boolean;
 }
 

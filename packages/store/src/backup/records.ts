@@ -36,8 +36,15 @@ export interface StreamRecord {
   readonly kind: "stream";
   readonly config: StreamConfig;
   readonly state: StreamState;
-  /** By consumer, the unfinished messages that a restore must find again. */
-  readonly backlogs: Readonly<Record<string, number>>;
+  /** By consumer. */
+  readonly readers: Readonly<Record<string, ReaderRecord>>;
+}
+
+export interface ReaderRecord {
+  /** The number of unfinished messages, which a restore must find again. */
+  readonly backlog: number;
+  /** The consumer needs no message up to this sequence. */
+  readonly finishedUpTo: number;
 }
 
 export type BackupRecord = BackupHeader | EntryRecord | StreamRecord;

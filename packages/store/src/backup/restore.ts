@@ -32,6 +32,8 @@ type Entries = Readonly<Record<BucketName, Map<string, object>>>;
 
 const JETSTREAM_WAIT_MS = 30_000;
 const ASK_AGAIN_MS = 250;
+/** When a cluster gives up an upload, it deletes the stream of that name, even if that is a new one. */
+const ABANDONED_UPLOAD_MS = 15_000;
 /** On a cluster, each stream spends seconds on electing leaders. */
 const STREAMS_AT_ONCE = 16;
 
@@ -52,6 +54,10 @@ export async function restoreBackup(
   };
   await checkNats(jetStream, backup.header, signal);
   await checkEmpty(jetStream, buckets.resources);
+  if (isBeingRestored(buckets.resources) && nats.info?.cluster) {
+    log.info("waiting for the cluster to give up the restore that was interrupted");
+    await sleep(ABANDONED_UPLOAD_MS, undefined, { signal });
+  }
 
   await provision(jetStream, { ...DEFAULT_SETTINGS, streamReplicas }, log);
   const { resources } = buckets;

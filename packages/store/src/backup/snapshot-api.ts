@@ -4,6 +4,7 @@
  */
 
 import { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type ApiError, JetStreamApiError } from "@nats-io/jetstream";
 import { errors, type Msg } from "@nats-io/transport-node";
 import { readAnswer } from "../nats/client.ts";
@@ -23,6 +24,8 @@ const UNPACK_MS = 30 * 60_000;
 const KEEP_ALIVE_MS = 500;
 /** Bounds the memory that those acks cost. */
 const MOST_CHUNKS_AHEAD = 256;
+const ROUTE_TRIES = 100;
+const ROUTE_MS = 50;
 const STATUS_COMPLETE = 204;
 
 const NEEDED_PERMISSIONS =
@@ -129,8 +132,11 @@ export async function uploadSnapshot(
   );
   const { client } = jetStream;
   // This client's requests fail when the connection breaks, which is what allows a long timeout.
-  async function send(bytes: Uint8Array): Promise<void> {
+  async function send(bytes: Uint8Array, tries = ROUTE_TRIES): Promise<void> {
     const answer = await client.request(subject, bytes, undefined, UNPACK_MS);
+    // In a cluster, our node may not yet know the route to the node that takes the upload.
+    if (answer === "noResponders" && tries > 1)
+      return sleep(ROUTE_MS).then(() => send(bytes, tries - 1));
     if (typeof answer === "string") throw new UnavailableError(causeOf(REQUEST_FAILURES[answer]));
     parseAnswer(answer);
   }

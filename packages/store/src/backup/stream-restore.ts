@@ -1,14 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isOutage } from "../nats/errors.ts";
+import { type ConsumerInfo, DeliverPolicy, RetentionPolicy } from "@nats-io/jetstream";
+import { ignoreErrors, isMissingStream, isOutage } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
+import { mapConcurrently } from "../nats/map-concurrently.ts";
+import { listConsumers } from "../streams/consumer-list.ts";
 import { BackupError } from "./errors.ts";
 import { readStreamMark } from "./marks.ts";
 import type { StreamRecord } from "./records.ts";
 import { uploadSnapshot } from "./snapshot-api.ts";
 
-/** A cluster starts a restored stream's consumers after it has answered. */
-const CONSUMERS_WAIT_MS = 30_000;
+/** A cluster starts a restored stream and its consumers after it has answered. */
+const START_WAIT_MS = 60_000;
 const ASK_AGAIN_MS = 100;
+/** The cluster looks for each restored consumer once a second, and makes it again until it sees it. */
+const REASSIGN_MS = 2_000;
 
 /** Resolves only if every consumer has come back with at least its old backlog. */
 export async function restoreStream(
@@ -17,28 +22,75 @@ export async function restoreStream(
   chunks: AsyncIterable<Uint8Array>,
   replicas: number,
 ): Promise<void> {
+  const { name, retention } = record.config;
   const config = {
     ...record.config,
     num_replicas: replicas,
     max_consumers: await consumerLimit(jetStream),
+    // Interest retention would drop the events of a consumer that is not yet in its place.
+    retention: RetentionPolicy.Limits,
   };
   await uploadSnapshot(jetStream, { config, state: record.state }, chunks);
-  await awaitBacklogs(jetStream, record);
+  if (replicas > 1) await pinConsumers(jetStream, record);
+  if (retention !== config.retention) {
+    await eventually(name, () => jetStream.manager.streams.update(name, { retention }));
+  }
+  await eventually(name, async () => {
+    const { readers } = await readStreamMark(jetStream, name);
+    return Object.entries(record.readers).every(
+      ([reader, { backlog }]) => (readers.get(reader)?.backlog ?? -1) >= backlog,
+    );
+  });
 }
 
-async function awaitBacklogs(
-  jetStream: JetStream,
-  { config: { name }, backlogs }: StreamRecord,
-): Promise<void> {
-  const giveUpAtMs = performance.now() + CONSUMERS_WAIT_MS;
-  while (performance.now() < giveUpAtMs) {
-    const mark = await readStreamMark(jetStream, name).catch((error: unknown) => {
-      if (!isOutage(error)) throw error;
+/**
+ * A Subscription's consumer is configured to start with new events. A cluster makes it again on each
+ * node, and nats-server 2.10 can then take that literally, and skip all that were restored. So each
+ * is replaced by one whose configuration says where to start.
+ */
+async function pinConsumers(jetStream: JetStream, record: StreamRecord): Promise<void> {
+  const { consumers } = jetStream.manager;
+  const stream = record.config.name;
+  const names = Object.keys(record.readers);
+  const restored = await eventually(stream, async () => {
+    const infos = names.length > 0 ? await listConsumers(jetStream, stream) : [];
+    const started = new Set(infos.filter(hasLeader).map(({ name }) => name));
+    return names.every((name) => started.has(name)) && infos;
+  });
+  if (names.length > 0) await sleep(REASSIGN_MS);
+  await mapConcurrently(restored, async ({ name, config }) => {
+    const reader = record.readers[name];
+    if (reader === undefined || config.deliver_policy !== DeliverPolicy.New) return;
+    const start = {
+      deliver_policy: DeliverPolicy.StartSequence,
+      opt_start_seq: reader.finishedUpTo + 1,
+    };
+    await eventually(stream, async () => {
+      await ignoreErrors(["consumerNotFound"], consumers.delete(stream, name));
+      const added = consumers.add(stream, { ...config, ...start });
+      return (await ignoreErrors(["consumerExists"], added)) ?? false;
     });
-    const isBack = ([reader, backlog]: [string, number]): boolean =>
-      (mark?.readers.get(reader)?.backlog ?? -1) >= backlog;
-    if (mark && Object.entries(backlogs).every(isBack)) return;
+  });
+}
+
+function hasLeader({ cluster }: ConsumerInfo): boolean {
+  return Boolean(cluster?.leader);
+}
+
+/** Repeats `step` until JetStream answers it, and it resolves to something other than false. */
+async function eventually<Result>(
+  stream: string,
+  step: () => Promise<Result | false>,
+): Promise<Result> {
+  const giveUpAtMs = performance.now() + START_WAIT_MS;
+  while (performance.now() < giveUpAtMs) {
+    try {
+      const result = await step();
+      if (result !== false) return result;
+    } catch (error) {
+      if (!isOutage(error) && !isMissingStream(error)) throw error;
+    }
     await sleep(ASK_AGAIN_MS);
   }
-  throw new BackupError(`NATS has not brought back all the unfinished events of ${name}`);
+  throw new BackupError(`NATS has not brought back all the unfinished events of ${stream}`);
 }

@@ -15,7 +15,12 @@ import { BackupError } from "./errors.ts";
 import { BackupEncoder } from "./file-format.ts";
 import { type MarkedParts, readMeshMark } from "./marks.ts";
 import { type MeshMark, movementBetween, type StreamMark } from "./movement.ts";
-import { type BackupContents, BUCKET_NAMES, type EntryRecord } from "./records.ts";
+import {
+  type BackupContents,
+  BUCKET_NAMES,
+  type EntryRecord,
+  type ReaderRecord,
+} from "./records.ts";
 import { downloadSnapshot } from "./snapshot-api.ts";
 
 /** Where a backup goes. Any of these may throw, which ends the backup. */
@@ -94,7 +99,7 @@ async function copy(
     const copied = downloadSnapshot(
       jetStream,
       name,
-      (described) => encoder.write({ kind: "stream", ...described, backlogs: backlogsOf(stream) }),
+      (described) => encoder.write({ kind: "stream", ...described, readers: readersOf(stream) }),
       (bytes) => encoder.write({ kind: "chunk", bytes }),
     );
     // If the stream has been deleted, the next mark shows that.
@@ -118,9 +123,11 @@ function entriesOf({ buckets }: MarkedParts): EntryRecord[] {
 }
 
 /** A snapshot may lack a consumer whose state is in memory. The channel actor makes that again. */
-function backlogsOf({ readers }: StreamMark): Record<string, number> {
+function readersOf({ readers }: StreamMark): Record<string, ReaderRecord> {
   const stored = [...readers].filter(([, reader]) => !reader.isInMemory);
-  return Object.fromEntries(stored.map(([name, { backlog }]) => [name, backlog]));
+  return Object.fromEntries(
+    stored.map(([name, { backlog, finishedUpTo }]) => [name, { backlog, finishedUpTo }]),
+  );
 }
 
 function contentsOf(
