@@ -21,10 +21,11 @@ async function syncFolder(folder: string): Promise<void> {
 
 async function syncPath(path: string): Promise<void> {
   const handle = await open(path).catch(ignoreHarmless);
-  await handle
-    ?.sync()
-    .catch(ignoreHarmless)
-    .finally(() => handle.close());
+  try {
+    await handle?.sync().catch(ignoreHarmless);
+  } finally {
+    await handle?.close();
+  }
 }
 
 function ignoreHarmless(error: NodeJS.ErrnoException): undefined {

@@ -1,5 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ConsumerInfo, DeliverPolicy, RetentionPolicy } from "@nats-io/jetstream";
+import {
+  type ConsumerInfo,
+  DeliverPolicy,
+  RetentionPolicy,
+  type StreamConfig,
+} from "@nats-io/jetstream";
 import { ignoreErrors, isMissingStream, isOutage } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
@@ -33,7 +38,9 @@ export async function restoreStream(
   await uploadSnapshot(jetStream, { config, state: record.state }, chunks);
   if (replicas > 1) await pinConsumers(jetStream, record);
   if (retention !== config.retention) {
-    await eventually(name, () => jetStream.manager.streams.update(name, { retention }));
+    // nats.js's type for an update lacks this field, which servers have let change since 2.10.
+    const change: Partial<StreamConfig> = { retention };
+    await eventually(name, () => jetStream.manager.streams.update(name, change));
   }
   await eventually(name, async () => {
     const { readers } = await readStreamMark(jetStream, name);
