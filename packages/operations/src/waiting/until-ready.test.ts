@@ -15,7 +15,7 @@ async function busyGateway() {
     response.writeHead(200, { [API_HEADER]: "v1" }).end(JSON.stringify(pending));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const client = new Client({ server: `http://127.0.0.1:${server.address().port}` });
   return { client, requests: () => requests };
 }

@@ -8,11 +8,11 @@ import { Bucket, bucketConfig } from "./bucket.ts";
 
 const layout = new Layout("test");
 
-async function openBucket(defer, url) {
+async function openBucket(defer, url, more = {}) {
   const nats = await connect({ servers: url });
   defer(() => nats.close());
   const manager = await jetstreamManager(nats);
-  await manager.streams.add(bucketConfig(layout, "resources"));
+  await manager.streams.add({ ...bucketConfig(layout, "resources"), ...more });
   const client = new NatsClient(nats, "_INBOX");
   return new Bucket(
     { client, manager, layout, apiPrefix: "$JS.API", bucketPrefix: "" },
@@ -45,4 +45,24 @@ test("a first read of a large bucket misses no key that is rewritten meanwhile",
 
   expect(await firstSeen).toBe(keys.length);
   expect(keys.map((key) => reader.entry(key))).toEqual(keys.map((key) => writer.entry(key)));
+});
+
+test("a copy that missed a deletion until it was purged tells its listeners", async ({ defer }) => {
+  const { url } = await startNats(defer);
+  const deaf = { republish: undefined };
+  const [writer, reader] = [await openBucket(defer, url, deaf), await openBucket(defer, url, deaf)];
+  await writer.write("gone", { round: 1 }, undefined);
+  await reader.sync();
+  await writer.write("gone", undefined, writer.entry("gone").value);
+  await writer.write("last", {}, undefined);
+  await writer.forgetBefore(new Date(Date.now() + 60_000), ({ value }) => !value);
+  await reader.sync();
+  const changes = [];
+  reader.on("change", (each) => changes.push(...each));
+
+  await expect(reader.write("gone", undefined, reader.entry("gone").value)).rejects.toThrow(
+    "changed",
+  );
+
+  expect(changes).toEqual([{ key: "gone", before: { round: 1 }, after: undefined }]);
 });

@@ -133,10 +133,14 @@ export class Bucket extends EventEmitter<{ change: [changes: readonly Change[]] 
   /**
    * Drops an entry from the copy if another replica has purged it, since no purge is republished.
    */
-  async #dropIfForgotten(marker: Entry): Promise<void> {
-    const { streams } = this.#jetStream.manager;
-    const stored = await streams.getMessage(this.stream, { seq: marker.sequence });
-    if (!stored && this.#entries.get(marker.key) === marker) this.#entries.delete(marker.key);
+  async #dropIfForgotten(entry: Entry): Promise<void> {
+    const { key, value } = entry;
+    const stored = await getMessage(this.#jetStream, this.stream, {
+      last_by_subj: this.#keyPrefix + key,
+    });
+    if (stored || this.#entries.get(key) !== entry) return;
+    this.#entries.delete(key);
+    if (value) this.emit("change", [{ key, before: value, after: undefined }]);
   }
 
   #follow(key: string, change: Msg): void {

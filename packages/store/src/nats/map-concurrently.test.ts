@@ -21,3 +21,15 @@ test.for([
   await nextTurn();
   expect(started).toEqual(expected);
 });
+
+test("with stopOnError, no call outlives the failure", async () => {
+  const ended = [];
+  const work = async (item) => {
+    if (item === 1) throw new Error("refused");
+    await nextTurn();
+    ended.push(item);
+  };
+
+  await expect(mapConcurrently([1, 2], work, { stopOnError: true })).rejects.toThrow("refused");
+  expect(ended).toEqual([2]);
+});

@@ -3,13 +3,16 @@ const DEFAULT_LIMIT = 8;
 interface ConcurrencyOptions {
   /** The most calls of `work` that are under way at once. */
   readonly limit?: number;
-  /** Starts no further item once one has failed. By default the other workers carry on. */
+  /**
+   * Starts no further item once one has failed, and rejects only when the calls under way have ended.
+   * By default it rejects at once, and the other workers carry on.
+   */
   readonly stopOnError?: boolean;
 }
 
 /**
  * Works through many streams or messages, a few at a time, so as not to flood JetStream's API. It
- * rejects with the first failure, without waiting for the calls that are under way.
+ * rejects with the first failure.
  */
 export async function mapConcurrently<T>(
   items: readonly T[],
@@ -24,9 +27,12 @@ export async function mapConcurrently<T>(
       await work(item);
     }
   };
+  const workers = Array.from({ length: Math.min(limit, items.length) }, worker);
   try {
-    await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
-  } finally {
+    await Promise.all(workers);
+  } catch (error) {
     isStopped = stopOnError;
+    if (isStopped) await Promise.allSettled(workers);
+    throw error;
   }
 }
