@@ -108,6 +108,7 @@ export class Router implements Handler<DecodedEvent> {
 
     const outputs: Output[] = [];
     for (let isRepeat = decoded.isRedelivered; routes.length > 0; isRepeat = true) {
+      const startedMs = performance.now();
       const results = await Promise.all(
         routes.map(({ subject, keyOf, isOpen, isListener, cap }) => {
           const id = keyOf(decoded);
@@ -119,6 +120,7 @@ export class Router implements Handler<DecodedEvent> {
           return this.#capped.publish(cap, { write, decoded, carried, isRepeat });
         }),
       );
+      this.#batcher.noteWrite(performance.now() - startedMs);
       if (results.some(({ kind }) => kind === "tooLarge")) {
         const why = "the event is too large to store for its Triggers";
         return finalFailure("status", broker, 413, why);

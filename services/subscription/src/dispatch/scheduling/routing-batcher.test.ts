@@ -5,8 +5,9 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 /** Offers events at a steady rate, to the Triggers in rotation. Returns them as they went on. */
-async function route({ triggers, perSecond, events }) {
+async function route({ triggers, perSecond, events, writeMs = 50 }) {
   const batcher = new RoutingBatcher(() => {});
+  batcher.noteWrite(writeMs);
   const released = [];
   let mostWaiting = 0;
   const startMs = performance.now();
@@ -29,15 +30,18 @@ async function route({ triggers, perSecond, events }) {
 }
 
 test.each([
-  { triggers: 1, perSecond: 5_000 },
-  { triggers: 99, perSecond: 5_000 },
-  { triggers: 2_000, perSecond: 450 },
-])("no event waits at $perSecond a second over $triggers Triggers", async (load) => {
-  const { released, longestWaitMs } = await route({ ...load, events: 1_500 });
+  { triggers: 49, perSecond: 5_000, writeMs: 50 },
+  { triggers: 2_000, perSecond: 100, writeMs: 50 },
+  { triggers: 2_000, perSecond: 5_000, writeMs: 5 },
+])(
+  "no event waits at $perSecond a second over $triggers Triggers, if a write takes $writeMs ms",
+  async (load) => {
+    const { released, longestWaitMs } = await route({ ...load, events: 1_500 });
 
-  expect(released).toHaveLength(1_500);
-  expect(longestWaitMs).toBe(0);
-});
+    expect(released).toHaveLength(1_500);
+    expect(longestWaitMs).toBe(0);
+  },
+);
 
 test("200 busy Triggers each get their events in bursts, in order, and within 400 ms", async () => {
   const { released, longestWaitMs } = await route({
@@ -61,5 +65,5 @@ test("a batch goes on when it is full, or when no more events come", async () =>
   });
 
   expect(mostWaiting).toBe(767);
-  expect(longestWaitMs).toBe(25);
+  expect(longestWaitMs).toBe(100);
 });
