@@ -5,6 +5,9 @@ settings:
   excludeLinksFromLockfile: false
 
 patchedDependencies:
+  '@nats-io/nats-core@3.4.0':
+    hash: 03045c4713516ac922cb6c9ddce0b3617e2b20914216f1df5b7688293673465d
+    path: patches/@nats-io__nats-core@3.4.0.patch
   undici@7.30.5:
     hash: 925eadfb1911a7b13b67ce391a140156e6297a8e9529e42e24144373dcbf4016
     path: patches/undici@7.30.5.patch
@@ -3593,7 +3596,7 @@ snapshots:
 
   '@nats-io/jetstream@3.4.0':
     dependencies:
-      '@nats-io/nats-core': 3.4.0
+      '@nats-io/nats-core': 3.4.0(patch_hash=03045c4713516ac922cb6c9ddce0b3617e2b20914216f1df5b7688293673465d)
 
   '@nats-io/jwt@0.0.11':
     dependencies:
@@ -3604,7 +3607,7 @@ snapshots:
       '@nats-io/nkeys': 2.0.2
       '@nats-io/nuid': 2.0.3
 
-  '@nats-io/nats-core@3.4.0':
+  '@nats-io/nats-core@3.4.0(patch_hash=03045c4713516ac922cb6c9ddce0b3617e2b20914216f1df5b7688293673465d)':
     dependencies:
       '@nats-io/nkeys': 2.0.3
       '@nats-io/nuid': 3.0.0
@@ -3627,7 +3630,7 @@ snapshots:
 
   '@nats-io/transport-node@3.4.0':
     dependencies:
-      '@nats-io/nats-core': 3.4.0
+      '@nats-io/nats-core': 3.4.0(patch_hash=03045c4713516ac922cb6c9ddce0b3617e2b20914216f1df5b7688293673465d)
       '@nats-io/nkeys': 2.0.3
       '@nats-io/nuid': 3.0.0
 

@@ -36,6 +36,9 @@ export async function runServer(
   const log = createLog(flags.logLevel);
   // Where the machine has memory to spare, V8 lets garbage grow to thrice what is live.
   setFlagsFromString("--heap-growing-percent=50");
+  // Many events in flight at once make V8 take their objects for lasting ones, and put all later ones
+  // straight in the old generation. Collecting them there costs about a tenth of the throughput.
+  setFlagsFromString("--no-allocation-site-pretenuring");
 
   await Lifetime.run(async (lifetime) => {
     let applied: readonly Applied[] | undefined = manifests ? undefined : [];
