@@ -1,5 +1,7 @@
 import type { HeaderList, Message } from "@millrace/events";
+import { type Wait, waitIdentityOf } from "@millrace/model";
 import { headerValue } from "../nats/headers.ts";
+import { tokenOf } from "../nats/token.ts";
 
 /** What is stored with a scheduled event about its wait. */
 export interface WaitNote {
@@ -17,10 +19,16 @@ export type WakeReason = (typeof WAKE_REASONS)[number];
 
 const WAIT = "Millrace-Wait";
 const WOKEN = "Millrace-Woken";
-const KEY_LENGTH = 100;
+/** How much of a `waitFor`'s key is kept for people to read. */
+export const SHOWN_KEY_LENGTH = 100;
+
+/** The `step` of a {@link WaitNote}, for the step of this name as it now is. */
+export function stepTokenOf(step: string | undefined, wait: Wait): string {
+  return tokenOf(waitIdentityOf(step, wait));
+}
 
 export function withWaitNote({ headers, body }: Message, note: WaitNote): Message {
-  const key = Buffer.from(note.key?.slice(0, KEY_LENGTH) ?? "").toString("base64url");
+  const key = Buffer.from(note.key?.slice(0, SHOWN_KEY_LENGTH) ?? "").toString("base64url");
   return { headers: [...headers, [WAIT, `${note.startMs} ${note.step} ${key}`.trim()]], body };
 }
 

@@ -3,7 +3,6 @@ import {
   STEP_ANNOTATION,
   scheduledStreamIdOf,
   schedulingSteps,
-  waitIdentityOf,
   waitingTimeMs,
 } from "@millrace/model";
 import {
@@ -11,7 +10,7 @@ import {
   type Store,
   serverTimeOf,
   streamInfoOf,
-  tokenOf,
+  stepTokenOf,
   waitNoteOf,
 } from "@millrace/store";
 import { HearingCheck } from "./hearing-check.ts";
@@ -151,9 +150,7 @@ export class StepTimer {
 }
 
 function identityOf({ subscription, wait }: SchedulingStep): string | undefined {
-  return (
-    wait && tokenOf(waitIdentityOf(subscription.metadata.annotations?.[STEP_ANNOTATION], wait))
-  );
+  return wait && stepTokenOf(subscription.metadata.annotations?.[STEP_ANNOTATION], wait);
 }
 
 function dueInMs({ heap }: Index, { wait }: SchedulingStep, nowMs: number): number {

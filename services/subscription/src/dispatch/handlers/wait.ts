@@ -1,12 +1,13 @@
 import { type CloudEvent, dataEditor } from "@millrace/events";
 import { compile, type Program } from "@millrace/expressions";
+import { scheduledStreamIdOf, type WaitAction, waitingTimeMs } from "@millrace/model";
 import {
-  scheduledStreamIdOf,
-  type WaitAction,
-  waitIdentityOf,
-  waitingTimeMs,
-} from "@millrace/model";
-import { tokenOf, type WaitNote, waitNoteOf, wakeReasonOf, withWaitNote } from "@millrace/store";
+  stepTokenOf,
+  type WaitNote,
+  waitNoteOf,
+  wakeReasonOf,
+  withWaitNote,
+} from "@millrace/store";
 import { NO_OBJECT } from "../api-call/api-call.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { expressionFailure, finalFailure } from "../failure/send-failure.ts";
@@ -104,7 +105,7 @@ export class WaitHandler implements ActionHandler<WaitAction> {
   #compile({ policy }: Attempt<DecodedEvent>, action: WaitAction): Compiled {
     const { wait } = action;
     const compiled = this.#compiled.get(action) ?? {
-      step: tokenOf(waitIdentityOf(policy.step, wait)),
+      step: stepTokenOf(policy.step, wait),
       expression:
         wait.kind === "delay"
           ? undefined

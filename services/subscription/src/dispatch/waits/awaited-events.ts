@@ -9,7 +9,12 @@ import {
   type WaitAction,
   waitingTimeMs,
 } from "@millrace/model";
-import { eventOfLetter, type StoredMessage, type WaitNote } from "@millrace/store";
+import {
+  eventOfLetter,
+  type StoredMessage,
+  type WaitNote,
+  SHOWN_KEY_LENGTH,
+} from "@millrace/store";
 import type { ApiCalls } from "../api-call/api-call.ts";
 import type { Forwarder } from "../calls/forwarder.ts";
 import { STORED } from "../calls/requests.ts";
@@ -41,7 +46,6 @@ interface Waiter {
 }
 
 const TIMEOUT = "timeout";
-const KEY_LENGTH = 100;
 
 /**
  * Joins a `waitFor`'s events with the events that they await. Each side stores itself and then looks
@@ -120,7 +124,7 @@ export class AwaitedEvents {
   #timeOut(waiter: Waiter): Promise<SendResult> | SendResult {
     const { attempt, wait, note } = waiter;
     if (wait.onTimeout === "continue") return this.#goOn(waiter, STORED);
-    const key = JSON.stringify(note.key.slice(0, KEY_LENGTH));
+    const key = JSON.stringify(note.key.slice(0, SHOWN_KEY_LENGTH));
     const isEarly = Date.now() < note.startMs + waitingTimeMs(wait);
     const end = isEarly
       ? "before an operator timed it out"
