@@ -1,5 +1,6 @@
 import { jetstreamManager } from "@nats-io/jetstream";
 import { expect } from "vitest";
+import { startOnCluster } from "../harness/clustered.ts";
 import { startConfiguredNats } from "../harness/configured-nats.ts";
 import { withHeaders } from "../harness/events.ts";
 import {
@@ -7,6 +8,7 @@ import {
   channel,
   echo,
   eventHeaders,
+  ids,
   ref,
   replying,
   scratchFolder,
@@ -175,4 +177,20 @@ test("with no room for a retention consumer, a resend is still dropped", async (
 
   expect(end.ids).toEqual(["a"]);
   expect(mesh.process.stderr).toMatch(/keeping finished events is off.*max_consumers/);
+});
+
+test("on a cluster, a resend that races with its first copy is accepted", async ({
+  defer,
+  service,
+}) => {
+  const user = new User((await startOnCluster(defer, ["up"])).url);
+  await user.apply(channel("in"), subscription("s", "in", at(await service())));
+
+  const statuses = new Set<number>();
+  for (const id of ids(5)) {
+    const headers = { ...eventHeaders(id), "idempotency-key": id };
+    const copies = Array.from({ length: 6 }, () => user.post("channel/in", headers, "{}"));
+    for (const { status } of await Promise.all(copies)) statuses.add(status);
+  }
+  expect([...statuses]).toEqual([202]);
 });

@@ -28,6 +28,7 @@ export const API_CODES = {
   storeFailed: 10077,
   headersTooLarge: 10097,
   consumerExists: 10148,
+  idInFlight: 10158,
   writeInFlight: 10164,
 } as const;
 

@@ -45,6 +45,12 @@ export const NO_ACKNOWLEDGEMENT: Published = {
   cause: "the answer was not JetStream's acknowledgement",
 };
 
+/** A cluster has taken another message with this id, and has not yet stored it. */
+export const ID_IN_FLIGHT: Published = {
+  kind: "unavailable",
+  cause: "JetStream is still replicating an earlier copy",
+};
+
 export const MESSAGE_ID = "Nats-Msg-Id";
 /** Repeats the id of a message that Millrace itself stores, such as a reply. */
 export const ORIGIN = "Millrace-Origin";
@@ -94,6 +100,8 @@ function refusal({ err_code, description }: NonNullable<Acknowledgement["error"]
     case API_CODES.wrongLastSequence:
     case API_CODES.writeInFlight:
       return { kind: "conflict" };
+    case API_CODES.idInFlight:
+      return ID_IN_FLIGHT;
     case API_CODES.messageTooLarge:
     case API_CODES.headersTooLarge:
       return { kind: "tooLarge" };

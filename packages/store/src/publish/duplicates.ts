@@ -20,6 +20,7 @@ import type { NatsClient } from "../nats/client.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import {
   type Duplicate,
+  ID_IN_FLIGHT,
   MESSAGE_ID,
   NO_ACKNOWLEDGEMENT,
   type Published,
@@ -31,12 +32,15 @@ import {
  */
 export type Verification = boolean | Published;
 
+type Send = (id: string) => Promise<Published | Duplicate>;
+
 /**
  * Each substitute id takes another crash or refusal, so needing more means that the server is
  * broken.
  */
 const MOST_IDS = 8;
 const REPLICATION_MS = 100;
+const MOST_REPLICATION_WAITS = 10;
 const SUFFIX = /~[\w-]+$/;
 
 /** The id that a message was first sent under, without the suffix of a substitute id. */
@@ -50,11 +54,11 @@ export function firstIdOf(id: string): string {
  */
 export async function storeOnce(
   id: string,
-  send: (id: string) => Promise<Published | Duplicate>,
+  send: Send,
   verify: (duplicate: Duplicate, id: string) => Verification | Promise<Verification>,
 ): Promise<Published> {
   for (let current = id, tries = 0; tries < MOST_IDS; tries++) {
-    let result = await send(current);
+    let result = await sendUntilSettled(send, current);
     if (result.kind === "duplicate" && result.sequence === 0) {
       // Sequence 0 can mean that the first copy was refused. But a clustered nats-server 2.10 also
       // gives it while the first copy is still being replicated, so wait and ask once more.
@@ -70,6 +74,18 @@ export async function storeOnce(
     current = `${firstIdOf(id)}~${result.sequence || randomUUID()}`;
   }
   return NO_ACKNOWLEDGEMENT;
+}
+
+/**
+ * While a cluster replicates the first copy of a message, it cannot yet call a second one a
+ * duplicate. It can a moment later, so two writers that race under one id both succeed.
+ */
+async function sendUntilSettled(send: Send, id: string): Promise<Published | Duplicate> {
+  for (let waits = 0; ; waits++) {
+    const result = await send(id);
+    if (result !== ID_IN_FLIGHT || waits === MOST_REPLICATION_WAITS) return result;
+    await sleep(REPLICATION_MS);
+  }
 }
 
 /**
