@@ -21,16 +21,18 @@ export async function readMeshMark({
   buckets,
 }: MarkedParts): Promise<MeshMark> {
   const streams = new Map<string, StreamMark>();
+  let missing: string | undefined;
   await mapConcurrently(await listStreams(jetStream), async (name) => {
     const mark = await ignoreErrors(["streamNotFound"], readStreamMark(jetStream, name));
     if (mark) streams.set(name, mark);
+    else missing = name;
   });
   await Promise.all([buckets.resources.sync(), buckets.floors.sync()]);
   let floorsVersion = 0;
   for (const { key, sequence } of buckets.floors.entries()) {
     if (!isTransientKey(key)) floorsVersion = Math.max(floorsVersion, sequence);
   }
-  return { edition: resources.edition, floorsVersion, streams };
+  return { edition: resources.edition, floorsVersion, streams, missing };
 }
 
 /** All of a mesh's streams but its buckets. The name alone could also fit a longer prefix. */

@@ -42,3 +42,8 @@ test.each([
 ])("%s is a movement", (_, after, cause) => {
   expect(movementBetween(mark(), after)).toMatch(cause);
 });
+
+test("marks that both lack a listed stream do not agree", () => {
+  const partial = mark({}, {}, { missing: "other" });
+  expect(movementBetween(partial, partial)).toBe("NATS did not find the stream other");
+});

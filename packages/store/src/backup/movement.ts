@@ -27,6 +27,11 @@ export interface MeshMark {
   /** Rises with each change of a binding, and with each event that is cancelled or erased. */
   readonly floorsVersion: number;
   readonly streams: ReadonlyMap<string, StreamMark>;
+  /**
+   * A stream that NATS has listed, and then not found. It may have been deleted, but a cluster's node
+   * that is catching up gives the same answer. So it must not simply be left out.
+   */
+  readonly missing?: string;
 }
 
 const EDITED = "resources were changed";
@@ -36,6 +41,8 @@ export function movementBetween(before: MeshMark, after: MeshMark): string | und
   if (before.edition !== after.edition || !haveSameKeys(before.streams, after.streams)) {
     return EDITED;
   }
+  const missing = before.missing ?? after.missing;
+  if (missing) return `NATS did not find the stream ${missing}`;
   if (before.floorsVersion !== after.floorsVersion) {
     return `${EDITED}, or events were cancelled or erased`;
   }

@@ -8,7 +8,7 @@ import {
 } from "@millrace/model";
 import { FORMAT_VERSION } from "@millrace/runtime";
 import { isTransientKey } from "../kv/bindings.ts";
-import { ignoreErrors } from "../nats/errors.ts";
+import { isMissingStream } from "../nats/errors.ts";
 import type { Layout } from "../nats/layout.ts";
 import { type HoldParts, whileHeld } from "./backup-hold.ts";
 import { BackupError } from "./errors.ts";
@@ -50,8 +50,10 @@ export function takeBackup(
     for (let tries = 1; ; tries++) {
       const before = await settle(store, output);
       const encoder = new BackupEncoder((block) => output.write(block));
-      const contents = await copy(store, before, encoder, output);
-      const movement = movementBetween(before, await readMeshMark(store));
+      const contents = await copyBuckets(store, before, encoder);
+      const missing = await copyStreams(store, before, encoder, output);
+      const after = await readMeshMark(store);
+      const movement = movementBetween(before, { ...after, missing: after.missing ?? missing });
       if (movement === undefined) return encoder.end().then(() => contents);
       if (tries === TRIES) throw new BackupError(`${movement} during each of ${TRIES} tries`);
       await output.restart(movement);
@@ -75,11 +77,11 @@ async function settle(store: MarkedParts, output: BackupOutput): Promise<MeshMar
   }
 }
 
-async function copy(
+/** Writes the header, and then the buckets' entries. */
+async function copyBuckets(
   store: MarkedParts,
   mark: MeshMark,
   encoder: BackupEncoder,
-  output: BackupOutput,
 ): Promise<BackupContents> {
   const { jetStream } = store;
   const entries = entriesOf(store);
@@ -93,20 +95,32 @@ async function copy(
     contents,
   });
   for (const entry of entries) await encoder.write(entry);
+  return contents;
+}
 
+/** Stops at a stream that NATS does not find, and resolves to its name. */
+async function copyStreams(
+  { jetStream }: MarkedParts,
+  mark: MeshMark,
+  encoder: BackupEncoder,
+  output: BackupOutput,
+): Promise<string | undefined> {
   let done = 0;
   for (const [name, stream] of mark.streams) {
-    const copied = downloadSnapshot(
-      jetStream,
-      name,
-      (described) => encoder.write({ kind: "stream", ...described, readers: readersOf(stream) }),
-      (bytes) => encoder.write({ kind: "chunk", bytes }),
-    );
-    // If the stream has been deleted, the next mark shows that.
-    await ignoreErrors(["streamNotFound"], copied);
+    try {
+      await downloadSnapshot(
+        jetStream,
+        name,
+        (described) => encoder.write({ kind: "stream", ...described, readers: readersOf(stream) }),
+        (bytes) => encoder.write({ kind: "chunk", bytes }),
+      );
+    } catch (error) {
+      if (isMissingStream(error)) return name;
+      throw error;
+    }
     output.progress(++done, mark.streams.size);
   }
-  return contents;
+  return undefined;
 }
 
 /**
