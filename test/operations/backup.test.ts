@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@millrace/api";
 import { connect } from "@nats-io/transport-node";
-import { vi } from "vitest";
 import { startCluster } from "../faults/cluster.ts";
 import { WANTS_CLUSTER } from "../harness/clustered.ts";
 import { startConfiguredNats } from "../harness/configured-nats.ts";
@@ -151,11 +150,9 @@ test.concurrent("a backup under load restores every unfinished event", async ({
   await expect.poll(() => hanging.ids, PATIENTLY).toContain("in-a-call");
   const repeat = hanging.calls.find(({ id }) => id === "in-a-call");
   expect(repeat.headers["idempotency-key"]).toBe(keyBefore);
-  // A cluster keeps less of a consumer's position, and repeats more.
-  if (!WANTS_CLUSTER) expect(hanging.ids).toEqual(["in-a-call"]);
+  expect(hanging.ids).toEqual(["in-a-call"]);
   for (const target of ["broker/shop", "sequence/later"]) await user.drained(target);
-  // On a cluster, waking two copies of one event at the same moment asks for another try.
-  await vi.waitFor(async () => (await user.library()).retry("sequence/later"), PATIENTLY);
+  await (await user.library()).retry("sequence/later");
   await expect.poll(() => last.ids, PATIENTLY).toEqual(expect.arrayContaining(accepted));
   // What only one Subscription still needs has stayed, and so has its producer's key. But
   // nats-server 2.15 knows that key only after a restart, which `up` gives only to its own.

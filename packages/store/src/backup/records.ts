@@ -45,6 +45,9 @@ export interface ReaderRecord {
   readonly backlog: number;
   /** The consumer needs no message up to this sequence. */
   readonly finishedUpTo: number;
+  /** Redeliveries count too. */
+  readonly deliveries: number;
+  readonly deliveredUpTo: number;
 }
 
 export type BackupRecord = BackupHeader | EntryRecord | StreamRecord;

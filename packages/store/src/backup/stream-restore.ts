@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  type ConsumerConfig,
   type ConsumerInfo,
   DeliverPolicy,
   RetentionPolicy,
@@ -9,9 +10,10 @@ import { ignoreErrors, isMissingStream, isOutage } from "../nats/errors.ts";
 import { consumerLimit, type JetStream } from "../nats/jetstream.ts";
 import { mapConcurrently } from "../nats/map-concurrently.ts";
 import { listConsumers } from "../streams/consumer-list.ts";
+import { scan } from "../streams/scan.ts";
 import { BackupError } from "./errors.ts";
 import { readStreamMark } from "./marks.ts";
-import type { StreamRecord } from "./records.ts";
+import type { ReaderRecord, StreamRecord } from "./records.ts";
 import { uploadSnapshot } from "./snapshot-api.ts";
 
 /** A cluster starts a restored stream and its consumers after it has answered. */
@@ -70,7 +72,7 @@ async function pinConsumers(jetStream: JetStream, record: StreamRecord): Promise
     if (reader === undefined || config.deliver_policy !== DeliverPolicy.New) return;
     const start = {
       deliver_policy: DeliverPolicy.StartSequence,
-      opt_start_seq: reader.finishedUpTo + 1,
+      opt_start_seq: await eventually(stream, () => startOf(jetStream, stream, config, reader)),
     };
     await eventually(stream, async () => {
       await ignoreErrors(["consumerNotFound"], consumers.delete(stream, name));
@@ -78,6 +80,26 @@ async function pinConsumers(jetStream: JetStream, record: StreamRecord): Promise
       return (await ignoreErrors(["consumerExists"], added)) ?? false;
     });
   });
+}
+
+/**
+ * A sequence that is no later than the consumer's oldest unfinished message. Until its very first
+ * message is finished, NATS may not tell where a consumer began, and the stream's front would give it
+ * events from before its Subscription was made. But it cannot have had more messages than deliveries.
+ */
+async function startOf(
+  jetStream: JetStream,
+  stream: string,
+  { filter_subjects: subjects }: ConsumerConfig,
+  { finishedUpTo, deliveries, deliveredUpTo }: ReaderRecord,
+): Promise<number> {
+  if (finishedUpTo > 0 || deliveries === 0 || subjects === undefined) return finishedUpTo + 1;
+  const sequences: number[] = [];
+  const range = { stream, subjects, from: 1, to: deliveredUpTo, headersOnly: true };
+  for await (const page of scan(jetStream, range)) {
+    for (const { sequence } of page) sequences.push(sequence);
+  }
+  return sequences.at(-deliveries) ?? 1;
 }
 
 function hasLeader({ cluster }: ConsumerInfo): boolean {

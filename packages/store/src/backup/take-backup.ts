@@ -140,7 +140,10 @@ function entriesOf({ buckets }: MarkedParts): EntryRecord[] {
 function readersOf({ readers }: StreamMark): Record<string, ReaderRecord> {
   const stored = [...readers].filter(([, reader]) => !reader.isInMemory);
   return Object.fromEntries(
-    stored.map(([name, { backlog, finishedUpTo }]) => [name, { backlog, finishedUpTo }]),
+    stored.map(([name, { backlog, finishedUpTo, deliveries, deliveredUpTo }]) => [
+      name,
+      { backlog, finishedUpTo, deliveries, deliveredUpTo },
+    ]),
   );
 }
 
