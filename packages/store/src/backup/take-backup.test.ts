@@ -24,7 +24,7 @@ async function openMesh(defer: Defer) {
 }
 
 /** `duringCopy` is called after each stream that has been copied. */
-async function backUp(store: Store, duringCopy = () => undefined) {
+async function backUp(store: Store, duringCopy: () => void = () => undefined) {
   const restarts: string[] = [];
   let blocks: Buffer[] = [];
   const { unfinished } = await takeBackup(store, {
@@ -45,7 +45,7 @@ test("an ack from a replica that has missed the hold makes the copy begin again"
   const { nats, store } = await openMesh(defer);
   const delivered = await (await jetstream(nats).consumers.get(STREAM, "reader")).next();
 
-  expect(await backUp(store, () => void delivered.ack())).toEqual({
+  expect(await backUp(store, () => delivered.ack())).toEqual({
     restarts: ["a delivery was finished"],
     unfinished: 0,
     hasStream: true,
