@@ -53,6 +53,7 @@ export function storeFor({ flow, scheduler, streams }: Surroundings, task: Task)
     resources: flow.catalog,
     sizes: sizesOf(flow.catalog.settings, 8_000_000),
     runs: new Runs(flow.catalog),
+    holds: { isHeldForBackup: false },
     decisions: new Decisions(jetStream),
     arrivals: new Arrivals(jetStream),
     writer: { publish: ({ uid, subject, message, id }) => add(uid, subject, message, id) },
