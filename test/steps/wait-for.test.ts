@@ -1,3 +1,4 @@
+import { jetstreamManager } from "@nats-io/jetstream";
 import { expect } from "vitest";
 import { Support, tests } from "../harness/history.ts";
 import { at, broker, eventHeaders, ids, readyOf, sequence, test } from "../harness/index.ts";
@@ -41,6 +42,42 @@ test("an awaited event releases every run with its key, once, and no other", asy
     "sequence/f approval delivered",
     "sequence/f 1 delivered 202",
   ]);
+});
+
+test("a copy of a released run that comes after its awaited event is trimmed just ends", async ({
+  user,
+  nats,
+  service,
+}) => {
+  const support = new Support(user);
+  const [first, sink] = [await service(), await service()];
+  await user.apply(
+    broker("office"),
+    sequence("f", [{ ...at(first), request: {} }, approval(), at(sink)]),
+  );
+  await support.api.setPaused({ ...support.nameOf(FLOW), step: "0", paused: true });
+  await support.send(FLOW, "a", { order: 7 });
+  await approve(support, { order: 7 });
+  await user.drained("broker/office");
+  await support.api.setPaused({ ...support.nameOf(FLOW), step: "0", paused: false });
+  await expect.poll(() => sink.ids).toEqual(["a"]);
+  await user.drained(FLOW);
+  const { streams } = await jetstreamManager(nats);
+  const { uid } = (await user.get("Sequence", "f")).metadata;
+  await streams.purge(`millrace_channel_${uid}-arrivals`);
+
+  // This is what the step before stores when a crash repeats it after the dedupe window.
+  const stream = await user.streamOf("f-kn-sequence-1");
+  const { subject, data, header } = await streams.getMessage(stream, { seq: 1 });
+  header.set("Nats-Msg-Id", `${header.get("Nats-Msg-Id")}~1`);
+  await nats.request(subject, data, { headers: header });
+  await untilScheduled(support, FLOW, 1);
+  await user.must(["retry", FLOW, "--step", "approval"]);
+  await untilScheduled(support, FLOW, 0);
+  await user.drained(FLOW);
+
+  expect(await user.deadLetters()).toEqual([]);
+  expect(sink.ids).toEqual(["a"]);
 });
 
 test("an event counts if it comes after the run began, however early for the step", async ({

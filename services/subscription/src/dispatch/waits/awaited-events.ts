@@ -74,11 +74,10 @@ export class AwaitedEvents {
     if (winner === TIMEOUT) return this.#timeOut(waiter);
     const stream = arrivalsStreamIdOf(this.#flowUid);
     const won = winner === proposal ? arrival : await store.channels.get(stream, Number(winner));
-    if (won)
-      return this.#goOn(
-        waiter,
-        responseOf(eventOfLetter({ headers: won.headers ?? [], body: won.body })),
-      );
+    if (won) return this.#goOnWith(waiter, won);
+    // An arrival is trimmed a while after its runs have gone on. A crash can leave a copy of one of
+    // them that comes later still, and has nothing left to do.
+    if (await store.decisions.outcomeOf(releaseIdOf(waiter))) return { ...PASSED, isSkipped: true };
     const why = "waitFor: the awaited event came, and has been erased since";
     return finalFailure("expression", stepAddressOf(waiter.attempt), 422, why);
   }
@@ -133,6 +132,14 @@ export class AwaitedEvents {
     return { ...finalFailure("timeout", stepAddressOf(attempt), 408, why), isSummary: true };
   }
 
+  /** Notes the release only once it is stored, so that the note can never stand for a lost run. */
+  async #goOnWith(waiter: Waiter, { headers = [], body }: StoredMessage): Promise<SendResult> {
+    const sent = await this.#goOn(waiter, responseOf(eventOfLetter({ headers, body })));
+    if (sent.kind !== "accepted") return sent;
+    await this.#parts.context.store.decisions.decide(releaseIdOf(waiter), "done");
+    return sent;
+  }
+
   async #goOn({ attempt, event, action }: Waiter, response: Response): Promise<SendResult> {
     const { context, forwarder, apiCalls } = this.#parts;
     const setMembers = action.result === undefined ? undefined : dataEditor(event);
@@ -143,6 +150,10 @@ export class AwaitedEvents {
     if (kept.kind !== "evaluated") return expressionFailure(kept, stepAddressOf(attempt));
     return forwarder.passOn(attempt, PASSED, kept.result);
   }
+}
+
+function releaseIdOf({ attempt }: Waiter): string {
+  return `${attempt.message.key} released`;
 }
 
 /** `result` reads the awaited event's data as it would read a response's body. */
