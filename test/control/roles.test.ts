@@ -318,7 +318,8 @@ test("the command sends MILLRACE_TOKEN, and -A means the token's namespaces", as
   expect(all.stdout).not.toContain("payroll");
   expect(own).toMatchObject({
     code: 1,
-    stderr: "error: the token support is limited to the namespace prod\n",
+    stderr:
+      "error: the token support is limited to the namespace prod, and this request is for another; name one, as with -n prod\n",
   });
   expect(await team.as("oncall").whoami()).toEqual({
     name: "oncall",

@@ -29,7 +29,11 @@ export function checkNamespace(caller: Caller, namespace: string | undefined): v
   if (namespaces === undefined) return;
   if (namespace !== undefined && mayUseNamespace(caller, namespace)) return;
   const noun = namespaces.length > 1 ? "namespaces" : "namespace";
-  throw new AccessDenied(caller, `is limited to the ${noun} ${namespaces.join(", ")}`);
+  const asked = namespace === undefined ? "is not limited to one" : "is for another";
+  throw new AccessDenied(
+    caller,
+    `is limited to the ${noun} ${namespaces.join(", ")}, and this request ${asked}; name one, as with -n ${namespaces[0]}`,
+  );
 }
 
 export function checkAddress(caller: Caller, to: ResourceName): void {

@@ -67,7 +67,12 @@ export class DeadLetterLog {
     this.#log.warn(
       { subscription, count, reason, code, destination },
       `${displayName(subscription)}: ${letters} from ${destination} (${briefCause(failure)}); ` +
-        "see `millrace dead list`",
+        `see \`${deadListCommand(subscription)}\``,
     );
   }
+}
+
+/** The command that lists a Subscription's dead letters, for a hint in the log. */
+export function deadListCommand({ namespace }: ResourceName): string {
+  return namespace === "default" ? "millrace dead list" : `millrace dead list -n ${namespace}`;
 }

@@ -10,6 +10,7 @@ import {
   type Published,
   writeLetter,
 } from "@millrace/store";
+import { deadListCommand } from "../observe/dead-letter-log.ts";
 import type { DispatchContext } from "../context.ts";
 import type { DecodedEvent } from "../decode.ts";
 import { checkHopLimit } from "../failure/hop-limit.ts";
@@ -131,7 +132,7 @@ export class OverflowLetters {
     observation.letterStored?.();
     this.#overflowWarning.warn(
       `${displayName(subscription)}: its backlog is at its maxBacklog of ${maxBacklog}, ` +
-        "so further events become dead letters; see `millrace dead list --reason overflow`",
+        `so further events become dead letters; see \`${deadListCommand(subscription)} --reason overflow\``,
       { subscription, maxBacklog },
     );
   }
