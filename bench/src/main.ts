@@ -44,7 +44,7 @@ const caseList = CASES.map(
   ({ name, about, isLong }) => `  ${name.padEnd(15)}${about}${isLong ? " (only if named)" : ""}`,
 );
 const program: Command = new Command("npm run bench --")
-  .argument("[case...]", "the cases to run; by default all but the long, in about 15 minutes")
+  .argument("[case...]", "the cases to run; by default all but the long, in about 20 minutes")
   .option("--rounds <count>", "turns for each contender", whole, ROUNDS_TO_JUDGE)
   .option("--seconds <seconds>", "how long a turn sends", positive, 3)
   .option("--warmup <seconds>", "how long each of up to three warm-ups sends", positive, 3)
