@@ -188,6 +188,8 @@ test("scheduled events count towards --max-backlog, and outlast history and a ki
   const sink = await service();
   await user.apply(sequence("f", [{ name: "later", delay: "3d" }, at(sink)]));
   const run = await support.send(FLOW, "first");
+  // While an event moves to the scheduled ones, it counts in both places.
+  await untilScheduled(support, FLOW, 1);
   await sendMany(user, FLOW, ids(19));
   await untilScheduled(support, FLOW, 20);
   expect((await user.post(FLOW, eventHeaders("over"), "{}")).status).toBe(429);
