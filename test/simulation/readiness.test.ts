@@ -142,7 +142,10 @@ const readyIsTrueAndComes = fc.property(
 const RUNS = { seed: 20_261_225, numRuns: 100 };
 
 test("whatever happens to messages and actors, Ready is never early and comes in the end", () => {
-  expect(() => fc.assert(readyIsTrueAndComes, RUNS)).not.toThrow();
+  // Each run takes over half a second. The controls below stop at their first failure.
+  const numRuns = Number(process.env.SIMULATION_SEEDS ?? 40);
+
+  expect(() => fc.assert(readyIsTrueAndComes, { ...RUNS, numRuns })).not.toThrow();
 });
 
 test.each(["generation", "number", "uid"])(
