@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { channel, sequences } from "../contenders/flows.ts";
+import { channel, NEVER_CALLED, sequences } from "../contenders/flows.ts";
 import type { Mesh } from "../contenders/millrace.ts";
 import { runNode } from "../contenders/node.ts";
 import { cpuUs, peakMb } from "../contenders/usage.ts";
@@ -10,7 +10,6 @@ import { showProgress } from "../report/terminal.ts";
 import { forEachBuild } from "./each-build.ts";
 
 const SUBSCRIPTIONS = 1000;
-const NEVER_CALLED = "http://127.0.0.1:9";
 /** By default that makes 30 s, in which every actor takes one of its regular turns. */
 const IDLE_TURNS = 10;
 

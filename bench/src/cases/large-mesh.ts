@@ -1,7 +1,7 @@
 /** How long a large mesh takes to become Ready, and to take events again after a restart. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { broker, FLOW_NAME, type Flow, sequences } from "../contenders/flows.ts";
+import { broker, FLOW_NAME, type Flow, NEVER_CALLED, sequences } from "../contenders/flows.ts";
 import { type Launch, startMesh } from "../contenders/millrace.ts";
 import { Scope } from "../contenders/scope.ts";
 import { cpuUs, peakMb } from "../contenders/usage.ts";
@@ -23,7 +23,6 @@ interface Round extends Timing {
   readonly restartSeconds: number;
 }
 
-const NEVER_CALLED = "http://127.0.0.1:9";
 const RESTART_TIMEOUT_MS = 60_000;
 const POLL_MS = 50;
 const EVENT = {

@@ -2,6 +2,8 @@ import { typeOf, WEBHOOK_SECRET } from "../load/event.ts";
 import { STEP_PATH, SUBSCRIPTION_PATH, TRIGGER_PATH } from "../load/subscriber.ts";
 
 export const FLOW_NAME = "bench";
+/** The subscriber of a mesh that is measured without deliveries. */
+export const NEVER_CALLED = "http://127.0.0.1:9";
 
 export interface Flow {
   /** The kind, in the plural, of the resource that takes the events. */
@@ -72,8 +74,7 @@ export function sequences(count: number): Flow {
 export function undoableSequence(length: number): Flow {
   const undo = { request: { method: "DELETE" } };
   return {
-    entry: "sequences",
-    replies: length - 1,
+    ...sequence(length),
     manifests(uri) {
       const replying = Array.from({ length: length - 1 }, (_, index) => ({
         name: `step-${index}`,
