@@ -7,7 +7,7 @@ export {
   withAttributes,
 } from "./event/event.ts";
 export { httpMode, isJsonType, isMediaType, isUtf8TextType } from "./event/media-type.ts";
-export { type HeaderList, type Message, NO_BODY } from "./event/message.ts";
+export { type HeaderList, isNamed, type Message, NO_BODY } from "./event/message.ts";
 export { isTimestamp } from "./event/timestamp.ts";
 export type { BatchReading, Reading, Refusal } from "./event/reading.ts";
 export {

@@ -10,6 +10,7 @@ export {
 export * from "./actors/supervisor.ts";
 export * from "./concurrency/body-budget.ts";
 export { coalesce } from "./concurrency/coalesce.ts";
+export { TransientMap } from "./concurrency/transient-map.ts";
 export * from "./http/health.ts";
 export * from "./http/listener.ts";
 export * from "./log/log.ts";

@@ -1,8 +1,8 @@
-import { checkName } from "../event/attributes.ts";
 import type { AttributeValue, CloudEvent } from "../event/event.ts";
 import type { HeaderList } from "../event/message.ts";
 import type { Refusal } from "../event/reading.ts";
-import { decodeHeaderValue, fromHttpBytes, isWorthKeeping } from "./header-value.ts";
+import { attributeNameOf, isAttributeHeader } from "./header-name.ts";
+import { decodeHeaderValue, fromHttpBytes, isPlain, isWorthKeeping } from "./header-value.ts";
 
 /** The attributes of a binary-mode message, while they are being collected. */
 export interface Draft {
@@ -11,10 +11,8 @@ export interface Draft {
   spellings: Map<string, string> | undefined;
 }
 
-const ATTRIBUTE_HEADER = /^ce-/i;
-
 export function hasAttributeHeaders(headers: HeaderList): boolean {
-  return headers.some(([name]) => ATTRIBUTE_HEADER.test(name));
+  return headers.some(([name]) => isAttributeHeader(name));
 }
 
 /** Decodes the `ce-` headers. Of repeated ones, the first wins. */
@@ -24,12 +22,14 @@ export function readAttributeHeaders(
 ): Draft | Refusal {
   const draft: Draft = { kind: "draft", attributes: new Map(), spellings: undefined };
   for (const [header, raw] of headers) {
-    if (!ATTRIBUTE_HEADER.test(header)) continue;
-    const givenName = header.slice("ce-".length);
-    const refusal = checkName(givenName);
-    if (refusal !== undefined) return refusal;
-    const name = givenName.toLowerCase();
+    if (!isAttributeHeader(header)) continue;
+    const name = attributeNameOf(header);
+    if (typeof name !== "string") return name;
     if (draft.attributes.has(name)) continue;
+    if (isPlain(raw)) {
+      draft.attributes.set(name, raw);
+      continue;
+    }
 
     // Bytes that are not UTF-8 are read as Latin-1, which is what Node's and Python's clients send.
     // NATS cannot carry those bytes, so the original header value is not kept for them.

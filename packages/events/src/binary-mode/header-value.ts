@@ -16,8 +16,13 @@ export function headerValue(event: CloudEvent, name: string, value: AttributeVal
   return event.spellings?.get(name) ?? encodeHeaderValue(String(value));
 }
 
+/** Whether encoding and decoding both leave this text as it is, on HTTP and on NATS. */
+export function isPlain(text: string): boolean {
+  return !NEEDS_ENCODING.test(text);
+}
+
 function encodeHeaderValue(text: string): string {
-  return NEEDS_ENCODING.test(text) ? text.replace(RUNS_TO_ENCODE, percentEncode) : text;
+  return isPlain(text) ? text : text.replace(RUNS_TO_ENCODE, percentEncode);
 }
 
 /**

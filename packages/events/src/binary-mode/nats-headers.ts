@@ -1,6 +1,7 @@
 import { hasImpliedType, IMPLIED_TYPE } from "../event/data-form.ts";
 import type { CloudEvent } from "../event/event.ts";
 import type { Header, HeaderList } from "../event/message.ts";
+import { headerNameOf } from "./header-name.ts";
 import { headerValue } from "./header-value.ts";
 import { JSON_NOTE_HEADER, writeJsonNote } from "./json-note.ts";
 
@@ -8,7 +9,7 @@ import { JSON_NOTE_HEADER, writeJsonNote } from "./json-note.ts";
 export function natsHeaders(event: CloudEvent): HeaderList {
   const headers: Header[] = [];
   for (const [name, value] of event.attributes) {
-    headers.push([`ce-${name}`, headerValue(event, name, value)]);
+    headers.push([headerNameOf(name), headerValue(event, name, value)]);
   }
   if (hasImpliedType(event)) headers.push(["ce-datacontenttype", IMPLIED_TYPE]);
   const note = writeJsonNote(event);

@@ -29,6 +29,8 @@ const CORE_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ["datacontenttype", { expected: "a media type such as text/plain", accepts: isMediaType }],
 ]);
 
+export const CORE_NAMES: readonly string[] = [...CORE_RULES.keys()];
+
 export function isExtension(name: string): boolean {
   return !CORE_RULES.has(name);
 }

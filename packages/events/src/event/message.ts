@@ -15,10 +15,17 @@ export const NO_BODY: Uint8Array = new Uint8Array(0);
 
 /** The first of repeated headers wins. */
 export function findHeader(headers: HeaderList, lowerCaseName: string): string | undefined {
-  for (const [name, value] of headers) {
-    if (name.length === lowerCaseName.length && name.toLowerCase() === lowerCaseName) return value;
+  for (const header of headers) {
+    if (isNamed(header, lowerCaseName)) return header[1];
   }
   return undefined;
+}
+
+/** Most names differ in length, or are in lower case already, and so need no conversion. */
+export function isNamed(header: Header, lowerCaseName: string): boolean {
+  const name = header[0];
+  if (name.length !== lowerCaseName.length) return false;
+  return name === lowerCaseName || name.toLowerCase() === lowerCaseName;
 }
 
 /** The size of the line `name: value` with its CR LF. */

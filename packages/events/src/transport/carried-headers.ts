@@ -12,7 +12,7 @@ const CARRIED_BYTES_MAX = 8 * 1024;
  * out, and the event is still accepted.
  */
 export function carriedHeaders(headers: HeaderList): HeaderList {
-  const named = headers.filter(([name]) => CARRIED_NAME.test(name));
+  const named = headers.filter((header) => CARRIED_NAME.test(header[0]));
   if (named.length === 0) return [];
 
   const candidates = new Map<string, string>();

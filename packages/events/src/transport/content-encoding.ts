@@ -1,5 +1,5 @@
 import { brotliDecompressSync, gunzipSync, inflateSync } from "node:zlib";
-import type { HeaderList, Message } from "../event/message.ts";
+import { type HeaderList, isNamed, type Message } from "../event/message.ts";
 import { invalid, quote, type Refusal, tooLarge } from "../event/reading.ts";
 
 export type Decoding =
@@ -35,9 +35,9 @@ const NO_CODING = new Set(["", "identity", "chunked"]);
 function codingsOf(headers: HeaderList): string[] {
   const codings: string[] = [];
   for (const wanted of CODING_HEADERS) {
-    for (const [name, value] of headers) {
-      if (name.length !== wanted.length || name.toLowerCase() !== wanted) continue;
-      const listed = value.split(",").map((coding) => coding.trim().toLowerCase());
+    for (const header of headers) {
+      if (!isNamed(header, wanted)) continue;
+      const listed = header[1].split(",").map((coding) => coding.trim().toLowerCase());
       codings.push(...listed.filter((coding) => !NO_CODING.has(coding)));
     }
   }

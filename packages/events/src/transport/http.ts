@@ -4,6 +4,7 @@ import {
   hasAttributeHeaders,
   readAttributeHeaders,
 } from "../binary-mode/binary-mode.ts";
+import { headerNameOf } from "../binary-mode/header-name.ts";
 import { headerValue, toHttpBytes } from "../binary-mode/header-value.ts";
 import { hasImpliedType, IMPLIED_TYPE } from "../event/data-form.ts";
 import { type CloudEvent, dataContentType } from "../event/event.ts";
@@ -55,7 +56,7 @@ export function toHttp(event: CloudEvent, format: "binary" | "json"): Message {
   const headers: Header[] = [];
   for (const [name, value] of event.attributes) {
     if (name === "datacontenttype") continue;
-    headers.push([`ce-${name}`, toHttpBytes(headerValue(event, name, value))]);
+    headers.push([headerNameOf(name), toHttpBytes(headerValue(event, name, value))]);
   }
   if (contentType !== undefined) headers.push(["content-type", contentType]);
   return { headers, body: event.data ?? NO_BODY };

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { TransientMap } from "@millrace/runtime";
 import { ACK_WAIT_MS } from "../streams/consumers.ts";
 import type { Acker, FinalAck } from "./acker.ts";
 import {
@@ -31,7 +32,7 @@ export class InFlight {
   readonly #acker: Acker;
   readonly #listener: InFlightListener;
   /** By sequence, the messages that a handler still has, or still waits for. */
-  readonly #working = new Map<number, InFlightMessage>();
+  readonly #working = new TransientMap<number, InFlightMessage>();
   #pendingAcks: PendingAck[] = [];
   #size = 0;
   #isAcking = false;

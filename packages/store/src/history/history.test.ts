@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Holding, horizonFor, TOLERANCE } from "./horizon.ts";
-import { decodeBatch, encodeBatch, type HistoryRecord } from "./records.ts";
+import { Batch } from "./batch.ts";
+import { decodeBatch, type HistoryRecord } from "./records.ts";
 import { batchesWith, STRETCH, SummaryBuilder, stretchOf } from "./summary.ts";
-import { tallyHeaderOf, tallyIn } from "./tally.ts";
+import { tallyIn } from "./tally.ts";
 
 const RUNS = { seed: 16, numRuns: 200 };
 const key = fc.integer({ min: 0, max: 2 ** 32 - 1 });
@@ -34,13 +35,16 @@ const record = fc.record<HistoryRecord>({
 
 test("a batch gives back its records, and its header their tally", () => {
   fc.assert(
-    fc.property(fc.array(record), (records) => {
-      expect(decodeBatch(encodeBatch(records))).toEqual(records);
+    fc.property(fc.array(record, { maxLength: 100, size: "max" }), (records) => {
+      const batch = new Batch();
+      for (const each of records) batch.add(each);
+      const { headers, body } = batch.toMessage();
+      expect(decodeBatch(body)).toEqual(records);
       const own = records.filter(
         ({ reader, number, outcome }) =>
           reader === READERS[0] && number > 0 && outcome !== "skipped",
       );
-      const tally = tallyIn([tallyHeaderOf(records)], READERS[0].uid);
+      const tally = tallyIn(headers, READERS[0].uid);
       expect(tally?.attempts ?? 0).toBe(own.length);
       expect(tally?.longestMs ?? 0).toBe(Math.max(0, ...own.map(({ durationMs }) => durationMs)));
     }),

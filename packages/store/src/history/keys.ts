@@ -34,7 +34,7 @@ export function keyOfOutcome(outcome: RecordedOutcome): number {
 export function keysOfEvent(event: CloudEvent | undefined, paths: readonly string[]): number[] {
   if (event === undefined) return [];
   const keys: number[] = [];
-  for (const field of [...INDEXED_ATTRIBUTES, ...paths]) {
+  for (const field of paths.length > 0 ? [...INDEXED_ATTRIBUTES, ...paths] : INDEXED_ATTRIBUTES) {
     for (const value of valuesOf(event, field)) keys.push(keyOfTest({ field, value }));
   }
   return keys;

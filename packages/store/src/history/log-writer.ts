@@ -3,12 +3,10 @@ import { DETAIL_BYTES } from "../dead-letters/letter.ts";
 import type { JetStream } from "../nats/jetstream.ts";
 import { causeOf, publish } from "../nats/publish.ts";
 import { RUN } from "../publish/runs.ts";
-import { encodeBatch, type HistoryRecord } from "./records.ts";
-import { tallyHeaderOf } from "./tally.ts";
+import { addToLast, type Batch } from "./batch.ts";
+import type { HistoryRecord } from "./records.ts";
 
 const FLUSH_MS = 200;
-/** A batch holds this many records and outputs together, which makes about 150 KB. */
-const BATCH_WEIGHT = 1_000;
 /** While NATS is away, this many records wait. Later ones are dropped. */
 const WAITING_MAX = 20_000;
 /** Each response is a message of its own, and costs a disk sync. */
@@ -21,7 +19,12 @@ const RESPONSES_PER_FLUSH = 200;
 export class LogWriter {
   readonly #jetStream: JetStream;
   readonly #warning: RepeatedWarning;
-  #waiting: HistoryRecord[] = [];
+  /** Records are encoded as they come, since thousands that wait as objects slow garbage collection. */
+  #batches: Batch[] = [];
+  /** The exceptions: a record whose response is yet to be stored, and all that came after it. */
+  #unencoded: HistoryRecord[] = [];
+  /** How many records those two hold. */
+  #waiting = 0;
   #responses = new Map<HistoryRecord, Uint8Array>();
   #timer: NodeJS.Timeout | undefined;
 
@@ -35,13 +38,24 @@ export class LogWriter {
 
   /** A `response` may quote the event. It is stored apart from the record, so it can be erased. */
   add(record: HistoryRecord, response?: Uint8Array): void {
-    if (this.#waiting.length >= WAITING_MAX) return this.#warn("NATS does not take them in time");
-    this.#waiting.push(record);
+    if (!this.#admit(1)) return;
     if (response?.length && this.#responses.size < RESPONSES_PER_FLUSH) {
       // A copy, so that a large response is not kept alive by its first bytes.
       this.#responses.set(record, Buffer.from(response.subarray(0, DETAIL_BYTES)));
     }
+    if (this.#responses.size > 0) this.#unencoded.push(record);
+    else addToLast(this.#batches, record);
+  }
+
+  /** Counts records as waiting for the next flush, unless too many wait already. */
+  #admit(records: number): boolean {
+    if (this.#waiting >= WAITING_MAX) {
+      this.#warn("NATS does not take them in time");
+      return false;
+    }
+    this.#waiting += records;
     this.#flushLater();
+    return true;
   }
 
   #flushLater(): void {
@@ -51,11 +65,13 @@ export class LogWriter {
   async #flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#waiting.length === 0) return;
+    if (this.#waiting === 0) return;
     if (!this.#jetStream.client.connected) return this.#flushLater();
 
-    const [waiting, responses] = [this.#waiting, this.#responses];
-    this.#waiting = [];
+    const [batches, unencoded, responses] = [this.#batches, this.#unencoded, this.#responses];
+    this.#waiting = 0;
+    this.#batches = [];
+    this.#unencoded = [];
     this.#responses = new Map();
     const completed = new Map<HistoryRecord, HistoryRecord>();
     await Promise.all(
@@ -63,8 +79,8 @@ export class LogWriter {
         completed.set(record, await this.#withResponse(record, response));
       }),
     );
-    const records = waiting.map((record) => completed.get(record) ?? record);
-    await Promise.all(batchesOf(records).map((batch) => this.#append(batch)));
+    for (const record of unencoded) addToLast(batches, completed.get(record) ?? record);
+    await Promise.all(batches.map((batch) => this.#append(batch)));
   }
 
   async #withResponse(record: HistoryRecord, body: Uint8Array): Promise<HistoryRecord> {
@@ -75,31 +91,16 @@ export class LogWriter {
     return { ...record, particulars: { ...record.particulars, response: result.sequence } };
   }
 
-  async #append(records: readonly HistoryRecord[]): Promise<void> {
+  async #append(batch: Batch): Promise<void> {
     const { client, layout } = this.#jetStream;
-    const message = { headers: [tallyHeaderOf(records)], body: encodeBatch(records) };
-    const result = await publish(client, layout.historySubject("records"), message);
+    const result = await publish(client, layout.historySubject("records"), batch.toMessage());
     if (result.kind === "stored") return;
     if (result.kind !== "unavailable") return this.#warn(causeOf(result));
     // The batch may have been stored all the same. Readers drop a record that they meet twice.
-    for (const record of records) this.add(record);
+    if (this.#admit(batch.records)) this.#batches.push(batch);
   }
 
   #warn(cause: string): void {
     this.#warning.warn(`some attempts are missing from history, as ${cause}`);
   }
-}
-
-function batchesOf(records: readonly HistoryRecord[]): HistoryRecord[][] {
-  const batches: HistoryRecord[][] = [];
-  let weight = BATCH_WEIGHT;
-  for (const record of records) {
-    if (weight >= BATCH_WEIGHT) {
-      batches.push([]);
-      weight = 0;
-    }
-    batches.at(-1)?.push(record);
-    weight += 1 + record.outputs.length;
-  }
-  return batches;
 }

@@ -102,7 +102,7 @@ type Row = [
   particulars?: Particulars,
 ];
 
-interface Batch {
+interface StoredBatch {
   readonly readers: readonly RecordedReader[];
   readonly streams: readonly string[];
   readonly rows: readonly Row[];
@@ -113,18 +113,38 @@ function positionIn<Item>(positions: Map<Item, number>, item: Item): number {
   return positions.get(item) ?? 0;
 }
 
-export function encodeBatch(records: readonly HistoryRecord[]): Uint8Array {
-  const readers = new Map<RecordedReader, number>();
-  const streams = new Map<string, number>();
-  const outputRow = ({ stream, sequence, trigger }: Output): OutputRow =>
-    trigger === undefined
-      ? [positionIn(streams, stream), sequence]
-      : [positionIn(streams, stream), sequence, trigger];
+/** Rows are turned into text in groups of this many, so that none lives long as objects. */
+const ROWS_PER_GROUP = 32;
 
-  const rows = records.map((record) => {
+/** Encodes one batch, record by record. */
+export class BatchEncoder {
+  readonly #readers = new Map<RecordedReader, number>();
+  readonly #streams = new Map<string, number>();
+  /** The rows that are text already, in groups without their brackets. */
+  readonly #groups: string[] = [];
+  readonly #rows: Row[] = [];
+
+  add(record: HistoryRecord): void {
+    if (this.#rows.push(this.#rowOf(record)) === ROWS_PER_GROUP) this.#endGroup();
+  }
+
+  encode(): Uint8Array {
+    this.#endGroup();
+    const readers = JSON.stringify([...this.#readers.keys()]);
+    const streams = JSON.stringify([...this.#streams.keys()]);
+    const rows = this.#groups.join(",");
+    return Buffer.from(`{"readers":${readers},"streams":${streams},"rows":[${rows}]}`);
+  }
+
+  #endGroup(): void {
+    if (this.#rows.length === 0) return;
+    this.#groups.push(JSON.stringify(this.#rows.splice(0)).slice(1, -1));
+  }
+
+  #rowOf(record: HistoryRecord): Row {
     const row: Row = [
       record.run,
-      positionIn(readers, record.reader),
+      positionIn(this.#readers, record.reader),
       record.sequence,
       record.storedAtMs,
       record.number,
@@ -133,26 +153,29 @@ export function encodeBatch(records: readonly HistoryRecord[]): Uint8Array {
       record.code,
       OUTCOMES.indexOf(record.outcome),
       record.keys,
-      record.outputs.map(outputRow),
+      record.outputs.map((output) => this.#outputRowOf(output)),
     ];
     if (record.particulars) row.push(record.particulars);
     return row;
-  });
-  const batch: Batch = { readers: [...readers.keys()], streams: [...streams.keys()], rows };
-  return Buffer.from(JSON.stringify(batch));
+  }
+
+  #outputRowOf({ stream, sequence, trigger }: Output): OutputRow {
+    const position = positionIn(this.#streams, stream);
+    return trigger === undefined ? [position, sequence] : [position, sequence, trigger];
+  }
 }
 
 /** Anyone who may publish on the log's subject could store something else. That yields no records. */
 export function decodeBatch(body: Uint8Array): HistoryRecord[] {
   try {
-    const batch = JSON.parse(new TextDecoder().decode(body)) as Batch;
+    const batch = JSON.parse(new TextDecoder().decode(body)) as StoredBatch;
     return batch.rows.map((row) => recordOf(row, batch)).filter((record) => record !== undefined);
   } catch {
     return [];
   }
 }
 
-function recordOf(row: Row, { readers, streams }: Batch): HistoryRecord | undefined {
+function recordOf(row: Row, { readers, streams }: StoredBatch): HistoryRecord | undefined {
   const [
     run,
     readerAt,

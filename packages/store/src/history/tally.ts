@@ -29,20 +29,25 @@ function labelOf(uid: string): string {
   return `${uid.slice(0, 13)}:`;
 }
 
-export function tallyHeaderOf(records: readonly HistoryRecord[]): HeaderList[number] {
-  const tallies = new Map<string, Tally>();
-  for (const { reader, number, outcome, durationMs } of records) {
-    if (number === 0 || outcome === "skipped") continue;
-    const tally = tallies.get(reader.uid) ?? emptyTally();
+/** The tallies of one batch, for each reader that has an attempt in it. */
+export class Tallies {
+  readonly #byUid = new Map<string, Tally>();
+
+  get header(): HeaderList[number] {
+    const entries = [...this.#byUid].map(
+      ([uid, { attempts, failures, totalMs, longestMs }]) =>
+        labelOf(uid) + [attempts, failures, totalMs, longestMs].join(","),
+    );
+    return [TALLY, entries.join(" ")];
+  }
+
+  add({ reader, number, outcome, durationMs }: HistoryRecord): void {
+    if (number === 0 || outcome === "skipped") return;
+    const tally = this.#byUid.get(reader.uid) ?? emptyTally();
     const failures = outcome === "retried" || outcome === "failed" || outcome === "dead" ? 1 : 0;
     addTo(tally, { attempts: 1, failures, totalMs: durationMs, longestMs: durationMs });
-    tallies.set(reader.uid, tally);
+    this.#byUid.set(reader.uid, tally);
   }
-  const entries = [...tallies].map(
-    ([uid, { attempts, failures, totalMs, longestMs }]) =>
-      labelOf(uid) + [attempts, failures, totalMs, longestMs].join(","),
-  );
-  return [TALLY, entries.join(" ")];
 }
 
 export function tallyIn(headers: HeaderList, uid: string): Tally | undefined {

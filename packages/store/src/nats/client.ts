@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { HeaderList } from "@millrace/events";
+import { TransientMap } from "@millrace/runtime";
 import { createInbox, type Msg, type NatsConnection } from "@nats-io/transport-node";
 import { statusOf } from "./headers.ts";
 import { outgoingHeaders } from "./library-internals.ts";
@@ -30,7 +31,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   readonly nats: NatsConnection;
   readonly #inboxPrefix: string;
   readonly #inbox: string;
-  readonly #pending = new Map<number, PendingRequest>();
+  readonly #pending = new TransientMap<number, PendingRequest>();
   #outgoing: Outgoing[] = [];
   #requests = 0;
   #connected = true;
@@ -131,7 +132,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
 
   #expire(): void {
     const now = performance.now();
-    for (const [request, { deadline }] of this.#pending) {
+    for (const [request, { deadline }] of this.#pending.entries()) {
       if (deadline <= now) this.#resolve(request, "timeout");
     }
   }
@@ -153,7 +154,7 @@ export class NatsClient extends EventEmitter<{ reconnect: [] }> {
   #disconnected(): void {
     this.#connected = false;
     this.#disconnections++;
-    for (const request of this.#pending.keys()) this.#resolve(request, "disconnected");
+    for (const [request] of this.#pending.entries()) this.#resolve(request, "disconnected");
   }
 }
 

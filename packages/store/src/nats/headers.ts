@@ -55,12 +55,16 @@ export function statusOf(message: Pick<Msg, "headers">): number {
   }
 }
 
+/** Each delivery asks a dozen times, and destructuring would make an iterator for every header. */
 export function headerValue(list: HeaderList, name: string): string | undefined {
-  return list.find(([candidate]) => candidate === name)?.[1];
+  for (const header of list) {
+    if (header[0] === name) return header[1];
+  }
+  return undefined;
 }
 
 /** Reads a header as a whole number. Zero if it is missing, or holds anything else. */
 export function headerCount(list: HeaderList, name: string): number {
-  const value = headerValue(list, name) ?? "";
-  return /^\d{1,15}$/.test(value) ? Number(value) : 0;
+  const value = headerValue(list, name);
+  return value !== undefined && /^\d{1,15}$/.test(value) ? Number(value) : 0;
 }

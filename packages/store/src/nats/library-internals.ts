@@ -5,7 +5,7 @@
  */
 
 import type { HeaderList } from "@millrace/events";
-import { type Msg, type MsgHdrs, MsgHdrsImpl, type MsgImpl } from "@nats-io/transport-node";
+import type { Msg, MsgHdrs, MsgImpl } from "@nats-io/transport-node";
 
 /**
  * A received message's headers as text, or undefined if it has none. nats.js offers them only
@@ -31,21 +31,12 @@ export function sizeOf(message: Msg): number {
  * 1.2 µs here, and a whole delivery takes 76 µs.
  */
 export function outgoingHeaders(list: HeaderList): MsgHdrs {
-  return new OutgoingHeaders(list);
+  // When nats.js publishes, `encode` is the only method of the headers that it calls.
+  return { encode: () => encodeHeaders(list) } as unknown as MsgHdrs;
 }
 
-/** When nats.js publishes, `encode` is the only method of the headers that it calls. */
-class OutgoingHeaders extends MsgHdrsImpl {
-  readonly #list: HeaderList;
-
-  constructor(list: HeaderList) {
-    super();
-    this.#list = list;
-  }
-
-  override encode(): Uint8Array {
-    let text = "NATS/1.0\r\n";
-    for (const [name, value] of this.#list) text += `${name}: ${value}\r\n`;
-    return Buffer.from(`${text}\r\n`);
-  }
+function encodeHeaders(list: HeaderList): Uint8Array {
+  let text = "NATS/1.0\r\n";
+  for (const header of list) text += `${header[0]}: ${header[1]}\r\n`;
+  return Buffer.from(`${text}\r\n`);
 }

@@ -61,7 +61,11 @@ export async function publish(
   subject: string,
   message: Message,
 ): Promise<Published> {
-  const result = await publishWithId(client, subject, message, undefined);
+  return sentWithoutId(await publishWithId(client, subject, message, undefined));
+}
+
+/** JetStream calls no message without an id a duplicate, so such an answer is somebody else's. */
+export function sentWithoutId(result: Published | Duplicate): Published {
   return result.kind === "duplicate" ? NO_ACKNOWLEDGEMENT : result;
 }
 

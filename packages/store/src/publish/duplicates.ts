@@ -58,7 +58,8 @@ export async function storeOnce(
   verify: (duplicate: Duplicate, id: string) => Verification | Promise<Verification>,
 ): Promise<Published> {
   for (let current = id, tries = 0; tries < MOST_IDS; tries++) {
-    let result = await sendUntilSettled(send, current);
+    let result = await send(current);
+    if (result === ID_IN_FLIGHT) result = await resendUntilSettled(send, current);
     if (result.kind === "duplicate" && result.sequence === 0) {
       // Sequence 0 can mean that the first copy was refused. But a clustered nats-server 2.10 also
       // gives it while the first copy is still being replicated, so wait and ask once more.
@@ -80,11 +81,11 @@ export async function storeOnce(
  * While a cluster replicates the first copy of a message, it cannot yet call a second one a
  * duplicate. It can a moment later, so two writers that race under one id both succeed.
  */
-async function sendUntilSettled(send: Send, id: string): Promise<Published | Duplicate> {
-  for (let waits = 0; ; waits++) {
+async function resendUntilSettled(send: Send, id: string): Promise<Published | Duplicate> {
+  for (let waits = 1; ; waits++) {
+    await sleep(REPLICATION_MS);
     const result = await send(id);
     if (result !== ID_IN_FLIGHT || waits === MOST_REPLICATION_WAITS) return result;
-    await sleep(REPLICATION_MS);
   }
 }
 

@@ -34,11 +34,11 @@ export interface EnvelopeMeta {
  */
 export function pack(event: CloudEvent, meta: EnvelopeMeta): Message {
   const { headers, body } = toNats(event);
-  return withProgress({ headers: headers.concat(metaHeaders(meta)), body }, meta.progress);
+  return withProgress({ headers: withMeta(headers, meta), body }, meta.progress);
 }
 
-function metaHeaders({ carried, hops, key }: EnvelopeMeta): HeaderList {
-  const headers = [...carried];
+function withMeta(own: HeaderList, { carried, hops, key }: EnvelopeMeta): HeaderList {
+  const headers = [...own, ...carried];
   if (hops > 0) headers.push([HOPS, String(hops)]);
   if (key !== undefined) headers.push([KEY, key]);
   return headers;

@@ -66,14 +66,18 @@ export class GroupCommit {
   async #commit(group: readonly QueuedWrite[]): Promise<Result[]> {
     const batch =
       group.length >= MIN_BATCH_WRITES ? await publishBatch(this.#client, group) : undefined;
-    const results = group.map(async ({ subject, message, id, resolve }, index) => {
-      const result = batch
-        ? resultInBatch(batch, group.length - 1 - index)
-        : await publishWithId(this.#client, subject, message, id);
+    if (batch === undefined) return Promise.all(group.map((write) => this.#commitAlone(write)));
+    return group.map(({ resolve }, index) => {
+      const result = resultInBatch(batch, group.length - 1 - index);
       resolve(result);
       return result;
     });
-    return Promise.all(results);
+  }
+
+  async #commitAlone({ subject, message, id, resolve }: QueuedWrite): Promise<Result> {
+    const result = await publishWithId(this.#client, subject, message, id);
+    resolve(result);
+    return result;
   }
 }
 

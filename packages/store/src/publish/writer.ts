@@ -6,6 +6,7 @@ import {
   type Published,
   publishWithId,
   REQUEST_FAILURES,
+  sentWithoutId,
 } from "../nats/publish.ts";
 import type { Write } from "../nats/publish-batch.ts";
 import type { Retention } from "../retention/retention.ts";
@@ -115,6 +116,7 @@ export class ChannelWriter {
     limiter: BacklogLimiter,
   ): Promise<Published> {
     const result = await this.#store(write, uid, limiter);
+    this.#trackStall(uid, result);
     if (result.kind !== "full") return result;
     const { resources, retention, headroom } = this.#parts;
     if (result.bound !== "limit") await headroom.makeRoom();
@@ -124,9 +126,10 @@ export class ChannelWriter {
 
   #store(write: ChannelWrite, uid: string, limiter: BacklogLimiter): Promise<Published> {
     const { subject, message, id, isNew } = write;
+    if (id === undefined) return this.#send(write, uid, false).then(sentWithoutId);
     // If the stream keeps no finished events, a duplicate cannot be verified by reading it. The
     // event is then sent outside any batch, where a duplicate needs no verification.
-    const isAlone = id !== undefined && isNew === true && !limiter.keepsFinished;
+    const isAlone = isNew === true && !limiter.keepsFinished;
     const sendUnder = (current: string): Promise<Published | Duplicate> =>
       this.#send({ subject, message, id: current }, uid, isAlone);
     const send = (current: string): Promise<Published | Duplicate> =>
@@ -138,16 +141,18 @@ export class ChannelWriter {
     );
   }
 
-  async #send(write: Write, uid: string, isAlone: boolean): Promise<Published | Duplicate> {
+  #send(write: Write, uid: string, isAlone: boolean): Promise<Published | Duplicate> {
     const { jetStream, groupsWrites } = this.#parts;
     const isStalled = this.#stalls.size > 0 && this.isStalled(uid);
     const timeoutMs = isStalled ? STALLED_TIMEOUT_MS : undefined;
-    const result = await (groupsWrites() && !isAlone && !isStalled
+    return groupsWrites() && !isAlone && !isStalled
       ? this.#groupCommit.publish(uid, write)
-      : publishWithId(jetStream.client, write.subject, write.message, write.id, timeoutMs));
+      : publishWithId(jetStream.client, write.subject, write.message, write.id, timeoutMs);
+  }
+
+  #trackStall(uid: string, result: Published): void {
     if (result === REQUEST_FAILURES.timeout) this.#stalls.set(uid, performance.now());
     else if (result.kind === "stored") this.#stalls.delete(uid);
-    return result;
   }
 
   #verify(

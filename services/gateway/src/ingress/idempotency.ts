@@ -1,15 +1,15 @@
 import { hash } from "node:crypto";
 import { ApiError } from "@millrace/api";
-import type { HeaderList } from "@millrace/events";
+import { type HeaderList, isNamed } from "@millrace/events";
 
-const KEY_HEADER = /^idempotency-key$/i;
 const LONGEST_KEY = 255;
 
 /** A key that cannot be used is refused: ignoring it would let the producer's resends through. */
 export function idempotencyKeyOf(headers: HeaderList): string | undefined {
-  const [key, second] = headers.filter(([name]) => KEY_HEADER.test(name)).map(([, value]) => value);
+  const named = headers.filter((header) => isNamed(header, "idempotency-key"));
+  const key = named[0]?.[1];
   if (key === undefined) return undefined;
-  if (second !== undefined) throw new ApiError(400, "send one Idempotency-Key, not several");
+  if (named.length > 1) throw new ApiError(400, "send one Idempotency-Key, not several");
   if (key === "") throw new ApiError(400, "Idempotency-Key is empty; give a key or leave it out");
   if (key.length > LONGEST_KEY) {
     const excess = `${key.length} characters, over the limit of ${LONGEST_KEY}`;

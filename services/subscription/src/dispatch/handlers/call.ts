@@ -10,6 +10,7 @@ import type { DecodedEvent } from "../decode.ts";
 import { expressionFailure, finalFailure } from "../failure/send-failure.ts";
 import { reads, undoableOf, withUndoable } from "../progress/progress.ts";
 import type { Call, Response } from "../transport/call.ts";
+import type { CredentialsByTarget } from "../transport/credentials.ts";
 import { redact, redactResponse } from "../transport/redact.ts";
 import type { Accepted, SendResult } from "../transport/send.ts";
 import type { ActionHandler, Attempt } from "./handler.ts";
@@ -33,18 +34,13 @@ export class CallHandler implements ActionHandler<Route> {
     this.#parts = parts;
   }
 
-  async handle(
-    attempt: Attempt<DecodedEvent>,
-    event: CloudEvent,
-    route: Route,
-  ): Promise<SendResult> {
+  handle(attempt: Attempt<DecodedEvent>, event: CloudEvent, route: Route): Promise<SendResult> {
     const isPlain = (route.when ?? route.request ?? route.result) === undefined;
-    const sent = await (isPlain
+    const sending = isPlain
       ? this.#callWithEvent(attempt, event, route)
-      : this.#prepareAndCall(attempt, event, route));
-    if (sent.kind !== "failed") return sent;
-    const detail = redact(sent.failure.detail, attempt.credentials.values());
-    return { ...sent, failure: { ...sent.failure, detail } };
+      : this.#prepareAndCall(attempt, event, route);
+    const { credentials } = attempt;
+    return credentials.size === 0 ? sending : sending.then((sent) => redacted(sent, credentials));
   }
 
   async #prepareAndCall(
@@ -136,14 +132,20 @@ export class CallHandler implements ActionHandler<Route> {
   }
 }
 
+function redacted(sent: SendResult, credentials: CredentialsByTarget): SendResult {
+  if (sent.kind !== "failed") return sent;
+  const detail = redact(sent.failure.detail, credentials.values());
+  return { ...sent, failure: { ...sent.failure, detail } };
+}
+
 function progressAfter(
   { message, credentials }: Attempt<DecodedEvent>,
   { undo, subscriber }: Route,
   response: Response = STORED,
 ): RunProgress | undefined {
   if (undo === undefined) return message.progress;
-  const redacted = redactResponse(response, credentials.get(finalTargetOf(subscriber)));
-  return withUndoable(message.progress, undo, undoableOf(undo, message.idempotencyKey, redacted));
+  const shown = redactResponse(response, credentials.get(finalTargetOf(subscriber)));
+  return withUndoable(message.progress, undo, undoableOf(undo, message.idempotencyKey, shown));
 }
 
 /** A call that got a success is finished, and so is undone, even if the step then fails. */

@@ -1,4 +1,5 @@
 import type { Target } from "@millrace/model";
+import { TransientMap } from "@millrace/runtime";
 
 export interface OpenCall {
   readonly target: Target;
@@ -14,8 +15,8 @@ const DECAY = 0.8;
 
 /** One Subscription's calls that are under way on this replica. Times are `Date.now()`. */
 export class OpenCalls {
-  /** A Set keeps the order of insertion, so the first is the oldest. */
-  readonly #calls = new Set<OpenCall>();
+  /** In the order of insertion, so the first is the oldest. */
+  readonly #calls = new TransientMap<OpenCall, OpenCall>();
   #lastSuccessMs = Number.NEGATIVE_INFINITY;
   #usualDurationMs = 0;
 
@@ -25,7 +26,7 @@ export class OpenCalls {
 
   open(target: Target, nowMs: number): OpenCall {
     const call = { target, startMs: nowMs };
-    this.#calls.add(call);
+    this.#calls.set(call, call);
     return call;
   }
 
@@ -38,7 +39,7 @@ export class OpenCalls {
 
   /** The oldest call, if it has gone unanswered for unusually long and no other has succeeded. */
   hanging(nowMs: number): OpenCall | undefined {
-    const [oldest] = this.#calls;
+    const [oldest] = this.#calls.values();
     if (oldest === undefined) return undefined;
     const silentMs = nowMs - Math.max(oldest.startMs, this.#lastSuccessMs);
     const patienceMs = Math.max(LEAST_PATIENCE_MS, this.#usualDurationMs * PATIENCE_FACTOR);

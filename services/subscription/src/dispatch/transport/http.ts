@@ -1,3 +1,4 @@
+import { isNamed } from "@millrace/events";
 import type { Target } from "@millrace/model";
 import type { Dispatcher } from "undici";
 import { type AgentPair, Agents } from "./agents.ts";
@@ -61,9 +62,9 @@ export class HttpCaller {
   #headersOf({ message }: Call): string[] {
     const headers: string[] = [];
     let hasUserAgent = false;
-    for (const [name, value] of message.headers) {
-      headers.push(name, value);
-      hasUserAgent ||= name.length === USER_AGENT.length && name.toLowerCase() === USER_AGENT;
+    for (const header of message.headers) {
+      headers.push(header[0], header[1]);
+      hasUserAgent ||= isNamed(header, USER_AGENT);
     }
     if (!hasUserAgent) headers.push(USER_AGENT, this.#userAgent);
     return headers;
