@@ -1,5 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { MIB } from "@millrace/model";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { NatsClient } from "../nats/client.ts";
 import {
   type Duplicate,
@@ -8,6 +7,7 @@ import {
   REQUEST_FAILURES,
 } from "../nats/publish.ts";
 import { publishBatch, type Write } from "../nats/publish-batch.ts";
+import { WriteQueue } from "./write-queue.ts";
 
 type Result = Published | Duplicate;
 
@@ -17,12 +17,9 @@ interface QueuedWrite extends Write {
 
 /** An atomic batch costs the server four disk syncs and a folder. Fewer writes go one by one. */
 const MIN_BATCH_WRITES = 8;
-const MAX_BATCH_WRITES = 256;
 /** After a batch, the next one waits up to `GATHER_MS` to grow to this size. */
 const TARGET_BATCH_WRITES = 56;
 const GATHER_MS = 15;
-/** The server writes a batch to disk twice, so large messages gain nothing from one. */
-const MAX_BATCH_BYTES = MIB;
 
 /**
  * Gathers the writes that arrive while a stream is busy with earlier ones, and stores them as one
@@ -31,7 +28,7 @@ const MAX_BATCH_BYTES = MIB;
 export class GroupCommit {
   readonly #client: NatsClient;
   /** The queued writes of each stream that is being written to. */
-  readonly #queues = new Map<string, QueuedWrite[]>();
+  readonly #queues = new Map<string, WriteQueue<QueuedWrite>>();
 
   constructor(client: NatsClient) {
     this.#client = client;
@@ -40,25 +37,29 @@ export class GroupCommit {
   /** Queues a write. `stream` is any key for its stream: writes with one key may share a batch. */
   publish(stream: string, { subject, message, id }: Write): Promise<Result> {
     return new Promise((resolve) => {
-      const waiting = { subject, message, id, resolve };
-      const queue = this.#queues.get(stream);
-      if (queue) queue.push(waiting);
-      else void this.#drainQueue(stream, [waiting]);
+      const queue = this.#queues.get(stream) ?? this.#startQueue(stream);
+      queue.push({ subject, message, id, resolve });
     });
   }
 
-  async #drainQueue(stream: string, queue: QueuedWrite[]): Promise<void> {
+  #startQueue(stream: string): WriteQueue<QueuedWrite> {
+    const queue = new WriteQueue<QueuedWrite>();
     this.#queues.set(stream, queue);
+    void this.#drainQueue(stream, queue);
+    return queue;
+  }
+
+  /** Each group begins at the end of a turn of the event loop, and so has all the writes of that turn. */
+  async #drainQueue(stream: string, queue: WriteQueue<QueuedWrite>): Promise<void> {
     await nextTurn();
     while (queue.length > 0) {
-      const results = await this.#commit(queue.splice(0, groupSize(queue)));
+      const results = await this.#commit(queue.takeGroup());
       // After a timeout, fail the queued writes too. Otherwise each group would wait out its own.
       if (results.includes(REQUEST_FAILURES.timeout)) {
-        for (const { resolve } of queue.splice(0)) resolve(REQUEST_FAILURES.timeout);
+        for (const { resolve } of queue.takeAll()) resolve(REQUEST_FAILURES.timeout);
       }
-      await (results.length >= MIN_BATCH_WRITES
-        ? gather(queue, results.length + queue.length)
-        : nextTurn());
+      if (results.length >= MIN_BATCH_WRITES) await gather(queue, results.length + queue.length);
+      await nextTurn();
     }
     this.#queues.delete(stream);
   }
@@ -85,19 +86,8 @@ export class GroupCommit {
  * Waits briefly for the next batch to fill, since writers that were just answered usually write
  * again at once. It waits for no more writes than there were writers.
  */
-async function gather(queue: readonly QueuedWrite[], writers: number): Promise<void> {
-  const deadline = performance.now() + GATHER_MS;
-  while (queue.length < Math.min(writers, TARGET_BATCH_WRITES) && performance.now() < deadline)
-    await sleep(1);
-}
-
-function groupSize(queue: readonly QueuedWrite[]): number {
-  let bytes = 0;
-  const overflowing = queue.findIndex(
-    ({ message }, index) =>
-      index === MAX_BATCH_WRITES || (bytes += message.body.length) > MAX_BATCH_BYTES,
-  );
-  return overflowing === -1 ? queue.length : Math.max(overflowing, 1);
+function gather(queue: WriteQueue<QueuedWrite>, writers: number): Promise<void> {
+  return queue.growTo(Math.min(writers, TARGET_BATCH_WRITES), GATHER_MS);
 }
 
 function resultInBatch(batch: Published, fromLast: number): Published {
