@@ -243,13 +243,16 @@ export class Retries {
     throw new UnavailableError("other replicas keep writing the same count of attempts");
   }
 
-  /** Resolves to false if the stream no longer holds the version that was changed. */
+  /**
+   * Resolves to false if the stream no longer holds the version that was changed. That version stays
+   * remembered meanwhile, or each event that came back during the write would need a read.
+   */
   async #write(subject: string, changed: PageVersion, entries: Entries): Promise<boolean> {
-    this.#remembered.delete(subject);
     const result = await publish(this.#jetStream.client, subject, {
       headers: [["Nats-Expected-Last-Subject-Sequence", String(changed.sequence)]],
       body: bodyOf(entries),
     });
+    this.#remembered.delete(subject);
     if (result.kind === "conflict") return false;
     if (result.kind !== "stored") throw new UnavailableError(causeOf(result));
     this.#remember(subject, { sequence: result.sequence, entries });
