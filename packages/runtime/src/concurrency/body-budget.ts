@@ -13,20 +13,19 @@ export class BodyBudget {
    * takes effect, because two tasks that each held part of the budget and waited for more would
    * deadlock.
    */
-  async during<T>(work: (reserve: (bytes: number) => Promise<void>) => Promise<T>): Promise<T> {
+  during<T>(work: (reserve: (bytes: number) => Promise<void>) => Promise<T>): Promise<T> {
     let admitted: Promise<void> | undefined;
-    let reservedBytes = 0;
-    try {
-      return await work((bytes) => {
-        if (admitted) return admitted;
-        admitted = new Promise<void>((admit) => this.#waiting.push({ bytes, admit }));
-        reservedBytes = bytes;
-        this.#release(0);
-        return admitted;
-      });
-    } finally {
-      void admitted?.then(() => this.#release(reservedBytes));
-    }
+    // Every event passes through here and few reserve anything, so only those few are waited for.
+    const working = work((bytes) => (admitted ??= this.#reserve(bytes, () => working)));
+    return working;
+  }
+
+  #reserve(bytes: number, ended: () => Promise<unknown>): Promise<void> {
+    const admitted = new Promise<void>((admit) => this.#waiting.push({ bytes, admit }));
+    const release = (): void => this.#release(bytes);
+    admitted.then(ended).then(release, release);
+    this.#release(0);
+    return admitted;
   }
 
   #release(bytes: number): void {

@@ -38,23 +38,20 @@ export class Throttle {
       this.#waiting.push(admit);
       if (!this.#isAdmitting) void this.#admitAll();
     });
-    return turn ? work(...turn).finally(() => this.#release()) : NAK;
+    return turn ? work(...turn).finally(this.#release) : NAK;
   }
 
   /** A call with no limit is counted too, as a limit may come while it is under way. */
-  async atOnce(work: Promise<AckAction>): Promise<AckAction> {
+  atOnce(work: Promise<AckAction>): Promise<AckAction> {
     this.#calls++;
-    try {
-      return await work;
-    } finally {
-      this.#release();
-    }
+    work.then(this.#release, this.#release);
+    return work;
   }
 
-  #release(): void {
+  readonly #release = (): void => {
     this.#calls--;
     this.#onRelease?.();
-  }
+  };
 
   async #admitAll(): Promise<void> {
     this.#isAdmitting = true;
