@@ -121,7 +121,9 @@ export class ChannelWriter {
     const { resources, retention, headroom } = this.#parts;
     if (result.bound !== "limit") await headroom.makeRoom();
     else await retention.trim(uid, resources.settings.maxBacklogBytes > 0 ? 0 : 1);
-    return this.#store(write, uid, limiter);
+    const repeated = await this.#store(write, uid, limiter);
+    this.#trackStall(uid, repeated);
+    return repeated;
   }
 
   #store(write: ChannelWrite, uid: string, limiter: BacklogLimiter): Promise<Published> {
