@@ -1,5 +1,5 @@
-/** The copy costs as much as the entries that it holds, so it is made after at least that many deletions. */
-const DELETIONS_PER_COPY = 64;
+/** A copy waits for this many deletions, and one more for each entry, since its cost grows with those. */
+const LEAST_DELETIONS_PER_COPY = 64;
 
 /**
  * A map for entries that come and go with each event, such as the calls that are under way.
@@ -31,7 +31,7 @@ export class TransientMap<Key, Value> {
 
   delete(key: Key): void {
     this.#entries.delete(key);
-    if (++this.#deletions < DELETIONS_PER_COPY + this.#entries.size) return;
+    if (++this.#deletions < LEAST_DELETIONS_PER_COPY + this.#entries.size) return;
     this.#deletions = 0;
     this.#entries = new Map(this.#entries);
   }

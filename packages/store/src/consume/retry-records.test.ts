@@ -62,6 +62,25 @@ test("an attempt that another replica has made since is counted", async ({ defer
   expect(await one.retries.get(CONSUMER, 1, 3)).toEqual(retryAfter(2));
 });
 
+test("a due event needs no read while its page is being written", async ({ defer }) => {
+  const [{ retries }] = await twoReplicas(defer);
+  await retries.update(CONSUMER, 1, addAttempt);
+
+  let onWrite;
+  const hasBegun = new Promise((resolve) => {
+    onWrite = resolve;
+  });
+  const writing = retries.update(CONSUMER, 2, (stored) => {
+    onWrite();
+    return addAttempt(stored);
+  });
+  await hasBegun;
+  const first = await Promise.race([writing.then(() => "write"), retries.get(CONSUMER, 1, 2)]);
+
+  expect(first).toEqual(retryAfter(1));
+  await writing;
+});
+
 test("a remembered page does not bring back records that were swept", async ({ defer }) => {
   const [one, other] = await twoReplicas(defer);
   await one.retries.update(CONSUMER, 1, addAttempt);

@@ -245,7 +245,8 @@ export class Retries {
 
   /**
    * Resolves to false if the stream no longer holds the version that was changed. That version stays
-   * remembered meanwhile, or each event that came back during the write would need a read.
+   * remembered meanwhile, or each event that came back during the write would need a read. That is
+   * safe, because {@link get} trusts no remembered record that may be out of date.
    */
   async #write(subject: string, changed: PageVersion, entries: Entries): Promise<boolean> {
     const result = await publish(this.#jetStream.client, subject, {

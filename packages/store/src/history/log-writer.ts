@@ -21,10 +21,9 @@ export class LogWriter {
   readonly #warning: RepeatedWarning;
   /** Records are encoded as they come, since thousands that wait as objects slow garbage collection. */
   #batches: Batch[] = [];
-  /** The exceptions: a record whose response is yet to be stored, and all that came after it. */
+  /** A record cannot be encoded until its response is stored. Later ones wait here too, in order. */
   #unencoded: HistoryRecord[] = [];
-  /** How many records those two hold. */
-  #waiting = 0;
+  #waitingRecords = 0;
   #responses = new Map<HistoryRecord, Uint8Array>();
   #timer: NodeJS.Timeout | undefined;
 
@@ -49,11 +48,11 @@ export class LogWriter {
 
   /** Counts records as waiting for the next flush, unless too many wait already. */
   #admit(records: number): boolean {
-    if (this.#waiting >= WAITING_MAX) {
+    if (this.#waitingRecords >= WAITING_MAX) {
       this.#warn("NATS does not take them in time");
       return false;
     }
-    this.#waiting += records;
+    this.#waitingRecords += records;
     this.#flushLater();
     return true;
   }
@@ -65,11 +64,11 @@ export class LogWriter {
   async #flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#waiting === 0) return;
+    if (this.#waitingRecords === 0) return;
     if (!this.#jetStream.client.connected) return this.#flushLater();
 
     const [batches, unencoded, responses] = [this.#batches, this.#unencoded, this.#responses];
-    this.#waiting = 0;
+    this.#waitingRecords = 0;
     this.#batches = [];
     this.#unencoded = [];
     this.#responses = new Map();
@@ -96,7 +95,8 @@ export class LogWriter {
     const result = await publish(client, layout.historySubject("records"), batch.toMessage());
     if (result.kind === "stored") return;
     if (result.kind !== "unavailable") return this.#warn(causeOf(result));
-    // The batch may have been stored all the same. Readers drop a record that they meet twice.
+    // The batch is sent again whole, and may have been stored all the same. Readers drop a record
+    // that they meet twice.
     if (this.#admit(batch.records)) this.#batches.push(batch);
   }
 
