@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Decisions } from "../../packages/store/src/waits/decisions.ts";
 import { flowOf, TIMEOUT_MS } from "./steps/flow.ts";
-import { brokenBy } from "./steps/invariants.ts";
+import { brokenBy, isLeftStanding } from "./steps/invariants.ts";
 import { Run, type Scenario } from "./steps/run.ts";
 import { Scheduler } from "./steps/scheduler.ts";
 
@@ -90,35 +90,54 @@ test.for([
   }
 });
 
-/** The first pair of crashes after which a refused `forEach` has an item that is not undone. */
-async function firstLeftStanding() {
-  const scenario = { flow: FLOWS.undoing, flakiness: 0, refused: ["reserve-b"], approvals: [] };
+/**
+ * Strikes the first delivery of a refused `forEach` at each of its writes, and then crashes its repeat
+ * at each of those. Gives the first case in which an item is neither undone nor in a held letter.
+ */
+async function firstLeftStanding(fault: "crashAt" | "freezeAt", flow = FLOWS.undoing) {
+  const scenario = { flow, flakiness: 0, refused: ["reserve-b"], approvals: [] };
   for (let seed = 1; seed <= 15; seed++) {
-    for (let crashAt = 2; crashAt <= 5; crashAt++) {
-      for (let crashAgainAt = crashAt + 1; crashAgainAt <= crashAt + 8; crashAgainAt++) {
-        const { shop } = await new Run({ ...scenario, seed, crashAt, crashAgainAt }).play();
-        const item = ["reserve-a", "reserve-c", "reserve-d"].find(
-          (name) => shop.hasDone(name) && !shop.hasDone(`undo/${name}`),
-        );
-        if (item) return { seed, crashAt, crashAgainAt, item };
+    for (let first = 2; first <= 5; first++) {
+      for (let crashAgainAt = first + 1; crashAgainAt <= first + 8; crashAgainAt++) {
+        const run = await new Run({ ...scenario, seed, [fault]: first, crashAgainAt }).play();
+        const standing = run.shop.calls.find((call) => isLeftStanding(run, call));
+        if (standing) return { seed, first, crashAgainAt, item: standing.name };
       }
     }
   }
   return undefined;
 }
 
+/** Grants this proposal every time, and stores none of them. */
+function forgetProposal(forgotten: string) {
+  const decide = Reflect.get(Decisions.prototype, "decide");
+  vi.spyOn(Decisions.prototype, "decide").mockImplementation(async function (id, proposal) {
+    return proposal === forgotten ? proposal : decide.call(this, id, proposal);
+  });
+}
+
 // A repeat calls items that the first delivery never reached, so the first's undo does not list them.
 test("a refused forEach is wholly undone, although its repeat crashes too", async () => {
-  expect(await firstLeftStanding()).toBeUndefined();
+  expect(await firstLeftStanding("crashAt")).toBeUndefined();
 });
 
 test("control: if a repeat did not record that it has begun, its crash would leave an item standing", async () => {
-  const decide = Reflect.get(Decisions.prototype, "decide");
-  vi.spyOn(Decisions.prototype, "decide").mockImplementation(async function (id, proposal) {
-    return id.startsWith("repeat ") ? proposal : decide.call(this, id, proposal);
-  });
+  forgetProposal("begun");
 
-  expect(await firstLeftStanding()).toBeDefined();
+  expect(await firstLeftStanding("crashAt")).toBeDefined();
+});
+
+test.for(["undoing", "holding"] as const)(
+  "a frozen delivery of a refused forEach leaves out no item of its crashed repeat, when %s",
+  async (flow) => {
+    expect(await firstLeftStanding("freezeAt", FLOWS[flow])).toBeUndefined();
+  },
+);
+
+test("control: if a frozen delivery acknowledged regardless, its repeat's crash would leave an item standing", async () => {
+  forgetProposal("ended");
+
+  expect(await firstLeftStanding("freezeAt")).toBeDefined();
 });
 
 test("a crash as the awaited event passes the run leaves no copy of the run waiting", async () => {

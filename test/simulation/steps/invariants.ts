@@ -36,6 +36,10 @@ function isSeenTo(run: Run, { name, key }) {
   return run.shop.hasDone(`undo/${name}`) || lettersOf(run).some(isInLetter);
 }
 
+/** Whether a call that has an undo has taken effect, and nothing will ever undo it. */
+export const isLeftStanding = (run: Run, call) =>
+  call.tookEffect && !isUndo(call) && !isSeenTo(run, call);
+
 /** Each is true of a run that has ended, unless the promise is broken. */
 const INVARIANTS: Record<string, (run: Run) => boolean> = {
   "no run is lost": (run) => run.shop.hasDone("done") || run.streams.held("dead").length > 0,
@@ -109,7 +113,7 @@ const INVARIANTS: Record<string, (run: Run) => boolean> = {
     lettersOf(run)
       .filter(({ undo, past }) => undo === "undone" && !past.has(OVERRULED))
       .flatMap(({ past }) => run.shop.calls.filter((call) => past.has(call)))
-      .every((call) => !call.tookEffect || isUndo(call) || isSeenTo(run, call)),
+      .every((call) => !isLeftStanding(run, call)),
 
   "a step calls nobody for a replay or a copy that comes after its undo": (run) =>
     lettersOf(run)

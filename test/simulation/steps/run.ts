@@ -31,6 +31,8 @@ export interface Scenario {
   readonly crashAt?: number | "scheduling";
   /** The number of a later write, after which another task crashes. */
   readonly crashAgainAt?: number;
+  /** The write before which its task freezes, for longer than its repeat takes to begin. */
+  readonly freezeAt?: number;
   /** The chance of each sort of fault, at each write. */
   readonly faultRate?: number;
   /** The write at which those faults begin. They end after a few, or copies would multiply for ever. */
@@ -45,6 +47,7 @@ export const OVERRULED = {};
 const MOST_TURNS = 5_000;
 const MOST_FAULTS = 10;
 const LONGEST_FREEZE_MS = 3_000;
+const AIMED_FREEZE_MS = 500;
 /** JetStream waits longer for an ack. But after an outage, a redelivery can come at any moment. */
 const ACK_WAITS_MS = [0, 10, 2_000];
 
@@ -72,6 +75,7 @@ export class Run {
   #tasks: Task[] = [];
   #approvals: Scenario["approvals"];
   #faults = 0;
+  #hasFrozen = false;
   #hasHurried = false;
   #bug: unknown;
 
@@ -118,10 +122,10 @@ export class Run {
     const strikes = () =>
       isExposed && scheduler.random() < faultRate && this.#faults++ < MOST_FAULTS;
     if (strikes()) this.streams.forgetIds();
-    if (strikes()) {
-      task.frozenUntilMs = Date.now() + scheduler.random() ** 2 * LONGEST_FREEZE_MS;
-      this.#stopWaitingFor(task);
-      return scheduler.putBack(operation);
+    if (strikes()) return this.#freeze(operation, scheduler.random() ** 2 * LONGEST_FREEZE_MS);
+    if (isWrite && this.writes + 1 === this.scenario.freezeAt && !this.#hasFrozen) {
+      this.#hasFrozen = true;
+      return this.#freeze(operation, AIMED_FREEZE_MS);
     }
     const wasCrashDue = this.#isCrashDue;
     const answer = operation.perform();
@@ -132,6 +136,12 @@ export class Run {
       return this.#stopWaitingFor(task);
     }
     answer(strikes());
+  }
+
+  #freeze(operation: Operation, forMs: number) {
+    operation.task.frozenUntilMs = Date.now() + forMs;
+    this.#stopWaitingFor(operation.task);
+    this.scheduler.putBack(operation);
   }
 
   get #isCrashDue() {

@@ -18,8 +18,8 @@ import { checkHopLimit } from "../failure/hop-limit.ts";
 import { finalFailure, type SendFailure } from "../failure/send-failure.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { Outcome } from "../observe/observer.ts";
-import type { SendResult } from "../transport/send.ts";
-import { mustYieldToUndo } from "../undo/must-yield.ts";
+import { PASSED, type SendResult } from "../transport/send.ts";
+import { decideStart } from "../undo/repeats.ts";
 import { afterFinalFailure, yieldToUndo } from "../undo/start-undo.ts";
 import { runStartOf } from "../waits/run-start.ts";
 import type { ActionHandlers } from "./action-handlers.ts";
@@ -88,7 +88,9 @@ export class StepHandler implements Handler<DecodedEvent> {
   /** Such steps read and write more than their event, and NATS may be away for any of that. */
   async #handleWithState(attempt: Attempt<DecodedEvent>, event: CloudEvent): Promise<SendResult> {
     try {
-      if (await mustYieldToUndo(this.#context.store.decisions, attempt)) {
+      const start = await decideStart(this.#context.store, attempt);
+      if (start === "alreadyEnded") return { ...PASSED, isSkipped: true, isAlreadyRecorded: true };
+      if (start === "yieldToUndo") {
         return await yieldToUndo(this.#context, this.#binding, attempt, attempt.message.progress);
       }
       const dated = await this.#withRunStart(attempt);

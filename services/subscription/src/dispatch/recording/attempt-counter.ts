@@ -105,6 +105,14 @@ export class AttemptCounter {
   }
 
   /**
+   * Puts the next attempt in doubt. A redelivery does that by itself, but under `ordered` an event is
+   * attempted again from memory.
+   */
+  markInDoubt(message: InFlightMessage): void {
+    message.retry = { ...UNSCHEDULED, attempts: 0, ...message.retry, knownUpTo: -1 };
+  }
+
+  /**
    * Removes the record of an event that is finished. The ack does not wait for that, since a record
    * that is left behind does no harm, and the wait would keep another event from its call.
    */

@@ -33,7 +33,7 @@ export class HistoryRecorder {
   }
 
   accepted(attempt: Attempt<DecodedEvent>, outcome: Accepted): void {
-    if (this.#policy.keepMs === 0) return;
+    if (this.#policy.keepMs === 0 || outcome.isAlreadyRecorded) return;
     const { response, isSkipped, endedEarly, outputs, filterError, deferral } = outcome;
     if (outcome.isSummary) {
       const how = deferral?.kind ?? (isSkipped ? "skipped" : "delivered");

@@ -58,6 +58,8 @@ export interface Accepted {
   readonly deferral?: Deferral;
   /** The attempt itself was no call. If the step made any, each was observed by itself. */
   readonly isSummary?: boolean;
+  /** Another delivery has ended the event, and history must go on showing how. */
+  readonly isAlreadyRecorded?: boolean;
 }
 
 /** The success of a step that made no call, or several, and so has no response of its own. */
