@@ -68,6 +68,7 @@ export function flowOf(onFailure: "undo" | "hold", onTimeout: "fail" | "continue
     edition: { value: {} },
     runSecret: { value: "secret" },
     upgradedAtMs: { value: 0 },
+    restoredAtMs: { value: 0 },
     sync: { value: async () => {} },
     settings: { value: { ...world.ledger.settings, historyMs: 0 } },
   });

@@ -156,11 +156,12 @@ async function restoreStreams(
   );
 }
 
-/** The backup's entries, with the settings of the new place and the hold on deliveries. */
+/** The backup's entries, with the new place's settings, the restore's time and the hold on deliveries. */
 function entriesOf(backup: BackupFile, streamReplicas: number): Entries {
   const entries: Entries = { resources: new Map(), floors: new Map() };
   for (const { bucket, key, value } of backup.entries) entries[bucket].set(key, value);
   entries.resources.set("settings", { ...entries.resources.get("settings"), streamReplicas });
+  entries.resources.set("format", { ...entries.resources.get("format"), restoredAtMs: Date.now() });
   entries.floors.set(RESTORE_HOLD, { since: timestamp(new Date()) } satisfies RestoreHold);
   return entries;
 }

@@ -97,6 +97,11 @@ export class Resources extends EventEmitter<Changes> implements Catalog {
     return (this.#read("format") as { upgradedAtMs?: number } | undefined)?.upgradedAtMs ?? 0;
   }
 
+  /** When the data was last restored from a backup, or zero. */
+  get restoredAtMs(): number {
+    return (this.#read("format") as { restoredAtMs?: number } | undefined)?.restoredAtMs ?? 0;
+  }
+
   /** Signs the run ids that events carry. See `publish/runs.ts`. */
   get runSecret(): string {
     return (this.#read(RUN_SECRET) as { secret: string } | undefined)?.secret ?? "";

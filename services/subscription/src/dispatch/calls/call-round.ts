@@ -79,6 +79,11 @@ export class CallRound {
     return this.#unfinished === 0;
   }
 
+  /** Whether a pause, an edit or a stop has cut the round short. */
+  get wasStopped(): boolean {
+    return this.#isStopped;
+  }
+
   get retries(): NonNullable<RunProgress["retries"]> {
     return Object.fromEntries(this.#retries);
   }

@@ -114,13 +114,14 @@ export class FanOutHandler implements ActionHandler<FanOut> {
 
     const sealed = seal(context.store, attempt.message.run, progress, event);
     if (sealed === undefined) return giveUp(tooMuchProgress(stepAddressOf(attempt)));
-    return continueLater(
+    const stored = await continueLater(
       context,
       binding,
       attempt,
       continuationOf(attempt, event, sealed),
       `calls${idSuffixOf(attempt.message, progress)}`,
     );
+    return stored.kind === "accepted" ? { ...stored, mayLeaveCalls: round.wasStopped } : stored;
   }
 
   #listOf(action: FanOut & { readonly kind: "forEach" }): Program<string> {

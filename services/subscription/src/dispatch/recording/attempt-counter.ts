@@ -109,7 +109,9 @@ export class AttemptCounter {
    * attempted again from memory.
    */
   markInDoubt(message: InFlightMessage): void {
-    message.retry = { ...UNSCHEDULED, attempts: 0, ...message.retry, knownUpTo: -1 };
+    // A time of zero would also make each of the step's calls due at once.
+    const retry = message.retry ?? { ...UNSCHEDULED, attempts: 0, failedAtMs: Date.now() };
+    message.retry = { ...retry, knownUpTo: -1 };
   }
 
   /**

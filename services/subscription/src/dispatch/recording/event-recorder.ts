@@ -5,7 +5,7 @@ import type { DecodedEvent } from "../decode.ts";
 import type { DeliveryGuard } from "../guard/delivery-guard.ts";
 import type { ActivePolicy } from "../guard/fence.ts";
 import type { Attempt } from "../handlers/handler.ts";
-import { mayAcknowledge } from "../undo/repeats.ts";
+import { claimEnd } from "../undo/repeats.ts";
 import { startUndo } from "../undo/start-undo.ts";
 import { AttemptCounter } from "./attempt-counter.ts";
 import { DeadLetterWriter } from "./dead-letter-writer.ts";
@@ -55,8 +55,7 @@ export class EventRecorder implements Recorder<DecodedEvent> {
       return outcome.retry ? this.#counter.postpone(message, outcome.retry) : NAK;
     if (outcome.kind === "failed") return this.#recordFailure(message, attempt, outcome);
     this.#history.accepted(attempt, outcome);
-    if (outcome.deferral?.kind === "continued")
-      return this.#endUnlessRepeated(message, attempt, ACK);
+    if (outcome.mayLeaveCalls) return this.#endIfClaimed(message, attempt, ACK);
     this.#counter.forget(message);
     return ACK;
   }
@@ -81,7 +80,7 @@ export class EventRecorder implements Recorder<DecodedEvent> {
     const letter = await this.#deadLetters.write(attempt, outcome);
     if (typeof letter === "number") {
       await this.#history.dead(attempt, outcome, letter);
-      return this.#endUnlessRepeated(message, attempt, TERM);
+      return this.#endIfClaimed(message, attempt, TERM);
     }
     this.#history.retried(attempt, outcome);
     if (letter === "stopped") return NAK;
@@ -89,13 +88,13 @@ export class EventRecorder implements Recorder<DecodedEvent> {
     return { kind: "nak", delayMs: NO_ROOM_DELAY_MS };
   }
 
-  /** Ends the event, unless a repeat of this delivery may have made calls that this one knows nothing of. */
-  async #endUnlessRepeated(
+  /** If this delivery cannot claim the event's end, it leaves the event for a repeat. */
+  async #endIfClaimed(
     message: InFlightMessage,
     attempt: Attempt<DecodedEvent>,
     end: AckAction,
   ): Promise<AckAction> {
-    if (await mayAcknowledge(this.#context.store, attempt)) {
+    if (await claimEnd(this.#context.store, attempt)) {
       this.#counter.forget(message);
       return end;
     }

@@ -58,6 +58,8 @@ export interface Accepted {
   readonly deferral?: Deferral;
   /** The attempt itself was no call. If the step made any, each was observed by itself. */
   readonly isSummary?: boolean;
+  /** The step may have calls that this delivery never began, and that a repeat of it would make. */
+  readonly mayLeaveCalls?: boolean;
   /** Another delivery has ended the event, and history must go on showing how. */
   readonly isAlreadyRecorded?: boolean;
 }

@@ -1,22 +1,23 @@
 import { UnavailableError } from "@millrace/store";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { isInDoubt } from "../failure/retry-schedule.ts";
 import { AttemptCounter } from "../recording/attempt-counter.ts";
-import { decideStart, mayAcknowledge } from "./repeats.ts";
+import { claimEnd, decideStart } from "./repeats.ts";
 
-function storeWith(decided: Record<string, string> = {}, isHeldForBackup = false) {
+function storeWith(decided: Record<string, string> = {}) {
   const decisions = {
     outcomeOf: async (id: string) => decided[id],
     decide: async (id: string, proposal: string) => (decided[id] ??= proposal),
   };
-  return { decided, decisions, holds: { isHeldForBackup } };
+  return { decided, decisions, resources: { restoredAtMs: 0 } };
 }
 
 const FOR_EACH = { kind: "forEach", call: { kind: "route", undo: {} } };
-const attemptOf = (isRepeat: boolean, action: object = FOR_EACH, sequence = 1) => ({
-  message: { ownKey: "key", idempotencyKey: "key", sequence, isRedelivered: isRepeat },
+const attemptOf = (isRepeat: boolean, action: object = FOR_EACH, stored = {}) => ({
+  message: { ownKey: "key", idempotencyKey: "key", isRedelivered: isRepeat, ...stored },
   policy: { action },
   isInDoubt: isRepeat,
+  isOutdated: () => false,
 });
 const [FIRST, REPEAT] = [attemptOf(false), attemptOf(true)];
 
@@ -25,24 +26,27 @@ test("once a repeat has begun, only a repeat may acknowledge, also after the und
   expect(await decideStart(store, REPEAT)).toBe("call");
   store.decided.key = "undo";
 
-  expect(await mayAcknowledge(store, FIRST)).toBe(false);
+  expect(await claimEnd(store, FIRST)).toBe(false);
   expect(await decideStart(store, REPEAT)).toBe("call");
-  expect(await mayAcknowledge(store, REPEAT)).toBe(true);
+  expect(await claimEnd(store, REPEAT)).toBe(true);
 });
 
-test("a repeat makes no call after the first delivery has ended, but that of another copy does", async () => {
+test("an end stops the repeats of that one stored message, and counts for nothing after a restore", async () => {
   const store = storeWith();
-  expect(await mayAcknowledge(store, FIRST)).toBe(true);
+  expect(await claimEnd(store, FIRST)).toBe(true);
 
   expect(await decideStart(store, REPEAT)).toBe("alreadyEnded");
-  expect(await decideStart(store, attemptOf(true, FOR_EACH, 2))).toBe("call");
+  expect(await decideStart(store, attemptOf(true, FOR_EACH, { sequence: 2 }))).toBe("call");
+  expect(await decideStart(store, attemptOf(true, FOR_EACH, { storedAtMs: 2 }))).toBe("call");
+  store.resources.restoredAtMs = 1;
+  expect(await decideStart(store, REPEAT)).toBe("call");
 });
 
 test("a repeat that finds the undo decided yields, and does not hold up the first delivery", async () => {
   const store = storeWith({ key: "undo" });
 
   expect(await decideStart(store, REPEAT)).toBe("yieldToUndo");
-  expect(await mayAcknowledge(store, FIRST)).toBe(true);
+  expect(await claimEnd(store, FIRST)).toBe(true);
 });
 
 test.for([
@@ -52,18 +56,17 @@ test.for([
   const store = storeWith();
 
   expect(await decideStart(store, attemptOf(true, action))).toBe("call");
-  expect(await mayAcknowledge(store, attemptOf(false, action))).toBe(true);
+  expect(await claimEnd(store, attemptOf(false, action))).toBe(true);
   expect(store.decided).toEqual({});
 });
 
-test("the event is left for a repeat during a backup, and while NATS is away", async () => {
-  const held = storeWith({}, true);
-  const away = storeWith();
-  away.decisions.decide = () => Promise.reject(new UnavailableError("no answer"));
+test("a claim waits out an outage, unless the delivery is outdated", async () => {
+  const store = storeWith();
+  const away = new UnavailableError("no answer");
+  vi.spyOn(store.decisions, "decide").mockRejectedValueOnce(away).mockRejectedValueOnce(away);
 
-  expect(await mayAcknowledge(held, FIRST)).toBe(false);
-  expect(held.decided).toEqual({});
-  expect(await mayAcknowledge(away, FIRST)).toBe(false);
+  expect(await claimEnd(store, { ...FIRST, isOutdated: () => true })).toBe(false);
+  expect(await claimEnd(store, FIRST)).toBe(true);
 });
 
 test("an ordered event that may not be acknowledged is in doubt, although it is not redelivered", () => {

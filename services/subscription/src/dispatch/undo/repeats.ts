@@ -1,57 +1,75 @@
 /**
- * Keeps the repeats of a delivery from making calls that no undo will know of.
+ * Keeps the repeats of a delivery from making calls that no undo will know of. A repeat is an attempt
+ * that is in doubt, because an earlier one may be unfinished. An ordinary retry is no repeat.
  *
  * A `parallel` or a `forEach` starts no further call after a refusal. Its repeat makes every call, to
  * learn which have finished, and so it can make some that the first delivery never reached. If the
  * repeat then crashes, only another repeat can find those calls, and the event must still be there for
  * it. So the deliveries of one message race for a decision, which has three outcomes:
  *
- * - `begun`: a repeat has begun its calls. Only a delivery that makes every call may end the event.
- * - `ended`: a delivery has stored all that there is to know, and is about to acknowledge.
- * - `undo`: a repeat has found the step decided for an undo, before any other repeat had begun.
+ * - `begun`: a repeat has begun its calls. From now on, only a repeat may end the event.
+ * - `ended`: the first delivery has stored what it knows, and is about to acknowledge.
+ * - `yielded`: a repeat has found the step decided for an undo, and makes no call.
  */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { routesOf } from "@millrace/model";
 import { isOutage, type Store } from "@millrace/store";
 import type { DecodedEvent } from "../decode.ts";
 import type { Attempt } from "../handlers/handler.ts";
 import { decisionIdOf } from "../progress/progress.ts";
 
+type RaceStore = Pick<Store, "decisions" | "resources">;
+
+const OUTAGE_WAIT_MS = 250;
+
 /**
  * Says whether a delivery may make its calls. A crash can bring back one whose failure has started an
  * undo. It can also leave a letter, a continuation or a second copy of the event beside that undo.
  */
 export async function decideStart(
-  { decisions }: Pick<Store, "decisions">,
+  store: RaceStore,
   attempt: Attempt<DecodedEvent>,
 ): Promise<"call" | "yieldToUndo" | "alreadyEnded"> {
   const { message, isInDoubt } = attempt;
   const isUndoing =
-    mayBeDecided(attempt) && (await decisions.outcomeOf(decisionIdOf(message))) === "undo";
+    mayBeDecided(attempt) && (await store.decisions.outcomeOf(decisionIdOf(message))) === "undo";
   if (!(isInDoubt && racesItsRepeats(attempt))) return isUndoing ? "yieldToUndo" : "call";
 
-  const winner = await decisions.decide(raceIdOf(message), isUndoing ? "undo" : "begun");
+  const winner = await race(store, message, isUndoing ? "yielded" : "begun");
   if (winner === "ended") return "alreadyEnded";
-  return winner === "undo" ? "yieldToUndo" : "call";
+  return winner === "yielded" ? "yieldToUndo" : "call";
 }
 
 /**
- * Says whether a delivery may acknowledge, once it has stored a continuation, an undo or a dead letter.
- * A step that has succeeded need not ask, since it has made every call.
+ * For a delivery that has stored all that it must, and may have left calls unmade. Resolves to whether
+ * it may acknowledge. It waits out an outage, since giving up would cause a needless repeat.
  */
-export async function mayAcknowledge(
-  { decisions, holds }: Pick<Store, "decisions" | "holds">,
-  attempt: Attempt<DecodedEvent>,
-): Promise<boolean> {
+export async function claimEnd(store: RaceStore, attempt: Attempt<DecodedEvent>): Promise<boolean> {
   if (attempt.isInDoubt || !racesItsRepeats(attempt)) return true;
-  // A backup could copy `ended` without what was stored before it, and its restore would drop the event.
-  if (holds.isHeldForBackup) return false;
-  try {
-    return (await decisions.decide(raceIdOf(attempt.message), "ended")) !== "begun";
-  } catch (error) {
-    if (isOutage(error)) return false;
-    throw error;
+  for (;;) {
+    try {
+      return (await race(store, attempt.message, "ended")) !== "begun";
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+    }
+    if (attempt.isOutdated()) return false;
+    await sleep(OUTAGE_WAIT_MS);
   }
+}
+
+/**
+ * `ended` lets a repeat acknowledge with no call, so it must never apply to any other message. Two
+ * copies of an event share their key, and a server that has lost writes reuses their sequences. A
+ * backup can hold `ended` without what was stored just before it, so a restore begins each race anew.
+ */
+function race(
+  { decisions, resources }: RaceStore,
+  { ownKey, sequence, storedAtMs }: DecodedEvent,
+  proposal: "begun" | "ended" | "yielded",
+): Promise<string> {
+  const id = `repeat ${ownKey} ${sequence} ${storedAtMs} ${resources.restoredAtMs}`;
+  return decisions.decide(id, proposal);
 }
 
 function mayBeDecided({ message, policy }: Attempt<DecodedEvent>): boolean {
@@ -65,9 +83,4 @@ function mayBeDecided({ message, policy }: Attempt<DecodedEvent>): boolean {
 function racesItsRepeats({ message, policy: { action } }: Attempt<DecodedEvent>): boolean {
   if (action.kind === "route" || message.progress?.undoing) return false;
   return routesOf(action).some(({ undo }) => undo);
-}
-
-/** Two copies of an event share their key, but each has its own acknowledgement to race for. */
-function raceIdOf({ ownKey, sequence }: DecodedEvent): string {
-  return `repeat ${ownKey} ${sequence}`;
 }

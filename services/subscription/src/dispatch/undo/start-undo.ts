@@ -19,7 +19,7 @@ import type { Failed } from "../observe/observer.ts";
 import { decisionIdOf, idSuffixOf, ownUndoable } from "../progress/progress.ts";
 import { sealWhatFits } from "../progress/seal.ts";
 import { continuationOf, continueLater } from "../progress/store-again.ts";
-import type { SendResult } from "../transport/send.ts";
+import { PASSED, type SendResult } from "../transport/send.ts";
 import { decideUndo } from "./decide-undo.ts";
 
 const UNKNOWN = "nothing was undone, as the outcome of a call is unknown: it may have taken effect";
@@ -78,7 +78,7 @@ export function yieldToUndo(
   given: RunProgress | undefined,
 ): Promise<SendResult> | SendResult {
   const own = ownUndoable(attempt.message, given);
-  if (own.length === 0) return { kind: "accepted", isSkipped: true, isSummary: true };
+  if (own.length === 0) return { ...PASSED, isSkipped: true, mayLeaveCalls: true };
   const progress = { plans: given?.plans, undoable: own, undoing: { isDecided: true } };
   return storeUndo(context, binding, attempt, { progress }, "late-undo");
 }
@@ -94,5 +94,6 @@ async function storeUndo(
   const sealed = sealWhatFits(context.store, attempt.message.run, progress, event);
   const message = continuationOf(attempt, event, sealed);
   const suffix = idSuffixOf(attempt.message, progress);
-  return continueLater(context, binding, attempt, message, `${purpose}${suffix}`);
+  const stored = await continueLater(context, binding, attempt, message, `${purpose}${suffix}`);
+  return stored.kind === "accepted" ? { ...stored, mayLeaveCalls: true } : stored;
 }
