@@ -4,6 +4,7 @@ import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@millrace/api";
+import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { startCluster } from "../faults/cluster.ts";
 import { WANTS_CLUSTER } from "../harness/clustered.ts";
@@ -219,6 +220,12 @@ test.concurrent("a backup or a restore that is disturbed does no harm", async ({
   const { get } = await restored.library();
   expect(await get("channel/ballast")).toMatchObject({ backlog: 40 });
   expect(await get("sequence/orders")).toMatchObject({ backlog: 1, deadLetters: 0 });
+  // This time voids what deliveries had claimed before the backup.
+  const { streams } = await jetstreamManager(watcher);
+  const format = await streams.getMessage("KV_millrace_resources", {
+    last_by_subj: "$KV.millrace_resources.format",
+  });
+  expect(format.json()).toMatchObject({ version: 2, restoredAtMs: expect.any(Number) });
 
   await expect.poll(() => step.ids, PATIENTLY).toContain("gateway-gone");
 
