@@ -1,9 +1,12 @@
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 
-const project = (name: string, include: string[], testTimeout: number) => ({
+const project = (name: string, include: string[], testTimeout: number, options = {}) => ({
   extends: true as const,
-  test: { name, include, testTimeout, hookTimeout: testTimeout },
+  test: { name, include, testTimeout, hookTimeout: testTimeout, ...options },
 });
+
+/** These replace modules with `vi.mock`, so they cannot share a worker's modules with other files. */
+const MOCKING = ["test/simulation/*.test.ts", "packages/model/src/kinds/table.test.ts"];
 
 export default defineConfig({
   test: {
@@ -15,15 +18,12 @@ export default defineConfig({
     // Most polls make a request or start a command, so faster ones would take the cores from the rest.
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
-      project(
-        "unit",
-        [
-          "{packages,services}/*/src/**/*.test.ts",
-          "test/simulation/*.test.ts",
-          "bench/src/*.test.ts",
-        ],
-        180_000,
-      ),
+      // Loading the source anew for each file would take as long as the tests do.
+      project("unit", ["{packages,services}/*/src/**/*.test.ts", "bench/src/*.test.ts"], 180_000, {
+        isolate: false,
+        exclude: [...defaultExclude, ...MOCKING],
+      }),
+      project("isolated", MOCKING, 180_000),
       project(
         "command",
         ["test/{cli,control,delivery,history,ingress,operations,steps,storage}/*.test.ts"],
@@ -33,8 +33,8 @@ export default defineConfig({
       project("release", ["test/release/*.test.ts"], 180_000),
       project("faults", ["test/faults/*.run.ts"], 7_200_000),
       project("measure", ["test/measure/*.run.ts"], 3_600_000),
-      // Needs Chromium, on PATH or in CHROMIUM.
-      project("browser", ["test/browser/*.test.ts"], 120_000),
+      // Needs Chromium, on PATH or in CHROMIUM. The files that a worker runs share one browser.
+      project("browser", ["test/browser/*.test.ts"], 120_000, { isolate: false }),
       project("screenshots", ["test/browser/*.run.ts"], 600_000),
       // Installs the last commit, and so needs git and the npm registry.
       project("install", ["test/*.install.ts"], 600_000),

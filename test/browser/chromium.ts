@@ -59,7 +59,7 @@ export const test = base.extend<Fixtures>({
       await use(browser);
       await browser.close();
     },
-    { scope: "file" },
+    { scope: "worker" },
   ],
   open: ({ browser, defer }, use) =>
     use((url, options = {}) => openTab(browser, defer, url, options)),
