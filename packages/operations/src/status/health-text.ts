@@ -1,4 +1,4 @@
-import type { Served, Summary } from "@millrace/api";
+import type { PauseReport, Served, Summary } from "@millrace/api";
 import {
   adviceFor,
   describeRefusalCounts,
@@ -34,9 +34,8 @@ export function holdOf(
   { resource, pauses }: Summary,
   formatCommand = (command: string): string => command,
 ): Hold | undefined {
-  const resume = pauses.map(
-    (pause) => `to go on: ${formatCommand(`millrace resume ${targetArgs(pause)}`)}`,
-  );
+  const resumeAdvice = (pause: PauseReport): string =>
+    `to go on: ${formatCommand(`millrace resume ${targetArgs(pause)}`)}`;
   const { held } = healthOf(resource.status);
   const [pause] = pauses;
 
@@ -44,6 +43,12 @@ export function holdOf(
     const { reason = "", message = "", lastTransitionTime, lastFailureTime } = held;
     const advice = adviceFor(held, formatCommand);
     const latest = lastFailureTime ? `, the last ${age(lastFailureTime)} ago` : "";
+    // Beside another cause, a bare command would read as the remedy for that cause.
+    const resume = pauses.map((each) =>
+      reason === "Paused"
+        ? resumeAdvice(each)
+        : `${pausedText(each, resource)} too; ${resumeAdvice(each)}`,
+    );
     return {
       reason,
       message: shorten(printable(message), 200) + latest,
@@ -54,10 +59,18 @@ export function holdOf(
   }
   if (pause === undefined) return undefined;
   // A Channel's condition does not report that one of its Subscriptions is paused.
-  const isWhole = sameName(pause, nameOf(resource));
-  const subject = isWhole ? "it" : qualifiedName(pause);
-  const message = `${pause.step === undefined ? subject : `step ${pause.step}`} is paused`;
-  return { reason: "Paused", message, since: sinceText(pause.since), advice: resume, isWhole };
+  return {
+    reason: "Paused",
+    message: pausedText(pause, resource),
+    since: sinceText(pause.since),
+    advice: pauses.map(resumeAdvice),
+    isWhole: sameName(pause, nameOf(resource)),
+  };
+}
+
+function pausedText(pause: PauseReport, resource: Served): string {
+  if (pause.step !== undefined) return `step ${pause.step} is paused`;
+  return `${sameName(pause, nameOf(resource)) ? "it" : qualifiedName(pause)} is paused`;
 }
 
 export function holdLines({ message, since, advice, isWhole }: Hold): string[] {
