@@ -1,12 +1,9 @@
-import { defaultExclude, defineConfig } from "vitest/config";
+import { defineConfig } from "vitest/config";
 
 const project = (name: string, include: string[], testTimeout: number, options = {}) => ({
   extends: true as const,
   test: { name, include, testTimeout, hookTimeout: testTimeout, ...options },
 });
-
-/** These replace modules with `vi.mock`, so they cannot share a worker's modules with other files. */
-const MOCKING = ["test/simulation/*.test.ts", "packages/model/src/kinds/table.test.ts"];
 
 export default defineConfig({
   test: {
@@ -18,12 +15,15 @@ export default defineConfig({
     // Most polls make a request or start a command, so faster ones would take the cores from the rest.
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
-      // Loading the source anew for each file would take as long as the tests do.
-      project("unit", ["{packages,services}/*/src/**/*.test.ts", "bench/src/*.test.ts"], 180_000, {
-        isolate: false,
-        exclude: [...defaultExclude, ...MOCKING],
-      }),
-      project("isolated", MOCKING, 180_000),
+      project(
+        "unit",
+        [
+          "{packages,services}/*/src/**/*.test.ts",
+          "test/simulation/*.test.ts",
+          "bench/src/*.test.ts",
+        ],
+        180_000,
+      ),
       project(
         "command",
         ["test/{cli,control,delivery,history,ingress,operations,steps,storage}/*.test.ts"],
